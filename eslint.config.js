@@ -6,7 +6,9 @@ const SOURCE = ['{policy,protocol,extension,native-host,build}/**/*.{ts,tsx}', '
 
 /** Closes the named top-level folders, and optionally Node's own modules, to one layer. */
 function layer(folder, closed, { node }) {
-  const patterns = [{ regex: `^(\\.\\./)+(${closed.join('|')})/`, message: 'See docs/architecture.md, Layers.' }];
+  const patterns = [
+    { regex: `^(\\.\\./)+(${closed.join('|')})/`, message: 'See docs/architecture.md, Layers.' },
+  ];
   if (!node) patterns.push({ regex: '^node:', message: `${folder}/ also runs in the browser.` });
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
@@ -24,7 +26,10 @@ export default tseslint.config(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
     },
   },
   layer('policy', ['protocol', 'extension', 'native-host', 'assets', 'tests'], { node: false }),

@@ -14,7 +14,9 @@ export const archiveEntrySchema = z.strictObject({
   sameSiteAs: host.optional(),
   tier: z.enum(TIERS),
   browserOnly: z.literal(true).optional(),
-  pace: z.strictObject({ seconds: z.number().positive().optional(), perHour: z.int().positive().optional() }).optional(),
+  pace: z
+    .strictObject({ seconds: z.number().positive().optional(), perHour: z.int().positive().optional() })
+    .optional(),
   /** robots.txt patterns that nothing automatic may request. */
   forbiddenPaths: z.array(z.string().startsWith('/').max(500)).optional(),
   /** The servers from which the archive's viewer takes its images. */
