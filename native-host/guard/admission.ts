@@ -1,0 +1,62 @@
+import type { Request } from '../../policy/decision.ts';
+import type { Verdict } from '../../policy/verdict.ts';
+import { book, cancel, claim, recordRefusal } from '../store/ledger.ts';
+import type { Booking } from '../store/ledger.ts';
+import { noteAsked } from '../store/sessions.ts';
+import { judgeStored, learnRobots } from './judge.ts';
+import type { Scene } from './scene.ts';
+
+/** While a request waits, the rules are looked at again this often. */
+const RECHECK_MS = 1000;
+
+export interface Admission {
+  verdict: Verdict;
+  /** The request's row in the ledger, unless it was refused or is not counted. */
+  slot: number | undefined;
+}
+
+/** Judges a request and, in the same transaction, reserves its slot or records its refusal. */
+export async function admit(
+  scene: Scene,
+  request: Request,
+  booking: Omit<Booking, 'session'>,
+): Promise<Admission> {
+  const { machine, session } = scene;
+  await learnRobots(scene, request);
+  return machine.db.transaction(() => {
+    const verdict = judgeStored(scene, request);
+    if (verdict.outcome === 'deny') recordRefusal(machine, verdict, session);
+    if (verdict.outcome === 'deny' || verdict.site === '' || request.uncounted) return { verdict, slot: undefined };
+
+    const kind = verdict.code === 'terms-page' ? 'terms' : booking.kind;
+    const slot = book(machine, verdict, { ...booking, kind, session });
+    if (verdict.code === 'session-limit' && session) noteAsked(machine, session, verdict.site, booking.toolUse);
+    return { verdict, slot };
+  });
+}
+
+/**
+ * Waits until the slot's request may leave. If a rule closes the site meanwhile or the caller gives
+ * up, the slot is given back.
+ */
+export async function awaitSlot(
+  scene: Scene,
+  request: Request,
+  slot: number,
+  leaves: { as: 'in-flight' | 'sent'; signal?: AbortSignal | undefined },
+): Promise<'go' | 'abandoned' | Verdict> {
+  const { machine } = scene;
+  for (let waited = false; ; waited = true) {
+    const verdict = waited ? judgeStored(scene, { ...request, uncounted: true }) : undefined;
+    // The terms page's own slot is among the three of the day.
+    const refused = verdict?.outcome === 'deny' && verdict.code !== 'terms-limit' ? verdict : undefined;
+    if (refused || leaves.signal?.aborted) {
+      cancel(machine, slot);
+      if (refused) recordRefusal(machine, refused, scene.session);
+      return refused ?? 'abandoned';
+    }
+    const wait = claim(machine, slot, leaves.as);
+    if (wait === 0) return 'go';
+    await machine.clock.sleep(Math.min(wait, RECHECK_MS), leaves.signal);
+  }
+}

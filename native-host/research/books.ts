@@ -1,0 +1,54 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { getArchive } from './archives.ts';
+import { formatId, found } from './ids.ts';
+import type { Research } from './research.ts';
+
+/** A record set: one book of an archive. */
+export interface Book {
+  id: number;
+  title: string;
+  archive: number | null;
+  url: string | null;
+  callNumber: string | null;
+  place: string | null;
+  years: string | null;
+  count: number | null;
+  /** The viewer's position, counted from 1, less the image's number. */
+  offset: number;
+}
+
+const SELECT = `SELECT id, title, archive, url, call_number AS callNumber, place, years, count,
+  viewer_offset AS offset FROM books`;
+
+export function listBooks(research: Research): Book[] {
+  return research.db.all(`${SELECT} ORDER BY id`);
+}
+
+export function getBook(research: Research, id: number): Book {
+  return found('B', id, research.db.get<Book>(`${SELECT} WHERE id = ?`, id));
+}
+
+/** Adds a book, or with an id changes it. */
+export function storeBook(research: Research, book: Omit<Book, 'id'> & { id?: number }): Book {
+  const { title, archive, url, callNumber, place, years, count, offset } = book;
+  if (archive !== null) getArchive(research, archive);
+  const { id } = research.db.run(
+    `INSERT INTO books VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+       title = excluded.title, archive = excluded.archive, url = excluded.url, call_number = excluded.call_number,
+       place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset`,
+    ...[book.id ?? null, title, archive, url, callNumber, place, years, count, offset],
+  );
+  research.mirror();
+  return getBook(research, book.id ?? id);
+}
+
+/** Where the book is online: its own address, then its archive's. */
+export function addressesOf(research: Research, book: Book): Address[] {
+  const urls = [book.url, book.archive === null ? null : getArchive(research, book.archive).url];
+  return urls.flatMap((url) => (url === null ? [] : (parseAddress(url) ?? [])));
+}
+
+export function bookJson({ archive, ...book }: Book): Omit<Book, 'id' | 'archive'> & { id: string; repo: string | null } {
+  return { ...book, id: formatId('B', book.id), repo: archive === null ? null : formatId('R', archive) };
+}

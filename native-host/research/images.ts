@@ -1,0 +1,82 @@
+import type { Detail, Region } from '../../policy/detail.ts';
+import { compareNumbers } from '../../policy/image-number.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { formatId } from './ids.ts';
+import type { Research } from './research.ts';
+
+/** Where an image came from. */
+export interface ImageSource {
+  way: 'browser' | 'download' | 'inbox' | 'file' | 'page';
+  time: string;
+  /** The page that showed it. */
+  url?: string;
+  imageUrl?: string;
+  viewer?: string;
+  detail?: Detail;
+  /** Of a tiled scan: which of how many levels, counted from 1. */
+  level?: number;
+  levels?: number;
+  /** The name of the file that the human saved, and the page of it. */
+  file?: string;
+  page?: number;
+}
+
+export interface Image {
+  id: number;
+  book: number;
+  number: string;
+  /** `x,y,width,height` in the original's pixels, where this is only a part. */
+  region: string | null;
+  path: string;
+  sha256: string;
+  width: number;
+  height: number;
+  source: ImageSource;
+  folio: string | null;
+  /** When a sharper or replacing image took its place. The file is kept. */
+  superseded: string | null;
+}
+
+export function formatRegion({ x, y, width, height }: Region): string {
+  return [x, y, width, height].join(',');
+}
+
+function select(research: Research, where: string, ...values: (string | number | null)[]): Image[] {
+  return research.db
+    .all<Omit<Image, 'source'> & { source: string }>(`SELECT * FROM images WHERE ${where}`, ...values)
+    .map((row) => ({ ...row, source: JSON.parse(row.source) as ImageSource }));
+}
+
+export function listImages(research: Research, book?: number): Image[] {
+  const images = book === undefined ? select(research, '1') : select(research, 'book = ?', book);
+  return images.sort((one, other) => one.book - other.book || compareNumbers(one.number, other.number) || one.id - other.id);
+}
+
+export function imagesWithHash(research: Research, sha256: string): Image[] {
+  return select(research, 'sha256 = ?', sha256);
+}
+
+export function heldImage(research: Research, book: number, number: string, region: string | null = null): Image | undefined {
+  return select(research, 'book = ? AND number = ? AND region IS ? AND superseded IS NULL', book, number, region)[0];
+}
+
+export function getImage(research: Research, book: number, number: string): Image {
+  const image = heldImage(research, book, number);
+  if (image) return image;
+  const id = formatId('B', book);
+  throw new StromError('not-found', `Image ${number} of ${id} is not in this research.`, `See: strom media list ${id}`);
+}
+
+/** The numbers of which the whole image is in. */
+export function heldNumbers(research: Research, book: number): Set<string> {
+  const sql = 'SELECT number FROM images WHERE book = ? AND region IS NULL AND superseded IS NULL';
+  return new Set(research.db.all<{ number: string }>(sql, book).map((row) => row.number));
+}
+
+export type ImageJson = Omit<Image, 'id' | 'book' | 'number'> & { recordset: string; image: string };
+
+export function imageJson(research: Research, image: Image): ImageJson {
+  const { sha256, width, height, source, region, folio, superseded } = image;
+  const names = { recordset: formatId('B', image.book), image: image.number, path: research.path(image.path) };
+  return { ...names, sha256, width, height, source, region, folio, superseded };
+}

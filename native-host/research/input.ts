@@ -1,0 +1,67 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { imageNumber, MAX_IMAGES, parseNumbers } from '../../policy/image-number.ts';
+import { excerpt } from '../../policy/words.ts';
+import { StromError, usageError } from '../../protocol/errors.ts';
+import { parseId } from './ids.ts';
+
+export const MAX_TEXT_LENGTH = 4000;
+
+/** Text that a person or an agent typed, for storing. */
+export function typedText(text: string, what: string): string {
+  const trimmed = text.replaceAll('\0', '').trim().normalize('NFC');
+  if (trimmed === '') throw usageError(`The ${what} is empty.`, 'Give it in a few words.');
+  if (trimmed.length > MAX_TEXT_LENGTH && Array.from(trimmed).length > MAX_TEXT_LENGTH) {
+    throw usageError(`The ${what} is longer than ${MAX_TEXT_LENGTH} characters.`, 'Shorten it.');
+  }
+  return trimmed;
+}
+
+export function optionalText(text: string | undefined, what: string): string | null {
+  return text === undefined || text.trim() === '' ? null : typedText(text, what);
+}
+
+export function typedAddress(text: string): Address {
+  const address = parseAddress(text);
+  if (address) return address;
+  const hint = 'Give a whole address, such as https://archive.example/book/1';
+  throw new StromError('bad-address', `"${excerpt(text)}" is not a web address.`, hint);
+}
+
+export function wholeAddress(address: Address): string {
+  return address.href + address.fragment;
+}
+
+export function typedNumber(text: string): string {
+  const number = imageNumber(text);
+  if (number !== undefined) return number;
+  throw usageError(`"${excerpt(text, 40)}" is no image number.`, 'Give one number, such as 40 or 9a.');
+}
+
+export function typedNumbers(text: string): string[] {
+  const parsed = parseNumbers(text);
+  if ('numbers' in parsed) return parsed.numbers;
+  const part = excerpt(parsed.part, 40);
+  switch (parsed.problem) {
+    case 'not-a-number':
+      throw usageError(`"${part}" is no image number or range.`, 'Write them like B1:40-45,9a');
+    case 'reversed':
+      throw usageError(`The range ${part} runs backwards.`, 'Put the lower number first.');
+    case 'too-many':
+      throw usageError(`That names more than ${MAX_IMAGES} images.`, 'Name only the images that the task needs.');
+  }
+}
+
+/** `B1`, or `B1:40-45,9a`. */
+export function typedImages(text: string): { book: number; numbers: string[] } {
+  const colon = text.indexOf(':');
+  if (colon === -1) return { book: parseId('B', text), numbers: [] };
+  return { book: parseId('B', text.slice(0, colon)), numbers: typedNumbers(text.slice(colon + 1)) };
+}
+
+/** `B1:57`. */
+export function typedImage(text: string): { book: number; number: string } {
+  const { book, numbers } = typedImages(text);
+  if (numbers.length === 1 && numbers[0] !== undefined) return { book, number: numbers[0] };
+  throw usageError(`"${excerpt(text, 40)}" does not name one image.`, 'Write it like B1:57');
+}

@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { parseAddress } from '../../policy/address.ts';
+import type { Tier } from '../../policy/tier.ts';
+import { OPEN_WEB } from '../../policy/web-access.ts';
+import type { WebAccess } from '../../policy/web-access.ts';
+import { shellWord } from '../../policy/words.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { Database } from '../store/database.ts';
+import type { Machine } from '../store/machine.ts';
+import { knownResearches, mirrorResearch } from '../store/tier-notes.ts';
+import { RESEARCH_MIGRATIONS } from './schema.ts';
+
+export const RESEARCH_FILE = 'research.db';
+
+/** Without a write-ahead log the database is one file, which can be copied or kept in a synced folder. */
+const PRAGMAS = 'PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL';
+
+/** A folder with its database, inbox and filed images. */
+export class Research {
+  readonly dir: string;
+  readonly machine: Machine;
+  readonly db: Database;
+
+  private constructor(machine: Machine, dir: string) {
+    this.machine = machine;
+    this.dir = realpathSync.native(dir);
+    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS);
+  }
+
+  static create(machine: Machine, dir: string, name: string): Research {
+    if (existsSync(join(dir, RESEARCH_FILE))) {
+      const hint = 'Work in it, or choose another folder with --dir.';
+      throw new StromError('research-exists', `${dir} already holds a research.`, hint);
+    }
+    for (const folder of ['inbox', 'media', 'web']) mkdirSync(join(dir, folder), { recursive: true });
+    const research = new Research(machine, dir);
+    research.setMeta('name', name);
+    research.mirror();
+    return research;
+  }
+
+  /** Opening also makes a moved or copied research known to this computer. */
+  static open(machine: Machine, dir: string): Research {
+    const file = join(dir, RESEARCH_FILE);
+    if (!existsSync(file)) {
+      const hint = `Check the folder, or start one there: strom init NAME --dir ${shellWord(dir)}`;
+      throw new StromError('no-research', `There is no research in ${dir}.`, hint);
+    }
+    if (statSync(file).size === 0) {
+      throw new StromError('store-damaged', `${file} is empty.`, 'Put back a backup, or move it away to start afresh.');
+    }
+    const research = new Research(machine, dir);
+    try {
+      research.mirror();
+    } catch (error) {
+      research.db.close();
+      throw error;
+    }
+    return research;
+  }
+
+  get name(): string {
+    return (this.meta('name') as string | undefined) ?? basename(this.dir);
+  }
+
+  get web(): WebAccess {
+    return { ...OPEN_WEB, ...(this.meta('web') as Partial<WebAccess> | undefined) };
+  }
+
+  meta(key: string): unknown {
+    const row = this.db.get<{ value: string }>('SELECT value FROM meta WHERE key = ?', key);
+    return row && JSON.parse(row.value);
+  }
+
+  setMeta(key: string, value: unknown): void {
+    this.db.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
+  }
+
+  time(): string {
+    return new Date(this.machine.wall()).toISOString();
+  }
+
+  /** The absolute form of a stored path. A database from elsewhere cannot point out of its folder. */
+  path(stored: string): string {
+    return join(this.dir, ...stored.split(/[/\\]/).filter((part) => part !== '..'));
+  }
+
+  /** Tells the computer which sites this research records. */
+  mirror(): void {
+    const rows = this.db.all<{ name: string; url: string; tier: Tier | null; termsUrl: string | null }>(
+      `SELECT name, url, automation AS tier, terms_url AS termsUrl FROM archives
+       UNION ALL SELECT coalesce(archives.name, ''), books.url, NULL, NULL FROM books
+         LEFT JOIN archives ON archives.id = books.archive WHERE books.url IS NOT NULL`,
+    );
+    const records = rows.flatMap(({ url, name, tier, termsUrl }) => {
+      const scope = parseAddress(url)?.host;
+      return scope === undefined ? [] : [{ scope, name: name || scope, tier, termsUrl }];
+    });
+    const distinct = new Map(records.map((record) => [JSON.stringify(record), record]));
+    mirrorResearch(this.machine, this.dir, this.name, [...distinct.values()]);
+  }
+}
+
+/** The research at or above a folder. */
+export function findResearchDir(from: string): string | undefined {
+  for (let dir = from; ; dir = dirname(dir)) {
+    if (existsSync(join(dir, RESEARCH_FILE))) return dir;
+    if (dirname(dir) === dir) return undefined;
+  }
+}
+
+export interface Visit<T> {
+  results: T[];
+  /** Researches that are there but cannot be opened. One that has gone is passed over. */
+  problems: { dir: string; error: unknown }[];
+}
+
+export async function visitResearches<T>(
+  machine: Machine,
+  visit: (research: Research) => T | Promise<T>,
+): Promise<Visit<T>> {
+  const outcome: Visit<T> = { results: [], problems: [] };
+  for (const { dir } of knownResearches(machine)) {
+    if (!existsSync(join(dir, RESEARCH_FILE))) continue;
+    let research: Research | undefined;
+    try {
+      research = Research.open(machine, dir);
+      if (research.dir === dir) outcome.results.push(await visit(research));
+    } catch (error) {
+      outcome.problems.push({ dir, error });
+    } finally {
+      research?.db.close();
+    }
+  }
+  return outcome;
+}

@@ -1,0 +1,84 @@
+import { StromError } from '../../protocol/errors.ts';
+import { getBook } from './books.ts';
+import { formatId, found } from './ids.ts';
+import type { Research } from './research.ts';
+
+export const TASK_TYPES = ['search', 'story', 'request'] as const;
+export const TASK_STATES = ['open', 'waiting', 'done'] as const;
+
+export interface Task {
+  id: number;
+  what: string;
+  type: (typeof TASK_TYPES)[number];
+  state: (typeof TASK_STATES)[number];
+  created: string;
+  result: string | null;
+}
+
+/** `strom` wrote it, or it was typed in a `terminal`, by the `agent` or on the extension's `page`. */
+export type NoteOrigin = 'strom' | 'terminal' | 'agent' | 'page';
+
+export interface Note {
+  time: string;
+  origin: NoteOrigin;
+  text: string;
+}
+
+const SELECT = `SELECT id, what, type, created, result, CASE WHEN done IS NOT NULL THEN 'done'
+  WHEN EXISTS (SELECT 1 FROM waits WHERE task = tasks.id AND ended IS NULL) THEN 'waiting' ELSE 'open' END AS state
+  FROM tasks`;
+
+export function listTasks(research: Research): Task[] {
+  return research.db.all(`${SELECT} ORDER BY id`);
+}
+
+export function getTask(research: Research, id: number): Task {
+  return found('T', id, research.db.get<Task>(`${SELECT} WHERE id = ?`, id));
+}
+
+export function getUnfinishedTask(research: Research, id: number): Task {
+  const task = getTask(research, id);
+  if (task.state !== 'done') return task;
+  throw new StromError('task-done', `${formatId('T', id)} is done.`, 'Add a new task: strom task add "<what>"');
+}
+
+export function addTask(research: Research, what: string, type: Task['type'], books: number[]): Task {
+  return research.db.transaction(() => {
+    const sql = 'INSERT INTO tasks (what, type, created) VALUES (?, ?, ?)';
+    const { id } = research.db.run(sql, what, type, research.time());
+    for (const book of books) {
+      research.db.run('INSERT OR IGNORE INTO task_books VALUES (?, ?)', id, getBook(research, book).id);
+    }
+    return getTask(research, id);
+  });
+}
+
+export function booksOfTask(research: Research, task: number): number[] {
+  const sql = 'SELECT book FROM task_books WHERE task = ? ORDER BY book';
+  return research.db.all<{ book: number }>(sql, task).map((row) => row.book);
+}
+
+export function onlyBookOf(research: Research, task: number): number | undefined {
+  const books = booksOfTask(research, task);
+  return books.length === 1 ? books[0] : undefined;
+}
+
+export function addNote(research: Research, task: number, origin: NoteOrigin, text: string): void {
+  const sql = 'INSERT INTO notes (task, time, origin, text) VALUES (?, ?, ?, ?)';
+  research.db.run(sql, task, research.time(), origin, text);
+}
+
+export function notesOf(research: Research, task: number): Note[] {
+  return research.db.all('SELECT time, origin, text FROM notes WHERE task = ? ORDER BY id', task);
+}
+
+export function finishTask(research: Research, id: number, result: string | null): void {
+  const { db } = research;
+  db.transaction(() => {
+    const time = research.time();
+    db.run('UPDATE waits SET ended = ? WHERE task = ? AND ended IS NULL', time, id);
+    const earlier = getTask(research, id).result;
+    if (earlier !== null && result !== null && earlier !== result) addNote(research, id, 'strom', `Earlier result: ${earlier}`);
+    db.run('UPDATE tasks SET done = coalesce(done, ?), result = coalesce(?, result) WHERE id = ?', time, result, id);
+  });
+}

@@ -1,0 +1,154 @@
+import { mkdirSync } from 'node:fs';
+import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { standingAt } from '../guard/knowledge.ts';
+import { addressesOf, getBook } from './books.ts';
+import type { Book } from './books.ts';
+import { safeName } from './file-name.ts';
+import { formatId } from './ids.ts';
+import { heldNumbers } from './images.ts';
+import type { Research } from './research.ts';
+import { addNote, getUnfinishedTask } from './tasks.ts';
+import type { NoteOrigin } from './tasks.ts';
+
+export type WaitKind = 'images' | 'web' | 'letter' | 'family' | 'check';
+
+const FOLDER_NAME_LENGTH = 80;
+const SELECTED_IMAGES = 20;
+
+export interface Wait {
+  /** A new wait of the same task has a new id, so a late answer cannot end it. */
+  id: number;
+  task: number;
+  kind: WaitKind;
+  /** The book whose images return the task. */
+  book: number | null;
+  /** Empty where the agent cannot know them. */
+  numbers: string[];
+  url: string | null;
+  about: string | null;
+  folder: string | null;
+  since: string;
+  /** Why files in the folder were not taken. */
+  problems: { file: string; code: string; reason: string }[];
+  /** The browser held this download back, and the human must allow it. */
+  heldBack: { number: string; site: string } | null;
+}
+
+export type NewWait = Pick<Wait, 'kind' | 'book' | 'numbers' | 'url' | 'about'>;
+
+type Row = Omit<Wait, 'numbers' | 'problems' | 'heldBack'> & { numbers: string; problem: string | null; held_back: string | null };
+
+function select(research: Research, where: string, ...values: number[]): Wait[] {
+  const sql = `SELECT id, task, kind, book, numbers, url, about, folder, since, problem, held_back FROM waits
+    WHERE ended IS NULL ${where} ORDER BY task`;
+  return research.db.all<Row>(sql, ...values).map(({ problem, held_back, ...row }) => ({
+    ...row,
+    numbers: JSON.parse(row.numbers) as string[],
+    problems: JSON.parse(problem ?? '[]') as Wait['problems'],
+    heldBack: JSON.parse(held_back ?? 'null') as Wait['heldBack'],
+  }));
+}
+
+export const listWaits = (research: Research): Wait[] => select(research, '');
+export const waitsForBook = (research: Research, book: number): Wait[] => select(research, 'AND book = ?', book);
+export const waitOf = (research: Research, task: number): Wait | undefined => select(research, 'AND task = ?', task)[0];
+
+/** Every folder that a wait has ever made, since files may be put there late. */
+export function inboxFolders(research: Research): { book: number; folder: string }[] {
+  return research.db.all('SELECT DISTINCT book, folder FROM waits WHERE folder IS NOT NULL ORDER BY book');
+}
+
+export function progressOf(wait: Wait, held: ReadonlySet<string>): { saved: string[]; missing: string[] } {
+  if (wait.numbers.length === 0) return { saved: wait.kind === 'images' ? [...held].sort(compareNumbers) : [], missing: [] };
+  return {
+    saved: wait.numbers.filter((number) => held.has(number)),
+    missing: wait.numbers.filter((number) => !held.has(number)),
+  };
+}
+
+/** A book keeps the folder that it was first given, even if its title changes. */
+function folderFor(research: Research, book: Book): string {
+  const earlier = research.db.get<{ folder: string }>(
+    'SELECT folder FROM waits WHERE book = ? AND folder IS NOT NULL LIMIT 1',
+    book.id,
+  );
+  const folder = earlier?.folder ?? `inbox/${safeName(`${formatId('B', book.id)} ${book.title}`, FOLDER_NAME_LENGTH)}`;
+  mkdirSync(research.path(folder), { recursive: true });
+  return folder;
+}
+
+function checkSelection(research: Research, book: Book, numbers: string[]): void {
+  if (numbers.length <= SELECTED_IMAGES) return;
+  const scene = { machine: research.machine, env: {}, researchDir: research.dir };
+  const limited = addressesOf(research, book).find((address) => standingAt(scene, address).wholeBook === 'selected');
+  if (!limited) return;
+  throw new StromError(
+    'too-many-images',
+    `${limited.host} allows only selected images, so a task may wait for ${SELECTED_IMAGES} at most.`,
+    `Name fewer, or name the book and what is sought: --images ${formatId('B', book.id)} --on "<what>"`,
+  );
+}
+
+/** Ends the wait, if it is still the task's wait, and notes why. */
+export function endWait(research: Research, wait: Pick<Wait, 'id' | 'task'>, origin: NoteOrigin, note: string): boolean {
+  return research.db.transaction(() => {
+    const sql = 'UPDATE waits SET ended = ? WHERE id = ? AND task = ? AND ended IS NULL';
+    const ended = research.db.run(sql, research.time(), wait.id, wait.task).changes > 0;
+    if (ended) addNote(research, wait.task, origin, note);
+    return ended;
+  });
+}
+
+/** Sets a task waiting, in place of any earlier wait. With all its images in, it stays open. */
+export function startWait(research: Research, task: number, wanted: NewWait): { folder: string | null } {
+  const { db } = research;
+  return db.transaction(() => {
+    getUnfinishedTask(research, task);
+    const book = wanted.book === null ? undefined : getBook(research, wanted.book);
+    if (book) checkSelection(research, book, wanted.numbers);
+    const folder = book ? folderFor(research, book) : null;
+    db.run('UPDATE waits SET ended = ? WHERE task = ? AND ended IS NULL', research.time(), task);
+    db.run(
+      'INSERT INTO waits (task, kind, book, numbers, url, about, folder, since) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[task, wanted.kind, wanted.book, JSON.stringify(wanted.numbers), wanted.url, wanted.about, folder, research.time()],
+    );
+    if (book) returnTasks(research, book.id, []);
+    return { folder };
+  });
+}
+
+/** Makes the task wait for this image too, unless it is in or the task waits for something else. */
+export function waitAlsoFor(research: Research, task: number, book: number, number: string): void {
+  research.db.transaction(() => {
+    if (heldNumbers(research, book).has(number)) return;
+    const wait = waitOf(research, task);
+    if (!wait) return void startWait(research, task, { kind: 'images', book, numbers: [number], url: null, about: null });
+    if (wait.kind !== 'images' || wait.book !== book || wait.numbers.length === 0) return;
+    const numbers = [...new Set([...wait.numbers, number])].sort(compareNumbers);
+    research.db.run('UPDATE waits SET numbers = ? WHERE id = ?', JSON.stringify(numbers), wait.id);
+  });
+}
+
+/** Returns the tasks whose wait the book's images have met. `arrived` are the numbers just filed. */
+export function returnTasks(research: Research, book: number, arrived: string[]): number[] {
+  const held = heldNumbers(research, book);
+  return waitsForBook(research, book).flatMap((wait) => {
+    if (wait.heldBack && held.has(wait.heldBack.number)) noteHeldBack(research, wait, null);
+    const numbered = wait.numbers.length > 0;
+    // Of a wait for images without numbers, only the human knows when it is complete.
+    const met = numbered ? progressOf(wait, held).missing.length === 0 : wait.kind !== 'images' && arrived.length > 0;
+    if (!met) return [];
+    endWait(research, wait, 'strom', `The images are in: ${formatId('B', book)}:${formatNumbers(numbered ? wait.numbers : arrived)}.`);
+    return [wait.task];
+  });
+}
+
+export function noteProblems(research: Research, book: number, problems: Wait['problems']): void {
+  const text = problems.length === 0 ? null : JSON.stringify(problems);
+  research.db.run('UPDATE waits SET problem = ? WHERE book = ? AND ended IS NULL AND problem IS NOT ?', text, book, text);
+}
+
+export function noteHeldBack(research: Research, wait: Wait, heldBack: Wait['heldBack']): void {
+  research.db.run('UPDATE waits SET held_back = ? WHERE id = ?', heldBack && JSON.stringify(heldBack), wait.id);
+}

@@ -1,0 +1,118 @@
+import Libsql from 'libsql';
+import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
+
+type Value = string | number | null;
+
+const LOCK_PATIENCE_MS = 8000;
+
+function explainFailure(error: unknown, path: string): Error {
+  const text = `${systemCode(error) ?? ''} ${messageOf(error)}`;
+  if (/BUSY|LOCKED|is locked/.test(text)) {
+    return new StromError('store-locked', `Another program keeps ${path} locked.`, 'Close it and try again.');
+  }
+  if (/NOTADB|CORRUPT|not a database|malformed|no such (?:table|column)/.test(text)) {
+    const hint = 'It was left as it is. Put back a backup, or move it away to start afresh.';
+    return new StromError('store-damaged', `${path} is damaged.`, hint);
+  }
+  if (/FULL|disk is full/.test(text)) {
+    return new StromError('disk-full', `The disk that holds ${path} is full.`, 'Free some space and try again.');
+  }
+  if (/READONLY|readonly|CANTOPEN|Unable to open|IOERR/.test(text)) {
+    const hint = 'Check that the disk has room and that you may write to the file and its folder.';
+    return new StromError('store-unwritable', `${path} cannot be written.`, hint);
+  }
+  return error instanceof Error ? error : new Error(text);
+}
+
+/** An SQLite file whose schema carries a version, and whose failures say what to do. */
+export class Database {
+  readonly #path: string;
+  readonly #sqlite: Libsql.Database;
+  readonly #statements = new Map<string, Libsql.Statement<[Value[]]>>();
+  #inTransaction = false;
+
+  /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
+  constructor(path: string, migrations: readonly string[], pragmas: string) {
+    this.#path = path;
+    this.#sqlite = this.#explained(() => new Libsql(path, { timeout: LOCK_PATIENCE_MS }));
+    try {
+      const version = this.#version(migrations.length);
+      this.#exec(pragmas);
+      if (version < migrations.length) {
+        this.transaction(() => {
+          for (const step of migrations.slice(this.#version(migrations.length))) this.#exec(step);
+          this.#exec(`PRAGMA user_version = ${migrations.length}`);
+        });
+      }
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  #version(newestKnown: number): number {
+    const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    if (version <= newestKnown) return version;
+    const message = `${this.#path} was written by a newer strom-guard (format ${version}) and was left untouched.`;
+    throw new StromError('store-newer', message, 'Update strom-guard.');
+  }
+
+  #explained<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw explainFailure(error, this.#path);
+    }
+  }
+
+  #exec(sql: string): void {
+    this.#explained(() => this.#sqlite.exec(sql));
+  }
+
+  #statement(sql: string): Libsql.Statement<[Value[]]> {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare<[Value[]]>(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#explained(() => this.#statement(sql).all(values) as Row[]);
+  }
+
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- SQL has no types to infer from
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  run(sql: string, ...values: Value[]): { changes: number; id: number } {
+    const result = this.#explained(() => this.#statement(sql).run(values));
+    return { changes: result.changes, id: Number(result.lastInsertRowid) };
+  }
+
+  /** Holds the write lock from the first read, so that what was read still stands when it writes. */
+  transaction<T>(work: () => T): T {
+    if (this.#inTransaction) return work();
+    this.#exec('BEGIN IMMEDIATE');
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.#exec('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.#sqlite.inTransaction) this.#exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#sqlite.close();
+  }
+}
+
+/** As many `?` as there are values, for `IN (…)`. */
+export function marks(values: readonly Value[]): string {
+  return values.map(() => '?').join(',');
+}

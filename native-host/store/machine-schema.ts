@@ -1,0 +1,61 @@
+/** A change to one of these tables changes the rules that the browser must hold. */
+const RULE_TABLES = [
+  'settings',
+  'permissions',
+  'own_archives',
+  'records',
+  'vouched',
+  'seen',
+  'robots',
+  'client_refusals',
+];
+
+const REVISION_TRIGGERS = RULE_TABLES.flatMap((table) =>
+  ['INSERT', 'UPDATE', 'DELETE'].map(
+    (event) => `CREATE TRIGGER ${table}_${event.toLowerCase()} AFTER ${event} ON ${table}
+      BEGIN UPDATE revision SET rules = rules + 1; END;`,
+  ),
+).join('\n');
+
+/** Columns named `at` or `until` are on the ledger's steady clock; `wall` is the calendar's. Both in ms. */
+const FORMAT_1 = `
+CREATE TABLE revision (rules INTEGER NOT NULL);
+INSERT INTO revision VALUES (0);
+CREATE TABLE clock (id INTEGER PRIMARY KEY CHECK (id = 1), anchor TEXT NOT NULL);
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE permissions (site TEXT PRIMARY KEY, way TEXT NOT NULL, detail TEXT NOT NULL, wall INTEGER NOT NULL);
+CREATE TABLE site_limits (site TEXT PRIMARY KEY, seconds REAL, per_hour INTEGER, per_session INTEGER);
+CREATE TABLE own_archives (scope TEXT NOT NULL, role TEXT NOT NULL, host TEXT NOT NULL, entry TEXT NOT NULL,
+  PRIMARY KEY (scope, role, host));
+
+CREATE TABLE researches (dir TEXT PRIMARY KEY, name TEXT NOT NULL, records TEXT NOT NULL);
+CREATE TABLE records (scope TEXT NOT NULL, research TEXT NOT NULL, name TEXT NOT NULL, tier TEXT, terms_url TEXT);
+CREATE INDEX records_by_scope ON records (scope);
+CREATE TABLE vouched (scope TEXT PRIMARY KEY, wall INTEGER NOT NULL);
+CREATE TABLE seen (scope TEXT PRIMARY KEY, tier TEXT NOT NULL, terms_url TEXT, wall INTEGER NOT NULL);
+
+CREATE TABLE robots (host TEXT NOT NULL, origin TEXT NOT NULL, rules TEXT NOT NULL, at REAL NOT NULL,
+  PRIMARY KEY (host, origin));
+CREATE TABLE robots_attempts (origin TEXT PRIMARY KEY, state TEXT NOT NULL, at REAL NOT NULL);
+
+CREATE TABLE ledger (id INTEGER PRIMARY KEY AUTOINCREMENT, site TEXT NOT NULL, at REAL NOT NULL, wall INTEGER NOT NULL,
+  state TEXT NOT NULL, gap REAL NOT NULL, way TEXT NOT NULL, kind TEXT NOT NULL, url TEXT NOT NULL,
+  session TEXT, tool_use TEXT, status INTEGER);
+CREATE INDEX ledger_by_site ON ledger (site, at);
+CREATE INDEX ledger_by_time ON ledger (at);
+CREATE TABLE refusals (id INTEGER PRIMARY KEY, site TEXT NOT NULL, wall INTEGER NOT NULL, way TEXT NOT NULL,
+  url TEXT NOT NULL, code TEXT NOT NULL, session TEXT);
+CREATE INDEX refusals_by_site ON refusals (site, id);
+CREATE TABLE rests (site TEXT PRIMARY KEY, until REAL NOT NULL, status INTEGER NOT NULL);
+CREATE TABLE client_refusals (site TEXT PRIMARY KEY, at REAL NOT NULL, closed INTEGER NOT NULL);
+
+CREATE TABLE sessions (id TEXT PRIMARY KEY, research TEXT, browser_at REAL NOT NULL, ended INTEGER NOT NULL);
+CREATE TABLE session_sites (session TEXT NOT NULL, site TEXT NOT NULL, requests INTEGER NOT NULL,
+  beyond_limit TEXT NOT NULL DEFAULT 'unasked', tool_use TEXT, PRIMARY KEY (session, site));
+CREATE TABLE session_tabs (session TEXT NOT NULL, tab TEXT NOT NULL, url TEXT NOT NULL, PRIMARY KEY (session, tab));
+
+CREATE TABLE hosts (socket TEXT PRIMARY KEY, pid INTEGER NOT NULL, gate_port INTEGER NOT NULL, wall INTEGER NOT NULL);
+${REVISION_TRIGGERS}`;
+
+export const MACHINE_MIGRATIONS = [FORMAT_1];

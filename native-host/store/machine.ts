@@ -1,0 +1,56 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { steadyTime } from '../../policy/steady-clock.ts';
+import type { Anchor } from '../../policy/steady-clock.ts';
+import { systemClock } from './clock.ts';
+import type { Clock } from './clock.ts';
+import { Database } from './database.ts';
+import { MACHINE_MIGRATIONS } from './machine-schema.ts';
+
+export const MACHINE_FILE = 'strom-guard.db';
+
+const PRAGMAS = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 100';
+
+/** What this computer knows, whichever research is at work. */
+export class Machine {
+  readonly home: string;
+  readonly clock: Clock;
+  readonly db: Database;
+
+  constructor(home: string, clock: Clock = systemClock) {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    this.home = home;
+    this.clock = clock;
+    this.db = new Database(join(home, MACHINE_FILE), MACHINE_MIGRATIONS, PRAGMAS);
+  }
+
+  /** The calendar's time, for what people read. */
+  wall(): number {
+    return this.clock.read().wall;
+  }
+
+  /** The ledger's time, for every wait and limit. */
+  now(): number {
+    return this.#anchorNow().steady;
+  }
+
+  /** The ledger's time, for storing: it also moves the anchor, so that what is stored stays in the past. */
+  stamp(): number {
+    return this.db.transaction(() => {
+      const anchor = this.#anchorNow();
+      this.db.run('INSERT OR REPLACE INTO clock VALUES (1, ?)', JSON.stringify(anchor));
+      return anchor.steady;
+    });
+  }
+
+  #anchorNow(): Anchor {
+    const stored = this.db.get<{ anchor: string }>('SELECT anchor FROM clock');
+    const reading = this.clock.read();
+    return { ...reading, steady: stored ? steadyTime(JSON.parse(stored.anchor) as Anchor, reading) : reading.wall };
+  }
+
+  /** Changes whenever anything changes that the browser's rules are made from. */
+  rulesRevision(): number {
+    return this.db.get<{ rules: number }>('SELECT rules FROM revision')?.rules ?? 0;
+  }
+}

@@ -1,0 +1,92 @@
+import { scopesOf } from '../../policy/address.ts';
+import { worthRemembering } from '../../policy/standing.ts';
+import type { Source } from '../../policy/standing.ts';
+import { isStricter } from '../../policy/tier.ts';
+import type { Tier } from '../../policy/tier.ts';
+import { marks } from './database.ts';
+import type { Machine } from './machine.ts';
+
+/** A host that a research works with, by the address of an archive or of a book. */
+export interface SiteRecord {
+  scope: string;
+  name: string;
+  tier: Tier | null;
+  termsUrl: string | null;
+}
+
+/** The research's records, the human's word and the tiers seen, as far as they cover the host. */
+export function notedSources(machine: Machine, host: string, researchDir: string | undefined): Source[] {
+  const scopes = scopesOf(host);
+  const covering = `scope IN (${marks(scopes)})`;
+  const rows = machine.db.all<Pick<Source, 'kind' | 'tier' | 'scope'> & { terms: string | null }>(
+    `SELECT 'record' AS kind, tier, scope, terms_url AS terms FROM records
+       WHERE research = ? AND tier IS NOT NULL AND ${covering}
+     UNION ALL SELECT 'human', 'allowed', scope, NULL FROM vouched WHERE ${covering}
+     UNION ALL SELECT 'seen', tier, scope, terms_url FROM seen WHERE ${covering}`,
+    researchDir ?? '',
+    ...scopes,
+    ...scopes,
+    ...scopes,
+  );
+  return rows.map(({ terms, ...source }) => ({ ...source, termsUrl: terms ?? undefined }));
+}
+
+/** Keeps each source's tier, unless as strict a one has been seen there. */
+export function remember(machine: Machine, sources: readonly Source[]): void {
+  for (const source of sources.filter(worthRemembering)) {
+    const isNews = (): boolean => {
+      const seen = machine.db.get<{ tier: Tier }>('SELECT tier FROM seen WHERE scope = ?', source.scope);
+      return !seen || isStricter(source.tier, seen.tier);
+    };
+    if (!isNews()) continue;
+    machine.db.transaction(() => {
+      const values = [source.scope, source.tier, source.termsUrl ?? null, machine.wall()];
+      if (isNews()) machine.db.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)', ...values);
+    });
+  }
+}
+
+/** Clears what was seen for a host and for the names under it. */
+export function forgetSeen(machine: Machine, host: string): void {
+  const scopes = scopesOf(host);
+  const sql = `DELETE FROM seen WHERE scope IN (${marks(scopes)}) OR substr(scope, -length(?)) = ?`;
+  machine.db.run(sql, ...scopes, `.${host}`, `.${host}`);
+}
+
+/** The human has said that the terms of this site allow automatic use. */
+export function vouch(machine: Machine, scope: string): void {
+  machine.db.run('INSERT OR REPLACE INTO vouched VALUES (?, ?)', scope, machine.wall());
+}
+
+/** Copies a research's records here, where the hook and the browser can see them. */
+export function mirrorResearch(machine: Machine, dir: string, name: string, records: SiteRecord[]): void {
+  const { db } = machine;
+  const text = JSON.stringify(records);
+  if (db.get('SELECT 1 FROM researches WHERE dir = ? AND name = ? AND records = ?', dir, name, text)) return;
+  db.transaction(() => {
+    db.run('INSERT OR REPLACE INTO researches VALUES (?, ?, ?)', dir, name, text);
+    db.run('DELETE FROM records WHERE research = ?', dir);
+    for (const { scope, name: archive, tier, termsUrl } of records) {
+      db.run('INSERT INTO records VALUES (?, ?, ?, ?, ?)', scope, dir, archive, tier, termsUrl);
+      if (tier) remember(machine, [{ kind: 'record', tier, scope, termsUrl: termsUrl ?? undefined }]);
+    }
+  });
+}
+
+export function knownResearches(machine: Machine): { dir: string; name: string }[] {
+  return machine.db.all('SELECT dir, name FROM researches ORDER BY name, dir');
+}
+
+const RECORDED = `SELECT scope, name FROM records UNION SELECT scope, NULL FROM vouched
+  UNION SELECT site, NULL FROM permissions`;
+
+/** The hosts that some research records or that the human has ruled on. */
+export function recordedScopes(machine: Machine): string[] {
+  return machine.db.all<{ scope: string }>(`SELECT DISTINCT scope FROM (${RECORDED})`).map((row) => row.scope);
+}
+
+export function recordOf(machine: Machine, host: string): { name: string | null } | undefined {
+  const scopes = scopesOf(host);
+  const sql = `SELECT name FROM (${RECORDED}) WHERE scope IN (${marks(scopes)}) ORDER BY name IS NULL, length(scope) DESC`;
+  return machine.db.get(sql, ...scopes);
+}

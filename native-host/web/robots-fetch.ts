@@ -1,0 +1,75 @@
+import aiAgents from '../../assets/ai-agents.json';
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { forbiddingPattern } from '../../policy/forbidden-path.ts';
+import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
+import { nothingOpens } from '../../policy/permission.ts';
+import { ROBOTS_MAX_BYTES } from '../../policy/robots-file.ts';
+import { NO_ROBOTS, readRobots } from '../../policy/robots.ts';
+import type { Robots } from '../../policy/robots.ts';
+import type { Way } from '../../policy/verdict.ts';
+import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
+import { siteAt, standingAt } from '../guard/knowledge.ts';
+import type { Scene } from '../guard/scene.ts';
+import { learnFromAnswer } from '../store/rests.ts';
+import { storeRobots, takeRobotsTurn } from '../store/robots-copies.ts';
+import { httpGet, readUpTo, redirectOf } from './http-client.ts';
+
+const MAX_REDIRECTS = 5;
+const PATIENCE_MS = 10_000;
+const POLL_MS = 50;
+
+export function robotsOf(bytes: Uint8Array): Robots {
+  return readRobots(bytes, aiAgents.names);
+}
+
+function mayFollow(scene: Scene, address: Address): boolean {
+  const standing = standingAt(scene, address);
+  return !nothingOpens(standing) && forbiddingPattern(standing.forbiddenPaths, address) === undefined;
+}
+
+/** Undefined where the site's wishes could not be learnt. */
+async function fetchRobots(scene: Scene, site: Address, way: Way): Promise<Robots | undefined> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const limited = way === 'fetch' && scene.web !== undefined && !namesExactly(scene.web, site.host);
+  let address = parseAddress(`${site.origin}/robots.txt`);
+
+  for (let hop = 0; address && hop <= MAX_REDIRECTS; hop++) {
+    // A site that the agent may reach may be internal. Where it sends us on to may not.
+    const internal = address.host === site.host && (!limited || isInternalHost(site.host));
+    if (!internal && address.host !== site.host && isInternalHost(address.host)) return undefined;
+    const reply = await httpGet(address, { env: scene.env, internal, signal, network: scene.network });
+    const next = redirectOf(reply, address);
+    if (next !== undefined) {
+      reply.close();
+      address = parseAddress(next);
+      if (address && !mayFollow(scene, address)) return undefined;
+      continue;
+    }
+
+    const { status } = reply;
+    const bytes = await readUpTo(reply, ROBOTS_MAX_BYTES);
+    const retryAfter = reply.header('retry-after');
+    const standing = standingAt(scene, site);
+    if (retryAfter !== undefined && (status === 429 || status === 503) && !standing.browserOnly) {
+      learnFromAnswer(scene.machine, siteAt(scene.machine, site.host), { status, client: 'own', retryAfter });
+    }
+    if (isHumanCheckAnswer(status, (name) => reply.header(name)) || isHumanCheckPage(bytes.toString('latin1'))) {
+      return undefined;
+    }
+    if (status >= 200 && status < 300) return robotsOf(bytes);
+    return status >= 400 && status < 500 && status !== 429 ? NO_ROBOTS : undefined;
+  }
+  return undefined;
+}
+
+/** Reads and stores a site's robots.txt, or waits for the process that is doing so. */
+export async function refreshRobots(scene: Scene, address: Address, way: Way): Promise<void> {
+  const { machine } = scene;
+  let turn = takeRobotsTurn(machine, address);
+  while (turn === 'theirs') {
+    await machine.clock.sleep(POLL_MS);
+    turn = takeRobotsTurn(machine, address);
+  }
+  if (turn === 'ours') storeRobots(machine, address, await fetchRobots(scene, address, way).catch(() => undefined));
+}

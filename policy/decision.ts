@@ -1,0 +1,144 @@
+import { parseAddress, samePage } from './address.ts';
+import type { Address } from './address.ts';
+import { forbiddingPattern } from './forbidden-path.ts';
+import { looksLikeImage } from './image-address.ts';
+import { count, limitsFor } from './pace.ts';
+import type { PaceSettings, Tally } from './pace.ts';
+import { needsPermission } from './permission.ts';
+import type { Permission } from './permission.ts';
+import { robotsClosingRule } from './robots.ts';
+import type { Standing } from './standing.ts';
+import type { Ruling, Verdict, VerdictCode, Way } from './verdict.ts';
+import { explain, explainNonAddress } from './verdict-words.ts';
+import { webRefusal } from './web-access.ts';
+import type { WebAccess } from './web-access.ts';
+
+export const TERMS_FETCHES_A_DAY = 3;
+
+export interface Request {
+  url: string;
+  way: Way;
+  /** Known to be an image, whatever the address looks like. */
+  image?: boolean;
+  /** Reaches no server, or continues a request already counted: judged, but not paced. */
+  uncounted?: boolean;
+}
+
+/** All that the decision needs to know about one site. */
+export interface SiteState {
+  standing: Standing;
+  permission: Permission | undefined;
+  /** The address is one of our own loopback pages. */
+  isBridge: boolean;
+  /** Undefined outside a research. */
+  web: WebAccess | undefined;
+  termsFetchesToday: number;
+  tally: Tally;
+  pace: PaceSettings;
+  /** Nobody is there to be asked. */
+  unattended: boolean;
+}
+
+export interface Case extends SiteState {
+  address: Address;
+  way: Way;
+  isImage: boolean;
+  uncounted: boolean;
+}
+
+type Row = (judged: Case) => Ruling | false | undefined;
+
+const deny = (code: VerdictCode, rule?: string): Ruling => ({ outcome: 'deny', code, rule });
+
+function termsOrRobots({ address, standing, termsFetchesToday }: Case): Ruling | undefined {
+  if (address.path === '/robots.txt' && address.query === '') return { outcome: 'allow', code: 'robots-file' };
+  const isTerms = standing.termsPages.map(parseAddress).some((terms) => terms && samePage(terms, address));
+  if (!isTerms) return undefined;
+  if (termsFetchesToday >= TERMS_FETCHES_A_DAY) return deny('terms-limit');
+  return { outcome: 'allow', code: 'terms-page' };
+}
+
+function robotsPath({ standing, address }: Case): Ruling | undefined {
+  const rule = standing.robots.map((copy) => robotsClosingRule(copy, address)).find(Boolean);
+  return rule === undefined ? undefined : deny('robots-path', rule);
+}
+
+function counting(judged: Case): Ruling {
+  const { standing, permission, tally, way } = judged;
+  const byPermission = needsPermission(standing) && way !== 'fetch' && permission?.way === opener(way);
+  const limits = limitsFor(standing, { way, byPermission, sessionRequests: tally.sessionRequests }, judged.pace);
+  const next = count(tally, limits, way);
+  if (judged.uncounted && next.code !== 'resting') return { outcome: 'allow', code: 'ok' };
+  if (next.code !== 'ok') return { ...deny(next.code), retryInMs: next.retryAt - tally.now };
+
+  const slot = { waitMs: next.slot - tally.now, gapMs: limits.gapMs, crowded: limits.crowded };
+  if (next.overSessionLimit) {
+    const mayAsk = !judged.unattended && tally.beyondLimit === 'unasked';
+    return mayAsk ? { outcome: 'ask', code: 'session-limit', ...slot } : deny('session-limit');
+  }
+  const confirm = way === 'fetch' && judged.web?.askFetch === true;
+  if (slot.waitMs > 0) return { outcome: 'wait', code: 'pace', confirm, ...slot };
+  return confirm ? { outcome: 'ask', code: 'confirm', ...slot } : { outcome: 'allow', code: 'ok', ...slot };
+}
+
+/** The permission that opens a way to images. */
+function opener(way: Way): Permission['way'] {
+  return way === 'download' ? 'slow' : 'browser';
+}
+
+/** Rows 2 to 12 of the table in docs/rules.md. The first that fits decides. */
+const ROWS: Row[] = [
+  // 2: our own control surfaces
+  ({ isBridge }) => isBridge && deny('bridge'),
+  // 3: outside the research's web access
+  ({ way, web, address }) => {
+    const code = way === 'fetch' && web && webRefusal(web, address.host);
+    return code && deny(code);
+  },
+  // 4: of a forbidden site, robots.txt and the terms may be read
+  (judged) => judged.standing.tier === 'forbidden' && judged.way === 'fetch' && termsOrRobots(judged),
+  // 5: and nothing else
+  ({ standing: { tier, decidedBy } }) =>
+    tier === 'forbidden' && deny(decidedBy.kind === 'refusal' ? 'refused-client' : 'forbidden'),
+  // 6: forbidden paths
+  ({ standing, address }) => {
+    const rule = forbiddingPattern(standing.forbiddenPaths, address);
+    return rule !== undefined && deny('forbidden-path', rule);
+  },
+  // 7: by hand only
+  ({ standing, permission }) => (standing.tier === 'manual' || permission?.way === 'manual') && deny('manual-only'),
+  // 8: a browser-only site admits nothing but a browser
+  ({ standing, way }) => standing.browserOnly && way !== 'browser' && deny('browser-only'),
+  // 9: and that only by permission
+  ({ standing, permission }) => standing.browserOnly && permission?.way !== 'browser' && deny('needs-permission'),
+  // 10: single paths closed by robots.txt
+  robotsPath,
+  // 11: images of a site that is not allowed are never fetched
+  ({ isImage, standing, way }) => isImage && standing.tier !== 'allowed' && way === 'fetch' && deny('image-by-fetch'),
+  // 12: and come on the other ways only by permission
+  ({ isImage, standing, way, permission }) =>
+    isImage && standing.tier !== 'allowed' && permission?.way !== opener(way) && deny('needs-permission'),
+];
+
+/** Judges one request. `stateOf` is asked only for a web address. */
+export function decide(request: Request, stateOf: (address: Address) => SiteState): Verdict {
+  const address = parseAddress(request.url);
+  if (!address) return explainNonAddress(request, rowOne(request));
+
+  const state = stateOf(address);
+  const { way } = request;
+  const isImage = request.image === true || way === 'download' || state.standing.isImageServer || looksLikeImage(address);
+  const judged: Case = { ...state, address, way, isImage, uncounted: request.uncounted === true };
+  for (const row of ROWS) {
+    const ruling = row(judged);
+    if (ruling) return explain(judged, ruling);
+  }
+  // 13 to 15: counting, asking first, and otherwise yes
+  return explain(judged, counting(judged));
+}
+
+/** 1: what is no web address */
+function rowOne({ url, way }: Request): Ruling {
+  if (way === 'browser' && url.trim().toLowerCase() === 'about:blank') return { outcome: 'allow', code: 'ok' };
+  return deny(/^\s*chrome-extension:/i.test(url) ? 'bridge' : 'bad-address');
+}

@@ -1,0 +1,74 @@
+/** From the cheapest for the archive to the dearest. */
+export const DETAILS = ['shown', 'readable', 'full'] as const;
+export type Detail = (typeof DETAILS)[number];
+
+export const DEFAULT_DETAIL: Detail = 'readable';
+export const READABLE_LONG_SIDE = 3000;
+export const TILES_PER_SECOND = 3;
+export const MAX_SCAN_PIXELS = 300_000_000;
+export const MAX_SCAN_BYTES = 500 * 1024 * 1024;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Region extends Size {
+  x: number;
+  y: number;
+}
+
+/** One level of a tiled scan. */
+export interface Level extends Size {
+  tileWidth: number;
+  tileHeight: number;
+}
+
+/** Anything smaller is a thumbnail, a logo or a preview. */
+export function isScanSized({ width, height }: Size): boolean {
+  return Math.max(width, height) >= 800 && Math.min(width, height) >= 300;
+}
+
+export function exceeds(detail: Detail, highest: Detail): boolean {
+  return DETAILS.indexOf(detail) > DETAILS.indexOf(highest);
+}
+
+/** The index of the level for a detail. Levels run from the smallest to the original. */
+export function levelFor(detail: Detail, levels: readonly Level[], shownLevel: number): number {
+  if (detail === 'shown') return shownLevel;
+  const readable = levels.findIndex((level) => Math.max(level.width, level.height) >= READABLE_LONG_SIDE);
+  return detail === 'readable' && readable !== -1 ? readable : levels.length - 1;
+}
+
+/** The pixels of a level that hold a region of the original. */
+export function regionAt(level: Size, original: Size, region: Region | undefined): Region {
+  if (!region) return { x: 0, y: 0, width: level.width, height: level.height };
+  const x = Math.floor((region.x * level.width) / original.width);
+  const y = Math.floor((region.y * level.height) / original.height);
+  const right = Math.ceil(((region.x + region.width) * level.width) / original.width);
+  const bottom = Math.ceil(((region.y + region.height) * level.height) / original.height);
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+export function liesWithin(region: Region, size: Size): boolean {
+  return region.x + region.width <= size.width && region.y + region.height <= size.height;
+}
+
+export interface Cell {
+  column: number;
+  row: number;
+}
+
+/** The tiles of a level that an area of it touches, row by row. */
+export function cellsOf(level: Level, area: Region): Cell[] {
+  const cells: Cell[] = [];
+  for (let row = Math.floor(area.y / level.tileHeight); row * level.tileHeight < area.y + area.height; row++) {
+    let column = Math.floor(area.x / level.tileWidth);
+    for (; column * level.tileWidth < area.x + area.width; column++) cells.push({ column, row });
+  }
+  return cells;
+}
+
+export function tileCount(level: Level): number {
+  return Math.ceil(level.width / level.tileWidth) * Math.ceil(level.height / level.tileHeight);
+}

@@ -1,0 +1,78 @@
+import type { Standing } from './standing.ts';
+import type { Way } from './verdict.ts';
+
+export const HOUR_MS = 60 * 60 * 1000;
+export const DAY_MS = 24 * HOUR_MS;
+export const LONGEST_WAIT_MS = 30_000;
+export const DOWNLOADER_GAP_MS = 2000;
+/** From this many requests to a site in one agent session, they come `CROWDED_GAP_MS` apart. */
+export const CROWDED_AFTER = 12;
+export const CROWDED_GAP_MS = 6000;
+
+/** What the human has set, for the computer and for one site. */
+export interface PaceSettings {
+  humanSeconds: number;
+  humanPerHour: number;
+  perSession: number;
+  site: { seconds?: number; perHour?: number; perSession?: number };
+}
+
+export interface Limits {
+  gapMs: number;
+  perHour: number;
+  perSession: number;
+  /** The gap grew because this session has asked the site for much. */
+  crowded: boolean;
+}
+
+/** What the ledger holds for a site. Times are on the ledger's clock. */
+export interface Tally {
+  now: number;
+  /** The slots of the last hour and those reserved ahead, or at least the latest, newest first. */
+  slots: readonly number[];
+  restUntil: number | undefined;
+  sessionRequests: number;
+  /** Whether the human was asked about going past the session's limit, and agreed. */
+  beyondLimit: 'unasked' | 'asked' | 'approved';
+}
+
+export type Count =
+  | { code: 'ok'; slot: number; overSessionLimit: boolean }
+  | { code: 'resting' | 'hourly-limit' | 'busy'; retryAt: number };
+
+export function limitsFor(
+  standing: Standing,
+  request: { way: Way; byPermission: boolean; sessionRequests: number },
+  settings: PaceSettings,
+): Limits {
+  const { way, byPermission } = request;
+  const crowded = way !== 'download' && request.sessionRequests >= CROWDED_AFTER;
+  return {
+    gapMs: Math.max(
+      1000 * standing.pace.seconds,
+      1000 * (settings.site.seconds ?? (byPermission ? settings.humanSeconds : 0)),
+      way === 'download' && !byPermission ? DOWNLOADER_GAP_MS : 0,
+      crowded ? CROWDED_GAP_MS : 0,
+    ),
+    perHour: Math.min(
+      standing.pace.perHour,
+      settings.site.perHour ?? (byPermission ? settings.humanPerHour : Infinity),
+    ),
+    perSession: way === 'download' ? Infinity : (settings.site.perSession ?? settings.perSession),
+    crowded,
+  };
+}
+
+/** The next slot for a request, or why there is none. Only the downloader waits out any pace. */
+export function count(tally: Tally, limits: Limits, way: Way): Count {
+  const { now, slots, restUntil } = tally;
+  if (restUntil !== undefined && restUntil > now) return { code: 'resting', retryAt: restUntil };
+
+  const slot = Math.max(now, (slots[0] ?? -Infinity) + limits.gapMs);
+  const hourEnds = (slots[limits.perHour - 1] ?? -Infinity) + HOUR_MS;
+  if (hourEnds > slot) return { code: 'hourly-limit', retryAt: hourEnds };
+  if (way !== 'download' && slot - now > LONGEST_WAIT_MS) return { code: 'busy', retryAt: slot - LONGEST_WAIT_MS };
+
+  const overSessionLimit = tally.sessionRequests >= limits.perSession && tally.beyondLimit !== 'approved';
+  return { code: 'ok', slot, overSessionLimit };
+}

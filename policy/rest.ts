@@ -1,0 +1,41 @@
+import { DAY_MS, HOUR_MS } from './pace.ts';
+
+/** `Retry-After` is honoured up to this. */
+export const LONGEST_REST_MS = 7 * DAY_MS;
+
+export interface Answer {
+  status: number;
+  /** Who asked: our own fetcher or downloader, or the agent's own tool or browser. */
+  client: 'own' | 'agent';
+  retryAfter?: string | undefined;
+  /** The answer is a check for a human, which is no refusal. */
+  humanCheck?: boolean;
+}
+
+export interface Rest {
+  ms: number;
+  /** The site turned our own client away. A second time, on a later day, closes it. */
+  refusesClient: boolean;
+}
+
+/** `Retry-After` is a number of seconds or a date; `answeredAt` is when the answer came, in epoch ms. */
+function retryAfterMs(header: string, answeredAt: number, parseDate: (text: string) => number): number {
+  if (/^\d+$/.test(header)) return 1000 * Number(header);
+  const until = /[a-z]{3}/i.test(header) ? parseDate(header) : NaN;
+  return until > answeredAt ? until - answeredAt : HOUR_MS;
+}
+
+/** How long an answer rests the site, if it does. */
+export function restAfter(
+  answer: Answer,
+  answeredAt: number,
+  parseDate: (text: string) => number,
+): Rest | undefined {
+  const { status, client } = answer;
+  if (status === 429 || status === 503) {
+    const ms = retryAfterMs(answer.retryAfter?.trim() ?? '', answeredAt, parseDate);
+    return { ms: Math.min(ms, LONGEST_REST_MS), refusesClient: false };
+  }
+  if (client === 'own') return status === 401 || status === 403 ? { ms: DAY_MS, refusesClient: true } : undefined;
+  return status === 403 && !answer.humanCheck ? { ms: HOUR_MS, refusesClient: false } : undefined;
+}

@@ -1,0 +1,181 @@
+import { covers } from './address.ts';
+import type { ArchiveEntry } from './archive-entry.ts';
+import { entriesCovering, entriesServedBy } from './archive-list.ts';
+import type { ArchiveList, ListedArchive } from './archive-list.ts';
+import { closesWholeSite } from './forbidden-path.ts';
+import type { Robots } from './robots.ts';
+import { isStricter } from './tier.ts';
+import type { Tier } from './tier.ts';
+
+export const SOURCE_KINDS = [
+  'list',
+  'own-list',
+  'record',
+  'human',
+  'seen',
+  'robots',
+  'robots-unreadable',
+  'image-server',
+  'refusal',
+  'none',
+] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
+
+/** One voice on a site's tier. */
+export interface Source {
+  kind: SourceKind;
+  tier: Tier;
+  /** The host name that the source speaks of. */
+  scope: string;
+  termsUrl?: string;
+  quote?: string;
+  checked?: string;
+}
+
+/** What this computer and the research know about a host, beside the list. */
+export interface SiteFacts {
+  /** The research's records, the human's word, and tiers seen earlier. */
+  noted: Source[];
+  /** A copy of robots.txt for each scheme and port on which one was read. */
+  robots: Robots[];
+  robotsUnreadable: boolean;
+  refusedClient: boolean;
+}
+
+export interface Knowledge {
+  list: ArchiveList;
+  factsOf(host: string): SiteFacts;
+  registrableDomain(host: string): string;
+}
+
+/** All that the sources say about one host, at its strictest. */
+export interface Standing {
+  host: string;
+  /** Requests are counted and paced together under this name. */
+  site: string;
+  /** The permission given under this name holds: for an image server, its archive's. */
+  permissionSite: string;
+  /** The most specific entry of the list. */
+  entry: ListedArchive | undefined;
+  tier: Tier;
+  decidedBy: Source;
+  sources: Source[];
+  browserOnly: boolean;
+  /** Why, where it is. */
+  browserOnlyBy: Source | undefined;
+  isImageServer: boolean;
+  imageServers: string[];
+  forbiddenPaths: string[];
+  termsPages: string[];
+  pace: { seconds: number; perHour: number };
+  wholeBook: ArchiveEntry['wholeBook'];
+  robots: Robots[];
+}
+
+const WHOLE_BOOK_STRICTEST_FIRST = ['never', 'selected', 'offered', 'allowed'] as const;
+
+function entrySource(entry: ListedArchive): Source {
+  return {
+    kind: entry.own ? 'own-list' : 'list',
+    tier: entry.tier,
+    scope: entry.host,
+    termsUrl: entry.terms?.url ?? entry.terms?.page,
+    quote: entry.terms?.quote,
+    checked: entry.checked,
+  };
+}
+
+function robotsCloseSite(entries: ListedArchive[], robots: Robots[]): boolean {
+  const invited = entries.length > 0 && entries.every((entry) => entry.automatedUse);
+  return robots.some((copy) => copy.closesSite && (!invited || copy.namesAiAgent));
+}
+
+/** An agent's record may tighten a site, but only the list or the human makes it `allowed`. */
+function counts(source: Source): boolean {
+  return source.tier !== 'allowed' || source.kind === 'human';
+}
+
+function isWhollyClosed(server: string, knowledge: Knowledge): boolean {
+  const entries = entriesCovering(knowledge.list, server);
+  const facts = knowledge.factsOf(server);
+  return (
+    facts.refusedClient ||
+    [...entries, ...facts.noted].some(({ tier }) => isStricter(tier, 'restricted')) ||
+    entries.some((entry) => entry.forbiddenPaths?.some(closesWholeSite)) ||
+    robotsCloseSite(entries, facts.robots)
+  );
+}
+
+function robotsSource(host: string, entries: ListedArchive[], facts: SiteFacts): Source | undefined {
+  const source = { tier: 'restricted', scope: host, termsUrl: `https://${host}/robots.txt` } as const;
+  if (robotsCloseSite(entries, facts.robots)) return { kind: 'robots', ...source };
+  const excused = entries.some((entry) => entry.browserOnly);
+  return facts.robotsUnreadable && !excused ? { kind: 'robots-unreadable', ...source } : undefined;
+}
+
+/** The name under which a host's requests are counted. */
+export function siteOf(host: string, knowledge: Omit<Knowledge, 'factsOf'>): string {
+  const entries = [...entriesCovering(knowledge.list, host), ...entriesServedBy(knowledge.list, host)];
+  // The user's entry for a part of a shipped site must not give that part a ledger of its own.
+  const entry = entries.find((each) => !each.own) ?? entries[0];
+  return entry ? (entry.sameSiteAs ?? entry.host) : knowledge.registrableDomain(host);
+}
+
+export function standingOf(host: string, knowledge: Knowledge): Standing {
+  const facts = knowledge.factsOf(host);
+  const covering = entriesCovering(knowledge.list, host);
+  const served = entriesServedBy(knowledge.list, host).filter((entry) => !covering.includes(entry));
+  const entries = [...covering, ...served];
+  const imageServers = [...new Set(covering.flatMap((entry) => entry.imagesFrom ?? []))];
+  const closedServer = imageServers.find((server) => server !== host && isWhollyClosed(server, knowledge));
+  const robots = robotsSource(host, entries, facts);
+
+  const sources: Source[] = [
+    ...(facts.refusedClient ? [{ kind: 'refusal', tier: 'forbidden', scope: host } as const] : []),
+    ...entries.map(entrySource),
+    ...(robots ? [robots] : []),
+    ...facts.noted.filter(counts),
+    ...(closedServer ? [{ kind: 'image-server', tier: 'manual', scope: closedServer } as const] : []),
+  ];
+  const decidedBy = sources.reduce<Source>(
+    (strictest, source) => (isStricter(source.tier, strictest.tier) ? source : strictest),
+    sources[0] ?? { kind: 'none', tier: 'unknown', scope: host },
+  );
+  const browserOnlyEntry = entries.find((entry) => entry.browserOnly);
+  const browserOnlyBy = browserOnlyEntry ? entrySource(browserOnlyEntry) : robots;
+
+  return {
+    host,
+    site: siteOf(host, knowledge),
+    permissionSite: siteOf(served[0]?.host ?? host, knowledge),
+    entry: entries[0],
+    tier: decidedBy.tier,
+    decidedBy,
+    sources,
+    browserOnly: browserOnlyBy !== undefined,
+    browserOnlyBy,
+    isImageServer: served.length > 0 || imageServers.some((server) => covers(server, host)),
+    imageServers,
+    forbiddenPaths: [...new Set(covering.flatMap((entry) => entry.forbiddenPaths ?? []))],
+    termsPages: [
+      ...covering.flatMap((entry) => [entry.terms?.url, entry.terms?.page]),
+      ...facts.noted.map((source) => source.termsUrl),
+    ].filter((url) => url !== undefined),
+    pace: {
+      seconds: Math.max(
+        0,
+        ...entries.map((entry) => entry.pace?.seconds ?? 0),
+        ...facts.robots.map((copy) => copy.crawlDelaySeconds),
+      ),
+      perHour: Math.min(...entries.map((entry) => entry.pace?.perHour ?? Infinity)),
+    },
+    wholeBook: WHOLE_BOOK_STRICTEST_FIRST.find((rule) => entries.some((entry) => entry.wholeBook === rule)),
+    robots: facts.robots,
+  };
+}
+
+/** The sources whose tier stays with the site after they have gone. */
+export function worthRemembering(source: Source): boolean {
+  const lasting: SourceKind[] = ['list', 'own-list', 'record', 'robots'];
+  return lasting.includes(source.kind) && source.tier !== 'allowed' && source.tier !== 'unknown';
+}

@@ -1,0 +1,148 @@
+import type { Case, Request } from './decision.ts';
+import { CROWDED_AFTER } from './pace.ts';
+import { waysOnOffer } from './permission.ts';
+import type { Source, SourceKind } from './standing.ts';
+import type { Ruling, Verdict } from './verdict.ts';
+import { duration, excerpt, shellWord } from './words.ts';
+
+const SOURCE_WORDS: Record<SourceKind, string> = {
+  list: 'the list of archives',
+  'own-list': "the user's own list of archives",
+  record: "the research's record of the archive",
+  human: "the human's word",
+  seen: 'the strictest tier seen for it on this computer',
+  robots: 'its robots.txt, which closes the whole site',
+  'robots-unreadable': 'its robots.txt, which cannot be read just now',
+  'image-server': 'its image server, which is closed',
+  refusal: 'its refusal of our client',
+  none: 'the lack of any word on its terms',
+};
+
+export function describeSource(source: Source): string {
+  const notes = [source.termsUrl, source.checked && `checked ${source.checked}`].filter(Boolean);
+  return SOURCE_WORDS[source.kind] + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
+}
+
+export const WAIT_FOR_IMAGES = 'strom task wait <task> --images <book>:<numbers>';
+const BY_HAND = `Let the human save the images: ${WAIT_FOR_IMAGES}`;
+
+function anotherWay({ address }: Case): string {
+  return (
+    'Try another source first. Then record it: strom search add "<what you sought>" --result inconclusive; ' +
+    `if the page is still needed: strom task wait <task> --check ${shellWord(excerpt(address.href, 300))}`
+  );
+}
+
+function askForPermission({ standing, way, permission }: Case): string {
+  if (permission?.way === 'browser') {
+    return 'Use the browser: strom media save <task> --image <number> --at <address>';
+  }
+  if (permission?.way === 'slow' && way === 'fetch' && !standing.browserOnly) {
+    return 'Use the downloader: strom media fetch <task> --images <book>:<numbers> --from <address>';
+  }
+  const wanted = way === 'download' && waysOnOffer(standing).includes('slow') ? 'slow' : 'browser';
+  return (
+    `Ask the human: strom allow archive ${standing.permissionSite} --way ${wanted}; ` +
+    `or let them save the images: ${WAIT_FOR_IMAGES}`
+  );
+}
+
+function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string] {
+  const { standing, address } = judged;
+  const name = standing.entry ? `${standing.entry.name} (${address.host})` : address.host;
+  const by = describeSource(standing.decidedBy);
+  const browserOnlyBy = describeSource(standing.browserOnlyBy ?? standing.decidedBy);
+  const later = `Try again in ${duration(ruling.retryInMs ?? 0)}, and do other work meanwhile.`;
+  const rule = excerpt(ruling.rule ?? '');
+  const crowded = ruling.crowded
+    ? `After ${CROWDED_AFTER} requests in a session this site is paced. For images use the downloader: ` +
+      'strom media fetch <task> --images <book>:<numbers> --from <address>'
+    : '';
+
+  switch (ruling.code) {
+    case 'bad-address':
+    case 'bridge':
+      return [`This page belongs to strom and is for the human alone.`, 'Use the strom commands: strom guide'];
+    case 'web-off':
+      return ['Web fetch is switched off for this research.', 'Ask the human: strom web config --fetch on'];
+    case 'not-on-allow-list':
+      return [
+        `${address.host} is not on this research's list of sites.`,
+        `Ask the human to add it: strom web config --sites <the present list>,${address.host}`,
+      ];
+    case 'private-address':
+      return [
+        `${address.host} is not a public address.`,
+        `Ask the human to list it by name: strom web config --sites ${address.host}`,
+      ];
+    case 'robots-file':
+      return [`${name} forbids automatic access, but its robots.txt may be read.`, ''];
+    case 'terms-page':
+      return [`${name} forbids automatic access, but its terms may be read three times a day.`, ''];
+    case 'terms-limit':
+      return [`The terms of ${name} have been read three times in the last day.`, anotherWay(judged)];
+    case 'forbidden':
+      return [`${name} forbids automatic access, by ${by}.`, anotherWay(judged)];
+    case 'refused-client':
+      return [`${name} has refused our client on two days, so it counts as forbidden.`, anotherWay(judged)];
+    case 'forbidden-path':
+      return [`${name} closes ${rule} to everything automatic; no permission opens it.`, BY_HAND];
+    case 'manual-only':
+      return [
+        standing.tier === 'manual'
+          ? `${name} may be used by hand only, by ${by}.`
+          : `The human has chosen to use ${name} by hand only.`,
+        BY_HAND,
+      ];
+    case 'browser-only':
+      return [`${name} admits only a browser, by ${browserOnlyBy}.`, askForPermission(judged)];
+    case 'needs-permission':
+      return [
+        standing.browserOnly
+          ? `${name} admits the agent's browser only with the human's permission, by ${browserOnlyBy}.`
+          : `Images of ${name} need the human's permission: it is ${standing.tier}, by ${by}.`,
+        askForPermission(judged),
+      ];
+    case 'robots-path':
+      return [`The robots.txt of ${name} closes ${rule}.`, anotherWay(judged)];
+    case 'image-by-fetch':
+      return [`Images of ${name} are never fetched: it is ${standing.tier}, by ${by}.`, askForPermission(judged)];
+    case 'resting':
+      return [`${name} turned a request away and is being left in peace.`, later];
+    case 'hourly-limit':
+      return [`${name} has had all its requests for this hour.`, later];
+    case 'busy':
+      return [`The next free slot for ${name} is more than 30 s away.`, later];
+    case 'session-limit':
+      return [
+        `This session has made ${judged.tally.sessionRequests} requests to ${name}, which is its limit.`,
+        ruling.outcome === 'ask'
+          ? 'Approve to lift the limit for this site until the session ends.'
+          : `Go on with other work, or ask the human: strom allow host ${standing.site} --per-session <number>`,
+      ];
+    case 'pace':
+      return [`The next slot for ${name} is in ${duration(ruling.waitMs ?? 0)}.`, crowded];
+    case 'confirm':
+      return [`This research asks the human before each fetch: ${excerpt(address.href, 300)}`, crowded];
+    case 'ok':
+      return [`${name} is ${standing.tier}, by ${by}, and this request is within its rules.`, crowded];
+  }
+}
+
+export function explain(judged: Case, ruling: Ruling): Verdict {
+  const { standing, address, way } = judged;
+  const [reason, advice] = wordsFor(judged, ruling);
+  const { site, tier, browserOnly, decidedBy } = standing;
+  return { url: address.href, way, ...ruling, site, tier, browserOnly, source: decidedBy, reason, advice };
+}
+
+export function explainNonAddress({ url, way }: Request, ruling: Ruling): Verdict {
+  const [reason, advice] =
+    ruling.code === 'ok'
+      ? ['An empty page asks no site for anything.', '']
+      : ruling.code === 'bridge'
+        ? ["The pages of browser extensions, strom's among them, are for the human alone.", 'Use the strom commands: strom guide']
+        : [`"${excerpt(url)}" is not a web address.`, 'Give a whole address, such as https://archive.example/book/1'];
+  const source: Source = { kind: 'none', tier: 'unknown', scope: '' };
+  return { url, way, ...ruling, site: '', tier: 'unknown', browserOnly: false, source, reason, advice };
+}

@@ -1,0 +1,68 @@
+import { isTemporary } from '../policy/verdict.ts';
+import type { Verdict } from '../policy/verdict.ts';
+
+/** A failure that can be explained: a stable code, the cause in a sentence, and the next step. */
+export class StromError extends Error {
+  readonly code: string;
+  readonly hint: string;
+
+  constructor(code: string, message: string, hint: string) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+  hint: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof StromError) return { code: error.code, message: error.message, hint: error.hint };
+  const message = messageOf(error);
+  switch (systemCode(error)) {
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return { code: 'disk-full', message: 'The disk is full.', hint: 'Free some space and try again.' };
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+    case 'ENOTDIR':
+    case 'EEXIST':
+    case 'EISDIR':
+    case 'ENAMETOOLONG':
+      return {
+        code: 'file-access',
+        message: `A file or folder cannot be used (${message}).`,
+        hint: 'Check its name and that you may write there, then try again.',
+      };
+    default:
+      return { code: 'internal', message: `Something went wrong: ${message}.`, hint: 'Run: strom doctor' };
+  }
+}
+
+export function refusalOf({ code, reason, advice }: Pick<Verdict, 'code' | 'reason' | 'advice'>): StromError {
+  return new StromError(code, reason, advice);
+}
+
+export function usageError(message: string, hint: string): StromError {
+  return new StromError('usage', message, hint);
+}
+
+/** 1 failed or refused, 2 usage, 4 needs the human, 7 try later. */
+export function exitCodeOf(code: string): 1 | 2 | 4 | 7 {
+  if (code === 'usage') return 2;
+  if (code === 'needs-human') return 4;
+  return isTemporary(code) || ['store-locked', 'save-running', 'rate-limited'].includes(code) ? 7 : 1;
+}
