@@ -51,7 +51,8 @@ type Row = (judged: Case) => Ruling | false | undefined;
 const deny = (code: VerdictCode, rule?: string): Ruling => ({ outcome: 'deny', code, rule });
 
 function termsOrRobots({ address, standing, termsFetchesToday }: Case): Ruling | undefined {
-  if (address.path === '/robots.txt' && address.query === '') return { outcome: 'allow', code: 'robots-file' };
+  if (address.path === '/robots.txt' && address.query === '')
+    return { outcome: 'allow', code: 'robots-file' };
   const isTerms = standing.termsPages.map(parseAddress).some((terms) => terms && samePage(terms, address));
   if (!isTerms) return undefined;
   if (termsFetchesToday >= TERMS_FETCHES_A_DAY) return deny('terms-limit');
@@ -66,7 +67,11 @@ function robotsPath({ standing, address }: Case): Ruling | undefined {
 function counting(judged: Case): Ruling {
   const { standing, permission, tally, way } = judged;
   const byPermission = needsPermission(standing) && way !== 'fetch' && permission?.way === opener(way);
-  const limits = limitsFor(standing, { way, byPermission, sessionRequests: tally.sessionRequests }, judged.pace);
+  const limits = limitsFor(
+    standing,
+    { way, byPermission, sessionRequests: tally.sessionRequests },
+    judged.pace,
+  );
   const next = count(tally, limits, way);
   if (judged.uncounted && next.code !== 'resting') return { outcome: 'allow', code: 'ok' };
   if (next.code !== 'ok') return { ...deny(next.code), retryInMs: next.retryAt - tally.now };
@@ -106,15 +111,18 @@ const ROWS: Row[] = [
     return rule !== undefined && deny('forbidden-path', rule);
   },
   // 7: by hand only
-  ({ standing, permission }) => (standing.tier === 'manual' || permission?.way === 'manual') && deny('manual-only'),
+  ({ standing, permission }) =>
+    (standing.tier === 'manual' || permission?.way === 'manual') && deny('manual-only'),
   // 8: a browser-only site admits nothing but a browser
   ({ standing, way }) => standing.browserOnly && way !== 'browser' && deny('browser-only'),
   // 9: and that only by permission
-  ({ standing, permission }) => standing.browserOnly && permission?.way !== 'browser' && deny('needs-permission'),
+  ({ standing, permission }) =>
+    standing.browserOnly && permission?.way !== 'browser' && deny('needs-permission'),
   // 10: single paths closed by robots.txt
   robotsPath,
   // 11: images of a site that is not allowed are never fetched
-  ({ isImage, standing, way }) => isImage && standing.tier !== 'allowed' && way === 'fetch' && deny('image-by-fetch'),
+  ({ isImage, standing, way }) =>
+    isImage && standing.tier !== 'allowed' && way === 'fetch' && deny('image-by-fetch'),
   // 12: and come on the other ways only by permission
   ({ isImage, standing, way, permission }) =>
     isImage && standing.tier !== 'allowed' && permission?.way !== opener(way) && deny('needs-permission'),
@@ -127,7 +135,8 @@ export function decide(request: Request, stateOf: (address: Address) => SiteStat
 
   const state = stateOf(address);
   const { way } = request;
-  const isImage = request.image === true || way === 'download' || state.standing.isImageServer || looksLikeImage(address);
+  const isImage =
+    request.image === true || way === 'download' || state.standing.isImageServer || looksLikeImage(address);
   const judged: Case = { ...state, address, way, isImage, uncounted: request.uncounted === true };
   for (const row of ROWS) {
     const ruling = row(judged);
@@ -139,6 +148,7 @@ export function decide(request: Request, stateOf: (address: Address) => SiteStat
 
 /** 1: what is no web address */
 function rowOne({ url, way }: Request): Ruling {
-  if (way === 'browser' && url.trim().toLowerCase() === 'about:blank') return { outcome: 'allow', code: 'ok' };
+  if (way === 'browser' && url.trim().toLowerCase() === 'about:blank')
+    return { outcome: 'allow', code: 'ok' };
   return deny(/^\s*chrome-extension:/i.test(url) ? 'bridge' : 'bad-address');
 }

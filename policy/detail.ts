@@ -62,7 +62,11 @@ export interface Cell {
 /** The tiles of a level that an area of it touches, row by row. */
 export function cellsOf(level: Level, area: Region): Cell[] {
   const cells: Cell[] = [];
-  for (let row = Math.floor(area.y / level.tileHeight); row * level.tileHeight < area.y + area.height; row++) {
+  for (
+    let row = Math.floor(area.y / level.tileHeight);
+    row * level.tileHeight < area.y + area.height;
+    row++
+  ) {
     let column = Math.floor(area.x / level.tileWidth);
     for (; column * level.tileWidth < area.x + area.width; column++) cells.push({ column, row });
   }

@@ -2,7 +2,8 @@
 export const HUMAN_CHECKS = {
   Altcha: { selector: 'altcha-widget', html: /<altcha-widget/i },
   reCAPTCHA: {
-    selector: '.g-recaptcha:not([data-size=invisible], button, input), iframe[src*="/recaptcha/"]:not([src*="size=invisible"])',
+    selector:
+      '.g-recaptcha:not([data-size=invisible], button, input), iframe[src*="/recaptcha/"]:not([src*="size=invisible"])',
     html: /class=["']?g-recaptcha/i,
   },
   hCaptcha: {
@@ -10,7 +11,8 @@ export const HUMAN_CHECKS = {
     html: /class=["']?h-captcha/i,
   },
   Turnstile: {
-    selector: '.cf-turnstile, iframe[src*="challenges.cloudflare.com"], #challenge-form, #challenge-error-text',
+    selector:
+      '.cf-turnstile, iframe[src*="challenges.cloudflare.com"], #challenge-form, #challenge-error-text',
     html: /cf-turnstile|_cf_chl_opt|<title>Just a moment/i,
   },
   Anubis: { selector: 'script#anubis_challenge', html: /anubis_challenge|\/\.within\.website\/x\//i },
@@ -19,17 +21,23 @@ export const HUMAN_CHECKS = {
     html: /Incapsula incident ID|<iframe[^>]{0,200}_Incapsula_Resource|_Incapsula_Resource[^<]{0,300}<\/script>\s*<body>\s*<\/body>/i,
   },
   'AWS WAF': {
-    selector: 'awswaf-captcha, body:has(#challenge-container, #captcha-container):not(:has(a[href], main, nav))',
+    selector:
+      'awswaf-captcha, body:has(#challenge-container, #captcha-container):not(:has(a[href], main, nav))',
     html: /gokuProps|awsWafCookieDomainList/,
   },
 };
 
 /** By status and headers alone. */
 export function isHumanCheckAnswer(status: number, header: (name: string) => string | undefined): boolean {
-  return status === 202 || header('cf-mitigated') === 'challenge' || header('x-amzn-waf-action') !== undefined;
+  return (
+    status === 202 || header('cf-mitigated') === 'challenge' || header('x-amzn-waf-action') !== undefined
+  );
 }
 
 export function isHumanCheckPage(html: string): boolean {
   const start = html.slice(0, 100_000);
-  return /<[a-z!]/i.test(start.slice(0, 1000)) && Object.values(HUMAN_CHECKS).some((check) => check.html.test(start));
+  return (
+    /<[a-z!]/i.test(start.slice(0, 1000)) &&
+    Object.values(HUMAN_CHECKS).some((check) => check.html.test(start))
+  );
 }

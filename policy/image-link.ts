@@ -41,7 +41,8 @@ export function imageOnPage(bookUrl: string, pageUrl: string, offset: number): s
   const [scheme, page] = schemeOf(pageUrl) ?? [];
   const position = page && scheme?.position(page);
   if (position === undefined) return undefined;
-  const ofBook = (url: string): string | undefined => pageOfImage(url, '1', 0)?.replace(/^https?:\/\/[^/]+(?:\/[a-z]{2}(?=\/))?/, '');
+  const ofBook = (url: string): string | undefined =>
+    pageOfImage(url, '1', 0)?.replace(/^https?:\/\/[^/]+(?:\/[a-z]{2}(?=\/))?/, '');
   const number = Number(position) - offset;
   return ofBook(bookUrl) === ofBook(pageUrl) && number >= 0 ? String(number) : undefined;
 }

@@ -11,7 +11,8 @@ export function compareNumbers(one: string, other: string): number {
   return parseInt(one, 10) - parseInt(other, 10) || (one < other ? -1 : one > other ? 1 : 0);
 }
 
-export type Numbers = { numbers: string[] } | { problem: 'not-a-number' | 'reversed' | 'too-many'; part: string };
+export type Numbers =
+  { numbers: string[] } | { problem: 'not-a-number' | 'reversed' | 'too-many'; part: string };
 
 /** Reads numbers and ranges as people type them: `40–45`, `40, 42-44; 9a`. */
 export function parseNumbers(text: string): Numbers {

@@ -71,7 +71,8 @@ export function count(tally: Tally, limits: Limits, way: Way): Count {
   const slot = Math.max(now, (slots[0] ?? -Infinity) + limits.gapMs);
   const hourEnds = (slots[limits.perHour - 1] ?? -Infinity) + HOUR_MS;
   if (hourEnds > slot) return { code: 'hourly-limit', retryAt: hourEnds };
-  if (way !== 'download' && slot - now > LONGEST_WAIT_MS) return { code: 'busy', retryAt: slot - LONGEST_WAIT_MS };
+  if (way !== 'download' && slot - now > LONGEST_WAIT_MS)
+    return { code: 'busy', retryAt: slot - LONGEST_WAIT_MS };
 
   const overSessionLimit = tally.sessionRequests >= limits.perSession && tally.beyondLimit !== 'approved';
   return { code: 'ok', slot, overSessionLimit };

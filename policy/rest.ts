@@ -36,6 +36,7 @@ export function restAfter(
     const ms = retryAfterMs(answer.retryAfter?.trim() ?? '', answeredAt, parseDate);
     return { ms: Math.min(ms, LONGEST_REST_MS), refusesClient: false };
   }
-  if (client === 'own') return status === 401 || status === 403 ? { ms: DAY_MS, refusesClient: true } : undefined;
+  if (client === 'own')
+    return status === 401 || status === 403 ? { ms: DAY_MS, refusesClient: true } : undefined;
   return status === 403 && !answer.humanCheck ? { ms: HOUR_MS, refusesClient: false } : undefined;
 }

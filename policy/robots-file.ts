@@ -33,7 +33,8 @@ export function canonicalEscapes(bytes: string): string {
 
 /** One character a byte, so that a file in any encoding keeps its bytes. */
 function byteString(bytes: Uint8Array): string {
-  const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe ? 'le' : bytes[0] === 0xfe && bytes[1] === 0xff && 'be';
+  const utf16 =
+    bytes[0] === 0xff && bytes[1] === 0xfe ? 'le' : bytes[0] === 0xfe && bytes[1] === 0xff && 'be';
   const plain = utf16 ? new TextEncoder().encode(new TextDecoder(`utf-16${utf16}`).decode(bytes)) : bytes;
   let text = '';
   for (let start = 0; start < plain.length; start += 8192) {

@@ -20,7 +20,12 @@ export interface Robots {
   pathRules: RobotsRule[][];
 }
 
-export const NO_ROBOTS: Robots = { closesSite: false, namesAiAgent: false, crawlDelaySeconds: 0, pathRules: [] };
+export const NO_ROBOTS: Robots = {
+  closesSite: false,
+  namesAiAgent: false,
+  crawlDelaySeconds: 0,
+  pathRules: [],
+};
 
 function naming(file: RobotsFile, names: string[]): RobotsGroup[] {
   return file.groups.filter((group) => group.agents.some((agent) => names.includes(agent)));
@@ -51,7 +56,9 @@ export function readRobots(bytes: Uint8Array, aiAgentNames: readonly string[]): 
     namesAiAgent: [...CLAUDE_NAMES, ...aiAgentNames].some((name) => named.has(name.toLowerCase())),
     crawlDelaySeconds: Math.min(delay, LONGEST_DELAY_SECONDS),
     pathRules: lists
-      .map((rules) => (isWholeClosure(rules) ? rules.filter((rule) => !closesWholeSite(rule.pattern)) : rules))
+      .map((rules) =>
+        isWholeClosure(rules) ? rules.filter((rule) => !closesWholeSite(rule.pattern)) : rules,
+      )
       .filter((rules) => rules.some((rule) => !rule.allow)),
   };
 }

@@ -62,7 +62,10 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
   switch (ruling.code) {
     case 'bad-address':
     case 'bridge':
-      return [`This page belongs to strom and is for the human alone.`, 'Use the strom commands: strom guide'];
+      return [
+        `This page belongs to strom and is for the human alone.`,
+        'Use the strom commands: strom guide',
+      ];
     case 'web-off':
       return ['Web fetch is switched off for this research.', 'Ask the human: strom web config --fetch on'];
     case 'not-on-allow-list':
@@ -106,7 +109,10 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
     case 'robots-path':
       return [`The robots.txt of ${name} closes ${rule}.`, anotherWay(judged)];
     case 'image-by-fetch':
-      return [`Images of ${name} are never fetched: it is ${standing.tier}, by ${by}.`, askForPermission(judged)];
+      return [
+        `Images of ${name} are never fetched: it is ${standing.tier}, by ${by}.`,
+        askForPermission(judged),
+      ];
     case 'resting':
       return [`${name} turned a request away and is being left in peace.`, later];
     case 'hourly-limit':
@@ -141,8 +147,14 @@ export function explainNonAddress({ url, way }: Request, ruling: Ruling): Verdic
     ruling.code === 'ok'
       ? ['An empty page asks no site for anything.', '']
       : ruling.code === 'bridge'
-        ? ["The pages of browser extensions, strom's among them, are for the human alone.", 'Use the strom commands: strom guide']
-        : [`"${excerpt(url)}" is not a web address.`, 'Give a whole address, such as https://archive.example/book/1'];
+        ? [
+            "The pages of browser extensions, strom's among them, are for the human alone.",
+            'Use the strom commands: strom guide',
+          ]
+        : [
+            `"${excerpt(url)}" is not a web address.`,
+            'Give a whole address, such as https://archive.example/book/1',
+          ];
   const source: Source = { kind: 'none', tier: 'unknown', scope: '' };
   return { url, way, ...ruling, site: '', tier: 'unknown', browserOnly: false, source, reason, advice };
 }

@@ -82,7 +82,8 @@ export function parseAllowList(text: string): AllowList {
     const host = parseAddress(name)?.host;
     const wildcardOnNumber = prefix !== '' && host !== undefined && ipaddr.isValid(host);
     const problem = problemOf(name) ?? (wildcardOnNumber ? 'wildcard' : undefined);
-    if (host === undefined || problem) problems.push({ line: index + 1, text: line, problem: problem ?? 'not-a-host' });
+    if (host === undefined || problem)
+      problems.push({ line: index + 1, text: line, problem: problem ?? 'not-a-host' });
     else sites.add(prefix + host);
   });
   return { sites: [...sites], problems };

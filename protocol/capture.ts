@@ -31,7 +31,14 @@ export const captured = z.object({
   viewer: z.string(),
   pieces: z.array(piece).min(1),
   tiling: z
-    .object({ level, levelIndex: z.int(), levels: z.int(), original: size, area: region, detail: z.enum(DETAILS) })
+    .object({
+      level,
+      levelIndex: z.int(),
+      levels: z.int(),
+      original: size,
+      area: region,
+      detail: z.enum(DETAILS),
+    })
     .optional(),
 });
 export type Captured = z.infer<typeof captured>;

@@ -20,7 +20,10 @@ export const RELAYED_METHODS = {
   'browser.status': { params: nothing, result: versions.extend({ agentInstalled: z.boolean() }) },
   'consent.ask': { params: question, result: reply },
   /** The hook's word: an agent is about to use the browser, and in this tab. */
-  'agent.acts': { params: z.object({ tabId: z.number().optional() }), result: z.object({ url: z.string().optional(), refusal: failure.optional() }) },
+  'agent.acts': {
+    params: z.object({ tabId: z.number().optional() }),
+    result: z.object({ url: z.string().optional(), refusal: failure.optional() }),
+  },
   'agent.ended': { params: nothing, result: done },
   'save.run': { params: captureOrder, result: captured },
   'save.pages': { params: address, result: bookPages },
@@ -51,7 +54,10 @@ export const EXTENSION_METHODS = {
 export const HOST_METHODS = {
   ...SAVER_METHODS,
   ...HUMAN_METHODS,
-  hello: { params: versions, result: versions.extend({ rulebook: rulebook.optional(), agentIdleMs: z.number().optional() }) },
+  hello: {
+    params: versions,
+    result: versions.extend({ rulebook: rulebook.optional(), agentIdleMs: z.number().optional() }),
+  },
   'tab.answered': { params: answerSeen, result: done },
   /** Judges the page that a tab shows, without counting it. */
   'tab.judge': {

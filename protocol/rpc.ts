@@ -28,7 +28,11 @@ function parse(schema: z.ZodType, value: unknown, method: string): unknown {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const where = parsed.error.issues[0]?.path.join('.') ?? '';
-  throw new StromError('bad-message', `A message for ${method} is not as expected (${where}).`, 'Run: strom doctor');
+  throw new StromError(
+    'bad-message',
+    `A message for ${method} is not as expected (${where}).`,
+    'Run: strom doctor',
+  );
 }
 
 export interface Peer<Theirs extends Methods> {
@@ -79,7 +83,8 @@ export function createPeer<Ours extends Methods, Theirs extends Methods>(link: {
       if ('method' in data) return void answer(data.id, data.method, data.params);
       const waiting = open.get(data.id);
       open.delete(data.id);
-      if ('error' in data) waiting?.reject(new StromError(data.error.code, data.error.message, data.error.hint));
+      if ('error' in data)
+        waiting?.reject(new StromError(data.error.code, data.error.message, data.error.hint));
       else waiting?.resolve(data.result);
     },
     close(reason) {

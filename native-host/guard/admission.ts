@@ -26,11 +26,13 @@ export async function admit(
   return machine.db.transaction(() => {
     const verdict = judgeStored(scene, request);
     if (verdict.outcome === 'deny') recordRefusal(machine, verdict, session);
-    if (verdict.outcome === 'deny' || verdict.site === '' || request.uncounted) return { verdict, slot: undefined };
+    if (verdict.outcome === 'deny' || verdict.site === '' || request.uncounted)
+      return { verdict, slot: undefined };
 
     const kind = verdict.code === 'terms-page' ? 'terms' : booking.kind;
     const slot = book(machine, verdict, { ...booking, kind, session });
-    if (verdict.code === 'session-limit' && session) noteAsked(machine, session, verdict.site, booking.toolUse);
+    if (verdict.code === 'session-limit' && session)
+      noteAsked(machine, session, verdict.site, booking.toolUse);
     return { verdict, slot };
   });
 }

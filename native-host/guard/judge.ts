@@ -61,7 +61,12 @@ function needsRobots(scene: Scene, address: Address, request: Request): boolean 
   const resting = (restUntil(machine, verdict.site) ?? -Infinity) > machine.now();
   const listedBrowserOnly = standingAt(scene, address).browserOnlyBy?.kind.endsWith('list') === true;
   const shutByList = listedBrowserOnly && ['browser-only', 'needs-permission'].includes(verdict.code);
-  return !(resting || shutByList || verdict.tier === 'forbidden' || DECIDED_WITHOUT_ROBOTS.includes(verdict.code));
+  return !(
+    resting ||
+    shutByList ||
+    verdict.tier === 'forbidden' ||
+    DECIDED_WITHOUT_ROBOTS.includes(verdict.code)
+  );
 }
 
 /** Reads the robots.txt of the site, and for a viewer those of its image servers, where that is due. */

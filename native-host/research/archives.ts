@@ -21,7 +21,10 @@ export function getArchive(research: Research, id: number): Archive {
   return found('R', id, research.db.get<Archive>(`${SELECT} WHERE id = ?`, id));
 }
 
-export function addArchive(research: Research, { name, url, automation, termsUrl }: Omit<Archive, 'id'>): Archive {
+export function addArchive(
+  research: Research,
+  { name, url, automation, termsUrl }: Omit<Archive, 'id'>,
+): Archive {
   const sql = 'INSERT INTO archives (name, url, automation, terms_url) VALUES (?, ?, ?, ?)';
   const { id } = research.db.run(sql, name, url, automation, termsUrl);
   research.mirror();

@@ -49,6 +49,9 @@ export function addressesOf(research: Research, book: Book): Address[] {
   return urls.flatMap((url) => (url === null ? [] : (parseAddress(url) ?? [])));
 }
 
-export function bookJson({ archive, ...book }: Book): Omit<Book, 'id' | 'archive'> & { id: string; repo: string | null } {
+export function bookJson({
+  archive,
+  ...book
+}: Book): Omit<Book, 'id' | 'archive'> & { id: string; repo: string | null } {
   return { ...book, id: formatId('B', book.id), repo: archive === null ? null : formatId('R', archive) };
 }

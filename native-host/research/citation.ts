@@ -19,7 +19,10 @@ export interface Citation {
   text: string;
 }
 
-export function citationOf(research: Research, image: Pick<Image, 'book' | 'number' | 'folio' | 'source'>): Citation {
+export function citationOf(
+  research: Research,
+  image: Pick<Image, 'book' | 'number' | 'folio' | 'source'>,
+): Citation {
   const book = getBook(research, image.book);
   const [address] = addressesOf(research, book);
   const listed = address && standingAt({ machine: research.machine, env: {} }, address).entry?.name;

@@ -49,22 +49,39 @@ function select(research: Research, where: string, ...values: (string | number |
 
 export function listImages(research: Research, book?: number): Image[] {
   const images = book === undefined ? select(research, '1') : select(research, 'book = ?', book);
-  return images.sort((one, other) => one.book - other.book || compareNumbers(one.number, other.number) || one.id - other.id);
+  return images.sort(
+    (one, other) => one.book - other.book || compareNumbers(one.number, other.number) || one.id - other.id,
+  );
 }
 
 export function imagesWithHash(research: Research, sha256: string): Image[] {
   return select(research, 'sha256 = ?', sha256);
 }
 
-export function heldImage(research: Research, book: number, number: string, region: string | null = null): Image | undefined {
-  return select(research, 'book = ? AND number = ? AND region IS ? AND superseded IS NULL', book, number, region)[0];
+export function heldImage(
+  research: Research,
+  book: number,
+  number: string,
+  region: string | null = null,
+): Image | undefined {
+  return select(
+    research,
+    'book = ? AND number = ? AND region IS ? AND superseded IS NULL',
+    book,
+    number,
+    region,
+  )[0];
 }
 
 export function getImage(research: Research, book: number, number: string): Image {
   const image = heldImage(research, book, number);
   if (image) return image;
   const id = formatId('B', book);
-  throw new StromError('not-found', `Image ${number} of ${id} is not in this research.`, `See: strom media list ${id}`);
+  throw new StromError(
+    'not-found',
+    `Image ${number} of ${id} is not in this research.`,
+    `See: strom media list ${id}`,
+  );
 }
 
 /** The numbers of which the whole image is in. */
@@ -77,6 +94,10 @@ export type ImageJson = Omit<Image, 'id' | 'book' | 'number'> & { recordset: str
 
 export function imageJson(research: Research, image: Image): ImageJson {
   const { sha256, width, height, source, region, folio, superseded } = image;
-  const names = { recordset: formatId('B', image.book), image: image.number, path: research.path(image.path) };
+  const names = {
+    recordset: formatId('B', image.book),
+    image: image.number,
+    path: research.path(image.path),
+  };
   return { ...names, sha256, width, height, source, region, folio, superseded };
 }

@@ -48,7 +48,10 @@ export function typedNumbers(text: string): string[] {
     case 'reversed':
       throw usageError(`The range ${part} runs backwards.`, 'Put the lower number first.');
     case 'too-many':
-      throw usageError(`That names more than ${MAX_IMAGES} images.`, 'Name only the images that the task needs.');
+      throw usageError(
+        `That names more than ${MAX_IMAGES} images.`,
+        'Name only the images that the task needs.',
+      );
   }
 }
 

@@ -48,7 +48,11 @@ export class Research {
       throw new StromError('no-research', `There is no research in ${dir}.`, hint);
     }
     if (statSync(file).size === 0) {
-      throw new StromError('store-damaged', `${file} is empty.`, 'Put back a backup, or move it away to start afresh.');
+      throw new StromError(
+        'store-damaged',
+        `${file} is empty.`,
+        'Put back a backup, or move it away to start afresh.',
+      );
     }
     const research = new Research(machine, dir);
     try {

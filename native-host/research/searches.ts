@@ -28,8 +28,13 @@ export function addSearch(research: Research, search: Omit<Search, 'id' | 'time'
   if (task !== null) getTask(research, task);
   if (book !== null) getBook(research, book);
   const time = research.time();
-  const sql = 'INSERT INTO searches (query, result, task, book, numbers, note, time) VALUES (?, ?, ?, ?, ?, ?, ?)';
-  return { ...search, time, id: research.db.run(sql, query, result, task, book, JSON.stringify(numbers), note, time).id };
+  const sql =
+    'INSERT INTO searches (query, result, task, book, numbers, note, time) VALUES (?, ?, ?, ?, ?, ?, ?)';
+  return {
+    ...search,
+    time,
+    id: research.db.run(sql, query, result, task, book, JSON.stringify(numbers), note, time).id,
+  };
 }
 
 export interface SearchJson extends Pick<Search, 'query' | 'result' | 'note' | 'time'> {

@@ -48,7 +48,10 @@ export function taskJson(research: Research, task: Task): TaskJson {
 }
 
 /** With its notes, and every search of the task or in its books, so that nothing is read twice. */
-export function taskInFull(research: Research, id: number): TaskJson & { notes: Note[]; searches: SearchJson[] } {
+export function taskInFull(
+  research: Research,
+  id: number,
+): TaskJson & { notes: Note[]; searches: SearchJson[] } {
   const task = getTask(research, id);
   const books = [...booksOfTask(research, id), waitOf(research, id)?.book];
   const searches = listSearches(research).filter(

@@ -39,7 +39,11 @@ export function getTask(research: Research, id: number): Task {
 export function getUnfinishedTask(research: Research, id: number): Task {
   const task = getTask(research, id);
   if (task.state !== 'done') return task;
-  throw new StromError('task-done', `${formatId('T', id)} is done.`, 'Add a new task: strom task add "<what>"');
+  throw new StromError(
+    'task-done',
+    `${formatId('T', id)} is done.`,
+    'Add a new task: strom task add "<what>"',
+  );
 }
 
 export function addTask(research: Research, what: string, type: Task['type'], books: number[]): Task {
@@ -78,7 +82,13 @@ export function finishTask(research: Research, id: number, result: string | null
     const time = research.time();
     db.run('UPDATE waits SET ended = ? WHERE task = ? AND ended IS NULL', time, id);
     const earlier = getTask(research, id).result;
-    if (earlier !== null && result !== null && earlier !== result) addNote(research, id, 'strom', `Earlier result: ${earlier}`);
-    db.run('UPDATE tasks SET done = coalesce(done, ?), result = coalesce(?, result) WHERE id = ?', time, result, id);
+    if (earlier !== null && result !== null && earlier !== result)
+      addNote(research, id, 'strom', `Earlier result: ${earlier}`);
+    db.run(
+      'UPDATE tasks SET done = coalesce(done, ?), result = coalesce(?, result) WHERE id = ?',
+      time,
+      result,
+      id,
+    );
   });
 }

@@ -37,7 +37,11 @@ export interface Wait {
 
 export type NewWait = Pick<Wait, 'kind' | 'book' | 'numbers' | 'url' | 'about'>;
 
-type Row = Omit<Wait, 'numbers' | 'problems' | 'heldBack'> & { numbers: string; problem: string | null; held_back: string | null };
+type Row = Omit<Wait, 'numbers' | 'problems' | 'heldBack'> & {
+  numbers: string;
+  problem: string | null;
+  held_back: string | null;
+};
 
 function select(research: Research, where: string, ...values: number[]): Wait[] {
   const sql = `SELECT id, task, kind, book, numbers, url, about, folder, since, problem, held_back FROM waits
@@ -51,8 +55,10 @@ function select(research: Research, where: string, ...values: number[]): Wait[] 
 }
 
 export const listWaits = (research: Research): Wait[] => select(research, '');
-export const waitsForBook = (research: Research, book: number): Wait[] => select(research, 'AND book = ?', book);
-export const waitOf = (research: Research, task: number): Wait | undefined => select(research, 'AND task = ?', task)[0];
+export const waitsForBook = (research: Research, book: number): Wait[] =>
+  select(research, 'AND book = ?', book);
+export const waitOf = (research: Research, task: number): Wait | undefined =>
+  select(research, 'AND task = ?', task)[0];
 
 /** Every folder that a wait has ever made, since files may be put there late. */
 export function inboxFolders(research: Research): { book: number; folder: string }[] {
@@ -60,7 +66,8 @@ export function inboxFolders(research: Research): { book: number; folder: string
 }
 
 export function progressOf(wait: Wait, held: ReadonlySet<string>): { saved: string[]; missing: string[] } {
-  if (wait.numbers.length === 0) return { saved: wait.kind === 'images' ? [...held].sort(compareNumbers) : [], missing: [] };
+  if (wait.numbers.length === 0)
+    return { saved: wait.kind === 'images' ? [...held].sort(compareNumbers) : [], missing: [] };
   return {
     saved: wait.numbers.filter((number) => held.has(number)),
     missing: wait.numbers.filter((number) => !held.has(number)),
@@ -73,7 +80,8 @@ function folderFor(research: Research, book: Book): string {
     'SELECT folder FROM waits WHERE book = ? AND folder IS NOT NULL LIMIT 1',
     book.id,
   );
-  const folder = earlier?.folder ?? `inbox/${safeName(`${formatId('B', book.id)} ${book.title}`, FOLDER_NAME_LENGTH)}`;
+  const folder =
+    earlier?.folder ?? `inbox/${safeName(`${formatId('B', book.id)} ${book.title}`, FOLDER_NAME_LENGTH)}`;
   mkdirSync(research.path(folder), { recursive: true });
   return folder;
 }
@@ -81,7 +89,9 @@ function folderFor(research: Research, book: Book): string {
 function checkSelection(research: Research, book: Book, numbers: string[]): void {
   if (numbers.length <= SELECTED_IMAGES) return;
   const scene = { machine: research.machine, env: {}, researchDir: research.dir };
-  const limited = addressesOf(research, book).find((address) => standingAt(scene, address).wholeBook === 'selected');
+  const limited = addressesOf(research, book).find(
+    (address) => standingAt(scene, address).wholeBook === 'selected',
+  );
   if (!limited) return;
   throw new StromError(
     'too-many-images',
@@ -91,7 +101,12 @@ function checkSelection(research: Research, book: Book, numbers: string[]): void
 }
 
 /** Ends the wait, if it is still the task's wait, and notes why. */
-export function endWait(research: Research, wait: Pick<Wait, 'id' | 'task'>, origin: NoteOrigin, note: string): boolean {
+export function endWait(
+  research: Research,
+  wait: Pick<Wait, 'id' | 'task'>,
+  origin: NoteOrigin,
+  note: string,
+): boolean {
   return research.db.transaction(() => {
     const sql = 'UPDATE waits SET ended = ? WHERE id = ? AND task = ? AND ended IS NULL';
     const ended = research.db.run(sql, research.time(), wait.id, wait.task).changes > 0;
@@ -111,7 +126,16 @@ export function startWait(research: Research, task: number, wanted: NewWait): { 
     db.run('UPDATE waits SET ended = ? WHERE task = ? AND ended IS NULL', research.time(), task);
     db.run(
       'INSERT INTO waits (task, kind, book, numbers, url, about, folder, since) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[task, wanted.kind, wanted.book, JSON.stringify(wanted.numbers), wanted.url, wanted.about, folder, research.time()],
+      ...[
+        task,
+        wanted.kind,
+        wanted.book,
+        JSON.stringify(wanted.numbers),
+        wanted.url,
+        wanted.about,
+        folder,
+        research.time(),
+      ],
     );
     if (book) returnTasks(research, book.id, []);
     return { folder };
@@ -123,7 +147,14 @@ export function waitAlsoFor(research: Research, task: number, book: number, numb
   research.db.transaction(() => {
     if (heldNumbers(research, book).has(number)) return;
     const wait = waitOf(research, task);
-    if (!wait) return void startWait(research, task, { kind: 'images', book, numbers: [number], url: null, about: null });
+    if (!wait)
+      return void startWait(research, task, {
+        kind: 'images',
+        book,
+        numbers: [number],
+        url: null,
+        about: null,
+      });
     if (wait.kind !== 'images' || wait.book !== book || wait.numbers.length === 0) return;
     const numbers = [...new Set([...wait.numbers, number])].sort(compareNumbers);
     research.db.run('UPDATE waits SET numbers = ? WHERE id = ?', JSON.stringify(numbers), wait.id);
@@ -137,18 +168,34 @@ export function returnTasks(research: Research, book: number, arrived: string[])
     if (wait.heldBack && held.has(wait.heldBack.number)) noteHeldBack(research, wait, null);
     const numbered = wait.numbers.length > 0;
     // Of a wait for images without numbers, only the human knows when it is complete.
-    const met = numbered ? progressOf(wait, held).missing.length === 0 : wait.kind !== 'images' && arrived.length > 0;
+    const met = numbered
+      ? progressOf(wait, held).missing.length === 0
+      : wait.kind !== 'images' && arrived.length > 0;
     if (!met) return [];
-    endWait(research, wait, 'strom', `The images are in: ${formatId('B', book)}:${formatNumbers(numbered ? wait.numbers : arrived)}.`);
+    endWait(
+      research,
+      wait,
+      'strom',
+      `The images are in: ${formatId('B', book)}:${formatNumbers(numbered ? wait.numbers : arrived)}.`,
+    );
     return [wait.task];
   });
 }
 
 export function noteProblems(research: Research, book: number, problems: Wait['problems']): void {
   const text = problems.length === 0 ? null : JSON.stringify(problems);
-  research.db.run('UPDATE waits SET problem = ? WHERE book = ? AND ended IS NULL AND problem IS NOT ?', text, book, text);
+  research.db.run(
+    'UPDATE waits SET problem = ? WHERE book = ? AND ended IS NULL AND problem IS NOT ?',
+    text,
+    book,
+    text,
+  );
 }
 
 export function noteHeldBack(research: Research, wait: Wait, heldBack: Wait['heldBack']): void {
-  research.db.run('UPDATE waits SET held_back = ? WHERE id = ?', heldBack && JSON.stringify(heldBack), wait.id);
+  research.db.run(
+    'UPDATE waits SET held_back = ? WHERE id = ?',
+    heldBack && JSON.stringify(heldBack),
+    wait.id,
+  );
 }

@@ -20,7 +20,11 @@ export function refusalsOf(machine: Machine, site: string, limit: number): Activ
   return refusalRows(machine, site, limit).map(withTime);
 }
 
-function refusalRows(machine: Machine, site: string | undefined, limit: number): (ActivityEntry & { wall: number })[] {
+function refusalRows(
+  machine: Machine,
+  site: string | undefined,
+  limit: number,
+): (ActivityEntry & { wall: number })[] {
   return machine.db.all(
     `SELECT wall, site, way, 'refused' AS kind, url, code, NULL AS status, session FROM refusals
      ${site === undefined ? '' : 'WHERE site = ?'} ORDER BY id DESC LIMIT ?`,

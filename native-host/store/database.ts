@@ -15,7 +15,11 @@ function explainFailure(error: unknown, path: string): Error {
     return new StromError('store-damaged', `${path} is damaged.`, hint);
   }
   if (/FULL|disk is full/.test(text)) {
-    return new StromError('disk-full', `The disk that holds ${path} is full.`, 'Free some space and try again.');
+    return new StromError(
+      'disk-full',
+      `The disk that holds ${path} is full.`,
+      'Free some space and try again.',
+    );
   }
   if (/READONLY|readonly|CANTOPEN|Unable to open|IOERR/.test(text)) {
     const hint = 'Check that the disk has room and that you may write to the file and its folder.';

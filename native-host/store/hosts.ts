@@ -29,7 +29,13 @@ export function runningHosts(machine: Machine): RunningHost[] {
 export function registerHost(machine: Machine, host: RunningHost): RunningHost[] {
   const dead = registeredHosts(machine).filter(({ pid }) => !isRunning(pid));
   for (const { socket } of dead) unregisterHost(machine, socket);
-  machine.db.run('INSERT INTO hosts VALUES (?, ?, ?, ?)', host.socket, host.pid, host.gatePort, machine.wall());
+  machine.db.run(
+    'INSERT INTO hosts VALUES (?, ?, ?, ?)',
+    host.socket,
+    host.pid,
+    host.gatePort,
+    machine.wall(),
+  );
   return dead;
 }
 

@@ -39,9 +39,14 @@ interface Slot {
 export function tallyOf(machine: Machine, site: string, session: string | undefined): Tally {
   const { db } = machine;
   const now = machine.now();
-  const newest = db.get<{ at: number | null }>('SELECT max(at) AS at FROM ledger WHERE site = ?', site)?.at ?? now;
+  const newest =
+    db.get<{ at: number | null }>('SELECT max(at) AS at FROM ledger WHERE site = ?', site)?.at ?? now;
   const since = Math.min(newest, now - HOUR_MS);
-  const slots = db.all<{ at: number }>('SELECT at FROM ledger WHERE site = ? AND at >= ? ORDER BY at DESC', site, since);
+  const slots = db.all<{ at: number }>(
+    'SELECT at FROM ledger WHERE site = ? AND at >= ? ORDER BY at DESC',
+    site,
+    since,
+  );
   const inSession = db.get<{ requests: number; beyond_limit: Tally['beyondLimit'] }>(
     'SELECT requests, beyond_limit FROM session_sites WHERE session = ? AND site = ?',
     session ?? '',
@@ -61,7 +66,11 @@ export function termsFetchesToday(machine: Machine, site: string): number {
   return machine.db.get<{ fetches: number }>(sql, site, machine.now() - DAY_MS)?.fetches ?? 0;
 }
 
-function countInSession(machine: Machine, slot: Pick<Slot, 'site' | 'way' | 'session'>, change: number): void {
+function countInSession(
+  machine: Machine,
+  slot: Pick<Slot, 'site' | 'way' | 'session'>,
+  change: number,
+): void {
   if (slot.session === null || slot.way === 'download') return;
   machine.db.run(
     `INSERT INTO session_sites (session, site, requests) VALUES (?, ?, ?)
@@ -129,7 +138,12 @@ export function waitLeft(machine: Machine, id: number): number {
     now - Math.max(slot.gap, FLIGHT_MS),
   );
   const unanswered = slot.gap > 0 && last?.state === 'in-flight' && now - last.at < FLIGHT_MS;
-  return Math.max(0, slot.at - now, (last?.at ?? -Infinity) + slot.gap - now, unanswered ? FLIGHT_POLL_MS : 0);
+  return Math.max(
+    0,
+    slot.at - now,
+    (last?.at ?? -Infinity) + slot.gap - now,
+    unanswered ? FLIGHT_POLL_MS : 0,
+  );
 }
 
 /** Lets the slot's request leave if its time has come, and otherwise says how long until then. */
@@ -146,7 +160,10 @@ export function claim(machine: Machine, id: number, as: 'in-flight' | 'sent'): n
 export function cancel(machine: Machine, id: number): void {
   machine.db.transaction(() => {
     const slot = slotOf(machine, id);
-    const { changes } = machine.db.run("DELETE FROM ledger WHERE id = ? AND state IN ('reserved', 'ticket')", id);
+    const { changes } = machine.db.run(
+      "DELETE FROM ledger WHERE id = ? AND state IN ('reserved', 'ticket')",
+      id,
+    );
     if (slot && changes > 0) countInSession(machine, slot, -1);
   });
 }
@@ -154,7 +171,8 @@ export function cancel(machine: Machine, id: number): void {
 /** The request has certainly reached the archive by now, so the next gap is measured from here. */
 export function settle(machine: Machine, id: number, status: number | undefined): void {
   machine.db.transaction(() => {
-    const sql = "UPDATE ledger SET state = 'sent', at = max(at, ?), status = coalesce(?, status) WHERE id = ?";
+    const sql =
+      "UPDATE ledger SET state = 'sent', at = max(at, ?), status = coalesce(?, status) WHERE id = ?";
     machine.db.run(sql, machine.stamp(), status ?? null, id);
   });
 }

@@ -46,7 +46,10 @@ export class Machine {
   #anchorNow(): Anchor {
     const stored = this.db.get<{ anchor: string }>('SELECT anchor FROM clock');
     const reading = this.clock.read();
-    return { ...reading, steady: stored ? steadyTime(JSON.parse(stored.anchor) as Anchor, reading) : reading.wall };
+    return {
+      ...reading,
+      steady: stored ? steadyTime(JSON.parse(stored.anchor) as Anchor, reading) : reading.wall,
+    };
   }
 
   /** Changes whenever anything changes that the browser's rules are made from. */

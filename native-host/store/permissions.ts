@@ -8,14 +8,22 @@ export function permissionOf(machine: Machine, site: string): Permission | undef
 }
 
 export function permittedSites(machine: Machine): string[] {
-  return machine.db.all<{ site: string }>('SELECT site FROM permissions ORDER BY site').map((row) => row.site);
+  return machine.db
+    .all<{ site: string }>('SELECT site FROM permissions ORDER BY site')
+    .map((row) => row.site);
 }
 
 export function storePermission(machine: Machine, site: string, permission: Permission | undefined): void {
   if (!permission) machine.db.run('DELETE FROM permissions WHERE site = ?', site);
   else {
     const { way, detail } = permission;
-    machine.db.run('INSERT OR REPLACE INTO permissions VALUES (?, ?, ?, ?)', site, way, detail, machine.wall());
+    machine.db.run(
+      'INSERT OR REPLACE INTO permissions VALUES (?, ?, ?, ?)',
+      site,
+      way,
+      detail,
+      machine.wall(),
+    );
   }
 }
 

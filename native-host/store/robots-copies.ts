@@ -24,7 +24,8 @@ function attemptOf(machine: Machine, origin: string): Attempt | undefined {
 }
 
 function copiedAt(machine: Machine, { host, origin }: Address): number | undefined {
-  return machine.db.get<{ at: number }>('SELECT at FROM robots WHERE host = ? AND origin = ?', host, origin)?.at;
+  return machine.db.get<{ at: number }>('SELECT at FROM robots WHERE host = ? AND origin = ?', host, origin)
+    ?.at;
 }
 
 function failedLately(machine: Machine, origin: string): boolean {
@@ -48,7 +49,11 @@ export function takeRobotsTurn(machine: Machine, address: Address): 'ours' | 'th
     if (!robotsAreDue(machine, address)) return 'done';
     const attempt = attemptOf(machine, address.origin);
     if (attempt?.state === 'reading' && machine.now() - attempt.at < TURN_MS) return 'theirs';
-    machine.db.run("INSERT OR REPLACE INTO robots_attempts VALUES (?, 'reading', ?)", address.origin, machine.stamp());
+    machine.db.run(
+      "INSERT OR REPLACE INTO robots_attempts VALUES (?, 'reading', ?)",
+      address.origin,
+      machine.stamp(),
+    );
     return 'ours';
   });
 }
@@ -58,7 +63,8 @@ export function storeRobots(machine: Machine, { host, origin }: Address, robots:
   const { db } = machine;
   db.transaction(() => {
     const now = machine.stamp();
-    if (!robots) return void db.run("INSERT OR REPLACE INTO robots_attempts VALUES (?, 'failed', ?)", origin, now);
+    if (!robots)
+      return void db.run("INSERT OR REPLACE INTO robots_attempts VALUES (?, 'failed', ?)", origin, now);
     db.run('INSERT OR REPLACE INTO robots VALUES (?, ?, ?, ?)', host, origin, JSON.stringify(robots), now);
     db.run('DELETE FROM robots_attempts WHERE origin = ?', origin);
     // A copy from a scheme or port that is no longer used would otherwise bind for ever.

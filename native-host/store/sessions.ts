@@ -11,7 +11,12 @@ export interface BrowserSession {
 
 export function noteBrowserUse(machine: Machine, session: string, research: string | undefined): void {
   machine.db.transaction(() => {
-    machine.db.run('INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, 0)', session, research ?? null, machine.stamp());
+    machine.db.run(
+      'INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, 0)',
+      session,
+      research ?? null,
+      machine.stamp(),
+    );
   });
 }
 
@@ -46,12 +51,21 @@ export function rememberTab(machine: Machine, session: string, tab: string, url:
 }
 
 /** The human is asked once a session and site whether to go past the limit. */
-export function noteAsked(machine: Machine, session: string, site: string, toolUse: string | undefined): void {
+export function noteAsked(
+  machine: Machine,
+  session: string,
+  site: string,
+  toolUse: string | undefined,
+): void {
   const sql = "UPDATE session_sites SET beyond_limit = 'asked', tool_use = ? WHERE session = ? AND site = ?";
   machine.db.run(sql, toolUse ?? null, session, site);
 }
 
 /** A tool that was asked about has run, so the human said yes. */
 export function noteApproved(machine: Machine, session: string, toolUse: string): void {
-  machine.db.run("UPDATE session_sites SET beyond_limit = 'approved' WHERE session = ? AND tool_use = ?", session, toolUse);
+  machine.db.run(
+    "UPDATE session_sites SET beyond_limit = 'approved' WHERE session = ? AND tool_use = ?",
+    session,
+    toolUse,
+  );
 }

@@ -21,7 +21,8 @@ export function parseAmount(text: string, least: number, most: number): number |
   return amount >= least && amount <= most ? amount : undefined;
 }
 
-export const parseSeconds = (text: string): number | undefined => parseAmount(text.replace(/ ?s$/, ''), 0.1, 86_400);
+export const parseSeconds = (text: string): number | undefined =>
+  parseAmount(text.replace(/ ?s$/, ''), 0.1, 86_400);
 export const parseLimit = (text: string): number | undefined =>
   /^\s*\d+\s*$/.test(text) ? parseAmount(text, 1, 100_000) : undefined;
 
@@ -88,10 +89,14 @@ export const SETTINGS = {
       '',
       0,
     ),
-    loosens: (before: string, after: string) => commaList(before).some((old) => !commaList(after).includes(old)),
+    loosens: (before: string, after: string) =>
+      commaList(before).some((old) => !commaList(after).includes(old)),
   },
   'browser.raiseWindow': choice('whether a save may bring its window to the front', ['off', 'on'], ['on']),
-  'downloads.dir': { ...path("the browser's Downloads folder, if it is not the usual one"), loosens: () => false },
+  'downloads.dir': {
+    ...path("the browser's Downloads folder, if it is not the usual one"),
+    loosens: () => false,
+  },
 };
 
 export type SettingKey = keyof typeof SETTINGS;

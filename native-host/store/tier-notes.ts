@@ -82,7 +82,9 @@ const RECORDED = `SELECT scope, name FROM records UNION SELECT scope, NULL FROM 
 
 /** The hosts that some research records or that the human has ruled on. */
 export function recordedScopes(machine: Machine): string[] {
-  return machine.db.all<{ scope: string }>(`SELECT DISTINCT scope FROM (${RECORDED})`).map((row) => row.scope);
+  return machine.db
+    .all<{ scope: string }>(`SELECT DISTINCT scope FROM (${RECORDED})`)
+    .map((row) => row.scope);
 }
 
 export function recordOf(machine: Machine, host: string): { name: string | null } | undefined {

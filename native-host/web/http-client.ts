@@ -96,13 +96,21 @@ const DECOMPRESSORS: Record<string, (() => Transform) | undefined> = {
 export function unreachable(host: string, error: unknown, signal: AbortSignal): StromError {
   if (error instanceof StromError) return error;
   const cause = signal.aborted ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
-  return new StromError('unreachable', `${host} gave no whole answer (${cause}).`, 'Check the address, or try again later.');
+  return new StromError(
+    'unreachable',
+    `${host} gave no whole answer (${cause}).`,
+    'Check the address, or try again later.',
+  );
 }
 
 /** One GET, with no redirect followed and nothing retried. */
 export async function httpGet(address: Address, asking: Asking): Promise<Reply> {
   if (isOn(asking.env.STROM_OFFLINE)) {
-    throw new StromError('offline', 'STROM_OFFLINE is set, so nothing is fetched.', 'Unset it to use the network.');
+    throw new StromError(
+      'offline',
+      'STROM_OFFLINE is set, so nothing is fetched.',
+      'Unset it to use the network.',
+    );
   }
   const dispatcher = dispatcherFor(address, asking);
   const close = (): void => void dispatcher.destroy().catch(() => undefined);

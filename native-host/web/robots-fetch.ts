@@ -54,7 +54,10 @@ async function fetchRobots(scene: Scene, site: Address, way: Way): Promise<Robot
     if (retryAfter !== undefined && (status === 429 || status === 503) && !standing.browserOnly) {
       learnFromAnswer(scene.machine, siteAt(scene.machine, site.host), { status, client: 'own', retryAfter });
     }
-    if (isHumanCheckAnswer(status, (name) => reply.header(name)) || isHumanCheckPage(bytes.toString('latin1'))) {
+    if (
+      isHumanCheckAnswer(status, (name) => reply.header(name)) ||
+      isHumanCheckPage(bytes.toString('latin1'))
+    ) {
       return undefined;
     }
     if (status >= 200 && status < 300) return robotsOf(bytes);
@@ -71,5 +74,6 @@ export async function refreshRobots(scene: Scene, address: Address, way: Way): P
     await machine.clock.sleep(POLL_MS);
     turn = takeRobotsTurn(machine, address);
   }
-  if (turn === 'ours') storeRobots(machine, address, await fetchRobots(scene, address, way).catch(() => undefined));
+  if (turn === 'ours')
+    storeRobots(machine, address, await fetchRobots(scene, address, way).catch(() => undefined));
 }

@@ -1,0 +1,33 @@
+import { defineConfig } from 'vite';
+import type { Plugin } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
+
+/** CommonJS starts faster than ES modules, and the hook starts once for every tool call. */
+const markAsCommonJs: Plugin = {
+  name: 'mark-as-commonjs',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
+
+export default defineConfig({
+  publicDir: false,
+  logLevel: 'warn',
+  plugins: [markAsCommonJs],
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/host',
+    rolldownOptions: {
+      input: { strom: 'native-host/strom.ts', host: 'native-host/host.ts' },
+      output: {
+        format: 'cjs',
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name]-[hash].js',
+        dynamicImportInCjs: false,
+        banner: (chunk) => (chunk.name === 'strom' && chunk.isEntry ? '#!/usr/bin/env node' : ''),
+      },
+    },
+  },
+});

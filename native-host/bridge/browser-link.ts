@@ -1,0 +1,61 @@
+import { connect } from 'node:net';
+import { StromError } from '../../protocol/errors.ts';
+import { SAVER_METHODS, SOCKET_METHODS } from '../../protocol/methods.ts';
+import { createPeer } from '../../protocol/rpc.ts';
+import type { Call, Handlers } from '../../protocol/rpc.ts';
+import { runningHosts } from '../store/hosts.ts';
+import type { Machine } from '../store/machine.ts';
+import { encodeFrame, frameReader } from './framing.ts';
+
+/** A command's line to one browser, through that browser's host. */
+export interface BrowserLink {
+  call: Call<typeof SOCKET_METHODS>;
+  close(): void;
+}
+
+function notSaving(): never {
+  throw new StromError('bad-message', 'This command ordered no save.', 'Run: strom doctor');
+}
+
+const NO_SAVE = { 'save.check': notSaving, 'save.part': notSaving, 'save.progress': notSaving };
+
+function link(path: string, handlers: Handlers<typeof SAVER_METHODS>): Promise<BrowserLink | undefined> {
+  const socket = connect(path);
+  const peer = createPeer({
+    ours: SAVER_METHODS,
+    theirs: SOCKET_METHODS,
+    handlers,
+    send: (message) => socket.write(encodeFrame(message)),
+  });
+  const read = frameReader((message) => peer.receive(message));
+  socket.on('data', (chunk) => {
+    try {
+      read(chunk);
+    } catch {
+      socket.destroy();
+    }
+  });
+  socket.on('close', () =>
+    peer.close(new StromError('browser-gone', 'The browser was closed midway.', 'Start it and try again.')),
+  );
+  return new Promise((resolve) => {
+    socket.on('error', () => resolve(undefined));
+    socket.on('connect', () => resolve({ call: peer.call, close: () => socket.destroy() }));
+  });
+}
+
+/** Links to every running browser that has the extension, the latest first. Close each of them. */
+export async function linkBrowsers(
+  machine: Machine,
+  handlers: Handlers<typeof SAVER_METHODS> = NO_SAVE,
+): Promise<BrowserLink[]> {
+  const links = await Promise.all(runningHosts(machine).map((host) => link(host.socket, handlers)));
+  return links.filter((each) => each !== undefined);
+}
+
+/** Returns once every running browser holds the rules as they are stored now. */
+export async function refreshBrowsers(machine: Machine): Promise<void> {
+  const links = await linkBrowsers(machine);
+  // A host that does not answer here still finds the change by itself.
+  await Promise.allSettled(links.map((each) => each.call('refresh', {}).finally(() => each.close())));
+}

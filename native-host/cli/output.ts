@@ -1,0 +1,46 @@
+import type { Failure } from '../../protocol/errors.ts';
+
+export interface Output {
+  /** Printed with `--json`. */
+  json: unknown;
+  /** With `--json`, each item of `json` goes on a line of its own. */
+  jsonLines?: boolean;
+  lines: string[];
+  exitCode?: number;
+}
+
+/** Titles and addresses come from anywhere. In a terminal they must not move the cursor or turn the text. */
+export function plainText(text: string): string {
+  return text.replace(/[\t\r\n]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+}
+
+/** JSON leaves these as they are, and some terminals obey them. */
+function jsonText(value: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\u007f-\u009f]/g, escape);
+}
+
+export function print(output: Output, asJson: boolean): void {
+  const items: unknown[] = output.jsonLines && Array.isArray(output.json) ? output.json : [output.json];
+  const lines = asJson ? items.map(jsonText) : output.lines.map(plainText);
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+}
+
+export function printFailure(failure: Failure, asJson: boolean): void {
+  if (asJson) process.stdout.write(`${jsonText({ status: 'error', ...failure })}\n`);
+  else process.stderr.write(`${plainText(`${failure.message} ${failure.hint}`).trim()}\n`);
+}
+
+/** Rows as lines with their columns aligned. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, index) => (widths[index] = Math.min(60, Math.max(widths[index] ?? 0, cell.length))));
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
