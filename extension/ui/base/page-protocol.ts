@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { question, reply } from '../../../protocol/consent.ts';
+import { HUMAN_METHODS } from '../../../protocol/human-methods.ts';
+import { done, nothing } from '../../../protocol/rpc.ts';
+
+/** The name of the runtime port between one of our pages and the service worker. */
+export const PAGE_PORT = 'page';
+
+export const linkState = z.enum(['connecting', 'connected', 'missing', 'crashed', 'outdated']);
+export type LinkState = z.infer<typeof linkState>;
+
+export const topic = z.enum(['ledger', 'waiting', 'tabs']);
+export type Topic = z.infer<typeof topic>;
+
+const tab = z.object({ tabId: z.int() });
+const asked = z.object({ id: z.string() });
+
+export const tabState = z.object({
+  owner: z.enum(['human', 'agent', 'taken-over']),
+  humanCheck: z.boolean(),
+  /** The address that the tab is about, where that is a web address. */
+  url: z.string().nullable(),
+});
+export type TabState = z.infer<typeof tabState>;
+
+/** What the service worker answers by itself. */
+export const WORKER_METHODS = {
+  'link.retry': { params: nothing, result: done },
+  'tab.state': { params: tab, result: tabState },
+  'tab.takeOver': { params: tab, result: done },
+  'tab.handBack': { params: tab, result: done },
+  'consent.question': { params: asked, result: question },
+  'consent.answer': { params: asked.extend({ reply }), result: done },
+};
+
+/** All that a page may ask. */
+export const ASKED_BY_PAGES = { ...HUMAN_METHODS, ...WORKER_METHODS };
+
+export const TOLD_TO_PAGES = {
+  link: { params: z.object({ state: linkState }), result: done },
+  changed: { params: z.object({ what: topic }), result: done },
+};

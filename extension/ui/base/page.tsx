@@ -1,0 +1,73 @@
+import { render } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
+import logo from '../../../assets/icons/icon.svg';
+import catalogue from '../../../assets/locales/pages.json';
+import { Icon } from './icon.tsx';
+import { language, textsOf } from './language.ts';
+import { WhenConnected } from './link-panel.tsx';
+import { pageUrl } from './pages.ts';
+import './style.css';
+
+const t = textsOf(catalogue);
+
+export const NAVIGATION = [
+  { name: 'waiting', icon: 'inbox' },
+  { name: 'activity', icon: 'list' },
+  { name: 'options', icon: 'sliders' },
+  { name: 'welcome', icon: 'question' },
+] as const;
+
+export function mount(title: string, page: VNode): void {
+  document.documentElement.lang = language;
+  document.title = `${title} · Strom Guard`;
+  render(page, document.body);
+}
+
+export function Brand(): VNode {
+  return (
+    <span class="brand">
+      <img src={logo} alt="" />
+      Strom Guard
+    </span>
+  );
+}
+
+interface PageProps {
+  name: (typeof NAVIGATION)[number]['name'];
+  title: string;
+  /** One sentence under the title. */
+  lead?: string;
+  /** The page shows the state of the link itself. Otherwise its content waits for the host. */
+  standsAlone?: boolean;
+  children: ComponentChildren;
+}
+
+/** The frame of a whole page. It also fits the side panel. */
+export function Page({ name, title, lead, standsAlone, children }: PageProps): VNode {
+  return (
+    <>
+      <header class="masthead">
+        <Brand />
+        <nav aria-label={t('nav.label')}>
+          {NAVIGATION.map((page) => (
+            <a
+              key={page.name}
+              href={pageUrl(page.name)}
+              aria-current={page.name === name ? 'page' : undefined}
+            >
+              <Icon name={page.icon} />
+              <span>{t(`nav.${page.name}`)}</span>
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main class="page stack loose">
+        <div class="stack tight">
+          <h1>{title}</h1>
+          {lead && <p class="lead">{lead}</p>}
+        </div>
+        {standsAlone ? children : <WhenConnected>{children}</WhenConnected>}
+      </main>
+    </>
+  );
+}
