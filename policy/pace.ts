@@ -63,13 +63,20 @@ export function limitsFor(
   };
 }
 
+/** The earliest moment that the gap allows, and the one from which the hour has room again. */
+export function nextSlot({ now, slots }: Tally, limits: Limits): { paced: number; hourEnds: number } {
+  return {
+    paced: Math.max(now, (slots[0] ?? -Infinity) + limits.gapMs),
+    hourEnds: (slots[limits.perHour - 1] ?? -Infinity) + HOUR_MS,
+  };
+}
+
 /** The next slot for a request, or why there is none. Only the downloader waits out any pace. */
 export function count(tally: Tally, limits: Limits, way: Way): Count {
-  const { now, slots, restUntil } = tally;
+  const { now, restUntil } = tally;
   if (restUntil !== undefined && restUntil > now) return { code: 'resting', retryAt: restUntil };
 
-  const slot = Math.max(now, (slots[0] ?? -Infinity) + limits.gapMs);
-  const hourEnds = (slots[limits.perHour - 1] ?? -Infinity) + HOUR_MS;
+  const { paced: slot, hourEnds } = nextSlot(tally, limits);
   if (hourEnds > slot) return { code: 'hourly-limit', retryAt: hourEnds };
   if (way !== 'download' && slot - now > LONGEST_WAIT_MS)
     return { code: 'busy', retryAt: slot - LONGEST_WAIT_MS };

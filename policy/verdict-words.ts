@@ -18,7 +18,7 @@ const SOURCE_WORDS: Record<SourceKind, string> = {
   none: 'the lack of any word on its terms',
 };
 
-export function describeSource(source: Source): string {
+export function describeSource(source: Pick<Source, 'kind' | 'termsUrl' | 'checked'>): string {
   const notes = [source.termsUrl, source.checked && `checked ${source.checked}`].filter(Boolean);
   return SOURCE_WORDS[source.kind] + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
 }

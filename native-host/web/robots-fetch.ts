@@ -1,15 +1,15 @@
-import aiAgents from '../../assets/ai-agents.json';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { forbiddingPattern } from '../../policy/forbidden-path.ts';
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
 import { nothingOpens } from '../../policy/permission.ts';
 import { ROBOTS_MAX_BYTES } from '../../policy/robots-file.ts';
-import { NO_ROBOTS, readRobots } from '../../policy/robots.ts';
+import { NO_ROBOTS } from '../../policy/robots.ts';
 import type { Robots } from '../../policy/robots.ts';
 import type { Way } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { siteAt, standingAt } from '../guard/knowledge.ts';
+import { robotsOf } from '../guard/robots-reading.ts';
 import type { Scene } from '../guard/scene.ts';
 import { learnFromAnswer } from '../store/rests.ts';
 import { storeRobots, takeRobotsTurn } from '../store/robots-copies.ts';
@@ -18,10 +18,6 @@ import { httpGet, readUpTo, redirectOf } from './http-client.ts';
 const MAX_REDIRECTS = 5;
 const PATIENCE_MS = 10_000;
 const POLL_MS = 50;
-
-export function robotsOf(bytes: Uint8Array): Robots {
-  return readRobots(bytes, aiAgents.names);
-}
 
 function mayFollow(scene: Scene, address: Address): boolean {
   const standing = standingAt(scene, address);

@@ -1,0 +1,26 @@
+import { Option } from '@commander-js/extra-typings';
+import { DEFAULT_DETAIL, DETAILS } from '../../../../policy/detail.ts';
+import { PERMISSION_WAYS } from '../../../../policy/permission.ts';
+import { usageError } from '../../../../protocol/errors.ts';
+import { grantPermission, revokePermission } from '../../../consent/permission-request.ts';
+import { typedAddress } from '../../../research/input.ts';
+import type { Define } from '../../command.ts';
+import { permissionOutput } from '../../site-lines.ts';
+
+export default ((command, run) =>
+  command
+    .description('say how the agent may get the images of an archive, in every research')
+    .argument('<host>', "the archive's host name or any address on it")
+    .addOption(
+      new Option('--way <way>', "slow: the downloader; browser: the agent's Chrome; manual: you, by hand").choices(PERMISSION_WAYS),
+    )
+    .addOption(new Option('--detail <detail>', `the highest detail to save (default: ${DEFAULT_DETAIL})`).choices(DETAILS))
+    .addOption(new Option('--revoke', 'take the permission back').conflicts(['way', 'detail']))
+    .action((host, { way, detail = DEFAULT_DETAIL, revoke }) =>
+      run(async (context) => {
+        const address = typedAddress(host);
+        if (way) return permissionOutput(await grantPermission(context, address, { way, detail }));
+        if (revoke) return permissionOutput(await revokePermission(context, address));
+        throw usageError('Say which permission.', `Add --way ${PERMISSION_WAYS.join('|')}, or --revoke.`);
+      }),
+    )) satisfies Define;
