@@ -72,6 +72,13 @@ export const SETTINGS = {
   } as Setting<number>,
   'archive.perHour': limit('requests an hour where a permission opens the way', 120),
   'web.perHost': limit('requests to one site in one agent session', 30),
+  'web.transcriber': {
+    about: 'the program that turns audio and video into text',
+    takes: 'a command line in which {file} stands for the recording and which prints the text, or "" for none',
+    standard: '',
+    parse: (text: string) => (text.length <= 2000 ? text.trim() : undefined),
+    loosens: (before: string, after: string) => after !== '' && after !== before,
+  } as Setting<string>,
   'agent.kind': choice('the agent that works for you', ['claude', 'codex', 'other'], []),
   'agent.browser': choice('which runs get Chrome', ['archives', 'always'], ['always']),
   'agent.extensionIds': list(
