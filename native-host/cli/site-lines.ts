@@ -14,7 +14,8 @@ function permissionWords({ permission, waysOnOffer, host }: SiteCard): string {
   if (waysOnOffer.length === 0) return 'none opens this site';
   const offer = `strom allow archive ${host} --way ${waysOnOffer.join('|')}`;
   if (!permission) return `none; to give one: ${offer}`;
-  if (!waysOnOffer.includes(permission.way)) return `${permission.way}, which opens nothing here; instead: ${offer}`;
+  if (!waysOnOffer.includes(permission.way))
+    return `${permission.way}, which opens nothing here; instead: ${offer}`;
   return permission.way === 'browser' ? `browser, up to detail ${permission.detail}` : permission.way;
 }
 
@@ -33,7 +34,9 @@ export function siteLines(card: SiteCard): string[] {
     Permission: permissionWords(card),
     Pace: card.waysOnOffer.length > 0 && pace.filter(Boolean).join(', '),
     'Last hour': card.requestsThisHour > 0 && `${card.requestsThisHour} counted under ${card.site}`,
-    Resting: card.restsForMs > 0 && `for ${duration(card.restsForMs)}; to lift it: strom allow host ${card.host} --unblock`,
+    Resting:
+      card.restsForMs > 0 &&
+      `for ${duration(card.restsForMs)}; to lift it: strom allow host ${card.host} --unblock`,
   };
   const filled = Object.entries(rows).flatMap(([label, text]) => (text ? [[`  ${label}`, text]] : []));
   return [card.name ? `${card.name} (${card.host})` : card.host, ...table(filled)];

@@ -40,7 +40,9 @@ async function askInBrowser(petitioner: Petitioner, question: Question): Promise
 
 async function askOutsideBrowser({ env, presence }: Petitioner, question: Question): Promise<Reply> {
   if (presence === 'human') return { agreed: true };
-  const agreed = await showDialog(dialogsFor(process.platform, env, questionText(question, systemLanguage(env))));
+  const agreed = await showDialog(
+    dialogsFor(process.platform, env, questionText(question, systemLanguage(env))),
+  );
   if (agreed !== undefined) return { agreed };
   throw new StromError(
     'needs-human',
@@ -52,7 +54,11 @@ async function askOutsideBrowser({ env, presence }: Petitioner, question: Questi
 /** The extension's window comes before the terminal: an agent can fake a terminal, but not drive that window. */
 async function ask(petitioner: Petitioner, question: Question): Promise<Reply> {
   if (petitioner.presence === 'nobody') {
-    throw new StromError('needs-human', 'Only the human can decide this, and this run is unattended.', RECORD_A_TASK);
+    throw new StromError(
+      'needs-human',
+      'Only the human can decide this, and this run is unattended.',
+      RECORD_A_TASK,
+    );
   }
   const reply = (await askInBrowser(petitioner, question)) ?? (await askOutsideBrowser(petitioner, question));
   if (reply.agreed) return reply;

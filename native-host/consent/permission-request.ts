@@ -16,7 +16,11 @@ export interface PermissionOutcome {
 
 type Requester = Petitioner & { scene(): Scene };
 
-export async function grantPermission(requester: Requester, { href }: Address, proposed: Permission): Promise<PermissionOutcome> {
+export async function grantPermission(
+  requester: Requester,
+  { href }: Address,
+  proposed: Permission,
+): Promise<PermissionOutcome> {
   const permission = await askPermission(requester, href, proposed);
   return { ...(await permit(requester.scene(), href, permission)), permission };
 }

@@ -7,7 +7,6 @@ import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
 import { typedAddress } from '../research/input.ts';
-import { wakeTasksOf } from '../research/waking.ts';
 import { storePermission } from '../store/permissions.ts';
 
 /** Refuses a permission that would open nothing, before anybody is asked for it. */
@@ -29,7 +28,11 @@ export function requireOnOffer(scene: Scene, address: Address, way: PermissionWa
       : standing.tier === 'manual'
         ? ['manual-only', `it may be used by hand only, by ${by}`]
         : ['forbidden-path', 'all its paths are closed'];
-  throw new StromError(code, `No permission opens ${name}: ${why}.`, `The human saves the images: ${WAIT_FOR_IMAGES}`);
+  throw new StromError(
+    code,
+    `No permission opens ${name}: ${why}.`,
+    `The human saves the images: ${WAIT_FOR_IMAGES}`,
+  );
 }
 
 /** Stores what the human has decided for the archive of a host. `undefined` revokes. */
@@ -43,7 +46,6 @@ export async function permit(
   if (permission) requireOnOffer(scene, address, permission.way);
   const site = standingAt(scene, address).permissionSite;
   storePermission(machine, site, permission);
-  const woken = permission && permission.way !== 'manual' ? await wakeTasksOf(machine, site) : [];
   await refreshBrowsers(machine);
-  return { site, woken: woken.length };
+  return { site, woken: 0 };
 }

@@ -20,7 +20,9 @@ function loosenings(subject: string, now: PaceSettings, wish: SiteWish): Change[
     ['unblock', wish.unblock, ''],
     ['forget', wish.forget, ''],
   ];
-  return candidates.flatMap(([topic, loosens, value]) => (loosens ? [{ topic, subject, value: String(value) }] : []));
+  return candidates.flatMap(([topic, loosens, value]) =>
+    loosens ? [{ topic, subject, value: String(value) }] : [],
+  );
 }
 
 /** Changes one site's limits: at once where that tightens, and otherwise all or nothing by the human's word. */

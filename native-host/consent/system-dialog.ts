@@ -66,7 +66,10 @@ export function dialogsFor(platform: string, given: Environment, question: Quest
 }
 
 /** Shows the first of the dialogs that is installed. Undefined where none can be shown. */
-export function showDialog(dialogs: Dialog[], patienceMs = CONSENT_PATIENCE_MS): Promise<boolean | undefined> {
+export function showDialog(
+  dialogs: Dialog[],
+  patienceMs = CONSENT_PATIENCE_MS,
+): Promise<boolean | undefined> {
   const dialog = dialogs.find(({ program }) => existsSync(program));
   if (!dialog) return Promise.resolve(undefined);
   // A program that is asked to end might do so with 0.

@@ -74,7 +74,8 @@ export const SETTINGS = {
   'web.perHost': limit('requests to one site in one agent session', 30),
   'web.transcriber': {
     about: 'the program that turns audio and video into text',
-    takes: 'a command line in which {file} stands for the recording and which prints the text, or "" for none',
+    takes:
+      'a command line in which {file} stands for the recording and which prints the text, or "" for none',
     standard: '',
     parse: (text: string) => (text.length <= 2000 ? text.trim() : undefined),
     loosens: (before: string, after: string) => after !== '' && after !== before,

@@ -12,9 +12,16 @@ export default ((command, run) =>
     .description('say how the agent may get the images of an archive, in every research')
     .argument('<host>', "the archive's host name or any address on it")
     .addOption(
-      new Option('--way <way>', "slow: the downloader; browser: the agent's Chrome; manual: you, by hand").choices(PERMISSION_WAYS),
+      new Option(
+        '--way <way>',
+        "slow: the downloader; browser: the agent's Chrome; manual: you, by hand",
+      ).choices(PERMISSION_WAYS),
     )
-    .addOption(new Option('--detail <detail>', `the highest detail to save (default: ${DEFAULT_DETAIL})`).choices(DETAILS))
+    .addOption(
+      new Option('--detail <detail>', `the highest detail to save (default: ${DEFAULT_DETAIL})`).choices(
+        DETAILS,
+      ),
+    )
     .addOption(new Option('--revoke', 'take the permission back').conflicts(['way', 'detail']))
     .action((host, { way, detail = DEFAULT_DETAIL, revoke }) =>
       run(async (context) => {

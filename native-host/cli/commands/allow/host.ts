@@ -20,7 +20,10 @@ export default ((command, run) =>
       run(async (context) => {
         const address = typedAddress(host);
         if (Object.keys(options).length === 0) {
-          throw usageError('Say what to change.', 'Add --pace, --per-hour, --per-session, --unblock or --forget.');
+          throw usageError(
+            'Say what to change.',
+            'Add --pace, --per-hour, --per-session, --unblock or --forget.',
+          );
         }
         const scene = context.scene();
         await changeSite(context, address, { ...options, seconds: options.pace });
@@ -29,7 +32,8 @@ export default ((command, run) =>
         const settings = paceSettingsOf(scene.machine, card.site);
         const perSession = settings.site.perSession ?? settings.perSession;
         const lines = [...siteLines(card), `One agent session may make ${perSession} requests.`];
-        if (card.paceSeconds > (options.pace ?? Infinity)) lines.push("The archive's own pace is slower, and holds.");
+        if (card.paceSeconds > (options.pace ?? Infinity))
+          lines.push("The archive's own pace is slower, and holds.");
         return { json: { ...card, perSession }, lines };
       }),
     )) satisfies Define;

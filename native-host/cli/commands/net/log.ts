@@ -19,7 +19,14 @@ export default ((command, run) =>
     .option('--limit <n>', 'how many lines', limitOption, 100)
     .action(({ site, limit }) =>
       run(({ machine }) => {
-        const entries = activityOf(machine, site === undefined ? site : siteAt(machine, typedAddress(site).host), limit);
-        return { json: entries, lines: entries.length > 0 ? table(entries.map(rowOf)) : ['No requests so far.'] };
+        const entries = activityOf(
+          machine,
+          site === undefined ? site : siteAt(machine, typedAddress(site).host),
+          limit,
+        );
+        return {
+          json: entries,
+          lines: entries.length > 0 ? table(entries.map(rowOf)) : ['No requests so far.'],
+        };
       }),
     )) satisfies Define;
