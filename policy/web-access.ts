@@ -5,6 +5,8 @@ import { parseAddress } from './address.ts';
 export interface WebAccess {
   fetch: boolean;
   sites: 'all' | string[];
+  /** Exact lines that were written without the human, to narrow the list. They open nothing internal. */
+  publicOnly?: string[];
   askFetch: boolean;
   search: boolean;
   askSearch: boolean;
@@ -39,7 +41,7 @@ export function isInternalHost(host: string): boolean {
 
 /** Only an exact line of the allow-list opens an internal service. */
 export function namesExactly(web: WebAccess, host: string): boolean {
-  return web.sites !== 'all' && web.sites.includes(host);
+  return web.sites !== 'all' && web.sites.includes(host) && web.publicOnly?.includes(host) !== true;
 }
 
 function lineCovers(line: string, host: string): boolean {
@@ -55,7 +57,10 @@ export function webRefusal(
   return isInternalHost(host) && !namesExactly(web, host) ? 'private-address' : undefined;
 }
 
-export type LineProblem = 'scheme' | 'path' | 'port' | 'wildcard' | 'not-a-host';
+export const LINE_PROBLEMS = ['scheme', 'path', 'port', 'wildcard', 'not-a-host'] as const;
+export type LineProblem = (typeof LINE_PROBLEMS)[number];
+
+const MAX_HOST_LENGTH = 253;
 
 export interface AllowList {
   sites: string[];
@@ -67,7 +72,12 @@ function problemOf(name: string): LineProblem | undefined {
   if (/[/?#\\]/.test(name)) return 'path';
   if (/^[^:]*:\d*$/.test(name)) return 'port';
   if (name.includes('*')) return 'wildcard';
-  return /[\s@:[]/.test(name) ? 'not-a-host' : undefined;
+  return /[\s@:[]/.test(name) || name.length > MAX_HOST_LENGTH ? 'not-a-host' : undefined;
+}
+
+/** `10.1` and `0x7f.1` are addresses to a URL parser, but seldom the ones that the writer meant. */
+function isOddNumber(name: string, host: string): boolean {
+  return ipaddr.isValid(host) && name.replace(/\.$/, '') !== host;
 }
 
 /** Reads one host a line, and says what is wrong with each line that is none. */
@@ -82,11 +92,18 @@ export function parseAllowList(text: string): AllowList {
     const host = parseAddress(name)?.host;
     const wildcardOnNumber = prefix !== '' && host !== undefined && ipaddr.isValid(host);
     const problem = problemOf(name) ?? (wildcardOnNumber ? 'wildcard' : undefined);
-    if (host === undefined || problem)
+    if (host === undefined || problem || isOddNumber(name, host))
       problems.push({ line: index + 1, text: line, problem: problem ?? 'not-a-host' });
     else sites.add(prefix + host);
   });
   return { sites: [...sites], problems };
+}
+
+/** The same change as an agent may make it alone: a name that is new on the list opens nothing internal. */
+export function withoutNewTrust(before: WebAccess, after: WebAccess): WebAccess {
+  const isNewName = (line: string): boolean =>
+    !line.startsWith('*.') && !isInternalHost(line) && !namesExactly(before, line);
+  return { ...after, publicOnly: after.sites === 'all' ? [] : after.sites.filter(isNewName) };
 }
 
 /** Whether the change lets the agent do anything that it could not do before. */
@@ -94,7 +111,7 @@ export function widens(before: WebAccess, after: WebAccess): boolean {
   const isNew = (line: string): boolean => {
     if (namesExactly(before, line)) return false;
     // An exact line also opens a name that resolves to an internal address, which no wildcard does.
-    if (!line.startsWith('*.') && isInternalHost(line)) return true;
+    if (!line.startsWith('*.') && namesExactly(after, line)) return true;
     return before.sites !== 'all' && !before.sites.some((old) => lineCovers(old, line));
   };
   return (

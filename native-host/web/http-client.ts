@@ -7,12 +7,15 @@ import { Agent, buildConnector, ProxyAgent, request } from 'undici';
 import type { Dispatcher } from 'undici';
 import type { Address } from '../../policy/address.ts';
 import { isPublicIp } from '../../policy/web-access.ts';
-import { messageOf, StromError } from '../../protocol/errors.ts';
+import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
 import { isOn } from '../store/home.ts';
 import type { Environment } from '../store/home.ts';
 
 export const USER_AGENT = `strom/${VERSION} (strom-guard; an AI agent's client for one person's genealogy research)`;
+
+/** How long a server may say nothing, before its answer or in the middle of it. */
+export const SILENCE_MS = 60_000;
 
 /** How names become addresses and addresses become connections. */
 export interface Network {
@@ -39,6 +42,7 @@ export interface Reply {
   header(name: string): string | undefined;
   /** Decompressed. Read it to its end or call `close`. */
   body: Readable;
+  compressed: boolean;
   close(): void;
 }
 
@@ -82,6 +86,11 @@ function checkedConnector(network: Network, internal: boolean): buildConnector.c
 
 function dispatcherFor(address: Address, asking: Asking): Dispatcher {
   const proxy = proxyFor(address, asking.env);
+  if (proxy && !URL.canParse(proxy)) {
+    // The variable may hold a password, so it is not repeated.
+    const hint = 'Set HTTP_PROXY and HTTPS_PROXY to an address such as http://proxy.example:8080';
+    throw new StromError('bad-proxy', 'The proxy in the environment is not an address.', hint);
+  }
   if (proxy) return new ProxyAgent({ uri: proxy, proxyTunnel: false });
   return new Agent({ connect: checkedConnector(asking.network ?? systemNetwork, asking.internal) });
 }
@@ -95,7 +104,8 @@ const DECOMPRESSORS: Record<string, (() => Transform) | undefined> = {
 
 export function unreachable(host: string, error: unknown, signal: AbortSignal): StromError {
   if (error instanceof StromError) return error;
-  const cause = signal.aborted ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
+  const late = signal.aborted || /^UND_ERR_\w+_TIMEOUT$/.test(systemCode(error) ?? '');
+  const cause = late ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
   return new StromError(
     'unreachable',
     `${host} gave no whole answer (${cause}).`,
@@ -103,20 +113,24 @@ export function unreachable(host: string, error: unknown, signal: AbortSignal): 
   );
 }
 
+export function requireOnline(env: Environment): void {
+  if (!isOn(env.STROM_OFFLINE)) return;
+  throw new StromError(
+    'offline',
+    'STROM_OFFLINE is set, so nothing is fetched.',
+    'Unset it to use the network.',
+  );
+}
+
 /** One GET, with no redirect followed and nothing retried. */
 export async function httpGet(address: Address, asking: Asking): Promise<Reply> {
-  if (isOn(asking.env.STROM_OFFLINE)) {
-    throw new StromError(
-      'offline',
-      'STROM_OFFLINE is set, so nothing is fetched.',
-      'Unset it to use the network.',
-    );
-  }
+  requireOnline(asking.env);
   const dispatcher = dispatcherFor(address, asking);
   const close = (): void => void dispatcher.destroy().catch(() => undefined);
   try {
     const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...asking.headers };
-    const answer = await request(address.href, { dispatcher, headers, signal: asking.signal });
+    const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    const answer = await request(address.href, { dispatcher, headers, signal: asking.signal, ...patience });
     const header = (name: string): string | undefined => [answer.headers[name]].flat()[0];
     const encoding = header('content-encoding')?.trim().toLowerCase() ?? '';
     const decompressor = Object.hasOwn(DECOMPRESSORS, encoding) ? DECOMPRESSORS[encoding]?.() : undefined;
@@ -125,7 +139,7 @@ export async function httpGet(address: Address, asking: Asking): Promise<Reply> 
     answer.body.on('error', ignore);
     const body = decompressor ? pipeline(answer.body, decompressor, ignore) : answer.body;
     body.on('close', close);
-    return { status: answer.statusCode, header, body, close };
+    return { status: answer.statusCode, header, body, compressed: decompressor !== undefined, close };
   } catch (error) {
     close();
     throw unreachable(address.host, error, asking.signal);

@@ -1,0 +1,59 @@
+import { buffer } from 'node:stream/consumers';
+import { Argument, Option } from '@commander-js/extra-typings';
+import { StromError, usageError } from '../../../../../protocol/errors.ts';
+import { SEARCH_PROVIDERS } from '../../../../../protocol/web-settings.ts';
+import { requireHuman } from '../../../../consent/ask-human.ts';
+import { decodePage } from '../../../../web/charset.ts';
+import {
+  checkedConnection,
+  findConnection,
+  freeConnectionId,
+  storeConnection,
+} from '../../../../web/search/connections.ts';
+import { PROVIDERS } from '../../../../web/search/providers.ts';
+import type { Define } from '../../../command.ts';
+
+async function readKey(service: string): Promise<string> {
+  if (!process.stdin.isTTY) return decodePage(await buffer(process.stdin));
+  const { isCancel, password } = await import('@clack/prompts');
+  const typed = await password({ message: `Your key for ${service}`, output: process.stderr });
+  if (isCancel(typed)) throw new StromError('declined', 'No connection was added.', '');
+  return typed;
+}
+
+export default ((command, run) =>
+  command
+    .description('add a connection to a search service; the key is read from a prompt or stdin')
+    .addArgument(new Argument('<provider>', 'the service').choices(SEARCH_PROVIDERS))
+    .option('--id <id>', "its name (default: the provider's)")
+    .option('--language <code>', 'the language of the results, such as de (default: en)')
+    .option('--region <code>', 'the region of the results, such as de (default: us)')
+    .option('--replace', 'change the connection of that name (the human only)')
+    // Known only so that the error for an unknown option does not print the key.
+    .addOption(new Option('--key <key>').hideHelp())
+    .action((provider, options) =>
+      run(async (context) => {
+        const { machine } = context;
+        if (options.key !== undefined) {
+          const hint = 'Leave it out, and paste the key at the prompt or pipe it in.';
+          throw usageError('A key is never taken as an argument, where other programs can read it.', hint);
+        }
+        const id = options.id ?? (options.replace ? provider : freeConnectionId(machine, provider));
+        const earlier = options.replace ? findConnection(machine, id.toLowerCase()) : undefined;
+        const { language = earlier?.language ?? 'en', region = earlier?.region ?? 'us' } = options;
+        const wished = checkedConnection({ id, provider, language, region });
+        const key = await readKey(PROVIDERS[provider].name);
+        if (earlier)
+          await requireHuman(context, [
+            { topic: 'setting', subject: `web connection ${id}`, value: provider },
+          ]);
+        const connection = storeConnection(machine, wished, key, earlier !== undefined);
+        return {
+          json: connection,
+          lines: [
+            `Stored the connection "${connection.id}".`,
+            `To use it in a research: strom web config --connection ${connection.id}`,
+          ],
+        };
+      }),
+    )) satisfies Define;

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DAY_MS } from '../../policy/pace.ts';
+import type { Tier } from '../../policy/tier.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { judgeStored } from '../guard/judge.ts';
+import { recordRefusal } from '../store/ledger.ts';
+import { kindOf, mediaTypeOf } from './content-kind.ts';
+import type { ContentKind } from './content-kind.ts';
+import type { Errand } from './errand.ts';
+import { realFolder, requireWritable } from './folders.ts';
+import { guardedGet } from './guarded-get.ts';
+import type { Arrival } from './guarded-get.ts';
+import { readableText } from './readable-text.ts';
+import { receiveFile } from './receive.ts';
+import { placeFor, storedNames, textPathOf } from './stored-path.ts';
+import { transcribe } from './transcriber.ts';
+
+const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
+const UNFINISHED = '.strom-fetching-';
+
+export interface Page {
+  /** Where the redirects ended. */
+  url: string;
+  path: string;
+  /** The same as UTF-8 text, where there is any. */
+  textPath: string | null;
+  title: string | null;
+  type: string;
+  bytes: number;
+  sha256: string;
+  tier: Tier;
+  note: string | null;
+  advice: string;
+}
+
+function refuseImage({ scene }: Errand, { address, verdict }: Arrival): void {
+  if (verdict.tier === 'allowed') return;
+  const judged = judgeStored(scene, { url: address.href, way: 'fetch', image: true, uncounted: true });
+  recordRefusal(scene.machine, { ...judged, code: 'image-by-fetch' }, scene.session);
+  throw new StromError(
+    'image-by-fetch',
+    `The answer was an image, and was dropped. ${judged.reason}`,
+    judged.advice,
+  );
+}
+
+/** A file that no other fetch uses, in a folder cleared of what killed fetches have left. */
+function unfinishedFileIn(folder: string): string {
+  for (const name of readdirSync(folder).filter((each) => each.startsWith(UNFINISHED))) {
+    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - changed > DAY_MS) rmSync(join(folder, name), { force: true });
+  }
+  return join(folder, UNFINISHED + randomUUID());
+}
+
+function storeText(path: string, text: string | undefined): string | null {
+  const textPath = textPathOf(path);
+  // The text of an earlier copy must not outlive it.
+  rmSync(textPath, { force: true });
+  if (text === undefined) return null;
+  writeFileSync(textPath, `${text}\n`, { flag: 'wx' });
+  return textPath;
+}
+
+/** Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer. */
+export async function fetchPage(errand: Errand, url: string, to?: string): Promise<Page> {
+  const base = realFolder(to ?? errand.research.path('web'));
+  const agreed: string[] = [];
+  await requireWritable(errand, base, agreed);
+  mkdirSync(base, { recursive: true });
+  const file = unfinishedFileIn(base);
+
+  const arrival = await guardedGet(errand, url, { way: 'fetch', kind: 'page', accept: ACCEPT });
+  const { address, reply, verdict } = arrival;
+  const contentType = reply.header('content-type');
+  const found: { kind: ContentKind } = { kind: 'other' };
+  try {
+    const { bytes, sha256 } = await receiveFile(arrival, file, (start) => {
+      found.kind = kindOf(contentType, start);
+      if (found.kind === 'image') refuseImage(errand, arrival);
+    });
+    let reading = await readableText({ file, bytes, kind: found.kind, contentType, address });
+    // The address may name a folder below, with settings of its own.
+    await requireWritable(errand, dirname(join(base, ...storedNames(address))), agreed);
+    const path = placeFor(base, address);
+    renameSync(file, path);
+    if (found.kind === 'recording') reading = await transcribe(errand.scene, path, errand.signal);
+    return {
+      url: address.href,
+      path,
+      textPath: storeText(path, reading.text),
+      title: reading.title === '' ? null : (reading.title ?? null),
+      type: mediaTypeOf(contentType),
+      bytes,
+      sha256,
+      tier: verdict.tier,
+      note: reading.note ?? null,
+      advice: verdict.advice,
+    };
+  } finally {
+    rmSync(file, { force: true });
+  }
+}

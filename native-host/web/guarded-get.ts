@@ -1,0 +1,171 @@
+import { randomUUID } from 'node:crypto';
+import type { Address } from '../../policy/address.ts';
+import type { Request } from '../../policy/decision.ts';
+import { isHumanCheckAnswer } from '../../policy/human-check.ts';
+import type { Verdict } from '../../policy/verdict.ts';
+import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
+import { duration, excerpt, shellWord } from '../../policy/words.ts';
+import { refusalOf, StromError } from '../../protocol/errors.ts';
+import { admit, awaitSlot } from '../guard/admission.ts';
+import { judgeStored } from '../guard/judge.ts';
+import { typedAddress } from '../research/input.ts';
+import { cancel, recordRefusal, settle } from '../store/ledger.ts';
+import { learnFromAnswer, restUntil } from '../store/rests.ts';
+import { noteApproved } from '../store/sessions.ts';
+import type { Errand } from './errand.ts';
+import { httpGet, redirectOf, requireOnline } from './http-client.ts';
+import type { Reply } from './http-client.ts';
+
+export const MAX_REDIRECTS = 10;
+/** For one request, from leaving to its last byte. */
+export const REQUEST_MS = 15 * 60_000;
+
+export interface Wish {
+  way: 'fetch' | 'download';
+  kind: 'page' | 'image';
+  accept: string;
+}
+
+/** A good answer, whose body is yet to be read. */
+export interface Arrival {
+  reply: Reply;
+  /** Where the redirects ended. */
+  address: Address;
+  verdict: Verdict;
+  /** Ends the reading of the body. */
+  signal: AbortSignal;
+}
+
+/** A refusal by the rules, for a caller that needs to know of which address. */
+export class Refusal extends StromError {
+  readonly verdict: Verdict;
+
+  constructor(verdict: Verdict) {
+    super(verdict.code, verdict.reason, verdict.advice);
+    this.verdict = verdict;
+  }
+}
+
+/** The server answered, but not with what was asked for. */
+export class BadStatus extends StromError {
+  readonly status: number;
+
+  constructor(address: Address, status: number) {
+    const hint = status >= 500 ? 'The fault is on their side; try again later.' : 'Check the address.';
+    super('http-status', `${excerpt(address.href, 200)} answered with status ${status}.`, hint);
+    this.status = status;
+  }
+}
+
+export function humanCheckAt({ host, href }: Address): StromError {
+  return new StromError(
+    'human-check',
+    `${host} answered with a check for a human, which an agent never passes.`,
+    `Try another source, or hand it to the human: strom task wait <task> --check ${shellWord(excerpt(href, 300))}`,
+  );
+}
+
+export function interrupted(): StromError {
+  return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
+}
+
+/** Refusals that a fresh robots.txt could lift, or that the human may: these are left to `admit`. */
+const MAY_CHANGE = ['robots-path', 'browser-only'];
+
+/** What is refused as things stand costs the site no request, not even for its robots.txt. */
+function refuseEarly({ scene }: Errand, request: Request): void {
+  const verdict = judgeStored(scene, { ...request, uncounted: true });
+  if (verdict.outcome !== 'deny' || MAY_CHANGE.includes(verdict.code)) return;
+  recordRefusal(scene.machine, verdict, scene.session);
+  throw new Refusal(verdict);
+}
+
+async function askPastLimit(errand: Errand, verdict: Verdict, slot: number, toolUse: string): Promise<void> {
+  const { machine, session = '' } = errand.scene;
+  try {
+    await errand.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
+    noteApproved(machine, session, toolUse);
+  } catch {
+    cancel(machine, slot);
+    const advice = `Go on with other work, or ask the human: strom allow host ${verdict.site} --per-session <number>`;
+    throw refusalOf({ ...verdict, advice });
+  }
+}
+
+/** Returns when the request may leave. */
+async function takeTurn(errand: Errand, request: Request, wish: Wish): Promise<[Verdict, number]> {
+  const { scene, signal } = errand;
+  const toolUse = randomUUID();
+  const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: wish.kind, toolUse });
+  if (slot === undefined) throw new Refusal(verdict);
+  if (verdict.code === 'session-limit') await askPastLimit(errand, verdict, slot, toolUse);
+  const turn = await awaitSlot(scene, request, slot, { as: 'in-flight', signal });
+  if (turn === 'go') return [verdict, slot];
+  throw turn === 'abandoned' ? interrupted() : new Refusal(turn);
+}
+
+async function send(errand: Errand, address: Address, wish: Wish): Promise<Arrival> {
+  const { scene } = errand;
+  const { machine, env, network, web } = scene;
+  const [verdict, slot] = await takeTurn(errand, { url: address.href, way: wish.way }, wish);
+  // The downloader gets this far only where the list or the human has opened that very host.
+  const internal =
+    (web !== undefined && namesExactly(web, address.host)) ||
+    (wish.way === 'download' && isInternalHost(address.host));
+  // An image that is on its way is taken whole, so that it need never be asked for again.
+  const stops = wish.way === 'fetch' && errand.signal ? [errand.signal] : [];
+  const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
+  let reply: Reply | undefined;
+  try {
+    reply = await httpGet(address, { env, network, internal, signal, headers: { accept: wish.accept } });
+    return { reply, address, verdict, signal };
+  } finally {
+    settle(machine, slot, reply?.status);
+  }
+}
+
+function problemOf({ scene: { machine } }: Errand, { reply, address, verdict }: Arrival): Error | undefined {
+  const { status } = reply;
+  if (
+    learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter: reply.header('retry-after') })
+  ) {
+    const left = duration((restUntil(machine, verdict.site) ?? 0) - machine.now());
+    return new StromError(
+      'resting',
+      `${address.host} turned the request away (status ${status}) and is being left in peace.`,
+      `Try again in ${left}, and do other work meanwhile.`,
+    );
+  }
+  if (isHumanCheckAnswer(status, (name) => reply.header(name))) return humanCheckAt(address);
+  // We ask for no range, so a part would be taken for the whole.
+  return status >= 200 && status < 300 && status !== 206 ? undefined : new BadStatus(address, status);
+}
+
+/** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
+export async function guardedGet(errand: Errand, url: string, wish: Wish): Promise<Arrival> {
+  const { scene, research } = errand;
+  const confirmed = new Set<string>();
+  let next = url;
+  for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    refuseEarly(errand, { url: next, way: wish.way });
+    requireOnline(scene.env);
+    const address = typedAddress(next);
+    if (wish.way === 'fetch' && scene.web?.askFetch && !confirmed.has(address.host)) {
+      await errand.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
+      confirmed.add(address.host);
+    }
+
+    const arrival = await send(errand, address, wish);
+    const redirect = redirectOf(arrival.reply, address);
+    const problem = redirect === undefined ? problemOf(errand, arrival) : undefined;
+    if (redirect === undefined && !problem) return arrival;
+    arrival.reply.close();
+    if (problem) throw problem;
+    next = redirect ?? next;
+  }
+  throw new StromError(
+    'too-many-redirects',
+    `${excerpt(url, 200)} redirects more than ${MAX_REDIRECTS} times.`,
+    'The page may need cookies or a login; try another source.',
+  );
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import { open, rm } from 'node:fs/promises';
+import { StromError } from '../../protocol/errors.ts';
+import type { Arrival } from './guarded-get.ts';
+import { unreachable } from './http-client.ts';
+
+export const MB = 1024 * 1024;
+export const MAX_FILE_BYTES = 500 * MB;
+/** A few kilobytes can unpack to gigabytes. */
+export const MAX_UNPACKED_BYTES = 100 * MB;
+/** So much of a reply's start is enough to tell what it is. */
+const START_BYTES = 4096;
+
+export interface Received {
+  bytes: number;
+  sha256: string;
+}
+
+function tooLarge({ address, reply }: Arrival, limit: number): StromError {
+  return new StromError(
+    'too-large',
+    `The answer of ${address.host} ${reply.compressed ? 'unpacks to' : 'is'} more than ${limit / MB} MB, so it was dropped.`,
+    'Ask for a smaller part, or let the human download it.',
+  );
+}
+
+async function* bodyOf(arrival: Arrival, mostBytes: number): AsyncGenerator<Buffer> {
+  const { reply, address, signal } = arrival;
+  const limit = reply.compressed ? Math.min(mostBytes, MAX_UNPACKED_BYTES) : mostBytes;
+  const encoding = reply.header('content-encoding')?.trim().toLowerCase() ?? '';
+  let size = 0;
+  try {
+    if (!reply.compressed && /gzip|br|deflate|zstd|compress/.test(encoding))
+      throw new Error('it is packed in a way that was not asked for');
+    if (Number(reply.header('content-length')) > limit) throw tooLarge(arrival, limit);
+    for await (const chunk of reply.body as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > limit) throw tooLarge(arrival, limit);
+      yield chunk;
+    }
+  } catch (error) {
+    throw unreachable(address.host, error, signal);
+  } finally {
+    reply.close();
+  }
+}
+
+export async function receiveBytes(arrival: Arrival, mostBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of bodyOf(arrival, mostBytes)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+/**
+ * Streams the body into a new file, of which nothing is left on failure. `inspect` sees the start of
+ * the body as soon as that is there, and may fail the rest.
+ */
+export async function receiveFile(
+  arrival: Arrival,
+  path: string,
+  inspect: (start: Buffer) => void = () => undefined,
+): Promise<Received> {
+  const hash = createHash('sha256');
+  let start = Buffer.alloc(0);
+  let bytes = 0;
+  try {
+    const file = await open(path, 'wx');
+    try {
+      for await (const chunk of bodyOf(arrival, MAX_FILE_BYTES)) {
+        if (bytes < START_BYTES) start = Buffer.concat([start, chunk.subarray(0, START_BYTES - bytes)]);
+        if (bytes < START_BYTES && start.length === START_BYTES) inspect(start);
+        bytes += chunk.length;
+        hash.update(chunk);
+        await file.writeFile(chunk);
+      }
+      if (bytes < START_BYTES) inspect(start);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    return { bytes, sha256: hash.digest('hex') };
+  } catch (error) {
+    arrival.reply.close();
+    await rm(path, { force: true });
+    throw error;
+  }
+}

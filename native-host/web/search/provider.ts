@@ -1,0 +1,30 @@
+import type { ConnectionView } from '../../../protocol/web-settings.ts';
+
+export interface Hit {
+  title: string;
+  url: string;
+  snippet: string;
+}
+
+export type Locale = Pick<ConnectionView, 'language' | 'region'>;
+
+/** Why a service gave no results, where its answer says so. */
+export type Trouble = 'bad-key' | 'quota' | 'rate-limited';
+
+/** One search service. */
+export interface Provider {
+  name: string;
+  /** How many pages of results it gives. */
+  pages: number;
+  /** What it takes instead, if it does not take this language and region. */
+  localeProblem(locale: Locale): string | undefined;
+  request(
+    query: string,
+    page: number,
+    locale: Locale,
+    key: string,
+  ): { url: string; headers: Record<string, string> };
+  /** Undefined for an answer of another shape. */
+  hits(answer: unknown): Hit[] | undefined;
+  trouble(status: number, answer: unknown): Trouble | undefined;
+}

@@ -1,0 +1,153 @@
+import { parseAddress } from '../../../policy/address.ts';
+import type { Tier } from '../../../policy/tier.ts';
+import { excerpt } from '../../../policy/words.ts';
+import { StromError, usageError } from '../../../protocol/errors.ts';
+import { standingAt } from '../../guard/knowledge.ts';
+import type { Scene } from '../../guard/scene.ts';
+import { typedAddress, typedText } from '../../research/input.ts';
+import type { Errand } from '../errand.ts';
+import { htmlText } from '../html-text.ts';
+import { httpGet, readUpTo, requireOnline, unreachable } from '../http-client.ts';
+import { MB } from '../receive.ts';
+import { findConnection } from './connections.ts';
+import type { Connection } from './connections.ts';
+import type { Hit, Trouble } from './provider.ts';
+import { PROVIDERS } from './providers.ts';
+
+const MAX_QUERY = { characters: 400, words: 50 };
+const PATIENCE_MS = 30_000;
+
+export interface SearchResult extends Hit {
+  tier: Tier;
+  browserOnly: boolean;
+  /** Its name in the list of archives. */
+  archive: string | null;
+}
+
+export interface Found {
+  query: string;
+  connection: string;
+  results: SearchResult[];
+  note: string | null;
+}
+
+function connectionOf({ research }: Errand): Connection {
+  const { search, connection: id } = research.web;
+  if (!search) {
+    const hint = 'Ask the human: strom web config --search on';
+    throw new StromError('search-off', 'Web search is switched off for this research.', hint);
+  }
+  const connection = id === null ? undefined : findConnection(research.machine, id);
+  if (connection) return connection;
+  const hint =
+    'Ask the human: strom web connection add brave|staan, then: strom web config --connection <id>';
+  throw id === null
+    ? new StromError('no-connection', 'This research has no search connection.', hint)
+    : new StromError(
+        'connection-gone',
+        `This research's search connection "${id}" was deleted, or is on another computer.`,
+        hint,
+      );
+}
+
+function troubleWith({ id, provider }: Connection, trouble: Trouble): StromError {
+  const { name } = PROVIDERS[provider];
+  const words: Record<Trouble, [string, string]> = {
+    'bad-key': [
+      `${name} does not accept the key of the connection "${id}".`,
+      `Ask the human for a new one: strom web connection add ${provider} --id ${id} --replace`,
+    ],
+    quota: [
+      `The quota of the connection "${id}" at ${name} is used up.`,
+      'Ask the human to raise it, or to choose another connection.',
+    ],
+    'rate-limited': [`${name} has had too many searches in a short time.`, 'Try again in a few seconds.'],
+  };
+  return new StromError(trouble, ...words[trouble]);
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function ask(
+  { env, network }: Scene,
+  connection: Connection,
+  query: string,
+  page: number,
+): Promise<Hit[]> {
+  const provider = PROVIDERS[connection.provider];
+  const { url, headers } = provider.request(query, page, connection, connection.key);
+  const address = typedAddress(url);
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  // No redirect is followed: the key goes to the service alone.
+  const reply = await httpGet(address, {
+    env,
+    network,
+    signal,
+    internal: false,
+    headers: { ...headers, accept: 'application/json' },
+  });
+  const bytes = await readUpTo(reply, 5 * MB).catch((error: unknown) => {
+    throw unreachable(address.host, error, signal);
+  });
+  const answer = jsonOf(bytes.toString());
+  const hits = reply.status === 200 ? provider.hits(answer) : undefined;
+  if (hits) return hits;
+  const trouble = provider.trouble(reply.status, answer);
+  if (trouble) throw troubleWith(connection, trouble);
+  // Its own words are not passed on, since they may repeat the key.
+  const hint = [400, 422].includes(reply.status)
+    ? `It may not take this query, or ${connection.language}-${connection.region} as language and region.`
+    : 'Try again later.';
+  throw new StromError(
+    'search-failed',
+    `${provider.name} answered with status ${reply.status} and no results.`,
+    hint,
+  );
+}
+
+function marked(scene: Scene, hit: Hit): SearchResult[] {
+  const address = parseAddress(hit.url);
+  if (!address) return [];
+  const { tier, browserOnly, entry } = standingAt(scene, address);
+  const plain = (html: string): string => htmlText(excerpt(html, 2000), address.href).text;
+  const url = address.href + address.fragment;
+  return [
+    {
+      title: plain(hit.title),
+      url,
+      snippet: plain(hit.snippet),
+      tier,
+      browserOnly,
+      archive: entry?.name ?? null,
+    },
+  ];
+}
+
+/** One page of results. The allow-list does not filter them, and no site among them is contacted. */
+export async function searchWeb(errand: Errand, typed: string, page = 1): Promise<Found> {
+  const { scene, research } = errand;
+  const query = typedText(typed, 'query').replace(/\s+/g, ' ');
+  if (query.length > MAX_QUERY.characters || query.split(' ').length > MAX_QUERY.words)
+    throw usageError(
+      `A query has at most ${MAX_QUERY.characters} characters and ${MAX_QUERY.words} words.`,
+      'Shorten it.',
+    );
+  const connection = connectionOf(errand);
+  const { name, pages } = PROVIDERS[connection.provider];
+  if (!Number.isInteger(page) || page < 1 || page > pages)
+    throw usageError(`${name} gives pages 1 to ${pages}.`, 'For other results, change the query.');
+  requireOnline(scene.env);
+  if (research.web.askSearch)
+    await errand.confirm([{ topic: 'search', subject: research.name, value: query }]);
+
+  const results = (await ask(scene, connection, query, page)).flatMap((hit) => marked(scene, hit));
+  const note =
+    results.length === 0 ? `${name} has no results for this. Try fewer words, or another spelling.` : null;
+  return { query, connection: connection.id, results, note };
+}

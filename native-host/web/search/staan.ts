@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import type { Provider } from './provider.ts';
+
+const results = z.object({
+  web: z
+    .object({
+      results: z.array(z.object({ title: z.string(), url: z.string(), snippet: z.string().nullish() })),
+    })
+    .nullish(),
+});
+
+export const staan: Provider = {
+  name: 'Staan',
+  pages: 4,
+  localeProblem: ({ language, region }) =>
+    /^(?:fr-fr|de-de|en-..)$/.test(`${language}-${region}`)
+      ? undefined
+      : 'de-de, fr-fr, or en with any region',
+  request(query, page, { language, region }, key) {
+    const parameters = new URLSearchParams({
+      q: query,
+      // Without it, Staan searches in French.
+      market: `${language}-${region}`,
+      offset: String(10 * (page - 1)),
+    });
+    return {
+      url: `https://api.staan.ai/v2/search/web?${parameters.toString()}`,
+      headers: { authorization: `Bearer ${key}` },
+    };
+  },
+  hits(answer) {
+    const { data } = results.safeParse(answer);
+    return data && (data.web?.results ?? []).map((hit) => ({ ...hit, snippet: hit.snippet ?? '' }));
+  },
+  trouble(status, answer) {
+    const ofQuota = /quota|credit/i.test(JSON.stringify(answer ?? ''));
+    if (status === 402 || (ofQuota && (status === 429 || status === 403))) return 'quota';
+    if (status === 429) return 'rate-limited';
+    return status === 401 || status === 403 ? 'bad-key' : undefined;
+  },
+};

@@ -1,0 +1,41 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { excerpt } from '../../policy/words.ts';
+import { messageOf } from '../../protocol/errors.ts';
+import type { Scene } from '../guard/scene.ts';
+import { readSetting } from '../store/settings.ts';
+import { MB } from './receive.ts';
+import type { Reading } from './readable-text.ts';
+
+const PATIENCE_MS = 60 * 60_000;
+
+/** Words, or text in quotes. No shell reads them, so a backslash stays one and a file's name stays a name. */
+export function transcriberWords(line: string, file: string): string[] {
+  const words = (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
+  );
+  if (!line.includes('{file}')) return [...words, file];
+  return words.map((word) => word.split('{file}').join(file));
+}
+
+export async function transcribe(scene: Scene, file: string, signal?: AbortSignal): Promise<Reading> {
+  const line = readSetting(scene.machine, 'web.transcriber');
+  if (line === '') {
+    return {
+      note: 'There is no transcriber, so this recording has no text. The human can set one: strom config set web.transcriber "<program> {file}"',
+    };
+  }
+  const [program = '', ...words] = transcriberWords(line, file);
+  try {
+    const limits = { timeout: PATIENCE_MS, maxBuffer: 20 * MB, signal };
+    const running = promisify(execFile)(program, words, { env: scene.env, ...limits });
+    running.child.stdin?.end();
+    const text = (await running).stdout.trim();
+    return text === '' ? { note: 'The transcriber printed no text.' } : { text };
+  } catch (error) {
+    const cause = excerpt(messageOf(error).trim().split('\n').at(-1) ?? '', 200);
+    return {
+      note: `The transcriber failed (${cause}). The human can check it: strom config get web.transcriber`,
+    };
+  }
+}
