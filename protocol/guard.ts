@@ -7,7 +7,7 @@ const siteRule = z.object({
   forbiddenPaths: z.array(z.string()),
 });
 
-/** What the browser's rules are made from. The extension keeps the last one. */
+/** What the browser needs to guard by itself. The extension keeps the last one. */
 export const rulebook = z.object({
   /** The address of the loopback gate, with its token and a last slash. */
   gate: z.string(),
@@ -18,52 +18,30 @@ export const rulebook = z.object({
 });
 export type Rulebook = z.infer<typeof rulebook>;
 
-/** The state of a site that an agent's tab shows. */
-export const siteNow = z.object({
-  host: z.string(),
-  /** The names that share its ledger, subdomains included. */
-  scopes: z.array(z.string()),
-  /** Its own image servers too. */
-  pictureScopes: z.array(z.string()),
-  resting: z.boolean(),
-  /** How long until a request needs no waiting. */
-  busyMs: z.number(),
-  paced: z.boolean(),
-  robotsRules: z.array(z.object({ allow: z.boolean(), pattern: z.string() })),
-});
-export type SiteNow = z.infer<typeof siteNow>;
-
 export const failure = z.object({ code: z.string(), message: z.string(), hint: z.string() });
 
-/** Which tab asks, and in which period of the agent's activity. */
-export const asker = z.object({ tabId: z.number(), period: z.string() });
-export type Asker = z.infer<typeof asker>;
+/** Which tab asks about which address, and in which period of the agent's activity. */
+export const asking = z.object({ tabId: z.number(), period: z.string(), url: z.string() });
+export type Asking = z.infer<typeof asking>;
 
-export const heldNavigation = z.object({
-  url: z.string(),
-  period: z.string(),
+export const opening = asking.extend({
+  /** A form is being sent, which cannot wait. */
+  post: z.boolean(),
   /** The address that redirected here, if a server did. */
   redirectedFrom: z.string().optional(),
-  /** A page caused it, so it must go on as that page's own navigation. */
-  byPage: z.boolean(),
 });
-export type HeldNavigation = z.infer<typeof heldNavigation>;
+export type Opening = z.infer<typeof opening>;
 
-export const gateOutcome = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('release'),
-    url: z.string(),
-    slot: z.number().optional(),
-    /** Absent for a site that is not judged. */
-    site: siteNow.optional(),
-  }),
+export const passage = z.discriminatedUnion('kind', [
+  /** `slot` is absent for a request that is not counted. */
+  z.object({ kind: z.literal('go'), slot: z.number().optional() }),
+  /** Ask again for the same address after `waitMs`. */
+  z.object({ kind: z.literal('hold'), waitMs: z.number(), reason: z.string(), advice: z.string() }),
   z.object({ kind: z.literal('refuse'), failure }),
-  z.object({ kind: z.literal('hold') }),
-  z.object({ kind: z.literal('resume') }),
 ]);
-export type GateOutcome = z.infer<typeof gateOutcome>;
+export type Passage = z.infer<typeof passage>;
 
-export const answerSeen = asker.extend({
+export const answerSeen = z.object({
   url: z.string(),
   slot: z.number().optional(),
   /** Absent where the request failed without an answer. */

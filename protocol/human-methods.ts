@@ -1,23 +1,6 @@
-import * as z from 'zod';
-import { done, nothing } from './rpc.ts';
-import { activityEntry, permission, siteCard } from './views.ts';
-
-const host = z.object({ host: z.string() });
+import { OPTIONS_METHODS } from './options-methods.ts';
+import { SITE_METHODS } from './site-methods.ts';
+import { WAITING_METHODS } from './waiting-methods.ts';
 
 /** What the extension's own pages ask of the host. Only the human can act on those pages. */
-export const HUMAN_METHODS = {
-  'site.card': { params: z.object({ url: z.string() }), result: siteCard },
-  'site.permit': {
-    params: host.extend({ permission: permission.nullable() }),
-    result: z.object({ woken: z.int() }),
-  },
-  'site.unblock': { params: host, result: done },
-  'activity.sites': {
-    params: nothing,
-    result: z.array(z.object({ site: z.string(), name: z.string().nullable() })),
-  },
-  'activity.list': {
-    params: z.object({ site: z.string(), skip: z.int().min(0) }),
-    result: z.object({ entries: z.array(activityEntry), more: z.boolean() }),
-  },
-};
+export const HUMAN_METHODS = { ...SITE_METHODS, ...WAITING_METHODS, ...OPTIONS_METHODS };

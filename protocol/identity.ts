@@ -1,6 +1,6 @@
-import { version } from '../package.json';
+import manifest from '../package.json' with { type: 'json' };
 
-export const VERSION: string = version;
+export const VERSION: string = manifest.version;
 
 /** Goes up only when a part of one version could misread a part of another. */
 export const PROTOCOL_VERSION = 1;

@@ -1,22 +1,17 @@
 import * as z from 'zod';
-import { bookPages, captured, captureOrder, part, progress } from './capture.ts';
 import { question, reply } from './consent.ts';
-import { answerSeen, asker, failure, gateOutcome, heldNavigation, rulebook, siteNow } from './guard.ts';
+import { answerSeen, asking, failure, opening, passage, rulebook } from './guard.ts';
 import { HUMAN_METHODS } from './human-methods.ts';
 import { done, nothing } from './rpc.ts';
+import { SAVE_METHODS, SAVER_METHODS } from './save-methods.ts';
+
+export { SAVER_METHODS };
 
 const versions = z.object({ protocol: z.int(), version: z.string() });
-const address = z.object({ url: z.string() });
-
-/** What a running save asks of the command that ordered it. The host passes these on. */
-export const SAVER_METHODS = {
-  'save.check': { params: address, result: done },
-  'save.part': { params: part, result: done },
-  'save.progress': { params: progress, result: done },
-};
 
 /** What a command may ask of the extension. The host passes these on. */
 export const RELAYED_METHODS = {
+  ...SAVE_METHODS,
   'browser.status': { params: nothing, result: versions.extend({ agentInstalled: z.boolean() }) },
   'consent.ask': { params: question, result: reply },
   /** The hook's word: an agent is about to use the browser, and in this tab. */
@@ -25,12 +20,6 @@ export const RELAYED_METHODS = {
     result: z.object({ url: z.string().optional(), refusal: failure.optional() }),
   },
   'agent.ended': { params: nothing, result: done },
-  'save.run': { params: captureOrder, result: captured },
-  'save.pages': { params: address, result: bookPages },
-  'save.download': {
-    params: z.object({ tabId: z.number(), name: z.string(), base64: z.string(), last: z.boolean() }),
-    result: done,
-  },
 };
 
 /** The host's socket. It can ask the human, but nothing on it answers for them. */
@@ -45,28 +34,38 @@ export const EXTENSION_METHODS = {
   'rules.update': { params: rulebook, result: done },
   /** Something in the ledger or in a research has changed. */
   changed: { params: z.object({ what: z.enum(['ledger', 'waiting']) }), result: done },
-  'gate.held': { params: z.object({ tabId: z.number() }), result: heldNavigation.nullable() },
-  /** Waits until the owner of the new tab with this gate address is known. Gives where it was going. */
-  'gate.unowned': { params: address, result: address.nullable() },
-  'gate.outcome': { params: z.object({ tabId: z.number(), outcome: gateOutcome }), result: done },
+  /** A tab has come to the gate. Answers once its owner is known, and names an address only for the human's. */
+  'gate.arrived': {
+    params: z.object({ url: z.string() }),
+    result: z.object({ then: z.enum(['go-on', 'stay', 'wait']), url: z.string().optional() }),
+  },
+};
+
+/** What the guard in the browser asks about the agent's tabs. */
+export const TAB_METHODS = {
+  /** Judges and counts a page that is about to be requested. */
+  'tab.open': { params: opening, result: passage },
+  /** Waits for the slot of a viewer's turn to another image. */
+  'tab.turn': { params: asking, result: z.object({ slot: z.number().optional() }) },
+  /** Judges the page that a tab shows, without counting it. */
+  'tab.judge': {
+    params: asking.extend({ image: z.boolean() }),
+    result: z.object({ refusal: failure.optional(), retryInMs: z.number().optional() }),
+  },
+  'tab.answered': { params: answerSeen, result: done },
+  /** Records a request that the extension refused by itself. */
+  'tab.blocked': { params: asking.extend({ code: z.string() }), result: done },
+  /** The tab no longer waits for its slot. */
+  'tab.left': { params: z.object({ tabId: z.number() }), result: done },
 };
 
 export const HOST_METHODS = {
   ...SAVER_METHODS,
   ...HUMAN_METHODS,
+  ...TAB_METHODS,
+  /** The first call. The rules come only to an extension of the same protocol. */
   hello: {
     params: versions,
     result: versions.extend({ rulebook: rulebook.optional(), agentIdleMs: z.number().optional() }),
   },
-  'tab.answered': { params: answerSeen, result: done },
-  /** Judges the page that a tab shows, without counting it. */
-  'tab.judge': {
-    params: asker.extend(address.shape),
-    result: z.object({ refusal: failure.optional(), site: siteNow.optional() }),
-  },
-  /** Counts a form that was sent. */
-  'tab.posted': { params: asker.extend(address.shape), result: z.object({ slot: z.number().optional() }) },
-  /** Waits for the slot of a viewer's turn to another image. */
-  'tab.turn': { params: asker.extend(address.shape), result: z.object({ slot: z.number().optional() }) },
-  'tab.blocked': { params: asker.extend({ url: z.string(), code: z.string().optional() }), result: done },
 };

@@ -55,7 +55,7 @@ export function createPeer<Ours extends Methods, Theirs extends Methods>(link: {
 
   async function answer(id: number, method: string, params: unknown): Promise<void> {
     try {
-      const schemas = Object.hasOwn(link.ours, method) ? link.ours[method] : undefined;
+      const schemas = Object.hasOwn(link.ours, method) && method in link.handlers && link.ours[method];
       if (!schemas) {
         throw new StromError('unknown-method', `This version does not know ${method}.`, 'Run: strom setup');
       }
@@ -93,4 +93,13 @@ export function createPeer<Ours extends Methods, Theirs extends Methods>(link: {
       open.clear();
     },
   };
+}
+
+/** Handlers that pass every one of these methods on. */
+export function forwarding<M extends Methods>(methods: M, call: Call<M>): Handlers<M> {
+  const entries = Object.keys(methods).map((method) => [
+    method,
+    (params: Params<M, string>) => call(method, params),
+  ]);
+  return Object.fromEntries(entries) as Handlers<M>;
 }

@@ -1,11 +1,11 @@
 import { connect } from 'node:net';
 import { StromError } from '../../protocol/errors.ts';
 import { SAVER_METHODS, SOCKET_METHODS } from '../../protocol/methods.ts';
-import { createPeer } from '../../protocol/rpc.ts';
+import { createPeer, forwarding } from '../../protocol/rpc.ts';
 import type { Call, Handlers } from '../../protocol/rpc.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
-import { encodeFrame, frameReader } from './framing.ts';
+import { speakOver } from './framing.ts';
 
 /** A command's line to one browser, through that browser's host. */
 export interface BrowserLink {
@@ -17,26 +17,13 @@ function notSaving(): never {
   throw new StromError('bad-message', 'This command ordered no save.', 'Run: strom doctor');
 }
 
-const NO_SAVE = { 'save.check': notSaving, 'save.part': notSaving, 'save.progress': notSaving };
+const NO_SAVE = forwarding(SAVER_METHODS, notSaving);
 
 function link(path: string, handlers: Handlers<typeof SAVER_METHODS>): Promise<BrowserLink | undefined> {
   const socket = connect(path);
-  const peer = createPeer({
-    ours: SAVER_METHODS,
-    theirs: SOCKET_METHODS,
-    handlers,
-    send: (message) => socket.write(encodeFrame(message)),
-  });
-  const read = frameReader((message) => peer.receive(message));
-  socket.on('data', (chunk) => {
-    try {
-      read(chunk);
-    } catch {
-      socket.destroy();
-    }
-  });
-  socket.on('close', () =>
-    peer.close(new StromError('browser-gone', 'The browser was closed midway.', 'Start it and try again.')),
+  const gone = new StromError('browser-gone', 'The browser was closed midway.', 'Start it and try again.');
+  const peer = speakOver(socket, gone, (send) =>
+    createPeer({ ours: SAVER_METHODS, theirs: SOCKET_METHODS, handlers, send }),
   );
   return new Promise((resolve) => {
     socket.on('error', () => resolve(undefined));

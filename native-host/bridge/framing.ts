@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { StromError } from '../../protocol/errors.ts';
 
 /** What Chrome lets an extension send in one message. */
@@ -46,4 +47,24 @@ export function frameReader(onMessage: (message: unknown) => void): (chunk: Buff
     chunks = [rest];
     size = rest.length;
   };
+}
+
+/** Puts a peer on a socket. When the socket ends, its open calls fail with `gone`. */
+export function speakOver<P extends { receive(message: unknown): void; close(reason: StromError): void }>(
+  socket: Socket,
+  gone: StromError,
+  makePeer: (send: (message: object) => void) => P,
+): P {
+  const peer = makePeer((message) => socket.write(encodeFrame(message)));
+  const read = frameReader((message) => peer.receive(message));
+  socket.on('data', (chunk) => {
+    try {
+      read(chunk);
+    } catch {
+      socket.destroy();
+    }
+  });
+  socket.on('error', () => socket.destroy());
+  socket.on('close', () => peer.close(gone));
+  return peer;
 }

@@ -1,0 +1,83 @@
+import { Listeners } from '../listeners.ts';
+
+/** A tab's own page, or with a `sessionId` one of its frames from another site. */
+export interface Target {
+  tabId: number;
+  sessionId?: string | undefined;
+}
+
+const AUTO_ATTACH = {
+  autoAttach: true,
+  waitForDebuggerOnStart: true,
+  flatten: true,
+  filter: [{ type: 'iframe' }],
+};
+
+/** Our debugger, which is attached to the agent's tabs and never to the human's. */
+export class Debugging {
+  /** The tab was closed or taken over, or the human cancelled the debugging. */
+  readonly onDetach = new Listeners<[tabId: number]>();
+  readonly #events = new Map<string, Listeners<[Target, never]>>();
+  readonly #preparations: ((target: Target) => Promise<unknown>)[] = [];
+
+  constructor() {
+    chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+      if (tabId !== undefined) this.#events.get(method)?.tell({ tabId, sessionId }, params as never);
+    });
+    chrome.debugger.onDetach.addListener(({ tabId }) => tabId !== undefined && this.onDetach.tell(tabId));
+    this.on('Target.attachedToTarget', ({ tabId }, { sessionId }: { sessionId: string }) => {
+      const frame = { tabId, sessionId };
+      // A frame that cannot be prepared has gone, or else must not run.
+      this.#prepare(frame)
+        .then(() => this.send(frame, 'Runtime.runIfWaitingForDebugger'))
+        .catch(() => undefined);
+    });
+  }
+
+  async send<Result = unknown>(
+    target: Target,
+    method: string,
+    params: Record<string, unknown> = {},
+  ): Promise<Result> {
+    return (await chrome.debugger.sendCommand(target, method, params)) as Result;
+  }
+
+  /** The listener states the shape of the event's parameters. Returns the function that ends the listening. */
+  on(method: string, listener: (target: Target, params: never) => void): () => void {
+    const listeners = this.#events.get(method) ?? new Listeners<[Target, never]>();
+    this.#events.set(method, listeners);
+    return listeners.add(listener);
+  }
+
+  /**
+   * Runs on each target before it may load anything, with the Page, Runtime and Network domains
+   * being enabled. Register at the worker's start.
+   */
+  prepare(preparation: (target: Target) => Promise<unknown>): void {
+    this.#preparations.push(preparation);
+  }
+
+  async #prepare(target: Target): Promise<void> {
+    await Promise.all([
+      this.send(target, 'Page.enable'),
+      this.send(target, 'Runtime.enable'),
+      this.send(target, 'Network.enable'),
+      ...this.#preparations.map((preparation) => preparation(target)),
+      this.send(target, 'Target.setAutoAttach', AUTO_ATTACH),
+    ]);
+  }
+
+  /** Fails on a tab that Chrome keeps from extensions, such as its own new-tab page. */
+  async attach(tabId: number): Promise<void> {
+    await chrome.debugger.attach({ tabId }, '1.3');
+    await this.#prepare({ tabId }).catch(async (error: unknown) => {
+      await this.detach(tabId);
+      throw error;
+    });
+  }
+
+  async detach(tabId: number): Promise<void> {
+    await chrome.debugger.detach({ tabId }).catch(() => undefined);
+    this.onDetach.tell(tabId);
+  }
+}

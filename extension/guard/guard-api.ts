@@ -1,0 +1,35 @@
+import type { SiteRule } from '../../policy/page-request.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import type { Listeners } from '../listeners.ts';
+
+/** `taken-over` is a tab of the agent's that the human has for now. */
+export type Owner = 'agent' | 'human' | 'taken-over';
+
+/** What the guard offers the rest of the extension. */
+export interface GuardApi {
+  /** Await it before asking anything: a worker that has just woken must first recall its state. */
+  ready: Promise<void>;
+  /** An owner or the rules have changed. */
+  onChange: Listeners;
+  /** A check for a human has stood in one of the agent's tabs for 15 s. */
+  onHumanNeeded: Listeners<[{ tabId: number; host: string; check: string }]>;
+  /** A real click or key has reached one of the agent's pages. */
+  onInput: Listeners<[tabId: number]>;
+
+  ownerOf(tabId: number): Owner;
+  agentTabs(): number[];
+  /** The rule of the listed or recorded archive that covers the host, if there is one. */
+  ruleAt(host: string): SiteRule | undefined;
+  takeOver(tabId: number): Promise<void>;
+  handBack(tabId: number): Promise<void>;
+
+  /**
+   * Opens the address in that tab of the agent's, or else in a new one in a window of its own.
+   * Returns the tab once the archive's page has committed, after any wait. Throws the refusal.
+   */
+  open(url: string, tabId?: number): Promise<number>;
+  /** Waits for the slot of a turn to another image, which the caller then makes at once. Throws the refusal. */
+  turn(tabId: number): Promise<void>;
+  /** Why nothing may be done in the tab just now: a refusal or holding page, a rest, a check for a human. */
+  refusalIn(tabId: number): Failure | undefined;
+}

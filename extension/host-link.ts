@@ -1,0 +1,118 @@
+import { failureOf, StromError } from '../protocol/errors.ts';
+import type { Failure } from '../protocol/errors.ts';
+import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../protocol/identity.ts';
+import { EXTENSION_METHODS, HOST_METHODS } from '../protocol/methods.ts';
+import { createPeer } from '../protocol/rpc.ts';
+import type { Call, Handlers, Peer, Result } from '../protocol/rpc.ts';
+import { Listeners } from './listeners.ts';
+
+export type LinkState =
+  | { kind: 'connecting' | 'connected' | 'missing' }
+  /** `failure` is the host's own word, where it started but could not go on. */
+  | { kind: 'crashed'; failure?: Failure }
+  | { kind: 'outdated'; older: 'host' | 'extension'; hostVersion: string };
+
+type Welcome = Result<typeof HOST_METHODS, 'hello'>;
+
+const RETRY_MS = [100, 500, 1000, 2000, 5000];
+/** A host that lasted this long starts the retries afresh. */
+const STEADY_MS = 5000;
+const HELLO_PATIENCE_MS = 20_000;
+const RECONNECT_ALARM = 'reconnect';
+
+function hostDown(): StromError {
+  const message =
+    "strom-guard's program on this computer does not answer, so the agent's way to archives is closed.";
+  return new StromError('host-down', message, 'Try again in a moment. If it lasts: strom doctor');
+}
+
+/** The port to the native host. It reconnects by itself. */
+export class HostLink {
+  readonly onState = new Listeners<[LinkState]>();
+  #state: LinkState = { kind: 'connecting' };
+  #peer: Peer<typeof HOST_METHODS> | undefined;
+  #attempt: Promise<void> | undefined;
+  #failures = 0;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #side:
+    { handlers: Handlers<typeof EXTENSION_METHODS>; welcome(welcome: Welcome): Promise<void> } | undefined;
+
+  get state(): LinkState {
+    return this.#state;
+  }
+
+  /** Tries to connect first if need be, and fails with `host-down` if that does not work. */
+  readonly call: Call<typeof HOST_METHODS> = async (method, params) => {
+    if (!this.#peer) await this.reconnect();
+    if (!this.#peer) throw hostDown();
+    return this.#peer.call(method, params);
+  };
+
+  start(handlers: Handlers<typeof EXTENSION_METHODS>, welcome: (welcome: Welcome) => Promise<void>): void {
+    this.#side = { handlers, welcome };
+    // Timers end with the worker; the alarm wakes it.
+    chrome.alarms.onAlarm.addListener(({ name }) => void (name === RECONNECT_ALARM && this.reconnect()));
+    void chrome.alarms.create(RECONNECT_ALARM, { periodInMinutes: 0.5 });
+    void this.reconnect();
+  }
+
+  /** Ends when the attempt has succeeded or failed. */
+  async reconnect(): Promise<void> {
+    if (this.#peer) return;
+    // The worker's parts may call before the same turn of it has reached `start`.
+    this.#attempt ??= Promise.resolve()
+      .then(() => this.#connect())
+      .finally(() => (this.#attempt = undefined));
+    await this.#attempt;
+  }
+
+  #become(state: LinkState): void {
+    const changed = JSON.stringify(state) !== JSON.stringify(this.#state);
+    this.#state = state;
+    if (changed) this.onState.tell(state);
+    clearTimeout(this.#retry);
+    const delay = state.kind === 'connected' ? undefined : RETRY_MS[this.#failures++];
+    if (delay !== undefined) this.#retry = setTimeout(() => void this.reconnect(), delay);
+  }
+
+  async #connect(): Promise<void> {
+    if (!this.#side) return;
+    const began = Date.now();
+    const port = chrome.runtime.connectNative(NATIVE_HOST_NAME);
+    const send = (message: object): void => port.postMessage(message);
+    const peer = createPeer({
+      ours: EXTENSION_METHODS,
+      theirs: HOST_METHODS,
+      handlers: this.#side.handlers,
+      send,
+    });
+    let lost: LinkState | undefined;
+    port.onMessage.addListener((message) => peer.receive(message));
+    port.onDisconnect.addListener(() => {
+      const missing = /not found|forbidden/i.test(chrome.runtime.lastError?.message ?? '');
+      lost = missing ? { kind: 'missing' } : { kind: 'crashed' };
+      peer.close(hostDown());
+      if (this.#peer !== peer) return;
+      this.#peer = undefined;
+      if (Date.now() - began > STEADY_MS) this.#failures = 0;
+      this.#become({ kind: 'crashed' });
+    });
+
+    const patience = setTimeout(() => peer.close(hostDown()), HELLO_PATIENCE_MS);
+    let state: LinkState;
+    try {
+      const welcome = await peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION });
+      const older = welcome.protocol < PROTOCOL_VERSION ? 'host' : 'extension';
+      if (welcome.protocol === PROTOCOL_VERSION) {
+        await this.#side.welcome(welcome);
+        state = lost ?? { kind: 'connected' };
+      } else state = { kind: 'outdated', older, hostVersion: welcome.version };
+    } catch (error) {
+      state = lost ?? { kind: 'crashed', failure: failureOf(error) };
+    }
+    clearTimeout(patience);
+    if (state.kind === 'connected') this.#peer = peer;
+    else port.disconnect();
+    this.#become(state);
+  }
+}

@@ -1,0 +1,117 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Request } from '../../policy/decision.ts';
+import type { Verdict } from '../../policy/verdict.ts';
+import { duration } from '../../policy/words.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import type { Opening, Passage } from '../../protocol/guard.ts';
+import { cancel, claim, recordRefusal, redeemTicket } from '../store/ledger.ts';
+import type { Machine } from '../store/machine.ts';
+import { admit } from './admission.ts';
+import { judgeStored, learnRobots } from './judge.ts';
+import { siteAt } from './knowledge.ts';
+import type { Scene } from './scene.ts';
+
+/** A request stays paused this long at most. For a longer wait the tab shows a holding page. */
+const PAUSE_MS = 1500;
+const PATIENCE = 'Do nothing in this tab meanwhile: the page opens by itself.';
+
+export function failureOfVerdict({ code, reason, advice }: Verdict): Failure {
+  return { code, message: reason, hint: advice };
+}
+
+/** Judges, counts and paces the pages that the agent's tabs open. */
+export class PageOpens {
+  readonly #machine: Machine;
+  /** The slot for which each tab waits. */
+  readonly #held = new Map<number, { url: string; slot: number }>();
+
+  constructor(machine: Machine) {
+    this.#machine = machine;
+  }
+
+  leave(tabId: number): void {
+    const held = this.#held.get(tabId);
+    this.#held.delete(tabId);
+    if (held) cancel(this.#machine, held.slot);
+  }
+
+  async pass(scene: Scene, opening: Opening): Promise<Passage> {
+    const { tabId, url, post } = opening;
+    const request: Request = { url, way: 'browser' };
+    if (post || this.#held.get(tabId)?.url !== url) this.leave(tabId);
+    if (!(await this.#knowsRobots(scene, request, post))) {
+      return { kind: 'hold', waitMs: 0, reason: "This site's robots.txt is being read.", advice: PATIENCE };
+    }
+
+    const site = this.#siteOf(url);
+    const sameOpen = opening.redirectedFrom !== undefined && this.#siteOf(opening.redirectedFrom) === site;
+    const address = parseAddress(url);
+    const booked =
+      this.#held.get(tabId)?.slot ??
+      (address && !sameOpen && !post ? redeemTicket(this.#machine, site, address) : undefined);
+    const { verdict, slot = booked } = await admit(
+      scene,
+      { ...request, uncounted: sameOpen || booked !== undefined },
+      { state: 'reserved', kind: post ? 'post' : 'page' },
+    );
+    if (slot !== undefined) this.#held.set(tabId, { url, slot });
+    if (verdict.outcome === 'deny') return this.#refuse(tabId, failureOfVerdict(verdict));
+    return slot === undefined ? { kind: 'go' } : this.#awaitSlot(scene, opening, slot, verdict);
+  }
+
+  #siteOf(url: string): string {
+    return siteAt(this.#machine, parseAddress(url)?.host ?? '');
+  }
+
+  #refuse(tabId: number, failure: Failure): Passage {
+    this.leave(tabId);
+    return { kind: 'refuse', failure };
+  }
+
+  /** A form cannot be sent a second time, so it waits for the answer however long that takes. */
+  async #knowsRobots(scene: Scene, request: Request, post: boolean): Promise<boolean> {
+    const learnt = new AbortController();
+    const learning = learnRobots(scene, request).finally(() => learnt.abort());
+    await (post ? learning : Promise.race([learning, this.#machine.clock.sleep(PAUSE_MS, learnt.signal)]));
+    return learnt.signal.aborted;
+  }
+
+  async #awaitSlot(
+    scene: Scene,
+    { tabId, url, post }: Opening,
+    slot: number,
+    verdict: Verdict,
+  ): Promise<Passage> {
+    const machine = this.#machine;
+    const giveUpAt = machine.now() + PAUSE_MS;
+    for (;;) {
+      const waitMs = claim(machine, slot, 'in-flight');
+      if (waitMs === 0) break;
+      if (post) {
+        recordRefusal(machine, { ...verdict, code: 'pace' }, scene.session);
+        const message = `This form came ${duration(waitMs)} too early for the pace of ${verdict.site}, and was not sent.`;
+        return this.#refuse(tabId, {
+          code: 'pace',
+          message,
+          hint: 'Go back, wait that long, and send it again.',
+        });
+      }
+      if (machine.now() + waitMs > giveUpAt) {
+        const reason = `${verdict.site} is visited at its own pace. This page's turn comes in ${duration(waitMs)}.`;
+        const advice = verdict.crowded ? `${PATIENCE} ${verdict.advice}` : PATIENCE;
+        return { kind: 'hold', waitMs: Math.max(0, waitMs - PAUSE_MS / 3), reason, advice };
+      }
+      await machine.clock.sleep(waitMs);
+      if (this.#held.get(tabId)?.slot !== slot) {
+        return {
+          kind: 'refuse',
+          failure: { code: 'superseded', message: 'The tab has gone elsewhere.', hint: '' },
+        };
+      }
+      const now = judgeStored(scene, { url, way: 'browser', uncounted: true });
+      if (now.outcome === 'deny') return this.#refuse(tabId, failureOfVerdict(now));
+    }
+    this.#held.delete(tabId);
+    return { kind: 'go', slot };
+  }
+}
