@@ -31,8 +31,9 @@ export function addArchive(
   return getArchive(research, id);
 }
 
-export function setAutomation(research: Research, id: number, automation: Tier): Archive {
-  research.db.run('UPDATE archives SET automation = ? WHERE id = ?', automation, id);
+export function changeArchive(research: Research, { id, name, url, automation, termsUrl }: Archive): Archive {
+  const sql = 'UPDATE archives SET name = ?, url = ?, automation = ?, terms_url = ? WHERE id = ?';
+  research.db.run(sql, name, url, automation, termsUrl, id);
   research.mirror();
   return getArchive(research, id);
 }

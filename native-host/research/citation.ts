@@ -1,7 +1,9 @@
+import { entriesCovering } from '../../policy/archive-list.ts';
 import { pageOfImage } from '../../policy/image-link.ts';
-import { standingAt } from '../guard/knowledge.ts';
+import { archiveListOf } from '../store/archive-list.ts';
 import { getArchive } from './archives.ts';
 import { addressesOf, getBook } from './books.ts';
+import type { Book } from './books.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
 
@@ -19,14 +21,18 @@ export interface Citation {
   text: string;
 }
 
+function archiveNameOf(research: Research, book: Book): string | null {
+  if (book.archive !== null) return getArchive(research, book.archive).name;
+  const [address] = addressesOf(research, book);
+  return (address && entriesCovering(archiveListOf(research.machine), address.host)[0]?.name) ?? null;
+}
+
 export function citationOf(
   research: Research,
   image: Pick<Image, 'book' | 'number' | 'folio' | 'source'>,
 ): Citation {
   const book = getBook(research, image.book);
-  const [address] = addressesOf(research, book);
-  const listed = address && standingAt({ machine: research.machine, env: {} }, address).entry?.name;
-  const archive = book.archive === null ? (listed ?? null) : getArchive(research, book.archive).name;
+  const archive = archiveNameOf(research, book);
   const link = (book.url && pageOfImage(book.url, image.number, book.offset)) ?? image.source.url ?? book.url;
   const { title, callNumber, place, years } = book;
   const { number, folio } = image;

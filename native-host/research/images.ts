@@ -19,6 +19,8 @@ export interface ImageSource {
   /** The name of the file that the human saved, and the page of it. */
   file?: string;
   page?: number;
+  /** The stored path of the PDF or TIFF that the page was taken from. */
+  original?: string;
 }
 
 export interface Image {
@@ -52,6 +54,31 @@ export function listImages(research: Research, book?: number): Image[] {
   return images.sort(
     (one, other) => one.book - other.book || compareNumbers(one.number, other.number) || one.id - other.id,
   );
+}
+
+/** Writes the record of a file that is in place. An image that held its number is superseded. */
+export function recordImage(research: Research, image: Omit<Image, 'id' | 'superseded'>): Image {
+  const { book, number, region, path, sha256, width, height, source, folio } = image;
+  const supersede =
+    'UPDATE images SET superseded = ? WHERE book = ? AND number = ? AND region IS ? AND superseded IS NULL';
+  research.db.run(supersede, research.time(), book, number, region);
+  const { id } = research.db.run(
+    `INSERT INTO images (book, number, region, path, sha256, width, height, source, folio)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[book, number, region, path, sha256, width, height, JSON.stringify(source), folio],
+  );
+  return { ...image, id, superseded: null };
+}
+
+/** Notes the folio on every version and region of an image, and gives them. */
+export function setFolio(research: Research, book: number, number: string, folio: string | null): Image[] {
+  getImage(research, book, number);
+  research.db.run('UPDATE images SET folio = ? WHERE book = ? AND number = ?', folio, book, number);
+  return select(research, 'book = ? AND number = ?', book, number);
+}
+
+export function thumbnailPath(sha256: string): string {
+  return `media/.thumbnails/${sha256}.jpg`;
 }
 
 export function imagesWithHash(research: Research, sha256: string): Image[] {

@@ -32,6 +32,19 @@ export function wholeAddress(address: Address): string {
   return address.href + address.fragment;
 }
 
+export function optionalAddress(text: string | undefined): string | null {
+  return text === undefined || text.trim() === '' ? null : wholeAddress(typedAddress(text));
+}
+
+export function typedInteger(text: string, option: string, least: number, most: number): number {
+  const value = /^[+-]?\d+$/.test(text.trim()) ? Number(text) : NaN;
+  if (value >= least && value <= most) return value;
+  throw usageError(
+    `"${excerpt(text, 40)}" does not fit ${option}.`,
+    `Give a whole number from ${least} to ${most}.`,
+  );
+}
+
 export function typedNumber(text: string): string {
   const number = imageNumber(text);
   if (number !== undefined) return number;

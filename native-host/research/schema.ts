@@ -16,7 +16,8 @@ CREATE TABLE waits (id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL 
   book INTEGER REFERENCES books, numbers TEXT NOT NULL, url TEXT, about TEXT, folder TEXT, since TEXT NOT NULL,
   problem TEXT, held_back TEXT, ended TEXT);
 CREATE UNIQUE INDEX one_wait_a_task ON waits (task) WHERE ended IS NULL;
-CREATE INDEX waits_by_book ON waits (book) WHERE ended IS NULL;
+CREATE INDEX waits_by_task ON waits (task);
+CREATE INDEX waits_by_book ON waits (book, ended);
 CREATE TABLE images (id INTEGER PRIMARY KEY, book INTEGER NOT NULL REFERENCES books, number TEXT NOT NULL,
   region TEXT, path TEXT NOT NULL UNIQUE, sha256 TEXT NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
   source TEXT NOT NULL, folio TEXT, superseded TEXT);

@@ -1,9 +1,10 @@
+import { formatNumbers } from '../../policy/image-number.ts';
 import { formatId } from './ids.ts';
 import { heldNumbers } from './images.ts';
 import type { Research } from './research.ts';
 import { listSearches, searchJson } from './searches.ts';
 import type { SearchJson } from './searches.ts';
-import { booksOfTask, getTask, notesOf } from './tasks.ts';
+import { booksOfTask, getTask, listTasks, notesOf } from './tasks.ts';
 import type { Note, Task } from './tasks.ts';
 import { progressOf, waitOf } from './waits.ts';
 import type { Wait } from './waits.ts';
@@ -22,12 +23,24 @@ export interface TaskJson extends Omit<Task, 'id'> {
   wait: WaitJson | null;
 }
 
-export function waitJson(research: Research, wait: Wait, held?: ReadonlySet<string>): WaitJson {
+type HeldIn = (book: number | null) => ReadonlySet<string>;
+
+/** Many tasks may wait on one book. For one listing, its images are read once. */
+export function heldNumbersOnce(research: Research): HeldIn {
+  const known = new Map<number | null, ReadonlySet<string>>();
+  return (book) => {
+    const held = known.get(book) ?? (book === null ? new Set<string>() : heldNumbers(research, book));
+    known.set(book, held);
+    return held;
+  };
+}
+
+export function waitJson(research: Research, wait: Wait, heldIn: HeldIn): WaitJson {
   const { kind, url, since, problems, heldBack } = wait;
   return {
     kind,
     recordset: wait.book === null ? null : formatId('B', wait.book),
-    ...progressOf(wait, held ?? (wait.book === null ? new Set() : heldNumbers(research, wait.book))),
+    ...progressOf(wait, heldIn(wait.book)),
     folder: wait.folder === null ? null : research.path(wait.folder),
     url,
     on: wait.about,
@@ -37,25 +50,48 @@ export function waitJson(research: Research, wait: Wait, held?: ReadonlySet<stri
   };
 }
 
-export function taskJson(research: Research, task: Task): TaskJson {
+export function taskJson(research: Research, task: Task, heldIn = heldNumbersOnce(research)): TaskJson {
   const wait = task.state === 'waiting' ? waitOf(research, task.id) : undefined;
   return {
     ...task,
     id: formatId('T', task.id),
     where: booksOfTask(research, task.id).map((book) => formatId('B', book)),
-    wait: wait ? waitJson(research, wait) : null,
+    wait: wait ? waitJson(research, wait, heldIn) : null,
   };
 }
 
-/** With its notes, and every search of the task or in its books, so that nothing is read twice. */
-export function taskInFull(
-  research: Research,
-  id: number,
-): TaskJson & { notes: Note[]; searches: SearchJson[] } {
+export function tasksJson(research: Research): TaskJson[] {
+  const heldIn = heldNumbersOnce(research);
+  return listTasks(research).map((task) => taskJson(research, task, heldIn));
+}
+
+export interface TaskInFull extends TaskJson {
+  notes: Note[];
+  searches: SearchJson[];
+  images: { recordset: string; numbers: string }[];
+}
+
+/** With its notes, and every search and image of its books, so that nothing is asked for twice. */
+export function taskInFull(research: Research, id: number): TaskInFull {
   const task = getTask(research, id);
-  const books = [...booksOfTask(research, id), waitOf(research, id)?.book];
-  const searches = listSearches(research).filter(
-    (search) => search.task === id || (search.book !== null && books.includes(search.book)),
+  const waitedOn = research.db.all<{ book: number }>(
+    'SELECT book FROM waits WHERE task = ? AND book IS NOT NULL',
+    id,
   );
-  return { ...taskJson(research, task), notes: notesOf(research, id), searches: searches.map(searchJson) };
+  const books = new Set([...booksOfTask(research, id), ...waitedOn.map((wait) => wait.book)]);
+  const searches = listSearches(research).filter(
+    (search) => search.task === id || (search.book !== null && books.has(search.book)),
+  );
+  const images = [...books]
+    .map((book) => ({
+      recordset: formatId('B', book),
+      numbers: formatNumbers([...heldNumbers(research, book)]),
+    }))
+    .filter(({ numbers }) => numbers !== '');
+  return {
+    ...taskJson(research, task),
+    notes: notesOf(research, id),
+    searches: searches.map(searchJson),
+    images,
+  };
 }

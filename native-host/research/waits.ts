@@ -16,6 +16,14 @@ export type WaitKind = 'images' | 'web' | 'letter' | 'family' | 'check';
 const FOLDER_NAME_LENGTH = 80;
 const SELECTED_IMAGES = 20;
 
+/** Why a file was not taken. `values` fill the text that the catalogue of refusals has for `code`. */
+export interface Problem {
+  file: string;
+  code: string;
+  reason: string;
+  values: Record<string, string | number>;
+}
+
 export interface Wait {
   /** A new wait of the same task has a new id, so a late answer cannot end it. */
   id: number;
@@ -30,7 +38,7 @@ export interface Wait {
   folder: string | null;
   since: string;
   /** Why files in the folder were not taken. */
-  problems: { file: string; code: string; reason: string }[];
+  problems: Problem[];
   /** The browser held this download back, and the human must allow it. */
   heldBack: { number: string; site: string } | null;
 }
@@ -63,6 +71,24 @@ export const waitOf = (research: Research, task: number): Wait | undefined =>
 /** Every folder that a wait has ever made, since files may be put there late. */
 export function inboxFolders(research: Research): { book: number; folder: string }[] {
   return research.db.all('SELECT DISTINCT book, folder FROM waits WHERE folder IS NOT NULL ORDER BY book');
+}
+
+/** The numbers that any wait, even an ended one, has asked of a book. A wait without numbers takes any. */
+export function askedNumbers(research: Research, book: number): Set<string> | 'any' {
+  const asked = research.db
+    .all<{ numbers: string; ended: string | null }>('SELECT numbers, ended FROM waits WHERE book = ?', book)
+    .map(({ numbers, ended }) => ({ numbers: JSON.parse(numbers) as string[], open: ended === null }));
+  // While only waits with numbers are open, a stray number is more likely a slip than a late comer.
+  const deciding = asked.some((wait) => wait.open) ? asked.filter((wait) => wait.open) : asked;
+  if (deciding.some((wait) => wait.numbers.length === 0)) return 'any';
+  return new Set([...asked.flatMap((wait) => wait.numbers), ...heldNumbers(research, book)]);
+}
+
+/** What the book's waits still lack, in order. */
+export function missingNumbers(research: Research, book: number): string[] {
+  const held = heldNumbers(research, book);
+  const wanted = new Set(waitsForBook(research, book).flatMap((wait) => wait.numbers));
+  return [...wanted].filter((number) => !held.has(number)).sort(compareNumbers);
 }
 
 export function progressOf(wait: Wait, held: ReadonlySet<string>): { saved: string[]; missing: string[] } {

@@ -1,0 +1,44 @@
+import { entriesCovering } from '../../policy/archive-list.ts';
+import { refreshBrowsers } from '../bridge/browser-link.ts';
+import { standingAt } from '../guard/knowledge.ts';
+import { addArchive, archiveJson, changeArchive } from '../research/archives.ts';
+import type { Archive } from '../research/archives.ts';
+import { typedAddress } from '../research/input.ts';
+import { archiveListOf } from '../store/archive-list.ts';
+import { vouch } from '../store/tier-notes.ts';
+import { confirmerOf } from './confirmer.ts';
+import type { Context } from './context.ts';
+import type { Output } from './output.ts';
+
+/** Stores the record of an archive. Where it `saysAllowed`, that counts only on the human's word. */
+export async function storeArchiveRecord(
+  context: Context,
+  draft: Omit<Archive, 'id'> & { id?: number },
+  saysAllowed: boolean,
+): Promise<Output> {
+  const { machine } = context;
+  const research = context.research();
+  const address = typedAddress(draft.url);
+  const unlisted = entriesCovering(archiveListOf(machine), address.host).length === 0;
+  const vouches = saysAllowed && unlisted && context.presence === 'human';
+  if (vouches) await confirmerOf(context)([{ topic: 'vouch', subject: address.host, value: 'allowed' }]);
+
+  const archive = archiveJson(
+    draft.id === undefined
+      ? addArchive(research, draft)
+      : changeArchive(research, { ...draft, id: draft.id }),
+  );
+  if (vouches) vouch(machine, address.host);
+  await refreshBrowsers(machine);
+
+  const { tier, browserOnly } = standingAt(context.scene(), address);
+  const lines = [`${archive.id} ${archive.name}: ${tier}${browserOnly ? ', browser only' : ''}`];
+  if (saysAllowed && tier !== 'allowed') {
+    lines.push(
+      unlisted && !vouches
+        ? `"allowed" is noted, but counts only when the human types: strom repo set ${archive.id} --automation allowed`
+        : `"allowed" is noted, but a stricter source holds. See: strom archives ${address.host}`,
+    );
+  }
+  return { json: { ...archive, tier, browserOnly }, lines };
+}

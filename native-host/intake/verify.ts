@@ -1,0 +1,57 @@
+import { MAX_SCAN_BYTES, MAX_SCAN_PIXELS } from '../../policy/detail.ts';
+import type { Size } from '../../policy/detail.ts';
+import type { Sharp, SharpOptions } from 'sharp';
+import { kindOf } from './file-kind.ts';
+import type { ImageKind } from './file-kind.ts';
+import { Refusal } from './refusal.ts';
+
+const THUMBNAIL_SIDE = 160;
+
+/** An image that has been decoded to its end. */
+export interface Scan extends Size {
+  bytes: Buffer;
+  extension: ImageKind;
+  /** A small JPEG. */
+  thumbnail: Buffer;
+}
+
+export function checkLength(bytes: number): void {
+  if (bytes > MAX_SCAN_BYTES) throw new Refusal('too-large', { limit: MAX_SCAN_BYTES / 1024 / 1024 });
+}
+
+export function checkPixels({ width, height }: Size): void {
+  if (width * height > MAX_SCAN_PIXELS)
+    throw new Refusal('too-many-pixels', { limit: MAX_SCAN_PIXELS / 1e6 });
+}
+
+/** Runs the decoder on an image of a bearable size, and turns its complaints into a refusal. */
+export async function decoding<T>(
+  bytes: Buffer,
+  options: SharpOptions,
+  work: (image: Sharp, size: Size) => Promise<T>,
+): Promise<T> {
+  const { default: sharp } = await import('sharp');
+  sharp.cache(false);
+  try {
+    const image = sharp(bytes, { ...options, failOn: 'error', limitInputPixels: false });
+    const { autoOrient: size } = await image.metadata();
+    checkPixels(size);
+    return await work(image, size);
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal('damaged');
+  }
+}
+
+/** Decodes the whole image, since a file that is cut short still has a sound header. Throws a `Refusal`. */
+export async function verifyImage(bytes: Buffer): Promise<Scan> {
+  checkLength(bytes.length);
+  const extension = kindOf(bytes);
+  if (extension === 'pdf') throw new Refusal('unsupported-format', { format: 'PDF' });
+  const everyFrame = extension === 'gif' || extension === 'webp' ? { pages: -1 } : {};
+  // Making the thumbnail reads every row, so one pass does for both.
+  return decoding(bytes, everyFrame, async (image, { width, height }) => {
+    const small = image.autoOrient().resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, { fit: 'inside' });
+    const thumbnail = await small.flatten({ background: 'white' }).jpeg({ quality: 70 }).toBuffer();
+    return { bytes, extension, width, height, thumbnail };
+  });
+}

@@ -1,0 +1,84 @@
+import { excerpt } from '../../policy/words.ts';
+import type { Change } from '../../protocol/consent.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { formatId } from './ids.ts';
+import type { Research } from './research.ts';
+import { getTask, getUnfinishedTask } from './tasks.ts';
+import type { NoteOrigin } from './tasks.ts';
+import { endWait, waitOf } from './waits.ts';
+import type { Wait } from './waits.ts';
+
+/** Fails unless the human agrees. */
+export type Confirm = (changes: Change[]) => Promise<void>;
+
+function subjectOf(research: Research, task: number): string {
+  return `${formatId('T', task)} ${excerpt(getTask(research, task).what)}`;
+}
+
+function waitChanged(task: number): StromError {
+  const id = formatId('T', task);
+  return new StromError(
+    'wait-changed',
+    `${id} no longer waits for this, so nothing was changed.`,
+    `See: strom task show ${id}`,
+  );
+}
+
+/** Returns the task with the human's answer or, without one, on their word that it is done. */
+export function answerWait(
+  research: Research,
+  wait: Pick<Wait, 'id' | 'task'>,
+  answer: string | null,
+  origin: NoteOrigin,
+): void {
+  const note = answer === null ? 'The human ended the wait.' : `The human answered: ${answer}`;
+  if (!endWait(research, wait, origin, note)) throw waitChanged(wait.task);
+}
+
+/** Anyone may take up again a wait whose end can be seen. The others, and every answer, are the human's. */
+export async function wakeTask(
+  research: Research,
+  task: number,
+  answer: string | null,
+  origin: NoteOrigin,
+  confirm: Confirm,
+): Promise<void> {
+  getUnfinishedTask(research, task);
+  const wait = waitOf(research, task);
+  const id = formatId('T', task);
+  if (!wait)
+    throw new StromError(
+      'not-waiting',
+      `${id} is open and waits for nothing.`,
+      `To add a note: strom task note ${id} "<text>"`,
+    );
+
+  if (answer === null && wait.kind !== 'check' && (wait.kind !== 'images' || wait.numbers.length > 0)) {
+    if (!endWait(research, wait, origin, 'The wait was given up, without an answer.'))
+      throw waitChanged(task);
+    return;
+  }
+  const subject = subjectOf(research, task);
+  await confirm([
+    { topic: answer === null ? 'endWait' : 'answer', subject, value: answer ?? wait.url ?? '' },
+  ]);
+  answerWait(research, wait, answer, 'terminal');
+}
+
+/** Makes a change that ends the task's wait. If that is a page check, the human must agree first. */
+export async function overWait<T>(
+  research: Research,
+  task: number,
+  confirm: Confirm,
+  change: () => T,
+): Promise<T> {
+  const before = waitOf(research, task);
+  if (before?.kind === 'check') {
+    await confirm([{ topic: 'endWait', subject: subjectOf(research, task), value: before.url ?? '' }]);
+  }
+  return research.db.transaction(() => {
+    const now = waitOf(research, task);
+    if (now?.kind === 'check' && now.id !== before?.id) throw waitChanged(task);
+    return change();
+  });
+}

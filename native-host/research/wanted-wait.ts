@@ -1,0 +1,69 @@
+import { parseAddress } from '../../policy/address.ts';
+import { usageError } from '../../protocol/errors.ts';
+import { listBooks } from './books.ts';
+import { parseId } from './ids.ts';
+import { optionalText, typedAddress, typedImages, wholeAddress } from './input.ts';
+import type { Research } from './research.ts';
+import { onlyBookOf } from './tasks.ts';
+import type { NewWait } from './waits.ts';
+
+export interface TypedWait {
+  images?: string | undefined;
+  check?: string | undefined;
+  kind?: 'web' | 'letter' | 'family' | undefined;
+  on?: string | undefined;
+  url?: string | undefined;
+}
+
+/** The one book that a text names by its whole id. */
+function bookNamedIn(research: Research, text: string): number | undefined {
+  const named = new Set(text.match(/\bB\d{4,9}\b/g)?.map((id) => parseId('B', id)));
+  const books = named.size === 0 ? [] : listBooks(research).filter((book) => named.has(book.id));
+  return books.length === 1 ? books[0]?.id : undefined;
+}
+
+/** The first address in a text, or a host name where the text is nothing else. */
+function addressNamedIn(text: string): string | null {
+  const named = /(?:https?:\/\/|\bwww\.)[^\s<>"]*[^\s<>".,;:!?)]|^(?:[\w-]+\.)+[a-z]{2,}(?:\/\S*)?$/i.exec(
+    text,
+  )?.[0];
+  const address = named === undefined ? undefined : parseAddress(named);
+  return address ? wholeAddress(address) : null;
+}
+
+/** Reads what an agent typed as the wait that it means. */
+export function wantedWait(
+  research: Research,
+  task: number,
+  { images, check, kind, on, url }: TypedWait,
+): NewWait {
+  const about = optionalText(on, 'text of --on');
+  if (check !== undefined) {
+    if (images === undefined && kind === undefined && url === undefined) {
+      return { kind: 'check', book: null, numbers: [], url: wholeAddress(typedAddress(check)), about };
+    }
+    throw usageError(
+      'A page check goes with no images, kind or other address.',
+      'Give --check URL and, if you like, --on TEXT.',
+    );
+  }
+  const address = url === undefined ? null : wholeAddress(typedAddress(url));
+  const named = images === undefined ? undefined : typedImages(images);
+  if (kind === undefined) {
+    if (named) return { kind: 'images', ...named, url: address, about };
+    throw usageError(
+      'Say what the task waits for.',
+      'Give --images B1:40-45, --check URL or --kind web|letter|family.',
+    );
+  }
+  const onWeb = kind === 'web';
+  const book =
+    named?.book ?? bookNamedIn(research, about ?? '') ?? (onWeb ? onlyBookOf(research, task) : undefined);
+  return {
+    kind,
+    book: book ?? null,
+    numbers: named?.numbers ?? [],
+    url: address ?? (onWeb ? addressNamedIn(about ?? '') : null),
+    about,
+  };
+}
