@@ -1,16 +1,28 @@
+import { existsSync } from 'node:fs';
 import { defineManifest } from '@crxjs/vite-plugin';
 import { EXTENSION_KEY, VERSION } from './protocol/identity.ts';
+
+const WAITING = 'extension/ui/waiting.html';
+const OPTIONS = 'extension/ui/options.html';
+
+/** `build/make-icons.js` draws them. */
+const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `assets/icons/${size}.png`]));
 
 /** docs/security.md gives the reason for each permission. */
 export default defineManifest({
   manifest_version: 3,
-  name: 'strom-guard',
-  description: 'Keeps an AI agent inside the rules of online archives, and saves the scans it may save.',
+  name: '__MSG_name__',
+  short_name: 'strom-guard',
+  description: '__MSG_description__',
+  default_locale: 'en',
   version: VERSION,
   key: EXTENSION_KEY,
   minimum_chrome_version: '125',
   background: { service_worker: 'extension/service-worker.ts', type: 'module' },
-  action: {},
+  icons,
+  action: { default_icon: icons, default_title: 'strom-guard', default_popup: 'extension/ui/popup.html' },
+  ...(existsSync(WAITING) && { side_panel: { default_path: WAITING } }),
+  ...(existsSync(OPTIONS) && { options_ui: { page: OPTIONS, open_in_tab: true } }),
   permissions: [
     'alarms',
     'debugger',

@@ -1,9 +1,44 @@
 import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { WorkerParts } from '../worker-parts.ts';
+import { pageUrl } from './base/pages.ts';
 import { startWaiting } from './waiting-worker-side.ts';
+import { startBadge } from './worker/badge.ts';
+import { startConsentWindows } from './worker/consent-window.ts';
+import { startHumanCalls } from './worker/human-call.ts';
+import { servePages } from './worker/page-ports.ts';
+import { tabHandlers } from './worker/tab-handlers.ts';
 
 export function startUi(parts: WorkerParts): Pick<Handlers<typeof EXTENSION_METHODS>, 'consent.ask'> {
-  startWaiting(parts, () => undefined);
-  return { 'consent.ask': () => ({ agreed: false }) };
+  const { link, guard, onChanged } = parts;
+  const consent = startConsentWindows(link);
+  const showWaiting = startBadge(parts);
+  let waiting = 0;
+
+  const tellPages = servePages(link, {
+    ...consent.handlers,
+    ...tabHandlers(guard),
+    'link.retry': () => link.reconnect().then(() => null),
+    'badge.waiting': () => waiting,
+  });
+  onChanged.add(tellPages);
+  guard.onChange.add(() => tellPages('tabs'));
+  startHumanCalls(guard);
+  startWaiting(parts, (count) => {
+    waiting = count;
+    showWaiting(count);
+    tellPages('badge');
+  });
+
+  chrome.runtime.onInstalled.addListener(({ reason }) => {
+    if (reason === 'install') void welcomeOnce();
+  });
+  return { 'consent.ask': consent.ask };
+}
+
+/** An extension loaded from the command line is installed anew at every start. */
+async function welcomeOnce(): Promise<void> {
+  if ((await chrome.storage.local.get('welcomed')).welcomed) return;
+  await chrome.storage.local.set({ welcomed: true });
+  await chrome.tabs.create({ url: pageUrl('welcome') });
 }

@@ -2,8 +2,9 @@ import { useCallback, useEffect, useState } from 'preact/hooks';
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { Params, Result } from '../../../protocol/rpc.ts';
+import type { LinkState } from '../../host-link.ts';
 import { callHost, currentLink, onNews } from './host.ts';
-import type { ASKED_BY_PAGES, LinkState, Topic } from './page-protocol.ts';
+import type { ASKED_BY_PAGES, Topic } from './page-protocol.ts';
 
 type Asked = typeof ASKED_BY_PAGES;
 
@@ -11,13 +12,13 @@ export function useLink(): LinkState {
   const [state, setState] = useState(currentLink);
   useEffect(() => {
     setState(currentLink());
-    return onNews(() => setState(currentLink()));
+    return onNews.add(() => setState(currentLink()));
   }, []);
   return state;
 }
 
 export interface Query<Value> {
-  /** The last answer, kept while the next one is on its way. */
+  /** The last answer, kept while the next one is on its way or has failed. */
   value: Value | undefined;
   failure: Failure | undefined;
   reload: () => void;
@@ -36,7 +37,7 @@ export function useHost<Name extends keyof Asked>(
 
   useEffect(
     () =>
-      onNews((news) => {
+      onNews.add((news) => {
         if (news === 'link' || topics.includes(news)) reload();
       }),
     [topics.join()],
@@ -49,7 +50,12 @@ export function useHost<Name extends keyof Asked>(
         (error: unknown) => ({ failure: failureOf(error) }),
       )
       .then((outcome) => {
-        if (latest) setAnswer({ subject, ...outcome });
+        if (latest)
+          setAnswer((last) => ({
+            subject,
+            value: last?.subject === subject ? last.value : undefined,
+            ...outcome,
+          }));
       });
     return () => (latest = false);
   }, [subject, round]);

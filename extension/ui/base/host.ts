@@ -2,27 +2,30 @@ import * as z from 'zod';
 import { StromError } from '../../../protocol/errors.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Call, Peer } from '../../../protocol/rpc.ts';
+import type { LinkState } from '../../host-link.ts';
+import { Listeners } from '../../listeners.ts';
 import { ASKED_BY_PAGES, PAGE_PORT, TOLD_TO_PAGES } from './page-protocol.ts';
-import type { LinkState, Topic } from './page-protocol.ts';
+import type { Topic } from './page-protocol.ts';
 
 // An extension page may not compile code, and even zod's probe for that is reported as an error.
 z.config({ jitless: true });
 
 const REOPEN_MS = 500;
 
-export type News = Topic | 'link';
+type News = Topic | 'link';
 
-const listeners = new Set<(news: News) => void>();
-let state: LinkState = 'connecting';
+export const onNews = new Listeners<[News]>();
+
+let state: LinkState = { kind: 'connecting' };
 let worker = openPort();
 
 function tell(news: News): null {
-  for (const listener of listeners) listener(news);
+  onNews.tell(news);
   return null;
 }
 
 function setState(next: LinkState): null {
-  if (next === state) return null;
+  if (JSON.stringify(next) === JSON.stringify(state)) return null;
   state = next;
   return tell('link');
 }
@@ -33,14 +36,14 @@ function openPort(): Peer<typeof ASKED_BY_PAGES> {
   const peer = createPeer({
     ours: TOLD_TO_PAGES,
     theirs: ASKED_BY_PAGES,
-    handlers: { link: (link) => setState(link.state), changed: ({ what }) => tell(what) },
+    handlers: { link: setState, changed: ({ what }) => tell(what) },
     send: (message) => port.postMessage(message),
   });
   port.onMessage.addListener((message) => peer.receive(message));
   port.onDisconnect.addListener(() => {
     const cause = chrome.runtime.lastError?.message ?? 'The extension was restarted.';
     peer.close(new StromError('host-down', cause, 'Try again.'));
-    setState('connecting');
+    setState({ kind: 'connecting' });
     setTimeout(() => (worker = openPort()), REOPEN_MS);
   });
   return peer;
@@ -51,10 +54,4 @@ export const callHost: Call<typeof ASKED_BY_PAGES> = (method, params) => worker.
 
 export function currentLink(): LinkState {
   return state;
-}
-
-/** Gives the function that ends the listening. */
-export function onNews(listener: (news: News) => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
 }

@@ -1,7 +1,7 @@
 import { languageOf, translator } from '../../../protocol/language.ts';
 import type { Catalogue, Translate } from '../../../protocol/language.ts';
 
-const wished = [chrome.i18n.getUILanguage(), ...navigator.languages];
+const wished = [...navigator.languages, chrome.i18n.getUILanguage()];
 
 export const language = languageOf(wished);
 

@@ -1,48 +1,103 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import catalogue from '../../../assets/locales/pages.json';
+import type { LinkState } from '../../host-link.ts';
 import { Copyable } from './controls.tsx';
-import { useAction, useLink } from './hooks.ts';
+import { useLink } from './hooks.ts';
 import { callHost } from './host.ts';
 import { Icon } from './icon.tsx';
 import { textsOf } from './language.ts';
-import type { LinkState } from './page-protocol.ts';
 
 const t = textsOf(catalogue);
 
-/** The long name, because another program may be called `strom` on this computer. */
-const FIXES = { missing: 'strom-guard setup', crashed: 'strom-guard doctor', outdated: 'strom-guard setup' };
+/** Whoever looks at this panel is probably mending the link, and should see that work soon. */
+const RETRY_MS = 3000;
 
-export function LinkPanel({ state }: { state: Exclude<LinkState, 'connected'> }): VNode {
-  const { run } = useAction();
-  if (state === 'connecting') {
-    return (
-      <p class="loading" role="status" data-link={state}>
-        {t('link.connecting')}
-      </p>
-    );
-  }
+/** The panel itself tells whether it helped. */
+const retry = (): void => void callHost('link.retry', {}).catch(() => undefined);
+
+function Trouble(props: {
+  name: 'missing' | 'crashed' | 'oldHost' | 'oldExtension';
+  children: ComponentChildren;
+}): VNode {
+  useEffect(() => {
+    const timer = setInterval(retry, RETRY_MS);
+    return () => clearInterval(timer);
+  }, []);
   return (
-    <section class="card stack" data-link={state}>
+    <section class="card stack" data-link={props.name}>
       <div class="stack tight" role="status">
         <h2 class="with-icon caution">
           <Icon name="warning" />
-          {t(`link.${state}.title`)}
+          {t(`link.${props.name}.title`)}
         </h2>
-        <p>{t(`link.${state}.fix`)}</p>
+        <p>{t(`link.${props.name}.fix`)}</p>
       </div>
-      <Copyable text={FIXES[state]} />
+      {props.children}
       <small>{t('link.meanwhile')}</small>
-      <div class="row">
-        <button type="button" onClick={() => run(() => callHost('link.retry', {}))}>
-          {t('link.retry')}
-        </button>
-      </div>
     </section>
   );
 }
 
-/** Shows its children while the host answers, and otherwise what is wrong. */
+/** The commands use the long name, because another program may be called `strom` on this computer. */
+export function LinkPanel({ state }: { state: LinkState }): VNode | null {
+  switch (state.kind) {
+    case 'connected':
+      return null;
+    case 'connecting':
+      return (
+        <p class="loading" role="status" data-link="connecting">
+          {t('link.connecting')}
+        </p>
+      );
+    case 'missing':
+      return (
+        <Trouble name="missing">
+          <Copyable text="strom-guard setup" />
+        </Trouble>
+      );
+    case 'crashed':
+      return (
+        <Trouble name="crashed">
+          <Copyable text="strom-guard doctor" />
+          {state.failure && (
+            <p>
+              {t('link.cause')} <span lang="en">{`${state.failure.message} ${state.failure.hint}`}</span>
+            </p>
+          )}
+        </Trouble>
+      );
+    case 'outdated':
+      return (
+        <Trouble name={state.older === 'host' ? 'oldHost' : 'oldExtension'}>
+          <Copyable text="strom-guard setup" />
+          {state.older === 'extension' && (
+            <div class="row">
+              <button type="button" onClick={() => chrome.runtime.reload()}>
+                {t('link.reload')}
+              </button>
+            </div>
+          )}
+          <small>
+            {t('link.versions', { host: state.hostVersion, extension: chrome.runtime.getManifest().version })}
+          </small>
+        </Trouble>
+      );
+  }
+}
+
+/** Shows its children while the host answers. In between they are only hidden, so that nothing typed is lost. */
 export function WhenConnected({ children }: { children: ComponentChildren }): VNode {
   const state = useLink();
-  return state === 'connected' ? <>{children}</> : <LinkPanel state={state} />;
+  const connected = state.kind === 'connected';
+  const begun = useRef(false);
+  begun.current ||= connected;
+  return (
+    <>
+      <LinkPanel state={state} />
+      <div class="contents" hidden={!connected}>
+        {begun.current && children}
+      </div>
+    </>
+  );
 }

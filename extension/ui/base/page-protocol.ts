@@ -1,21 +1,25 @@
 import * as z from 'zod';
 import { question, reply } from '../../../protocol/consent.ts';
+import { failure } from '../../../protocol/guard.ts';
 import { HUMAN_METHODS } from '../../../protocol/human-methods.ts';
 import { done, nothing } from '../../../protocol/rpc.ts';
 
 /** The name of the runtime port between one of our pages and the service worker. */
 export const PAGE_PORT = 'page';
 
-export const linkState = z.enum(['connecting', 'connected', 'missing', 'crashed', 'outdated']);
-export type LinkState = z.infer<typeof linkState>;
+const linkState = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['connecting', 'connected', 'missing']) }),
+  z.object({ kind: z.literal('crashed'), failure: failure.optional() }),
+  z.object({ kind: z.literal('outdated'), older: z.enum(['host', 'extension']), hostVersion: z.string() }),
+]);
 
-export const topic = z.enum(['ledger', 'waiting', 'tabs']);
+const topic = z.enum(['ledger', 'waiting', 'tabs', 'badge']);
 export type Topic = z.infer<typeof topic>;
 
 const tab = z.object({ tabId: z.int() });
 const asked = z.object({ id: z.string() });
 
-export const tabState = z.object({
+const tabState = z.object({
   owner: z.enum(['human', 'agent', 'taken-over']),
   humanCheck: z.boolean(),
   /** The address that the tab is about, where that is a web address. */
@@ -26,6 +30,7 @@ export type TabState = z.infer<typeof tabState>;
 /** What the service worker answers by itself. */
 export const WORKER_METHODS = {
   'link.retry': { params: nothing, result: done },
+  'badge.waiting': { params: nothing, result: z.int() },
   'tab.state': { params: tab, result: tabState },
   'tab.takeOver': { params: tab, result: done },
   'tab.handBack': { params: tab, result: done },
@@ -37,6 +42,6 @@ export const WORKER_METHODS = {
 export const ASKED_BY_PAGES = { ...HUMAN_METHODS, ...WORKER_METHODS };
 
 export const TOLD_TO_PAGES = {
-  link: { params: z.object({ state: linkState }), result: done },
+  link: { params: linkState, result: done },
   changed: { params: z.object({ what: topic }), result: done },
 };

@@ -19,7 +19,7 @@ export const NAVIGATION = [
 
 export function mount(title: string, page: VNode): void {
   document.documentElement.lang = language;
-  document.title = `${title} · Strom Guard`;
+  document.title = `${title} · strom-guard`;
   render(page, document.body);
 }
 
@@ -27,7 +27,7 @@ export function Brand(): VNode {
   return (
     <span class="brand">
       <img src={logo} alt="" />
-      Strom Guard
+      strom-guard
     </span>
   );
 }

@@ -1,0 +1,32 @@
+import type { VNode } from 'preact';
+import pagesCatalogue from '../../../assets/locales/pages.json';
+import catalogue from '../../../assets/locales/popup.json';
+import { useHost } from '../base/hooks.ts';
+import { Icon } from '../base/icon.tsx';
+import { formatNumber, textsOf } from '../base/language.ts';
+import { pageUrl } from '../base/pages.ts';
+
+const t = textsOf({ ...pagesCatalogue, ...catalogue });
+
+export function PageLinks({ windowId }: { windowId: number }): VNode {
+  const { value: waiting } = useHost('badge.waiting', {}, ['badge']);
+  const openPanel = (): void => void chrome.sidePanel.open({ windowId }).then(() => window.close());
+  return (
+    <nav class="row" aria-label={t('nav.label')}>
+      <a class="button quiet small" href={pageUrl('waiting')} target="_blank">
+        {t('nav.waiting')}
+        {waiting ? <span class="chip caution">{formatNumber(waiting)}</span> : null}
+      </a>
+      <button type="button" class="quiet small" title={t('sidePanel')} onClick={openPanel}>
+        <Icon name="panel" />
+        <span class="unseen">{t('sidePanel')}</span>
+      </button>
+      <span class="grow" />
+      {(['activity', 'options'] as const).map((name) => (
+        <a key={name} class="button quiet small" href={pageUrl(name)} target="_blank">
+          {t(`nav.${name}`)}
+        </a>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import catalogue from '../../../assets/locales/welcome.json';
+import { CLAUDE_IN_CHROME_ID } from '../../../protocol/identity.ts';
+import { Copyable, ExternalLink } from '../base/controls.tsx';
+import { useLink } from '../base/hooks.ts';
+import { Icon } from '../base/icon.tsx';
+import { textsOf } from '../base/language.ts';
+import { LinkPanel } from '../base/link-panel.tsx';
+
+const t = textsOf(catalogue);
+
+function Step(props: { title: string; done?: boolean; children: ComponentChildren }): VNode {
+  return (
+    <li class={props.done ? 'done' : undefined}>
+      <div class="stack tight grow">
+        <div class="row spread">
+          <h3>{props.title}</h3>
+          <span role="status">
+            {props.done && (
+              <span class="chip good">
+                <Icon name="check" />
+                {t('step.done')}
+              </span>
+            )}
+          </span>
+        </div>
+        {!props.done && props.children}
+      </div>
+    </li>
+  );
+}
+
+/** The human does these steps elsewhere, so the page looks again whenever they come back to it. */
+function useFact(find: () => Promise<boolean>): boolean {
+  const [holds, setHolds] = useState(false);
+  useEffect(() => {
+    const look = (): void => void find().then(setHolds);
+    look();
+    addEventListener('focus', look);
+    return () => removeEventListener('focus', look);
+  }, []);
+  return holds;
+}
+
+export function Steps(): VNode {
+  const link = useLink();
+  const pinned = useFact(async () => (await chrome.action.getUserSettings()).isOnToolbar);
+  const hasAgent = useFact(async () =>
+    (await chrome.management.getAll()).some(({ id, enabled }) => id === CLAUDE_IN_CHROME_ID && enabled),
+  );
+
+  return (
+    <ol class="card divided steps">
+      <Step title={t('step.connect')} done={link.kind === 'connected'}>
+        <LinkPanel state={link} />
+      </Step>
+      <Step title={t('step.pin')} done={pinned}>
+        <p>{t('step.pin.how')}</p>
+      </Step>
+      <Step title={t('step.agent')} done={hasAgent}>
+        <p>
+          {t('step.agent.how')}{' '}
+          <ExternalLink href={`https://chromewebstore.google.com/detail/${CLAUDE_IN_CHROME_ID}`}>
+            {t('step.agent.link')}
+          </ExternalLink>
+        </p>
+      </Step>
+      <Step title={t('step.research')}>
+        <p>{t('step.research.how')}</p>
+        <Copyable text={`strom-guard init ${t('step.research.name')}`} />
+        <Copyable text={`cd ${t('step.research.name')}`} />
+        <Copyable text="strom-guard chat" />
+      </Step>
+    </ol>
+  );
+}

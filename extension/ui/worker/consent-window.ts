@@ -1,0 +1,110 @@
+import { CONSENT_PATIENCE_MS } from '../../../protocol/consent.ts';
+import type { Question, Reply } from '../../../protocol/consent.ts';
+import { StromError } from '../../../protocol/errors.ts';
+import type { Handlers } from '../../../protocol/rpc.ts';
+import type { HostLink } from '../../host-link.ts';
+import type { WORKER_METHODS } from '../base/page-protocol.ts';
+import { pageUrl } from '../base/pages.ts';
+
+const NO: Reply = { agreed: false };
+const WIDTH = 560;
+const HEIGHTS = { permission: 800, change: 400 };
+
+interface Asked {
+  id: string;
+  question: Question;
+  windowId?: number | undefined;
+  settle(reply: Reply): void;
+}
+
+export interface ConsentWindows {
+  ask: (question: Question) => Promise<Reply>;
+  handlers: Pick<Handlers<typeof WORKER_METHODS>, 'consent.question' | 'consent.answer'>;
+}
+
+async function openWindow({ id, question }: Asked): Promise<number | undefined> {
+  const wanted = {
+    url: pageUrl('consent', { id }),
+    type: 'popup',
+    focused: true,
+    width: WIDTH,
+    height: HEIGHTS[question.kind],
+  } as const;
+  try {
+    const { left = 0, top = 0, width = WIDTH } = await chrome.windows.getLastFocused();
+    return (
+      await chrome.windows.create({ ...wanted, left: left + Math.round((width - WIDTH) / 2), top: top + 40 })
+    )?.id;
+  } catch {
+    // There is no window to stand before, or that place is off the screen.
+    return (await chrome.windows.create(wanted))?.id;
+  }
+}
+
+function closeWindow(windowId: number | undefined): void {
+  // The human may have closed it already.
+  if (windowId !== undefined) chrome.windows.remove(windowId).catch(() => undefined);
+}
+
+/** One question shows at a time: with a second window beneath the first, a double click would answer both. */
+export function startConsentWindows(link: Pick<HostLink, 'onState'>): ConsentWindows {
+  const queue: Asked[] = [];
+
+  async function show(asked: Asked): Promise<void> {
+    asked.windowId = await openWindow(asked).catch(() => undefined);
+    if (queue[0] !== asked) {
+      closeWindow(asked.windowId);
+      return;
+    }
+    if (asked.windowId === undefined) {
+      asked.settle(NO);
+      return;
+    }
+    // It may have been closed before we knew its id.
+    await chrome.windows.get(asked.windowId).catch(() => asked.settle(NO));
+  }
+
+  function ask(question: Question): Promise<Reply> {
+    return new Promise((resolve) => {
+      const patience = setTimeout(() => asked.settle(NO), CONSENT_PATIENCE_MS);
+      const asked: Asked = {
+        id: crypto.randomUUID(),
+        question,
+        settle(reply) {
+          const place = queue.indexOf(asked);
+          if (place === -1) return;
+          queue.splice(place, 1);
+          clearTimeout(patience);
+          closeWindow(asked.windowId);
+          resolve(reply);
+          if (place === 0 && queue[0]) void show(queue[0]);
+        },
+      };
+      if (queue.push(asked) === 1) void show(asked);
+    });
+  }
+
+  function showing(id: string): Asked {
+    if (queue[0]?.id === id) return queue[0];
+    throw new StromError('question-over', 'This question is no longer open.', 'Close the window.');
+  }
+
+  chrome.windows.onRemoved.addListener((windowId) => {
+    if (queue[0]?.windowId === windowId) queue[0].settle(NO);
+  });
+  // Without the host, nobody would hear the answer.
+  link.onState.add(({ kind }) => {
+    if (kind !== 'connected') for (const asked of queue.toReversed()) asked.settle(NO);
+  });
+
+  return {
+    ask,
+    handlers: {
+      'consent.question': ({ id }) => showing(id).question,
+      'consent.answer'({ id, reply }) {
+        showing(id).settle(reply);
+        return null;
+      },
+    },
+  };
+}
