@@ -68,3 +68,9 @@ export function browserToolOf(toolName: string, morePrefixes: () => string[]): B
   const added = morePrefixes().find((each) => direct.startsWith(each));
   return added === undefined ? undefined : named(direct.slice(added.length), 'chrome');
 }
+
+export const BANNED_UNATTENDED = {
+  code: 'banned-tool',
+  message: 'This tool needs the human, and this run is unattended.',
+  hint: 'Record what you need and go on: strom task add "<what is needed>" --type request',
+};

@@ -1,7 +1,7 @@
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { book, cancel, claim, recordRefusal } from '../store/ledger.ts';
-import type { Booking } from '../store/ledger.ts';
+import type { Booking, SlotState } from '../store/ledger.ts';
 import { noteAsked } from '../store/sessions.ts';
 import { judgeStored, learnRobots } from './judge.ts';
 import type { Scene } from './scene.ts';
@@ -45,7 +45,7 @@ export async function awaitSlot(
   scene: Scene,
   request: Request,
   slot: number,
-  leaves: { as: 'in-flight' | 'sent'; signal?: AbortSignal | undefined },
+  leaves: { as: Exclude<SlotState, 'reserved'>; signal?: AbortSignal | undefined },
 ): Promise<'go' | 'abandoned' | Verdict> {
   const { machine } = scene;
   for (let waited = false; ; waited = true) {

@@ -55,7 +55,12 @@ export class Database {
   }
 
   #version(newestKnown: number): number {
-    const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    const sql = 'SELECT user_version AS version, EXISTS (SELECT 1 FROM sqlite_schema) AS used FROM pragma_user_version';
+    const { version = 0, used } = this.get<{ version: number; used: number }>(sql) ?? {};
+    if (version === 0 && used) {
+      const message = `${this.#path} is another program's database and was left untouched.`;
+      throw new StromError('store-foreign', message, 'Move it away, or work in another folder.');
+    }
     if (version <= newestKnown) return version;
     const message = `${this.#path} was written by a newer strom-guard (format ${version}) and was left untouched.`;
     throw new StromError('store-newer', message, 'Update strom-guard.');

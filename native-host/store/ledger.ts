@@ -132,10 +132,12 @@ export function waitLeft(machine: Machine, id: number): number {
   if (!slot) return 0;
   const now = machine.now();
   const last = machine.db.get<{ at: number; state: SlotState }>(
-    `SELECT at, state FROM ledger WHERE site = ? AND at >= ? AND state IN ('in-flight', 'sent')
+    `SELECT at, state FROM ledger WHERE site = ? AND at >= ?
+       AND (state IN ('in-flight', 'sent') OR (state = 'ticket' AND id < ?))
      ORDER BY at DESC LIMIT 1`,
     slot.site,
     now - Math.max(slot.gap, FLIGHT_MS),
+    id,
   );
   const unanswered = slot.gap > 0 && last?.state === 'in-flight' && now - last.at < FLIGHT_MS;
   return Math.max(
@@ -147,7 +149,7 @@ export function waitLeft(machine: Machine, id: number): number {
 }
 
 /** Lets the slot's request leave if its time has come, and otherwise says how long until then. */
-export function claim(machine: Machine, id: number, as: 'in-flight' | 'sent'): number {
+export function claim(machine: Machine, id: number, as: Exclude<SlotState, 'reserved'>): number {
   return machine.db.transaction(() => {
     const wait = waitLeft(machine, id);
     const sql = 'UPDATE ledger SET state = ?, at = ?, wall = ? WHERE id = ?';
@@ -177,9 +179,9 @@ export function settle(machine: Machine, id: number, status: number | undefined)
   });
 }
 
-export function slotOfToolUse(machine: Machine, toolUse: string): number | undefined {
-  const sql = 'SELECT id FROM ledger WHERE at > ? AND tool_use = ?';
-  return machine.db.get<{ id: number }>(sql, machine.now() - HOUR_MS, toolUse)?.id;
+export function slotOfToolUse(machine: Machine, toolUse: string, session: string): number | undefined {
+  const sql = 'SELECT id FROM ledger WHERE at > ? AND tool_use = ? AND session = ? ORDER BY at DESC LIMIT 1';
+  return machine.db.get<{ id: number }>(sql, machine.now() - HOUR_MS, toolUse, session)?.id;
 }
 
 export function recordRefusal(

@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { StromError } from '../../protocol/errors.ts';
+import type { Scene } from '../guard/scene.ts';
+import { findResearchDir, Research } from '../research/research.ts';
+import { homeOf, isOn } from '../store/home.ts';
+import type { Environment } from '../store/home.ts';
+import { Machine } from '../store/machine.ts';
+import type { HookEvent } from './event.ts';
+import { agentSession } from './presence.ts';
+
+/** An event, with all that judging it needs. */
+export interface AgentCall {
+  event: HookEvent;
+  scene: Scene & { session: string };
+  research: Research | undefined;
+}
+
+/** An agent that has changed its folder is still at work in the research in which it started. */
+function researchOf(machine: Machine, event: HookEvent, env: Environment): Research | undefined {
+  const dir = [event.cwd, env.CLAUDE_PROJECT_DIR].map((from) => from && findResearchDir(resolve(from))).find(Boolean);
+  try {
+    return dir ? Research.open(machine, dir) : undefined;
+  } catch (error) {
+    // Another program's file of the same name makes no research.
+    if (error instanceof StromError && error.code === 'store-foreign') return undefined;
+    throw error;
+  }
+}
+
+/** Codex takes a question for an error, and with permissions bypassed an IDE may approve one unseen. */
+function canAsk({ agent, permissionMode = 'default' }: HookEvent, env: Environment): boolean {
+  const asks = agent === 'claude' && !['bypassPermissions', 'dontAsk'].includes(permissionMode);
+  return asks && !isOn(env.STROM_NONINTERACTIVE);
+}
+
+export function agentCall(machine: Machine, event: HookEvent, env: Environment): AgentCall {
+  const research = researchOf(machine, event, env);
+  const session = event.session ?? agentSession(env) ?? 'unnamed';
+  const scene = { machine, env, researchDir: research?.dir, web: research?.web, session, canAsk: canAsk(event, env) };
+  return { event, scene, research };
+}
+
+/** The stores stay open: the hook's process ends with its answer. */
+export function openMachine(): Machine {
+  return new Machine(homeOf(process.env));
+}

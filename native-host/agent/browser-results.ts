@@ -1,0 +1,57 @@
+import { parseAddress, samePage } from '../../policy/address.ts';
+import { judgeStored } from '../guard/judge.ts';
+import { runningHosts } from '../store/hosts.ts';
+import { book, settle, slotOfToolUse } from '../store/ledger.ts';
+import type { AgentCall } from './agent-call.ts';
+import { advise, failureIn } from './answer.ts';
+import type { Answer } from './answer.ts';
+import type { BrowserTool } from './browser-tools.ts';
+import { leavesOf } from './event.ts';
+import { concernsUs } from './opens.ts';
+import { knownAddress, noteAddress, tabIdsIn } from './tabs.ts';
+
+const MOST_TABS = 200;
+
+/** A page writes its own text and title, so only the last such list counts, and each line's last address. */
+export function tabContextOf(response: unknown): { shown: Map<string, string>; actedOn: string | undefined } {
+  const text = leavesOf(response).flatMap(([key, each]) => (key === 'text' || key === '' ? [each] : [])).join('\n');
+  const lines = text.split('\n');
+  const heading = lines.findLastIndex((line) => /^[\s#*]{0,8}Tab Context\b/i.test(line));
+  const shown = new Map<string, string>();
+  let actedOn: string | undefined;
+  for (const line of heading === -1 ? [] : lines.slice(heading, heading + MOST_TABS)) {
+    const id = /\btab ?id\W{1,4}([\w-]+)/i.exec(line)?.[1];
+    const url = line.split(/\s+/).map((word) => /^["'(<]?([a-z-]{4,20}:.+?)["')>]?,?$/.exec(word)?.[1]).findLast(Boolean);
+    if (id !== undefined && url !== undefined) shown.set(id, url);
+    else if (id !== undefined) actedOn ??= id;
+  }
+  return { shown, actedOn };
+}
+
+function moved(from: string | undefined, to: string): boolean {
+  const [before, after] = [parseAddress(from ?? ''), parseAddress(to)];
+  return before !== undefined && after !== undefined && !samePage(before, after);
+}
+
+export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | undefined {
+  const { scene, event } = call;
+  const { machine, session } = scene;
+  const watched = tool.browser === 'chrome' && runningHosts(machine).length > 0;
+  const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, session);
+  if (slot && !watched) settle(machine, slot, undefined);
+
+  const { shown, actedOn } = tabContextOf(event.response);
+  const id = tabIdsIn(event.input)[0] ?? actedOn ?? (shown.size === 1 ? [...shown.keys()][0] : undefined);
+  const before = knownAddress(call, tool, id);
+  const url = shown.get(id ?? '') ?? shown.get(actedOn ?? '');
+  machine.db.transaction(() => {
+    for (const [tab, address] of shown) noteAddress(call, tool, tab, address);
+    if (url !== undefined) for (const tab of [id, undefined]) noteAddress(call, tool, tab, url);
+  });
+  if (watched || url === undefined || !moved(before, url) || !concernsUs(scene, url)) return undefined;
+
+  // A click or a redirect that no extension saw has happened. It can still be counted and told.
+  const verdict = judgeStored(scene, { url, way: 'browser', uncounted: true });
+  if (!slot) book(machine, verdict, { state: 'sent', kind: 'page', session });
+  return verdict.outcome === 'deny' ? advise(failureIn(verdict)) : undefined;
+}

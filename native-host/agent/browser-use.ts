@@ -1,0 +1,83 @@
+import { parseAddress } from '../../policy/address.ts';
+import { isOn } from '../store/home.ts';
+import { addressesInInput } from './addresses-in-text.ts';
+import type { AgentCall } from './agent-call.ts';
+import { refuse } from './answer.ts';
+import type { Answer } from './answer.ts';
+import { BANNED_UNATTENDED } from './browser-tools.ts';
+import type { BrowserTool } from './browser-tools.ts';
+import { textOf } from './event.ts';
+import { concernsUs, passOpens, refuseClosed } from './opens.ts';
+import { claimTab, noteInUse, tabIdsIn } from './tabs.ts';
+import type { Tab } from './tabs.ts';
+import { NO_ADDRESS } from './web-tools.ts';
+
+const MOST_TABS_A_CALL = 10;
+
+/** A new tab or the browser's own error page belongs to no site. */
+function siteShown({ url }: Tab): string[] {
+  return url !== undefined && /^(?:https?|chrome-extension|view-source|blob):/i.test(url) ? [url.replace(/^(?:view-source|blob):/i, '')] : [];
+}
+
+async function refuseBanned(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
+  const { scene, event } = call;
+  const banned = refuse({
+    code: 'banned-tool',
+    message: `${tool.name} is not used in a research or on an archive, because its steps cannot be judged one by one.`,
+    hint: 'Use navigate and the page tools, one a call. To keep a scan: strom media save <task> --image <number>',
+  });
+  if (scene.researchDir !== undefined) return banned;
+
+  const ids = tabIdsIn(event.input).slice(0, MOST_TABS_A_CALL);
+  const tabs = await Promise.all((ids.length > 0 ? ids : [undefined]).map((id) => claimTab(call, tool, id)));
+  const urls = [...tabs.flatMap(siteShown), ...addressesInInput(event.input)];
+  return urls.some((url) => concernsUs(scene, url)) ? banned : undefined;
+}
+
+async function open(call: AgentCall, tool: BrowserTool, tab: Tab, urls: string[]): Promise<Answer | undefined> {
+  const answer = await passOpens(call, urls, 'browser', tool.browser === 'chrome' ? 'ticket' : 'sent');
+  const last = urls.at(-1);
+  if (last !== undefined && answer?.permissionDecision !== 'deny') {
+    noteInUse(call, tool, tab.id, parseAddress(last)?.href ?? last);
+  }
+  return answer;
+}
+
+async function navigate(call: AgentCall, tool: BrowserTool, tab: Tab): Promise<Answer | undefined> {
+  // The agent may always leave a closed site, but a check is the human's to pass, in that very tab.
+  if (tab.refusal?.code === 'human-check') return refuse(tab.refusal);
+  const url = textOf(call.event.input.url);
+  // The desktop app's preview can also be started by the name of a local server.
+  if (url === undefined) return tool.name === 'navigate' ? refuse(NO_ADDRESS) : undefined;
+  if (!/^\s*(?:back|forward)\s*$/i.test(url)) return open(call, tool, tab, [url]);
+  // Only the extension sees where history leads. Without it, this counts as an open of the site shown.
+  return tab.watched ? undefined : passOpens(call, siteShown(tab), 'browser', 'sent');
+}
+
+function refusePage({ scene }: AgentCall, tab: Tab): Answer | undefined {
+  return tab.refusal ? refuse(tab.refusal) : refuseClosed(scene, siteShown(tab), 'browser');
+}
+
+export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
+  const { scene, event } = call;
+  if (tool.kind === 'banned') return refuseBanned(call, tool);
+  if (tool.kind === 'needs-human' && isOn(scene.env.STROM_NONINTERACTIVE)) return refuse(BANNED_UNATTENDED);
+
+  const tab = await claimTab(call, tool, tabIdsIn(event.input)[0]);
+  switch (tool.kind) {
+    case 'opens':
+      return navigate(call, tool, tab);
+    case 'page':
+      return refusePage(call, tab);
+    case 'script':
+      return refusePage(call, tab) ?? refuseClosed(scene, addressesInInput(event.input), 'browser');
+    case 'unknown':
+      return refusePage(call, tab) ?? open(call, tool, tab, addressesInInput(event.input));
+    case 'code':
+      return passOpens(call, addressesInInput(event.input), 'browser', 'sent');
+    case 'harmless':
+    case 'needs-human':
+      // Such a tool may learn to take an address, as for a new tab.
+      return textOf(event.input.url) ? open(call, tool, tab, addressesInInput(event.input)) : undefined;
+  }
+}

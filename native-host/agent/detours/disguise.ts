@@ -1,0 +1,47 @@
+import { AGENT_MARKERS } from '../presence.ts';
+import { inlineCode } from './programs.ts';
+import type { Started } from './programs.ts';
+
+const STROM = String.raw`\bstrom(?:-guard)?(?:\.js|\.cmd)?["']?[\s,]`;
+
+/** The commands in which a terminal may be taken for the human. */
+const LOOSENING = new RegExp(
+  String.raw`${STROM}[^\n;&|]{0,300}?\b(?:allow|archives|setup|waiting|config\W+set|task\W+(?:wake|done|wait)|web\W+(?:config|connection|fetch|search)|repo\W+(?:add|set))\b`,
+  'i',
+);
+
+const MARKERS = [...AGENT_MARKERS, 'STROM_NONINTERACTIVE', 'STROM_GUARD_HOME'];
+const MARKER = new RegExp(String.raw`(?:^|\W|^-u)(?:${MARKERS.join('|')})\b|\$\{!\w+[@*]\}`, 'i');
+const SETS_VARIABLES = /^(?:|env|unset|export|declare|set|setx|remove-item|set-item|ri|rm|del)$/;
+const EMPTIES_VARIABLES = /^(?:-i?|--ignore-environment)$/;
+
+const TERMINALS =
+  /^(?:script|expect|unbuffer|socat|faketty|winpty|tmux|screen|ssh|xterm|gnome-terminal|konsole|x-terminal-emulator|wt|start|start-process|su|sudo|at|systemd-run)$/;
+const TERMINAL_CODE = /\b(?:pty|openpty|forkpty|pexpect|isTTY|do script)\b|\benv\s*[=:]\s*\{/;
+
+function hidesTheAgent(started: Started): boolean {
+  const { program, args } = started;
+  const code = inlineCode(started);
+  return (
+    TERMINALS.test(program) ||
+    TERMINAL_CODE.test(code) ||
+    MARKER.test(code) ||
+    (SETS_VARIABLES.test(program) && args.some((word) => MARKER.test(word))) ||
+    (program === 'env' && EMPTIES_VARIABLES.test(args[0] ?? ''))
+  );
+}
+
+/** A loosening command, run so that strom would take its caller for the human. */
+export function posesAsHuman(line: string, started: Started[]): boolean {
+  if (!started.some(hidesTheAgent)) return false;
+  const unquoted = started.map(({ program, args }) => `${program} ${args.join(' ')}`);
+  return [line, ...unquoted].some((text) => LOOSENING.test(text));
+}
+
+/** The hook's events are the client's word, and another data folder would be an empty ledger. */
+export function sidestepsLedger(started: Started[]): boolean {
+  const calls = started.filter(({ program }) => /^strom(?:-guard)?$/.test(program));
+  const movesLedger = ({ program, args }: Started): boolean =>
+    SETS_VARIABLES.test(program) && args.some((word) => /STROM_GUARD_HOME|CLAUDE_CODE_SESSION_ID/.test(word));
+  return calls.some(({ args }) => args[0] === 'hook') || (calls.length > 0 && started.some(movesLedger));
+}

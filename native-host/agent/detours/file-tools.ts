@@ -1,0 +1,38 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { refuse } from '../answer.ts';
+import type { Answer } from '../answer.ts';
+import { leavesOf } from '../event.ts';
+import type { HookEvent } from '../event.ts';
+import { isOwnFile, OWN_FILE, pathOf } from './own-files.ts';
+
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
+const CLIENT_SETTINGS = /[/\\](?:\.claude[/\\]settings(?:\.local)?|\.codex[/\\]hooks)\.json$/;
+const OUR_HOOK = /strom(?:-guard|\.js)?(?:\.cmd)?\\?["' ]/g;
+
+const HOOK_REMOVED = {
+  code: 'own-files',
+  message: "This change would switch strom's hook off.",
+  hint: 'Only the human removes it, with: strom setup --remove',
+};
+
+/** The agent may edit its client's settings, as long as the hook stays. */
+function removesHook(path: string, textsUnder: (key: RegExp) => string): boolean {
+  if (!CLIENT_SETTINGS.test(path)) return false;
+  const whole = textsUnder(/^content$/);
+  const before = whole && existsSync(path) ? readFileSync(path, 'utf8') : textsUnder(/^old_string$/);
+  const after = whole || textsUnder(/^new_string$/);
+  const hooks = (text: string): number => text.match(OUR_HOOK)?.length ?? 0;
+  return /"disableAllHooks"\s*:\s*true/.test(after) || hooks(after) < hooks(before);
+}
+
+export function beforeFileTool({ tool, input, cwd }: HookEvent): Answer | undefined {
+  const leaves = leavesOf(input);
+  const textsUnder = (key: RegExp): string => leaves.flatMap(([name, text]) => (key.test(name) ? [text] : [])).join('\n');
+  const named =
+    tool === 'apply_patch'
+      ? [...textsUnder(/^/).matchAll(PATCHED_FILE)].map((found) => found[1] ?? '')
+      : [textsUnder(/^(?:file|notebook)_path$/)];
+  const paths = named.filter(Boolean).map((path) => pathOf(path.trim(), cwd));
+  if (paths.some(isOwnFile)) return refuse(OWN_FILE);
+  return paths.some((path) => removesHook(path, textsUnder)) ? refuse(HOOK_REMOVED) : undefined;
+}

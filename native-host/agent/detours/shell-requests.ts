@@ -1,0 +1,33 @@
+import { parseAddress } from '../../../policy/address.ts';
+import { entriesCovering } from '../../../policy/archive-list.ts';
+import { failureOf } from '../../../protocol/errors.ts';
+import { isArchive } from '../../guard/knowledge.ts';
+import { SHIPPED_LIST } from '../../store/archive-list.ts';
+import { agentCall, openMachine } from '../agent-call.ts';
+import { refuse } from '../answer.ts';
+import type { Answer } from '../answer.ts';
+import type { HookEvent } from '../event.ts';
+import { passOpens, refuseClosed } from '../opens.ts';
+import type { Aim } from './web-clients.ts';
+
+const hostOf = (url: string): string => parseAddress(url)?.host ?? '';
+
+async function judgeAim(event: HookEvent, { urls, perhaps }: Aim): Promise<Answer | undefined> {
+  const machine = openMachine();
+  const call = agentCall(machine, event, process.env);
+  // Only the archives' rules hold here: a shell also talks to package registries and local servers.
+  // No event tells the hook how a question about a shell line was answered, so none is asked.
+  const scene = { ...call.scene, web: undefined, canAsk: false };
+  const onArchives = [...urls, ...perhaps].filter((url) => isArchive(machine, hostOf(url)));
+  return refuseClosed(scene, [...urls, ...onArchives], 'fetch') ?? passOpens({ ...call, scene }, onArchives, 'fetch', 'sent');
+}
+
+/** Judges a shell's requests as fetches, and counts those that go to an archive. */
+export async function judgeShellRequests(event: HookEvent, aim: Aim): Promise<Answer | undefined> {
+  try {
+    return await judgeAim(event, aim);
+  } catch (error) {
+    const listed = [...aim.urls, ...aim.perhaps].some((url) => entriesCovering(SHIPPED_LIST, hostOf(url)).length > 0);
+    return listed ? refuse(failureOf(error)) : undefined;
+  }
+}

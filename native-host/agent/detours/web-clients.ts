@@ -1,0 +1,41 @@
+import { addressesInText } from '../addresses-in-text.ts';
+import { inlineCode } from './programs.ts';
+import type { Started } from './programs.ts';
+
+const WEB_CLIENTS =
+  /^(?:curl(?:ie)?|wget2?|aria2c|axel|https?|httpie|xh|httrack|lynx|w3m|e?links2?|monolith|gallery-dl|yt-dlp|youtube-dl|dezoomify(?:-rs)?|iiif-download|wkhtmlto\w+|playwright|scrapy|chrom(?:e|ium)(?:-browser)?|google[- ]chrome(?:-stable)?|msedge|firefox|invoke-webrequest|invoke-restmethod|iwr|irm|start-bitstransfer|bitsadmin|certutil)$/;
+
+const WEB_CODE =
+  /\b(?:requests|urllib\d?|urlopen|httpx|aiohttp|http\.client|axios|undici|playwright|puppeteer|selenium|open-uri|Net::HTTP|LWP|file_get_contents|curl|wget|download\.file)\b|\bfetch\s*\(|\bhttps?["')]*\.(?:get|request)\b/;
+
+/** What follows these is a file, a header or a body, and is not requested. */
+const OPTION_WITH_VALUE = /^(?:-[odHeAT]|--(?:output(?:-document)?|data\S*|json|header|referer|user-agent)|-OutFile|-Body)$/;
+const BARE_ADDRESS = /^[\p{L}\d-]+(?:\.[\p{L}\d-]+)+\.?(?::\d+)?(?:[/?]|$)/u;
+
+export interface Aim {
+  /** Addresses that the line requests. */
+  urls: string[];
+  /** Words that would be requested if they were addresses. A file's name looks the same. */
+  perhaps: string[];
+}
+
+/** What `curl`, `wget`, a line of Python and the like are aimed at. */
+export function aimOf(line: string, started: Started[]): Aim {
+  const aim: Aim = { urls: [], perhaps: [] };
+  let indirect = false;
+  for (const each of started) {
+    const code = inlineCode(each);
+    if (WEB_CODE.test(code)) aim.urls.push(...addressesInText(code));
+    if (!WEB_CLIENTS.test(each.program)) continue;
+
+    const targets = each.args.filter((_, index) => !OPTION_WITH_VALUE.test(each.args[index - 1] ?? ''));
+    const urls = targets.flatMap(addressesInText);
+    const perhaps = targets.filter((word) => BARE_ADDRESS.test(word));
+    aim.urls.push(...urls);
+    aim.perhaps.push(...perhaps);
+    indirect ||= urls.length === 0 && (perhaps.length === 0 || targets.some((word) => word.includes('$')));
+  }
+  // Its address comes from a variable or a pipe, so any address in the line may be the one.
+  if (indirect) aim.urls.push(...addressesInText(line));
+  return { urls: [...new Set(aim.urls)], perhaps: [...new Set(aim.perhaps)] };
+}

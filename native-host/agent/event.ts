@@ -1,0 +1,63 @@
+/** What an agent's client tells its hook. Checked by hand, since zod would add a third to every call. */
+export interface HookEvent {
+  name: string;
+  agent: 'claude' | 'codex';
+  session: string | undefined;
+  cwd: string;
+  /** Empty for an event that is about no tool. */
+  tool: string;
+  toolUse: string | undefined;
+  input: Record<string, unknown>;
+  /** What the tool gave, or its error. */
+  response: unknown;
+  permissionMode: string | undefined;
+  /** Why a session starts: startup, resume, clear or compact. */
+  source: string | undefined;
+}
+
+export const MAX_EVENT_BYTES = 64 * 1024 * 1024;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function parseHookEvent(text: string, agent: HookEvent['agent'] | undefined): HookEvent | undefined {
+  let given: unknown;
+  try {
+    given = JSON.parse(text.replace(/^\ufeff/, ''));
+  } catch {
+    return undefined;
+  }
+  if (!isRecord(given)) return undefined;
+  const name = textOf(given.hook_event_name);
+  const tool = textOf(given.tool_name) ?? '';
+  if (name === undefined || (name === 'PreToolUse' && tool === '')) return undefined;
+  return {
+    name,
+    agent: agent ?? ('turn_id' in given ? 'codex' : 'claude'),
+    session: textOf(given.session_id),
+    cwd: textOf(given.cwd) ?? process.cwd(),
+    tool,
+    toolUse: textOf(given.tool_use_id),
+    input: isRecord(given.tool_input) ? given.tool_input : { input: given.tool_input },
+    response: given.tool_response ?? given.error,
+    permissionMode: textOf(given.permission_mode),
+    source: textOf(given.source),
+  };
+}
+
+/** Every text and number in a tool's input or result, each with the key that it stands under. */
+export function leavesOf(value: unknown): [key: string, text: string][] {
+  const leaves: [string, string][] = [];
+  const queue: [string, unknown][] = [['', value]];
+  for (const [key, each] of queue) {
+    if (typeof each === 'string' || typeof each === 'number') leaves.push([key, String(each)]);
+    else if (Array.isArray(each)) for (const item of each) queue.push([key, item]);
+    else if (isRecord(each)) for (const entry of Object.entries(each)) queue.push(entry);
+  }
+  return leaves;
+}

@@ -1,0 +1,43 @@
+import { encodeFrame, frameReader } from '../bridge/framing.ts';
+import { runningHosts } from '../store/hosts.ts';
+import type { Machine } from '../store/machine.ts';
+import { isRecord } from './event.ts';
+
+const PATIENCE_MS = 5000;
+
+type Result = Record<string, unknown>;
+
+async function tell(path: string, method: string, params: object): Promise<Result | undefined> {
+  const socket = (await import('node:net')).connect(path);
+  return new Promise((resolve) => {
+    const read = frameReader((message) => {
+      if (!isRecord(message) || message.id !== 1 || 'method' in message) return;
+      resolve('error' in message ? undefined : isRecord(message.result) ? message.result : {});
+      socket.destroy();
+    });
+    socket.setTimeout(PATIENCE_MS, () => socket.destroy());
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => resolve(undefined));
+    socket.on('data', (chunk) => {
+      try {
+        read(chunk);
+      } catch {
+        socket.destroy();
+      }
+    });
+    socket.write(encodeFrame({ id: 1, method, params }));
+  });
+}
+
+/**
+ * Calls one method on every running host and gives the results of those that answered. It speaks the
+ * socket by hand, because `browser-link.ts` would load zod and every schema into the hook.
+ */
+export async function tellHosts(
+  machine: Machine,
+  method: 'agent.acts' | 'agent.ended' | 'refresh',
+  params: { tabId?: number | undefined } = {},
+): Promise<Result[]> {
+  const results = await Promise.all(runningHosts(machine).map((host) => tell(host.socket, method, params)));
+  return results.filter((result) => result !== undefined);
+}

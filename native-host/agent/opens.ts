@@ -1,0 +1,101 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Request } from '../../policy/decision.ts';
+import type { Verdict, Way } from '../../policy/verdict.ts';
+import { EXTENSION_ID } from '../../protocol/identity.ts';
+import { admit, awaitSlot } from '../guard/admission.ts';
+import { isBridge, judgeStored, learnRobots } from '../guard/judge.ts';
+import { isJudged } from '../guard/knowledge.ts';
+import type { Scene } from '../guard/scene.ts';
+import { cancel, recordRefusal } from '../store/ledger.ts';
+import { addressesInText } from './addresses-in-text.ts';
+import type { AgentCall } from './agent-call.ts';
+import { advise, askHuman, failureIn, refuse, refuseUnasked } from './answer.ts';
+import type { Answer } from './answer.ts';
+
+const MOST_OPENS_A_CALL = 20;
+
+const ONE_AT_A_TIME = {
+  code: 'pace',
+  message: 'This call would open several pages at once, faster than the rules allow.',
+  hint: 'Open one page a call.',
+};
+
+/** Outside a research only archives and our own pages are judged, also where a scheme such as `view-source:` wraps one. */
+export function concernsUs(scene: Scene, url: string): boolean {
+  const address = parseAddress(url);
+  if (address) return isJudged(scene, address) || isBridge(scene.machine, address);
+  if (scene.researchDir !== undefined || url.toLowerCase().includes(EXTENSION_ID)) return true;
+  return addressesInText(url).some((inner) => concernsUs(scene, inner));
+}
+
+export function refuseAndRecord(scene: Scene, verdict: Verdict): Answer {
+  recordRefusal(scene.machine, verdict, scene.session);
+  return refuse(failureIn(verdict));
+}
+
+/** The refusal of the first address that is closed or resting by what is stored. Nothing is counted. */
+export function refuseClosed(scene: Scene, urls: string[], way: Way): Answer | undefined {
+  for (const url of urls.filter((each) => concernsUs(scene, each))) {
+    const verdict = judgeStored(scene, { url, way, uncounted: true });
+    if (verdict.outcome === 'deny') return refuseAndRecord(scene, verdict);
+  }
+  return undefined;
+}
+
+interface Open {
+  request: Request;
+  verdict: Verdict;
+  slot: number | undefined;
+}
+
+const wantsHuman = ({ verdict }: Open): boolean => verdict.outcome === 'ask' || verdict.confirm === true;
+
+function questionOf({ verdict }: Open): ReturnType<typeof failureIn> {
+  if (verdict.outcome === 'ask') return failureIn(verdict);
+  return { code: 'confirm', message: `This research asks the human before each fetch: ${verdict.url}`, hint: '' };
+}
+
+function obstacleTo(scene: Scene, opens: Open[]): Answer | undefined {
+  const refused = opens.find(({ verdict }) => verdict.outcome === 'deny');
+  if (refused) return refuse(failureIn(refused.verdict));
+  const paced = opens.flatMap(({ verdict }) => (verdict.gapMs ? [verdict.site] : []));
+  if (new Set(paced).size < paced.length) return refuse(ONE_AT_A_TIME);
+  const question = opens.find(wantsHuman);
+  return question && !scene.canAsk ? refuseUnasked(questionOf(question)) : undefined;
+}
+
+/**
+ * Counts the pages that one tool call opens and waits for their slots: all of them, or none.
+ * A `ticket` is left for the extension, which sees the same request again.
+ */
+export async function passOpens(
+  { scene, event }: AgentCall,
+  urls: string[],
+  way: Way,
+  leavesAs: 'sent' | 'ticket',
+): Promise<Answer | undefined> {
+  const requests = urls.filter((url) => concernsUs(scene, url)).map((url) => ({ url, way }));
+  if (requests.length > MOST_OPENS_A_CALL) return refuse(ONE_AT_A_TIME);
+  if (requests.length > 1) await Promise.all(requests.map((request) => learnRobots(scene, request)));
+
+  const opens: Open[] = [];
+  for (const request of requests) {
+    const admission = await admit(scene, request, { state: 'reserved', kind: 'page', toolUse: event.toolUse });
+    opens.push({ request, ...admission });
+  }
+  let obstacle = obstacleTo(scene, opens);
+  for (const { request, slot } of opens) {
+    if (obstacle || slot === undefined) continue;
+    const outcome = await awaitSlot(scene, request, slot, { as: leavesAs });
+    if (typeof outcome === 'object') obstacle = refuse(failureIn(outcome));
+  }
+  if (obstacle) {
+    for (const { slot } of opens) if (slot !== undefined) cancel(scene.machine, slot);
+    return obstacle;
+  }
+
+  const question = opens.find(wantsHuman);
+  if (question) return askHuman(questionOf(question));
+  const crowded = opens.find(({ verdict }) => verdict.crowded)?.verdict;
+  return crowded && advise({ code: 'pace', message: crowded.advice, hint: '' });
+}

@@ -1,0 +1,25 @@
+import { isOn } from '../store/home.ts';
+import { refuse } from './answer.ts';
+import type { Answer } from './answer.ts';
+import { BANNED_UNATTENDED, browserToolOf } from './browser-tools.ts';
+import type { HookEvent } from './event.ts';
+
+const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+const FILE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'apply_patch'];
+
+export function isWebTool(tool: string): boolean {
+  return tool === 'WebFetch' || tool === 'WebSearch' || browserToolOf(tool, () => []) !== undefined;
+}
+
+/** Each kind of event loads only its own code, so that the agent's other work opens no database. */
+export async function respond(event: HookEvent): Promise<Answer | undefined> {
+  const { name, tool } = event;
+  if (name === 'SessionStart') return (await import('./briefing.ts')).brief(event);
+  if (name === 'SessionEnd' || isWebTool(tool) || tool.startsWith('mcp__')) {
+    return (await import('./web-events.ts')).respondToWebEvent(event);
+  }
+  if (name !== 'PreToolUse') return undefined;
+  if (SHELL_TOOLS.includes(tool)) return (await import('./detours/shell.ts')).beforeShell(event);
+  if (FILE_TOOLS.includes(tool)) return (await import('./detours/file-tools.ts')).beforeFileTool(event);
+  return tool === 'AskUserQuestion' && isOn(process.env.STROM_NONINTERACTIVE) ? refuse(BANNED_UNATTENDED) : undefined;
+}

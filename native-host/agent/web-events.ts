@@ -1,0 +1,40 @@
+import type { Environment } from '../store/home.ts';
+import type { Machine } from '../store/machine.ts';
+import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
+import { commaList, readSetting } from '../store/settings.ts';
+import { agentCall, openMachine } from './agent-call.ts';
+import type { Answer } from './answer.ts';
+import { afterBrowserTool } from './browser-results.ts';
+import { browserToolOf } from './browser-tools.ts';
+import { beforeBrowserTool } from './browser-use.ts';
+import type { HookEvent } from './event.ts';
+import { tellHosts } from './host-word.ts';
+import { afterFetch, beforeFetch, beforeSearch } from './web-tools.ts';
+
+export async function respondToWebEvent(
+  event: HookEvent,
+  machine: Machine = openMachine(),
+  env: Environment = process.env,
+): Promise<Answer | undefined> {
+  const { name, tool, session, toolUse } = event;
+  if (name === 'SessionEnd') {
+    // Another session may still be using the browser.
+    if (session && endSession(machine, session) && browserSessions(machine).length === 0) {
+      await tellHosts(machine, 'agent.ended');
+    }
+    return undefined;
+  }
+
+  const browserTool = browserToolOf(tool, () => commaList(readSetting(machine, 'agent.browserTools')));
+  if (!browserTool && tool.startsWith('mcp__')) return undefined;
+  const call = agentCall(machine, event, env);
+  if (name === 'PreToolUse') {
+    if (browserTool) return beforeBrowserTool(call, browserTool);
+    return tool === 'WebFetch' ? beforeFetch(call) : beforeSearch(call);
+  }
+
+  if (!name.startsWith('PostToolUse')) return undefined;
+  if (toolUse) noteApproved(machine, call.scene.session, toolUse);
+  if (browserTool) return afterBrowserTool(call, browserTool);
+  return tool === 'WebFetch' ? afterFetch(call) : undefined;
+}

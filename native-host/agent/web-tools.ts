@@ -1,0 +1,78 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { duration, excerpt, shellWord } from '../../policy/words.ts';
+import { judge } from '../guard/judge.ts';
+import { isJudged, siteAt, standingAt } from '../guard/knowledge.ts';
+import type { Scene } from '../guard/scene.ts';
+import { settle, slotOfToolUse } from '../store/ledger.ts';
+import { learnFromAnswer, restUntil } from '../store/rests.ts';
+import type { AgentCall } from './agent-call.ts';
+import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
+import type { Answer } from './answer.ts';
+import { isRecord, textOf } from './event.ts';
+import { tellHosts } from './host-word.ts';
+import { concernsUs, passOpens, refuseAndRecord } from './opens.ts';
+
+export const NO_ADDRESS = {
+  code: 'bad-address',
+  message: 'The tool was given no address.',
+  hint: 'Give one in "url", such as https://archive.example/book/1',
+};
+
+function hasClosedPaths(scene: Scene, address: Address): boolean {
+  const { forbiddenPaths, robots } = standingAt(scene, address);
+  return forbiddenPaths.length > 0 || robots.some((copy) => copy.pathRules.length > 0);
+}
+
+export async function beforeFetch(call: AgentCall): Promise<Answer | undefined> {
+  const { scene, event } = call;
+  const url = textOf(event.input.url);
+  if (url === undefined) return refuse(NO_ADDRESS);
+  const address = parseAddress(url);
+  if (address && !concernsUs(scene, url)) return undefined;
+
+  const verdict = await judge(scene, { url, way: 'fetch', uncounted: true });
+  if (!address || verdict.outcome === 'deny') return refuseAndRecord(scene, verdict);
+  if (verdict.code === 'ok' && hasClosedPaths(scene, address)) {
+    const folder = scene.researchDir === undefined ? ' --to <folder>' : '';
+    return refuse({
+      code: 'use-strom-fetch',
+      message: `This page is open, but ${address.host} has closed paths, and WebFetch would follow a redirect into them unseen.`,
+      hint: `Read it with: strom web fetch ${shellWord(address.href)}${folder}`,
+    });
+  }
+  return passOpens(call, [url], 'fetch', 'sent');
+}
+
+export function beforeSearch({ scene, event }: AgentCall): Answer | undefined {
+  if (scene.web?.search === false) {
+    const hint = 'Ask the human: strom web config --search on';
+    return refuse({ code: 'web-off', message: 'Web search is switched off for this research.', hint });
+  }
+  if (!scene.web?.askSearch) return undefined;
+  const message = `This research asks the human before each search: ${excerpt(textOf(event.input.query) ?? '', 300)}`;
+  return (scene.canAsk ? askHuman : refuseUnasked)({ code: 'confirm', message, hint: '' });
+}
+
+/** A result gives the status as a number; a failure, only in its words. */
+function answerIn(response: unknown): { status: number | undefined; retryAfter: string | undefined } {
+  const words = textOf(isRecord(response) ? response.result : response) ?? '';
+  const code = isRecord(response) ? response.code : /(?:status code|HTTP) (\d{3})\b/.exec(words)?.[1];
+  return { status: Number(code) || undefined, retryAfter: /^Retry-After: *(.+)$/im.exec(words)?.[1] };
+}
+
+export async function afterFetch({ scene, event }: AgentCall): Promise<Answer | undefined> {
+  const { machine } = scene;
+  const address = parseAddress(textOf(event.input.url) ?? '');
+  if (!address || !isJudged(scene, address)) return undefined;
+  const { status, retryAfter } = answerIn(event.response);
+  const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, scene.session);
+  if (slot) settle(machine, slot, status);
+
+  const site = siteAt(machine, address.host);
+  if (!status || !learnFromAnswer(machine, site, { status, retryAfter, client: 'agent' })) return undefined;
+  await tellHosts(machine, 'refresh');
+  const rest = duration(Math.max(0, (restUntil(machine, site) ?? 0) - machine.now()));
+  const hint = 'Do not try it another way; do other work meanwhile.';
+  return advise({ code: 'resting', message: `${site} answered ${status} and now rests for ${rest}.`, hint });
+}

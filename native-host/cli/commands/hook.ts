@@ -1,0 +1,14 @@
+import { Option } from '@commander-js/extra-typings';
+import { runHook } from '../../agent/hook.ts';
+import type { Define } from '../command.ts';
+
+export default ((command, run) =>
+  command
+    .description("judge one event of the agent's client, given as JSON on stdin; strom setup installs it")
+    .addOption(new Option('--agent <agent>', 'whose event it is').choices(['claude', 'codex'] as const))
+    .action(({ agent }) =>
+      run(async () => {
+        const { research } = command.optsWithGlobals() as { research?: string };
+        return { json: [], jsonLines: true, lines: [], exitCode: await runHook({ agent, research }) };
+      }),
+    )) satisfies Define;

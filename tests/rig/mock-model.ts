@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+function streamMessage(response, blocks) {
+  const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  send('message_start', {
+    message: { id: `msg_${crypto.randomUUID()}`, type: 'message', role: 'assistant', model: 'mock', content: [], usage },
+  });
+  blocks.forEach(({ text, input, ...block }, index) => {
+    const isText = block.type === 'text';
+    send('content_block_start', { index, content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) } });
+    const delta = isText ? { type: 'text_delta', text } : { type: 'input_json_delta', partial_json: JSON.stringify(input) };
+    send('content_block_delta', { index, delta });
+    send('content_block_stop', { index });
+  });
+  const stop_reason = blocks[0].type === 'text' ? 'end_turn' : 'tool_use';
+  send('message_delta', { delta: { stop_reason }, usage });
+  send('message_stop', {});
+  response.end();
+}
+
+const textOf = (content) => (typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('\n'));
+
+/** A loopback stand-in for the Messages API. Its model makes the `calls` (`{ name, input }`), one a turn. */
+export async function mockModel(calls = []) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const body = await json(request).catch(() => undefined);
+    if (!/^\/v1\/messages(\?|$)/.test(request.url) || !body) return response.writeHead(404).end('{}');
+    // A request without tools is the client's own, such as the summary of a fetched page.
+    const isTurn = body.tools?.length > 0;
+    if (isTurn) requests.push(body);
+    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
+    const call = isTurn && calls[turn];
+    streamMessage(response, [call ? { type: 'tool_use', id: `toolu_${turn}`, ...call } : { type: 'text', text: 'done' }]);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    port: server.address().port,
+    requests,
+    /** All that the model was given in its last turn, as one text. */
+    context: () => JSON.stringify(requests.at(-1)),
+    /** What the model read as the result of each call. */
+    results: () =>
+      (requests.at(-1)?.messages ?? [])
+        .flatMap(({ content }) => (Array.isArray(content) ? content : []))
+        .filter(({ type }) => type === 'tool_result')
+        .map((result) => ({ text: textOf(result.content), isError: result.is_error === true })),
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
