@@ -113,11 +113,17 @@ function robotsSource(host: string, entries: ListedArchive[], facts: SiteFacts):
   return facts.robotsUnreadable && !excused ? { kind: 'robots-unreadable', ...source } : undefined;
 }
 
+/** A record cannot name another page as the terms of a listed site, and so open it. */
+function termsPagesOf(covering: ListedArchive[], noted: Source[]): string[] {
+  const listed = covering.flatMap(({ terms }) => [terms?.url, terms?.page]).filter((url) => url !== undefined);
+  return listed.length > 0 ? listed : noted.flatMap(({ termsUrl }) => termsUrl ?? []);
+}
+
 /** The name under which a host's requests are counted. */
 export function siteOf(host: string, knowledge: Omit<Knowledge, 'factsOf'>): string {
   const entries = [...entriesCovering(knowledge.list, host), ...entriesServedBy(knowledge.list, host)];
-  // The user's entry for a part of a shipped site must not give that part a ledger of its own.
-  const entry = entries.find((each) => !each.own) ?? entries[0];
+  // Anyone may add an entry, so that must not give a site a fresh ledger, free of its rests and permission.
+  const entry = entries.find((each) => !each.own) ?? entries.find((each) => each.sameSiteAs);
   return entry ? (entry.sameSiteAs ?? entry.host) : knowledge.registrableDomain(host);
 }
 
@@ -157,10 +163,7 @@ export function standingOf(host: string, knowledge: Knowledge): Standing {
     isImageServer: served.length > 0 || imageServers.some((server) => covers(server, host)),
     imageServers,
     forbiddenPaths: [...new Set(covering.flatMap((entry) => entry.forbiddenPaths ?? []))],
-    termsPages: [
-      ...covering.flatMap((entry) => [entry.terms?.url, entry.terms?.page]),
-      ...facts.noted.map((source) => source.termsUrl),
-    ].filter((url) => url !== undefined),
+    termsPages: termsPagesOf(covering, facts.noted),
     pace: {
       seconds: Math.max(
         0,
@@ -174,8 +177,8 @@ export function standingOf(host: string, knowledge: Knowledge): Standing {
   };
 }
 
-/** The sources whose tier stays with the site after they have gone. */
+/** The sources whose tier stays with the site after they have gone. Only the human removes an own entry. */
 export function worthRemembering(source: Source): boolean {
-  const lasting: SourceKind[] = ['list', 'own-list', 'record', 'robots'];
+  const lasting: SourceKind[] = ['list', 'record', 'robots'];
   return lasting.includes(source.kind) && source.tier !== 'allowed' && source.tier !== 'unknown';
 }

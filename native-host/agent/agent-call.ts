@@ -5,19 +5,23 @@ import { findResearchDir, Research } from '../research/research.ts';
 import { homeOf, isOn } from '../store/home.ts';
 import type { Environment } from '../store/home.ts';
 import { Machine } from '../store/machine.ts';
-import type { HookEvent } from './event.ts';
+import type { AgentEvent } from './event.ts';
 import { agentSession } from './presence.ts';
 
 /** An event, with all that judging it needs. */
 export interface AgentCall {
-  event: HookEvent;
+  event: AgentEvent;
   scene: Scene & { session: string };
   research: Research | undefined;
 }
 
 /** An agent that has changed its folder is still at work in the research in which it started. */
-function researchOf(machine: Machine, event: HookEvent, env: Environment): Research | undefined {
-  const dir = [event.cwd, env.CLAUDE_PROJECT_DIR].map((from) => from && findResearchDir(resolve(from))).find(Boolean);
+export function researchDirOf({ cwd }: AgentEvent, env: Environment): string | undefined {
+  return [cwd, env.CLAUDE_PROJECT_DIR].map((from) => from && findResearchDir(resolve(from))).find(Boolean);
+}
+
+function researchOf(machine: Machine, event: AgentEvent, env: Environment): Research | undefined {
+  const dir = researchDirOf(event, env);
   try {
     return dir ? Research.open(machine, dir) : undefined;
   } catch (error) {
@@ -28,12 +32,12 @@ function researchOf(machine: Machine, event: HookEvent, env: Environment): Resea
 }
 
 /** Codex takes a question for an error, and with permissions bypassed an IDE may approve one unseen. */
-function canAsk({ agent, permissionMode = 'default' }: HookEvent, env: Environment): boolean {
+function canAsk({ agent, permissionMode = 'default' }: AgentEvent, env: Environment): boolean {
   const asks = agent === 'claude' && !['bypassPermissions', 'dontAsk'].includes(permissionMode);
   return asks && !isOn(env.STROM_NONINTERACTIVE);
 }
 
-export function agentCall(machine: Machine, event: HookEvent, env: Environment): AgentCall {
+export function agentCall(machine: Machine, event: AgentEvent, env: Environment): AgentCall {
   const research = researchOf(machine, event, env);
   const session = event.session ?? agentSession(env) ?? 'unnamed';
   const scene = { machine, env, researchDir: research?.dir, web: research?.web, session, canAsk: canAsk(event, env) };

@@ -1,4 +1,3 @@
-import type { Verdict } from '../../policy/verdict.ts';
 import type { Failure } from '../../protocol/errors.ts';
 
 /** There is no `allow`: it would skip the user's own permission check. To let a tool pass, say nothing. */
@@ -10,10 +9,6 @@ export interface Answer {
 
 function worded({ code, message, hint }: Failure): string {
   return `strom (${code}): ${message} ${hint}`.trim();
-}
-
-export function failureIn({ code, reason, advice }: Verdict): Failure {
-  return { code, message: reason, hint: advice };
 }
 
 export function refuse(failure: Failure): Answer {

@@ -1,9 +1,10 @@
 import { parseAddress, samePage } from '../../policy/address.ts';
+import { refusalOf } from '../../protocol/errors.ts';
 import { judgeStored } from '../guard/judge.ts';
 import { runningHosts } from '../store/hosts.ts';
 import { book, settle, slotOfToolUse } from '../store/ledger.ts';
 import type { AgentCall } from './agent-call.ts';
-import { advise, failureIn } from './answer.ts';
+import { advise } from './answer.ts';
 import type { Answer } from './answer.ts';
 import type { BrowserTool } from './browser-tools.ts';
 import { leavesOf } from './event.ts';
@@ -53,5 +54,5 @@ export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | u
   // A click or a redirect that no extension saw has happened. It can still be counted and told.
   const verdict = judgeStored(scene, { url, way: 'browser', uncounted: true });
   if (!slot) book(machine, verdict, { state: 'sent', kind: 'page', session });
-  return verdict.outcome === 'deny' ? advise(failureIn(verdict)) : undefined;
+  return verdict.outcome === 'deny' ? advise(refusalOf(verdict)) : undefined;
 }

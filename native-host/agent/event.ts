@@ -1,5 +1,5 @@
 /** What an agent's client tells its hook. Checked by hand, since zod would add a third to every call. */
-export interface HookEvent {
+export interface AgentEvent {
   name: string;
   agent: 'claude' | 'codex';
   session: string | undefined;
@@ -25,7 +25,7 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-export function parseHookEvent(text: string, agent: HookEvent['agent'] | undefined): HookEvent | undefined {
+export function parseAgentEvent(text: string, agent: AgentEvent['agent'] | undefined): AgentEvent | undefined {
   let given: unknown;
   try {
     given = JSON.parse(text.replace(/^\ufeff/, ''));

@@ -1,7 +1,7 @@
 import { BROWSER_TOOL_PREFIX } from './browser-tools.ts';
 
 /** One handler that `strom setup` installs. Each runs `strom` with `args`. */
-export interface HookHandler {
+export interface HookEvent {
   event: string;
   /** A regular expression for the tool's name. */
   matcher?: string;
@@ -18,7 +18,7 @@ const OTHER_TOOLS = `^(?:(?:Bash|PowerShell|Monitor|Write|Edit|MultiEdit|Noteboo
 /** Room for robots.txt, the longest wait for a slot and a locked store. */
 const PATIENT_SECONDS = 120;
 
-function handler(args: string[], event: string, matcher?: string): HookHandler {
+function handler(args: string[], event: string, matcher?: string): HookEvent {
   const timeoutSeconds = event === 'SessionEnd' ? 10 : PATIENT_SECONDS;
   return { event, matcher, args, timeoutSeconds, blocksOnFailure: matcher === WEB_TOOLS };
 }
@@ -26,7 +26,7 @@ function handler(args: string[], event: string, matcher?: string): HookHandler {
 const CLAUDE = ['hook'];
 const CODEX = ['hook', '--agent', 'codex'];
 
-export const CLAUDE_HOOKS: HookHandler[] = [
+export const CLAUDE_HOOKS: HookEvent[] = [
   handler(CLAUDE, 'SessionStart'),
   handler(CLAUDE, 'PreToolUse', WEB_TOOLS),
   handler(CLAUDE, 'PreToolUse', OTHER_TOOLS),
@@ -35,7 +35,7 @@ export const CLAUDE_HOOKS: HookHandler[] = [
   handler(CLAUDE, 'SessionEnd'),
 ];
 
-export const CODEX_HOOKS: HookHandler[] = [
+export const CODEX_HOOKS: HookEvent[] = [
   handler(CODEX, 'SessionStart'),
   handler(CODEX, 'PreToolUse', '^(?:Bash$|apply_patch$|mcp__|cua_repl)'),
 ];

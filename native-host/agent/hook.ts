@@ -2,8 +2,8 @@ import { readSync } from 'node:fs';
 import { failureOf, systemCode } from '../../protocol/errors.ts';
 import { answerText, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
-import { MAX_EVENT_BYTES, parseHookEvent } from './event.ts';
-import type { HookEvent } from './event.ts';
+import { MAX_EVENT_BYTES, parseAgentEvent } from './event.ts';
+import type { AgentEvent } from './event.ts';
 import { isWebTool, respond } from './routing.ts';
 
 /** A hook that its client times out lets the tool run, so this one gives up first. */
@@ -37,14 +37,14 @@ function answerUnreadable(text: string): Answer | undefined {
 }
 
 /** Errors deny, but only what could reach the web. */
-function answerFailure(event: HookEvent, error: unknown): Answer | undefined {
+function answerFailure(event: AgentEvent, error: unknown): Answer | undefined {
   const failure = failureOf(error);
   const message = `${failure.message} Web tools are closed until this is mended.`;
   if (event.name === 'SessionStart') return { additionalContext: `strom: ${message} ${failure.hint}` };
   return event.name === 'PreToolUse' && isWebTool(event.tool) ? refuse({ ...failure, message }) : undefined;
 }
 
-async function answerEvent(event: HookEvent): Promise<Answer | undefined> {
+async function answerEvent(event: AgentEvent): Promise<Answer | undefined> {
   try {
     return await respond(event);
   } catch (error) {
@@ -58,9 +58,9 @@ function say(eventName: string, answer: Answer | undefined, then?: () => void): 
 }
 
 /** Judges the event on stdin. It always exits with 0: the answer is in what it prints. */
-export async function runHook(options: { agent?: HookEvent['agent']; research?: string }): Promise<number> {
+export async function runHook(options: { agent?: AgentEvent['agent']; research?: string }): Promise<number> {
   const text = readInput();
-  const event = parseHookEvent(text, options.agent);
+  const event = parseAgentEvent(text, options.agent);
   if (!event) {
     say('PreToolUse', answerUnreadable(text));
     return 0;

@@ -1,6 +1,8 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict, Way } from '../../policy/verdict.ts';
+import { refusalOf } from '../../protocol/errors.ts';
+import type { Failure } from '../../protocol/errors.ts';
 import { EXTENSION_ID } from '../../protocol/identity.ts';
 import { admit, awaitSlot } from '../guard/admission.ts';
 import { isBridge, judgeStored, learnRobots } from '../guard/judge.ts';
@@ -9,7 +11,7 @@ import type { Scene } from '../guard/scene.ts';
 import { cancel, recordRefusal } from '../store/ledger.ts';
 import { addressesInText } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
-import { advise, askHuman, failureIn, refuse, refuseUnasked } from './answer.ts';
+import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
 
 const MOST_OPENS_A_CALL = 20;
@@ -30,7 +32,7 @@ export function concernsUs(scene: Scene, url: string): boolean {
 
 export function refuseAndRecord(scene: Scene, verdict: Verdict): Answer {
   recordRefusal(scene.machine, verdict, scene.session);
-  return refuse(failureIn(verdict));
+  return refuse(refusalOf(verdict));
 }
 
 /** The refusal of the first address that is closed or resting by what is stored. Nothing is counted. */
@@ -50,14 +52,14 @@ interface Open {
 
 const wantsHuman = ({ verdict }: Open): boolean => verdict.outcome === 'ask' || verdict.confirm === true;
 
-function questionOf({ verdict }: Open): ReturnType<typeof failureIn> {
-  if (verdict.outcome === 'ask') return failureIn(verdict);
+function questionOf({ verdict }: Open): Failure {
+  if (verdict.outcome === 'ask') return refusalOf(verdict);
   return { code: 'confirm', message: `This research asks the human before each fetch: ${verdict.url}`, hint: '' };
 }
 
 function obstacleTo(scene: Scene, opens: Open[]): Answer | undefined {
   const refused = opens.find(({ verdict }) => verdict.outcome === 'deny');
-  if (refused) return refuse(failureIn(refused.verdict));
+  if (refused) return refuse(refusalOf(refused.verdict));
   const paced = opens.flatMap(({ verdict }) => (verdict.gapMs ? [verdict.site] : []));
   if (new Set(paced).size < paced.length) return refuse(ONE_AT_A_TIME);
   const question = opens.find(wantsHuman);
@@ -87,7 +89,7 @@ export async function passOpens(
   for (const { request, slot } of opens) {
     if (obstacle || slot === undefined) continue;
     const outcome = await awaitSlot(scene, request, slot, { as: leavesAs });
-    if (typeof outcome === 'object') obstacle = refuse(failureIn(outcome));
+    if (typeof outcome === 'object') obstacle = refuse(refusalOf(outcome));
   }
   if (obstacle) {
     for (const { slot } of opens) if (slot !== undefined) cancel(scene.machine, slot);

@@ -2,7 +2,7 @@ import { isOn } from '../store/home.ts';
 import { refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { BANNED_UNATTENDED, browserToolOf } from './browser-tools.ts';
-import type { HookEvent } from './event.ts';
+import type { AgentEvent } from './event.ts';
 
 const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 const FILE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'apply_patch'];
@@ -12,7 +12,7 @@ export function isWebTool(tool: string): boolean {
 }
 
 /** Each kind of event loads only its own code, so that the agent's other work opens no database. */
-export async function respond(event: HookEvent): Promise<Answer | undefined> {
+export async function respond(event: AgentEvent): Promise<Answer | undefined> {
   const { name, tool } = event;
   if (name === 'SessionStart') return (await import('./briefing.ts')).brief(event);
   if (name === 'SessionEnd' || isWebTool(tool) || tool.startsWith('mcp__')) {

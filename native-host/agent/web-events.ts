@@ -7,12 +7,12 @@ import type { Answer } from './answer.ts';
 import { afterBrowserTool } from './browser-results.ts';
 import { browserToolOf } from './browser-tools.ts';
 import { beforeBrowserTool } from './browser-use.ts';
-import type { HookEvent } from './event.ts';
+import type { AgentEvent } from './event.ts';
 import { tellHosts } from './host-word.ts';
 import { afterFetch, beforeFetch, beforeSearch } from './web-tools.ts';
 
 export async function respondToWebEvent(
-  event: HookEvent,
+  event: AgentEvent,
   machine: Machine = openMachine(),
   env: Environment = process.env,
 ): Promise<Answer | undefined> {

@@ -7,6 +7,7 @@ import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
 import { typedAddress } from '../research/input.ts';
+import { wakeTasksOf } from '../research/waking.ts';
 import { storePermission } from '../store/permissions.ts';
 
 /** Refuses a permission that would open nothing, before anybody is asked for it. */
@@ -47,5 +48,6 @@ export async function permit(
   const site = standingAt(scene, address).permissionSite;
   storePermission(machine, site, permission);
   await refreshBrowsers(machine);
-  return { site, woken: 0 };
+  const woken = permission && permission.way !== 'manual' ? await wakeTasksOf(machine, site) : [];
+  return { site, woken: woken.length };
 }

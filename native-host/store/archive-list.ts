@@ -26,6 +26,12 @@ export function archiveListOf(machine: Machine): ArchiveList {
   };
 }
 
+export function ownArchiveAt(machine: Machine, host: string): ArchiveEntry | undefined {
+  const sql = "SELECT entry FROM own_archives WHERE scope = ? AND role = 'site'";
+  const row = machine.db.get<{ entry: string }>(sql, host);
+  return row && (JSON.parse(row.entry) as ArchiveEntry);
+}
+
 export function removeOwnArchive(machine: Machine, host: string): void {
   machine.db.run('DELETE FROM own_archives WHERE host = ?', host);
 }

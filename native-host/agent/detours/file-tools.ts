@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import { leavesOf } from '../event.ts';
-import type { HookEvent } from '../event.ts';
+import type { AgentEvent } from '../event.ts';
 import { isOwnFile, OWN_FILE, pathOf } from './own-files.ts';
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
@@ -25,7 +25,7 @@ function removesHook(path: string, textsUnder: (key: RegExp) => string): boolean
   return /"disableAllHooks"\s*:\s*true/.test(after) || hooks(after) < hooks(before);
 }
 
-export function beforeFileTool({ tool, input, cwd }: HookEvent): Answer | undefined {
+export function beforeFileTool({ tool, input, cwd }: AgentEvent): Answer | undefined {
   const leaves = leavesOf(input);
   const textsUnder = (key: RegExp): string => leaves.flatMap(([name, text]) => (key.test(name) ? [text] : [])).join('\n');
   const named =

@@ -6,13 +6,13 @@ import { SHIPPED_LIST } from '../../store/archive-list.ts';
 import { agentCall, openMachine } from '../agent-call.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
-import type { HookEvent } from '../event.ts';
+import type { AgentEvent } from '../event.ts';
 import { passOpens, refuseClosed } from '../opens.ts';
 import type { Aim } from './web-clients.ts';
 
 const hostOf = (url: string): string => parseAddress(url)?.host ?? '';
 
-async function judgeAim(event: HookEvent, { urls, perhaps }: Aim): Promise<Answer | undefined> {
+async function judgeAim(event: AgentEvent, { urls, perhaps }: Aim): Promise<Answer | undefined> {
   const machine = openMachine();
   const call = agentCall(machine, event, process.env);
   // Only the archives' rules hold here: a shell also talks to package registries and local servers.
@@ -23,7 +23,7 @@ async function judgeAim(event: HookEvent, { urls, perhaps }: Aim): Promise<Answe
 }
 
 /** Judges a shell's requests as fetches, and counts those that go to an archive. */
-export async function judgeShellRequests(event: HookEvent, aim: Aim): Promise<Answer | undefined> {
+export async function judgeShellRequests(event: AgentEvent, aim: Aim): Promise<Answer | undefined> {
   try {
     return await judgeAim(event, aim);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import { textOf } from '../event.ts';
-import type { HookEvent } from '../event.ts';
+import type { AgentEvent } from '../event.ts';
 import { posesAsHuman, sidestepsLedger } from './disguise.ts';
 import { inResearch, OWN_FILE } from './own-files.ts';
 import { programsIn } from './programs.ts';
@@ -18,13 +18,13 @@ const DISGUISE = {
 };
 
 /** Codex may give the command as a list of words. */
-function lineOf({ command }: HookEvent['input']): string {
+function lineOf({ command }: AgentEvent['input']): string {
   const words: unknown[] = Array.isArray(command) ? command : [];
   return textOf(command) ?? words.map((word) => `'${textOf(word)?.replaceAll("'", `'\\''`) ?? ''}'`).join(' ');
 }
 
 /** Refuses the plain ways round the guard. It is a net for the over-eager, not a sandbox. */
-export async function beforeShell(event: HookEvent): Promise<Answer | undefined> {
+export async function beforeShell(event: AgentEvent): Promise<Answer | undefined> {
   const line = lineOf(event.input).slice(0, LONGEST_LINE);
   const started = programsIn(line, event.tool === 'PowerShell' ? 'powershell' : 'posix');
   if (posesAsHuman(line, started) || (sidestepsLedger(started) && inResearch(event.cwd))) return refuse(DISGUISE);

@@ -10,7 +10,7 @@ import { permissionOutput } from '../../site-lines.ts';
 export default ((command, run) =>
   command
     .description('say how the agent may get the images of an archive, in every research')
-    .argument('<host>', "the archive's host name or any address on it")
+    .argument('[host]', "the archive's host name or any address on it")
     .addOption(
       new Option(
         '--way <way>',
@@ -25,7 +25,11 @@ export default ((command, run) =>
     .addOption(new Option('--revoke', 'take the permission back').conflicts(['way', 'detail']))
     .action((host, { way, detail = DEFAULT_DETAIL, revoke }) =>
       run(async (context) => {
-        const address = typedAddress(host);
+        const address = host === undefined ? undefined : typedAddress(host);
+        if (!way && !revoke && context.presence === 'human' && !context.json) {
+          return (await import('../../archive-menu.ts')).archiveMenu(context, address);
+        }
+        if (!address) throw usageError('Say which archive.', 'Give its host name; to see them: strom archives');
         if (way) return permissionOutput(await grantPermission(context, address, { way, detail }));
         if (revoke) return permissionOutput(await revokePermission(context, address));
         throw usageError('Say which permission.', `Add --way ${PERMISSION_WAYS.join('|')}, or --revoke.`);

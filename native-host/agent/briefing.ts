@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import guide from '../../assets/guide.md?raw';
+import { excerpt } from '../../policy/words.ts';
+import { failureOf } from '../../protocol/errors.ts';
+import { formatId } from '../research/ids.ts';
+import type { Research } from '../research/research.ts';
+import { listTasks } from '../research/tasks.ts';
+import { agentCall, openMachine, researchDirOf } from './agent-call.ts';
+import type { AgentCall } from './agent-call.ts';
+import type { Answer } from './answer.ts';
+import type { AgentEvent } from './event.ts';
+
+const TASKS_NAMED = 10;
+/** What is not filed by then stays in the inbox for the next intake. */
+const INTAKE_PATIENCE_MS = 60_000;
+
+/** In a linked worktree, `.git` is a file that points back into the real repository. */
+function inWorktree(dir: string): boolean {
+  try {
+    return /[/\\]worktrees[/\\]/.test(readFileSync(join(dir, '.git'), 'utf8'));
+  } catch {
+    return dirname(dir) !== dir && inWorktree(dirname(dir));
+  }
+}
+
+function listed(items: string[]): string {
+  const more = items.length - TASKS_NAMED;
+  return items.slice(0, TASKS_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
+}
+
+async function intakeLines(research: Research): Promise<string[]> {
+  const { takeInbox } = await import('../intake/inbox.ts');
+  const late = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), INTAKE_PATIENCE_MS).unref());
+  const intake = await Promise.race([takeInbox(research), late]);
+  if (!intake) return ['The inbox holds more than could be filed now. Run: strom media add --inbox --waiting'];
+  const { taken, refused, woken } = intake;
+  return [
+    taken.length > 0 && `Images just filed from the inbox: ${taken.length}.`,
+    woken.length > 0 && `Tasks that this returned: ${listed(woken.map((id) => formatId('T', id)))}.`,
+    refused.length > 0 && `Files that stay in the inbox: ${refused.length}. To see why: strom waiting`,
+  ].filter((line) => line !== false);
+}
+
+function taskLines(research: Research): string[] {
+  const tasks = listTasks(research);
+  const open = tasks.filter(({ state }) => state === 'open');
+  const waiting = tasks.filter(({ state }) => state === 'waiting').length;
+  const named = open.map(({ id, what }) => `${formatId('T', id)} ${JSON.stringify(excerpt(what, 80))}`);
+  return [
+    open.length > 0 ? `Open tasks: ${listed(named)}.` : 'No task is open. To add one: strom task add "<what>"',
+    ...(waiting > 0 ? [`Tasks that wait for the human: ${waiting}. Leave them; they return by themselves.`] : []),
+  ];
+}
+
+/** Once a session: one that is resumed or compacted has had it. */
+async function adviceLines({ scene, event }: AgentCall, research: Research): Promise<string[]> {
+  if (event.source === 'resume' || event.source === 'compact') return [];
+  const advice = await (await import('../doctor/browser-advice.ts')).researchAdvice(scene, research);
+  if (!advice) return [];
+  return [`Browser: ${advice.message} ${advice.hint && `${advice.hint} (Tell the human this once.)`}`.trim()];
+}
+
+async function stateLines(call: AgentCall, research: Research): Promise<string[]> {
+  if (inWorktree(research.dir)) {
+    return [`${research.dir} is a worktree copy of the research. Do no work here: tell the human to start you in the original.`];
+  }
+  const orFailure = (lines: Promise<string[]>): Promise<string[]> =>
+    lines.catch((error: unknown) => [`${failureOf(error).message} ${failureOf(error).hint}`]);
+  const intake = await orFailure(intakeLines(research));
+  return [...intake, ...taskLines(research), ...(await orFailure(adviceLines(call, research)))];
+}
+
+/** What the agent reads at the start of a session in a research. Elsewhere, nothing. */
+export async function brief(event: AgentEvent): Promise<Answer | undefined> {
+  if (researchDirOf(event, process.env) === undefined) return undefined;
+  const call = agentCall(openMachine(), event, process.env);
+  const { research } = call;
+  if (!research) return undefined;
+  const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
+  return { additionalContext: [guide, heading, ...(await stateLines(call, research))].join('\n') };
+}

@@ -1,0 +1,31 @@
+import type { ArchiveEntry } from '../../policy/archive-entry.ts';
+import { excerpt } from '../../policy/words.ts';
+import { messageOf, StromError } from '../../protocol/errors.ts';
+import { isRecord } from '../agent/event.ts';
+import { ownEntryOf } from '../consent/own-archives.ts';
+import { readStartOf } from './given-file.ts';
+
+const MAX_BYTES = 2 * 1024 * 1024;
+
+/** The entries of a file that holds one, an array of them, or a whole list like the shipped one. */
+export async function entriesInFile(path: string): Promise<ArchiveEntry[]> {
+  const refusal = (cause: string): StromError =>
+    new StromError('bad-entry', `${path} ${cause}, so nothing was added.`, 'It should look like: [{"host": "archive.example", "tier": "manual"}]');
+  const bytes = await readStartOf(path, MAX_BYTES);
+  if (bytes.length > MAX_BYTES) throw refusal('is larger than 2 MB');
+  let given: unknown;
+  try {
+    given = JSON.parse(decodeText(bytes));
+  } catch (error) {
+    throw refusal(`is not JSON (${excerpt(messageOf(error))})`);
+  }
+
+  const items: unknown[] = [isRecord(given) ? (given.entries ?? given) : given].flat();
+  if (items.length === 0) throw refusal('holds no entry');
+  if (!items.every(isRecord)) throw refusal('holds something that is no entry');
+  const entries = items.map(ownEntryOf);
+  const hosts = entries.map(({ host }) => host).sort();
+  const twice = hosts.find((host, index) => host === hosts[index + 1]);
+  if (twice !== undefined) throw refusal(`names ${twice} twice`);
+  return entries;
+}

@@ -1,0 +1,49 @@
+import { covers } from './address.ts';
+import type { ArchiveEntry } from './archive-entry.ts';
+import { entriesCovering } from './archive-list.ts';
+import type { ArchiveList } from './archive-list.ts';
+import { isStricter } from './tier.ts';
+
+/** From the loosest to the strictest. */
+const WHOLE_BOOK = [undefined, 'allowed', 'offered', 'selected', 'never'];
+
+/** Whether the shipped list says `test` of every host that an entry for `host` would cover. */
+function shippedSays(shipped: ArchiveList, host: string, test: (entry: ArchiveEntry) => boolean): boolean {
+  const bare = host.replace(/^www\./, '');
+  return entriesCovering(shipped, host).some((entry) => test(entry) && covers(entry.host, bare) && covers(entry.host, `any.${host}`));
+}
+
+/** The tier that an entry takes when none is given: the one that changes nothing. */
+export function neutralTier(shipped: ArchiveList, host: string): ArchiveEntry['tier'] {
+  return shippedSays(shipped, host, ({ tier }) => tier === 'allowed') ? 'allowed' : 'unknown';
+}
+
+/**
+ * The fields by which the user's entry would open something that is closed now, given the entry that it
+ * replaces. `forbiddenNow` matters because the terms page of a forbidden site may be read.
+ */
+export function looseningFields(
+  shipped: ArchiveList,
+  before: ArchiveEntry | undefined,
+  after: ArchiveEntry,
+  forbiddenNow: boolean,
+): (keyof ArchiveEntry)[] {
+  const lacks = (list: string[] | undefined, items: string[] | undefined): boolean =>
+    items?.some((item) => !list?.includes(item)) ?? false;
+  const terms = (entry: ArchiveEntry | undefined): string[] => [entry?.terms?.url, entry?.terms?.page].flatMap((url) => url ?? []);
+  const loosens = {
+    tier: isStricter(before?.tier ?? neutralTier(shipped, after.host), after.tier),
+    browserOnly: before?.browserOnly && !after.browserOnly,
+    pace:
+      (after.pace?.seconds ?? 0) < (before?.pace?.seconds ?? 0) ||
+      (after.pace?.perHour ?? Infinity) > (before?.pace?.perHour ?? Infinity),
+    forbiddenPaths: lacks(after.forbiddenPaths, before?.forbiddenPaths),
+    wholeBook: WHOLE_BOOK.indexOf(after.wholeBook) < WHOLE_BOOK.indexOf(before?.wholeBook),
+    automatedUse: after.automatedUse && !before?.automatedUse,
+    // These two decide whose permission and ledger a host goes by.
+    sameSiteAs: after.sameSiteAs !== before?.sameSiteAs,
+    imagesFrom: lacks(before?.imagesFrom, after.imagesFrom) || lacks(after.imagesFrom, before?.imagesFrom),
+    terms: forbiddenNow && lacks(terms(before), terms(after)),
+  };
+  return (Object.keys(loosens) as (keyof typeof loosens)[]).filter((field) => loosens[field]);
+}
