@@ -10,7 +10,9 @@ const WHOLE_BOOK = [undefined, 'allowed', 'offered', 'selected', 'never'];
 /** Whether the shipped list says `test` of every host that an entry for `host` would cover. */
 function shippedSays(shipped: ArchiveList, host: string, test: (entry: ArchiveEntry) => boolean): boolean {
   const bare = host.replace(/^www\./, '');
-  return entriesCovering(shipped, host).some((entry) => test(entry) && covers(entry.host, bare) && covers(entry.host, `any.${host}`));
+  return entriesCovering(shipped, host).some(
+    (entry) => test(entry) && covers(entry.host, bare) && covers(entry.host, `any.${host}`),
+  );
 }
 
 /** The tier that an entry takes when none is given: the one that changes nothing. */
@@ -30,7 +32,8 @@ export function looseningFields(
 ): (keyof ArchiveEntry)[] {
   const lacks = (list: string[] | undefined, items: string[] | undefined): boolean =>
     items?.some((item) => !list?.includes(item)) ?? false;
-  const terms = (entry: ArchiveEntry | undefined): string[] => [entry?.terms?.url, entry?.terms?.page].flatMap((url) => url ?? []);
+  const terms = (entry: ArchiveEntry | undefined): string[] =>
+    [entry?.terms?.url, entry?.terms?.page].flatMap((url) => url ?? []);
   const loosens = {
     tier: isStricter(before?.tier ?? neutralTier(shipped, after.host), after.tier),
     browserOnly: before?.browserOnly && !after.browserOnly,

@@ -24,7 +24,7 @@ export function waysOnOffer(standing: Standing): PermissionWay[] {
 }
 
 /** Whether scans of this site come only by the human's permission. */
-export function needsPermission(standing: Standing): boolean {
+export function needsPermission(standing: Pick<Standing, 'tier' | 'browserOnly'>): boolean {
   return standing.tier !== 'allowed' || standing.browserOnly;
 }
 

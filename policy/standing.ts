@@ -115,7 +115,9 @@ function robotsSource(host: string, entries: ListedArchive[], facts: SiteFacts):
 
 /** A record cannot name another page as the terms of a listed site, and so open it. */
 function termsPagesOf(covering: ListedArchive[], noted: Source[]): string[] {
-  const listed = covering.flatMap(({ terms }) => [terms?.url, terms?.page]).filter((url) => url !== undefined);
+  const listed = covering
+    .flatMap(({ terms }) => [terms?.url, terms?.page])
+    .filter((url) => url !== undefined);
   return listed.length > 0 ? listed : noted.flatMap(({ termsUrl }) => termsUrl ?? []);
 }
 

@@ -40,7 +40,14 @@ function canAsk({ agent, permissionMode = 'default' }: AgentEvent, env: Environm
 export function agentCall(machine: Machine, event: AgentEvent, env: Environment): AgentCall {
   const research = researchOf(machine, event, env);
   const session = event.session ?? agentSession(env) ?? 'unnamed';
-  const scene = { machine, env, researchDir: research?.dir, web: research?.web, session, canAsk: canAsk(event, env) };
+  const scene = {
+    machine,
+    env,
+    researchDir: research?.dir,
+    web: research?.web,
+    session,
+    canAsk: canAsk(event, env),
+  };
   return { event, scene, research };
 }
 

@@ -31,9 +31,12 @@ function listed(items: string[]): string {
 
 async function intakeLines(research: Research): Promise<string[]> {
   const { takeInbox } = await import('../intake/inbox.ts');
-  const late = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), INTAKE_PATIENCE_MS).unref());
+  const late = new Promise<undefined>((resolve) =>
+    setTimeout(() => resolve(undefined), INTAKE_PATIENCE_MS).unref(),
+  );
   const intake = await Promise.race([takeInbox(research), late]);
-  if (!intake) return ['The inbox holds more than could be filed now. Run: strom media add --inbox --waiting'];
+  if (!intake)
+    return ['The inbox holds more than could be filed now. Run: strom media add --inbox --waiting'];
   const { taken, refused, woken } = intake;
   return [
     taken.length > 0 && `Images just filed from the inbox: ${taken.length}.`,
@@ -48,8 +51,12 @@ function taskLines(research: Research): string[] {
   const waiting = tasks.filter(({ state }) => state === 'waiting').length;
   const named = open.map(({ id, what }) => `${formatId('T', id)} ${JSON.stringify(excerpt(what, 80))}`);
   return [
-    open.length > 0 ? `Open tasks: ${listed(named)}.` : 'No task is open. To add one: strom task add "<what>"',
-    ...(waiting > 0 ? [`Tasks that wait for the human: ${waiting}. Leave them; they return by themselves.`] : []),
+    open.length > 0
+      ? `Open tasks: ${listed(named)}.`
+      : 'No task is open. To add one: strom task add "<what>"',
+    ...(waiting > 0
+      ? [`Tasks that wait for the human: ${waiting}. Leave them; they return by themselves.`]
+      : []),
   ];
 }
 
@@ -63,7 +70,9 @@ async function adviceLines({ scene, event }: AgentCall, research: Research): Pro
 
 async function stateLines(call: AgentCall, research: Research): Promise<string[]> {
   if (inWorktree(research.dir)) {
-    return [`${research.dir} is a worktree copy of the research. Do no work here: tell the human to start you in the original.`];
+    return [
+      `${research.dir} is a worktree copy of the research. Do no work here: tell the human to start you in the original.`,
+    ];
   }
   const orFailure = (lines: Promise<string[]>): Promise<string[]> =>
     lines.catch((error: unknown) => [`${failureOf(error).message} ${failureOf(error).hint}`]);

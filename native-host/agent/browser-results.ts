@@ -15,14 +15,19 @@ const MOST_TABS = 200;
 
 /** A page writes its own text and title, so only the last such list counts, and each line's last address. */
 export function tabContextOf(response: unknown): { shown: Map<string, string>; actedOn: string | undefined } {
-  const text = leavesOf(response).flatMap(([key, each]) => (key === 'text' || key === '' ? [each] : [])).join('\n');
+  const text = leavesOf(response)
+    .flatMap(([key, each]) => (key === 'text' || key === '' ? [each] : []))
+    .join('\n');
   const lines = text.split('\n');
   const heading = lines.findLastIndex((line) => /^[\s#*]{0,8}Tab Context\b/i.test(line));
   const shown = new Map<string, string>();
   let actedOn: string | undefined;
   for (const line of heading === -1 ? [] : lines.slice(heading, heading + MOST_TABS)) {
     const id = /\btab ?id\W{1,4}([\w-]+)/i.exec(line)?.[1];
-    const url = line.split(/\s+/).map((word) => /^["'(<]?([a-z-]{4,20}:.+?)["')>]?,?$/.exec(word)?.[1]).findLast(Boolean);
+    const url = line
+      .split(/\s+/)
+      .map((word) => /^["'(<]?([a-z-]{4,20}:.+?)["')>]?,?$/.exec(word)?.[1])
+      .findLast(Boolean);
     if (id !== undefined && url !== undefined) shown.set(id, url);
     else if (id !== undefined) actedOn ??= id;
   }

@@ -16,7 +16,9 @@ const MOST_TABS_A_CALL = 10;
 
 /** A new tab or the browser's own error page belongs to no site. */
 function siteShown({ url }: Tab): string[] {
-  return url !== undefined && /^(?:https?|chrome-extension|view-source|blob):/i.test(url) ? [url.replace(/^(?:view-source|blob):/i, '')] : [];
+  return url !== undefined && /^(?:https?|chrome-extension|view-source|blob):/i.test(url)
+    ? [url.replace(/^(?:view-source|blob):/i, '')]
+    : [];
 }
 
 async function refuseBanned(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
@@ -34,7 +36,12 @@ async function refuseBanned(call: AgentCall, tool: BrowserTool): Promise<Answer 
   return urls.some((url) => concernsUs(scene, url)) ? banned : undefined;
 }
 
-async function open(call: AgentCall, tool: BrowserTool, tab: Tab, urls: string[]): Promise<Answer | undefined> {
+async function open(
+  call: AgentCall,
+  tool: BrowserTool,
+  tab: Tab,
+  urls: string[],
+): Promise<Answer | undefined> {
   const answer = await passOpens(call, urls, 'browser', tool.browser === 'chrome' ? 'ticket' : 'sent');
   const last = urls.at(-1);
   if (last !== undefined && answer?.permissionDecision !== 'deny') {

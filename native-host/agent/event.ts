@@ -25,7 +25,10 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-export function parseAgentEvent(text: string, agent: AgentEvent['agent'] | undefined): AgentEvent | undefined {
+export function parseAgentEvent(
+  text: string,
+  agent: AgentEvent['agent'] | undefined,
+): AgentEvent | undefined {
   let given: unknown;
   try {
     given = JSON.parse(text.replace(/^\ufeff/, ''));

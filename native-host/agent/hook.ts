@@ -12,7 +12,7 @@ const DEADLINE_MS = 100_000;
 /** Reads without `process.stdin`, whose streams take longer to load than most events take to judge. */
 function readInput(): string {
   const chunks: Buffer[] = [];
-  for (let size = 0; size <= MAX_EVENT_BYTES; ) {
+  for (let size = 0; size <= MAX_EVENT_BYTES;) {
     const chunk = Buffer.allocUnsafe(64 * 1024);
     try {
       const length = readSync(0, chunk);
@@ -29,7 +29,8 @@ function readInput(): string {
 
 /** An event that cannot be read is refused, unless what is left of it shows that it is no web tool's. */
 function answerUnreadable(text: string): Answer | undefined {
-  const field = (name: string): string | undefined => new RegExp(`"${name}"\\s*:\\s*"([^"]+)"`).exec(text)?.[1];
+  const field = (name: string): string | undefined =>
+    new RegExp(`"${name}"\\s*:\\s*"([^"]+)"`).exec(text)?.[1];
   if ((field('hook_event_name') ?? 'PreToolUse') !== 'PreToolUse') return undefined;
   if (!isWebTool(field('tool_name') ?? 'WebFetch')) return undefined;
   const message = "The hook's input is not an event of the agent's client, so the tool was not judged.";
@@ -65,7 +66,8 @@ export async function runHook(options: { agent?: AgentEvent['agent']; research?:
     say('PreToolUse', answerUnreadable(text));
     return 0;
   }
-  const giveUp = (): void => say(event.name, answerFailure(event, new Error('judging took too long')), () => process.exit(0));
+  const giveUp = (): void =>
+    say(event.name, answerFailure(event, new Error('judging took too long')), () => process.exit(0));
   const deadline = setTimeout(giveUp, DEADLINE_MS);
   say(event.name, await answerEvent({ ...event, cwd: options.research ?? event.cwd }));
   clearTimeout(deadline);

@@ -54,7 +54,11 @@ const wantsHuman = ({ verdict }: Open): boolean => verdict.outcome === 'ask' || 
 
 function questionOf({ verdict }: Open): Failure {
   if (verdict.outcome === 'ask') return refusalOf(verdict);
-  return { code: 'confirm', message: `This research asks the human before each fetch: ${verdict.url}`, hint: '' };
+  return {
+    code: 'confirm',
+    message: `This research asks the human before each fetch: ${verdict.url}`,
+    hint: '',
+  };
 }
 
 function obstacleTo(scene: Scene, opens: Open[]): Answer | undefined {
@@ -82,7 +86,11 @@ export async function passOpens(
 
   const opens: Open[] = [];
   for (const request of requests) {
-    const admission = await admit(scene, request, { state: 'reserved', kind: 'page', toolUse: event.toolUse });
+    const admission = await admit(scene, request, {
+      state: 'reserved',
+      kind: 'page',
+      toolUse: event.toolUse,
+    });
     opens.push({ request, ...admission });
   }
   let obstacle = obstacleTo(scene, opens);

@@ -21,5 +21,7 @@ export async function respond(event: AgentEvent): Promise<Answer | undefined> {
   if (name !== 'PreToolUse') return undefined;
   if (SHELL_TOOLS.includes(tool)) return (await import('./detours/shell.ts')).beforeShell(event);
   if (FILE_TOOLS.includes(tool)) return (await import('./detours/file-tools.ts')).beforeFileTool(event);
-  return tool === 'AskUserQuestion' && isOn(process.env.STROM_NONINTERACTIVE) ? refuse(BANNED_UNATTENDED) : undefined;
+  return tool === 'AskUserQuestion' && isOn(process.env.STROM_NONINTERACTIVE)
+    ? refuse(BANNED_UNATTENDED)
+    : undefined;
 }

@@ -19,7 +19,9 @@ export interface Tab {
 }
 
 export function tabIdsIn(input: unknown): string[] {
-  return [...new Set(leavesOf(input).flatMap(([key, text]) => (/^tab_?id$/i.test(key) ? [text.trim()] : [])))];
+  return [
+    ...new Set(leavesOf(input).flatMap(([key, text]) => (/^tab_?id$/i.test(key) ? [text.trim()] : []))),
+  ];
 }
 
 /** Chrome's tabs go by their bare number, under which the host looks them up too. */
@@ -27,11 +29,20 @@ function keyOf({ browser }: BrowserTool, id = LAST_USED): string {
   return browser === 'chrome' ? id : `${browser} ${id}`;
 }
 
-export function knownAddress({ scene }: AgentCall, tool: BrowserTool, id: string | undefined): string | undefined {
+export function knownAddress(
+  { scene }: AgentCall,
+  tool: BrowserTool,
+  id: string | undefined,
+): string | undefined {
   return tabAddress(scene.machine, scene.session, keyOf(tool, id)) || undefined;
 }
 
-export function noteAddress({ scene }: AgentCall, tool: BrowserTool, id: string | undefined, url: string): void {
+export function noteAddress(
+  { scene }: AgentCall,
+  tool: BrowserTool,
+  id: string | undefined,
+  url: string,
+): void {
   rememberTab(scene.machine, scene.session, keyOf(tool, id), url);
 }
 
@@ -42,7 +53,11 @@ export function noteInUse(call: AgentCall, tool: BrowserTool, id: string | undef
 
 function failureFrom(value: unknown): Failure | undefined {
   if (!isRecord(value)) return undefined;
-  return { code: textOf(value.code) ?? 'refused', message: textOf(value.message) ?? '', hint: textOf(value.hint) ?? '' };
+  return {
+    code: textOf(value.code) ?? 'refused',
+    message: textOf(value.message) ?? '',
+    hint: textOf(value.hint) ?? '',
+  };
 }
 
 /** Tells the extension that the agent is about to act in a tab, and learns what the tab really shows. */

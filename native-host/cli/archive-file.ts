@@ -3,6 +3,7 @@ import { excerpt } from '../../policy/words.ts';
 import { messageOf, StromError } from '../../protocol/errors.ts';
 import { isRecord } from '../agent/event.ts';
 import { ownEntryOf } from '../consent/own-archives.ts';
+import { decodePage } from '../web/charset.ts';
 import { readStartOf } from './given-file.ts';
 
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -10,12 +11,16 @@ const MAX_BYTES = 2 * 1024 * 1024;
 /** The entries of a file that holds one, an array of them, or a whole list like the shipped one. */
 export async function entriesInFile(path: string): Promise<ArchiveEntry[]> {
   const refusal = (cause: string): StromError =>
-    new StromError('bad-entry', `${path} ${cause}, so nothing was added.`, 'It should look like: [{"host": "archive.example", "tier": "manual"}]');
+    new StromError(
+      'bad-entry',
+      `${path} ${cause}, so nothing was added.`,
+      'It should look like: [{"host": "archive.example", "tier": "manual"}]',
+    );
   const bytes = await readStartOf(path, MAX_BYTES);
   if (bytes.length > MAX_BYTES) throw refusal('is larger than 2 MB');
   let given: unknown;
   try {
-    given = JSON.parse(decodeText(bytes));
+    given = JSON.parse(decodePage(bytes));
   } catch (error) {
     throw refusal(`is not JSON (${excerpt(messageOf(error))})`);
   }

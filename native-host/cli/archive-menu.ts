@@ -34,7 +34,8 @@ async function chooseArchive(context: Context): Promise<Address | undefined> {
     options: [...options, { value: ANOTHER, label: 'Another site…' }],
     maxItems: 10,
   });
-  const validate = (typed = ''): string | undefined => (parseAddress(typed) ? undefined : 'That is no web address.');
+  const validate = (typed = ''): string | undefined =>
+    parseAddress(typed) ? undefined : 'That is no web address.';
   const typed = host === ANOTHER ? await text({ message: 'Its address', validate }) : host;
   return typeof typed === 'string' ? parseAddress(typed) : undefined;
 }
@@ -42,7 +43,8 @@ async function chooseArchive(context: Context): Promise<Address | undefined> {
 async function chooseStep(card: SiteCard): Promise<Step> {
   const blocked = card.restsForMs > 0 || card.source === 'refusal';
   const step = await select<Step>({
-    message: card.waysOnOffer.length > 0 ? 'How may the agent get its images?' : 'No permission opens this site.',
+    message:
+      card.waysOnOffer.length > 0 ? 'How may the agent get its images?' : 'No permission opens this site.',
     // Enter alone must change nothing.
     initialValue: 'back',
     options: [
@@ -58,11 +60,16 @@ async function chooseStep(card: SiteCard): Promise<Step> {
 async function take(context: Context, address: Address, step: Step): Promise<string[]> {
   if (step === 'back') return [];
   if (step === 'revoke') return permissionOutput(await revokePermission(context, address)).lines;
-  if (step === 'unblock') return changeSite(context, address, { unblock: true }).then(() => ['The site may be asked again.']);
+  if (step === 'unblock')
+    return changeSite(context, address, { unblock: true }).then(() => ['The site may be asked again.']);
   const options = DETAILS.map((value) => ({ value, hint: DETAIL_MEANING[value] }));
   const detail =
-    step === 'browser' ? await select({ message: 'Up to which detail?', options, initialValue: DEFAULT_DETAIL }) : DEFAULT_DETAIL;
-  return isCancel(detail) ? [] : permissionOutput(await grantPermission(context, address, { way: step, detail })).lines;
+    step === 'browser'
+      ? await select({ message: 'Up to which detail?', options, initialValue: DEFAULT_DETAIL })
+      : DEFAULT_DETAIL;
+  return isCancel(detail)
+    ? []
+    : permissionOutput(await grantPermission(context, address, { way: step, detail })).lines;
 }
 
 async function visit(context: Context, address: Address): Promise<void> {
@@ -85,7 +92,7 @@ export async function archiveMenu(context: Context, only: Address | undefined): 
   }
   intro('Archives and permissions');
   if (only) await visit(context, only);
-  else for (let address; (address = await chooseArchive(context)); ) await visit(context, address);
+  else for (let address; (address = await chooseArchive(context));) await visit(context, address);
   outro('Done.');
   return undefined;
 }

@@ -27,8 +27,19 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
 
   const listed = SHIPPED_LIST.at(host)[0];
   const name = listed?.name ?? host;
-  const archive = listed?.archive ?? host.split(/[^a-z0-9]+/).filter(Boolean).join('-');
-  const parsed = archiveEntrySchema.safeParse({ name, archive, tier: neutralTier(SHIPPED_LIST, host), ...given, host });
+  const archive =
+    listed?.archive ??
+    host
+      .split(/[^a-z0-9]+/)
+      .filter(Boolean)
+      .join('-');
+  const parsed = archiveEntrySchema.safeParse({
+    name,
+    archive,
+    tier: neutralTier(SHIPPED_LIST, host),
+    ...given,
+    host,
+  });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw badEntry(host, excerpt([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '), 200));
@@ -37,14 +48,19 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
 function changeOf({ machine, env }: Petitioner, entry: ArchiveEntry): Change[] {
   const forbiddenNow = standingAt({ machine, env }, typedAddress(entry.host)).tier === 'forbidden';
   const fields = looseningFields(SHIPPED_LIST, ownArchiveAt(machine, entry.host), entry, forbiddenNow);
-  const value = fields.map((field) => `${field} = ${entry[field] === undefined ? '–' : JSON.stringify(entry[field])}`).join(', ');
+  const value = fields
+    .map((field) => `${field} = ${entry[field] === undefined ? '–' : JSON.stringify(entry[field])}`)
+    .join(', ');
   return fields.length > 0 ? [{ topic: 'ownArchive', subject: entry.host, value }] : [];
 }
 
 /** Stores all the entries or none, each in place of the user's earlier one for its host. */
 export async function addOwnArchives(petitioner: Petitioner, entries: ArchiveEntry[]): Promise<void> {
   const { machine } = petitioner;
-  await requireHuman(petitioner, entries.flatMap((entry) => changeOf(petitioner, entry)));
+  await requireHuman(
+    petitioner,
+    entries.flatMap((entry) => changeOf(petitioner, entry)),
+  );
   machine.db.transaction(() => {
     for (const entry of entries) storeOwnArchive(machine, entry);
   });

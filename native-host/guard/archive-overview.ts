@@ -15,6 +15,8 @@ export function archiveOverview(scene: Scene): ArchiveRow[] {
   const hosts = [...new Set([...[...recorded, ...own].sort(), ...entries.map(({ host }) => host).sort()])];
   return hosts.flatMap((host) => {
     const address = parseAddress(host);
-    return address ? [{ ...siteCardOf(scene, address), own: own.has(host), recorded: recorded.has(host) }] : [];
+    return address
+      ? [{ ...siteCardOf(scene, address), own: own.has(host), recorded: recorded.has(host) }]
+      : [];
   });
 }

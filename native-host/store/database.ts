@@ -55,7 +55,8 @@ export class Database {
   }
 
   #version(newestKnown: number): number {
-    const sql = 'SELECT user_version AS version, EXISTS (SELECT 1 FROM sqlite_schema) AS used FROM pragma_user_version';
+    const sql =
+      'SELECT user_version AS version, EXISTS (SELECT 1 FROM sqlite_schema) AS used FROM pragma_user_version';
     const { version = 0, used } = this.get<{ version: number; used: number }>(sql) ?? {};
     if (version === 0 && used) {
       const message = `${this.#path} is another program's database and was left untouched.`;

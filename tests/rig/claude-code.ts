@@ -14,7 +14,9 @@ const VERSION = '2.1.358';
 const CACHE = join(tmpdir(), `strom-guard-claude-code-${VERSION}`);
 
 /** The real client is run only where it can be cut off from the network. Use it with `skipIf`. */
-export const CAN_RUN_CLAUDE_CODE = spawnSync('unshare', ['-rn', 'ip', 'link'], { env: { PATH: '/usr/sbin:/sbin:/usr/bin:/bin' } }).status === 0;
+export const CAN_RUN_CLAUDE_CODE =
+  spawnSync('unshare', ['-rn', 'ip', 'link'], { env: { PATH: '/usr/sbin:/sbin:/usr/bin:/bin' } }).status ===
+  0;
 
 /** The client's binary. It is installed on first use, outside the project and without running its scripts. */
 export async function claudeCodeBinary() {
@@ -30,7 +32,10 @@ export async function claudeCodeBinary() {
       rmSync(fresh, { recursive: true, force: true });
     }
   }
-  return readdirSync(scope).sort().map((name) => join(scope, name, 'claude')).find(existsSync);
+  return readdirSync(scope)
+    .sort()
+    .map((name) => join(scope, name, 'claude'))
+    .find(existsSync);
 }
 
 /**
@@ -44,11 +49,20 @@ export async function claudeCode(computer, { calls = [], ports = [] } = {}) {
   const sockets = join(dir, 'ports');
   mkdirSync(sockets);
   const relays = [model.port, ...ports].map((port) =>
-    createServer((client) => pipeline(client, connect(port, '127.0.0.1'), client, () => {})).listen(join(sockets, String(port))),
+    createServer((client) => pipeline(client, connect(port, '127.0.0.1'), client, () => {})).listen(
+      join(sockets, String(port)),
+    ),
   );
   await Promise.all(relays.map((relay) => once(relay, 'listening')));
 
-  const line = ['unshare', '-rn', process.execPath, join(ROOT, 'tests/rig/loopback-only.mjs'), sockets, binary];
+  const line = [
+    'unshare',
+    '-rn',
+    process.execPath,
+    join(ROOT, 'tests/rig/loopback-only.mjs'),
+    sockets,
+    binary,
+  ];
   const program = join(dir, 'claude');
   writeFileSync(program, `#!/bin/sh\nexec ${line.map(shellWord).join(' ')} "$@"\n`, { mode: 0o755 });
   const env = {

@@ -3,16 +3,29 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
 function streamMessage(response, blocks) {
-  const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  const send = (type, data) =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   const usage = { input_tokens: 1, output_tokens: 1 };
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   send('message_start', {
-    message: { id: `msg_${crypto.randomUUID()}`, type: 'message', role: 'assistant', model: 'mock', content: [], usage },
+    message: {
+      id: `msg_${crypto.randomUUID()}`,
+      type: 'message',
+      role: 'assistant',
+      model: 'mock',
+      content: [],
+      usage,
+    },
   });
   blocks.forEach(({ text, input, ...block }, index) => {
     const isText = block.type === 'text';
-    send('content_block_start', { index, content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) } });
-    const delta = isText ? { type: 'text_delta', text } : { type: 'input_json_delta', partial_json: JSON.stringify(input) };
+    send('content_block_start', {
+      index,
+      content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) },
+    });
+    const delta = isText
+      ? { type: 'text_delta', text }
+      : { type: 'input_json_delta', partial_json: JSON.stringify(input) };
     send('content_block_delta', { index, delta });
     send('content_block_stop', { index });
   });
@@ -22,7 +35,8 @@ function streamMessage(response, blocks) {
   response.end();
 }
 
-const textOf = (content) => (typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('\n'));
+const textOf = (content) =>
+  typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('\n');
 
 /** A loopback stand-in for the Messages API. Its model makes the `calls` (`{ name, input }`), one a turn. */
 export async function mockModel(calls = []) {
@@ -35,7 +49,9 @@ export async function mockModel(calls = []) {
     if (isTurn) requests.push(body);
     const turn = body.messages.filter(({ role }) => role === 'assistant').length;
     const call = isTurn && calls[turn];
-    streamMessage(response, [call ? { type: 'tool_use', id: `toolu_${turn}`, ...call } : { type: 'text', text: 'done' }]);
+    streamMessage(response, [
+      call ? { type: 'tool_use', id: `toolu_${turn}`, ...call } : { type: 'text', text: 'done' },
+    ]);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 

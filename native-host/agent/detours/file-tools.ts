@@ -27,7 +27,8 @@ function removesHook(path: string, textsUnder: (key: RegExp) => string): boolean
 
 export function beforeFileTool({ tool, input, cwd }: AgentEvent): Answer | undefined {
   const leaves = leavesOf(input);
-  const textsUnder = (key: RegExp): string => leaves.flatMap(([name, text]) => (key.test(name) ? [text] : [])).join('\n');
+  const textsUnder = (key: RegExp): string =>
+    leaves.flatMap(([name, text]) => (key.test(name) ? [text] : [])).join('\n');
   const named =
     tool === 'apply_patch'
       ? [...textsUnder(/^/).matchAll(PATCHED_FILE)].map((found) => found[1] ?? '')

@@ -13,7 +13,9 @@ export const OWN_FILE = {
 /** Through links, also for a file that is not there yet. Two systems ignore letter case. */
 function realPath(path: string): string {
   try {
-    const real = existsSync(path) ? realpathSync.native(path) : join(realpathSync.native(dirname(path)), basename(path));
+    const real = existsSync(path)
+      ? realpathSync.native(path)
+      : join(realpathSync.native(dirname(path)), basename(path));
     return process.platform === 'linux' ? real : real.toLowerCase();
   } catch {
     return path;

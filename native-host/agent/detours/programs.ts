@@ -28,7 +28,8 @@ function bareName(word: string): string {
 
 function wrapped(args: string[]): string[] {
   const start = args.findIndex(
-    (word, index) => !/^(?:-|\d+(?:\.\d+)?[smhd]?$)/.test(word) && !WRAPPER_OPTION_WITH_VALUE.test(args[index - 1] ?? ''),
+    (word, index) =>
+      !/^(?:-|\d+(?:\.\d+)?[smhd]?$)/.test(word) && !WRAPPER_OPTION_WITH_VALUE.test(args[index - 1] ?? ''),
   );
   return start === -1 ? [] : args.slice(start);
 }
@@ -41,13 +42,22 @@ function startedBy(command: SimpleCommand, dialect: Dialect, depth: number): Sta
 
   const program = bareName(words[first] ?? '');
   const args = words.slice(first + 1);
-  const started = [{ ...lead, writes: [] }, { program, args, writes, input }];
+  const started = [
+    { ...lead, writes: [] },
+    { program, args, writes, input },
+  ];
   if (depth >= DEEPEST_NESTING) return started;
-  if (WRAPPERS.test(program)) return [...started, ...startedBy({ words: wrapped(args), writes: [], input }, dialect, depth + 1)];
+  if (WRAPPERS.test(program))
+    return [...started, ...startedBy({ words: wrapped(args), writes: [], input }, dialect, depth + 1)];
   if (!SHELLS.test(program)) return started;
 
   const inner = /^(?:pwsh|powershell|cmd)$/.test(program) ? 'powershell' : dialect;
-  const rest = args.slice(Math.max(0, args.findIndex((word) => !/^(?:-|\/[ck]$|\/dev\/null$)/i.test(word))));
+  const rest = args.slice(
+    Math.max(
+      0,
+      args.findIndex((word) => !/^(?:-|\/[ck]$|\/dev\/null$)/i.test(word)),
+    ),
+  );
   return [...started, ...programsIn(`${rest.join(' ')}\n${input}`, inner, depth + 1)];
 }
 

@@ -19,7 +19,10 @@ async function judgeAim(event: AgentEvent, { urls, perhaps }: Aim): Promise<Answ
   // No event tells the hook how a question about a shell line was answered, so none is asked.
   const scene = { ...call.scene, web: undefined, canAsk: false };
   const onArchives = [...urls, ...perhaps].filter((url) => isArchive(machine, hostOf(url)));
-  return refuseClosed(scene, [...urls, ...onArchives], 'fetch') ?? passOpens({ ...call, scene }, onArchives, 'fetch', 'sent');
+  return (
+    refuseClosed(scene, [...urls, ...onArchives], 'fetch') ??
+    passOpens({ ...call, scene }, onArchives, 'fetch', 'sent')
+  );
 }
 
 /** Judges a shell's requests as fetches, and counts those that go to an archive. */
@@ -27,7 +30,9 @@ export async function judgeShellRequests(event: AgentEvent, aim: Aim): Promise<A
   try {
     return await judgeAim(event, aim);
   } catch (error) {
-    const listed = [...aim.urls, ...aim.perhaps].some((url) => entriesCovering(SHIPPED_LIST, hostOf(url)).length > 0);
+    const listed = [...aim.urls, ...aim.perhaps].some(
+      (url) => entriesCovering(SHIPPED_LIST, hostOf(url)).length > 0,
+    );
     return listed ? refuse(failureOf(error)) : undefined;
   }
 }

@@ -24,8 +24,10 @@ function token(dialect: Dialect): RegExp {
 
 function unquoted(word: string, dialect: Dialect): string {
   if (dialect === 'powershell') return word.replace(/'([^']*)'?|"([^"]*)"?/g, '$1$2');
-  return word.replace(/\$?'([^']*)'?|"((?:[^"\\]+|\\[^])*)"?|\\([^]?)/g, (_, single?: string, double?: string, escaped?: string) =>
-    single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? (escaped === '\n' ? '' : (escaped ?? '')),
+  return word.replace(
+    /\$?'([^']*)'?|"((?:[^"\\]+|\\[^])*)"?|\\([^]?)/g,
+    (_, single?: string, double?: string, escaped?: string) =>
+      single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? (escaped === '\n' ? '' : (escaped ?? '')),
   );
 }
 

@@ -16,7 +16,8 @@ function writtenBy(started: Started): string[] {
     CHANGE_THEIR_FILES.test(program) ||
     (/^(?:sed|perl)$/.test(program) && has(/^-\w*i|^--in-place/)) ||
     (program === 'find' && has(/^-(?:delete|exec)$/));
-  if (changes) return args.filter((word) => !word.startsWith('if=')).map((word) => word.replace(/^(?:of=|file:)/, ''));
+  if (changes)
+    return args.filter((word) => !word.startsWith('if=')).map((word) => word.replace(/^(?:of=|file:)/, ''));
   const code = inlineCode(started);
   return code.includes('.db') && !code.includes('mode=ro') ? (code.match(DATABASE_IN_CODE) ?? []) : [];
 }

@@ -20,14 +20,17 @@ const DISGUISE = {
 /** Codex may give the command as a list of words. */
 function lineOf({ command }: AgentEvent['input']): string {
   const words: unknown[] = Array.isArray(command) ? command : [];
-  return textOf(command) ?? words.map((word) => `'${textOf(word)?.replaceAll("'", `'\\''`) ?? ''}'`).join(' ');
+  return (
+    textOf(command) ?? words.map((word) => `'${textOf(word)?.replaceAll("'", `'\\''`) ?? ''}'`).join(' ')
+  );
 }
 
 /** Refuses the plain ways round the guard. It is a net for the over-eager, not a sandbox. */
 export async function beforeShell(event: AgentEvent): Promise<Answer | undefined> {
   const line = lineOf(event.input).slice(0, LONGEST_LINE);
   const started = programsIn(line, event.tool === 'PowerShell' ? 'powershell' : 'posix');
-  if (posesAsHuman(line, started) || (sidestepsLedger(started) && inResearch(event.cwd))) return refuse(DISGUISE);
+  if (posesAsHuman(line, started) || (sidestepsLedger(started) && inResearch(event.cwd)))
+    return refuse(DISGUISE);
   if (writesOwnFiles(started, event.cwd)) return refuse(OWN_FILE);
 
   const aim = aimOf(line, started);

@@ -9,7 +9,8 @@ const WEB_CODE =
   /\b(?:requests|urllib\d?|urlopen|httpx|aiohttp|http\.client|axios|undici|playwright|puppeteer|selenium|open-uri|Net::HTTP|LWP|file_get_contents|curl|wget|download\.file)\b|\bfetch\s*\(|\bhttps?["')]*\.(?:get|request)\b/;
 
 /** What follows these is a file, a header or a body, and is not requested. */
-const OPTION_WITH_VALUE = /^(?:-[odHeAT]|--(?:output(?:-document)?|data\S*|json|header|referer|user-agent)|-OutFile|-Body)$/;
+const OPTION_WITH_VALUE =
+  /^(?:-[odHeAT]|--(?:output(?:-document)?|data\S*|json|header|referer|user-agent)|-OutFile|-Body)$/;
 const BARE_ADDRESS = /^[\p{L}\d-]+(?:\.[\p{L}\d-]+)+\.?(?::\d+)?(?:[/?]|$)/u;
 
 export interface Aim {

@@ -22,8 +22,16 @@ export default ((command, run) =>
           return { json: card, lines: siteLines(card) };
         }
         const rows = archiveOverview(context.scene()).filter((row) => row.own || !options.own);
-        const cells = rows.map((row) => [row.host, tierWords(row), row.permission?.way ?? '-', row.name ?? '']);
+        const cells = rows.map((row) => [
+          row.host,
+          tierWords(row),
+          row.permission?.way ?? '-',
+          row.name ?? '',
+        ]);
         const lines = [...table([['HOST', 'TIER', 'PERMISSION', 'ARCHIVE'], ...cells]), '', MORE];
-        return { json: rows, lines: rows.length > 0 ? lines : ['You have added none. To add one: strom archives add HOST'] };
+        return {
+          json: rows,
+          lines: rows.length > 0 ? lines : ['You have added none. To add one: strom archives add HOST'],
+        };
       }),
     )) satisfies Define;

@@ -29,7 +29,8 @@ export default ((command, run) =>
         if (!way && !revoke && context.presence === 'human' && !context.json) {
           return (await import('../../archive-menu.ts')).archiveMenu(context, address);
         }
-        if (!address) throw usageError('Say which archive.', 'Give its host name; to see them: strom archives');
+        if (!address)
+          throw usageError('Say which archive.', 'Give its host name; to see them: strom archives');
         if (way) return permissionOutput(await grantPermission(context, address, { way, detail }));
         if (revoke) return permissionOutput(await revokePermission(context, address));
         throw usageError('Say which permission.', `Add --way ${PERMISSION_WAYS.join('|')}, or --revoke.`);

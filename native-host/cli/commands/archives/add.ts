@@ -14,7 +14,8 @@ function given(fields: object): object | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-const joined = (old: string[] = [], more?: string[]): string[] | undefined => more && [...new Set([...old, ...more])];
+const joined = (old: string[] = [], more?: string[]): string[] | undefined =>
+  more && [...new Set([...old, ...more])];
 
 export default ((command, run) =>
   command
@@ -25,7 +26,10 @@ export default ((command, run) =>
     .option('--browser-only', 'it admits only a browser')
     .option('--pace <seconds>', 'the least gap between two requests', secondsOption)
     .option('--per-hour <n>', 'the most requests an hour', limitOption)
-    .option('--forbid <pattern...>', 'paths closed to everything automatic, as in robots.txt: /census/ /*?page=')
+    .option(
+      '--forbid <pattern...>',
+      'paths closed to everything automatic, as in robots.txt: /census/ /*?page=',
+    )
     .option('--images-from <host...>', 'the servers of its images')
     .option('--terms <url>', 'the address of its terms')
     .option('--quote <text>', 'the deciding words of its terms')
@@ -46,7 +50,10 @@ export default ((command, run) =>
           browserOnly: options.browserOnly,
           pace: pace && { ...old?.pace, ...pace },
           forbiddenPaths: joined(old?.forbiddenPaths, options.forbid),
-          imagesFrom: joined(old?.imagesFrom, options.imagesFrom?.map((server) => typedAddress(server).host)),
+          imagesFrom: joined(
+            old?.imagesFrom,
+            options.imagesFrom?.map((server) => typedAddress(server).host),
+          ),
           terms: terms && { ...old?.terms, ...terms },
         });
         await addOwnArchives(context, [ownEntryOf({ ...old, ...news })]);

@@ -11,6 +11,9 @@ export default ((command, run) =>
         const entries = await entriesInFile(file);
         await addOwnArchives(context, entries);
         const hosts = entries.map(({ host }) => host);
-        return { json: { added: hosts }, lines: [`Entries taken: ${hosts.length}. To see them: strom archives --own`] };
+        return {
+          json: { added: hosts },
+          lines: [`Entries taken: ${hosts.length}. To see them: strom archives --own`],
+        };
       }),
     )) satisfies Define;
