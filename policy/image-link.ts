@@ -33,7 +33,14 @@ function schemeOf(url: string): [Scheme, Address] | undefined {
 /** The page of one image of a book, where the archive's addresses are known. */
 export function pageOfImage(bookUrl: string, number: string, offset: number): string | undefined {
   const [scheme, book] = schemeOf(bookUrl) ?? [];
-  return scheme && book && /^\d+$/.test(number) ? scheme.page(book, Number(number) + offset) : undefined;
+  const position = /^\d+$/.test(number) ? Number(number) + offset : 0;
+  return scheme && book && position > 0 ? scheme.page(book, position) : undefined;
+}
+
+/** Whether the address is that of an image in some book, by a scheme that is known. */
+export function namesAnImage(pageUrl: string): boolean {
+  const [scheme, page] = schemeOf(pageUrl) ?? [];
+  return page !== undefined && scheme?.position(page) !== undefined;
 }
 
 /** The number of the image that a page shows, if it is a page of this book. */
@@ -42,7 +49,9 @@ export function imageOnPage(bookUrl: string, pageUrl: string, offset: number): s
   const position = page && scheme?.position(page);
   if (position === undefined) return undefined;
   const ofBook = (url: string): string | undefined =>
-    pageOfImage(url, '1', 0)?.replace(/^https?:\/\/[^/]+(?:\/[a-z]{2}(?=\/))?/, '');
+    pageOfImage(url, '1', 0)
+      ?.replace(/^https?:\/\/[^/]+(?:\/[a-z]{2}(?=\/))?/, '')
+      .replace('/?', '?');
   const number = Number(position) - offset;
   return ofBook(bookUrl) === ofBook(pageUrl) && number >= 0 ? String(number) : undefined;
 }

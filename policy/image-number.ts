@@ -14,18 +14,23 @@ export function compareNumbers(one: string, other: string): number {
 export type Numbers =
   { numbers: string[] } | { problem: 'not-a-number' | 'reversed' | 'too-many'; part: string };
 
-/** Reads numbers and ranges as people type them: `40–45`, `40, 42-44; 9a`. */
-export function parseNumbers(text: string): Numbers {
-  const numbers = new Set<string>();
-  const parts = text
+/** The numbers and ranges of a list, each range with a plain hyphen. */
+export function rangesIn(text: string): string[] {
+  return text
     .split(/[-‐‑‒–—−]|\.\.|…/)
     .map((piece) => piece.trim())
     .join('-')
     .split(/[,;\s]+/)
     .filter(Boolean);
+}
+
+/** Reads numbers and ranges as people type them: `40–45`, `40, 42-44; 9a`. */
+export function parseNumbers(text: string): Numbers {
+  const numbers = new Set<string>();
+  const parts = rangesIn(text);
   if (parts.length === 0) return { problem: 'not-a-number', part: text };
 
-  for (const part of parts) {
+  for (const part of new Set(parts)) {
     const [, from, to] = /^(\d{1,6})-(\d{1,6})$/.exec(part) ?? [];
     if (from === undefined || to === undefined) {
       const single = imageNumber(part);

@@ -1,1 +1,149 @@
-export const WAITING_METHODS = {};
+import * as z from 'zod';
+import { TIERS } from '../policy/tier.ts';
+import { LANGUAGES } from './language.ts';
+import { done, nothing } from './rpc.ts';
+
+export const THUMBNAILS_AT_ONCE = 30;
+
+/** Why a file was not taken. `values` fill the text that the catalogue of refusals has for `code`. */
+const problem = z.object({
+  file: z.string(),
+  code: z.string(),
+  reason: z.string(),
+  values: z.record(z.string(), z.union([z.string(), z.number()])),
+});
+export type Problem = z.infer<typeof problem>;
+
+/** One wait of one task. A later wait of the same task has another number. */
+const waitRef = z.object({ research: z.string(), task: z.string(), wait: z.int() });
+export type WaitRef = z.infer<typeof waitRef>;
+
+const bookRef = z.object({ research: z.string(), recordset: z.string() });
+
+const waitingTask = waitRef.extend({
+  researchName: z.string(),
+  what: z.string(),
+  kind: z.enum(['images', 'web', 'letter', 'family', 'check']),
+  on: z.string().nullable(),
+  /** The page to open. */
+  url: z.string().nullable(),
+  since: z.string(),
+  book: z
+    .object({
+      id: z.string(),
+      title: z.string(),
+      /** Call number, place and years, as far as they are known. */
+      facts: z.array(z.string()),
+      url: z.string().nullable(),
+      offset: z.int(),
+    })
+    .nullable(),
+  /** Whether the agent named the numbers. If not, the human says when it is done. */
+  numbered: z.boolean(),
+  saved: z.array(z.string()),
+  missing: z.array(z.string()),
+  folder: z.string().nullable(),
+  problems: z.array(problem),
+  moreProblems: z.int(),
+  heldBack: z.object({ number: z.string(), site: z.string() }).nullable(),
+});
+export type WaitingTask = z.infer<typeof waitingTask>;
+
+const waitingGroup = z.object({
+  key: z.string(),
+  /** Null for the waits that belong to no archive or site. */
+  name: z.string().nullable(),
+  url: z.string().nullable(),
+  tier: z.enum(TIERS).nullable(),
+  /** Counted over the whole group, of which `tasks` may be a part. */
+  missing: z.int(),
+  advice: z
+    .object({
+      state: z.enum(['other-agent', 'extension-missing', 'permission-missing', 'ready']),
+      sites: z.array(z.string()),
+    })
+    .nullable(),
+  /** The hosts for which a permission could help. */
+  permissionFor: z.array(z.string()),
+  tasks: z.array(waitingTask),
+});
+export type WaitingGroup = z.infer<typeof waitingGroup>;
+
+const waitingList = z.object({
+  groups: z.array(waitingGroup),
+  /** How many tasks wait, and how many of them fit the search. */
+  total: z.int(),
+  matching: z.int(),
+  researches: z.int(),
+  unreadable: z.array(z.object({ dir: z.string(), code: z.string(), message: z.string(), hint: z.string() })),
+});
+export type WaitingList = z.infer<typeof waitingList>;
+
+export const filed = z.object({
+  taken: z.array(z.object({ image: z.string() })),
+  refused: z.array(problem),
+  woken: z.array(z.string()),
+});
+export type Filed = z.infer<typeof filed>;
+
+const proposal = waitRef.extend({
+  what: z.string(),
+  book: z.string(),
+  number: z.string(),
+  fromAddress: z.boolean(),
+});
+export type Proposal = z.infer<typeof proposal>;
+
+/** What a page wants filed. `numbers` is as it was typed, and may be empty. */
+export const pageOrder = waitRef.extend({
+  files: z.array(z.object({ path: z.string(), name: z.string(), numbers: z.string() })),
+  replace: z.boolean(),
+  /** The page that showed the image. */
+  url: z.string().optional(),
+});
+export type PageOrder = z.infer<typeof pageOrder>;
+
+const upload = z.object({ upload: z.string() });
+
+/** What "What waits" asks of the host. */
+export const WAITING_METHODS = {
+  'waiting.count': { params: nothing, result: z.int() },
+  /** Gives fewer tasks than `limit` where more would not fit in one message. The archive of the host `near` comes first. */
+  'waiting.list': {
+    params: z.object({ skip: z.int().min(0), limit: z.int().min(1), search: z.string(), near: z.string() }),
+    result: waitingList,
+  },
+  /** JPEG in base64, by number. */
+  'waiting.thumbnails': {
+    params: bookRef.extend({ numbers: z.array(z.string()).max(THUMBNAILS_AT_ONCE) }),
+    result: z.record(z.string(), z.string()),
+  },
+  'waiting.cite': {
+    params: bookRef.extend({ number: z.string(), language: z.enum(LANGUAGES) }),
+    result: z.string(),
+  },
+  /** Without an answer, the human says that the wait is done. */
+  'waiting.answer': { params: waitRef.extend({ answer: z.string().nullable() }), result: done },
+  'waiting.openFolder': { params: waitRef, result: z.object({ opened: z.boolean() }) },
+  'waiting.discuss': { params: waitRef, result: z.object({ opened: z.boolean(), command: z.string() }) },
+  'waiting.upload.begin': { params: waitRef, result: upload },
+  'waiting.upload.part': {
+    params: upload.extend({ file: z.int().min(0), base64: z.string() }),
+    result: done,
+  },
+  'waiting.upload.drop': { params: upload, result: done },
+  /** In what is refused, `file` is the index of the file. */
+  'waiting.upload.file': {
+    params: upload.extend({
+      files: z.array(z.object({ name: z.string(), numbers: z.string() })),
+      replace: z.boolean(),
+    }),
+    result: filed,
+  },
+  /** The waits that a download of the human's may be meant for, the likeliest first. */
+  'waiting.download.propose': {
+    params: z.object({ from: z.array(z.string()), pageUrl: z.string() }),
+    result: z.array(proposal),
+  },
+  'waiting.download.file': { params: pageOrder, result: filed },
+};

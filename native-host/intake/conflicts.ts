@@ -2,7 +2,7 @@ import { formatId } from '../research/ids.ts';
 import { heldImage, imagesWithHash } from '../research/images.ts';
 import type { Image } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
-import type { Problem } from '../research/waits.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
 import type { Arrival, NumberedScan, WhenTaken } from './filing.ts';
 import { Refusal } from './refusal.ts';
 

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { parseAddress } from '../../policy/address.ts';
+import { DAY_MS } from '../../policy/pace.ts';
 import { stemOf } from '../../policy/scan-name.ts';
 import { heldImage } from '../research/images.ts';
 import type { ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { noteHeldBack, waitOf } from '../research/waits.ts';
+import type { Machine } from '../store/machine.ts';
 import { downloadsFolder } from './downloads-folder.ts';
 import { fileImage } from './filing.ts';
 import type { Filing } from './filing.ts';
@@ -51,8 +53,8 @@ export function expectedDownloads(research: Research): (Download & { started: nu
 }
 
 /** The files in Downloads that bear this download's name, with or without the browser's ` (1)`. */
-export function candidatesFor(research: Research, download: Download): FoundFile[] {
-  const dir = downloadsFolder(research.machine);
+export function candidatesFor(machine: Machine, download: Download): FoundFile[] {
+  const dir = downloadsFolder(machine);
   const stem = stemOf(download.name);
   return existsSync(dir)
     ? filesIn(realpathSync(dir), (name) => name.startsWith(stem) && stemOf(name) === stem)
@@ -64,7 +66,7 @@ async function find(
   research: Research,
   download: Download,
 ): Promise<{ file: FoundFile; bytes: Buffer } | undefined> {
-  for (const file of candidatesFor(research, download)) {
+  for (const file of candidatesFor(research.machine, download)) {
     const bytes = await readUnchanged(file).catch(() => undefined);
     if (bytes && sha256Of(bytes) === download.sha256) return { file, bytes };
   }
@@ -108,8 +110,10 @@ export async function takeDownloads(
     const held = heldImage(research, book, number);
     const wait = waitOf(research, task);
     if (held?.sha256 === sha256) {
-      // The watcher took it a moment ago. The agent who asks is still told that it is in.
+      // Another intake took it a moment ago.
       outcome.taken.push(held);
+      forget();
+    } else if (!wait && machine.wall() - started > DAY_MS) {
       forget();
     } else if (!held && wait && isDue()) {
       const site = parseAddress(source.url ?? '')?.host ?? '';

@@ -4,7 +4,7 @@ import type { Image, ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { sidecarText } from '../research/sidecar.ts';
 import { returnTasks } from '../research/waits.ts';
-import type { Problem } from '../research/waits.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
 import { alreadyFiled, conflictsIn } from './conflicts.ts';
 import { Refusal } from './refusal.ts';
 import type { RefusalCode } from './refusal.ts';

@@ -3,13 +3,13 @@ import { numberInName } from '../../policy/scan-name.ts';
 import { failureOf } from '../../protocol/errors.ts';
 import type { Research } from '../research/research.ts';
 import { inboxFolders, noteProblems } from '../research/waits.ts';
-import type { Problem } from '../research/waits.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
 import { takeDownloads } from './downloads.ts';
 import type { HeldBack } from './downloads.ts';
 import { fileArrivals, mergeFilings } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { filesIn, SETTLE_MS, settlesIn } from './folder.ts';
-import { numberInbox } from './numbering.ts';
+import { arrivalsOf, numberInbox } from './numbering.ts';
 import { readFiles, removeFiled, stampOf } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
 import { Refusal } from './refusal.ts';
@@ -53,22 +53,17 @@ async function takeFolder(
     const stamps = (found: FoundFile[]): string => found.map((file) => stampOf(file.stats)).join();
     const moreComing = pending.length > 0 || stamps(filesIn(dir)) !== stamps(files);
     // In one transaction, so that another intake cannot file between what is held and what is missing.
-    const { numbered, refused } = research.db.transaction(() =>
-      numberInbox(research, book, reading, moreComing),
-    );
+    const numbering = research.db.transaction(() => numberInbox(research, book, reading, moreComing));
 
-    const time = research.time();
-    const arrivals = [...numbered].map(([{ path, name, original }, pages]) => {
-      return { file: path, book, pages, original, source: { way: 'inbox', time, file: name } as const };
-    });
+    const arrivals = arrivalsOf(numbering, book, { way: 'inbox', time: research.time() });
     const filing = await fileArrivals(research, stage, arrivals, 'refuse');
     const staying = new Set(filing.refused.map((problem) => problem.file));
-    for (const file of numbered.keys()) if (!staying.has(file.path)) removeFiled(file);
+    for (const file of numbering.numbered.keys()) if (!staying.has(file.path)) removeFiled(file);
 
     const unsound = reading.unsound
       .filter((file) => !isChanging(file))
       .map((file) => file.refusal.of(file.path));
-    const problems = [...unsound, ...refused, ...filing.refused];
+    const problems = [...unsound, ...numbering.refused, ...filing.refused];
     tellWaits(research, book, problems);
     return { ...filing, refused: problems, pending: pending.map((file) => file.path) };
   });

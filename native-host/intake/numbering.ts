@@ -1,9 +1,10 @@
 import { isNamedLikeImage, numberInName, numbersInName } from '../../policy/scan-name.ts';
 import { imagesWithHash } from '../research/images.ts';
+import type { ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { askedNumbers, missingNumbers } from '../research/waits.ts';
-import type { Problem } from '../research/waits.ts';
-import type { NumberedScan } from './filing.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
+import type { Arrival, NumberedScan } from './filing.ts';
 import type { FoundFile, Reading } from './reading.ts';
 import { Refusal } from './refusal.ts';
 import type { StagedPages } from './staging.ts';
@@ -42,20 +43,22 @@ export function numbersOfLeftover(research: Research, book: number, file: SoundF
   return numbers.length === file.pages.length ? numbers : undefined;
 }
 
-/** Numbers files without a number in their order, but only if that leaves nothing to guess. */
-export function numberByCount<File extends SoundFile>(
+/**
+ * Gives files without a number the missing ones, in order. That needs an `exact` count, unless the
+ * human has been told that the order decides. A broken file among them would shift all after it.
+ */
+export function numberInOrder<File extends SoundFile>(
   numbering: Numbering<File>,
   unnamed: readonly File[],
-  missing: readonly string[],
-  unsound: readonly FoundFile[],
+  { missing, unsound, exact }: { missing: readonly string[]; unsound: readonly FoundFile[]; exact: boolean },
 ): void {
   const claimed = new Set([...numbering.numbered.values()].flat().map((page) => page.number));
   const free = missing.filter((number) => !claimed.has(number));
   const found = unnamed.reduce((sum, file) => sum + file.pages.length, 0);
   const gap = unsound.find(
-    ({ name, stats }) => stats.isFile() && isNamedLikeImage(name) && !numberInName(name),
+    ({ name, stats }) => !stats.isDirectory() && isNamedLikeImage(name) && !numberInName(name),
   );
-  if (!gap && found === free.length) {
+  if (!gap && (exact ? found === free.length : found <= free.length)) {
     for (const file of unnamed) assign(numbering, file, free.splice(0, file.pages.length));
     return;
   }
@@ -83,6 +86,17 @@ export function numberInbox(
     else if (unasked === undefined) assign(numbering, file, numbers);
     else numbering.refused.push(new Refusal('not-asked', { number: unasked }).of(file.path));
   }
-  if (!moreComing) numberByCount(numbering, unnamed, missingNumbers(research, book), unsound);
+  if (!moreComing)
+    numberInOrder(numbering, unnamed, { missing: missingNumbers(research, book), unsound, exact: true });
   return numbering;
+}
+
+export function arrivalsOf({ numbered }: Numbering<SoundFile>, book: number, source: ImageSource): Arrival[] {
+  return [...numbered].map(([{ path, name, original }, pages]) => ({
+    file: path,
+    book,
+    pages,
+    original,
+    source: { ...source, file: name },
+  }));
 }

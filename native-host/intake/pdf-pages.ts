@@ -6,7 +6,7 @@ import { checkPixels, decoding } from './verify.ts';
 const LEAST_SCALE = 300 / 72;
 const MOST_RENDERED_PIXELS = 40_000_000;
 
-let library: Promise<PDFiumLibrary> | undefined;
+let library: ReturnType<typeof PDFiumLibrary.init> | undefined;
 
 async function imageOf(page: PDFiumPage): Promise<Buffer> {
   const objects = [...page.objects()];

@@ -16,6 +16,8 @@ export const READ_AT_ONCE = Math.min(4, availableParallelism() + 1);
 export interface FoundFile {
   path: string;
   name: string;
+  /** Where to read, if `path` is a link that is to be followed. */
+  target?: string;
   stats: Stats;
 }
 
@@ -27,13 +29,13 @@ export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
 }
 
 /** The file's bytes, unless it has changed or gone since it was found. Throws a `Refusal`. */
-export async function readUnchanged({ path, stats }: FoundFile): Promise<Buffer> {
+export async function readUnchanged({ path, target = path, stats }: FoundFile): Promise<Buffer> {
   if (stats.isSymbolicLink()) throw new Refusal('link');
   if (!stats.isFile()) throw new Refusal('not-a-file');
   checkLength(stats.size);
   let handle;
   try {
-    handle = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    handle = await open(target, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const bytes = Buffer.allocUnsafeSlow(stats.size);
     let length = 0;
     for (let read = -1; read !== 0 && length < bytes.length; length += read) {

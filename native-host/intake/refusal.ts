@@ -1,7 +1,7 @@
 import catalogue from '../../assets/locales/refusals.json';
 import { StromError } from '../../protocol/errors.ts';
 import { translator } from '../../protocol/language.ts';
-import type { Problem } from '../research/waits.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
 
 export type RefusalCode = keyof typeof catalogue;
 

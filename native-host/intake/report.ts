@@ -2,7 +2,7 @@ import { formatId } from '../research/ids.ts';
 import { imageJson } from '../research/images.ts';
 import type { ImageJson } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
-import type { Problem } from '../research/waits.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
 import type { Filing } from './filing.ts';
 import type { Intake } from './inbox.ts';
 

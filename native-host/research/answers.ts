@@ -1,7 +1,8 @@
 import { excerpt } from '../../policy/words.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { formatId } from './ids.ts';
+import type { WaitRef } from '../../protocol/waiting-methods.ts';
+import { formatId, parseId } from './ids.ts';
 import type { Research } from './research.ts';
 import { getTask, getUnfinishedTask } from './tasks.ts';
 import type { NoteOrigin } from './tasks.ts';
@@ -22,6 +23,14 @@ function waitChanged(task: number): StromError {
     `${id} no longer waits for this, so nothing was changed.`,
     `See: strom task show ${id}`,
   );
+}
+
+/** The wait that a page or a menu showed, unless the task has since gone on to something else. */
+export function shownWait(research: Research, shown: Pick<WaitRef, 'task' | 'wait'>): Wait {
+  const task = parseId('T', shown.task);
+  const wait = waitOf(research, task);
+  if (wait?.id === shown.wait) return wait;
+  throw waitChanged(task);
 }
 
 /** Returns the task with the human's answer or, without one, on their word that it is done. */

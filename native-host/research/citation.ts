@@ -1,5 +1,8 @@
+import catalogue from '../../assets/locales/citation.json';
 import { entriesCovering } from '../../policy/archive-list.ts';
 import { pageOfImage } from '../../policy/image-link.ts';
+import { translator } from '../../protocol/language.ts';
+import type { Language } from '../../protocol/language.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { getArchive } from './archives.ts';
 import { addressesOf, getBook } from './books.ts';
@@ -30,6 +33,7 @@ function archiveNameOf(research: Research, book: Book): string | null {
 export function citationOf(
   research: Research,
   image: Pick<Image, 'book' | 'number' | 'folio' | 'source'>,
+  language: Language = 'en',
 ): Citation {
   const book = getBook(research, image.book);
   const archive = archiveNameOf(research, book);
@@ -38,7 +42,17 @@ export function citationOf(
   const { number, folio } = image;
   const date = image.source.time.slice(0, 10);
 
-  const parts = [archive, title, callNumber, place, years, `image ${number}`, folio && `fol. ${folio}`, link];
-  const text = `${parts.filter(Boolean).join(', ')} (accessed ${date}).`;
+  const t = translator(catalogue, language);
+  const parts = [
+    archive,
+    title,
+    callNumber,
+    place,
+    years,
+    t('image', { number }),
+    folio && t('folio', { folio }),
+    link,
+  ];
+  const text = `${parts.filter(Boolean).join(', ')} (${t('accessed', { date })}).`;
   return { archive, book: title, callNumber, place, years, image: number, folio, link, date, text };
 }

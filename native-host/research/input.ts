@@ -1,11 +1,10 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import { imageNumber, MAX_IMAGES, parseNumbers } from '../../policy/image-number.ts';
+import { imageNumber, MAX_IMAGES, parseNumbers, rangesIn } from '../../policy/image-number.ts';
+import { MAX_TEXT_LENGTH } from '../../policy/typed-text.ts';
 import { excerpt } from '../../policy/words.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import { parseId } from './ids.ts';
-
-export const MAX_TEXT_LENGTH = 4000;
 
 /** Text that a person or an agent typed, for storing. */
 export function typedText(text: string, what: string): string {
@@ -66,6 +65,12 @@ export function typedNumbers(text: string): string[] {
         'Name only the images that the task needs.',
       );
   }
+}
+
+/** Like `typedNumbers`, but in the order in which they were typed, for giving to files or pages. */
+export function numbersInOrder(text: string): string[] {
+  typedNumbers(text);
+  return rangesIn(text).flatMap(typedNumbers);
 }
 
 /** `B1`, or `B1:40-45,9a`. */

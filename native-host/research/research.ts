@@ -114,6 +114,20 @@ export function findResearchDir(from: string): string | undefined {
   }
 }
 
+/** Opens a research for the length of some work. */
+export async function inResearch<T>(
+  machine: Machine,
+  dir: string,
+  work: (research: Research) => T | Promise<T>,
+): Promise<T> {
+  const research = Research.open(machine, dir);
+  try {
+    return await work(research);
+  } finally {
+    research.db.close();
+  }
+}
+
 export interface Visit<T> {
   results: T[];
   /** Researches that are there but cannot be opened. One that has gone is passed over. */
@@ -127,14 +141,12 @@ export async function visitResearches<T>(
   const outcome: Visit<T> = { results: [], problems: [] };
   for (const { dir } of knownResearches(machine)) {
     if (!existsSync(join(dir, RESEARCH_FILE))) continue;
-    let research: Research | undefined;
     try {
-      research = Research.open(machine, dir);
-      if (research.dir === dir) outcome.results.push(await visit(research));
+      await inResearch(machine, dir, async (research) => {
+        if (research.dir === dir) outcome.results.push(await visit(research));
+      });
     } catch (error) {
       outcome.problems.push({ dir, error });
-    } finally {
-      research?.db.close();
     }
   }
   return outcome;

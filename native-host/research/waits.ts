@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
 import { StromError } from '../../protocol/errors.ts';
+import type { Problem, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import { addressesOf, getBook } from './books.ts';
 import type { Book } from './books.ts';
@@ -11,18 +12,10 @@ import type { Research } from './research.ts';
 import { addNote, getUnfinishedTask } from './tasks.ts';
 import type { NoteOrigin } from './tasks.ts';
 
-export type WaitKind = 'images' | 'web' | 'letter' | 'family' | 'check';
+export type WaitKind = WaitingTask['kind'];
 
 const FOLDER_NAME_LENGTH = 80;
 const SELECTED_IMAGES = 20;
-
-/** Why a file was not taken. `values` fill the text that the catalogue of refusals has for `code`. */
-export interface Problem {
-  file: string;
-  code: string;
-  reason: string;
-  values: Record<string, string | number>;
-}
 
 export interface Wait {
   /** A new wait of the same task has a new id, so a late answer cannot end it. */
@@ -53,7 +46,7 @@ type Row = Omit<Wait, 'numbers' | 'problems' | 'heldBack'> & {
 
 function select(research: Research, where: string, ...values: number[]): Wait[] {
   const sql = `SELECT id, task, kind, book, numbers, url, about, folder, since, problem, held_back FROM waits
-    WHERE ended IS NULL ${where} ORDER BY task`;
+    WHERE ${where} ORDER BY task`;
   return research.db.all<Row>(sql, ...values).map(({ problem, held_back, ...row }) => ({
     ...row,
     numbers: JSON.parse(row.numbers) as string[],
@@ -62,11 +55,16 @@ function select(research: Research, where: string, ...values: number[]): Wait[] 
   }));
 }
 
-export const listWaits = (research: Research): Wait[] => select(research, '');
+export const listWaits = (research: Research): Wait[] => select(research, 'ended IS NULL');
+export const countWaits = (research: Research): number =>
+  research.db.get<{ waits: number }>('SELECT count(*) AS waits FROM waits WHERE ended IS NULL')?.waits ?? 0;
 export const waitsForBook = (research: Research, book: number): Wait[] =>
-  select(research, 'AND book = ?', book);
+  select(research, 'ended IS NULL AND book = ?', book);
 export const waitOf = (research: Research, task: number): Wait | undefined =>
-  select(research, 'AND task = ?', task)[0];
+  select(research, 'ended IS NULL AND task = ?', task)[0];
+/** Also one that has ended. */
+export const waitById = (research: Research, task: number, id: number): Wait | undefined =>
+  select(research, 'task = ? AND id = ?', task, id)[0];
 
 /** Every folder that a wait has ever made, since files may be put there late. */
 export function inboxFolders(research: Research): { book: number; folder: string }[] {
@@ -112,7 +110,7 @@ function folderFor(research: Research, book: Book): string {
   return folder;
 }
 
-function checkSelection(research: Research, book: Book, numbers: string[]): void {
+export function checkSelection(research: Research, book: Book, numbers: string[]): void {
   if (numbers.length <= SELECTED_IMAGES) return;
   const scene = { machine: research.machine, env: {}, researchDir: research.dir };
   const limited = addressesOf(research, book).find(

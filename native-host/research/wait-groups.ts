@@ -1,0 +1,130 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import type { Standing } from '../../policy/standing.ts';
+import { foldText } from '../../policy/typed-text.ts';
+import { standingAt } from '../guard/knowledge.ts';
+import { listArchives } from './archives.ts';
+import type { Archive } from './archives.ts';
+import { listBooks } from './books.ts';
+import type { Book } from './books.ts';
+import type { Research } from './research.ts';
+import { onlyBookOf } from './tasks.ts';
+import type { Wait } from './waits.ts';
+
+/** The heading under which a wait is shown. */
+export interface Heading {
+  key: string;
+  name: string | null;
+  url: string | null;
+  standing: Standing | undefined;
+}
+
+export interface Placing {
+  heading: Heading;
+  /** The page to open for the wait, and the standing of its site. */
+  url: string | null;
+  standing: Standing | undefined;
+}
+
+const ELSEWHERE: Heading = { key: '', name: null, url: null, standing: undefined };
+
+/** Sister sites of one institution share this name. */
+export function institutionOf(standing: Standing): string {
+  return standing.entry?.archive ?? standing.site;
+}
+
+/** Finds the archive of each wait of a research. It reads every book and site once, however many wait. */
+export class WaitPlacer {
+  readonly books: ReadonlyMap<number, Book>;
+  readonly #research: Research;
+  readonly #archives: ReadonlyMap<number, Archive>;
+  readonly #standings = new Map<string, Standing>();
+  #bySite: Map<string, Archive> | undefined;
+
+  constructor(research: Research) {
+    this.#research = research;
+    this.books = new Map(listBooks(research).map((book) => [book.id, book]));
+    this.#archives = new Map(listArchives(research).map((archive) => [archive.id, archive]));
+  }
+
+  #standing(address: Address): Standing {
+    const { machine, dir } = this.#research;
+    const standing =
+      this.#standings.get(address.host) ?? standingAt({ machine, env: {}, researchDir: dir }, address);
+    this.#standings.set(address.host, standing);
+    return standing;
+  }
+
+  standingAt(url: string | null): Standing | undefined {
+    const address = url === null ? undefined : parseAddress(url);
+    return address && this.#standing(address);
+  }
+
+  #archiveOf(book: Book | undefined): Archive | undefined {
+    return this.#archives.get(book?.archive ?? 0);
+  }
+
+  /** By an archive's own address first, then by that of one of its books, then by a sister site. */
+  #archiveAt(standing: Standing): Archive | undefined {
+    if (!this.#bySite) {
+      const known = [
+        ...[...this.#archives.values()].map((archive) => ({ archive, at: this.standingAt(archive.url) })),
+        ...[...this.books.values()].map((book) => ({
+          archive: this.#archiveOf(book),
+          at: this.standingAt(book.url),
+        })),
+      ];
+      const entries = known.flatMap(({ archive, at }) =>
+        archive && at
+          ? [`host ${at.host}`, `site ${at.site}`, `sister ${institutionOf(at)}`].map(
+              (key) => [key, archive] as const,
+            )
+          : [],
+      );
+      this.#bySite = new Map(entries.reverse());
+    }
+    const sites = this.#bySite;
+    return (
+      sites.get(`host ${standing.host}`) ??
+      sites.get(`site ${standing.site}`) ??
+      sites.get(`sister ${institutionOf(standing)}`)
+    );
+  }
+
+  #archiveNamedIn(texts: (string | null | undefined)[]): Archive | undefined {
+    const text = ` ${foldText(texts.join(' '))} `;
+    return [...this.#archives.values()]
+      .filter((archive) => foldText(archive.name) !== '' && text.includes(` ${foldText(archive.name)} `))
+      .sort((one, other) => other.name.length - one.name.length)[0];
+  }
+
+  #heading(name: string, url: string): Heading {
+    const standing = this.standingAt(url);
+    return { key: `${standing ? institutionOf(standing) : ''} ${foldText(name)}`, name, url, standing };
+  }
+
+  place(wait: Wait): Placing {
+    // A task that writes to the family does not wait on the archive of the book that it works in.
+    const ofTask = (): number | undefined =>
+      wait.kind === 'family' || wait.url !== null ? undefined : onlyBookOf(this.#research, wait.task);
+    const book = this.books.get(wait.book ?? ofTask() ?? 0);
+    const own = wait.url ?? book?.url ?? null;
+    const at = this.standingAt(own);
+    const archive =
+      this.#archiveOf(book) ??
+      (at && this.#archiveAt(at)) ??
+      this.#archiveNamedIn([at?.entry?.name, at ? null : wait.about]);
+
+    if (archive) {
+      const heading = this.#heading(archive.name, archive.url);
+      return { heading, url: own ?? archive.url, standing: at ?? heading.standing };
+    }
+    if (!at || own === null) return { heading: ELSEWHERE, url: null, standing: undefined };
+    const heading = this.#heading(at.entry?.name ?? at.site, `${new URL(own).origin}/`);
+    return {
+      heading: at.entry ? { ...heading, key: `listed ${institutionOf(at)}` } : heading,
+      url: own,
+      standing: at,
+    };
+  }
+}

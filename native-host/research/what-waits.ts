@@ -1,0 +1,139 @@
+import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
+import type { Standing } from '../../policy/standing.ts';
+import { failureOf } from '../../protocol/errors.ts';
+import type { WaitingGroup, WaitingList, WaitingTask } from '../../protocol/waiting-methods.ts';
+import { hasAgentExtension } from '../doctor/agent-extension.ts';
+import { browserAdvice, wantsAdvice } from '../doctor/browser-advice.ts';
+import type { Scene } from '../guard/scene.ts';
+import { permissionOf } from '../store/permissions.ts';
+import { formatId } from './ids.ts';
+import { visitResearches } from './research.ts';
+import type { Research } from './research.ts';
+import { heldNumbersOnce } from './task-view.ts';
+import { listTasks } from './tasks.ts';
+import { WaitPlacer } from './wait-groups.ts';
+import type { Heading, Placing } from './wait-groups.ts';
+import { listWaits, progressOf } from './waits.ts';
+
+const PROBLEMS_SHOWN = 20;
+
+export interface PlacedTask extends Pick<Placing, 'heading' | 'standing'> {
+  task: WaitingTask;
+}
+
+export function waitingIn(research: Research): PlacedTask[] {
+  const waits = listWaits(research);
+  if (waits.length === 0) return [];
+  const placer = new WaitPlacer(research);
+  const heldIn = heldNumbersOnce(research);
+  const whats = new Map(listTasks(research).map((task) => [task.id, task.what]));
+  const researchName = research.name;
+
+  return waits.map((wait) => {
+    const { heading, url, standing } = placer.place(wait);
+    const book = placer.books.get(wait.book ?? 0);
+    const task = {
+      research: research.dir,
+      researchName,
+      task: formatId('T', wait.task),
+      wait: wait.id,
+      what: whats.get(wait.task) ?? '',
+      kind: wait.kind,
+      on: wait.about,
+      url,
+      since: wait.since,
+      book: book
+        ? {
+            id: formatId('B', book.id),
+            title: book.title,
+            facts: [book.callNumber, book.place, book.years].filter((fact) => fact !== null),
+            url: book.url,
+            offset: book.offset,
+          }
+        : null,
+      numbered: wait.numbers.length > 0,
+      ...progressOf(wait, heldIn(wait.book)),
+      folder: wait.folder === null ? null : research.path(wait.folder),
+      problems: wait.problems.slice(0, PROBLEMS_SHOWN),
+      moreProblems: Math.max(0, wait.problems.length - PROBLEMS_SHOWN),
+      heldBack: wait.heldBack,
+    };
+    return { heading, standing, task };
+  });
+}
+
+/** A permission helps where there is none that opens the site, and the agent has the means to use one. */
+function permissionCouldHelp(
+  { machine }: Scene,
+  standing: Standing,
+  advice: WaitingGroup['advice'],
+): boolean {
+  if (nothingOpens(standing) || !needsPermission(standing)) return false;
+  const permission = permissionOf(machine, standing.permissionSite);
+  if (permission?.way === 'manual' || imagesOpenToBrowser(standing, permission)) return false;
+  return standing.browserOnly ? advice?.state === 'permission-missing' : permission === undefined;
+}
+
+async function groupOf(
+  scene: Scene,
+  heading: Heading,
+  placed: PlacedTask[],
+  agentInstalled: () => Promise<boolean>,
+): Promise<WaitingGroup> {
+  const openable = placed.flatMap(({ task, standing }) =>
+    standing && (task.kind === 'images' || task.kind === 'web') ? [standing] : [],
+  );
+  const standings = [...new Map(openable.map((standing) => [standing.permissionSite, standing])).values()];
+  const advised = standings.filter((standing) => wantsAdvice(scene, standing));
+  const given = advised.length > 0 ? await browserAdvice(scene, advised, await agentInstalled()) : undefined;
+  const advice = given ? { state: given.state, sites: given.sites } : null;
+  const tasks = placed.map(({ task }) => task);
+  // Two tasks may lack the same image, which the human saves once.
+  const missing = new Set(
+    tasks.flatMap((task) => task.missing.map((number) => `${number} ${task.folder ?? ''}`)),
+  );
+  const tiers = new Set(standings.map((standing) => standing.tier));
+  return {
+    key: heading.key,
+    name: heading.name,
+    url: heading.url,
+    tier: (tiers.size === 1 ? standings[0] : heading.standing)?.tier ?? null,
+    missing: missing.size,
+    advice,
+    permissionFor: standings
+      .filter((standing) => permissionCouldHelp(scene, standing, advice))
+      .map(({ host }) => host),
+    tasks,
+  };
+}
+
+/** Everything that waits, by archive: in one research, or else in all that this computer knows. */
+export async function whatWaits(scene: Scene, only?: Research): Promise<WaitingList> {
+  const { results, problems } = only
+    ? { results: [waitingIn(only)], problems: [] }
+    : await visitResearches(scene.machine, waitingIn);
+  const byHeading = new Map<string, { heading: Heading; placed: PlacedTask[] }>();
+  for (const each of results.flat()) {
+    const group = byHeading.get(each.heading.key) ?? { heading: each.heading, placed: [] };
+    byHeading.set(each.heading.key, group);
+    group.placed.push(each);
+  }
+
+  let installed: Promise<boolean> | undefined;
+  const groups = await Promise.all(
+    [...byHeading.values()].map(({ heading, placed }) =>
+      groupOf(scene, heading, placed, () => (installed ??= hasAgentExtension(scene))),
+    ),
+  );
+  groups.sort(({ name: one }, { name: other }) =>
+    one === null ? 1 : other === null ? -1 : one.localeCompare(other),
+  );
+  const total = results.flat().length;
+  return {
+    groups,
+    total,
+    matching: total,
+    researches: results.filter((tasks) => tasks.length > 0).length,
+    unreadable: problems.map(({ dir, error }) => ({ dir, ...failureOf(error) })),
+  };
+}

@@ -1,0 +1,25 @@
+import refusals from '../assets/locales/refusals.json';
+import catalogue from '../assets/locales/waiting.json';
+import { shellWord } from '../policy/words.ts';
+import { translator } from './language.ts';
+import type { Language } from './language.ts';
+import type { Problem, WaitingTask } from './waiting-methods.ts';
+
+/** Why a file was not taken, in the reader's language. */
+export function problemText({ code, reason, values }: Omit<Problem, 'file'>, language: Language): string {
+  return Object.hasOwn(refusals, code)
+    ? translator(refusals, language)(code as keyof typeof refusals, values)
+    : reason;
+}
+
+/** "1 of 2 images", or what else the task waits for. */
+export function stateText({ kind, numbered, saved, missing }: WaitingTask, language: Language): string {
+  const t = translator(catalogue, language);
+  if (numbered) return t('progress', { saved: saved.length, count: saved.length + missing.length });
+  return t(`kind.${kind}`);
+}
+
+/** The command by which a page check is answered. */
+export function answerCommand({ task, research }: WaitingTask): string {
+  return `strom-guard task wake ${task} --research ${shellWord(research)} --answer "…"`;
+}
