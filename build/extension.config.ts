@@ -4,6 +4,7 @@ import { defineConfig } from 'vite';
 import type { Plugin } from 'vite';
 import words from '../assets/locales/manifest.json' with { type: 'json' };
 import manifest from '../manifest.config.ts';
+import { pageScript } from './page-script.ts';
 import { LANGUAGES } from '../protocol/language.ts';
 
 const pages = readdirSync('extension/ui').filter((name) => name.endsWith('.html'));
@@ -23,7 +24,7 @@ const manifestLocales: Plugin = {
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
-  plugins: [crx({ manifest }), manifestLocales],
+  plugins: [pageScript(), crx({ manifest }), manifestLocales],
   build: {
     target: 'chrome125',
     outDir: 'dist/extension',

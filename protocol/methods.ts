@@ -37,7 +37,7 @@ export const EXTENSION_METHODS = {
   /** A tab has come to the gate. Answers once its owner is known, and names an address only for the human's. */
   'gate.arrived': {
     params: z.object({ url: z.string() }),
-    result: z.object({ then: z.enum(['go-on', 'stay', 'wait']), url: z.string().optional() }),
+    result: z.object({ step: z.enum(['go-on', 'stay', 'wait']), url: z.string().optional() }),
   },
 };
 

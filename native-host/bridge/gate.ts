@@ -31,10 +31,10 @@ export async function openGate(arrived: Arrived): Promise<Gate> {
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = `http://${request.headers.host ?? ''}${request.url ?? ''}`;
     if (request.method !== 'GET' || !url.startsWith(address)) return void response.writeHead(404).end();
-    const { then, url: location } = await arrived(url);
-    if (then === 'go-on' && location)
+    const { step, url: location } = await arrived(url);
+    if (step === 'go-on' && location)
       response.writeHead(307, { location, 'cache-control': 'no-store' }).end();
-    else if (then === 'stay') response.writeHead(204, NOTICE_HEADERS).end();
+    else if (step === 'stay') response.writeHead(204, NOTICE_HEADERS).end();
     else response.writeHead(200, NOTICE_HEADERS).end(WAITING_PAGE);
   }
 

@@ -1,0 +1,5 @@
+/** See build/page-script.ts. */
+declare module '*?page-script' {
+  const source: string;
+  export default source;
+}

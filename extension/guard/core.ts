@@ -1,0 +1,39 @@
+import type { Asking } from '../../protocol/guard.ts';
+import type { HostLink } from '../host-link.ts';
+import type { Debugging } from './debugging.ts';
+import { Memory } from './memory.ts';
+import { RulesInForce } from './rules-in-force.ts';
+
+/** What all parts of the guard share. */
+export class Core {
+  readonly link: HostLink;
+  readonly debugging: Debugging;
+  readonly memory = new Memory();
+  readonly rules = new RulesInForce();
+  readonly ready: Promise<void> = Promise.all([this.memory.recall(), this.rules.recall()]).then(
+    () => undefined,
+  );
+
+  constructor(link: HostLink, debugging: Debugging) {
+    this.link = link;
+    this.debugging = debugging;
+  }
+
+  /**
+   * Makes a listener that waits for the worker to recall its state, and keeps the order of events.
+   * It may fail only because its tab has gone or its host is down, and then the guard stays closed.
+   */
+  listener<Args extends unknown[]>(listen: (...args: Args) => unknown): (...args: Args) => undefined {
+    return (...args) => void this.ready.then(() => listen(...args)).catch(console.debug);
+  }
+
+  asking(tabId: number, url: string): Asking {
+    return { tabId, url, period: this.memory.activity.period };
+  }
+
+  /** Puts a refusal of the extension's own into the activity log. */
+  noteBlocked(tabId: number, url: string, code: string): void {
+    if (this.link.state.kind !== 'connected') return;
+    this.link.call('tab.blocked', { ...this.asking(tabId, url), code }).catch(console.debug);
+  }
+}

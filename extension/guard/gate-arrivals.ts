@@ -1,0 +1,103 @@
+import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
+import type { Result } from '../../protocol/rpc.ts';
+import type { Core } from './core.ts';
+import type { NetRules } from './net-rules.ts';
+import type { Owners } from './owners.ts';
+import type { Watch } from './watch.ts';
+
+type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
+
+/** The gate's question and Chrome's word of the same request may come in either order. */
+const MATCH_PATIENCE_MS = 1000;
+const ANSWER_LIFE_MS = 10_000;
+
+const withoutFragment = (url: string): string => url.split('#', 1).join('');
+
+/**
+ * Sends on the tabs that Chrome's rules turned to the gate. The human's go straight on. The agent's
+ * stop there until they are watched, and are then reloaded into the hands of the debugger.
+ */
+export class GateArrivals {
+  readonly #core: Core;
+  readonly #owners: Owners;
+  readonly #netRules: NetRules;
+  readonly #watch: Watch;
+  readonly #unasked: { url: string; answer: Promise<Answer>; at: number }[] = [];
+
+  constructor(core: Core, owners: Owners, netRules: NetRules, watch: Watch) {
+    this.#core = core;
+    this.#owners = owners;
+    this.#netRules = netRules;
+    this.#watch = watch;
+
+    const gates = { urls: ['http://127.0.0.1/*'], types: ['main_frame' as const] };
+    chrome.webRequest.onBeforeRequest.addListener(
+      core.listener(({ tabId, url }) => {
+        // The debugger answers for the gate in a watched tab.
+        if (!core.rules.atGate(url) || core.memory.tabs.get(tabId)?.watched) return;
+        const at = Date.now();
+        while (this.#unasked[0] && at - this.#unasked[0].at > ANSWER_LIFE_MS) this.#unasked.shift();
+        const answer = this.#decide(tabId, url);
+        this.#unasked.push({ url: withoutFragment(url), answer, at });
+        return answer;
+      }),
+      gates,
+    );
+    const stopped = core.listener(
+      (details: { tabId: number; frameId: number; url: string; error?: string }) => {
+        return (
+          details.frameId === 0 &&
+          details.error !== 'net::ERR_ABORTED' &&
+          this.#sendOn(details.tabId, details.url)
+        );
+      },
+    );
+    const atLoopback = { url: [{ hostEquals: '127.0.0.1' }] };
+    chrome.webNavigation.onCommitted.addListener(stopped, atLoopback);
+    chrome.webNavigation.onErrorOccurred.addListener(stopped, atLoopback);
+  }
+
+  async answer(url: string): Promise<Answer> {
+    for (const began = Date.now(); Date.now() - began < MATCH_PATIENCE_MS;) {
+      const index = this.#unasked.findLastIndex((arrival) => arrival.url === url);
+      const [arrival] = index === -1 ? [] : this.#unasked.splice(index, 1);
+      if (arrival) return arrival.answer;
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+    return { step: 'wait' };
+  }
+
+  async #decide(tabId: number, gateUrl: string): Promise<Answer> {
+    const held = this.#core.rules.atGate(gateUrl);
+    if (!held) return { step: 'stay' };
+    if (held.cause === 'agent') this.#owners.claim(tabId);
+    const owner = await this.#owners.whenKnown(tabId);
+    if (owner === 'agent') return { step: 'wait' };
+    if (held.cause === 'new') {
+      await this.#netRules.sync();
+      return { step: 'go-on', url: held.url };
+    }
+    // The agent may not steer a tab that was taken over. But Chrome also names the agent as the
+    // cause when the human reloads a page that it opened, so that one address is opened afresh.
+    const { url = '' } = await chrome.tabs.get(tabId);
+    if (withoutFragment(url) === withoutFragment(held.url))
+      await chrome.tabs.update(tabId, { url: withoutFragment(url) });
+    return { step: 'stay' };
+  }
+
+  /** The tab shows the gate's page, or the error of a gate that has gone. */
+  async #sendOn(tabId: number, gateUrl: string): Promise<void> {
+    const held = this.#core.rules.atGate(gateUrl);
+    if (!held) return;
+    if (held.cause === 'agent') this.#owners.claim(tabId);
+    const owner = await this.#owners.whenKnown(tabId);
+    await this.#netRules.sync();
+    if (owner === 'agent') {
+      const stillThere = async (): Promise<boolean> => {
+        const tab = await chrome.tabs.get(tabId);
+        return tab.pendingUrl === undefined && this.#core.rules.atGate(tab.url ?? '') !== undefined;
+      };
+      if ((await this.#watch.ensure(tabId)) && (await stillThere())) await chrome.tabs.reload(tabId);
+    } else if (held.cause === 'new') await chrome.tabs.update(tabId, { url: held.url });
+  }
+}

@@ -1,0 +1,82 @@
+import type { Rulebook } from '../../protocol/guard.ts';
+import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
+import type { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
+import type { Handlers, Result } from '../../protocol/rpc.ts';
+import type { Core } from './core.ts';
+import type { GateArrivals } from './gate-arrivals.ts';
+import type { GuardApi } from './guard-api.ts';
+import type { NetRules } from './net-rules.ts';
+import type { Owners } from './owners.ts';
+import type { Watch } from './watch.ts';
+
+type GuardMethod = 'browser.status' | 'agent.acts' | 'agent.ended' | 'rules.update' | 'gate.arrived';
+
+/** The hook does not wait longer for the debugger. Chrome's own rules cover the tab meanwhile. */
+const ATTACH_PATIENCE_MS = 500;
+
+export interface GuardHandlers {
+  handlers: Pick<Handlers<typeof EXTENSION_METHODS>, GuardMethod>;
+  welcome: (welcome: Result<typeof HOST_METHODS, 'hello'>) => Promise<void>;
+}
+
+interface Parts {
+  core: Core;
+  owners: Owners;
+  netRules: NetRules;
+  watch: Watch;
+  arrivals: GateArrivals;
+  guard: GuardApi;
+  adopt: (book: Rulebook) => Promise<void>;
+}
+
+/** What the guard does on the host's word. */
+export function guardHandlers({
+  core,
+  owners,
+  netRules,
+  watch,
+  arrivals,
+  guard,
+  adopt,
+}: Parts): GuardHandlers {
+  return {
+    async welcome({ rulebook, agentIdleMs }) {
+      await owners.ready;
+      if (agentIdleMs !== undefined) owners.sign(agentIdleMs);
+      if (rulebook) await adopt(rulebook);
+    },
+    handlers: {
+      async 'browser.status'() {
+        const agents = await Promise.allSettled(
+          core.rules.book.agentIds.map((id) => chrome.management.get(id)),
+        );
+        const agentInstalled = agents.some((agent) => agent.status === 'fulfilled' && agent.value.enabled);
+        return { protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled };
+      },
+      async 'agent.acts'({ tabId }) {
+        owners.sign();
+        // The hook tells every browser, and this tab may be another one's.
+        const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
+        if (tab?.id !== undefined) {
+          owners.claim(tab.id);
+          await Promise.race([
+            watch.ensure(tab.id),
+            new Promise((resolve) => setTimeout(resolve, ATTACH_PATIENCE_MS)),
+          ]);
+        }
+        await netRules.sync();
+        if (tab?.id === undefined) return {};
+        const refusal = guard.refusalIn(tab.id);
+        if (owners.ownerOf(tab.id) !== 'agent') return { refusal };
+        return { url: core.rules.atGate(tab.url ?? '')?.url ?? tab.url, refusal };
+      },
+      async 'agent.ended'() {
+        owners.agentEnded();
+        await netRules.sync();
+        return null;
+      },
+      'rules.update': (book) => adopt(book).then(() => null),
+      'gate.arrived': ({ url }) => arrivals.answer(url),
+    },
+  };
+}

@@ -1,0 +1,19 @@
+/** The world of our script in the agent's pages. The pages' own scripts cannot see into it. */
+export const WORLD = 'strom-guard';
+/** The function by which that script reports to the worker. */
+export const REPORT = 'stromGuardReport';
+/** The function by which the worker gives it orders. */
+export const ORDER = 'stromGuardOrder';
+/** The event by which the page's own world asks whether the page is judged. */
+export const JUDGED_EVENT = 'strom-guard-judged';
+
+export interface Orders {
+  /** The page is an archive's, or open in a research. */
+  judged: boolean;
+  frozen: boolean;
+  /** The human has taken the tab over. */
+  dismissed?: true;
+}
+
+export type Report =
+  { kind: 'hello' | 'upload' } | { kind: 'input'; real: boolean } | { kind: 'check'; name: string };

@@ -1,0 +1,100 @@
+import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
+import { keepFormInTab } from './form-target.ts';
+import { JUDGED_EVENT, ORDER, REPORT } from './names.ts';
+import type { Orders, Report } from './names.ts';
+
+const INPUT =
+  'pointerdown pointerup mousedown mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput wheel touchstart touchend paste drop submit';
+const LOOK_AFTER_MS = 200;
+/** A check that was passed leaves its widget on the page, with its answer in one of these. */
+const ANSWERS =
+  '[name="altcha"], [name="g-recaptcha-response"], [name="h-captcha-response"], [name="cf-turnstile-response"]';
+
+const world = globalThis as unknown as Record<string, ((value: never) => unknown) | undefined>;
+let orders: Orders = { judged: true, frozen: false };
+let check = '';
+let look: ReturnType<typeof setTimeout> | undefined;
+
+function report(what: Report): void {
+  (world[REPORT] as ((text: string) => void) | undefined)?.(JSON.stringify(what));
+}
+
+function lookForCheck(): void {
+  look = undefined;
+  const shows = (element: Element): boolean => element.localName === 'script' || element.checkVisibility();
+  const found = Object.entries(HUMAN_CHECKS).find(([, { selector }]) =>
+    [...document.querySelectorAll(selector)].some(shows),
+  );
+  const passed =
+    found && [...document.querySelectorAll<HTMLInputElement>(ANSWERS)].some((field) => field.value);
+  const name = found && !passed ? found[0] : '';
+  if (name !== check) report({ kind: 'check', name: (check = name) });
+}
+
+function carriesFile(event: Event): boolean {
+  const [target] = event.composedPath();
+  if (target instanceof HTMLInputElement && target.type === 'file') {
+    // The debugger can put a file into the field without any click.
+    if (event.type === 'input' || event.type === 'change') target.value = '';
+    return ['click', 'input', 'change', 'drop'].includes(event.type);
+  }
+  const data =
+    event instanceof DragEvent ? event.dataTransfer : event instanceof ClipboardEvent && event.clipboardData;
+  return data ? data.files.length > 0 : false;
+}
+
+/** Such a click would send a form from a new tab, where it could no longer be stopped. */
+function sendsFormToNewTab(event: Event): boolean {
+  const [target] = event.composedPath();
+  const form =
+    target instanceof Element ? target.closest<HTMLInputElement>('button, input')?.form : undefined;
+  if (!form || !(event instanceof MouseEvent || event instanceof KeyboardEvent)) return false;
+  const sends = event instanceof KeyboardEvent ? event.key === 'Enter' : event.type.endsWith('click');
+  return sends && (event.type === 'auxclick' || event.ctrlKey || event.metaKey || event.shiftKey);
+}
+
+function onEvent(event: Event): void {
+  if (orders.dismissed) return;
+  if (event.type === 'submit' && event.target instanceof HTMLFormElement) {
+    keepFormInTab(event.target, (event as SubmitEvent).submitter, orders.judged);
+  }
+  if (['pointerdown', 'keydown', 'click', 'change'].includes(event.type)) {
+    if (orders.judged) lookForCheck();
+    if (!orders.frozen && !check) report({ kind: 'input', real: event.isTrusted });
+  }
+  if (!orders.judged) return;
+
+  const upload = carriesFile(event);
+  // A check that needs no human sends its own form when it is done.
+  const frozen = orders.frozen || check !== '' ? event.type !== 'submit' || check === '' : false;
+  if (upload) report({ kind: 'upload' });
+  if (upload || frozen || sendsFormToNewTab(event)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+/** The page's own world asks before it opens a window or sends a form. */
+function answerPage(event: Event): void {
+  if (orders.dismissed) return;
+  const [target] = event.composedPath();
+  if (target instanceof HTMLFormElement) keepFormInTab(target, null, orders.judged);
+  if (orders.judged) event.preventDefault();
+}
+
+function greet(): void {
+  check = '';
+  report({ kind: 'hello' });
+  lookForCheck();
+}
+
+if (!world[ORDER]) {
+  world[ORDER] = (given: Orders) => (orders = given);
+  for (const type of [...INPUT.split(' '), 'input', 'change'])
+    addEventListener(type, onEvent, { capture: true, passive: false });
+  addEventListener(JUDGED_EVENT, answerPage, true);
+  addEventListener('pageshow', (event) => event.persisted && greet());
+  const lookSoon = (): void => void (look ??= setTimeout(lookForCheck, LOOK_AFTER_MS));
+  new MutationObserver(lookSoon).observe(document, { childList: true, subtree: true, attributes: true });
+}
+greet();

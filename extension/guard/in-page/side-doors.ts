@@ -1,0 +1,42 @@
+import { JUDGED_EVENT } from './names.ts';
+
+// Runs in the page's own world, and shuts the ways by which a request could leave unseen by the debugger.
+
+function isJudged(about: EventTarget = window): boolean {
+  return !EventTarget.prototype.dispatchEvent.call(
+    about,
+    new Event(JUDGED_EVENT, { cancelable: true, composed: true }),
+  );
+}
+
+/* eslint-disable @typescript-eslint/unbound-method -- each is called with its own `this` again */
+HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
+  apply(submit, form: HTMLFormElement) {
+    // Asked about a form, the sentry keeps it in this tab.
+    isJudged(form);
+    submit.call(form);
+  },
+});
+
+// A script could use the new window before the guard has reached it.
+window.open = new Proxy(window.open, {
+  apply(open, _, [url, target, features = '']: Parameters<typeof window.open>) {
+    const isFrame = target !== undefined && (/^_(?:self|top|parent)$/.test(target) || target in frames);
+    return open.call(window, url, target, isJudged() && !isFrame ? `${features},noopener` : features);
+  },
+});
+
+// These workers belong to no tab, and the human's tabs would share them.
+const refused = (): DOMException => new DOMException("Not in the agent's tabs.", 'SecurityError');
+if ('serviceWorker' in navigator) {
+  ServiceWorkerContainer.prototype.register = new Proxy(ServiceWorkerContainer.prototype.register, {
+    apply: (register, container, args: Parameters<ServiceWorkerContainer['register']>) =>
+      isJudged() ? Promise.reject(refused()) : register.apply(container, args),
+  });
+}
+window.SharedWorker = new Proxy(SharedWorker, {
+  construct(Worker, args: ConstructorParameters<typeof SharedWorker>) {
+    if (isJudged()) throw refused();
+    return new Worker(...args);
+  },
+});

@@ -1,0 +1,18 @@
+import { openDB } from 'idb';
+import type { AnswerSeen, Rulebook } from '../../protocol/guard.ts';
+
+/** What must outlast the browser, so that the guard holds while the host is down. */
+interface Kept {
+  rules: { book: Rulebook; gates: string[] };
+  unsent: AnswerSeen[];
+}
+
+const database = openDB('guard', 1, { upgrade: (created) => created.createObjectStore('kept') });
+
+export async function recall<Key extends keyof Kept>(key: Key): Promise<Kept[Key] | undefined> {
+  return (await (await database).get('kept', key)) as Kept[Key] | undefined;
+}
+
+export async function keep<Key extends keyof Kept>(key: Key, value: Kept[Key]): Promise<void> {
+  await (await database).put('kept', value, key);
+}

@@ -1,0 +1,79 @@
+import type { Failure } from '../../protocol/errors.ts';
+
+/** What a tab shows, or is about to show. */
+export interface Page {
+  url: string;
+  /** Our own page stands in for the archive's. */
+  notice?: Failure;
+  /** The notice is a holding page, to be reloaded after so long. */
+  holdMs?: number;
+  isImage?: boolean;
+  /** It was loaded while its site's images were open. */
+  withImages?: boolean;
+  unreachable?: boolean;
+  /** Its site rests, so nothing may be done on it. */
+  rest?: Failure | undefined;
+}
+
+/** A copy of our script in one frame. */
+export interface Sentry {
+  sessionId: string | undefined;
+  contextId: number;
+  /** The check for a human that it sees. */
+  check: string;
+}
+
+export interface AgentTab {
+  attached: boolean;
+  /** Attached, and with no navigation under way that began before that. */
+  watched: boolean;
+  mainFrame?: string;
+  page?: Page;
+  next?: Page | undefined;
+  /** The page request that is on its way, and its slot. */
+  flight?: { id: string | undefined; url: string; slot: number | undefined } | undefined;
+  sentries: Sentry[];
+}
+
+interface State {
+  tabs: [number, AgentTab][];
+  takenOver: number[];
+  groups: number[];
+  activity: Activity;
+}
+
+interface Activity {
+  period: string;
+  lastSign: number;
+  ended: boolean;
+}
+
+/** What the guard knows of tabs. Like the session rules, it outlives the worker but not the browser. */
+export class Memory {
+  tabs = new Map<number, AgentTab>();
+  takenOver = new Set<number>();
+  groups = new Set<number>();
+  activity: Activity = { period: '', lastSign: 0, ended: true };
+  #saving = false;
+
+  async recall(): Promise<void> {
+    const { guard } = await chrome.storage.session.get<{ guard?: State }>('guard');
+    if (!guard) return;
+    this.tabs = new Map(guard.tabs);
+    this.takenOver = new Set(guard.takenOver);
+    this.groups = new Set(guard.groups);
+    this.activity = guard.activity;
+  }
+
+  /** Call it after, or in the same turn as, any change. */
+  save(): void {
+    if (this.#saving) return;
+    this.#saving = true;
+    queueMicrotask(() => {
+      this.#saving = false;
+      const { tabs, takenOver, groups, activity } = this;
+      const guard: State = { tabs: [...tabs], takenOver: [...takenOver], groups: [...groups], activity };
+      void chrome.storage.session.set({ guard });
+    });
+  }
+}

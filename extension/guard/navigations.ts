@@ -1,0 +1,174 @@
+import { parseAddress } from '../../policy/address.ts';
+import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
+import { imagesClosedAt } from '../../policy/page-request.ts';
+import { failureOf } from '../../protocol/errors.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import type { Passage } from '../../protocol/guard.ts';
+import type { Answers } from './answers.ts';
+import type { Core } from './core.ts';
+import type { AgentTab } from './memory.ts';
+import type { PausedRequest } from './paused-request.ts';
+import type { Watch } from './watch.ts';
+
+const NO_UPLOAD: Failure = {
+  code: 'upload',
+  message: 'The agent sends no files to an archive.',
+  hint: 'If the archive needs one, leave it to the human: strom task wait <task> --kind web --on "<what to send>"',
+};
+
+/** Lets each page that an agent's tab is about to open go, or shows a holding or refusal page in its place. */
+export class Navigations {
+  readonly #core: Core;
+  readonly #watch: Watch;
+  readonly #answers: Answers;
+  /** The refusals that pages being taken away are to make room for. */
+  readonly #evictions = new Map<number, Failure>();
+  readonly #flights = new Map<number, AgentTab>();
+
+  constructor(core: Core, watch: Watch, answers: Answers) {
+    this.#core = core;
+    this.#watch = watch;
+    this.#answers = answers;
+    const { debugging, memory } = core;
+    debugging.on(
+      'Network.loadingFailed',
+      core.listener(({ tabId }, { requestId }: { requestId: string }) => {
+        const tab = memory.tabs.get(tabId);
+        if (tab?.flight?.id === requestId) this.#landed(tab);
+      }),
+    );
+    debugging.on(
+      'Page.javascriptDialogOpening',
+      core.listener((target) => {
+        // A page that is being taken away does not get to ask whether it may stay.
+        return (
+          this.#evictions.has(target.tabId) &&
+          debugging.send(target, 'Page.handleJavaScriptDialog', { accept: true })
+        );
+      }),
+    );
+    debugging.onDetach.add(core.listener((tabId) => this.#left(tabId)));
+  }
+
+  /** Replaces what the tab shows by the refusal, without a request. */
+  async evict(tabId: number, url: string, refusal: Failure): Promise<void> {
+    if (this.#evictions.has(tabId)) return;
+    this.#evictions.set(tabId, refusal);
+    this.#core.noteBlocked(tabId, url, refusal.code);
+    await chrome.tabs.update(tabId, { url: url.split('#', 1).join('') });
+  }
+
+  async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
+    const { rules, memory } = this.#core;
+    const { tabId, url, event } = paused;
+    const held = rules.atGate(url);
+    if (held) {
+      await this.#watch.confirm(tabId);
+      return paused.redirect(held.url);
+    }
+
+    const redirectedFrom =
+      event.redirectedRequestId && tab.flight?.id === event.networkId ? tab.flight?.url : undefined;
+    this.#landed(tab);
+    const passage = await this.#passage(paused, tab, redirectedFrom);
+    if (passage.kind === 'refuse') return this.#refuse(paused, tab, passage.failure);
+    if (passage.kind === 'hold') {
+      const { waitMs, reason, advice } = passage;
+      tab.next = { url, notice: { code: 'pace', message: reason, hint: advice }, holdMs: waitMs };
+      memory.save();
+      return paused.show(503, { title: 'Waiting for its turn', reason, advice, url, code: 'pace' });
+    }
+
+    const host = parseAddress(url)?.host;
+    tab.next = { url, withImages: !imagesClosedAt(rules.at, host) };
+    tab.flight = { id: event.networkId, url, slot: passage.slot };
+    this.#flights.set(tabId, tab);
+    memory.save();
+    await paused.goOn(rules.judges(host)).catch(() => this.#landed(tab));
+  }
+
+  async answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
+    const { tabId, url } = paused;
+    const status = paused.event.responseStatusCode;
+    if (!this.#core.rules.judges(parseAddress(url)?.host)) return paused.goOn();
+
+    const humanCheck =
+      status === 403 &&
+      (isHumanCheckAnswer(status, (name) => paused.answerHeader(name)) ||
+        isHumanCheckPage(await paused.answerText().catch(() => '')));
+    const flight = tab.flight?.id === paused.event.networkId ? tab.flight : undefined;
+    this.#answers.report({
+      url,
+      slot: flight?.slot,
+      status,
+      retryAfter: paused.answerHeader('retry-after'),
+      humanCheck,
+    });
+    if (flight) flight.slot = undefined;
+    this.#core.memory.save();
+    if (!paused.isImageAnswer) return paused.goOn();
+
+    const asking = { ...this.#core.asking(tabId, url), image: true };
+    const { refusal } = await this.#core.link
+      .call('tab.judge', asking)
+      .catch((error: unknown) => ({ refusal: failureOf(error) }));
+    if (refusal) {
+      this.#core.noteBlocked(tabId, url, refusal.code);
+      return this.#refuse(paused, tab, refusal);
+    }
+    if (tab.next) tab.next.isImage = true;
+    return paused.goOn();
+  }
+
+  async #passage(paused: PausedRequest, tab: AgentTab, redirectedFrom: string | undefined): Promise<Passage> {
+    const { tabId, url } = paused;
+    const eviction = this.#evictions.get(tabId);
+    this.#evictions.delete(tabId);
+    if (eviction && tab.page?.url.startsWith(url)) return { kind: 'refuse', failure: eviction };
+
+    const address = parseAddress(url);
+    // The host also knows which loopback addresses are strom's own.
+    const mayBeOurs = address === undefined || /^(?:127\.|\[|0\.)|localhost$/.test(address.host);
+    const judged = this.#core.rules.judges(address?.host);
+    if (!judged && !mayBeOurs && tab.page?.holdMs === undefined) return { kind: 'go' };
+    if (judged && paused.isUpload) {
+      this.#core.noteBlocked(tabId, url, NO_UPLOAD.code);
+      return { kind: 'refuse', failure: NO_UPLOAD };
+    }
+    const opening = {
+      ...this.#core.asking(tabId, url),
+      post: paused.event.request.method !== 'GET',
+      redirectedFrom,
+    };
+    return this.#core.link.call('tab.open', opening).catch((error: unknown) => {
+      return judged || address === undefined ? { kind: 'refuse', failure: failureOf(error) } : { kind: 'go' };
+    });
+  }
+
+  #refuse(paused: PausedRequest, tab: AgentTab, failure: Failure): Promise<void> {
+    const { url } = paused;
+    tab.next = { url, notice: failure };
+    this.#core.memory.save();
+    return paused.show(403, {
+      title: 'Not opened',
+      reason: failure.message,
+      advice: failure.hint,
+      code: failure.code,
+      url,
+    });
+  }
+
+  /** The tab's request is over. If no answer was reported, the next one need not wait for it. */
+  #landed(tab: AgentTab): void {
+    if (tab.flight?.slot !== undefined) this.#answers.report({ url: tab.flight.url, slot: tab.flight.slot });
+    tab.flight = undefined;
+  }
+
+  async #left(tabId: number): Promise<void> {
+    const tab = this.#flights.get(tabId);
+    if (tab) this.#landed(tab);
+    this.#flights.delete(tabId);
+    this.#evictions.delete(tabId);
+    if (this.#core.link.state.kind === 'connected') await this.#core.link.call('tab.left', { tabId });
+  }
+}

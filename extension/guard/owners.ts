@@ -1,0 +1,172 @@
+import { Listeners } from '../listeners.ts';
+import type { Core } from './core.ts';
+import type { Owner } from './guard-api.ts';
+
+/** How long an agent has to claim a new tab. With the release it stays under a second. */
+const GRACE_MS = 800;
+const IDLE_MS = 10 * 60 * 1000;
+const IDLE_ALARM = 'agent-idle';
+
+/** "Claude", "Claude (MCP)" or "⏳Claude", but not a human's group for their ancestor Claude Dubois. */
+const AGENT_GROUP = /^[^\p{L}\p{N}]*Claude(?: \(MCP\))?$/u;
+
+/** Whose tab each is, and whether an agent is active. A tab stays the agent's until it is taken over. */
+export class Owners {
+  readonly onChange = new Listeners();
+  readonly ready: Promise<void>;
+  readonly #core: Core;
+  readonly #present = new Set<number>();
+  readonly #undecided = new Map<number, PromiseWithResolvers<undefined>>();
+
+  constructor(core: Core) {
+    this.#core = core;
+    const { tabs, tabGroups, webNavigation, alarms } = chrome;
+    tabs.onCreated.addListener(core.listener((tab) => this.#created(tab)));
+    tabs.onUpdated.addListener(
+      core.listener((tabId, { groupId }) => groupId !== undefined && this.#joined(tabId, groupId)),
+    );
+    tabs.onRemoved.addListener(core.listener((tabId) => this.#removed(tabId)));
+    tabs.onReplaced.addListener(core.listener((tabId, oldId) => this.#replaced(tabId, oldId)));
+    tabGroups.onCreated.addListener(core.listener((group) => this.#titled(group)));
+    tabGroups.onUpdated.addListener(core.listener((group) => this.#titled(group)));
+    webNavigation.onCreatedNavigationTarget.addListener(
+      core.listener(({ tabId, sourceTabId }) => {
+        if (this.ownerOf(sourceTabId) === 'agent') this.claim(tabId);
+        else if (!this.#undecided.has(sourceTabId)) this.#decided(tabId);
+      }),
+    );
+    alarms.onAlarm.addListener(core.listener(({ name }) => name === IDLE_ALARM && this.onChange.tell()));
+    this.ready = core.ready.then(() => this.#survey());
+  }
+
+  get agentActive(): boolean {
+    const { activity, tabs } = this.#core.memory;
+    return !activity.ended && (tabs.size > 0 || Date.now() - activity.lastSign < IDLE_MS);
+  }
+
+  ownerOf(tabId: number): Owner {
+    const { tabs, takenOver } = this.#core.memory;
+    return tabs.has(tabId) ? 'agent' : takenOver.has(tabId) ? 'taken-over' : 'human';
+  }
+
+  async whenKnown(tabId: number): Promise<Owner> {
+    await this.#undecided.get(tabId)?.promise;
+    return this.ownerOf(tabId);
+  }
+
+  humanTabs(): number[] {
+    return [...this.#present].filter((id) => !this.#undecided.has(id) && this.ownerOf(id) !== 'agent');
+  }
+
+  /** An agent has done something, just now or `agoMs` ago. */
+  sign(agoMs = 0): void {
+    const { memory } = this.#core;
+    const wasActive = this.agentActive;
+    const period = wasActive ? memory.activity.period : `period-${crypto.randomUUID()}`;
+    memory.activity = {
+      period,
+      lastSign: Math.max(memory.activity.lastSign, Date.now() - agoMs),
+      ended: false,
+    };
+    memory.save();
+    if (!wasActive) this.#changed();
+  }
+
+  agentEnded(): void {
+    this.#core.memory.activity.ended = true;
+    this.#changed();
+  }
+
+  claim(tabId: number): void {
+    if (this.ownerOf(tabId) === 'taken-over') return;
+    this.sign();
+    if (this.ownerOf(tabId) === 'agent') return;
+    this.#core.memory.tabs.set(tabId, { attached: false, watched: false, sentries: [] });
+    this.#decided(tabId);
+    this.#claimUntitledGroupOf(tabId).catch(console.debug);
+  }
+
+  takeOver(tabId: number): void {
+    if (this.#core.memory.tabs.delete(tabId)) this.#core.memory.takenOver.add(tabId);
+    this.#changed();
+  }
+
+  handBack(tabId: number): void {
+    if (this.#core.memory.takenOver.delete(tabId)) this.claim(tabId);
+  }
+
+  #changed(): void {
+    const { memory } = this.#core;
+    memory.save();
+    if (this.agentActive && memory.tabs.size === 0) {
+      void chrome.alarms.create(IDLE_ALARM, { when: memory.activity.lastSign + IDLE_MS + 1000 });
+    }
+    this.onChange.tell();
+  }
+
+  #decided(tabId: number): void {
+    this.#undecided.get(tabId)?.resolve(undefined);
+    this.#undecided.delete(tabId);
+    this.#changed();
+  }
+
+  #created({ id, groupId }: chrome.tabs.Tab): void {
+    if (id === undefined) return;
+    this.#present.add(id);
+    if (this.ownerOf(id) === 'agent') return;
+    this.#undecided.set(id, Promise.withResolvers());
+    setTimeout(() => this.#undecided.has(id) && this.#decided(id), GRACE_MS);
+    this.#joined(id, groupId);
+  }
+
+  #joined(tabId: number, groupId: number): void {
+    if (this.#core.memory.groups.has(groupId)) this.claim(tabId);
+  }
+
+  #removed(tabId: number): void {
+    const { memory } = this.#core;
+    if (memory.tabs.has(tabId) && !memory.activity.ended) this.sign();
+    for (const set of [this.#present, memory.tabs, memory.takenOver]) set.delete(tabId);
+    this.#decided(tabId);
+  }
+
+  #replaced(tabId: number, oldId: number): void {
+    const owner = this.ownerOf(oldId);
+    this.#present.add(tabId);
+    if (owner === 'agent') this.claim(tabId);
+    if (owner === 'taken-over') this.#core.memory.takenOver.add(tabId);
+    this.#removed(oldId);
+  }
+
+  async #titled({ id, title = '' }: chrome.tabGroups.TabGroup): Promise<void> {
+    if (AGENT_GROUP.test(title)) await this.#claimGroup(id);
+  }
+
+  async #claimGroup(groupId: number): Promise<void> {
+    const { memory } = this.#core;
+    if (memory.groups.has(groupId)) return;
+    memory.groups.add(groupId);
+    memory.save();
+    for (const { id } of await chrome.tabs.query({ groupId })) if (id !== undefined) this.claim(id);
+  }
+
+  /** The agent's group may have no title. One that the human has named stays theirs. */
+  async #claimUntitledGroupOf(tabId: number): Promise<void> {
+    const { groupId } = await chrome.tabs.get(tabId);
+    if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabGroups.get(groupId)).title) return;
+    const members = await chrome.tabs.query({ groupId });
+    const isHumans = ({ id }: chrome.tabs.Tab): boolean => id !== undefined && this.humanTabs().includes(id);
+    if (!members.some(isHumans)) await this.#claimGroup(groupId);
+  }
+
+  /** Catches up with what happened while the worker was not running. */
+  async #survey(): Promise<void> {
+    const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
+    for (const { id, groupId } of tabs) {
+      if (id === undefined) continue;
+      this.#present.add(id);
+      if (this.ownerOf(id) === 'human') this.#joined(id, groupId);
+    }
+    await Promise.all(groups.map((group) => this.#titled(group)));
+  }
+}

@@ -1,0 +1,109 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { spend } from '../../policy/burst.ts';
+import type { Allowance } from '../../policy/burst.ts';
+import { looksLikeImage } from '../../policy/image-address.ts';
+import { imagesClosedAt, pageRequestRefusal } from '../../policy/page-request.ts';
+import type { Answers } from './answers.ts';
+import type { Core } from './core.ts';
+import type { AgentTab } from './memory.ts';
+import type { PausedRequest } from './paused-request.ts';
+import type { Turns } from './turns.ts';
+
+const DATA_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource', 'Prefetch', 'Ping', 'Other'];
+/** A page may try hundreds of refused requests. The activity log needs only the first few. */
+const LOGGED_A_PAGE = 10;
+
+interface Tally {
+  page: AgentTab['page'];
+  logged: number;
+  parts?: Allowance;
+  data?: Allowance;
+}
+
+interface ResponseEvent {
+  type: string;
+  frameId?: string;
+  response: { url: string; status: number; headers: Record<string, string> };
+}
+
+/** Judges what the agent's pages ask for by themselves, and learns from the answers. */
+export class PageRequests {
+  readonly #core: Core;
+  readonly #turns: Turns;
+  readonly #tallies = new WeakMap<AgentTab, Tally>();
+
+  constructor(core: Core, turns: Turns, answers: Answers) {
+    this.#core = core;
+    this.#turns = turns;
+    core.debugging.on(
+      'Network.responseReceived',
+      core.listener(({ tabId }, { type, frameId, response: { url, status, headers } }: ResponseEvent) => {
+        if (status !== 429 && status !== 503) return;
+        const isPage = type === 'Document' && frameId === core.memory.tabs.get(tabId)?.mainFrame;
+        const retryAfter = Object.entries(headers).find(
+          ([name]) => name.toLowerCase() === 'retry-after',
+        )?.[1];
+        if (!isPage && core.rules.judges(parseAddress(url)?.host))
+          answers.report({ url, status, retryAfter });
+      }),
+    );
+  }
+
+  async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
+    const address = parseAddress(paused.url);
+    if (!address) return paused.block();
+    const { rules } = this.#core;
+    const { resourceType } = paused.event;
+    const pageHosts = this.#pageHosts(paused, tab);
+    const isImage = resourceType === 'Image';
+
+    const refusal =
+      pageRequestRefusal(rules.at, { address, isImage, pageHosts }) ??
+      (rules.judges(address.host) ? await this.#archiveRefusal(paused, tab, address) : undefined);
+    if (refusal) return this.#block(paused, tab, refusal);
+    const imagesClosed = [address.host, ...pageHosts].some((host) => imagesClosedAt(rules.at, host));
+    return paused.goOn(imagesClosed && DATA_TYPES.includes(resourceType));
+  }
+
+  /** Only an answer that must not be an image is looked at. */
+  answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
+    return paused.isImageAnswer ? this.#block(paused, tab, 'needs-permission') : paused.goOn();
+  }
+
+  /** A new page's first requests may come before word of its commit. A frame names itself as referrer. */
+  #pageHosts(paused: PausedRequest, tab: AgentTab): string[] {
+    const referrer = parseAddress(paused.requestHeader('referer') ?? '')?.host;
+    const [shown, coming] = [tab.page, tab.next].map((page) => page && parseAddress(page.url)?.host);
+    const tops = coming !== undefined && coming === referrer ? [coming] : [shown, coming];
+    return [...tops, referrer].filter((host) => host !== undefined);
+  }
+
+  async #archiveRefusal(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
+    const { resourceType } = paused.event;
+    if (tab.page?.rest && !tab.next) return 'resting';
+    if (paused.isUpload) return 'upload';
+    // A page fetched ahead would later open without being counted or paced.
+    if (resourceType === 'Prefetch' || paused.requestHeader('sec-purpose')) return 'prefetch';
+
+    const isPicture = resourceType === 'Image' || looksLikeImage(address);
+    const kind = !isPicture && DATA_TYPES.includes(resourceType) ? 'data' : 'parts';
+    const tally = this.#tallyOf(tab);
+    const allowance = spend(kind, tally[kind], performance.now());
+    if (!allowance) return 'burst';
+    tally[kind] = allowance;
+    return isPicture ? this.#turns.refusalOf(paused, tab, address) : undefined;
+  }
+
+  #tallyOf(tab: AgentTab): Tally {
+    const tally = this.#tallies.get(tab) ?? { page: tab.page, logged: 0 };
+    if (tally.page !== tab.page) Object.assign(tally, { page: tab.page, logged: 0 });
+    this.#tallies.set(tab, tally);
+    return tally;
+  }
+
+  #block(paused: PausedRequest, tab: AgentTab, code: string): Promise<void> {
+    if (this.#tallyOf(tab).logged++ < LOGGED_A_PAGE) this.#core.noteBlocked(paused.tabId, paused.url, code);
+    return paused.block();
+  }
+}

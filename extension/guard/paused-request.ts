@@ -1,0 +1,102 @@
+import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
+import type { Notice } from '../../policy/notice-page.ts';
+import type { Debugging, Target } from './debugging.ts';
+
+/** The parameters of `Fetch.requestPaused`. */
+export interface PausedEvent {
+  requestId: string;
+  /** The same for every hop of a redirect. */
+  networkId?: string;
+  redirectedRequestId?: string;
+  frameId: string;
+  resourceType: string;
+  request: {
+    url: string;
+    urlFragment?: string;
+    method: string;
+    headers: Record<string, string>;
+    hasPostData?: boolean;
+    postDataEntries?: { bytes?: string }[];
+  };
+  responseStatusCode?: number;
+  responseErrorReason?: string;
+  responseHeaders?: { name: string; value: string }[];
+}
+
+function base64(text: string): string {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+}
+
+/** A request of an agent's tab that waits for our word, before it leaves or with its answer. */
+export class PausedRequest {
+  readonly tabId: number;
+  readonly event: PausedEvent;
+  readonly #send: <Result>(method: string, params?: Record<string, unknown>) => Promise<Result>;
+
+  constructor(debugging: Debugging, target: Target, event: PausedEvent) {
+    this.tabId = target.tabId;
+    this.event = event;
+    this.#send = (method, params) =>
+      debugging.send(target, method, { requestId: event.requestId, ...params });
+  }
+
+  get url(): string {
+    return this.event.request.url;
+  }
+
+  get isAnswered(): boolean {
+    return this.event.responseStatusCode !== undefined || this.event.responseErrorReason !== undefined;
+  }
+
+  get isImageAnswer(): boolean {
+    return /^image\//i.test(this.answerHeader('content-type') ?? '');
+  }
+
+  /** A file that a form or a script sends. The debugger is not shown the bytes of one on disk. */
+  get isUpload(): boolean {
+    const { hasPostData, postDataEntries = [] } = this.event.request;
+    const type = this.requestHeader('content-type') ?? '';
+    if (!hasPostData) return false;
+    if (/^(?:image|audio|video)\/|^application\/(?:pdf|zip)/i.test(type)) return true;
+    if (!/^multipart\//i.test(type)) return false;
+    const text = postDataEntries.map(({ bytes = '' }) => atob(bytes)).join('');
+    return text === '' || /filename\*?=(?!"")/i.test(text);
+  }
+
+  requestHeader(name: string): string | undefined {
+    return Object.entries(this.event.request.headers).find(([each]) => each.toLowerCase() === name)?.[1];
+  }
+
+  answerHeader(name: string): string | undefined {
+    return this.event.responseHeaders?.find((header) => header.name.toLowerCase() === name)?.value;
+  }
+
+  async answerText(): Promise<string> {
+    const { body, base64Encoded } = await this.#send<{ body: string; base64Encoded: boolean }>(
+      'Fetch.getResponseBody',
+    );
+    return base64Encoded ? atob(body) : body;
+  }
+
+  /** With `seeAnswer`, it pauses again when the answer's headers are in. */
+  goOn(seeAnswer = false): Promise<void> {
+    return this.#send('Fetch.continueRequest', this.isAnswered ? {} : { interceptResponse: seeAnswer });
+  }
+
+  block(): Promise<void> {
+    return this.#send('Fetch.failRequest', { errorReason: 'BlockedByClient' });
+  }
+
+  redirect(url: string): Promise<void> {
+    return this.#answer(307, { location: url, 'cache-control': 'no-store' }, '');
+  }
+
+  show(status: number, notice: Notice): Promise<void> {
+    return this.#answer(status, NOTICE_HEADERS, noticePage(notice));
+  }
+
+  #answer(responseCode: number, headers: Record<string, string>, body: string): Promise<void> {
+    const responseHeaders = Object.entries(headers).map(([name, value]) => ({ name, value }));
+    return this.#send('Fetch.fulfillRequest', { responseCode, responseHeaders, body: base64(body) });
+  }
+}

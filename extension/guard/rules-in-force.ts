@@ -1,0 +1,56 @@
+import shipped from '../../assets/archives.json';
+import { readGateAddress } from '../../policy/browser-rules.ts';
+import { indexSiteRules } from '../../policy/page-request.ts';
+import type { RulesAt } from '../../policy/page-request.ts';
+import type { Rulebook } from '../../protocol/guard.ts';
+import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
+import { keep, recall } from './kept.ts';
+
+/** A tab may still be on its way to the gate of a host that has just ended. */
+const GATES_KEPT = 4;
+
+/** Until a host has spoken, every listed archive is closed. Chrome never connects to port 1. */
+const BEFORE_ANY_HOST: Rulebook = {
+  gate: 'http://127.0.0.1:1/no-host/',
+  agentIds: [CLAUDE_IN_CHROME_ID],
+  everySite: false,
+  sites: shipped.entries.map(({ host }) => ({
+    scope: host,
+    closed: true,
+    images: false,
+    forbiddenPaths: [],
+  })),
+};
+
+/** The last rulebook that the host sent. */
+export class RulesInForce {
+  book = BEFORE_ANY_HOST;
+  at: RulesAt = indexSiteRules(this.book.sites);
+  #gates = [this.book.gate];
+
+  async recall(): Promise<void> {
+    const kept = await recall('rules').catch(() => undefined);
+    if (kept) this.#adopt(kept.book, kept.gates);
+  }
+
+  async update(book: Rulebook): Promise<void> {
+    this.#adopt(book, [...new Set([book.gate, ...this.#gates])].slice(0, GATES_KEPT));
+    // A full disk must not keep new rules from holding now.
+    await keep('rules', { book, gates: this.#gates }).catch(() => undefined);
+  }
+
+  #adopt(book: Rulebook, gates: string[]): void {
+    this.book = book;
+    this.at = indexSiteRules(book.sites);
+    this.#gates = gates;
+  }
+
+  /** Outside a research, the agent's work on other sites is none of ours. */
+  judges(host: string | undefined): boolean {
+    return host !== undefined && (this.book.everySite || this.at(host).length > 0);
+  }
+
+  atGate(url: string): ReturnType<typeof readGateAddress> {
+    return readGateAddress(this.#gates, url);
+  }
+}

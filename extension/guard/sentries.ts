@@ -1,0 +1,166 @@
+import { parseAddress } from '../../policy/address.ts';
+import { shellWord } from '../../policy/words.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import { Listeners } from '../listeners.ts';
+import type { Core } from './core.ts';
+import type { Target } from './debugging.ts';
+import type { GuardApi } from './guard-api.ts';
+import { ORDER, REPORT, WORLD } from './in-page/names.ts';
+import type { Orders, Report } from './in-page/names.ts';
+import sentrySource from './in-page/sentry.ts?page-script';
+import sideDoorsSource from './in-page/side-doors.ts?page-script';
+import type { AgentTab, Sentry } from './memory.ts';
+
+/** Some checks pass by themselves. One that is still there after this long needs the human. */
+const CALL_HUMAN_MS = 15_000;
+
+/** Keeps a script in every frame of the agent's tabs, which refuses uploads and, when told to, all input. */
+export class Sentries {
+  readonly onInput = new Listeners<[tabId: number, real: boolean]>();
+  readonly onCheck = new Listeners();
+  readonly onHumanNeeded: GuardApi['onHumanNeeded'] = new Listeners();
+  readonly #core: Core;
+  readonly #calls = new Map<number, ReturnType<typeof setTimeout>>();
+
+  constructor(core: Core) {
+    this.#core = core;
+    const { debugging } = core;
+    debugging.prepare((target) => {
+      const inject = (source: string, worldName?: string): Promise<unknown> =>
+        debugging.send(target, 'Page.addScriptToEvaluateOnNewDocument', {
+          source,
+          worldName,
+          runImmediately: true,
+        });
+      const binding = debugging.send(target, 'Runtime.addBinding', {
+        name: REPORT,
+        executionContextName: WORLD,
+      });
+      return Promise.all([binding, inject(sentrySource, WORLD), inject(sideDoorsSource)]);
+    });
+    debugging.on(
+      'Runtime.bindingCalled',
+      core.listener((target, call: { name: string; payload: string; executionContextId: number }) => {
+        return (
+          call.name === REPORT &&
+          this.#reported(target, call.executionContextId, JSON.parse(call.payload) as Report)
+        );
+      }),
+    );
+    debugging.on(
+      'Runtime.executionContextDestroyed',
+      core.listener(({ tabId, sessionId }, { executionContextId }: { executionContextId: number }) =>
+        this.#gone(
+          tabId,
+          (sentry) => sentry.sessionId === sessionId && sentry.contextId === executionContextId,
+        ),
+      ),
+    );
+    debugging.on(
+      'Runtime.executionContextsCleared',
+      core.listener(({ tabId, sessionId }) => this.#gone(tabId, (sentry) => sentry.sessionId === sessionId)),
+    );
+    debugging.on(
+      'Target.detachedFromTarget',
+      core.listener(({ tabId }, { sessionId }: { sessionId: string }) =>
+        this.#gone(tabId, (sentry) => sentry.sessionId === sessionId),
+      ),
+    );
+  }
+
+  /** The name of the check for a human that the tab shows. */
+  checkIn(tabId: number): string | undefined {
+    const tab = this.#core.memory.tabs.get(tabId);
+    return tab && this.#isJudged(tab) ? tab.sentries.find((sentry) => sentry.check)?.check : undefined;
+  }
+
+  checkRefusal(tabId: number): Failure | undefined {
+    const check = this.checkIn(tabId);
+    if (check === undefined) return undefined;
+    const url = this.#core.memory.tabs.get(tabId)?.page?.url ?? '';
+    return {
+      code: 'human-check',
+      message: `This page shows a check for a human (${check}), which the agent never passes.`,
+      hint: `Wait 20 s: it may end by itself, or else the human is called. If it stays: strom task wait <task> --check ${shellWord(url)}`,
+    };
+  }
+
+  /** Tells the tab's sentries how things stand now. */
+  async order(tabId: number): Promise<void> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (!tab) return;
+    const check = this.checkIn(tabId);
+    this.#callHumanLater(tabId, check);
+    await this.#give(tabId, tab.sentries, {
+      judged: this.#isJudged(tab),
+      frozen: Boolean(check ?? tab.page?.rest),
+    });
+  }
+
+  /** Leaves the page as the human expects it. */
+  standDown(tabId: number, tab: AgentTab): Promise<void> {
+    this.#callHumanLater(tabId, undefined);
+    return this.#give(tabId, tab.sentries, { judged: false, frozen: false, dismissed: true });
+  }
+
+  #isJudged({ page }: AgentTab): boolean {
+    return this.#core.rules.judges(parseAddress(page?.url ?? '')?.host);
+  }
+
+  async #give(tabId: number, sentries: Sentry[], orders: Orders): Promise<void> {
+    const expression = `globalThis.${ORDER}?.(${JSON.stringify(orders)})`;
+    const { debugging } = this.#core;
+    await Promise.allSettled(
+      sentries.map(({ sessionId, contextId }) =>
+        debugging.send({ tabId, sessionId }, 'Runtime.evaluate', { expression, contextId }),
+      ),
+    );
+  }
+
+  async #reported({ tabId, sessionId }: Target, contextId: number, report: Report): Promise<void> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (!tab) return;
+    if (report.kind === 'input') return this.onInput.tell(tabId, report.real);
+    if (report.kind === 'upload') return this.#core.noteBlocked(tabId, tab.page?.url ?? '', 'upload');
+    const others = tab.sentries.filter(
+      (sentry) => sentry.sessionId !== sessionId || sentry.contextId !== contextId,
+    );
+    await this.#replace(tabId, tab, [
+      ...others,
+      { sessionId, contextId, check: report.kind === 'check' ? report.name : '' },
+    ]);
+  }
+
+  async #gone(tabId: number, isGone: (sentry: Sentry) => boolean): Promise<void> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (tab?.sentries.some(isGone))
+      await this.#replace(
+        tabId,
+        tab,
+        tab.sentries.filter((sentry) => !isGone(sentry)),
+      );
+  }
+
+  async #replace(tabId: number, tab: AgentTab, sentries: Sentry[]): Promise<void> {
+    const before = this.checkIn(tabId);
+    tab.sentries = sentries;
+    this.#core.memory.save();
+    if (this.checkIn(tabId) !== before) this.onCheck.tell();
+    await this.order(tabId);
+  }
+
+  #callHumanLater(tabId: number, check: string | undefined): void {
+    if (check === undefined) {
+      clearTimeout(this.#calls.get(tabId));
+      this.#calls.delete(tabId);
+    } else if (!this.#calls.has(tabId)) {
+      const url = this.#core.memory.tabs.get(tabId)?.page?.url ?? '';
+      const call = (): void => {
+        if (this.checkIn(tabId) === undefined) return;
+        this.#core.noteBlocked(tabId, url, 'human-check');
+        this.onHumanNeeded.tell({ tabId, host: parseAddress(url)?.host ?? '', check });
+      };
+      this.#calls.set(tabId, setTimeout(call, CALL_HUMAN_MS));
+    }
+  }
+}

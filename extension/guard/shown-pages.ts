@@ -1,0 +1,123 @@
+import { parseAddress, samePage } from '../../policy/address.ts';
+import { imagesClosedAt, pageRequestRefusal } from '../../policy/page-request.ts';
+import { failureOf } from '../../protocol/errors.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import { Listeners } from '../listeners.ts';
+import type { Core } from './core.ts';
+import type { Page } from './memory.ts';
+import type { Navigations } from './navigations.ts';
+import type { Watch } from './watch.ts';
+
+const IMAGES_CLOSED: Failure = {
+  code: 'needs-permission',
+  message: "This page was showing images, which now need the human's permission.",
+  hint: 'Open the address again to read the page without them.',
+};
+
+interface Frame {
+  parentId?: string;
+  url: string;
+  unreachableUrl?: string;
+}
+
+function isSame(one: string, other: string): boolean {
+  const [first, second] = [parseAddress(one), parseAddress(other)];
+  return first !== undefined && second !== undefined && samePage(first, second);
+}
+
+/** Follows what each of the agent's tabs shows, and takes a page away when its site closes. */
+export class ShownPages {
+  /** A tab shows another page, or its page has begun or ended a rest. */
+  readonly onChange = new Listeners<[tabId: number]>();
+  readonly #core: Core;
+  readonly #navigations: Navigations;
+  readonly #timers = new Map<number, ReturnType<typeof setTimeout>>();
+
+  constructor(core: Core, watch: Watch, navigations: Navigations) {
+    this.#core = core;
+    this.#navigations = navigations;
+    core.debugging.on(
+      'Page.frameNavigated',
+      core.listener(({ tabId, sessionId }, { frame, type }: { frame: Frame; type: string }) => {
+        const tab = core.memory.tabs.get(tabId);
+        if (!tab || sessionId || frame.parentId) return;
+        const url = frame.unreachableUrl ?? frame.url;
+        const judged =
+          type !== 'BackForwardCacheRestore' && tab.next && isSame(tab.next.url, url) ? tab.next : undefined;
+        if (judged) tab.next = undefined;
+        const page = Object.assign(judged ?? { url, withImages: true }, {
+          unreachable: frame.unreachableUrl !== undefined,
+        });
+        return this.#show(tabId, page, judged !== undefined);
+      }),
+    );
+    watch.onAttached.add(
+      core.listener((tabId, url) => {
+        const known = core.memory.tabs.get(tabId)?.page;
+        return this.#show(tabId, known && isSame(known.url, url) ? known : { url, withImages: true }, false);
+      }),
+    );
+    // A worker that wakes has lost its timers.
+    core.listener(() =>
+      [...core.memory.tabs].map(([tabId, { page }]) => page && this.#resumeLater(tabId, page)),
+    )();
+  }
+
+  /** Judges every shown page anew, as the rules or the ledger have changed. */
+  async review(): Promise<void> {
+    await Promise.allSettled(
+      [...this.#core.memory.tabs].map(async ([tabId, { page }]) => page && this.#judge(tabId, page)),
+    );
+  }
+
+  async #show(tabId: number, page: Page, judged: boolean): Promise<void> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (!tab) return;
+    tab.page = page;
+    this.#core.memory.save();
+    this.#resumeLater(tabId, page);
+    this.onChange.tell(tabId);
+    // The page's own answer may have rested its site.
+    await this.#judge(tabId, page, judged);
+  }
+
+  #resumeLater(tabId: number, page: Page): void {
+    if (page.holdMs !== undefined) this.#later(tabId, page, page.holdMs, () => chrome.tabs.reload(tabId));
+  }
+
+  #later(tabId: number, page: Page, ms: number, work: () => Promise<void>): void {
+    clearTimeout(this.#timers.get(tabId));
+    const due = this.#core.listener(() => {
+      this.#timers.delete(tabId);
+      return this.#core.memory.tabs.get(tabId)?.page === page && work();
+    });
+    this.#timers.set(tabId, setTimeout(due, ms));
+  }
+
+  async #judge(tabId: number, page: Page, justJudged = false): Promise<void> {
+    const { rules, memory } = this.#core;
+    const address = /^https?:/.test(page.url) ? parseAddress(page.url) : undefined;
+    if (!address || page.notice || page.unreachable || rules.atGate(page.url) || !rules.judges(address.host))
+      return;
+
+    const asking = { ...this.#core.asking(tabId, page.url), image: page.isImage === true };
+    const { refusal, retryInMs } = await this.#core.link.call('tab.judge', asking).catch((error: unknown) => {
+      const closed =
+        !justJudged && pageRequestRefusal(rules.at, { address, isImage: asking.image, pageHosts: [] });
+      return closed
+        ? { refusal: failureOf(error), retryInMs: undefined }
+        : { refusal: page.rest, retryInMs: undefined };
+    });
+    if (memory.tabs.get(tabId)?.page !== page) return;
+
+    const rest = refusal?.code === 'resting' ? refusal : undefined;
+    if (refusal && !rest) return this.#navigations.evict(tabId, page.url, refusal);
+    if (page.withImages && imagesClosedAt(rules.at, address.host))
+      return this.#navigations.evict(tabId, page.url, IMAGES_CLOSED);
+    if (retryInMs !== undefined) this.#later(tabId, page, retryInMs, () => this.#judge(tabId, page));
+    const changed = Boolean(rest) !== Boolean(page.rest);
+    page.rest = rest;
+    memory.save();
+    if (changed) this.onChange.tell(tabId);
+  }
+}

@@ -1,0 +1,143 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { pictureOf } from '../../policy/picture.ts';
+import type { Picture } from '../../policy/picture.ts';
+import { failureOf } from '../../protocol/errors.ts';
+import type { Answers } from './answers.ts';
+import type { Core } from './core.ts';
+import type { AgentTab, Page } from './memory.ts';
+import type { PausedRequest } from './paused-request.ts';
+
+/** A new picture this soon after a click or key was caused by it. */
+const CAUSED_MS = 2000;
+/** What a page or a turn asks for in this time belongs to it. */
+const SAME_TURN_MS = 2000;
+/** Word of a click travels beside the request that it caused, and may come second. */
+const INPUT_LAG_MS = 25;
+/** A viewer may show two facing pages. */
+const TILED_A_TURN = 2;
+
+/** The opening of a page, or one turn of its viewer. */
+interface Turn {
+  /** Ends when its pictures may be asked for, with the code of the refusal if they may not. */
+  outcome: Promise<string | undefined>;
+  until: number;
+  pictures: Set<string>;
+  tiled: number;
+  /** Settles its slot once this request is answered. */
+  unanswered?: { requestId?: string | undefined; settle(): void } | undefined;
+}
+
+interface Leafing {
+  turn: Turn;
+  seen: Set<string>;
+  /** The time of the last click or key since the turn began. */
+  inputAt: number | undefined;
+}
+
+const newTurn = (until: number): Turn => ({
+  outcome: Promise.resolve(undefined),
+  until,
+  pictures: new Set(),
+  tiled: 0,
+});
+
+/** Counts and paces a viewer's turn to another image like a page that is opened, by holding its requests. */
+export class Turns {
+  readonly #core: Core;
+  readonly #answers: Answers;
+  readonly #pages = new WeakMap<Page, Leafing>();
+
+  constructor(core: Core, answers: Answers) {
+    this.#core = core;
+    this.#answers = answers;
+    const ended = core.listener(({ tabId }: { tabId: number }, { requestId }: { requestId: string }) => {
+      const unanswered = this.#leafingIn(tabId)?.turn.unanswered;
+      if (unanswered?.requestId === requestId) unanswered.settle();
+    });
+    core.debugging.on('Network.responseReceived', ended);
+    core.debugging.on('Network.loadingFailed', ended);
+  }
+
+  input(tabId: number): void {
+    const leafing = this.#leafingIn(tabId);
+    if (leafing) leafing.inputAt = performance.now();
+  }
+
+  /** A turn that we are about to make ourselves. */
+  async begin(tabId: number, page: Page): Promise<void> {
+    const leafing = this.#leafingOf(page);
+    await this.#paid(tabId, page, this.#next(leafing));
+  }
+
+  async refusalOf(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
+    const picture = pictureOf(address);
+    const page = tab.next && !tab.next.notice && tab.flight?.slot === undefined ? tab.next : tab.page;
+    if (!picture || !page || !this.#core.rules.judges(parseAddress(page.url)?.host)) return undefined;
+    const leafing = this.#leafingOf(page);
+    if (leafing.seen.size > 0 && !leafing.turn.pictures.has(picture.id)) {
+      await new Promise((resolve) => setTimeout(resolve, INPUT_LAG_MS));
+    }
+
+    if (this.#isTurn(leafing, picture)) {
+      const before = leafing.turn.outcome;
+      const turn = this.#next(leafing);
+      turn.outcome = before
+        .then(() => this.#paid(paused.tabId, page, turn))
+        .then(() => undefined)
+        .catch((error: unknown) => failureOf(error).code);
+    } else if (leafing.seen.has(picture.id) && !leafing.turn.pictures.has(picture.id)) return undefined;
+
+    const { turn } = leafing;
+    if (picture.tiled && !turn.pictures.has(picture.id)) turn.tiled++;
+    turn.pictures.add(picture.id);
+    leafing.seen.add(picture.id);
+    const refusal = await turn.outcome;
+    // A refused picture is a new one when it is asked for again.
+    if (refusal) for (const set of [turn.pictures, leafing.seen]) set.delete(picture.id);
+    if (turn.unanswered) turn.unanswered.requestId ??= paused.event.networkId;
+    return refusal;
+  }
+
+  #isTurn({ turn, seen, inputAt }: Leafing, picture: Picture): boolean {
+    const now = performance.now();
+    if (turn.pictures.has(picture.id)) return false;
+    if (inputAt !== undefined && now - inputAt < CAUSED_MS) return true;
+    // Without input, only another tiled scan is a turn: a page loads whole images as it is scrolled.
+    return picture.tiled && !seen.has(picture.id) && turn.tiled >= (now < turn.until ? TILED_A_TURN : 1);
+  }
+
+  #next(leafing: Leafing): Turn {
+    leafing.inputAt = undefined;
+    return (leafing.turn = newTurn(Infinity));
+  }
+
+  async #paid(tabId: number, { url }: Page, turn: Turn): Promise<void> {
+    const { slot } = await this.#core.link.call('tab.turn', this.#core.asking(tabId, url)).finally(() => {
+      turn.until = performance.now() + SAME_TURN_MS;
+    });
+    if (slot === undefined) return;
+    const settle = (): void => {
+      clearTimeout(unasked);
+      turn.unanswered = undefined;
+      this.#answers.report({ url, slot });
+    };
+    const unasked = setTimeout(settle, SAME_TURN_MS);
+    turn.unanswered = { settle };
+  }
+
+  #leafingIn(tabId: number): Leafing | undefined {
+    const page = this.#core.memory.tabs.get(tabId)?.page;
+    return page && this.#leafingOf(page);
+  }
+
+  #leafingOf(page: Page): Leafing {
+    const leafing = this.#pages.get(page) ?? {
+      turn: newTurn(performance.now() + SAME_TURN_MS),
+      seen: new Set(),
+      inputAt: undefined,
+    };
+    this.#pages.set(page, leafing);
+    return leafing;
+  }
+}

@@ -1,0 +1,100 @@
+import { Listeners } from '../listeners.ts';
+import type { Core } from './core.ts';
+import type { NetRules } from './net-rules.ts';
+import type { Owners } from './owners.ts';
+
+/**
+ * Brings each of the agent's tabs under our debugger. Until then Chrome's own rules keep it from
+ * every archive. The debugger does not see a navigation that began before it was attached, so a tab
+ * counts as watched only once that navigation is over.
+ */
+export class Watch {
+  /** The debugger has been attached to a tab that shows this address. */
+  readonly onAttached = new Listeners<[tabId: number, url: string]>();
+  readonly #core: Core;
+  readonly #netRules: NetRules;
+  readonly #attaching = new Map<number, Promise<void>>();
+
+  readonly #navigating = new Set<number>();
+
+  constructor(core: Core, owners: Owners, netRules: NetRules) {
+    this.#core = core;
+    this.#netRules = netRules;
+    const { debugging, memory } = core;
+
+    debugging.prepare(async (target) => {
+      const tab = memory.tabs.get(target.tabId);
+      const [{ frameTree }] = await Promise.all([
+        debugging.send<{ frameTree: { frame: { id: string } } }>(target, 'Page.getFrameTree'),
+        // A site's service worker would carry requests past every rule.
+        debugging.send(target, 'Network.setBypassServiceWorker', { bypass: true }),
+        debugging.send(target, 'Fetch.enable', { patterns: [{ urlPattern: 'http*' }] }),
+        !target.sessionId && debugging.send(target, 'Page.setPrerenderingAllowed', { isAllowed: false }),
+      ]);
+      if (tab && !target.sessionId) tab.mainFrame = frameTree.frame.id;
+    });
+    debugging.onDetach.add(core.listener((tabId) => this.#lost(tabId)));
+
+    const ended = core.listener(({ tabId, frameId }: { tabId: number; frameId: number }) => {
+      return frameId === 0 && this.#navigating.delete(tabId) && this.ensure(tabId);
+    });
+    const { webNavigation } = chrome;
+    webNavigation.onBeforeNavigate.addListener(
+      core.listener(({ tabId, frameId }) => frameId === 0 && this.#navigating.add(tabId)),
+    );
+    webNavigation.onCommitted.addListener(ended);
+    webNavigation.onErrorOccurred.addListener(ended);
+    chrome.tabs.onRemoved.addListener((tabId) => this.#navigating.delete(tabId));
+
+    const ensureAll = core.listener(() =>
+      Promise.all([...memory.tabs.keys()].map((tabId) => this.ensure(tabId))),
+    );
+    owners.onChange.add(ensureAll);
+    ensureAll();
+  }
+
+  /** Says whether the tab is watched now, with Chrome's rules in step. */
+  async ensure(tabId: number): Promise<boolean> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (!tab) return false;
+    if (!tab.attached) {
+      const attaching =
+        this.#attaching.get(tabId) ?? this.#attach(tabId).finally(() => this.#attaching.delete(tabId));
+      this.#attaching.set(tabId, attaching);
+      await attaching;
+    }
+    if (tab.attached && !this.#navigating.has(tabId)) tab.watched = true;
+    this.#core.memory.save();
+    await this.#netRules.sync();
+    return tab.watched;
+  }
+
+  /** The debugger has seen a page request of this tab, which has replaced any earlier navigation. */
+  async confirm(tabId: number): Promise<void> {
+    if (this.#core.memory.tabs.get(tabId)?.watched) return this.#netRules.sync();
+    await this.#attaching.get(tabId);
+    this.#navigating.delete(tabId);
+    await this.ensure(tabId);
+  }
+
+  async #attach(tabId: number): Promise<void> {
+    const { debugging, memory } = this.#core;
+    try {
+      await debugging.attach(tabId);
+      const { url = '' } = await chrome.tabs.get(tabId);
+      const tab = memory.tabs.get(tabId);
+      if (!tab) return await debugging.detach(tabId);
+      tab.attached = true;
+      this.onAttached.tell(tabId, url);
+    } catch {
+      // Chrome keeps some pages from every extension. The tab's next page gives a new chance.
+    }
+  }
+
+  async #lost(tabId: number): Promise<void> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (tab) Object.assign(tab, { attached: false, watched: false, sentries: [] });
+    this.#core.memory.save();
+    await this.#netRules.sync();
+  }
+}

@@ -1,0 +1,105 @@
+import type { SiteRule } from './page-request.ts';
+
+/** A rule for Chrome's declarativeNetRequest. These hold while the extension's worker sleeps. */
+export interface BrowserRule {
+  priority: number;
+  action: { type: 'block' | 'allow' } | { type: 'redirect'; redirect: { regexSubstitution: string } };
+  condition: Record<string, string | string[] | number[]>;
+}
+
+export interface Guarded {
+  gate: string;
+  agentIds: string[];
+  everySite: boolean;
+  sites: SiteRule[];
+}
+
+export interface Tabs {
+  agentActive: boolean;
+  human: number[];
+  /** The agent's tabs whose every request our debugger judges. */
+  watched: number[];
+  /** The agent's other tabs, which may ask an archive for nothing. */
+  unwatched: number[];
+}
+
+/** Why a tab was sent to the gate: the `agent` navigated it, or it is `new` to the guard. */
+export type GateCause = 'agent' | 'new';
+
+const PRIORITY = { closed: 1, newTab: 2, agentsWord: 3, watched: 4, gate: 5 };
+const NO_TAB = -1;
+const PAGE = { resourceTypes: ['main_frame'] };
+const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
+/** The debugger does not see these, so it cannot judge their paths. */
+const UNSEEN = { resourceTypes: ['websocket', 'webtransport', 'ping', 'csp_report', 'other'] };
+const BLOCK = { type: 'block' } as const;
+const ALLOW = { type: 'allow' } as const;
+
+/** Chrome's domains take in all subdomains, so this is a little wider than the scopes. */
+function domainsOf(sites: readonly SiteRule[]): string[] {
+  return [...new Set(sites.map(({ scope }) => scope.replace(/^www\./, '')))];
+}
+
+/** Conditions that match the scopes and no more: `www.x` brings bare `x`, but no other name under it. */
+function exactly(sites: readonly SiteRule[]): BrowserRule['condition'][] {
+  const bare = sites.flatMap(({ scope }) => (scope.startsWith('www.') ? scope.slice(4) : []));
+  const dotsOf = (host: string): number => host.split('.').length - 1;
+  return [
+    { requestDomains: sites.map(({ scope }) => scope) },
+    ...[...new Set(bare.map(dotsOf))].map((dots) => ({
+      requestDomains: bare.filter((host) => dotsOf(host) === dots),
+      regexFilter: `^https?://(?:[^/]*@)?[^./]+(?:\\.[^./]+){${dots}}\\.?(?::\\d+)?/.*`,
+    })),
+  ];
+}
+
+function toGate(gate: string, cause: GateCause, condition: BrowserRule['condition']): BrowserRule {
+  return {
+    priority: cause === 'agent' ? PRIORITY.agentsWord : PRIORITY.newTab,
+    action: { type: 'redirect', redirect: { regexSubstitution: `${gate}${cause}?\\0` } },
+    // A redirected form would lose its data.
+    condition: { regexFilter: '^https?://.*', ...PAGE, requestMethods: ['get'], ...condition },
+  };
+}
+
+/** Where a tab at the gate was going. */
+export function readGateAddress(
+  gates: readonly string[],
+  url: string,
+): { cause: GateCause; url: string } | undefined {
+  const gate = gates.find((each) => url.startsWith(each));
+  const [, cause, held] = (gate && /^(agent|new)\?(https?:\/\/.*)$/.exec(url.slice(gate.length))) ?? [];
+  return held === undefined ? undefined : { cause: cause as GateCause, url: held };
+}
+
+/** These outlive the browser, and so cover the moment between its start and the worker's. */
+export function lastingRules({ agentIds, sites }: Guarded): BrowserRule[] {
+  const condition = { initiatorDomains: agentIds, requestDomains: domainsOf(sites), ...PAGE };
+  return [{ priority: PRIORITY.closed, action: BLOCK, condition }];
+}
+
+export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs: Tabs): BrowserRule[] {
+  const judged: BrowserRule['condition'] = everySite ? {} : { requestDomains: domainsOf(sites) };
+  const fenced = domainsOf(sites.filter((site) => site.closed || site.forbiddenPaths.length > 0));
+  const known = [NO_TAB, ...tabs.human, ...tabs.watched];
+  const unwatched = { tabIds: tabs.unwatched, ...judged };
+
+  const rules: BrowserRule[] = [
+    toGate(gate, 'agent', { initiatorDomains: agentIds, ...judged }),
+    ...(tabs.agentActive ? exactly(sites) : []).map((hosts) =>
+      toGate(gate, 'new', { excludedTabIds: known, ...hosts }),
+    ),
+    toGate(gate, 'new', unwatched),
+    { priority: PRIORITY.closed, action: BLOCK, condition: { ...unwatched, ...PAGE } },
+    { priority: PRIORITY.closed, action: BLOCK, condition: { ...unwatched, ...ALL_BUT_PAGES } },
+    { priority: PRIORITY.watched, action: ALLOW, condition: { tabIds: tabs.watched, ...PAGE } },
+    {
+      priority: PRIORITY.closed,
+      action: BLOCK,
+      condition: { tabIds: tabs.watched, requestDomains: fenced, ...UNSEEN },
+    },
+    { priority: PRIORITY.gate, action: ALLOW, condition: { urlFilter: `|${gate}`, ...PAGE } },
+  ];
+  // Chrome refuses an empty list, which would match nothing anyway.
+  return rules.filter(({ condition }) => Object.values(condition).every((value) => value.length > 0));
+}

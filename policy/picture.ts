@@ -1,0 +1,28 @@
+import type { Address } from './address.ts';
+
+/** What a request for an image or a tile shows. All tiles of one scan have the same `id`. */
+export interface Picture {
+  id: string;
+  tiled: boolean;
+}
+
+/** The end of an address that names a tile, a size or a description of one scan. */
+const TILE_PARTS = [
+  /\/(?:full|square|(?:pct:)?[\d.,]{7,60})\/[^/]{1,40}\/!?[\d.]{1,12}\/(?:default|colou?r|gr[ae]y|bitonal|native)\b.*/i,
+  /\/info\.json\b.*/i,
+  /(?:\.dzi\b|_files\/\d+\/\d+_\d+).*/i,
+  /\/(?:imageproperties\.xml|tilegroup\d+\/).*/i,
+  /&(?:jtl|obj|sds|cnt|qlt|wid|hei|rgn|cvt)=.*/i,
+  /\/\d+\/\d+\/\d+\.(?:jpe?g|png|webp)\b.*/i,
+];
+
+const DECORATION =
+  /\.(?:svg|ico|gif|cur)\b|icon|sprite|logo|button|thumb|spinner|\/full\/!?(?:\d{1,2}|[1-3]\d\d)?,(?:\d{1,2}|[1-3]\d\d)?\//i;
+
+/** Undefined for what by its address is a page's decoration or a thumbnail. */
+export function pictureOf({ host, path, query }: Address): Picture | undefined {
+  const place = path + query;
+  if (DECORATION.test(place)) return undefined;
+  const tilePart = TILE_PARTS.find((part) => part.test(place));
+  return { id: host + (tilePart ? place.replace(tilePart, '') : place), tiled: tilePart !== undefined };
+}
