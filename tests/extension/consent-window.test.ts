@@ -1,0 +1,72 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { Listeners } from '../../extension/listeners.ts';
+import { CONSENT_PATIENCE_MS } from '../../protocol/consent.ts';
+
+const QUESTION = { kind: 'change', changes: [{ topic: 'revoke', subject: 'example.org', value: '' }] };
+
+let open, link, consent;
+
+beforeEach(async () => {
+  vi.useFakeTimers();
+  open = new Map();
+  let lastId = 0;
+  vi.stubGlobal('chrome', {
+    runtime: { getURL: (path) => `chrome-extension://ours/${path}` },
+    windows: {
+      getLastFocused: async () => ({}),
+      get: async (id) => ({ id }),
+      async create({ url }) {
+        open.set(++lastId, new URL(url).searchParams.get('id'));
+        return { id: lastId };
+      },
+      remove: async (id) => open.delete(id),
+      onRemoved: { addListener() {} },
+    },
+  });
+  link = { onState: new Listeners() };
+  consent = (await import('../../extension/ui/worker/consent-window.ts')).startConsentWindows(link);
+});
+
+afterEach(() => vi.useRealTimers());
+
+async function shownIds() {
+  await vi.advanceTimersByTimeAsync(0);
+  return [...open.values()];
+}
+
+const sayYes = (id) => consent.handlers['consent.answer']({ id, reply: { agreed: true } });
+
+it('takes an ignored question for a no, closes it, and accepts no late yes', async () => {
+  const reply = consent.ask(QUESTION);
+  await vi.advanceTimersByTimeAsync(CONSENT_PATIENCE_MS - 1);
+  const [id] = await shownIds();
+  expect(consent.handlers['consent.question']({ id })).toEqual(QUESTION);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(await reply).toEqual({ agreed: false });
+  expect(await shownIds()).toEqual([]);
+  expect(() => sayYes(id)).toThrow('no longer open');
+});
+
+it('shows one question at a time, and a second yes to the first does not answer the next', async () => {
+  const replies = [consent.ask(QUESTION), consent.ask(QUESTION)];
+  const ids = await shownIds();
+  expect(ids).toHaveLength(1);
+  sayYes(ids[0]);
+  expect(await shownIds()).toHaveLength(1);
+  expect(() => sayYes(ids[0])).toThrow('no longer open');
+  await vi.advanceTimersByTimeAsync(CONSENT_PATIENCE_MS);
+  expect(await Promise.all(replies)).toEqual([{ agreed: true }, { agreed: false }]);
+});
+
+it('withdraws every question when the host goes down', async () => {
+  const replies = [consent.ask(QUESTION), consent.ask(QUESTION)];
+  await shownIds();
+  link.onState.tell({ kind: 'crashed' });
+  expect(await Promise.all(replies)).toEqual([{ agreed: false }, { agreed: false }]);
+  expect(await shownIds()).toEqual([]);
+});
+
+it('says no where no window can be opened', async () => {
+  chrome.windows.create = () => Promise.reject(new Error('No current window'));
+  expect(await consent.ask(QUESTION)).toEqual({ agreed: false });
+});

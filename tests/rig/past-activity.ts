@@ -1,0 +1,32 @@
+import { siteAt } from '../../native-host/guard/knowledge.ts';
+import { book, recordRefusal } from '../../native-host/store/ledger.ts';
+import { Machine } from '../../native-host/store/machine.ts';
+
+const siteOf = (machine, url) => siteAt(machine, new URL(url).hostname);
+
+/** Writes a request into the ledger as if the agent had made it, with no wait for the pace. */
+export function logRequest(
+  machine,
+  url,
+  { agoMs = 0, kind = 'page', state = 'sent', session = 'session-1' } = {},
+) {
+  return book(
+    machine,
+    { site: siteOf(machine, url), way: 'browser', url, waitMs: -agoMs },
+    { state, kind, session },
+  );
+}
+
+export function logRefusal(machine, url, code, session = 'session-1') {
+  recordRefusal(machine, { site: siteOf(machine, url), way: 'browser', url, code }, session);
+}
+
+/** Works on a scratch computer's store from the test's own process. */
+export function inStore(computer, work) {
+  const machine = new Machine(computer.home);
+  try {
+    return machine.db.transaction(() => work(machine));
+  } finally {
+    machine.db.close();
+  }
+}
