@@ -8,6 +8,9 @@ export const TILES_PER_SECOND = 3;
 export const MAX_SCAN_PIXELS = 300_000_000;
 export const MAX_SCAN_BYTES = 500 * 1024 * 1024;
 
+/** No real viewer comes near this within the pixel limit. */
+const MAX_TILES = 20_000;
+
 export interface Size {
   width: number;
   height: number;
@@ -22,6 +25,8 @@ export interface Region extends Size {
 export interface Level extends Size {
   tileWidth: number;
   tileHeight: number;
+  /** The pixels that a tile shares with each neighbour. */
+  overlap: number;
 }
 
 /** Anything smaller is a thumbnail, a logo or a preview. */
@@ -75,4 +80,54 @@ export function cellsOf(level: Level, area: Region): Cell[] {
 
 export function tileCount(level: Level): number {
   return Math.ceil(level.width / level.tileWidth) * Math.ceil(level.height / level.tileHeight);
+}
+
+export interface TileWish {
+  detail: Detail;
+  /** The highest detail that the human permits. */
+  highestDetail: Detail;
+  region?: Region | undefined;
+}
+
+export interface TilePlan {
+  levelIndex: number;
+  level: Level;
+  original: Size;
+  /** What is to be saved, in the level's pixels. */
+  area: Region;
+  cells: Cell[];
+}
+
+export type PlanRefusal =
+  | { refused: 'bad-region' | 'too-large'; size: Size }
+  | { refused: 'detail-not-permitted' }
+  | { refused: 'region-too-large'; tiles: number; permitted: number };
+
+/** Which tiles a save takes, or why it may take none. Levels run from the smallest to the original. */
+export function planTiles(
+  wish: TileWish,
+  levels: readonly Level[],
+  shownLevel: number,
+): TilePlan | PlanRefusal {
+  const levelIndex = levelFor(wish.detail, levels, shownLevel);
+  const permittedIndex = levelFor(wish.highestDetail, levels, shownLevel);
+  const [level, permitted, last] = [levels[levelIndex], levels[permittedIndex], levels.at(-1)];
+  if (!level || !permitted || !last) throw new RangeError('The level on screen is none of the levels.');
+
+  const original = { width: last.width, height: last.height };
+  if (wish.region && !liesWithin(wish.region, original)) return { refused: 'bad-region', size: original };
+  const area = regionAt(level, original, wish.region);
+  const tiles = (area.width / level.tileWidth) * (area.height / level.tileHeight);
+  if (area.width * area.height > MAX_SCAN_PIXELS || tiles > MAX_TILES)
+    return { refused: 'too-large', size: area };
+
+  const cells = cellsOf(level, area);
+  if (exceeds(wish.detail, wish.highestDetail)) {
+    // `shown` permits no request at all, so it leaves a region nothing to spend.
+    if (wish.highestDetail === 'shown') return { refused: 'detail-not-permitted' };
+    if (levelIndex > permittedIndex && !wish.region) return { refused: 'detail-not-permitted' };
+    if (cells.length > tileCount(permitted))
+      return { refused: 'region-too-large', tiles: cells.length, permitted: tileCount(permitted) };
+  }
+  return { levelIndex, level, original, area, cells };
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { bookPages, captured, captureOrder, part, progress } from './capture.ts';
+import { bookOrder, bookPages, captured, captureOrder, part, progress } from './capture.ts';
 import { done } from './rpc.ts';
 
 const address = z.object({ url: z.string() });
@@ -7,9 +7,15 @@ const address = z.object({ url: z.string() });
 /** What a command asks of the extension in order to save. */
 export const SAVE_METHODS = {
   'save.run': { params: captureOrder, result: captured },
-  'save.pages': { params: address, result: bookPages },
+  'save.pages': { params: bookOrder, result: bookPages },
   'save.download': {
-    params: z.object({ tabId: z.number(), name: z.string(), base64: z.string(), last: z.boolean() }),
+    params: z.object({
+      tabId: z.number(),
+      name: z.string(),
+      base64: z.string(),
+      index: z.int(),
+      last: z.boolean(),
+    }),
     result: done,
   },
 };

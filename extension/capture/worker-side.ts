@@ -1,6 +1,70 @@
+import type { BookOrder } from '../../protocol/capture.ts';
+import { StromError } from '../../protocol/errors.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { SAVE_METHODS } from '../../protocol/save-methods.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
 import type { WorkerParts } from '../worker-parts.ts';
+import { downloadIn } from './download.ts';
+import { tabFor } from './finding.ts';
+import { readPages } from './leafing.ts';
+import { listenToCalls } from './paint.ts';
+import { rememberBook, save } from './saving.ts';
+import { Sitting } from './sitting.ts';
+import { TilePace } from './tile-pace.ts';
+import { watchTabs } from './watching.ts';
 
-export const startCapture: (parts: WorkerParts) => Handlers<typeof SAVE_METHODS> = () =>
-  ({}) as Handlers<typeof SAVE_METHODS>;
+/** After these, the page as it stands will never give the scan. */
+const SPENDS_THE_PAGE = [
+  ...['paged-on', 'paged-back', 'not-turned', 'not-readable', 'login-page', 'no-scan'],
+  ...['image-failed', 'needs-permission'],
+];
+
+export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> {
+  const { debugging, guard, link } = parts;
+  const tabs = watchTabs(debugging);
+  const pace = new TilePace();
+  let running = false;
+  let download: string[] = [];
+  listenToCalls();
+
+  async function sit<Result>(
+    order: BookOrder,
+    sought: 'image' | 'book',
+    work: (sitting: Sitting) => Promise<Result>,
+  ): Promise<Result> {
+    if (running) throw refuse.running();
+    running = true;
+    let sitting: Sitting | undefined;
+    try {
+      await guard.ready;
+      const began = performance.now();
+      await link.call('save.progress', { stage: 'opening', done: 0, total: 0 });
+      sitting = new Sitting(parts, await tabFor(guard, tabs, order, sought), order, began);
+      return await work(sitting);
+    } catch (error) {
+      if (sitting && error instanceof StromError && SPENDS_THE_PAGE.includes(error.code))
+        sitting.tab.spent = true;
+      throw error;
+    } finally {
+      running = false;
+    }
+  }
+
+  return {
+    'save.run': (order) => sit(order, order.turn ? 'book' : 'image', (sitting) => save(sitting, order, pace)),
+    'save.pages': (order) =>
+      sit(order, 'book', async (sitting) => {
+        const pages = await readPages(sitting);
+        rememberBook(sitting.tab, order.book);
+        return pages;
+      }),
+    async 'save.download'({ tabId, name, base64, index, last }) {
+      if (index === 0) download = [];
+      download.push(base64);
+      if (!last) return null;
+      if (guard.ownerOf(tabId) !== 'agent') throw refuse.tabClosed();
+      await downloadIn(debugging, tabId, name, download.splice(0));
+      return null;
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
+import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
+import type { StromError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
+import { headerOf, isAnswered } from './requests.ts';
+import type { PageRequest } from './requests.ts';
+import type { Sitting } from './sitting.ts';
+
+const LOGIN_ADDRESS = /log-?[io]n|sign-?in|anmeld|prihlas|logowanie|\/(?:sso|auth)\b/i;
+
+export function announcesTooMuch(request: PageRequest): boolean {
+  return Number(headerOf(request, 'content-length')) > MAX_SCAN_BYTES;
+}
+
+/** The page that a server sent where a picture was asked for, if it is one that we can name. */
+export async function wallIn(sitting: Sitting, request: PageRequest): Promise<StromError | undefined> {
+  const { status, mimeType, urls } = request;
+  if (status !== undefined && isHumanCheckAnswer(status, (name) => headerOf(request, name)))
+    return refuse.humanCheck();
+  if (
+    urls.slice(1).some((url) => LOGIN_ADDRESS.test(new URL(url).pathname)) &&
+    !mimeType?.startsWith('image/')
+  )
+    return refuse.loginPage();
+  const answer = mimeType === 'text/html' ? await sitting.bodyOf(request) : undefined;
+  const html = answer?.base64Encoded ? atob(answer.body.slice(0, 100_000)) : (answer?.body ?? '');
+  if (isHumanCheckPage(html)) return refuse.humanCheck();
+  return /type=["']?password/i.test(html) ? refuse.loginPage() : undefined;
+}
+
+/** Why a request brought no picture. */
+export async function failureOf(
+  sitting: Sitting,
+  request: PageRequest,
+  what: 'tile' | 'image',
+): Promise<StromError> {
+  await sitting.judge(request.urls);
+  if (announcesTooMuch(request)) return refuse.tooManyBytes();
+  const status = request.status === 200 && request.mimeType !== 'text/html' ? undefined : request.status;
+  return (await wallIn(sitting, request)) ?? refuse.answered(what, request.urls[0] ?? '', status);
+}
+
+/** The bytes that a request brought, as base64, once every server on its way has been judged. */
+export async function pictureOf(
+  sitting: Sitting,
+  request: PageRequest,
+  what: 'tile' | 'image',
+): Promise<string> {
+  if (!isAnswered(request) || announcesTooMuch(request)) throw await failureOf(sitting, request, what);
+  await sitting.judge(request.urls);
+  const answer = await sitting.bodyOf(request);
+  // The type that a server states proves nothing: scripts send scans as text/html, and error pages as image/jpeg.
+  const isText =
+    answer && (!answer.base64Encoded || atob(answer.body.slice(0, 200)).trimStart().startsWith('<'));
+  if (request.mimeType === 'image/svg+xml') throw refuse.placeholder();
+  if (isText && answer.body !== '') throw await failureOf(sitting, request, what);
+  if (!answer?.body) throw refuse.unreadable();
+  return answer.body;
+}

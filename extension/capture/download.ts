@@ -1,0 +1,44 @@
+import { refuse } from '../../protocol/save-refusals.ts';
+import type { Debugging } from '../guard/debugging.ts';
+
+const KEPT_MS = 300_000;
+
+/** Runs in the page. The blob stays for a while, since the human may yet allow a download that was held back. */
+const DOWNLOAD = `function (name, ...parts) {
+  const bytes = parts.map((part) => Uint8Array.from(atob(part), (letter) => letter.charCodeAt(0)));
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob(bytes, { type: 'application/octet-stream' }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), ${KEPT_MS});
+}`;
+
+/**
+ * Lets the page download a file, so that Chrome's setting for the site decides, as it would for the human.
+ * A world of our own keeps the page's scripts from touching the bytes.
+ */
+export async function downloadIn(
+  debugging: Debugging,
+  tabId: number,
+  name: string,
+  parts: string[],
+): Promise<void> {
+  const target = { tabId };
+  try {
+    const { frameTree } = await debugging.send<{ frameTree: { frame: { id: string } } }>(
+      target,
+      'Page.getFrameTree',
+    );
+    const world = await debugging.send<{ executionContextId: number }>(target, 'Page.createIsolatedWorld', {
+      frameId: frameTree.frame.id,
+      worldName: 'strom-download',
+    });
+    await debugging.send(target, 'Runtime.callFunctionOn', {
+      functionDeclaration: DOWNLOAD,
+      executionContextId: world.executionContextId,
+      arguments: [name, ...parts].map((value) => ({ value })),
+    });
+  } catch {
+    throw refuse.tabClosed();
+  }
+}

@@ -1,0 +1,35 @@
+import type { Cell, Level } from '../../../policy/detail.ts';
+import type { Sight } from '../sight.ts';
+
+/** The tiles of a scan. Levels are counted from the smallest, starting at 0. */
+export interface Tiles {
+  levels(): Level[];
+  /** The level on screen. */
+  shown(): number;
+  url(level: number, cell: Cell): string;
+  /** Has the viewer's own loader request a tile, without moving the view. */
+  load(level: number, cell: Cell): void;
+}
+
+/** A viewer's list of images. Positions count from 1. */
+export interface Book {
+  id: string;
+  position: number;
+  count: number;
+  label(position: number): string;
+  /** Absent where the page only says where it stands. */
+  turn?: (position: number) => void;
+}
+
+export interface Seen extends Omit<Sight, 'place'> {
+  /** Adapters later in the list leave this element and all within it alone. */
+  element: Element;
+  tiles?: Tiles;
+  book?: Book | undefined;
+}
+
+export interface Adapter {
+  /** Runs before the page's own scripts. `changed` is to be called whenever another picture may show. */
+  watch?(changed: () => void): void;
+  look(isTaken: (element: Element) => boolean): Seen[];
+}

@@ -1,0 +1,45 @@
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export function areaOf(box: Box): number {
+  return Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
+}
+
+export function overlapOf(one: Box, other: Box): Box {
+  return {
+    left: Math.max(one.left, other.left),
+    top: Math.max(one.top, other.top),
+    right: Math.min(one.right, other.right),
+    bottom: Math.min(one.bottom, other.bottom),
+  };
+}
+
+export function parentOf(element: Element): Element | null {
+  return element.parentElement ?? (element.parentNode instanceof ShadowRoot ? element.parentNode.host : null);
+}
+
+/** How much of an element a reader sees, if need be after scrolling down. A slider's other slides have none. */
+export function shownArea(element: Element, part: Box = element.getBoundingClientRect()): number {
+  if (areaOf(part) === 0 || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    return 0;
+  let box = overlapOf(part, { left: 0, right: innerWidth, top: -scrollY, bottom: Infinity });
+  for (let at: Element | null = element; at && at !== document.body; at = parentOf(at)) {
+    const { overflow, position } = getComputedStyle(at);
+    if (overflow !== 'visible') box = overlapOf(box, at.getBoundingClientRect());
+    if (position === 'fixed') break;
+  }
+  return Math.round(areaOf(box));
+}
+
+/** The elements that match, also within the open shadow roots of web components. */
+export function allOf<Found extends Element>(selector: string, root: ParentNode = document): Found[] {
+  const found = [...root.querySelectorAll<Found>(selector)];
+  for (const element of root.querySelectorAll('*')) {
+    if (element.shadowRoot) found.push(...allOf<Found>(selector, element.shadowRoot));
+  }
+  return found;
+}

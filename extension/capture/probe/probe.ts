@@ -1,0 +1,121 @@
+// Runs in every frame of an agent's tab, in the page's own world and before its scripts.
+import type { Cell } from '../../../policy/detail.ts';
+import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
+import type { Place, Report, View } from '../sight.ts';
+import { ADAPTERS } from '../viewers/adapters.ts';
+import type { Book, Seen, Tiles } from './adapter.ts';
+import { parentOf } from './layout.ts';
+import { BINDING, PROBE } from './names.ts';
+import { pagerBook } from './pager.ts';
+
+/** Some changes raise no event, such as the end of a slide. */
+const LOOK_EVERY_MS = 500;
+const AFTER_CHANGE_MS = 50;
+const MOST_SIGHTS = 20;
+
+const { stringify } = JSON;
+let lastView = '';
+
+function send(report: Report): void {
+  (Reflect.get(globalThis, BINDING) as ((text: string) => void) | undefined)?.(stringify(report));
+}
+
+function look(): { seen: Seen[]; pager: Book | undefined } {
+  const seen: Seen[] = [];
+  const taken = new Set<Element>();
+  const isTaken = (element: Element | null): boolean =>
+    element !== null && (taken.has(element) || isTaken(parentOf(element)));
+  for (const adapter of ADAPTERS) {
+    try {
+      const found = adapter.look(isTaken);
+      seen.push(...found.filter(({ area }) => area > 0));
+      for (const { element } of found) taken.add(element);
+    } catch {
+      // A version of a library that its adapter cannot read is left to the last, as an unknown viewer.
+    }
+  }
+  seen.sort((one, other) => other.area - one.area);
+  const mayShowScan = seen.length > 0 || frames.length > 0;
+  return { seen: seen.slice(0, MOST_SIGHTS), pager: mayShowScan ? pagerBook(isTaken) : undefined };
+}
+
+function placeIn(book: Book | undefined): Place | undefined {
+  if (!book) return undefined;
+  const { id, position, count } = book;
+  return { book: id.slice(0, 2000), position, count, label: book.label(position).slice(0, 200) };
+}
+
+function view(): View {
+  const { seen, pager } = look();
+  const sights = seen.map(({ viewer, kind, key, area, state, width, height, book }) => {
+    const size = { width: Math.round(width), height: Math.round(height) };
+    const shortKey = key.slice(0, key.startsWith('data:') ? 200 : 32_000);
+    return { viewer, kind, key: shortKey, area, state, ...size, place: placeIn(book) };
+  });
+  return { sights, place: placeIn(pager) };
+}
+
+function changed(): void {
+  const now = view();
+  if (stringify(now) === lastView) return;
+  lastView = stringify(now);
+  send({ kind: 'view', view: now });
+}
+
+function tilesOf(key: string): Tiles {
+  const tiles = look().seen.find((each) => each.key === key)?.tiles;
+  if (!tiles) throw new Error('The scan is no longer shown.');
+  return tiles;
+}
+
+function bookOf(id: string): Book {
+  const { seen, pager } = look();
+  const book = [...seen.map((each) => each.book), pager].find((each) => each?.id.slice(0, 2000) === id);
+  if (!book) throw new Error('The book is no longer shown.');
+  return book;
+}
+
+const probe = {
+  view,
+  wall() {
+    const shows = (selector: string): boolean =>
+      [...document.querySelectorAll(selector)].some(
+        (element) => element instanceof HTMLScriptElement || element.checkVisibility(),
+      );
+    if (Object.values(HUMAN_CHECKS).some(({ selector }) => shows(selector))) return 'human-check';
+    return shows('input[type=password]') ? 'login' : 'none';
+  },
+  tiling: (key: string) => ({ levels: tilesOf(key).levels(), shown: tilesOf(key).shown() }),
+  tileUrls(key: string, level: number, cells: Cell[]) {
+    const tiles = tilesOf(key);
+    return cells.map((cell) => new URL(tiles.url(level, cell), document.baseURI).href);
+  },
+  loadTile: (key: string, level: number, cell: Cell) => tilesOf(key).load(level, cell),
+  labels(id: string) {
+    const book = bookOf(id);
+    return book.turn ? Array.from({ length: book.count }, (_, at) => book.label(at + 1).slice(0, 200)) : [];
+  },
+  turn: (id: string, position: number) => bookOf(id).turn?.(position),
+};
+
+function install(): void {
+  Object.defineProperty(globalThis, Symbol.for(PROBE), { value: Object.freeze(probe) });
+  for (const adapter of ADAPTERS) adapter.watch?.(changed);
+
+  let due = false;
+  const soon = (): void => {
+    if (due) return;
+    due = true;
+    setTimeout(() => {
+      due = false;
+      changed();
+    }, AFTER_CHANGE_MS);
+  };
+  new MutationObserver(soon).observe(document, { subtree: true, childList: true, attributes: true });
+  setInterval(changed, LOOK_EVERY_MS);
+  for (const type of ['pointerdown', 'click', 'keydown', 'change']) {
+    addEventListener(type, () => send({ kind: 'input' }), { capture: true, passive: true });
+  }
+}
+
+if (!(Symbol.for(PROBE) in globalThis)) install();

@@ -1,0 +1,118 @@
+import type { Target } from '../guard/debugging.ts';
+
+const KINDS = ['Image', 'XHR', 'Fetch', 'Document'];
+const MOST_REQUESTS = 20_000;
+/** A request that stays silent for longer is a counter or a long poll, and no scan on its way. */
+const SILENCE_MS = 3000;
+
+/** A request of the page's own, as the debugger saw it. */
+export interface PageRequest {
+  id: string;
+  loaderId: string;
+  target: Target;
+  kind: string;
+  /** The address asked for, then each that it was redirected to. */
+  urls: string[];
+  state: 'pending' | 'finished' | 'failed' | 'blocked' | 'cancelled';
+  status?: number;
+  mimeType?: string;
+  headers?: Record<string, string>;
+  started: number;
+  lastHeard: number;
+}
+
+export interface RequestSent {
+  requestId: string;
+  loaderId: string;
+  type?: string;
+  request: { url: string };
+}
+
+export function withoutFragment(url: string): string {
+  return url.split('#', 1)[0] ?? url;
+}
+
+export function headerOf(request: PageRequest, name: string): string | undefined {
+  return Object.entries(request.headers ?? {}).find(([key]) => key.toLowerCase() === name)?.[1];
+}
+
+export function isPicture({ kind, mimeType }: PageRequest): boolean {
+  return kind === 'Image' || mimeType?.startsWith('image/') === true;
+}
+
+/** What a tab has requested since its page was opened. */
+export class Requests {
+  readonly #byId = new Map<string, PageRequest>();
+  readonly #byUrl = new Map<string, PageRequest[]>();
+  lastHeard = 0;
+
+  sent(
+    target: Target,
+    { requestId: id, loaderId, type: kind = '', request }: RequestSent,
+    now: number,
+  ): void {
+    if (!KINDS.includes(kind) || request.url.startsWith('data:')) return;
+    const record = this.#byId.get(id) ?? {
+      ...{ id, loaderId, target, kind, urls: [] },
+      ...{ state: 'pending' as const, started: now, lastHeard: now },
+    };
+    record.urls.push(request.url);
+    this.#byId.set(id, record);
+    this.#byUrl.set(request.url, [...this.of(request.url), record]);
+    this.lastHeard = now;
+    const [oldest] = this.#byId.values();
+    if (oldest && this.#byId.size > MOST_REQUESTS) this.#forget(oldest);
+  }
+
+  heard(target: Target, id: string, news: Partial<PageRequest>, now: number): void {
+    const record = this.#byId.get(id);
+    if (!record) return;
+    // The request for a frame of another site begins in its parent and ends in the frame.
+    Object.assign(record, news, { target, lastHeard: now });
+    this.lastHeard = now;
+  }
+
+  /** Another page has taken the tab. */
+  keepOnly(loaderId: string): void {
+    for (const record of this.all()) if (record.loaderId !== loaderId) this.#forget(record);
+  }
+
+  #forget(record: PageRequest): void {
+    this.#byId.delete(record.id);
+    for (const url of record.urls) {
+      const others = this.of(url).filter((other) => other !== record);
+      if (others.length > 0) this.#byUrl.set(url, others);
+      else this.#byUrl.delete(url);
+    }
+  }
+
+  /** The earliest first. */
+  all(): PageRequest[] {
+    return [...this.#byId.values()];
+  }
+
+  of(url: string): PageRequest[] {
+    return this.#byUrl.get(withoutFragment(url)) ?? [];
+  }
+
+  /** The request that tells how this address fared: one that brought it, or else the latest. */
+  outcomeOf(url: string): PageRequest | undefined {
+    const tried = this.of(url).filter(({ state }) => state !== 'cancelled');
+    return tried.findLast(isAnswered) ?? tried.at(-1);
+  }
+
+  /** Whether something is on its way that could change the picture. `patient` waits out a silent image too. */
+  underWay(now: number, patient: boolean): boolean {
+    return this.all().some(
+      (request) =>
+        request.state === 'pending' &&
+        ((patient && isPicture(request)) ||
+          now - (isPicture(request) ? request.lastHeard : request.started) < SILENCE_MS),
+    );
+  }
+}
+
+/** It came whole, and with a status that says it is what was asked for. */
+export function isAnswered({ state, status }: PageRequest): boolean {
+  return state === 'finished' && (status === 200 || status === 304);
+}

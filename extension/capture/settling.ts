@@ -1,0 +1,106 @@
+import { MAX_SCAN_PIXELS } from '../../policy/detail.ts';
+import type { StromError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
+import { announcesTooMuch, failureOf, wallIn } from './answers.ts';
+import { isPicture } from './requests.ts';
+import type { Sight } from './sight.ts';
+import type { Sitting } from './sitting.ts';
+import type { WatchedTab } from './watched-tab.ts';
+
+/** A scan that has stood this long, with nothing on its way, is what the page means to show. */
+const STEADY_MS = 150;
+/** One this small may be a preview that a script is about to swap. */
+const PREVIEW_LONG_SIDE = 1500;
+const PREVIEW_MS = 3000;
+/** A page on which nothing has happened for this long has said its last word. */
+const STILL_MS = 4000;
+
+function mayBePreview({ kind, width, height }: Sight): boolean {
+  return kind === 'whole' && width > 0 && Math.max(width, height) < PREVIEW_LONG_SIDE;
+}
+
+/** Whether the tab shows a scan that nothing is about to replace. */
+export function isSettled(tab: WatchedTab): boolean {
+  const { choice, requests, changedAt, loaded } = tab;
+  if (choice.kind !== 'scan' || !loaded) return false;
+  const now = performance.now();
+  const preview = mayBePreview(choice.sight);
+  return now - changedAt >= (preview ? PREVIEW_MS : STEADY_MS) && !requests.underWay(now, preview);
+}
+
+/** What shows at once that waiting is of no use. */
+function hopeless(sitting: Sitting): StromError | undefined {
+  const { choice, requests } = sitting.tab;
+  const { sight } = choice;
+  if (sight?.kind === 'whole' && sight.width * sight.height > MAX_SCAN_PIXELS)
+    return refuse.tooManyPixels(sight);
+  if (requests.all().some((request) => isPicture(request) && announcesTooMuch(request)))
+    return refuse.tooManyBytes();
+  return undefined;
+}
+
+/** Why a page that has come to rest shows no scan, where that can be told. */
+async function obstacle(sitting: Sitting): Promise<StromError | undefined> {
+  const { tab } = sitting;
+  const { choice, requests } = tab;
+  if (choice.kind === 'two-scans') return refuse.twoScans();
+  const own = choice.sight && requests.of(choice.sight.key).at(-1);
+  if (choice.kind === 'broken' && own) return failureOf(sitting, own, 'image');
+
+  for (const request of requests.all().reverse().slice(0, 200)) {
+    if (request.state === 'blocked') await sitting.judge(request.urls);
+    // A page of the archive's own may well have a login form, and its scripts may be answered with 202.
+    const telling = request.kind === 'Image' || (request.kind === 'Document' && request.status === 202);
+    const wall = telling ? await wallIn(sitting, request) : undefined;
+    if (wall) return wall;
+  }
+  const walls = await Promise.all(
+    [...tab.frames.values()].map((frame) => tab.ask(frame, 'wall').catch(() => 'none')),
+  );
+  if (walls.includes('human-check')) return refuse.humanCheck();
+  if (choice.kind === 'unknown-viewer') return refuse.unknownViewer();
+  return walls.includes('login') && choice.kind !== 'loading' ? refuse.loginPage() : undefined;
+}
+
+async function lastWord(sitting: Sitting): Promise<StromError> {
+  const { choice, requests } = sitting.tab;
+  if (choice.kind === 'thumbnail') return refuse.onlyThumbnail(choice.sight);
+  const failed = requests
+    .all()
+    .findLast((request) => request.kind !== 'Document' && (request.status ?? 0) >= 400);
+  if (failed && choice.kind !== 'scan') return failureOf(sitting, failed, 'image');
+  return choice.kind === 'nothing' ? refuse.noScan() : refuse.incomplete();
+}
+
+/**
+ * Waits, while the tab is painted, until `found` gives something. It is told when the page has come to
+ * rest, and may then throw a reason of its own. Otherwise the page's own reason is thrown.
+ */
+export async function settle<Found>(
+  sitting: Sitting,
+  found: (still: boolean) => Found | undefined,
+): Promise<Found> {
+  const { tab, patience } = sitting;
+  let [heard, heardAt] = [0, patience.paintedMs];
+  let examined = false;
+  patience.renew();
+  await sitting.look();
+  for (;;) {
+    const held = sitting.heedGuard() === 'held';
+    const latest = Math.max(tab.changedAt, tab.requests.lastHeard);
+    if (held || latest > heard || tab.requests.underWay(performance.now(), true))
+      [heard, heardAt, examined] = [latest, patience.paintedMs, false];
+    if (held) patience.renew();
+    const still = patience.paintedMs - heardAt >= STILL_MS || patience.isOver;
+
+    const limit = hopeless(sitting);
+    if (limit) throw limit;
+    const reason = still && !examined && tab.choice.kind !== 'scan' ? await obstacle(sitting) : undefined;
+    if (reason) throw reason;
+    examined = still;
+    const result = held ? undefined : found(still);
+    if (result !== undefined) return result;
+    if (patience.isOver) throw await lastWord(sitting);
+    await sitting.pause();
+  }
+}

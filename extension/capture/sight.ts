@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { level, size } from '../../protocol/capture.ts';
+
+// All of this comes from inside a page, which may say anything.
+
+const MAX_PAGES = 20_000;
+const text = z.string().max(32_000);
+const label = z.string().max(200);
+
+/** Where a viewer says that it stands in its book, counting from 1. */
+const place = z.object({ book: text, position: z.int().min(0), count: z.int().min(1), label });
+export type Place = z.infer<typeof place>;
+
+/** One picture on a page. Its size is the original's, and 0 where the page cannot know it. */
+const sight = size.extend({
+  viewer: z.string().regex(/^[\w -]{1,40}$/),
+  kind: z.enum(['whole', 'tiled', 'unknown']),
+  /** Tells pictures apart. Of a whole image it is the address. */
+  key: text,
+  /** How much of the page it takes, in CSS pixels. */
+  area: z.number().min(0),
+  state: z.enum(['loading', 'shown', 'broken']),
+  place: place.optional(),
+});
+export type Sight = z.infer<typeof sight>;
+
+export const view = z.object({
+  sights: z.array(sight).max(20),
+  /** What the page's own controls say. */
+  place: place.optional(),
+});
+export type View = z.infer<typeof view>;
+
+/** What the probe in a frame tells us unasked. */
+export const report = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('view'), view }),
+  z.object({ kind: z.literal('input') }),
+]);
+export type Report = z.infer<typeof report>;
+
+/** What the probe answers, by the name of its function. */
+export const ANSWERS = {
+  view,
+  wall: z.enum(['login', 'human-check', 'none']),
+  tiling: z
+    .object({ levels: z.array(level).min(1).max(40), shown: z.int().min(0) })
+    .refine(({ levels, shown }) => shown < levels.length),
+  tileUrls: z.array(text),
+  loadTile: z.null(),
+  labels: z.array(label).max(MAX_PAGES),
+  turn: z.null(),
+};

@@ -1,0 +1,119 @@
+import { parseAddress } from '../../policy/address.ts';
+import { partsOf } from '../../protocol/capture.ts';
+import type { BookOrder, Progress } from '../../protocol/capture.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
+import type { WorkerParts } from '../worker-parts.ts';
+import { bringForward, callHuman, endCall, paintOf, sleep } from './paint.ts';
+import { Patience } from './patience.ts';
+import type { Paint } from './patience.ts';
+import type { PageRequest } from './requests.ts';
+import type { WatchedTab } from './watched-tab.ts';
+
+const LOOK_EVERY_MS = 40;
+const REPORT_EVERY_MS = 1000;
+/** A glance at another tab calls for nothing. */
+const CALL_AFTER_MS = 2000;
+
+/** One save's time with one tab, and its line to the command that ordered it. */
+export class Sitting {
+  readonly tab: WatchedTab;
+  readonly patience: Patience;
+  readonly began: number;
+  readonly host: string;
+  readonly #parts: WorkerParts;
+  readonly #raiseWindow: boolean;
+  readonly #judged = new Set<string>();
+  #progress: Progress = { stage: 'waiting', done: 0, total: 0 };
+  #reportedAt = 0;
+  #called = false;
+
+  constructor(parts: WorkerParts, tab: WatchedTab, order: BookOrder, began: number) {
+    this.began = began;
+    this.#parts = parts;
+    this.tab = tab;
+    this.host = parseAddress(order.url)?.host ?? '';
+    this.#raiseWindow = order.raiseWindow;
+    this.patience = new Patience({
+      now: () => performance.now(),
+      sleep,
+      paint: () => this.#paint(),
+      unpainted: (forMs) => this.#unpainted(forMs),
+    });
+  }
+
+  async #paint(): Promise<Paint> {
+    const paint = await paintOf(this.#parts.debugging, this.tab.id).catch(() => undefined);
+    if (!paint || this.tab.gone) throw refuse.tabClosed();
+    return paint;
+  }
+
+  async #unpainted(forMs: number): Promise<void> {
+    const { id } = this.tab;
+    if (forMs === 0) {
+      if (this.#called) await endCall(id);
+      this.#called = false;
+      return;
+    }
+    await this.#report({ ...this.#progress, stage: 'unpainted' });
+    if (this.#called || (!this.#raiseWindow && forMs < CALL_AFTER_MS)) return;
+    this.#called = true;
+    await (this.#raiseWindow ? bringForward(id) : callHuman(id, this.host));
+  }
+
+  /** This is also how we learn that the command has been stopped. */
+  async #report(progress: Progress): Promise<void> {
+    if (performance.now() - this.#reportedAt < REPORT_EVERY_MS) return;
+    this.#reportedAt = performance.now();
+    await this.#parts.link.call('save.progress', progress);
+  }
+
+  async advance(stage: Progress['stage'], done = 0, total = 0): Promise<void> {
+    this.#reportedAt = -Infinity;
+    await this.#report((this.#progress = { stage, done, total }));
+  }
+
+  /** Returns once the tab is painted, if the guard has nothing against it. */
+  async look(): Promise<void> {
+    await this.patience.untilPainted();
+    await this.#report(this.#progress);
+  }
+
+  async pause(ms = LOOK_EVERY_MS): Promise<void> {
+    await sleep(ms);
+    await this.look();
+  }
+
+  /** Throws what the guard has against the tab, unless the tab only waits for its slot. */
+  heedGuard(): 'open' | 'held' {
+    const refusal = this.#parts.guard.refusalIn(this.tab.id);
+    if (!refusal) return 'open';
+    if (refusal.code === 'pace') return 'held';
+    throw new StromError(refusal.code, refusal.message, refusal.hint);
+  }
+
+  awaitTurn(): Promise<void> {
+    return this.#parts.guard.turn(this.tab.id);
+  }
+
+  /** Throws the refusal, unless each address passes as an image on way `browser`. */
+  async judge(urls: readonly string[]): Promise<void> {
+    for (const url of urls) {
+      if (!this.#judged.has(url)) await this.#parts.link.call('save.check', { url });
+      this.#judged.add(url);
+    }
+  }
+
+  /** What the browser received, without asking anybody for it again. */
+  async bodyOf({ target, id }: PageRequest): Promise<{ body: string; base64Encoded: boolean } | undefined> {
+    return this.#parts.debugging
+      .send<{ body: string; base64Encoded: boolean }>(target, 'Network.getResponseBody', { requestId: id })
+      .catch(() => undefined);
+  }
+
+  async hand(piece: number, base64: string): Promise<void> {
+    await Promise.all(
+      partsOf(base64).map((part) => this.#parts.link.call('save.part', { piece, base64: part })),
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import type { Adapter } from '../probe/adapter.ts';
+import { background } from './background.ts';
+import { canvas } from './canvas.ts';
+import { image } from './image.ts';
+import { leaflet } from './leaflet.ts';
+import { mirador } from './mirador.ts';
+import { mosaic } from './mosaic.ts';
+import { openLayers } from './openlayers.ts';
+import { openSeadragon } from './openseadragon.ts';
+
+/** The most specific first: each leaves alone what an earlier one has recognised. */
+export const ADAPTERS: Adapter[] = [
+  mirador,
+  openSeadragon,
+  openLayers,
+  leaflet,
+  mosaic,
+  image,
+  canvas,
+  background,
+];

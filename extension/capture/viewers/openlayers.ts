@@ -1,0 +1,102 @@
+import type { Cell, Level } from '../../../policy/detail.ts';
+import type { Adapter, Seen, Tiles } from '../probe/adapter.ts';
+import { watchInstances } from '../probe/instances.ts';
+import { shownArea } from '../probe/layout.ts';
+
+type Extent = [left: number, bottom: number, right: number, top: number];
+type Coord = [z: number, x: number, y: number];
+
+interface Grid {
+  getExtent(): Extent | null;
+  getOrigin(z: number): [x: number, y: number];
+  getMinZoom(): number;
+  getMaxZoom(): number;
+  getResolution(z: number): number;
+  getTileSize(z: number): number | [width: number, height: number];
+  getTileCoordForCoordAndZ(point: number[], z: number): Coord;
+  getZForResolution(resolution: number, direction?: unknown): number;
+}
+
+interface Source {
+  zDirection?: unknown;
+  getTileGrid?(): Grid | null;
+  getTilePixelRatio(ratio: number): number;
+  getTileUrlFunction(): (coord: Coord, ratio: number, projection: unknown) => string | undefined;
+  getTile(z: number, x: number, y: number, ratio: number, projection: unknown): { load(): void };
+}
+
+interface Layer {
+  getVisible(): boolean;
+  getSource?(): Source | null;
+  getLayers?(): { getArray(): Layer[] };
+}
+
+interface OlMap {
+  getViewport(): HTMLElement;
+  getLayerGroup(): Layer & { on(event: string, handler: () => void): void };
+  getView(): { getResolution(): number | undefined; getProjection(): unknown };
+}
+
+/** Anything wider is a map of the world. */
+const WIDEST_SCAN = 200_000;
+
+let maps: () => OlMap[] = () => [];
+
+function sourcesOf(layer: Layer): Source[] {
+  if (!layer.getVisible()) return [];
+  return layer.getLayers?.().getArray().flatMap(sourcesOf) ?? [layer.getSource?.() ?? []].flat();
+}
+
+function tilesOf(map: OlMap, source: Source, grid: Grid, [left, bottom, right, top]: Extent): Tiles {
+  const lowest = grid.getMinZoom();
+  const ratio = source.getTilePixelRatio(1);
+  const projection = map.getView().getProjection();
+  const levelAt = (level: number): Level => {
+    const unit = grid.getResolution(lowest + level) / ratio;
+    const [across = 0, down = across] = [grid.getTileSize(lowest + level)].flat();
+    const pixels = (length: number): number => Math.ceil(length / unit - 1e-6);
+    const tile = { tileWidth: Math.round(across * ratio), tileHeight: Math.round(down * ratio), overlap: 0 };
+    return { width: pixels(right - left), height: pixels(top - bottom), ...tile };
+  };
+  // Versions count rows in different directions, so the grid is asked for the tile at a point.
+  const coordOf = (level: number, { column, row }: Cell): Coord => {
+    const { tileWidth, tileHeight } = levelAt(level);
+    const unit = grid.getResolution(lowest + level) / ratio;
+    const point = [left + (column + 0.5) * tileWidth * unit, top - (row + 0.5) * tileHeight * unit];
+    return grid.getTileCoordForCoordAndZ(point, lowest + level);
+  };
+  return {
+    levels: () => Array.from({ length: grid.getMaxZoom() - lowest + 1 }, (_, level) => levelAt(level)),
+    shown: () =>
+      grid.getZForResolution(map.getView().getResolution() ?? Infinity, source.zDirection) - lowest,
+    url: (level, cell) => source.getTileUrlFunction()(coordOf(level, cell), 1, projection) ?? '',
+    load: (level, cell) => source.getTile(...coordOf(level, cell), 1, projection).load(),
+  };
+}
+
+function see(map: OlMap, source: Source): Seen[] {
+  const grid = source.getTileGrid?.();
+  const extent = grid?.getExtent();
+  if (!grid || !extent) return [];
+  const [x, y] = grid.getOrigin(grid.getMaxZoom());
+  const tiles = tilesOf(map, source, grid, extent);
+  const original = tiles.levels().at(-1);
+  if (!original || original.width > WIDEST_SCAN || x !== extent[0] || y !== extent[3]) return [];
+  const element = map.getViewport();
+  const { width, height } = original;
+  const key = tiles.url(0, { column: 0, row: 0 });
+  const area = shownArea(element);
+  return [{ element, viewer: 'OpenLayers', kind: 'tiled', key, area, state: 'shown', width, height, tiles }];
+}
+
+/** OpenLayers 5 and later with a tile layer. One that draws a single image is read as a canvas. */
+export const openLayers: Adapter = {
+  watch(changed) {
+    maps = watchInstances<OlMap>(
+      'tileQueue_',
+      (made) => typeof made.getLayerGroup === 'function',
+      (map) => map.getLayerGroup().on('change', () => queueMicrotask(changed)),
+    );
+  },
+  look: () => maps().flatMap((map) => sourcesOf(map.getLayerGroup()).flatMap((source) => see(map, source))),
+};

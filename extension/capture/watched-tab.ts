@@ -1,0 +1,131 @@
+import type * as z from 'zod';
+import { parseAddress } from '../../policy/address.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
+import type { Debugging, Target } from '../guard/debugging.ts';
+import { chooseScan } from './choice.ts';
+import type { Choice } from './choice.ts';
+import { PROBE } from './probe/names.ts';
+import { Requests } from './requests.ts';
+import { ANSWERS } from './sight.ts';
+import type { Place, Report, View } from './sight.ts';
+import { Witness } from './witness.ts';
+
+const MOST_FRAMES = 100;
+
+/** A document in which a probe runs. */
+export interface Frame {
+  target: Target;
+  contextId: number;
+  view: View;
+}
+
+/** An address in one spelling. Its fragment counts, since viewers keep their place there. */
+export function nameOf(url: string): string {
+  const address = parseAddress(url);
+  return address ? address.href.replace(/^https?:/, '') + address.fragment : url;
+}
+
+/** All that we know of one tab of the agent's. */
+export class WatchedTab {
+  readonly id: number;
+  readonly requests = new Requests();
+  readonly frames = new Map<string, Frame>();
+  /** The books whose viewer this page is, each with the name that the viewer gives it. */
+  readonly books = new Map<string, string>();
+  witness = new Witness([]);
+  choice: Choice = { kind: 'nothing' };
+  url = '';
+  /** When the page last showed something else. */
+  changedAt = 0;
+  loaded = false;
+  gone = false;
+  /** A save found this page of no use, so the next one opens it anew. */
+  spent = false;
+  /** We are turning its viewer, or have been the last to do so. */
+  turnedByUs: 'now' | 'earlier' | undefined;
+  readonly #debugging: Debugging;
+
+  constructor(id: number, debugging: Debugging) {
+    this.id = id;
+    this.#debugging = debugging;
+  }
+
+  /** The frame that shows the chosen picture. */
+  get frame(): Frame | undefined {
+    const { sight } = this.choice;
+    return sight && [...this.frames.values()].find(({ view }) => view.sights.includes(sight));
+  }
+
+  /** Where the viewer stands, and the frame that says so: the viewer's own word, else that of the page. */
+  get stated(): { place: Place; frame: Frame } | undefined {
+    const own = this.frame;
+    const place = this.choice.sight?.place ?? own?.view.place;
+    if (own && place) return { place, frame: own };
+    const frame = [...this.frames.values()].find(({ view }) => view.place);
+    return frame?.view.place && { place: frame.view.place, frame };
+  }
+
+  newDocument(url: string, aliases: string[], loaderId: string): void {
+    this.url = url;
+    this.witness = new Witness([...aliases, nameOf(url)]);
+    this.requests.keepOnly(loaderId);
+    this.loaded = this.spent = false;
+    if (this.turnedByUs !== 'now') this.books.clear();
+    this.dropFrames(() => true);
+  }
+
+  hear(target: Target, contextId: number, report: Report): void {
+    if (report.kind === 'input') {
+      if (this.turnedByUs === 'earlier') this.turnedByUs = undefined;
+      this.witness.input();
+      return;
+    }
+    const name = `${target.sessionId ?? ''} ${contextId}`;
+    if (this.frames.size >= MOST_FRAMES && !this.frames.has(name)) return;
+    this.frames.set(name, { target, contextId, view: report.view });
+    this.#look();
+  }
+
+  dropFrames(isGone: (frame: Frame) => boolean): void {
+    for (const [name, frame] of this.frames) if (isGone(frame)) this.frames.delete(name);
+    this.#look();
+  }
+
+  #look(): void {
+    const sights = [...this.frames.values()].flatMap(({ view }) => view.sights);
+    const before = this.choice;
+    this.choice = chooseScan(sights);
+    const now = performance.now();
+    if (before.kind !== this.choice.kind || before.sight?.key !== this.choice.sight?.key)
+      this.changedAt = now;
+    this.witness.sees(this.choice, sights, this.stated?.place, now);
+  }
+
+  /** Looks at the frames that show pictures now, without waiting for them to report. */
+  async refresh(): Promise<void> {
+    const showing = [...this.frames].filter(([, { view }]) => view.sights.length > 0 || view.place);
+    for (const [name, frame] of showing) {
+      const view = await this.ask(frame, 'view').catch(() => undefined);
+      // A report that came meanwhile is the later word.
+      if (view && this.frames.get(name) === frame)
+        this.hear(frame.target, frame.contextId, { kind: 'view', view });
+    }
+  }
+
+  /** Calls a function of a frame's probe. An answer that is not as expected means a viewer we do not know. */
+  async ask<Name extends keyof typeof ANSWERS>(
+    { target, contextId }: Frame,
+    name: Name,
+    ...args: unknown[]
+  ): Promise<z.infer<(typeof ANSWERS)[Name]>> {
+    const expression = `globalThis[Symbol.for('${PROBE}')].${name}(...${JSON.stringify(args)}) ?? null`;
+    const answer = await this.#debugging
+      .send<{ result: { value?: unknown }; exceptionDetails?: unknown }>(target, 'Runtime.evaluate', {
+        ...{ expression, contextId, returnByValue: true, silent: true, timeout: 10_000 },
+      })
+      .catch(() => undefined);
+    const parsed = ANSWERS[name].safeParse(answer?.result.value);
+    if (!parsed.success || answer?.exceptionDetails) throw refuse.unknownViewer();
+    return parsed.data as z.infer<(typeof ANSWERS)[Name]>;
+  }
+}

@@ -1,0 +1,129 @@
+import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
+import type { Debugging, Target } from '../guard/debugging.ts';
+import { BINDING } from './probe/names.ts';
+import probeSource from './probe/probe.ts?page-script';
+import type { PageRequest, RequestSent } from './requests.ts';
+import { report } from './sight.ts';
+import { nameOf, WatchedTab } from './watched-tab.ts';
+
+const LONGEST_REPORT = 1_000_000;
+
+interface Navigated {
+  frame: { id: string; parentId?: string; loaderId: string; url: string; urlFragment?: string };
+  type: string;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return text.length > LONGEST_REPORT ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps a record of each tab that the guard's debugger is attached to, from before it loads anything. */
+export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab> {
+  const tabs = new Map<number, WatchedTab>();
+  const topFrames = new WeakMap<WatchedTab, string>();
+  /** Pages that sent the tab on by themselves, as a permalink may. */
+  const forwarding = new WeakSet<WatchedTab>();
+
+  /* eslint-disable @typescript-eslint/no-unnecessary-type-parameters -- each listener states its event's shape */
+  function on<Params>(
+    event: string,
+    listener: (tab: WatchedTab, params: Params, target: Target) => void,
+  ): void {
+    debugging.on(event, (target, params: Params) => {
+      const tab = tabs.get(target.tabId);
+      if (tab) listener(tab, params, target);
+    });
+  }
+  function onRequest<Params>(event: string, news: (params: Params) => Partial<PageRequest>): void {
+    on<Params & { requestId: string }>(event, (tab, params, target) =>
+      tab.requests.heard(target, params.requestId, news(params), performance.now()),
+    );
+  }
+  /* eslint-enable @typescript-eslint/no-unnecessary-type-parameters */
+
+  debugging.prepare((target) => {
+    if (target.sessionId === undefined) tabs.set(target.tabId, new WatchedTab(target.tabId, debugging));
+    const buffers = { maxTotalBufferSize: MAX_SCAN_BYTES, maxResourceBufferSize: MAX_SCAN_BYTES };
+    return Promise.all([
+      debugging.send(target, 'Network.enable', buffers),
+      debugging.send(target, 'Runtime.addBinding', { name: BINDING }),
+      debugging.send(target, 'Page.addScriptToEvaluateOnNewDocument', { source: probeSource }),
+    ]);
+  });
+  debugging.onDetach.add((tabId) => {
+    const tab = tabs.get(tabId);
+    if (tab) tab.gone = true;
+    tabs.delete(tabId);
+  });
+
+  on<Navigated>('Page.frameNavigated', (tab, { frame, type }) => {
+    if (frame.parentId !== undefined) return;
+    const url = frame.url + (frame.urlFragment ?? '');
+    const { witness } = tab;
+    const passedThrough = !witness.first && !witness.touched && (forwarding.has(tab) || tab.url === url);
+    const redirects =
+      tab.requests
+        .all()
+        .find(({ id }) => id === frame.loaderId)
+        ?.urls.slice(0, -1) ?? [];
+    const aliases = redirects.map((each) => nameOf(each + (frame.urlFragment ?? '')));
+    topFrames.set(tab, frame.id);
+    forwarding.delete(tab);
+    tab.newDocument(
+      url,
+      passedThrough ? [...witness.entrance, ...aliases].slice(-20) : aliases,
+      frame.loaderId,
+    );
+    // A page that comes back from the browser's memory requests nothing, so its bytes are out of reach.
+    tab.spent = type === 'BackForwardCacheRestore';
+  });
+  on<{ frameId: string; reason: string }>('Page.frameRequestedNavigation', (tab, { frameId, reason }) => {
+    if (frameId === topFrames.get(tab) && /script|refresh/i.test(reason)) forwarding.add(tab);
+  });
+  on<{ frameId: string; url: string }>('Page.navigatedWithinDocument', (tab, { frameId, url }) => {
+    if (frameId !== topFrames.get(tab) || url === tab.url) return;
+    tab.url = url;
+    tab.witness.addressChanged(nameOf(url), performance.now());
+  });
+  on('Page.domContentEventFired', (tab, _, { sessionId }) => (tab.loaded ||= sessionId === undefined));
+
+  on<{ name: string; payload: string; executionContextId: number }>(
+    'Runtime.bindingCalled',
+    (tab, { name, payload, executionContextId }, target) => {
+      const said = name === BINDING ? report.safeParse(parseJson(payload)).data : undefined;
+      if (said) tab.hear(target, executionContextId, said);
+    },
+  );
+  on<{ executionContextId: number }>('Runtime.executionContextDestroyed', (tab, gone, { sessionId }) =>
+    tab.dropFrames(
+      (frame) => frame.target.sessionId === sessionId && frame.contextId === gone.executionContextId,
+    ),
+  );
+  on('Runtime.executionContextsCleared', (tab, _, { sessionId }) =>
+    tab.dropFrames(({ target }) => target.sessionId === sessionId),
+  );
+  on<{ sessionId: string }>('Target.detachedFromTarget', (tab, { sessionId }) =>
+    tab.dropFrames(({ target }) => target.sessionId === sessionId),
+  );
+
+  on<RequestSent>('Network.requestWillBeSent', (tab, sent, target) =>
+    tab.requests.sent(target, sent, performance.now()),
+  );
+  onRequest<{ response: Pick<PageRequest, 'status' | 'mimeType' | 'headers'> }>(
+    'Network.responseReceived',
+    ({ response: { status, mimeType, headers } }) => ({ status, mimeType, headers }),
+  );
+  onRequest('Network.dataReceived', () => ({}));
+  onRequest('Network.loadingFinished', () => ({ state: 'finished' }));
+  onRequest<{ errorText: string; canceled?: boolean }>(
+    'Network.loadingFailed',
+    ({ errorText, canceled }) => ({
+      state: errorText.includes('BLOCKED_BY_CLIENT') ? 'blocked' : canceled ? 'cancelled' : 'failed',
+    }),
+  );
+  return tabs;
+}

@@ -1,0 +1,98 @@
+import type { Address } from '../../policy/address.ts';
+import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
+import type { Progress } from '../../protocol/capture.ts';
+import { refusalOf, StromError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
+import { linkBrowsers, refreshBrowsers } from '../bridge/browser-link.ts';
+import type { BrowserLink } from '../bridge/browser-link.ts';
+import { judge } from '../guard/judge.ts';
+import type { Scene } from '../guard/scene.ts';
+import { readSetting } from '../store/settings.ts';
+
+export interface Listener {
+  /** The browser has taken the order. Until then nothing may be changed. */
+  started?: () => void;
+  progress?: ((progress: Progress) => void) | undefined;
+}
+
+/** The bytes that the browser has sent: of each tile, or of the whole image. */
+export type Pieces = Buffer[][];
+
+async function passAsImage(scene: Scene, url: string): Promise<void> {
+  const verdict = await judge(scene, { url, way: 'browser', image: true, uncounted: true });
+  if (verdict.outcome === 'deny') throw refusalOf(verdict);
+}
+
+async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
+  const states = await Promise.all(
+    links.map((link) => link.call('browser.status', {}).catch(() => undefined)),
+  );
+  const link = links[states.findIndex((state) => state?.agentInstalled)];
+  if (link) return link;
+  if (!states.some(Boolean)) {
+    const hint = 'Start Chrome and try again. If it is running: strom doctor';
+    throw new StromError('no-browser', 'No browser with the strom-guard extension is running.', hint);
+  }
+  const { CLAUDE_IN_CHROME_PAGE } = await import('../doctor/browser-advice.ts');
+  throw new StromError(
+    'agent-extension-missing',
+    'Saving through the browser needs the extension Claude in Chrome, which this browser lacks.',
+    `Add it from ${CLAUDE_IN_CHROME_PAGE}`,
+  );
+}
+
+/** Checks all that saving from this address needs, and then lets `work` use the agent's browser. */
+export async function inBrowser<Result>(
+  scene: Scene,
+  address: Address,
+  listener: Listener,
+  work: (link: BrowserLink, pieces: Pieces) => Promise<Result>,
+): Promise<Result> {
+  const { machine } = scene;
+  const revision = machine.rulesRevision();
+  await passAsImage(scene, address.href);
+  const agent = readSetting(machine, 'agent.kind');
+  if (agent !== 'claude') {
+    throw new StromError(
+      'agent-not-claude',
+      `Saving through the browser needs Claude Code as the agent, and the agent is "${agent}".`,
+      'Leave the image to the human with strom task wait, or switch: strom agents use claude',
+    );
+  }
+  // Judging may have read a robots.txt that the browser must know of.
+  if (machine.rulesRevision() !== revision) await refreshBrowsers(machine);
+
+  const pieces: Pieces = [];
+  let bytes = 0;
+  let started = false;
+  const links = await linkBrowsers(machine, {
+    'save.check': ({ url }) => passAsImage(scene, url).then(() => null),
+    'save.part'({ piece, base64 }) {
+      const part = Buffer.from(base64, 'base64');
+      if ((bytes += part.length) > MAX_SCAN_BYTES) throw refuse.tooManyBytes();
+      (pieces[piece] ??= []).push(part);
+      return null;
+    },
+    'save.progress'(progress) {
+      if (!started) listener.started?.();
+      started = true;
+      listener.progress?.(progress);
+      return null;
+    },
+  });
+  try {
+    return await work(await withAgent(links), pieces);
+  } finally {
+    for (const link of links) link.close();
+  }
+}
+
+export function progressLine({ stage, done, total }: Progress): string {
+  return {
+    opening: 'Finding or opening the page…',
+    turning: "Waiting for the archive's pace, to turn the viewer…",
+    waiting: 'Waiting for the viewer to show the scan…',
+    unpainted: 'The browser does not draw the tab. Bring it to the front.',
+    tiles: `Tile ${done + 1} of ${total}…`,
+  }[stage];
+}

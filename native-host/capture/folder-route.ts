@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, parse } from 'node:path';
+import { StromError } from '../../protocol/errors.ts';
+import { sha256Of, syncFolder } from '../intake/staging.ts';
+import { verifyImage } from '../intake/verify.ts';
+import type { SavedFile } from './saved.ts';
+
+/** Fails now, before the archive is asked for anything, if the folder cannot be written or made. */
+export function checkFolder(dir: string): void {
+  while (!existsSync(dir) && dirname(dir) !== dir) dir = dirname(dir);
+  if (!statSync(dir).isDirectory())
+    throw new StromError('file-access', `${dir} is a file, not a folder.`, 'Give a folder with --to.');
+  accessSync(dir, constants.W_OK);
+}
+
+/** Writes `DIR/<stem>.jpg` whole or not at all, and never over another file. */
+export async function saveToFolder(dir: string, stem: string, bytes: Buffer): Promise<SavedFile> {
+  const { extension, width, height } = await verifyImage(bytes);
+  const path = join(dir, `${stem}.${extension}`);
+  const saved = { path, sha256: sha256Of(bytes), width, height };
+  const holdsThese = (file: string): boolean =>
+    statSync(file, { throwIfNoEntry: false })?.size === bytes.length && readFileSync(file).equals(bytes);
+  mkdirSync(dir, { recursive: true });
+  if (holdsThese(path)) return saved;
+
+  const files = readdirSync(dir, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const twin = files.find(({ name }) => holdsThese(join(dir, name)));
+  if (twin) {
+    const message = `This is the same image as ${twin.name}, so the viewer did not turn; nothing was saved.`;
+    throw new StromError('duplicate', message, 'Check the address and the number.');
+  }
+  if (existsSync(path)) {
+    const message = `${path} is already there with another image; nothing was saved.`;
+    throw new StromError('number-taken', message, 'Move it away, or save into another folder.');
+  }
+
+  // The folder may be another tool's inbox, which must never see half a file.
+  const draft = join(dir, `.${parse(path).name}-${randomUUID()}.part`);
+  try {
+    await writeFile(draft, bytes, { flush: true });
+    await rename(draft, path);
+    syncFolder(dir);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return saved;
+}

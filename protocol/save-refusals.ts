@@ -1,0 +1,152 @@
+import { MAX_SCAN_BYTES, MAX_SCAN_PIXELS } from '../policy/detail.ts';
+import type { Size } from '../policy/detail.ts';
+import { excerpt } from '../policy/words.ts';
+import { StromError } from './errors.ts';
+
+const BY_HAND =
+  'Leave it to the human, who saves it by hand: strom task wait <task> --images <book>:<number>';
+const AGAIN = 'Run the same command again, which opens the address anew.';
+const NOT_DRAWN = 'The browser did not draw the tab with the viewer for 30 s';
+
+const sized = ({ width, height }: Size): string => `${width} × ${height} px`;
+
+function nothingSaved(code: string, cause: string, hint: string): StromError {
+  return new StromError(code, `${cause}; nothing was saved.`, hint);
+}
+
+/** Every reason for which a save gives up, in the words that the agent reads. */
+export const refuse = {
+  running: () =>
+    new StromError(
+      'save-running',
+      'Another save is running in this browser.',
+      'Try again when it has ended.',
+    ),
+
+  tabHidden: () =>
+    nothingSaved(
+      'tab-hidden',
+      `${NOT_DRAWN}: it is behind another tab`,
+      'Bring the tab to the front, then run the command again.',
+    ),
+  minimised: () =>
+    nothingSaved(
+      'window-minimised',
+      `${NOT_DRAWN}: its window is minimised`,
+      'Ask the human to restore the window, then run the command again.',
+    ),
+  covered: () =>
+    nothingSaved(
+      'not-painted',
+      `${NOT_DRAWN}: its window is covered, or the screen is locked`,
+      'Ask the human to uncover the window, then run the command again.',
+    ),
+  tabClosed: () => nothingSaved('tab-closed', 'The tab was closed or taken over midway', AGAIN),
+
+  pagedOn: () => nothingSaved('paged-on', 'The viewer has paged on to another image', AGAIN),
+  pagedBack: () => nothingSaved('paged-back', 'The viewer has paged to another image and back', AGAIN),
+  notTurned: () => nothingSaved('not-turned', 'The viewer names this image, but has not turned to it', AGAIN),
+  wrongPosition: (shown: number, number: string, offsetCommand: string) =>
+    nothingSaved(
+      'wrong-position',
+      `The viewer stands at position ${shown}, which is not image ${number}`,
+      `Check the address. Only if the archive itself calls position ${shown} "${number}", record that: ${offsetCommand}${shown - parseInt(number, 10)}`,
+    ),
+  noSuchImage: (number: string, count: number) =>
+    nothingSaved(
+      'no-such-image',
+      `The viewer lists ${count} images, and none of them is image ${number}`,
+      'See the list: strom media pages <book>',
+    ),
+  noPageList: () =>
+    new StromError(
+      'no-page-list',
+      "This viewer keeps no list of the book's images that strom can read or turn.",
+      'Open each image yourself, and save it by its address: --at <address>',
+    ),
+
+  noScan: () =>
+    nothingSaved('no-scan', 'The page showed no scan within 30 s', `Check the address. ${BY_HAND}`),
+  onlyThumbnail: (size: Size) =>
+    nothingSaved(
+      'only-thumbnail',
+      `The page shows only a thumbnail of ${sized(size)}`,
+      'Open the image in its viewer, and save that address.',
+    ),
+  placeholder: () =>
+    nothingSaved(
+      'placeholder',
+      'The viewer shows a placeholder instead of the scan',
+      `Check the address. ${BY_HAND}`,
+    ),
+  incomplete: () =>
+    nothingSaved('scan-incomplete', 'The scan did not arrive whole within 30 s', 'Try again later.'),
+  twoScans: () =>
+    nothingSaved(
+      'two-scans',
+      'The page shows two scans that are equally likely',
+      'Switch the viewer to a single page, or open the image by itself.',
+    ),
+  unknownViewer: () => nothingSaved('unknown-viewer', 'strom does not know the viewer on this page', BY_HAND),
+  loginPage: () =>
+    nothingSaved(
+      'login-page',
+      'The archive asks for a login instead of showing the scan',
+      'Ask the human to log in to the archive in this browser, then run the command again.',
+    ),
+  humanCheck: () =>
+    nothingSaved(
+      'human-check',
+      'The archive shows a check for a human instead of the scan',
+      'Never pass it yourself. Leave it to the human: strom task wait <task> --check <address>',
+    ),
+
+  /** `status` is absent where the request got no answer. */
+  answered(what: 'tile' | 'image', url: string, status: number | undefined) {
+    const cause = `The ${what} ${excerpt(url)} ${status === undefined ? 'did not load' : `answered ${status}`}`;
+    if (status === 429 || status === 503)
+      return nothingSaved('rate-limited', `${cause}: the archive asks for a pause`, 'Try again in an hour.');
+    if (status === 401 || status === 403) return nothingSaved(`${what}-refused`, cause, BY_HAND);
+    return nothingSaved(`${what}-failed`, cause, 'Try again later.');
+  },
+  wrongTile: (column: number, row: number) =>
+    nothingSaved(
+      'tile-wrong',
+      `The tile in column ${column}, row ${row} is damaged or of the wrong size`,
+      BY_HAND,
+    ),
+  unreadable: () => nothingSaved('not-readable', "The browser no longer holds the image's bytes", AGAIN),
+  partlyShown: () =>
+    nothingSaved(
+      'partly-shown',
+      'The viewer has not loaded all of this at the level on screen',
+      'Zoom out until it is all in view, or use --detail readable.',
+    ),
+
+  tooManyPixels: (size: Size) =>
+    nothingSaved(
+      'too-large',
+      `The scan has ${sized(size)}, and the limit is ${MAX_SCAN_PIXELS / 1e6} megapixels`,
+      'Save it with --detail readable, or a part of it with --region.',
+    ),
+  tooManyBytes: () =>
+    nothingSaved('too-large', `The scan is larger than the limit of ${MAX_SCAN_BYTES / 2 ** 20} MB`, BY_HAND),
+  badRegion: (original: Size) =>
+    nothingSaved(
+      'bad-region',
+      `The region does not lie within the scan of ${sized(original)}`,
+      "Give X,Y,W,H in the original's pixels.",
+    ),
+  detailNotPermitted: (host: string, highest: string, wanted: string) =>
+    nothingSaved(
+      'detail-not-permitted',
+      `The permission for ${host} goes up to detail "${highest}"`,
+      `Save at that detail, or a part with --region. The human raises it with: strom allow archive ${host} --way browser --detail ${wanted}`,
+    ),
+  regionTooLarge: (tiles: number, permitted: number) =>
+    nothingSaved(
+      'region-too-large',
+      `The region takes ${tiles} tiles, and the permitted whole image only ${permitted}`,
+      'Choose a smaller region.',
+    ),
+} satisfies Record<string, (...causes: never[]) => StromError>;
