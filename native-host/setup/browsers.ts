@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Check } from '../doctor/check.ts';
 import type { System } from './system.ts';
 
 export interface Browser {
@@ -113,5 +114,13 @@ export function findBrowsers(system: System): Browser[] {
 export function browserAt(system: System, dataDir: string): Browser {
   const hostPlaces =
     system.platform === 'win32' ? BRANDS.map((brand) => hostPlaceOf(system, brand)) : [join(dataDir, HOSTS)];
-  return { name: `the browser in ${dataDir}`, dataDir, hostPlaces };
+  return { name: 'Browser', dataDir, hostPlaces };
+}
+
+export function sandboxCheck({ name, sandbox = 'Snap' }: Browser): Check {
+  return {
+ name, ok: false, state: 'sandboxed',
+    message: `This ${name} is a ${sandbox} package. Its sandbox does not let it start strom, so the agent is not guarded in it.`,
+    hint: "Use Chrome, Edge or Brave from the maker's own .deb or .rpm, start it once, then run: strom setup",
+  };
 }

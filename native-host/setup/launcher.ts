@@ -10,9 +10,6 @@ interface Launch {
   home: string;
 }
 
-/** An agent's client blocks a tool when its hook ends with this code, so a broken launcher fails closed. */
-const BLOCKS = 2;
-
 const NO_NODE = 'strom-guard finds no Node.js 20 or newer. Install Node.js, then run: strom-guard setup';
 const NO_PROGRAM =
   'strom-guard has been moved or uninstalled. Install it again, then run strom-guard setup, or strom-guard setup --remove to be rid of it.';
@@ -39,13 +36,13 @@ export function shellLauncher({ node, script, home }: Launch): string {
 export STROM_GUARD_HOME=${shellWord(home)}
 script=${shellWord(script)}
 node=${shellWord(node)}
-[ -f "$script" ] || { echo ${shellWord(NO_PROGRAM)} >&2; exit ${BLOCKS}; }
+[ -f "$script" ] || { echo ${shellWord(NO_PROGRAM)} >&2; exit 1; }
 [ -x "$node" ] && exec "$node" "$script" "$@"
 for node in ${NODE_HOMES.join(' \\\n  ')}; do
   [ -x "$node" ] && "$node" -e '${NEW_ENOUGH}' </dev/null >/dev/null 2>&1 && exec "$node" "$script" "$@"
 done
 echo ${shellWord(NO_NODE)} >&2
-exit ${BLOCKS}
+exit 1
 `;
 }
 
@@ -60,10 +57,10 @@ export function batchLauncher({ node, script, home }: Launch): string {
     set('STROM_GUARD_HOME', home),
     set('STROM_SCRIPT', script),
     set('STROM_NODE', node),
-    `if not exist "%STROM_SCRIPT%" (echo ${NO_PROGRAM} 1>&2 & exit /b ${BLOCKS})`,
+    `if not exist "%STROM_SCRIPT%" (echo ${NO_PROGRAM} 1>&2 & exit /b 1)`,
     'if not exist "%STROM_NODE%" for %%N in (node.exe) do set "STROM_NODE=%%~$PATH:N"',
     'if not exist "%STROM_NODE%" set "STROM_NODE=%ProgramFiles%\\nodejs\\node.exe"',
-    `if not exist "%STROM_NODE%" (echo ${NO_NODE} 1>&2 & exit /b ${BLOCKS})`,
+    `if not exist "%STROM_NODE%" (echo ${NO_NODE} 1>&2 & exit /b 1)`,
     '"%STROM_NODE%" "%STROM_SCRIPT%" %*',
     'exit /b %ERRORLEVEL%',
     '',
@@ -78,8 +75,9 @@ export function writeLaunchers(system: System, places: Places, packageDir: strin
   });
   const launcher = system.platform === 'win32' ? batchLauncher : shellLauncher;
   replaceFile(places.hostLauncher, launcher(launch('host.js')), 0o755);
-  replaceFile(places.stromLauncher, launcher(launch('strom.js')), 0o755);
-  // An agent on Windows runs its commands in Git Bash, which does not find a .cmd by its bare name.
-  if (system.platform === 'win32')
-    replaceFile(join(places.binDir, 'strom'), shellLauncher(launch('strom.js')), 0o755);
+  for (const name of ['strom-guard', 'strom']) {
+    // An agent on Windows runs its commands in Git Bash, which does not find a .cmd by its bare name.
+    replaceFile(join(places.binDir, name), shellLauncher(launch('strom.js')), 0o755);
+    if (system.platform === 'win32') replaceFile(join(places.binDir, `${name}.cmd`), launcher(launch('strom.js')), 0o755);
+  }
 }

@@ -23,7 +23,7 @@ export function placesIn(home: string, platform: NodeJS.Platform): Places {
     programDir: join(home, 'program'),
     binDir,
     hostLauncher: join(binDir, `strom-host${ending}`),
-    stromLauncher: join(binDir, `strom${ending}`),
+    stromLauncher: join(binDir, `strom-guard${ending}`),
     hostManifest: join(binDir, 'strom-host.json'),
     record: join(home, 'setup.json'),
   };

@@ -1,0 +1,81 @@
+import { createScanner, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Node, ParseError } from 'jsonc-parser';
+
+// Edits that touch only the text of their own entry, so that adding and removing it restores every byte.
+// The library's own `modify` reformats the neighbouring lines.
+
+export type JsonPath = readonly (string | number)[];
+
+function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
+  return parseTree(text, errors, { allowTrailingComma: true });
+}
+
+/** What is wrong with the text and where, if it is not one object. Comments and last commas are fine. */
+export function flawIn(text: string): string | undefined {
+  const errors: ParseError[] = [];
+  const root = treeOf(text, errors);
+  if (errors[0]) return `${printParseErrorCode(errors[0].error)} in line ${text.slice(0, errors[0].offset).split('\n').length}`;
+  return root?.type === 'object' ? undefined : 'it holds no { } object';
+}
+
+/** Of a key that comes twice, the last one counts, as for `JSON.parse`. */
+function nodeAt(text: string, path: JsonPath): Node | undefined {
+  return path.reduce<Node | undefined>((node, step) => {
+    if (typeof step === 'number') return node?.type === 'array' ? node.children?.[step] : undefined;
+    if (node?.type !== 'object') return undefined;
+    return node.children?.findLast((property) => property.children?.[0]?.value === step)?.children?.[1];
+  }, treeOf(text));
+}
+
+export function valueAt(text: string, path: JsonPath): unknown {
+  const node = nodeAt(text, path);
+  return node && structuredClone(getNodeValue(node));
+}
+
+const endOf = (node: Node): number => node.offset + node.length;
+const splice = (text: string, from: number, to: number, insert = ''): string => text.slice(0, from) + insert + text.slice(to);
+const spaceBefore = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
+
+/** Where the comma after an entry stands, with only space or comments between. */
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+/** Adds a last entry to the object (with a key) or list at `path`, laid out like the rest of the text. */
+export function append(text: string, path: JsonPath, value: unknown, key?: string, spell = (json: string) => json): string {
+  const parent = nodeAt(text, path);
+  if (!parent) throw new RangeError(`Nothing at ${path.join('.')}`);
+  const last = parent.children?.at(-1);
+  const oneLine = !text.trim().includes('\n') && text.trim().length > 2;
+  const step = oneLine ? '' : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
+  const lineAt = (depth: number): string => (oneLine ? '' : (text.includes('\r\n') ? '\r\n' : '\n') + step.repeat(depth));
+  const line = lineAt(path.length + 1);
+  const entry = `${line}${key === undefined ? '' : `${JSON.stringify(key)}: `}${spell(JSON.stringify(value, null, step)).replaceAll('\n', line)}`;
+
+  const at = spaceBefore(text, endOf(parent) - 1);
+  if (!last) return splice(text, at, at, parent.length === 2 ? entry + lineAt(path.length) : entry);
+  if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${entry},`);
+  return splice(splice(text, at, at, entry), endOf(last), endOf(last), ',');
+}
+
+export function remove(text: string, path: JsonPath): string {
+  const value = nodeAt(text, path);
+  const node = value?.parent?.type === 'property' ? value.parent : value;
+  const siblings = node?.parent?.children;
+  if (!node?.parent || !siblings) return text;
+
+  const from = spaceBefore(text, node.offset);
+  const comma = commaAfter(text, node);
+  const without = splice(comma === undefined ? text : splice(text, comma, comma + 1), from, endOf(node));
+  const before = siblings[siblings.indexOf(node) - 1];
+  const earlier = before && comma === undefined ? commaAfter(text, before) : undefined;
+  // What follows on the same line must not end up in a line comment that stood before the entry.
+  const joinsComment = /\/\/[^\n"]*$/.test(text.slice(before ? endOf(before) : node.parent.offset, from));
+  const result = joinsComment && !/^[ \t]*\r?\n/.test(without.slice(from)) ? splice(without, from, from, '\n') : without;
+  if (earlier !== undefined) return splice(result, earlier, earlier + 1);
+  const closing = /^\s*(?=[}\]])/.exec(result.slice(from))?.[0];
+  return from === node.parent.offset + 1 && closing ? splice(result, from, from + closing.length) : result;
+}
