@@ -35,3 +35,5 @@ export function attempt(name: string, look: () => Check): Check {
     return failed(name, error);
   }
 }
+
+export const RUN_SETUP = 'Run: strom setup';

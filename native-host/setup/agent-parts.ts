@@ -5,7 +5,7 @@ import guide from '../../assets/guide.md?raw';
 import { claudeFiles } from './claude-client.ts';
 import { installedHooks, installHooks, removeHooks } from './hook-entries.ts';
 import type { HookGroups } from './hook-entries.ts';
-import { claudeHooks, codexHooks, stromStart } from './hook-groups.ts';
+import { claudeHooks, codexHooks, startOf } from './hook-groups.ts';
 import type { Places } from './places.ts';
 import { replaceFile } from './replace-file.ts';
 import { SettingsFile } from './settings-file.ts';
@@ -61,7 +61,7 @@ export function codexHookPart(system: System, places: Places): AgentPart {
 }
 
 export function mcpEntry(system: System, places: Places): object {
-  return { type: 'stdio', ...stromStart(system, places, ['mcp']) };
+  return { type: 'stdio', ...startOf(system, places.stromLauncher, ['mcp']) };
 }
 
 export function mcpPart(system: System, places: Places): AgentPart {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { findProgram } from './program-path.ts';
 import type { System } from './system.ts';
 
-/** How Claude Code is started, without a shell. */
+/** How an agent's client is started, without a shell. */
 export interface Client {
   program: string;
   args: string[];
@@ -15,16 +15,25 @@ export const FAILS_CLOSED = '2.1.295';
 
 export const CLAUDE_CODE_PAGE = 'https://code.claude.com/docs/en/setup';
 
-export function findClaude(system: System): Client | undefined {
-  // A scheduler's PATH is short, so the folders of Claude Code's own installers are tried too.
+/** npm's .cmd needs cmd.exe, which would read our arguments as its own, so we start what it would start. */
+function behindShim(system: System, shim: string, name: string, npmPackage: string): Client | undefined {
+  const folder = join(dirname(shim), 'node_modules', npmPackage);
+  const starts = [`bin/${name}.exe`, `bin/${name}.js`, 'cli.js'].map((file) => join(folder, file));
+  const start = starts.find((file) => existsSync(file));
+  if (start === undefined) return undefined;
+  return start.endsWith('.js') ? { program: system.node, args: [start] } : { program: start, args: [] };
+}
+
+export function findClient(system: System, name: string, npmPackage: string): Client | undefined {
+  // A scheduler's PATH is short, so the folders of the agents' own installers are tried too.
   const usual = [join(system.userHome, '.local', 'bin'), join(system.userHome, '.claude', 'local')];
-  const program = findProgram(system, 'claude', usual);
-  if (program === undefined || !/\.(?:cmd|bat)$/.test(program)) return program === undefined ? undefined : { program, args: [] };
-  // npm's .cmd needs cmd.exe, which would read our arguments as its own, so we start what it would start.
-  const installed = join(dirname(program), 'node_modules', '@anthropic-ai', 'claude-code');
-  const [native, script] = [join(installed, 'bin', 'claude.exe'), join(installed, 'cli.js')];
-  if (existsSync(native)) return { program: native, args: [] };
-  return existsSync(script) ? { program: system.node, args: [script] } : undefined;
+  const program = findProgram(system, name, usual);
+  if (program === undefined) return undefined;
+  return /\.(?:cmd|bat)$/.test(program) ? behindShim(system, program, name, npmPackage) : { program, args: [] };
+}
+
+export function findClaude(system: System): Client | undefined {
+  return findClient(system, 'claude', '@anthropic-ai/claude-code');
 }
 
 export function claudeVersion(system: System): string | undefined {

@@ -11,11 +11,11 @@ export interface Start {
   args: string[];
 }
 
-/** How a client starts strom without a shell. Windows starts a .cmd only through cmd.exe. */
-export function stromStart({ platform }: System, { stromLauncher }: Places, args: string[]): Start {
+/** How a launcher is started without a shell. Windows starts a .cmd only through cmd.exe. */
+export function startOf({ platform }: System, launcher: string, args: string[]): Start {
   return platform === 'win32'
-    ? { command: 'cmd.exe', args: ['/d', '/c', 'call', stromLauncher, ...args] }
-    : { command: stromLauncher, args };
+    ? { command: 'cmd.exe', args: ['/d', '/c', 'call', launcher, ...args] }
+    : { command: launcher, args };
 }
 
 function shellLine({ binDir }: Places, { args, blocksOnFailure }: HookEvent, platform: NodeJS.Platform): string {
@@ -24,12 +24,12 @@ function shellLine({ binDir }: Places, { args, blocksOnFailure }: HookEvent, pla
   return [shellWord(`${folder}/strom-guard`), ...args, ...(blocksOnFailure ? ['|| exit 2'] : [])].join(' ');
 }
 
-function grouped(events: HookEvent[], startOf: (event: HookEvent) => Partial<Start>): HookGroups {
+function grouped(events: HookEvent[], start: (event: HookEvent) => Partial<Start>): HookGroups {
   const groups: HookGroups = {};
   for (const each of events) {
     const handler = {
       type: 'command',
-      ...startOf(each),
+      ...start(each),
       timeout: each.timeoutSeconds,
       // An older client ignores this, and heeds it once it is updated.
       ...(each.blocksOnFailure && { onFailure: 'block' }),
@@ -43,7 +43,7 @@ export function claudeHooks(system: System, places: Places): HookGroups {
   // On Windows, a client too old for `args` always has Git Bash; a newer one may have only PowerShell.
   const byArgs = system.platform === 'win32' && !isOlder(claudeVersion(system) ?? KNOWS_ARGS, KNOWS_ARGS);
   return grouped(CLAUDE_HOOKS, (event) =>
-    byArgs ? stromStart(system, places, event.args) : { command: shellLine(places, event, system.platform) },
+    byArgs ? startOf(system, places.stromLauncher, event.args) : { command: shellLine(places, event, system.platform) },
   );
 }
 

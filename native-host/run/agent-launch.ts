@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { delimiter } from 'node:path';
+import { StromError } from '../../protocol/errors.ts';
+import { agentAtWork } from '../agent/presence.ts';
+import { hooksSwitchedOff, launcherFailure } from '../doctor/agent-checks.ts';
+import { claudeHookPart, MCP_SERVER, mcpEntry } from '../setup/agent-parts.ts';
+import { CLAUDE_CODE_PAGE, findClaude } from '../setup/claude-client.ts';
+import type { Client } from '../setup/claude-client.ts';
+import { claudeHooks } from '../setup/hook-groups.ts';
+import type { Installation } from '../setup/installation.ts';
+import { pathFolders } from '../setup/program-path.ts';
+import { SettingsFile } from '../setup/settings-file.ts';
+import type { Environment } from '../store/home.ts';
+
+export const CHROME = 'mcp__claude-in-chrome__';
+
+/** These touch no site. Every other browser tool is allowed by site, never by name. */
+const TAB_TOOLS = ['tabs_context_mcp', 'tabs_create_mcp', 'tabs_close_mcp', 'resize_window'].map((tool) => CHROME + tool);
+
+const STROM_TOOLS = ['Bash(strom:*)', 'Bash(strom-guard:*)', 'PowerShell(strom:*)', `mcp__${MCP_SERVER}`];
+
+/** The hook judges each use of the web tools. Nothing else is open, since nobody can be asked. */
+const NIGHT_TOOLS = ['WebFetch', 'WebSearch', 'Edit(./notes/**)'];
+
+const NEEDS_HUMAN = ['AskUserQuestion', ...['switch_browser', 'select_browser', 'request_user_tab'].map((tool) => CHROME + tool)];
+
+/** Each new session has fresh limits, so an agent may not start one. */
+export function refuseAgents(env: Environment): void {
+  if (!agentAtWork(env)) return;
+  throw new StromError('needs-human', 'An agent cannot start another session.', 'Work on the open tasks yourself: strom task list');
+}
+
+function hookArgs({ system, places }: Installation): string[] {
+  const part = claudeHookPart(system, places);
+  const state = new SettingsFile(part.file).isStrictJson ? part.state() : 'missing';
+  if (state === 'installed') return [];
+  if (state === 'missing') return [`--settings=${JSON.stringify({ hooks: claudeHooks(system, places) })}`];
+  // Ours beside the changed one would judge and count every request twice.
+  throw new StromError('hook-outdated', `The hook in ${part.file} is out of date or was changed.`, 'Run: strom setup');
+}
+
+/** Claude Code with the hook and the MCP server, whether or not the user's settings have them. */
+export function guardedClaude(installation: Installation, folder: string): Client {
+  const { system, places } = installation;
+  const client = findClaude(system);
+  if (!client) throw new StromError('no-agent', 'Claude Code is not installed.', `See ${CLAUDE_CODE_PAGE}`);
+  const off = hooksSwitchedOff(system, folder);
+  if (off) {
+    const message = `"${off.key}" in ${off.file} switches strom's hook off, so the agent would not be guarded.`;
+    throw new StromError('hook-disabled', message, 'Delete that line and try again.');
+  }
+  if (launcherFailure(installation) !== undefined) installation.placeLaunchers();
+  const servers = JSON.stringify({ mcpServers: { [MCP_SERVER]: mcpEntry(system, places) } });
+  return { program: client.program, args: [...client.args, ...hookArgs(installation), `--mcp-config=${servers}`] };
+}
+
+/** `chromeHosts` undefined: no Chrome. */
+export function toolArgs(chromeHosts: string[] | undefined, unattended: boolean): string[] {
+  const chrome = chromeHosts ? [...TAB_TOOLS, ...chromeHosts.map((host) => `ClaudeInChromeDomain(${host})`)] : [];
+  return [
+    chromeHosts ? '--chrome' : '--no-chrome',
+    `--allowedTools=${[...STROM_TOOLS, ...(unattended ? NIGHT_TOOLS : []), ...chrome].join(',')}`,
+    ...(unattended ? ['--permission-mode=dontAsk', `--disallowedTools=${NEEDS_HUMAN.join(',')}`] : []),
+  ];
+}
+
+/** In it, `strom` is ours even where the user has another. */
+export function sessionEnvironment({ system, places }: Installation): Environment {
+  const rest = Object.entries(system.env).filter(([name]) => name.toUpperCase() !== 'PATH');
+  return {
+    ...Object.fromEntries(rest),
+    PATH: [places.binDir, ...pathFolders(system)].join(delimiter),
+    STROM_SESSION: randomUUID(),
+  };
+}

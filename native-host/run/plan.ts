@@ -1,0 +1,103 @@
+import { parseAddress } from '../../policy/address.ts';
+import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
+import type { Standing } from '../../policy/standing.ts';
+import { sitesOf } from '../doctor/browser-advice.ts';
+import { standingAt } from '../guard/knowledge.ts';
+import type { Scene } from '../guard/scene.ts';
+import { addressesOf, getBook } from '../research/books.ts';
+import type { Research } from '../research/research.ts';
+import { booksOfTask } from '../research/tasks.ts';
+import type { Task } from '../research/tasks.ts';
+import { waitOf } from '../research/waits.ts';
+import { permissionOf } from '../store/permissions.ts';
+import { readSetting } from '../store/settings.ts';
+
+/** How the scans of a site reach the research. */
+export type Way = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'closed';
+
+export interface TaskPlan {
+  task: Task;
+  sites: { standing: Standing; way: Way }[];
+  /** The hosts for which its session gets Chrome. None: it gets no Chrome. */
+  chromeHosts: string[];
+}
+
+export interface Planning {
+  scene: Scene;
+  research: Research;
+  /** Claude in Chrome is installed. */
+  hasChrome: boolean;
+}
+
+function isPermitted({ machine }: Scene, standing: Standing): boolean {
+  const permission = permissionOf(machine, standing.permissionSite);
+  return permission?.way === 'browser' && imagesOpenToBrowser(standing, permission);
+}
+
+function wayOf({ scene, hasChrome }: Planning, standing: Standing): Way {
+  const given = permissionOf(scene.machine, standing.permissionSite)?.way;
+  if (standing.tier === 'forbidden') return 'closed';
+  if (nothingOpens(standing) || given === 'manual') return 'by-hand';
+  if (given === 'browser' && hasChrome) return 'browser';
+  if (!needsPermission(standing) || (given === 'slow' && !standing.browserOnly)) return 'downloader';
+  return given === 'browser' || (standing.browserOnly && !hasChrome) ? 'by-hand' : 'needs-permission';
+}
+
+/** The sites of the task's books, and any address in its words. */
+function sitesOfTask({ scene, research }: Planning, task: Task): Standing[] {
+  const books = new Set([...booksOfTask(research, task.id), waitOf(research, task.id)?.book ?? []].flat());
+  const named = task.what.match(/\b(?:https?:\/\/|www\.)[\p{L}\d.-]+/giu) ?? [];
+  const addresses = [
+    ...[...books].flatMap((book) => addressesOf(research, getBook(research, book)).slice(0, 1)),
+    ...named.flatMap((text) => parseAddress(text) ?? []),
+  ];
+  return [...new Map(addresses.map((each) => [each.host, each])).values()].map((address) => standingAt(scene, address));
+}
+
+/** Sites often answer with and without `www.`, and Claude Code is given whole host names. */
+function hostsOf(standings: Standing[]): string[] {
+  const bare = standings.filter((each) => !nothingOpens(each)).map(({ host }) => host.replace(/^www\./, ''));
+  return [...new Set(bare.flatMap((host) => [host, `www.${host}`]))];
+}
+
+/** The hosts for which `agent.browser` gives a session of this research Chrome, or undefined for no Chrome. */
+export function chromeOfResearch(scene: Scene, research: Research): string[] | undefined {
+  const sites = sitesOf(scene, research);
+  if (readSetting(scene.machine, 'agent.browser') === 'always') return hostsOf(sites);
+  const permitted = sites.filter((standing) => isPermitted(scene, standing));
+  return permitted.length > 0 ? hostsOf(permitted) : undefined;
+}
+
+function chromeOfTask({ scene, research, hasChrome }: Planning, task: Task, sites: Standing[]): string[] {
+  const granted = hasChrome && task.type === 'search' ? chromeOfResearch(scene, research) : undefined;
+  if (!granted) return [];
+  const known = new Set(sitesOf(scene, research).map(({ site }) => site));
+  const own = hostsOf(sites.filter((standing) => !known.has(standing.site) || isPermitted(scene, standing)));
+  const wanted = sites.length === 0 || own.length > 0 || sites.some(({ host }) => granted.includes(host));
+  return wanted ? [...new Set([...granted, ...own])] : [];
+}
+
+export function planOf(planning: Planning, task: Task): TaskPlan {
+  const standings = task.type === 'search' ? sitesOfTask(planning, task) : [];
+  const sites = standings.map((standing) => ({ standing, way: wayOf(planning, standing) }));
+  return { task, sites, chromeHosts: chromeOfTask(planning, task, standings) };
+}
+
+/** Such a task is parked when the browser fails. Any other goes on without it. */
+export function needsBrowser({ sites, chromeHosts }: TaskPlan): boolean {
+  return chromeHosts.length > 0 && sites.some(({ way }) => way === 'browser');
+}
+
+const WAY_WORDS: Record<Way, string> = {
+  downloader: 'scans through the downloader',
+  browser: 'scans through the browser',
+  'needs-permission': 'scans need a permission, or the task will wait for them',
+  'by-hand': 'scans are saved by hand, so the task will wait for them',
+  closed: 'closed to the agent',
+};
+
+export function wayLines({ task, sites }: TaskPlan): string[] {
+  if (task.type !== 'search') return [`a ${task.type}: no archive, no browser`];
+  if (sites.length === 0) return ['no archive is named yet'];
+  return sites.map(({ standing, way }) => `${standing.host}: ${WAY_WORDS[way]}`);
+}
