@@ -12,7 +12,13 @@ export interface Check {
   hint: string;
 }
 
-export const fine = (name: string, message: string): Check => ({ name, ok: true, state: 'ok', message, hint: '' });
+export const fine = (name: string, message: string): Check => ({
+  name,
+  ok: true,
+  state: 'ok',
+  message,
+  hint: '',
+});
 
 export function broken(name: string, state: string, message: string, hint: string): Check {
   return { name, ok: false, state, message, hint };

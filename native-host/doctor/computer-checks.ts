@@ -16,14 +16,24 @@ const LIST_FRESH_DAYS = 365;
 export function nodeCheck(version: string): Check {
   const least = engines.node.replace('>=', '');
   return isOlder(version, least)
-    ? broken('Node', 'outdated', `Version ${version} is older than ${least}.`, 'Install a current one from https://nodejs.org, then run: strom setup')
+    ? broken(
+        'Node',
+        'outdated',
+        `Version ${version} is older than ${least}.`,
+        'Install a current one from https://nodejs.org, then run: strom setup',
+      )
     : fine('Node', `Version ${version}.`);
 }
 
 export function databaseCheck(name: string, db: Database, where: string): Check {
   const finding = db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
   if (finding === 'ok') return fine(name, `Sound, in ${where}.`);
-  return broken(name, 'store-damaged', `The database in ${where} is damaged.`, 'Put back a backup, or move it away to start afresh.');
+  return broken(
+    name,
+    'store-damaged',
+    `The database in ${where} is damaged.`,
+    'Put back a backup, or move it away to start afresh.',
+  );
 }
 
 /** Only a save through Downloads needs the folder, so its lack breaks nothing else. */
@@ -38,7 +48,10 @@ export function downloadsCheck(folder: string): Check {
       return broken(name, 'unreadable', `strom may not read ${folder}.`, hint);
     }
     const hint = 'Name the folder that the browser saves to: strom config set downloads.dir <folder>';
-    return { ...broken(name, 'missing', `${folder} is not there. Saves with --via downloads need it.`, hint), note: true };
+    return {
+      ...broken(name, 'missing', `${folder} is not there. Saves with --via downloads need it.`, hint),
+      note: true,
+    };
   }
 }
 
@@ -50,7 +63,12 @@ export function archiveListCheck(now: number): Check {
   const days = Math.max(0, Math.floor((now - Date.parse(newest)) / DAY_MS));
   const message = `${entries.length} sites, checked between ${oldest} and ${newest}, ${days} days ago.`;
   if (days <= LIST_FRESH_DAYS) return fine(name, message);
-  return broken(name, 'old', `${message} Terms change.`, "Update strom-guard, and read an archive's terms before you give it a permission.");
+  return broken(
+    name,
+    'old',
+    `${message} Terms change.`,
+    "Update strom-guard, and read an archive's terms before you give it a permission.",
+  );
 }
 
 export function commandChecks(system: System): Check[] {

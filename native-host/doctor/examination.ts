@@ -9,7 +9,14 @@ import { browserAdvice, researchAdvice } from './browser-advice.ts';
 import { browserStatuses } from './browser-status.ts';
 import { attempt, failed } from './check.ts';
 import type { Check } from './check.ts';
-import { archiveListCheck, commandChecks, databaseCheck, DESKTOP_APPS, downloadsCheck, nodeCheck } from './computer-checks.ts';
+import {
+  archiveListCheck,
+  commandChecks,
+  databaseCheck,
+  DESKTOP_APPS,
+  downloadsCheck,
+  nodeCheck,
+} from './computer-checks.ts';
 import { extensionCheck, hostCheck, registrationChecks } from './link-checks.ts';
 
 /** The stores open when they are first asked for, and either may fail to. */
@@ -34,10 +41,17 @@ function openStores(stores: Stores): { machine?: Machine; research?: Research; c
 
 /** Without it the human saves the scans, which works too; so it is never more than a note. */
 async function savingCheck(scene: Scene, research: Research | undefined): Promise<Check> {
-  const { state, sites, message, hint } = (research && (await researchAdvice(scene, research))) ?? (await browserAdvice(scene, []));
+  const { state, sites, message, hint } =
+    (research && (await researchAdvice(scene, research))) ?? (await browserAdvice(scene, []));
   const name = 'Browser (Claude in Chrome)';
   if (state !== 'ready') return { name, ok: false, state, note: true, message, hint };
-  return { name, ok: true, state, message: sites.length > 0 ? message : `${message} Each needs your permission first.`, hint };
+  return {
+    name,
+    ok: true,
+    state,
+    message: sites.length > 0 ? message : `${message} Each needs your permission first.`,
+    hint,
+  };
 }
 
 /** Looks at every link from the agent to the archive. It changes nothing. */
@@ -54,7 +68,9 @@ export async function examine(installation: Installation, stores: Stores): Promi
     attempt('Host', () => hostCheck(installation)),
     ...registrationChecks(installation),
     attempt('Extension', () => extensionCheck(installation, statuses)),
-    ...installation.agents(chosen).flatMap((kind) => agentChecks(installation, kind, research?.dir ?? process.cwd())),
+    ...installation
+      .agents(chosen)
+      .flatMap((kind) => agentChecks(installation, kind, research?.dir ?? process.cwd())),
     ...(scene ? [downloadsCheck(downloadsFolder(scene.machine)), await savingCheck(scene, research)] : []),
     archiveListCheck(machine?.wall() ?? Date.now()),
     DESKTOP_APPS,

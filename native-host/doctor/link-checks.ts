@@ -32,7 +32,12 @@ export function hostCheck({ system, places, packageDir }: Installation): Check {
     return broken(name, 'crashed', `The host does not start: ${excerpt(cause, 300)}`, RUN_SETUP);
   }
   if (version !== VERSION || Number(protocol) !== PROTOCOL_VERSION || copyIsStale(packageDir, places))
-    return broken(name, 'outdated', `The browser starts another build (${version}) than this one (${VERSION}).`, RUN_SETUP);
+    return broken(
+      name,
+      'outdated',
+      `The browser starts another build (${version}) than this one (${VERSION}).`,
+      RUN_SETUP,
+    );
   return fine(name, `Version ${version} starts and answers.`);
 }
 
@@ -46,11 +51,19 @@ export function registrationChecks(installation: Installation): Check[] {
     const where = browser.hostPlaces.join(' and ');
     return isRegistered(system, places, browser, record.extensionIds)
       ? fine(browser.name, `The host is registered in ${where}.`)
-      : broken(browser.name, 'unregistered', `The host is not registered in ${where}, or that entry is out of date.`, RUN_SETUP);
+      : broken(
+          browser.name,
+          'unregistered',
+          `The host is not registered in ${where}, or that entry is out of date.`,
+          RUN_SETUP,
+        );
   });
 }
 
-export function extensionCheck({ places, packageDir }: Installation, statuses: (BrowserStatus | undefined)[]): Check {
+export function extensionCheck(
+  { places, packageDir }: Installation,
+  statuses: (BrowserStatus | undefined)[],
+): Check {
   const name = 'Extension';
   const folder = places.extensionDir;
   if (!existsSync(folder)) return broken(name, 'missing', `Its folder ${folder} is not there.`, RUN_SETUP);
@@ -60,8 +73,18 @@ export function extensionCheck({ places, packageDir }: Installation, statuses: (
     const hint = `Start the browser. In chrome://extensions, strom-guard must be switched on; reload it there, or use "Load unpacked" on ${folder}`;
     return broken(name, 'not-connected', 'No running browser is connected.', hint);
   }
-  if (statuses.includes(undefined)) return broken(name, 'silent', 'It is connected, but does not answer.', RELOAD_STEP);
+  if (statuses.includes(undefined))
+    return broken(name, 'silent', 'It is connected, but does not answer.', RELOAD_STEP);
   const other = statuses.find((status) => status?.version !== VERSION);
-  if (other) return broken(name, 'outdated', `The browser runs version ${other.version}, not ${VERSION}.`, RELOAD_STEP);
-  return fine(name, `Version ${VERSION} is connected${statuses.length > 1 ? ` in ${statuses.length} browsers` : ''}.`);
+  if (other)
+    return broken(
+      name,
+      'outdated',
+      `The browser runs version ${other.version}, not ${VERSION}.`,
+      RELOAD_STEP,
+    );
+  return fine(
+    name,
+    `Version ${VERSION} is connected${statuses.length > 1 ? ` in ${statuses.length} browsers` : ''}.`,
+  );
 }

@@ -15,19 +15,28 @@ import type { Environment } from '../store/home.ts';
 export const CHROME = 'mcp__claude-in-chrome__';
 
 /** These touch no site. Every other browser tool is allowed by site, never by name. */
-const TAB_TOOLS = ['tabs_context_mcp', 'tabs_create_mcp', 'tabs_close_mcp', 'resize_window'].map((tool) => CHROME + tool);
+const TAB_TOOLS = ['tabs_context_mcp', 'tabs_create_mcp', 'tabs_close_mcp', 'resize_window'].map(
+  (tool) => CHROME + tool,
+);
 
 const STROM_TOOLS = ['Bash(strom:*)', 'Bash(strom-guard:*)', 'PowerShell(strom:*)', `mcp__${MCP_SERVER}`];
 
 /** The hook judges each use of the web tools. Nothing else is open, since nobody can be asked. */
 const NIGHT_TOOLS = ['WebFetch', 'WebSearch', 'Edit(./notes/**)'];
 
-const NEEDS_HUMAN = ['AskUserQuestion', ...['switch_browser', 'select_browser', 'request_user_tab'].map((tool) => CHROME + tool)];
+const NEEDS_HUMAN = [
+  'AskUserQuestion',
+  ...['switch_browser', 'select_browser', 'request_user_tab'].map((tool) => CHROME + tool),
+];
 
 /** Each new session has fresh limits, so an agent may not start one. */
 export function refuseAgents(env: Environment): void {
   if (!agentAtWork(env)) return;
-  throw new StromError('needs-human', 'An agent cannot start another session.', 'Work on the open tasks yourself: strom task list');
+  throw new StromError(
+    'needs-human',
+    'An agent cannot start another session.',
+    'Work on the open tasks yourself: strom task list',
+  );
 }
 
 function hookArgs({ system, places }: Installation): string[] {
@@ -36,7 +45,11 @@ function hookArgs({ system, places }: Installation): string[] {
   if (state === 'installed') return [];
   if (state === 'missing') return [`--settings=${JSON.stringify({ hooks: claudeHooks(system, places) })}`];
   // Ours beside the changed one would judge and count every request twice.
-  throw new StromError('hook-outdated', `The hook in ${part.file} is out of date or was changed.`, 'Run: strom setup');
+  throw new StromError(
+    'hook-outdated',
+    `The hook in ${part.file} is out of date or was changed.`,
+    'Run: strom setup',
+  );
 }
 
 /** Claude Code with the hook and the MCP server, whether or not the user's settings have them. */
@@ -51,12 +64,17 @@ export function guardedClaude(installation: Installation, folder: string): Clien
   }
   if (launcherFailure(installation) !== undefined) installation.placeLaunchers();
   const servers = JSON.stringify({ mcpServers: { [MCP_SERVER]: mcpEntry(system, places) } });
-  return { program: client.program, args: [...client.args, ...hookArgs(installation), `--mcp-config=${servers}`] };
+  return {
+    program: client.program,
+    args: [...client.args, ...hookArgs(installation), `--mcp-config=${servers}`],
+  };
 }
 
 /** `chromeHosts` undefined: no Chrome. */
 export function toolArgs(chromeHosts: string[] | undefined, unattended: boolean): string[] {
-  const chrome = chromeHosts ? [...TAB_TOOLS, ...chromeHosts.map((host) => `ClaudeInChromeDomain(${host})`)] : [];
+  const chrome = chromeHosts
+    ? [...TAB_TOOLS, ...chromeHosts.map((host) => `ClaudeInChromeDomain(${host})`)]
+    : [];
   return [
     chromeHosts ? '--chrome' : '--no-chrome',
     `--allowedTools=${[...STROM_TOOLS, ...(unattended ? NIGHT_TOOLS : []), ...chrome].join(',')}`,

@@ -12,9 +12,18 @@ import { chromeOfResearch } from './plan.ts';
 
 function guardedCodex({ system, places }: Installation): Client {
   const client = findClient(system, 'codex', '@openai/codex');
-  if (!client) throw new StromError('no-agent', 'Codex is not installed.', 'Install it, or run: strom agents use claude');
+  if (!client)
+    throw new StromError(
+      'no-agent',
+      'Codex is not installed.',
+      'Install it, or run: strom agents use claude',
+    );
   if (codexHookPart(system, places).state() === 'installed') return client;
-  throw new StromError('hook-outdated', "strom's hook for Codex is missing or out of date.", 'Run: strom setup');
+  throw new StromError(
+    'hook-outdated',
+    "strom's hook for Codex is missing or out of date.",
+    'Run: strom setup',
+  );
 }
 
 function clientFor(installation: Installation, scene: Scene, research: Research): Client {
@@ -33,7 +42,12 @@ function clientFor(installation: Installation, scene: Scene, research: Research)
 }
 
 /** Hands the terminal to the agent until it ends, and gives its exit code. */
-export async function chat(installation: Installation, scene: Scene, research: Research, opening: string | undefined): Promise<number> {
+export async function chat(
+  installation: Installation,
+  scene: Scene,
+  research: Research,
+  opening: string | undefined,
+): Promise<number> {
   const { program, args } = clientFor(installation, scene, research);
   const child = spawn(program, [...args, ...(opening === undefined ? [] : ['--', opening])], {
     cwd: research.dir,
@@ -44,7 +58,9 @@ export async function chat(installation: Installation, scene: Scene, research: R
   const ignore = (): void => undefined;
   process.on('SIGINT', ignore);
   try {
-    return await new Promise((resolve, reject) => child.on('error', reject).on('close', (code) => resolve(code ?? 1)));
+    return await new Promise((resolve, reject) =>
+      child.on('error', reject).on('close', (code) => resolve(code ?? 1)),
+    );
   } finally {
     process.off('SIGINT', ignore);
   }

@@ -53,7 +53,8 @@ function lastWaitOf({ db }: Research, task: number): number | null | undefined {
 function whyOpen(end: SessionEnd, stop: AbortSignal): NonNullable<Attempt['stopped']> {
   if (stop.reason === 'time-limit') return { code: 'time-limit', reason: 'The time was up.' };
   if (stop.aborted) return { code: 'interrupted', reason: 'The run was interrupted.' };
-  if (end.failure !== undefined) return { code: 'agent-failed', reason: `Claude Code failed: ${end.failure}` };
+  if (end.failure !== undefined)
+    return { code: 'agent-failed', reason: `Claude Code failed: ${end.failure}` };
   if (end.browserFailure) return { code: end.browserFailure, reason: PARKED[end.browserFailure] };
   return { code: 'unfinished', reason: `The agent left it open. ${excerpt(end.lastWords, 600)}`.trim() };
 }
@@ -71,7 +72,8 @@ export async function workNight(order: NightOrder): Promise<Night> {
     const attempt = night.attempts.get(task.id);
     // A request that the agent records during the run is meant for the human.
     const forHuman = task.type === 'request' && task.id > newestAtDusk;
-    const spent = attempt !== undefined && (attempt.stopped !== undefined || attempt.sessions >= SESSIONS_A_TASK);
+    const spent =
+      attempt !== undefined && (attempt.stopped !== undefined || attempt.sessions >= SESSIONS_A_TASK);
     return (order.only ?? task.id) === task.id && !forHuman && !spent;
   };
 
@@ -81,7 +83,8 @@ export async function workNight(order: NightOrder): Promise<Night> {
     const attempt = night.attempts.get(task.id) ?? { sessions: 0 };
     night.attempts.set(task.id, attempt);
     // Without our extension, Chrome would be guarded by the hook alone, and nothing could be saved.
-    if (plan.chromeHosts.length > 0 && !(await browserStatuses(research.machine)).some(Boolean)) browserFailure ??= 'not-connected';
+    if (plan.chromeHosts.length > 0 && !(await browserStatuses(research.machine)).some(Boolean))
+      browserFailure ??= 'not-connected';
     if (browserFailure && needsBrowser(plan)) {
       attempt.stopped = { code: browserFailure, reason: PARKED[browserFailure] };
       order.tell(`${id} is parked. ${attempt.stopped.reason}`);

@@ -51,7 +51,9 @@ function sitesOfTask({ scene, research }: Planning, task: Task): Standing[] {
     ...[...books].flatMap((book) => addressesOf(research, getBook(research, book)).slice(0, 1)),
     ...named.flatMap((text) => parseAddress(text) ?? []),
   ];
-  return [...new Map(addresses.map((each) => [each.host, each])).values()].map((address) => standingAt(scene, address));
+  return [...new Map(addresses.map((each) => [each.host, each])).values()].map((address) =>
+    standingAt(scene, address),
+  );
 }
 
 /** Sites often answer with and without `www.`, and Claude Code is given whole host names. */

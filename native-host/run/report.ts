@@ -28,9 +28,14 @@ export interface Report {
 
 export function reportOf(research: Research, night: Night, started: string): Report {
   const tasks = listTasks(research);
-  const searches = listSearches(research).filter(({ time }) => time >= started).map(searchJson);
+  const searches = listSearches(research)
+    .filter(({ time }) => time >= started)
+    .map(searchJson);
   const isFind = ({ result }: SearchJson): boolean => result === 'found' || result === 'partial';
-  const forHuman = tasks.filter(({ state, type, created }) => state === 'waiting' || (state === 'open' && type === 'request' && created > started));
+  const forHuman = tasks.filter(
+    ({ state, type, created }) =>
+      state === 'waiting' || (state === 'open' && type === 'request' && created > started),
+  );
   const stopped = tasks.flatMap(({ id, what }) => {
     const why = night.attempts.get(id)?.stopped;
     return why ? [{ id: formatId('T', id), what, ...why }] : [];
@@ -40,13 +45,17 @@ export function reportOf(research: Research, night: Night, started: string): Rep
     ended: research.time(),
     ending: night.ending,
     imagesTaken: night.imagesTaken,
-    done: tasks.filter(({ id, state }) => state === 'done' && night.attempts.has(id)).map((task) => taskJson(research, task)),
+    done: tasks
+      .filter(({ id, state }) => state === 'done' && night.attempts.has(id))
+      .map((task) => taskJson(research, task)),
     found: searches.filter(isFind),
     searched: searches.filter((search) => !isFind(search)),
     stopped,
     waiting: forHuman.map((task) => taskJson(research, task)),
     open: tasks
-      .filter((task) => task.state === 'open' && !forHuman.includes(task) && !night.attempts.get(task.id)?.stopped)
+      .filter(
+        (task) => task.state === 'open' && !forHuman.includes(task) && !night.attempts.get(task.id)?.stopped,
+      )
       .map(({ id }) => formatId('T', id)),
   };
 }
@@ -56,24 +65,36 @@ const ENDINGS: Record<Ending, string> = {
   'task-limit': 'it reached its limit of tasks (--tasks)',
   'time-limit': 'it reached its limit of time (--minutes)',
   interrupted: 'it was interrupted',
-  'agent-failed': 'Claude Code failed. Start claude once by hand to see whether you are logged in and within your plan',
+  'agent-failed':
+    'Claude Code failed. Start claude once by hand to see whether you are logged in and within your plan',
 };
 
 function searchLine({ id, query, result, recordset, images, note }: SearchJson): string {
-  const where = recordset === null ? '' : ` in ${recordset}${images.length > 0 ? `:${formatNumbers(images)}` : ''}`;
+  const where =
+    recordset === null ? '' : ` in ${recordset}${images.length > 0 ? `:${formatNumbers(images)}` : ''}`;
   return `${id} ${query}${where}: ${result}${note === null ? '' : `. ${note}`}`;
 }
 
 export function reportLines(report: Report): string[] {
-  const section = (title: string, lines: string[]): string[] => (lines.length === 0 ? [] : ['', title, ...lines.map((line) => `  ${line}`)]);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : ['', title, ...lines.map((line) => `  ${line}`)];
   return [
     `The run ended: ${ENDINGS[report.ending]}.`,
     ...(report.imagesTaken > 0 ? [`Images taken in from the inbox: ${report.imagesTaken}`] : []),
-    ...section('Done', report.done.map(({ id, what, result }) => `${id} ${what}${result === null ? '' : `: ${result}`}`)),
+    ...section(
+      'Done',
+      report.done.map(({ id, what, result }) => `${id} ${what}${result === null ? '' : `: ${result}`}`),
+    ),
     ...section('Found', report.found.map(searchLine)),
     ...section('Searched without a find', report.searched.map(searchLine)),
-    ...section('Stopped', report.stopped.map(({ id, what, reason }) => `${id} ${what}: ${reason}`)),
-    ...section('Waits for you (see: strom waiting)', report.waiting.map(({ id, what, wait }) => `${id} ${what}${wait ? `: ${waitSummary(wait)}` : ''}`)),
+    ...section(
+      'Stopped',
+      report.stopped.map(({ id, what, reason }) => `${id} ${what}: ${reason}`),
+    ),
+    ...section(
+      'Waits for you (see: strom waiting)',
+      report.waiting.map(({ id, what, wait }) => `${id} ${what}${wait ? `: ${waitSummary(wait)}` : ''}`),
+    ),
     ...section('Still open', report.open.length > 0 ? [report.open.join(', ')] : []),
   ];
 }

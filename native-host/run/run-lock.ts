@@ -12,7 +12,11 @@ export function lockRun({ dir, machine }: Research): () => void {
     lock.exec('BEGIN EXCLUSIVE');
   } catch {
     lock.close();
-    throw new StromError('run-running', 'A run is already at work in this research.', 'Let it finish, or stop it with Ctrl+C.');
+    throw new StromError(
+      'run-running',
+      'A run is already at work in this research.',
+      'Let it finish, or stop it with Ctrl+C.',
+    );
   }
   return () => void lock.close();
 }

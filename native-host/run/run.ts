@@ -39,7 +39,11 @@ const say = (...lines: string[]): void => print({ json: null, lines }, false);
 async function planningOf(context: Context): Promise<Planning> {
   const [research, scene] = [context.research(), context.scene()];
   if (readSetting(context.machine, 'agent.kind') !== 'claude')
-    throw new StromError('other-agent', 'Only Claude Code can work unattended.', 'To switch, run: strom agents use claude');
+    throw new StromError(
+      'other-agent',
+      'Only Claude Code can work unattended.',
+      'To switch, run: strom agents use claude',
+    );
   return { scene, research, hasChrome: await hasAgentExtension(scene) };
 }
 
@@ -79,7 +83,10 @@ async function meetHuman(context: Context, planning: Planning, wishes: RunWishes
   if (wishes.ask) await (await import('./evening.ts')).askForTheNight(context, plans, planning.hasChrome);
   context.progress('');
   if (plansOf(planning, wishes).some(needsBrowser)) say(LOCKED_SCREEN);
-  say(`Working on at most ${wishes.tasks} tasks for at most ${wishes.minutes} minutes. Ctrl+C stops and reports.`, '');
+  say(
+    `Working on at most ${wishes.tasks} tasks for at most ${wishes.minutes} minutes. Ctrl+C stops and reports.`,
+    '',
+  );
 }
 
 async function untilStopped(minutes: number, order: Omit<NightOrder, 'stop'>): Promise<Night> {
@@ -118,8 +125,15 @@ export async function runUnattended(context: Context, wishes: RunWishes): Promis
       tell: context.json ? () => undefined : say,
       work: (plan, withChrome, stop) =>
         runSession({
-          client: { program, args: [...args, ...model, ...toolArgs(withChrome ? plan.chromeHosts : undefined, true)] },
-          env: { ...sessionEnvironment(installation), STROM_NONINTERACTIVE: '1', STROM_TASK: formatId('T', plan.task.id) },
+          client: {
+            program,
+            args: [...args, ...model, ...toolArgs(withChrome ? plan.chromeHosts : undefined, true)],
+          },
+          env: {
+            ...sessionEnvironment(installation),
+            STROM_NONINTERACTIVE: '1',
+            STROM_TASK: formatId('T', plan.task.id),
+          },
           cwd: research.dir,
           prompt: taskPrompt(plan, withChrome),
           stop,
@@ -128,7 +142,8 @@ export async function runUnattended(context: Context, wishes: RunWishes): Promis
 
     const report = reportOf(research, { ...night, imagesTaken: takenFirst + night.imagesTaken }, started);
     const lines = reportLines(report);
-    const path = night.attempts.size === 0 ? null : join(research.dir, 'runs', `${started.replaceAll(':', '-')}.txt`);
+    const path =
+      night.attempts.size === 0 ? null : join(research.dir, 'runs', `${started.replaceAll(':', '-')}.txt`);
     if (path !== null) replaceFile(path, `${lines.map(plainText).join('\n')}\n`);
     return {
       json: { ...report, path },

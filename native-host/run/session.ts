@@ -28,7 +28,8 @@ export interface SessionEnd {
 function end({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   if (pid === undefined) return;
   try {
-    if (process.platform === 'win32') spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
+    if (process.platform === 'win32')
+      spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
     else process.kill(-pid, signal);
   } catch {
     // It has ended by itself.
@@ -38,11 +39,18 @@ function end({ pid }: ChildProcess, signal: NodeJS.Signals): void {
 /** Runs Claude Code once, unattended, until it ends or is stopped. */
 export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Promise<SessionEnd> {
   const args = [...client.args, '--print', '--output-format=stream-json', '--verbose'];
-  const child = spawn(client.program, args, { env, cwd, detached: process.platform !== 'win32', windowsHide: true });
+  const child = spawn(client.program, args, {
+    env,
+    cwd,
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
   const transcript = new Transcript();
   let complaint = '';
   createInterface({ input: child.stdout }).on('line', (line) => transcript.read(line));
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint = (complaint + text).slice(-2000)));
+  child.stderr
+    .setEncoding('utf8')
+    .on('data', (text: string) => (complaint = (complaint + text).slice(-2000)));
   child.on('error', (error) => (complaint = error.message));
   child.stdin.on('error', () => undefined).end(prompt);
 
@@ -54,7 +62,9 @@ export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Pr
   if (stop.aborted) halt();
   else stop.addEventListener('abort', halt);
   // Something that the client left running could keep its pipes open for ever.
-  child.on('exit', () => setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), GRACE_MS).unref());
+  child.on('exit', () =>
+    setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), GRACE_MS).unref(),
+  );
 
   return new Promise((resolve) =>
     child.on('close', (code) => {
@@ -62,8 +72,13 @@ export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Pr
       clearTimeout(force);
       const { result, browserFailure } = transcript;
       const failed = !stop.aborted && (code !== 0 || result?.failed !== false);
-      const cause = [result?.text, complaint.trim()].find(Boolean) ?? `it ended with code ${String(code)} and no answer`;
-      resolve({ failure: failed ? excerpt(cause, 400) : undefined, lastWords: result?.text ?? '', browserFailure });
+      const cause =
+        [result?.text, complaint.trim()].find(Boolean) ?? `it ended with code ${String(code)} and no answer`;
+      resolve({
+        failure: failed ? excerpt(cause, 400) : undefined,
+        lastWords: result?.text ?? '',
+        browserFailure,
+      });
     }),
   );
 }

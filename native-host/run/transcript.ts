@@ -43,7 +43,14 @@ export class Transcript {
     else for (const each of data.message.content) this.#see(each);
   }
 
-  #see({ type, id = '', name = '', input, tool_use_id: answered = '', content }: z.infer<typeof block>): void {
+  #see({
+    type,
+    id = '',
+    name = '',
+    input,
+    tool_use_id: answered = '',
+    content,
+  }: z.infer<typeof block>): void {
     if (type === 'tool_use') {
       if (name.startsWith(CHROME)) this.#calls.set(id, 'chrome');
       else if (SAVING.test(`${name} ${JSON.stringify(input)}`)) this.#calls.set(id, 'save');

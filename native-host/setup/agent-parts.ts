@@ -57,7 +57,9 @@ export function codexFolder({ env, userHome }: System): string {
 }
 
 export function codexHookPart(system: System, places: Places): AgentPart {
-  return hookPart('Hook for Codex', join(codexFolder(system), 'hooks.json'), () => codexHooks(system, places));
+  return hookPart('Hook for Codex', join(codexFolder(system), 'hooks.json'), () =>
+    codexHooks(system, places),
+  );
 }
 
 export function mcpEntry(system: System, places: Places): object {

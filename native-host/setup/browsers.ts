@@ -119,7 +119,9 @@ export function browserAt(system: System, dataDir: string): Browser {
 
 export function sandboxCheck({ name, sandbox = 'Snap' }: Browser): Check {
   return {
- name, ok: false, state: 'sandboxed',
+    name,
+    ok: false,
+    state: 'sandboxed',
     message: `This ${name} is a ${sandbox} package. Its sandbox does not let it start strom, so the agent is not guarded in it.`,
     hint: "Use Chrome, Edge or Brave from the maker's own .deb or .rpm, start it once, then run: strom setup",
   };

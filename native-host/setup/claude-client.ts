@@ -29,7 +29,9 @@ export function findClient(system: System, name: string, npmPackage: string): Cl
   const usual = [join(system.userHome, '.local', 'bin'), join(system.userHome, '.claude', 'local')];
   const program = findProgram(system, name, usual);
   if (program === undefined) return undefined;
-  return /\.(?:cmd|bat)$/.test(program) ? behindShim(system, program, name, npmPackage) : { program, args: [] };
+  return /\.(?:cmd|bat)$/.test(program)
+    ? behindShim(system, program, name, npmPackage)
+    : { program, args: [] };
 }
 
 export function findClaude(system: System): Client | undefined {

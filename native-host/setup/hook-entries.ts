@@ -11,7 +11,9 @@ const handlersOf = (group: unknown): unknown[] => (isObject(group) ? listOf(grou
 /** Ours is known by the launcher's name, wherever an earlier set-up put it. */
 function isOurs(handler: unknown): boolean {
   if (!isObject(handler)) return false;
-  return /(?:^|[\\/])strom-guard(?:\.cmd)?['"]? hook\b/.test([handler.command, ...listOf(handler.args)].join(' '));
+  return /(?:^|[\\/])strom-guard(?:\.cmd)?['"]? hook\b/.test(
+    [handler.command, ...listOf(handler.args)].join(' '),
+  );
 }
 
 function eventsOf(settings: SettingsFile): [string, unknown[]][] {
@@ -21,7 +23,9 @@ function eventsOf(settings: SettingsFile): [string, unknown[]][] {
 
 /** The groups that hold a handler of ours, by event. */
 export function installedHooks(settings: SettingsFile): Record<string, unknown[]> {
-  const ours = eventsOf(settings).map(([event, groups]) => [event, groups.filter((group) => handlersOf(group).some(isOurs))] as const);
+  const ours = eventsOf(settings).map(
+    ([event, groups]) => [event, groups.filter((group) => handlersOf(group).some(isOurs))] as const,
+  );
   return Object.fromEntries(ours.filter(([, groups]) => groups.length > 0));
 }
 
@@ -39,5 +43,6 @@ export function removeHooks(settings: SettingsFile): void {
 export function installHooks(settings: SettingsFile, wanted: HookGroups): void {
   if (isDeepStrictEqual(installedHooks(settings), wanted)) return;
   removeHooks(settings);
-  for (const [event, groups] of Object.entries(wanted)) for (const group of groups) settings.add(['hooks', event], group);
+  for (const [event, groups] of Object.entries(wanted))
+    for (const group of groups) settings.add(['hooks', event], group);
 }

@@ -18,7 +18,11 @@ export function startOf({ platform }: System, launcher: string, args: string[]):
     : { command: launcher, args };
 }
 
-function shellLine({ binDir }: Places, { args, blocksOnFailure }: HookEvent, platform: NodeJS.Platform): string {
+function shellLine(
+  { binDir }: Places,
+  { args, blocksOnFailure }: HookEvent,
+  platform: NodeJS.Platform,
+): string {
   const folder = platform === 'win32' ? binDir.replaceAll('\\', '/') : binDir;
   // Exit 2 blocks the tool in every version, also in those that do not know `onFailure`.
   return [shellWord(`${folder}/strom-guard`), ...args, ...(blocksOnFailure ? ['|| exit 2'] : [])].join(' ');
@@ -43,7 +47,9 @@ export function claudeHooks(system: System, places: Places): HookGroups {
   // On Windows, a client too old for `args` always has Git Bash; a newer one may have only PowerShell.
   const byArgs = system.platform === 'win32' && !isOlder(claudeVersion(system) ?? KNOWS_ARGS, KNOWS_ARGS);
   return grouped(CLAUDE_HOOKS, (event) =>
-    byArgs ? startOf(system, places.stromLauncher, event.args) : { command: shellLine(places, event, system.platform) },
+    byArgs
+      ? startOf(system, places.stromLauncher, event.args)
+      : { command: shellLine(places, event, system.platform) },
   );
 }
 

@@ -42,7 +42,13 @@ export class Installation {
   /** The chosen agent, and any other that this computer has: it could reach the archives just as well. */
   agents(chosen: AgentKind): AgentKind[] {
     const codex = existsSync(codexFolder(this.system));
-    return [...new Set<AgentKind>([chosen, ...(findClaude(this.system) ? ['claude' as const] : []), ...(codex ? ['codex' as const] : [])])];
+    return [
+      ...new Set<AgentKind>([
+        chosen,
+        ...(findClaude(this.system) ? ['claude' as const] : []),
+        ...(codex ? ['codex' as const] : []),
+      ]),
+    ];
   }
 
   placeLaunchers(): void {
@@ -89,7 +95,8 @@ export class Installation {
 
     const files = attempt('Files', () => {
       for (const folder of [...this.#created].sort().reverse())
-        if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
+        if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0)
+          rmdirSync(folder);
       for (const path of [places.extensionDir, places.binDir, places.programDir, places.record])
         rmSync(path, { recursive: true, force: true, maxRetries: 5 });
       return fine('Files', `Deleted the launchers and ${places.extensionDir}.`);
@@ -99,7 +106,8 @@ export class Installation {
 
   #step(name: string, folders: string[], work: () => string): Check {
     for (const folder of folders)
-      for (let path = folder; !existsSync(path) && path !== dirname(path); path = join(path, '..')) this.#created.add(path);
+      for (let path = folder; !existsSync(path) && path !== dirname(path); path = join(path, '..'))
+        this.#created.add(path);
     const check = attempt(name, () => fine(name, work()));
     writeRecord(this.places.record, { ...this.record, created: [...this.#created] });
     return check;

@@ -14,7 +14,8 @@ function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
 export function flawIn(text: string): string | undefined {
   const errors: ParseError[] = [];
   const root = treeOf(text, errors);
-  if (errors[0]) return `${printParseErrorCode(errors[0].error)} in line ${text.slice(0, errors[0].offset).split('\n').length}`;
+  if (errors[0])
+    return `${printParseErrorCode(errors[0].error)} in line ${text.slice(0, errors[0].offset).split('\n').length}`;
   return root?.type === 'object' ? undefined : 'it holds no { } object';
 }
 
@@ -33,7 +34,8 @@ export function valueAt(text: string, path: JsonPath): unknown {
 }
 
 const endOf = (node: Node): number => node.offset + node.length;
-const splice = (text: string, from: number, to: number, insert = ''): string => text.slice(0, from) + insert + text.slice(to);
+const splice = (text: string, from: number, to: number, insert = ''): string =>
+  text.slice(0, from) + insert + text.slice(to);
 const spaceBefore = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
 
 /** Where the comma after an entry stands, with only space or comments between. */
@@ -45,13 +47,20 @@ function commaAfter(text: string, node: Node): number | undefined {
 }
 
 /** Adds a last entry to the object (with a key) or list at `path`, laid out like the rest of the text. */
-export function append(text: string, path: JsonPath, value: unknown, key?: string, spell = (json: string) => json): string {
+export function append(
+  text: string,
+  path: JsonPath,
+  value: unknown,
+  key?: string,
+  spell = (json: string) => json,
+): string {
   const parent = nodeAt(text, path);
   if (!parent) throw new RangeError(`Nothing at ${path.join('.')}`);
   const last = parent.children?.at(-1);
   const oneLine = !text.trim().includes('\n') && text.trim().length > 2;
   const step = oneLine ? '' : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
-  const lineAt = (depth: number): string => (oneLine ? '' : (text.includes('\r\n') ? '\r\n' : '\n') + step.repeat(depth));
+  const lineAt = (depth: number): string =>
+    oneLine ? '' : (text.includes('\r\n') ? '\r\n' : '\n') + step.repeat(depth);
   const line = lineAt(path.length + 1);
   const entry = `${line}${key === undefined ? '' : `${JSON.stringify(key)}: `}${spell(JSON.stringify(value, null, step)).replaceAll('\n', line)}`;
 
@@ -74,7 +83,8 @@ export function remove(text: string, path: JsonPath): string {
   const earlier = before && comma === undefined ? commaAfter(text, before) : undefined;
   // What follows on the same line must not end up in a line comment that stood before the entry.
   const joinsComment = /\/\/[^\n"]*$/.test(text.slice(before ? endOf(before) : node.parent.offset, from));
-  const result = joinsComment && !/^[ \t]*\r?\n/.test(without.slice(from)) ? splice(without, from, from, '\n') : without;
+  const result =
+    joinsComment && !/^[ \t]*\r?\n/.test(without.slice(from)) ? splice(without, from, from, '\n') : without;
   if (earlier !== undefined) return splice(result, earlier, earlier + 1);
   const closing = /^\s*(?=[}\]])/.exec(result.slice(from))?.[0];
   return from === node.parent.offset + 1 && closing ? splice(result, from, from + closing.length) : result;

@@ -78,6 +78,7 @@ export function writeLaunchers(system: System, places: Places, packageDir: strin
   for (const name of ['strom-guard', 'strom']) {
     // An agent on Windows runs its commands in Git Bash, which does not find a .cmd by its bare name.
     replaceFile(join(places.binDir, name), shellLauncher(launch('strom.js')), 0o755);
-    if (system.platform === 'win32') replaceFile(join(places.binDir, `${name}.cmd`), launcher(launch('strom.js')), 0o755);
+    if (system.platform === 'win32')
+      replaceFile(join(places.binDir, `${name}.cmd`), launcher(launch('strom.js')), 0o755);
   }
 }

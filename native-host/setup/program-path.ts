@@ -12,13 +12,17 @@ function isProgram(file: string): boolean {
 }
 
 export function pathFolders({ env, platform }: System): string[] {
-  return (env.PATH ?? env.Path ?? '').split(platform === 'win32' ? ';' : ':').filter((folder) => isAbsolute(folder));
+  return (env.PATH ?? env.Path ?? '')
+    .split(platform === 'win32' ? ';' : ':')
+    .filter((folder) => isAbsolute(folder));
 }
 
 /** The program that a shell would start under this name, else the first one in the further folders. */
 export function findProgram(system: System, name: string, further: string[] = []): string | undefined {
   const names = system.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`, `${name}.bat`] : [name];
-  return [...pathFolders(system), ...further].flatMap((folder) => names.map((each) => join(folder, each))).find(isProgram);
+  return [...pathFolders(system), ...further]
+    .flatMap((folder) => names.map((each) => join(folder, each)))
+    .find(isProgram);
 }
 
 /** Package managers put a link to our script on the PATH, or a small script that names our package. */

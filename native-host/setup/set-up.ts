@@ -29,7 +29,8 @@ export const NO_BROWSER: Check = {
   hint: 'Install one and start it once, then run: strom setup (for a folder of its own: --profile DIR)',
 };
 
-export const TRUST_IN_CODEX = 'Codex runs a hook only once you trust it: start codex, type /hooks and trust strom-guard.';
+export const TRUST_IN_CODEX =
+  'Codex runs a hook only once you trust it: start codex, type /hooks and trust strom-guard.';
 
 export function otherStromNote(program: string): string {
   return `"strom" on this computer is another program (${program}). Type strom-guard wherever the manual says strom.`;
@@ -42,9 +43,12 @@ export function setUp(machine: Machine, installation: Installation, wishes: Wish
 
   if (wishes.profile !== undefined) record.profiles.push(wishes.profile);
   if (wishes.extensionId !== undefined) record.extensionIds.push(wishes.extensionId);
-  const browsers = wishes.profile === undefined ? installation.browsers() : [browserAt(system, wishes.profile)];
+  const browsers =
+    wishes.profile === undefined ? installation.browsers() : [browserAt(system, wishes.profile)];
   const usable = browsers.filter((browser) => !browser.sandbox);
-  const registrations = (usable.length > 0 ? usable : browsers).map((browser) => installation.registerWith(browser));
+  const registrations = (usable.length > 0 ? usable : browsers).map((browser) =>
+    installation.registerWith(browser),
+  );
   const passedOver = usable.length > 0 ? browsers.filter((browser) => browser.sandbox) : [];
 
   const chosen = readSetting(machine, 'agent.kind');
@@ -54,7 +58,10 @@ export function setUp(machine: Machine, installation: Installation, wishes: Wish
   return {
     extension,
     registered: registrations.some((step) => step.ok),
-    steps: [...(browsers.length > 0 ? registrations : [NO_BROWSER]), ...agents.flatMap((kind) => installation.installAgent(kind))],
+    steps: [
+      ...(browsers.length > 0 ? registrations : [NO_BROWSER]),
+      ...agents.flatMap((kind) => installation.installAgent(kind)),
+    ],
     notes: [
       ...passedOver.map((browser) => sandboxCheck(browser).message),
       ...(claudeMissing ? [`Claude Code is not installed yet. See ${CLAUDE_CODE_PAGE}`] : []),

@@ -1,5 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { messageOf, StromError } from '../../protocol/errors.ts';
 import { append, flawIn, remove, valueAt } from './json-text.ts';
 import type { JsonPath } from './json-text.ts';
@@ -55,7 +64,8 @@ export class SettingsFile {
     this.#encoding = this.#bytes ? encodingOf(this.#bytes) : 'utf8';
     const whole = this.#bytes?.toString(this.#encoding) ?? '';
     this.#mark = whole.startsWith('\ufeff') ? '\ufeff' : '';
-    this.#text = this.#read = whole.slice(this.#mark.length).trim() === '' ? '{}\n' : whole.slice(this.#mark.length);
+    this.#text = this.#read =
+      whole.slice(this.#mark.length).trim() === '' ? '{}\n' : whole.slice(this.#mark.length);
     const flaw = flawIn(this.#text);
     if (flaw) throw unusable(file, `is not valid JSON (${flaw})`, 'Mend it, or move it away.');
   }
@@ -83,7 +93,11 @@ export class SettingsFile {
         this.#text = append(this.#text, path.slice(0, depth), isList ? [] : {}, step);
         this.#created.add(this.#nameOf(here));
       } else if (isList ? !Array.isArray(found) : !isObject(found)) {
-        throw unusable(this.file, `has something unexpected under "${here.join('.')}"`, 'Mend or delete that entry.');
+        throw unusable(
+          this.file,
+          `has something unexpected under "${here.join('.')}"`,
+          'Mend or delete that entry.',
+        );
       }
     });
     this.#text = append(this.#text, path, value, key, this.#encoding === 'latin1' ? inAscii : undefined);
@@ -93,15 +107,22 @@ export class SettingsFile {
     this.#text = remove(this.#text, path);
     const parent = path.slice(0, -1);
     const left = this.get(...parent) as object | undefined;
-    if (parent.length > 0 && left && Object.keys(left).length === 0 && this.#created.delete(this.#nameOf(parent)))
+    if (
+      parent.length > 0 &&
+      left &&
+      Object.keys(left).length === 0 &&
+      this.#created.delete(this.#nameOf(parent))
+    )
       this.remove(...parent);
   }
 
   save(): void {
     if (this.#text === this.#read) return;
-    if (flawIn(this.#text)) throw unusable(this.file, 'is laid out in a way that strom cannot edit', 'Simplify it.');
+    if (flawIn(this.#text))
+      throw unusable(this.file, 'is laid out in a way that strom cannot edit', 'Simplify it.');
     const now = bytesOf(this.file);
-    if (now && !this.#bytes?.equals(now)) throw unusable(this.file, 'was changed this very moment', 'Close the agent.');
+    if (now && !this.#bytes?.equals(now))
+      throw unusable(this.file, 'was changed this very moment', 'Close the agent.');
     if (this.#text.trim() === '{}' && this.#created.delete(this.file)) rmSync(this.file);
     else this.#write();
   }

@@ -16,10 +16,20 @@ export default ((command, run) =>
       run(async (context) => {
         refuseAgents(context.env);
         const research = context.research();
-        const task = options.task === undefined ? undefined : formatId('T', getTask(research, parseId('T', options.task)).id);
+        const task =
+          options.task === undefined
+            ? undefined
+            : formatId('T', getTask(research, parseId('T', options.task)).id);
         if (context.presence !== 'human')
-          throw new StromError('needs-human', 'A chat needs a person at a terminal.', 'For unattended work: strom run');
-        const words = [task && `Let us talk about task ${task}; see: strom task show ${task}.`, optionalText(message, 'message')];
+          throw new StromError(
+            'needs-human',
+            'A chat needs a person at a terminal.',
+            'For unattended work: strom run',
+          );
+        const words = [
+          task && `Let us talk about task ${task}; see: strom task show ${task}.`,
+          optionalText(message, 'message'),
+        ];
         const opening = words.filter(Boolean).join(' ') || undefined;
         const code = await chat(thisInstallation(context.env), context.scene(), research, opening);
         return { json: { agentExitCode: code }, lines: [], exitCode: code === 0 ? 0 : 1 };

@@ -8,7 +8,8 @@ const LONGEST_MINUTES = 7 * 24 * 60;
 
 function minutesOption(text: string): number {
   const minutes = parseAmount(text, 0.01, LONGEST_MINUTES);
-  if (minutes === undefined) throw new InvalidArgumentError(`Give minutes, more than 0 and at most ${LONGEST_MINUTES}.`);
+  if (minutes === undefined)
+    throw new InvalidArgumentError(`Give minutes, more than 0 and at most ${LONGEST_MINUTES}.`);
   return minutes;
 }
 

@@ -8,7 +8,13 @@ import { underOurName } from '../../setup/program-path.ts';
 import { setUp } from '../../setup/set-up.ts';
 import type { Wishes } from '../../setup/set-up.ts';
 import { thisInstallation } from '../../setup/this-installation.ts';
-import { awaitConnection, copyToClipboard, isConnected, loadingSteps, RELOAD_STEP } from '../../setup/walk-through.ts';
+import {
+  awaitConnection,
+  copyToClipboard,
+  isConnected,
+  loadingSteps,
+  RELOAD_STEP,
+} from '../../setup/walk-through.ts';
 import type { Define } from '../command.ts';
 import type { Context } from '../context.ts';
 import { print } from '../output.ts';
@@ -17,12 +23,18 @@ import type { Output } from '../output.ts';
 function typedProfile(typed: string): string {
   const dir = resolve(typed);
   if (typed.trim() !== '' && statSync(dir, { throwIfNoEntry: false })?.isDirectory() !== false) return dir;
-  throw usageError(`"${excerpt(typed)}" is not a folder.`, 'Give the folder that the browser gets as --user-data-dir.');
+  throw usageError(
+    `"${excerpt(typed)}" is not a folder.`,
+    'Give the folder that the browser gets as --user-data-dir.',
+  );
 }
 
 async function admitExtension(context: Context, id: string): Promise<void> {
   if (!/^[a-p]{32}$/.test(id))
-    throw usageError(`"${excerpt(id, 40)}" is no extension id.`, 'Copy its 32 letters from chrome://extensions.');
+    throw usageError(
+      `"${excerpt(id, 40)}" is no extension id.`,
+      'Copy its 32 letters from chrome://extensions.',
+    );
   if (thisInstallation(context.env).record.extensionIds.includes(id)) return;
   // An extension that may start the host can answer for the human.
   await requireHuman(context, [{ topic: 'setting', subject: 'setup --extension-id', value: id }]);
@@ -41,7 +53,11 @@ async function remove(context: Context, profile: string | undefined): Promise<Ou
         'What is left to you: remove strom-guard in chrome://extensions, and run: npm uninstall -g strom-guard',
       ]
     : [underOurName(installation.system, 'Mend what is marked, then run again: strom setup --remove')];
-  return { json: { removed, steps }, lines: [...checkLines(steps), '', ...closing], exitCode: removed ? 0 : 1 };
+  return {
+    json: { removed, steps },
+    lines: [...checkLines(steps), '', ...closing],
+    exitCode: removed ? 0 : 1,
+  };
 }
 
 async function install(context: Context, wishes: Wishes, mayWait: boolean): Promise<Output> {
@@ -59,7 +75,10 @@ async function install(context: Context, wishes: Wishes, mayWait: boolean): Prom
 
   if (registered && !connected && mayWait && context.presence === 'human' && !context.json) {
     if (copyToClipboard(system, places.extensionDir)) lines.push('     (It is on your clipboard.)');
-    lines.push('', 'Waiting for the extension. If it is loaded already, start the browser. Ctrl+C stops waiting.');
+    lines.push(
+      '',
+      'Waiting for the extension. If it is loaded already, start the browser. Ctrl+C stops waiting.',
+    );
     print({ json: null, lines: lines.splice(0) }, false);
     connected = await awaitConnection(machine);
   }

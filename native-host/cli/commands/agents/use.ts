@@ -23,7 +23,11 @@ export default ((command, run) =>
     .action((typed) =>
       run(async ({ machine, env }) => {
         const agent = SETTINGS['agent.kind'].parse(typed);
-        if (!agent) throw usageError(`"${excerpt(typed, 40)}" is no agent that strom knows.`, 'Say claude, codex or other.');
+        if (!agent)
+          throw usageError(
+            `"${excerpt(typed, 40)}" is no agent that strom knows.`,
+            'Say claude, codex or other.',
+          );
         const installation = thisInstallation(env);
         installation.placeLaunchers();
         const steps = withOurName(installation.system, installation.installAgent(agent));

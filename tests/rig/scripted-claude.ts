@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { put } from './files.ts';
+
+const PROGRAM = `#!${process.execPath}
+const { appendFileSync, readFileSync } = require('node:fs');
+const { spawnSync } = require('node:child_process');
+const { version, steps } = JSON.parse(readFileSync(__dirname + '/script.json', 'utf8'));
+const args = process.argv.slice(2);
+if (args[0] === '--version') return console.log(version + ' (Claude Code)');
+
+const prompt = args.includes('--print') ? readFileSync(0, 'utf8') : undefined;
+const say = (event) => console.log(JSON.stringify(event));
+const answers = [];
+const own = steps[process.env.STROM_TASK] ?? [];
+for (const [index, step] of own.entries()) {
+  if (!step.strom && !step.tool) continue;
+  const ran = step.strom && spawnSync('strom', step.strom, { encoding: 'utf8' });
+  const content = step.answer ?? ran.stdout + ran.stderr;
+  const input = { command: ['strom', ...(step.strom ?? [])].join(' ') };
+  answers.push({ code: ran?.status, content });
+  say({ type: 'assistant', message: { content: [{ type: 'tool_use', id: 'use' + index, name: step.tool ?? 'Bash', input }] } });
+  say({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: 'use' + index, content }] } });
+}
+appendFileSync(__dirname + '/sessions', JSON.stringify({ args, prompt, answers, env: process.env, cwd: process.cwd(), pid: process.pid }) + '\\n');
+const last = own.at(-1) ?? {};
+if (last.hang) setInterval(() => {}, 1000);
+else say({ type: 'result', is_error: Boolean(last.fail), result: last.fail ?? last.say ?? 'Finished.' });
+`;
+
+/**
+ * Puts a `claude` on the computer's PATH that follows a script for each task, in the real client's
+ * stream format. A step is `{ strom: [...] }` or `{ tool, answer }`; the last may be `{ say }`,
+ * `{ fail }` or `{ hang }`.
+ */
+export function scriptedClaude(computer, version = '2.1.358') {
+  const bin = join(computer.dir, 'agent-bin');
+  put(join(bin, 'claude'), PROGRAM, 0o755);
+  computer.env.PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
+  const log = join(bin, 'sessions');
+  const claude = {
+    bin,
+    follow: (steps) => put(join(bin, 'script.json'), JSON.stringify({ version, steps })),
+    sessions: () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) : []),
+  };
+  claude.follow({});
+  return claude;
+}
