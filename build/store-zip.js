@@ -15,7 +15,10 @@ const files = readdirSync(built, { recursive: true })
   .map((name) => name.replaceAll('\\', '/'))
   .filter((name) => statSync(join(built, name)).isFile() && !/^(?:\.|_metadata\/)|\.map$/.test(name))
   .sort()
-  .map((name) => [name, name === 'manifest.json' ? strToU8(JSON.stringify(manifest, null, 2)) : readFileSync(join(built, name))]);
+  .map((name) => [
+    name,
+    name === 'manifest.json' ? strToU8(JSON.stringify(manifest, null, 2)) : readFileSync(join(built, name)),
+  ]);
 
 const target = process.argv[2] ?? join(dist, 'store', `strom-guard-${manifest.version}.zip`);
 mkdirSync(dirname(target), { recursive: true });

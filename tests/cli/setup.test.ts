@@ -1,4 +1,13 @@
-import { cpSync, existsSync, linkSync, copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  linkSync,
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
@@ -9,7 +18,8 @@ import { scriptedClaude } from '../rig/scripted-claude.ts';
 
 let computer, user, claude;
 const inHome = (...path) => join(user, ...path);
-const manifestIn = (browser) => inHome('.config', browser, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`);
+const manifestIn = (browser) =>
+  inHome('.config', browser, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`);
 const startBrowserOnce = (browser = 'google-chrome') => put(inHome('.config', browser, 'Local State'), '{}');
 const bare = (program, ...args) => start(program, args, { env: { HOME: user, PATH: '/nowhere' }, cwd: '/' });
 
@@ -35,10 +45,13 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     const first = await computer.ok('setup');
     expect(first).toMatchObject({ extension: 'new', connected: false });
     expect(treeOf(first.extensionDir)).toEqual(treeOf(join(ROOT, 'dist/extension')));
-    for (const browser of browsers) expect(readJson(manifestIn(browser)).allowed_origins).toEqual([`chrome-extension://${EXTENSION_ID}/`]);
+    for (const browser of browsers)
+      expect(readJson(manifestIn(browser)).allowed_origins).toEqual([`chrome-extension://${EXTENSION_ID}/`]);
     expect(Object.keys(readJson(inHome('.claude.json')).mcpServers)).toEqual(['mine', 'strom-guard']);
     expect(readFileSync(inHome('.claude/skills/strom-guard/SKILL.md'), 'utf8')).toContain('strom task wait');
-    expect(readJson(inHome('.codex/hooks.json')).hooks.PreToolUse[0].hooks[0].command).toMatch(/hook --agent codex$/);
+    expect(readJson(inHome('.codex/hooks.json')).hooks.PreToolUse[0].hooks[0].command).toMatch(
+      /hook --agent codex$/,
+    );
 
     const withoutStore = (tree) => Object.entries(tree).filter(([name]) => !name.includes('strom-guard.db'));
     const installed = withoutStore(treeOf(user));
@@ -65,7 +78,9 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     const file = put(inHome('.claude/settings.json'), '{ "model": ');
     const { code, json } = await computer.run(['setup', '--json']);
     expect(code).toBe(1);
-    expect(json.steps.filter((step) => !step.ok)).toMatchObject([{ name: 'Hook for Claude Code', message: expect.stringContaining(file) }]);
+    expect(json.steps.filter((step) => !step.ok)).toMatchObject([
+      { name: 'Hook for Claude Code', message: expect.stringContaining(file) },
+    ]);
     expect(readFileSync(file, 'utf8')).toBe('{ "model": ');
     expect(existsSync(manifestIn('google-chrome'))).toBe(true);
   });
@@ -108,7 +123,11 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     expect((await computer.ok('agents', 'use', 'Codex')).agent).toBe('codex');
     expect((await computer.run(['config', 'get', 'agent.kind'])).stdout).toContain('codex');
     await computer.ok('agents', 'use', 'claude');
-    expect(['codex-elsewhere/hooks.json', 'claude-elsewhere/settings.json', 'claude-elsewhere/.claude.json'].every((file) => existsSync(inHome(file)))).toBe(true);
+    expect(
+      ['codex-elsewhere/hooks.json', 'claude-elsewhere/settings.json', 'claude-elsewhere/.claude.json'].every(
+        (file) => existsSync(inHome(file)),
+      ),
+    ).toBe(true);
     expect((await computer.run(['agents', 'use', 'clippy'])).code).toBe(2);
   });
 });
@@ -127,7 +146,8 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
   }
 
   function installIn(folder) {
-    for (const part of ['package.json', 'dist/host', 'dist/extension', 'assets']) cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+    for (const part of ['package.json', 'dist/host', 'dist/extension', 'assets'])
+      cpSync(join(ROOT, part), join(folder, part), { recursive: true });
     symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
     return join(folder, 'dist/host/strom.js');
   }
@@ -144,7 +164,10 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     const launcher = inHome('data/bin/strom-guard');
     expect((await bare(launcher, '--version')).stdout.trim()).toBe(VERSION);
     expect((await bare(launcher, 'config', 'list', '--json')).code).toBe(0);
-    const sharp = await start(process.execPath, ['-e', "require('sharp'); require('@hyzyla/pdfium')"], { cwd: inHome('data/program'), env: {} });
+    const sharp = await start(process.execPath, ['-e', "require('sharp'); require('@hyzyla/pdfium')"], {
+      cwd: inHome('data/program'),
+      env: {},
+    });
     expect(sharp).toMatchObject({ code: 0 });
   });
 
@@ -157,7 +180,10 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
       return groups.find(({ matcher }) => new RegExp(matcher).test(tool)).hooks[0];
     };
     expect(hookFor('WebFetch').onFailure).toBe('block');
-    expect(await bare('/bin/sh', '-c', hookFor('WebFetch').command)).toMatchObject({ code: 2, stderr: expect.stringContaining('moved or uninstalled') });
+    expect(await bare('/bin/sh', '-c', hookFor('WebFetch').command)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('moved or uninstalled'),
+    });
     expect((await bare('/bin/sh', '-c', hookFor('Bash').command)).code).toBe(1);
   });
 });
@@ -169,5 +195,6 @@ test('the zip for the Web Store holds the extension without its key', async () =
   const manifest = JSON.parse(strFromU8(files['manifest.json']));
   expect(manifest).toEqual({ ...readJson(join(ROOT, 'dist/extension/manifest.json')), key: undefined });
   expect(manifest.description.length).toBeLessThanOrEqual(132);
-  for (const name of [manifest.background.service_worker, manifest.icons[128]]) expect(files).toHaveProperty([name]);
+  for (const name of [manifest.background.service_worker, manifest.icons[128]])
+    expect(files).toHaveProperty([name]);
 });

@@ -18,20 +18,28 @@ afterEach(() => rmSync(dir, { recursive: true }));
 function installationOn(platform, run = () => ({ ok: false, output: '' })) {
   const userHome = join(dir, 'Žofie Nová');
   const env = { LOCALAPPDATA: join(userHome, 'Local'), PATH: `${join(dir, 'none')};${join(dir, 'npm')}` };
-  return new Installation({ platform, env, userHome, node: '/node', run }, join(dir, 'data'), join(dir, 'package'));
+  return new Installation(
+    { platform, env, userHome, node: '/node', run },
+    join(dir, 'data'),
+    join(dir, 'package'),
+  );
 }
 
-const registerAll = (installation) => installation.browsers().map((browser) => installation.registerWith(browser));
+const registerAll = (installation) =>
+  installation.browsers().map((browser) => installation.registerWith(browser));
 
 test('macOS: each browser gets the manifest in Application Support, Brave also in the folder of Chrome', () => {
   const installation = installationOn('darwin');
   const support = join(installation.system.userHome, 'Library/Application Support');
-  for (const name of ['Microsoft Edge', 'BraveSoftware/Brave-Browser', 'Chromium']) put(join(support, name, 'Local State'));
+  for (const name of ['Microsoft Edge', 'BraveSoftware/Brave-Browser', 'Chromium'])
+    put(join(support, name, 'Local State'));
   const before = treeOf(support);
 
   expect(registerAll(installation).map(({ name }) => name)).toEqual(['Chromium', 'Edge', 'Brave']);
   for (const name of ['Microsoft Edge', 'BraveSoftware/Brave-Browser', 'Chromium', 'Google/Chrome'])
-    expect(readJson(join(support, name, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`)).path).toBe(installation.places.hostLauncher);
+    expect(readJson(join(support, name, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`)).path).toBe(
+      installation.places.hostLauncher,
+    );
   installation.remove();
   expect(treeOf(support)).toEqual(before);
 });
@@ -42,7 +50,10 @@ describe('Windows', () => {
     const run = (program, [verb, key, ...rest]) => {
       expect(program).toBe('reg');
       if (verb === 'add') keys.set(key, rest[rest.indexOf('/d') + 1]);
-      const ok = verb === 'query' ? keys.get(key) === rest[rest.indexOf('/f') + 1] : verb === 'add' || keys.delete(key);
+      const ok =
+        verb === 'query'
+          ? keys.get(key) === rest[rest.indexOf('/f') + 1]
+          : verb === 'add' || keys.delete(key);
       return { ok, output: '' };
     };
     return { keys, run };
@@ -51,8 +62,12 @@ describe('Windows', () => {
   test('the registry points each browser to the manifest, until set-up is removed', () => {
     const { keys, run } = registry();
     const installation = installationOn('win32', run);
-    for (const name of ['Google/Chrome', 'Microsoft/Edge']) put(join(installation.system.env.LOCALAPPDATA, name, 'User Data/Local State'));
-    expect(registrationChecks(installation).map(({ state }) => state)).toEqual(['unregistered', 'unregistered']);
+    for (const name of ['Google/Chrome', 'Microsoft/Edge'])
+      put(join(installation.system.env.LOCALAPPDATA, name, 'User Data/Local State'));
+    expect(registrationChecks(installation).map(({ state }) => state)).toEqual([
+      'unregistered',
+      'unregistered',
+    ]);
 
     installation.placeLaunchers();
     registerAll(installation);
@@ -61,7 +76,10 @@ describe('Windows', () => {
       `HKCU\\Software\\Microsoft\\Edge\\NativeMessagingHosts\\${NATIVE_HOST_NAME}`,
     ]);
     const manifest = readJson([...keys.values()][0]);
-    expect(manifest).toMatchObject({ type: 'stdio', allowed_origins: [`chrome-extension://${EXTENSION_ID}/`] });
+    expect(manifest).toMatchObject({
+      type: 'stdio',
+      allowed_origins: [`chrome-extension://${EXTENSION_ID}/`],
+    });
     expect(manifest.path).toMatch(/\.cmd$/);
     expect(readFileSync(manifest.path, 'utf8')).toMatch(/^@echo off\r\n/);
     expect(registrationChecks(installation).map(({ state }) => state)).toEqual(['ok', 'ok']);
@@ -74,28 +92,54 @@ describe('Windows', () => {
   test('a registry that refuses is explained', () => {
     const installation = installationOn('win32', () => ({ ok: false, output: 'Access is denied.' }));
     put(join(installation.system.env.LOCALAPPDATA, 'Chromium/User Data/Local State'));
-    expect(registerAll(installation)).toMatchObject([{ ok: false, message: expect.stringContaining('Access is denied') }]);
+    expect(registerAll(installation)).toMatchObject([
+      { ok: false, message: expect.stringContaining('Access is denied') },
+    ]);
   });
 
   test('the launcher switches to UTF-8 before its paths, and doubles a percent sign', () => {
-    const lines = batchLauncher({ node: 'C:\\n.exe', script: 'C:\\s.js', home: 'C:\\Žofie & 100%' }).split('\r\n');
-    expect(lines.indexOf('set "STROM_GUARD_HOME=C:\\Žofie & 100%%"')).toBe(lines.findIndex((line) => line.startsWith('chcp 65001')) + 1);
+    const lines = batchLauncher({ node: 'C:\\n.exe', script: 'C:\\s.js', home: 'C:\\Žofie & 100%' }).split(
+      '\r\n',
+    );
+    expect(lines.indexOf('set "STROM_GUARD_HOME=C:\\Žofie & 100%%"')).toBe(
+      lines.findIndex((line) => line.startsWith('chcp 65001')) + 1,
+    );
   });
 
   test.each([
-    ['2.1.358', { command: 'cmd.exe', args: ['/d', '/c', 'call', expect.stringMatching(/strom-guard\.cmd$/), 'hook'] }],
+    [
+      '2.1.358',
+      { command: 'cmd.exe', args: ['/d', '/c', 'call', expect.stringMatching(/strom-guard\.cmd$/), 'hook'] },
+    ],
     ['2.1.99', { command: expect.stringMatching(/\/bin\/strom-guard'? hook$/) }],
   ])('the hook is started in a way that Claude Code %s knows', (version, start) => {
     put(join(dir, 'npm/claude.cmd'), '', 0o755);
     const native = put(join(dir, 'npm/node_modules/@anthropic-ai/claude-code/bin/claude.exe'));
-    const { system, places } = installationOn('win32', () => ({ ok: true, output: `${version} (Claude Code)` }));
+    const { system, places } = installationOn('win32', () => ({
+      ok: true,
+      output: `${version} (Claude Code)`,
+    }));
     expect(findClaude(system)).toEqual({ program: native, args: [] });
-    expect(claudeHooks(system, places).SessionStart[0].hooks[0]).toEqual({ type: 'command', timeout: 120, ...start });
-    expect(codexHooks(system, places).SessionStart[0].hooks[0].command).toBe(`cmd /d /c call "${places.stromLauncher}" hook --agent codex`);
+    expect(claudeHooks(system, places).SessionStart[0].hooks[0]).toEqual({
+      type: 'command',
+      timeout: 120,
+      ...start,
+    });
+    expect(codexHooks(system, places).SessionStart[0].hooks[0].command).toBe(
+      `cmd /d /c call "${places.stromLauncher}" hook --agent codex`,
+    );
   });
 });
 
 test('doctor minds an old Node and an old list', () => {
-  expect(['18.20.0', '20.9.0', '20.19.0', '100.0.0'].map((version) => nodeCheck(version).ok)).toEqual([false, false, true, true]);
-  expect(['2026-12-01', '2099-01-01'].map((day) => archiveListCheck(Date.parse(day)).state)).toEqual(['ok', 'old']);
+  expect(['18.20.0', '20.9.0', '20.19.0', '100.0.0'].map((version) => nodeCheck(version).ok)).toEqual([
+    false,
+    false,
+    true,
+    true,
+  ]);
+  expect(['2026-12-01', '2099-01-01'].map((day) => archiveListCheck(Date.parse(day)).state)).toEqual([
+    'ok',
+    'old',
+  ]);
 });

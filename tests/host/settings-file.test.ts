@@ -1,4 +1,14 @@
-import { chmodSync, existsSync, lstatSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -11,9 +21,16 @@ const dir = mkdtempSync(join(tmpdir(), 'strom-settings-'));
 afterAll(() => rmSync(dir, { recursive: true }));
 
 const handler = { type: 'command', command: "'/home/Žofie Nová/bin/strom-guard' hook" };
-const OURS = { PreToolUse: [{ matcher: 'WebFetch', hooks: [handler] }], SessionStart: [{ hooks: [handler] }] };
+const OURS = {
+  PreToolUse: [{ matcher: 'WebFetch', hooks: [handler] }],
+  SessionStart: [{ hooks: [handler] }],
+};
 const THEIRS = { matcher: 'Bash', hooks: [{ type: 'command', command: '/usr/bin/strom hook' }] };
-const plain = JSON.stringify({ model: 'opus', env: { NAME: 'Müller' }, hooks: { PreToolUse: [THEIRS] } }, null, 2);
+const plain = JSON.stringify(
+  { model: 'opus', env: { NAME: 'Müller' }, hooks: { PreToolUse: [THEIRS] } },
+  null,
+  2,
+);
 
 let count = 0;
 function fileWith(content) {
@@ -25,7 +42,11 @@ function fileWith(content) {
     change(settings);
     settings.save();
   };
-  return { file, install: () => edit((settings) => installHooks(settings, OURS)), remove: () => edit(removeHooks) };
+  return {
+    file,
+    install: () => edit((settings) => installHooks(settings, OURS)),
+    remove: () => edit(removeHooks),
+  };
 }
 
 describe("the user's settings", () => {
@@ -70,7 +91,10 @@ describe("the user's settings", () => {
     later.hooks.PreToolUse[0].hooks.push(THEIRS.hooks[0]);
     writeFileSync(file, JSON.stringify({ ...later, theme: 'dark' }, null, 2));
     remove();
-    expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({ hooks: { PreToolUse: [{ matcher: 'WebFetch', hooks: THEIRS.hooks }] }, theme: 'dark' });
+    expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({
+      hooks: { PreToolUse: [{ matcher: 'WebFetch', hooks: THEIRS.hooks }] },
+      theme: 'dark',
+    });
   });
 
   test('that were not there before are gone afterwards', () => {
@@ -129,7 +153,8 @@ test('adding and removing any entry agrees with JSON.parse', () => {
       const added = append(text, [], { a: [1] }, 'OURS');
       expect(JSON.parse(added)).toEqual({ ...JSON.parse(text), OURS: { a: [1] } });
       expect(remove(added, ['OURS'])).toBe(text);
-      for (const key of Object.keys(object)) expect(JSON.parse(remove(text, [key]))).toEqual({ ...JSON.parse(text), [key]: undefined });
+      for (const key of Object.keys(object))
+        expect(JSON.parse(remove(text, [key]))).toEqual({ ...JSON.parse(text), [key]: undefined });
     }),
   );
 });

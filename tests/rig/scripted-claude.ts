@@ -41,7 +41,13 @@ export function scriptedClaude(computer, version = '2.1.358') {
   const claude = {
     bin,
     follow: (steps) => put(join(bin, 'script.json'), JSON.stringify({ version, steps })),
-    sessions: () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) : []),
+    sessions: () =>
+      existsSync(log)
+        ? readFileSync(log, 'utf8')
+            .trim()
+            .split('\n')
+            .map((line) => JSON.parse(line))
+        : [],
   };
   claude.follow({});
   return claude;
