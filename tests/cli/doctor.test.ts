@@ -1,0 +1,111 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
+import { scratchComputer } from '../rig/computer.ts';
+import { put, readJson } from '../rig/files.ts';
+import { scriptedClaude } from '../rig/scripted-claude.ts';
+
+const HOOK = 'Hook for Claude Code';
+const SAVING = 'Browser (Claude in Chrome)';
+
+let computer;
+const inHome = (...path) => join(computer.env.HOME, ...path);
+const rewrite = (file, change) => writeFileSync(file, change(readFileSync(file, 'utf8')));
+
+async function examine() {
+  const { checks } = (await computer.run(['doctor', '--json'])).json;
+  for (const check of checks.filter(({ ok }) => !ok)) expect(check.hint, check.name).not.toBe('');
+  return Object.fromEntries(checks.map((check) => [check.name, check]));
+}
+const states = async () => Object.fromEntries(Object.entries(await examine()).map(([name, { state }]) => [name, state]));
+
+beforeEach(() => {
+  computer = scratchComputer();
+  scriptedClaude(computer);
+  put(inHome('.config/google-chrome/Local State'));
+});
+afterEach(() => computer.remove());
+
+describe.runIf(process.platform === 'linux')('strom doctor', () => {
+  test('before and after set-up', async () => {
+    expect(await states()).toMatchObject({ Host: 'missing', Chrome: 'unregistered', Extension: 'missing', [HOOK]: 'missing', 'Downloads folder': 'missing' });
+    await computer.ok('setup');
+    mkdirSync(inHome('Downloads'));
+    const checks = await examine();
+    expect(Object.values(checks).filter(({ ok }) => !ok).map(({ name, state }) => [name, state])).toEqual([
+      ['Extension', 'not-connected'],
+      [SAVING, 'extension-missing'],
+    ]);
+    expect(checks["Desktop apps' browsers"].message).toMatch(/ChatGPT.*computer control are not guarded/);
+    expect(await computer.run(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('FIX   Extension:') });
+  });
+
+  test('a host that crashes or is of another version, and stale files, all of which set-up mends', async () => {
+    await computer.ok('setup');
+    const pointAt = (launcher, code) => {
+      const script = put(join(computer.dir, 'other.cjs'), code);
+      rewrite(join(computer.home, 'bin', launcher), (text) => text.replace(/^script=.*/m, `script=${script}`));
+    };
+    for (const launcher of ['strom-host', 'strom-guard']) pointAt(launcher, "require('not-there')");
+    put(join(computer.home, 'extension/old.js'));
+    put(inHome('.claude/skills/strom-guard/SKILL.md'), 'old');
+    expect(await examine()).toMatchObject({
+      Host: { state: 'crashed', message: expect.stringContaining("Cannot find module 'not-there'") },
+      [HOOK]: { state: 'crashed' },
+      Extension: { state: 'folder-outdated' },
+      'Guide for Claude Code': { state: 'outdated' },
+    });
+    pointAt('strom-host', `console.log('{"id":1,"result":{"protocol":1,"version":"0.0.1"}}')`);
+    expect((await states()).Host).toBe('outdated');
+
+    await computer.ok('setup');
+    expect(await states()).toMatchObject({ Host: 'ok', [HOOK]: 'ok', Extension: 'not-connected', 'Guide for Claude Code': 'ok' });
+  });
+
+  test('a hook that is switched off, weakened, ignored, or in a client that fails open', async () => {
+    await computer.ok('setup');
+    const file = inHome('.claude/settings.json');
+    const installed = readFileSync(file, 'utf8');
+    for (const [state, text] of [
+      ['disabled', JSON.stringify({ ...readJson(file), disableAllHooks: true })],
+      ['outdated', installed.replace('"block"', '"continue"')],
+      ['ignored', `// mine\n${installed}`],
+      ['agent-settings', installed.slice(0, 40)],
+    ]) {
+      writeFileSync(file, text);
+      expect((await states())[HOOK]).toBe(state);
+    }
+    const { bin } = scriptedClaude(computer, '2.1.200');
+    expect((await states())['Claude Code']).toBe('fails-open');
+    rmSync(bin, { recursive: true });
+    computer.env.PATH = '/nowhere';
+    expect((await states())['Claude Code']).toBe('missing');
+  });
+
+  test('a damaged store or research is one line among the others', async () => {
+    const dir = await computer.startResearch();
+    writeFileSync(join(dir, 'research.db'), 'no database, just some words');
+    expect(await states()).toMatchObject({ Store: 'ok', Research: 'store-damaged' });
+    for (const ending of ['-wal', '-shm']) rmSync(join(computer.home, `strom-guard.db${ending}`), { force: true });
+    writeFileSync(join(computer.home, 'strom-guard.db'), 'no database, just some words');
+    expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-damaged', Host: 'missing' });
+  });
+
+  test('the four states of saving through the browser', async () => {
+    await computer.startResearch();
+    await computer.ok('repo', 'add', 'Acta Publica', '--url', 'https://www.mza.cz/actapublica');
+    await computer.ok('agents', 'use', 'codex');
+    put(inHome('.codex/config.toml'), '[features]\nhooks = false\n');
+    expect(await examine()).toMatchObject({
+      [SAVING]: { state: 'other-agent', hint: expect.stringContaining('strom agents use claude') },
+      'Hook for Codex': { state: 'disabled' },
+    });
+    await computer.ok('agents', 'use', 'claude');
+    expect((await examine())[SAVING]).toMatchObject({ state: 'extension-missing', hint: expect.stringContaining(CLAUDE_IN_CHROME_ID) });
+    put(inHome('.config/google-chrome/Profile 2/Extensions', CLAUDE_IN_CHROME_ID, '1/manifest.json'));
+    expect((await examine())[SAVING]).toMatchObject({ state: 'permission-missing', hint: expect.stringContaining('strom allow archive mza.cz --way browser') });
+    await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'browser']);
+    expect((await examine())[SAVING]).toMatchObject({ state: 'ready', ok: true });
+  });
+});
