@@ -3,20 +3,14 @@ import { join } from 'node:path';
 import { excerpt } from '../../policy/words.ts';
 import { claudeHookPart, codexFolder, codexHookPart, guidePart, mcpPart } from '../setup/agent-parts.ts';
 import type { AgentKind, AgentPart } from '../setup/agent-parts.ts';
-import {
-  CLAUDE_CODE_PAGE,
-  claudeFiles,
-  claudeVersion,
-  FAILS_CLOSED,
-  isOlder,
-} from '../setup/claude-client.ts';
+import { CLAUDE_CODE_PAGE, claudeVersion, FAILS_CLOSED, isOlder } from '../setup/claude-client.ts';
 import { startOf } from '../setup/hook-groups.ts';
 import type { Installation } from '../setup/installation.ts';
 import { TRUST_IN_CODEX } from '../setup/set-up.ts';
-import { SettingsFile } from '../setup/settings-file.ts';
 import type { System } from '../setup/system.ts';
 import { attempt, broken, fine, note, RUN_SETUP } from './check.ts';
 import type { Check } from './check.ts';
+import { hookIgnored } from './hook-ignored.ts';
 
 function partCheck(part: AgentPart): Check {
   const state = part.state();
@@ -26,32 +20,6 @@ function partCheck(part: AgentPart): Check {
       ? `Not installed in ${part.file}.`
       : `What is in ${part.file} is out of date or was changed.`;
   return broken(part.name, state, message, RUN_SETUP);
-}
-
-function setting(file: string, key: string): unknown {
-  try {
-    const settings = new SettingsFile(file);
-    return settings.get(key);
-  } catch {
-    // A file that cannot be read switches nothing off.
-    return undefined;
-  }
-}
-
-/** The setting that keeps Claude Code from running our hook in this folder, if there is one. */
-export function hooksSwitchedOff(system: System, folder: string): { file: string; key: string } | undefined {
-  const { managed, settings } = claudeFiles(system);
-  if (setting(managed, 'allowManagedHooksOnly') === true)
-    return { file: managed, key: 'allowManagedHooksOnly' };
-  const key = 'disableAllHooks';
-  const strongestFirst = [
-    managed,
-    join(folder, '.claude', 'settings.local.json'),
-    join(folder, '.claude', 'settings.json'),
-    settings,
-  ];
-  const file = strongestFirst.find((each) => setting(each, key) !== undefined);
-  return file !== undefined && setting(file, key) === true ? { file, key } : undefined;
 }
 
 /** What the hook's launcher says, if it cannot start strom. */
@@ -69,20 +37,9 @@ function unlessCrashed(check: Check, installation: Installation): Check {
 }
 
 function claudeHookCheck(installation: Installation, folder: string): Check {
-  const part = claudeHookPart(installation.system, installation.places);
-  const { name, file } = part;
-  const off = hooksSwitchedOff(installation.system, folder);
-  if (off) {
-    const message = `"${off.key}" in ${off.file} switches it off, so Claude Code's web tools are not guarded.`;
-    return broken(name, 'disabled', message, 'Delete that line.');
-  }
-  const installed = partCheck(part);
+  const installed = partCheck(claudeHookPart(installation.system, installation.places));
   if (!installed.ok) return installed;
-  if (!new SettingsFile(file).isStrictJson) {
-    const message = `${file} has comments or a comma too many. Claude Code then ignores the whole file, and the hook with it.`;
-    return broken(name, 'ignored', message, 'Take them out.');
-  }
-  return unlessCrashed(installed, installation);
+  return hookIgnored(installation.system, folder) ?? unlessCrashed(installed, installation);
 }
 
 function claudeCheck(system: System): Check {

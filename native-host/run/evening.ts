@@ -1,10 +1,10 @@
-import { select } from '@clack/prompts';
+import { createInterface } from 'node:readline';
 import { waysOnOffer } from '../../policy/permission.ts';
 import type { PermissionWay } from '../../policy/permission.ts';
 import type { Standing } from '../../policy/standing.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Context } from '../cli/context.ts';
-import { plainText } from '../cli/output.ts';
+import { print } from '../cli/output.ts';
 import { grantPermission } from '../consent/permission-request.ts';
 import { browserStatuses } from '../doctor/browser-status.ts';
 import { typedAddress } from '../research/input.ts';
@@ -16,20 +16,29 @@ const CHOICES: Record<PermissionWay, string> = {
   manual: 'By hand only: I save the scans myself',
 };
 
+/** Undefined for "not now", which is also what Enter alone gives. */
 async function choose(standing: Standing, ways: PermissionWay[]): Promise<PermissionWay | undefined> {
-  const terms =
-    standing.termsPages[0] === undefined ? 'Read its terms first.' : `Its terms: ${standing.termsPages[0]}`;
-  const choice = await select<PermissionWay | 'later'>({
-    message: plainText(`How may scans come from ${standing.entry?.name ?? standing.host}? ${terms}`),
-    // Enter alone gives nothing.
-    options: [
-      { value: 'later', label: 'Not now: its tasks will wait for me' },
-      ...ways.map((value) => ({ value, label: CHOICES[value] })),
-    ],
-  });
-  if (typeof choice === 'symbol')
-    throw new StromError('declined', 'The run was not started.', 'Start it again with: strom run');
-  return choice === 'later' ? undefined : choice;
+  const terms = standing.termsPages[0];
+  const lines = [
+    `How may scans come from ${standing.entry?.name ?? standing.host}?`,
+    terms === undefined ? 'Read its terms first.' : `Read its terms first: ${terms}`,
+    ...ways.map((way, index) => `  ${index + 1}  ${CHOICES[way]}`),
+  ];
+  print({ json: null, lines }, false);
+  // Left to the terminal, Ctrl+C ends the command as anywhere else.
+  const typing = createInterface({ input: process.stdin, output: process.stdout, terminal: false });
+  typing.setPrompt('Type a number, or only Enter to decide later: ');
+  try {
+    typing.prompt();
+    for await (const line of typing) {
+      const way = ways[Number(line) - 1];
+      if (way || line.trim() === '') return way;
+      typing.prompt();
+    }
+    return undefined;
+  } finally {
+    typing.close();
+  }
 }
 
 /** Asks, while the human is still here, for the permissions that these tasks will need. */

@@ -110,7 +110,7 @@ export async function workNight(order: NightOrder): Promise<Night> {
     order.tell(`${id} ${attempt.stopped ? `stopped. ${attempt.stopped.reason}` : `is ${state}.`}`);
   }
 
-  for (;;) {
+  for (let staying = false; ;) {
     night.imagesTaken += (await takeInbox(research)).taken.length;
     if (stop.aborted) return { ...night, ending: stop.reason as Ending };
     if (night.ending === 'agent-failed') return night;
@@ -118,9 +118,11 @@ export async function workNight(order: NightOrder): Promise<Night> {
     const due = listTasks(research).filter(isDue);
     const open = due.filter((task) => task.state === 'open');
     const next = open.find(isWithinLimit);
+    const stays = !next && order.stay && due.some((task) => task.state === 'waiting' && isWithinLimit(task));
+    if (stays && !staying) order.tell('No task is open. Staying for those that wait.');
+    staying = stays;
     if (next) await take(next);
-    else if (order.stay && due.some((task) => task.state === 'waiting' && isWithinLimit(task)))
-      await sleep(LOOK_AGAIN_MS, undefined, { signal: stop }).catch(() => undefined);
+    else if (stays) await sleep(LOOK_AGAIN_MS, undefined, { signal: stop }).catch(() => undefined);
     else return { ...night, ending: open.length > 0 ? 'task-limit' : 'no-tasks' };
   }
 }

@@ -19,7 +19,8 @@ const event = z.union([
 
 const SAVING = /\bmedia (?:save|pages)\b|^mcp__strom-guard__\w*(?:save|pages)/;
 const NOT_PAINTED = /did not draw the tab/;
-const NOT_CONNECTED = /Browser extension is not connected|The browser was closed midway/;
+const NOT_CONNECTED =
+  /Browser extension is not connected|The browser was closed midway|No browser with the strom-guard extension|program on this computer does not answer/;
 
 function parse(line: string): unknown {
   try {

@@ -1,4 +1,5 @@
 import type { Check } from '../doctor/check.ts';
+import { hookIgnored } from '../doctor/hook-ignored.ts';
 import { readSetting } from '../store/settings.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserAt, sandboxCheck } from './browsers.ts';
@@ -53,16 +54,17 @@ export function setUp(machine: Machine, installation: Installation, wishes: Wish
 
   const chosen = readSetting(machine, 'agent.kind');
   const agents = wishes.agents ? installation.agents(chosen) : [];
+  const parts = agents.flatMap((kind) => installation.installAgent(kind));
+  const ignored =
+    agents.includes('claude') && parts.every(({ ok }) => ok) && hookIgnored(system, system.userHome);
   const other = otherStrom(system);
   const claudeMissing = wishes.agents && chosen === 'claude' && !findClaude(system);
   return {
     extension,
     registered: registrations.some((step) => step.ok),
-    steps: [
-      ...(browsers.length > 0 ? registrations : [NO_BROWSER]),
-      ...agents.flatMap((kind) => installation.installAgent(kind)),
-    ],
+    steps: [...(browsers.length > 0 ? registrations : [NO_BROWSER]), ...parts],
     notes: [
+      ...(ignored ? [`The hook is installed, but will not run. ${ignored.message} ${ignored.hint}`] : []),
       ...passedOver.map((browser) => sandboxCheck(browser).message),
       ...(claudeMissing ? [`Claude Code is not installed yet. See ${CLAUDE_CODE_PAGE}`] : []),
       ...(agents.includes('codex') ? [TRUST_IN_CODEX] : []),

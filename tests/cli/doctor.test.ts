@@ -18,7 +18,8 @@ async function examine() {
   for (const check of checks.filter(({ ok }) => !ok)) expect(check.hint, check.name).not.toBe('');
   return Object.fromEntries(checks.map((check) => [check.name, check]));
 }
-const states = async () => Object.fromEntries(Object.entries(await examine()).map(([name, { state }]) => [name, state]));
+const states = async () =>
+  Object.fromEntries(Object.entries(await examine()).map(([name, { state }]) => [name, state]));
 
 beforeEach(() => {
   computer = scratchComputer();
@@ -29,23 +30,38 @@ afterEach(() => computer.remove());
 
 describe.runIf(process.platform === 'linux')('strom doctor', () => {
   test('before and after set-up', async () => {
-    expect(await states()).toMatchObject({ Host: 'missing', Chrome: 'unregistered', Extension: 'missing', [HOOK]: 'missing', 'Downloads folder': 'missing' });
+    expect(await states()).toMatchObject({
+      Host: 'missing',
+      Chrome: 'unregistered',
+      Extension: 'missing',
+      [HOOK]: 'missing',
+      'Downloads folder': 'missing',
+    });
     await computer.ok('setup');
     mkdirSync(inHome('Downloads'));
     const checks = await examine();
-    expect(Object.values(checks).filter(({ ok }) => !ok).map(({ name, state }) => [name, state])).toEqual([
+    expect(
+      Object.values(checks)
+        .filter(({ ok }) => !ok)
+        .map(({ name, state }) => [name, state]),
+    ).toEqual([
       ['Extension', 'not-connected'],
       [SAVING, 'extension-missing'],
     ]);
     expect(checks["Desktop apps' browsers"].message).toMatch(/ChatGPT.*computer control are not guarded/);
-    expect(await computer.run(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringContaining('FIX   Extension:') });
+    expect(await computer.run(['doctor'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('FIX   Extension:'),
+    });
   });
 
   test('a host that crashes or is of another version, and stale files, all of which set-up mends', async () => {
     await computer.ok('setup');
     const pointAt = (launcher, code) => {
       const script = put(join(computer.dir, 'other.cjs'), code);
-      rewrite(join(computer.home, 'bin', launcher), (text) => text.replace(/^script=.*/m, `script=${script}`));
+      rewrite(join(computer.home, 'bin', launcher), (text) =>
+        text.replace(/^script=.*/m, `script=${script}`),
+      );
     };
     for (const launcher of ['strom-host', 'strom-guard']) pointAt(launcher, "require('not-there')");
     put(join(computer.home, 'extension/old.js'));
@@ -60,7 +76,12 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
     expect((await states()).Host).toBe('outdated');
 
     await computer.ok('setup');
-    expect(await states()).toMatchObject({ Host: 'ok', [HOOK]: 'ok', Extension: 'not-connected', 'Guide for Claude Code': 'ok' });
+    expect(await states()).toMatchObject({
+      Host: 'ok',
+      [HOOK]: 'ok',
+      Extension: 'not-connected',
+      'Guide for Claude Code': 'ok',
+    });
   });
 
   test('a hook that is switched off, weakened, ignored, or in a client that fails open', async () => {
@@ -87,7 +108,8 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
     const dir = await computer.startResearch();
     writeFileSync(join(dir, 'research.db'), 'no database, just some words');
     expect(await states()).toMatchObject({ Store: 'ok', Research: 'store-damaged' });
-    for (const ending of ['-wal', '-shm']) rmSync(join(computer.home, `strom-guard.db${ending}`), { force: true });
+    for (const ending of ['-wal', '-shm'])
+      rmSync(join(computer.home, `strom-guard.db${ending}`), { force: true });
     writeFileSync(join(computer.home, 'strom-guard.db'), 'no database, just some words');
     expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-damaged', Host: 'missing' });
   });
@@ -102,9 +124,15 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
       'Hook for Codex': { state: 'disabled' },
     });
     await computer.ok('agents', 'use', 'claude');
-    expect((await examine())[SAVING]).toMatchObject({ state: 'extension-missing', hint: expect.stringContaining(CLAUDE_IN_CHROME_ID) });
+    expect((await examine())[SAVING]).toMatchObject({
+      state: 'extension-missing',
+      hint: expect.stringContaining(CLAUDE_IN_CHROME_ID),
+    });
     put(inHome('.config/google-chrome/Profile 2/Extensions', CLAUDE_IN_CHROME_ID, '1/manifest.json'));
-    expect((await examine())[SAVING]).toMatchObject({ state: 'permission-missing', hint: expect.stringContaining('strom allow archive mza.cz --way browser') });
+    expect((await examine())[SAVING]).toMatchObject({
+      state: 'permission-missing',
+      hint: expect.stringContaining('strom allow archive mza.cz --way browser'),
+    });
     await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'browser']);
     expect((await examine())[SAVING]).toMatchObject({ state: 'ready', ok: true });
   });

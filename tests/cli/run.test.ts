@@ -6,6 +6,7 @@ import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
 import { scratchComputer } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
+import { untilItSays } from '../rig/until-it-says.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { addArchive } from '../../native-host/research/archives.ts';
 import { storeBook } from '../../native-host/research/books.ts';
@@ -18,7 +19,15 @@ let computer, claude, research;
 const done = (id, result = 'Nothing.') => ({ strom: ['task', 'done', id, '--result', result] });
 const tasksWorked = () => claude.sessions().map(({ env }) => env.STROM_TASK);
 const permit = (site, way) => storePermission(research.machine, site, { way, detail: 'readable' });
-const addClaudeInChrome = () => put(join(computer.env.HOME, '.config/google-chrome/Default/Extensions', CLAUDE_IN_CHROME_ID, '1/manifest.json'));
+const addClaudeInChrome = () =>
+  put(
+    join(
+      computer.env.HOME,
+      '.config/google-chrome/Default/Extensions',
+      CLAUDE_IN_CHROME_ID,
+      '1/manifest.json',
+    ),
+  );
 
 function addTaskAt(url, type = 'search', what = 'Find the baptism') {
   if (!url) return addTask(research, what, type, []);
@@ -65,7 +74,10 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
       found: [{ query: 'Horák 1851' }],
       searched: [{ query: 'Horák 1850' }],
       stopped: [{ id: 'T0003', code: 'unfinished', reason: expect.stringContaining('no parish') }],
-      waiting: [{ id: 'T0001', wait: { missing: ['12', '13'] } }, { id: 'T0004', type: 'request' }],
+      waiting: [
+        { id: 'T0001', wait: { missing: ['12', '13'] } },
+        { id: 'T0004', type: 'request' },
+      ],
       open: [],
     });
     expect(readFileSync(report.path, 'utf8')).toMatch(/Married in 1851[^]*Waits for you[^]*missing 12/);
@@ -73,7 +85,12 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
 
     const [first] = claude.sessions();
     expect(first.answers.map(({ code }) => code)).toEqual([4, 4, 0, 0]);
-    expect(first.args).toEqual(expect.arrayContaining(['--no-chrome', expect.stringMatching(/^--disallowedTools=AskUserQuestion,.*switch_browser/)]));
+    expect(first.args).toEqual(
+      expect.arrayContaining([
+        '--no-chrome',
+        expect.stringMatching(/^--disallowedTools=AskUserQuestion,.*switch_browser/),
+      ]),
+    );
     expect(first.prompt).toContain('digi.archives.cz: scans are saved by hand');
   });
 
@@ -81,21 +98,31 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     addTaskAt('https://digi.archives.cz');
     const { folder } = await computer.ok('task', 'wait', 'T1', '--images', 'B1:12');
     claude.follow({ T0001: [done('T1')] });
-    const running = computer.run(['run', '--stay', '--json']);
-    await vi.waitFor(async () => expect(readFileSync(join(computer.home, 'bin/strom'), 'utf8')).toBeTruthy(), 30_000);
-    await vi.waitFor(async () => expect((await computer.run(['run', '--json'])).json.code).toBe('run-running'), 30_000);
+    const running = computer.run(['run', '--stay']);
+    await untilItSays(running, 'Staying for those that wait');
+    expect((await computer.run(['run', '--json'])).json.code).toBe('run-running');
 
-    const scan = await sharp({ create: { width: 800, height: 600, channels: 3, background: 'tan' } }).jpeg().toBuffer();
+    const scan = await sharp({ create: { width: 800, height: 600, channels: 3, background: 'tan' } })
+      .jpeg()
+      .toBuffer();
     utimesSync(put(join(folder, '12.jpg'), scan), 1, 1);
-    expect((await running).json).toMatchObject({ imagesTaken: 1, done: [{ id: 'T0001' }] });
+    expect((await running).stdout).toMatch(/T0001 is done[^]*Images taken in from the inbox: 1/);
   });
 
   test('keeps to --tasks and --task', async () => {
     for (let count = 0; count < 3; count++) addTaskAt(null);
-    expect(await computer.ok('run', '--tasks', '1')).toMatchObject({ ending: 'task-limit', open: ['T0002', 'T0003'] });
+    expect(await computer.ok('run', '--tasks', '1')).toMatchObject({
+      ending: 'task-limit',
+      open: ['T0002', 'T0003'],
+    });
     await computer.ok('run', '--task', 't3');
     expect(tasksWorked()).toEqual(['T0001', 'T0003']);
-    for (const bad of [['--minutes', '0'], ['--tasks', 'many'], ['--task', 'B1']]) expect((await computer.run(['run', ...bad])).code).toBe(2);
+    for (const bad of [
+      ['--minutes', '0'],
+      ['--tasks', 'many'],
+      ['--task', 'B1'],
+    ])
+      expect((await computer.run(['run', ...bad])).code).toBe(2);
   });
 
   test('ends the agent when the time is up, and on Ctrl+C, and still reports', async () => {
@@ -143,7 +170,14 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     expect(gets(permitted)).toEqual(['T0001', 'T0005']);
     expect(permitted[0].chrome).toEqual(['mza.cz', 'www.mza.cz']);
     expect(permitted[4].chrome).toContain('parish.example');
-    expect(permitted.map(({ sites }) => sites[0]?.way)).toEqual(['browser', undefined, undefined, 'downloader', 'needs-permission', 'by-hand']);
+    expect(permitted.map(({ sites }) => sites[0]?.way)).toEqual([
+      'browser',
+      undefined,
+      undefined,
+      'downloader',
+      'needs-permission',
+      'by-hand',
+    ]);
     writeSetting(research.machine, 'agent.browser', 'always');
     expect(gets(await plan())).toEqual(['T0001', 'T0004', 'T0005']);
   });
@@ -154,13 +188,13 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     addTaskAt(null, 'story');
     claude.follow({ T0002: [done('T2')] });
     const running = computer.terminal(['run']);
-    let screen = '';
-    running.child.stdout.on('data', (text) => (screen += text));
-    await vi.waitFor(() => expect(screen.replace(/\W/g, '')).toContain('myself'), 30_000);
-    running.child.stdin.write('\x1b[B\r');
+    await untilItSays(running, 'Type a number');
+    running.child.stdin.write('yes\n1\n');
 
     const { stdout } = await running;
-    expect(stdout).toMatch(/www.mza.cz: scans need a permission[^]*locked or sleeping screen paints nothing[^]*T0001 is parked[^]*T0002 is done/);
+    expect(stdout).toMatch(
+      /www.mza.cz: scans need a permission[^]*locked or sleeping screen paints nothing[^]*T0001 is parked[^]*T0002 is done/,
+    );
     expect(tasksWorked()).toEqual(['T0002']);
   });
 });
@@ -181,7 +215,11 @@ describe.skipIf(process.platform === 'win32')('strom chat', () => {
     expect(args.join(' ')).toContain('ClaudeInChromeDomain(www.mza.cz)');
     expect(args.join(' ')).not.toMatch(/disallowedTools|dontAsk/);
     expect(args.slice(-2)).toEqual(['--', expect.stringMatching(/T0001.* --dangerous words$/)]);
-    expect([env.STROM_NONINTERACTIVE, Boolean(env.STROM_SESSION), cwd]).toEqual([undefined, true, research.dir]);
+    expect([env.STROM_NONINTERACTIVE, Boolean(env.STROM_SESSION), cwd]).toEqual([
+      undefined,
+      true,
+      research.dir,
+    ]);
   });
 
   test('needs a terminal', async () => {
