@@ -16,8 +16,8 @@ export interface Address {
 }
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:/i;
-const HOST_AND_PORT = /^[^/:?#]+:\d+(?:[/?#]|$)/;
-const HOST = /^(?:\[[0-9a-f:.]+\]|[a-z0-9_-]+(?:\.[a-z0-9_-]+)*)$/;
+const HOST_AND_PORT = /^(?!(?:javascript|data|about|blob|file|mailto|tel):)[^/:?#]+:\d+(?:[/\\?#]|$)/i;
+const HOST = /^(?=.{1,253}$)(?:\[[0-9a-f:.]+\]|[a-z0-9_-]+(?:\.[a-z0-9_-]+)*)$/;
 
 function withScheme(text: string): string {
   if (text.startsWith('//')) return `https:${text}`;
@@ -34,7 +34,7 @@ export function parseAddress(text: string): Address | undefined {
   if (!URL.canParse(absolute)) return undefined;
 
   const url = new URL(absolute);
-  const host = url.hostname.replace(/\.+$/, '');
+  const host = url.hostname.replace(/(?<!\.)\.+$/, '');
   if (!/^https?:$/.test(url.protocol) || !HOST.test(host)) return undefined;
 
   const fragment = url.hash;

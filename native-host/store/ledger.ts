@@ -133,11 +133,12 @@ export function waitLeft(machine: Machine, id: number): number {
   const now = machine.now();
   const last = machine.db.get<{ at: number; state: SlotState }>(
     `SELECT at, state FROM ledger WHERE site = ? AND at >= ?
-       AND (state IN ('in-flight', 'sent') OR (state = 'ticket' AND id < ?))
+       AND (state IN ('in-flight', 'sent') OR (state = 'ticket' AND id != ? AND at <= ?))
      ORDER BY at DESC LIMIT 1`,
     slot.site,
     now - Math.max(slot.gap, FLIGHT_MS),
     id,
+    now,
   );
   const unanswered = slot.gap > 0 && last?.state === 'in-flight' && now - last.at < FLIGHT_MS;
   return Math.max(

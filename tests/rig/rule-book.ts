@@ -1,0 +1,43 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { admit, awaitSlot } from '../../native-host/guard/admission.ts';
+import { judgeStored } from '../../native-host/guard/judge.ts';
+import { robotsOf } from '../../native-host/guard/robots-reading.ts';
+import { Machine } from '../../native-host/store/machine.ts';
+import { storePermission } from '../../native-host/store/permissions.ts';
+import { storeRobots } from '../../native-host/store/robots-copies.ts';
+import { parseAddress } from '../../policy/address.ts';
+import { testClock } from './test-clock.ts';
+
+/** The shipped list and a real, empty store, on a clock that waits for nobody. It lasts for one test. */
+export function ruleBook(extra = {}) {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'strom-rules-')));
+  const clock = testClock();
+  const machine = new Machine(join(dir, 'data'), clock);
+  const scene = { machine, env: { STROM_OFFLINE: '1' }, session: 'one', ...extra };
+  onTestFinished(() => {
+    machine.db.close();
+    rmSync(dir, { recursive: true, force: true });
+  });
+
+  return {
+    dir,
+    clock,
+    machine,
+    scene,
+    verdict: (url, way = 'fetch') => judgeStored(scene, { url, way }),
+    code: (url, way = 'fetch') => judgeStored(scene, { url, way }).code,
+    give: (site, way) => storePermission(machine, site, way && { way, detail: 'readable' }),
+    robots: (host, text) => storeRobots(machine, parseAddress(host), robotsOf(Buffer.from(text))),
+    /** Reserves a slot and does not wait for it. */
+    reserve: (url, way = 'fetch') => admit(scene, { url, way }, { state: 'reserved', kind: 'page' }),
+    /** Makes a request as far as the ledger knows, and gives its verdict. */
+    async request(url, way = 'fetch') {
+      const { verdict, slot } = await this.reserve(url, way);
+      if (slot !== undefined) await awaitSlot(scene, { url, way }, slot, { as: 'sent' });
+      return verdict;
+    },
+  };
+}
