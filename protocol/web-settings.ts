@@ -3,6 +3,27 @@ import * as z from 'zod';
 export const SEARCH_PROVIDERS = ['brave', 'staan'] as const;
 export type ProviderName = (typeof SEARCH_PROVIDERS)[number];
 
+export const PROVIDER_NAMES: Record<ProviderName, string> = { brave: 'Brave Search', staan: 'Staan' };
+
+const USUAL_LOCALES =
+  'en-us en-gb en-ca en-au de-de de-at de-ch cs-cz sk-sk pl-pl hu-hu sl-si fr-fr it-it nl-nl uk-ua';
+
+/** Whether the service searches in a language and region, written like `de-de`. */
+export function takesLocale(provider: ProviderName, locale: string): boolean {
+  return provider !== 'staan' || /^(?:fr-fr|de-de|en-..)$/.test(locale);
+}
+
+/** Those to choose from on a page. */
+export function localesOf(provider: ProviderName): string[] {
+  return USUAL_LOCALES.split(' ').filter((locale) => takesLocale(provider, locale));
+}
+
+/** A key as it was pasted, without the spaces and quotes around it. */
+export function keyOf(pasted: string): string | undefined {
+  const key = pasted.trim().replace(/^(["'])(.*)\1$/, '$2');
+  return /^[!-~]{1,2000}$/.test(key) ? key : undefined;
+}
+
 /** A search connection as anyone may see it. Its key is in no message that leaves the host. */
 export const connectionView = z.object({
   id: z.string(),

@@ -1,9 +1,10 @@
-import { FOLDER_MODES } from '../../protocol/web-settings.ts';
+import { isDeepStrictEqual } from 'node:util';
 import { NO_WEB, parseAllowList, widens, withoutNewTrust } from '../../policy/web-access.ts';
 import type { LineProblem, WebAccess } from '../../policy/web-access.ts';
 import { excerpt } from '../../policy/words.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
+import { FOLDER_MODES } from '../../protocol/web-settings.ts';
 import type { WebFolder, WebSettings } from '../../protocol/web-settings.ts';
 import type { Research } from '../research/research.ts';
 import type { Confirm } from './errand.ts';
@@ -21,6 +22,16 @@ const PROBLEM_WORDS: Record<LineProblem, string> = {
 export function webSettingsOf(research: Research): WebSettings {
   const { fetch, sites, askFetch, search, askSearch, connection } = research.web;
   return { fetch, sites, askFetch, search, askSearch, connection, folders: webFoldersOf(research) };
+}
+
+/** What the human has not seen must not be agreed to, nor written over. */
+export function requireUnchanged(research: Research, seen: WebSettings): void {
+  if (isDeepStrictEqual(webSettingsOf(research), seen)) return;
+  throw new StromError(
+    'web-changed',
+    'The web access was changed elsewhere meanwhile.',
+    'Look at it again: strom web config',
+  );
 }
 
 function checkedSites(sites: WebSettings['sites']): WebSettings['sites'] {
@@ -77,8 +88,8 @@ export async function changeWebAccess(
   wish: Partial<WebSettings>,
   asker: { seemsHuman: boolean; confirm: Confirm },
 ): Promise<void> {
-  const [before, foldersBefore] = [research.web, webFoldersOf(research)];
-  const { folders = foldersBefore, sites, ...switches } = wish;
+  const [before, seen] = [research.web, webSettingsOf(research)];
+  const { folders = seen.folders, sites, ...switches } = wish;
   if (wish.connection && wish.connection !== before.connection)
     getConnection(research.machine, wish.connection);
   const wished = { ...before, ...switches, ...(sites && { sites: checkedSites(sites), publicOnly: [] }) };
@@ -86,20 +97,14 @@ export async function changeWebAccess(
   const after = asker.seemsHuman || widens(before, narrowed) ? wished : narrowed;
 
   const subject = research.name;
-  const changes: Change[] = freedFolders(foldersBefore, folders).map((value) => ({
+  const changes: Change[] = freedFolders(seen.folders, folders).map((value) => ({
     topic: 'webFolder',
     subject,
     value,
   }));
   if (widens(before, after)) changes.unshift({ topic: 'web', subject, value: flagsOf(before, after) });
   if (changes.length > 0) await asker.confirm(changes);
-  if (JSON.stringify([research.web, webFoldersOf(research)]) !== JSON.stringify([before, foldersBefore])) {
-    throw new StromError(
-      'web-changed',
-      'The web access was changed elsewhere meanwhile.',
-      'Look at it again: strom web config',
-    );
-  }
+  requireUnchanged(research, seen);
   store(research, after, folders);
 }
 

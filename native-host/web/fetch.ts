@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DAY_MS } from '../../policy/pace.ts';
 import type { Tier } from '../../policy/tier.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { judgeStored } from '../guard/judge.ts';
@@ -13,12 +11,11 @@ import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from './guarded-get.ts';
 import type { Arrival } from './guarded-get.ts';
 import { readableText } from './readable-text.ts';
-import { receiveFile } from './receive.ts';
+import { receiveFile, unfinishedFileIn } from './receive.ts';
 import { placeFor, storedNames, textPathOf } from './stored-path.ts';
 import { transcribe } from './transcriber.ts';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
-const UNFINISHED = '.strom-fetching-';
 
 export interface Page {
   /** Where the redirects ended. */
@@ -46,15 +43,6 @@ function refuseImage({ scene }: Errand, { address, verdict }: Arrival): void {
   );
 }
 
-/** A file that no other fetch uses, in a folder cleared of what killed fetches have left. */
-function unfinishedFileIn(folder: string): string {
-  for (const name of readdirSync(folder).filter((each) => each.startsWith(UNFINISHED))) {
-    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (Date.now() - changed > DAY_MS) rmSync(join(folder, name), { force: true });
-  }
-  return join(folder, UNFINISHED + randomUUID());
-}
-
 function storeText(path: string, text: string | undefined): string | null {
   const textPath = textPathOf(path);
   // The text of an earlier copy must not outlive it.
@@ -69,18 +57,18 @@ export async function fetchPage(errand: Errand, url: string, to?: string): Promi
   const base = realFolder(to ?? errand.research.path('web'));
   const agreed: string[] = [];
   await requireWritable(errand, base, agreed);
-  mkdirSync(base, { recursive: true });
   const file = unfinishedFileIn(base);
 
   const arrival = await guardedGet(errand, url, { way: 'fetch', kind: 'page', accept: ACCEPT });
   const { address, reply, verdict } = arrival;
   const contentType = reply.header('content-type');
   const found: { kind: ContentKind } = { kind: 'other' };
+  const inspect = (start: Buffer): void => {
+    found.kind = kindOf(contentType, start);
+    if (found.kind === 'image') refuseImage(errand, arrival);
+  };
   try {
-    const { bytes, sha256 } = await receiveFile(arrival, file, (start) => {
-      found.kind = kindOf(contentType, start);
-      if (found.kind === 'image') refuseImage(errand, arrival);
-    });
+    const { bytes, sha256 } = await receiveFile(arrival, file, { inspect });
     let reading = await readableText({ file, bytes, kind: found.kind, contentType, address });
     // The address may name a folder below, with settings of its own.
     await requireWritable(errand, dirname(join(base, ...storedNames(address))), agreed);

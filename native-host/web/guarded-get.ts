@@ -8,12 +8,15 @@ import { duration, excerpt, shellWord } from '../../policy/words.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
 import { admit, awaitSlot } from '../guard/admission.ts';
 import { judgeStored } from '../guard/judge.ts';
+import { standingAt } from '../guard/knowledge.ts';
+import type { Scene } from '../guard/scene.ts';
 import { typedAddress } from '../research/input.ts';
+import { isOn } from '../store/home.ts';
 import { cancel, recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
 import type { Errand } from './errand.ts';
-import { httpGet, redirectOf, requireOnline } from './http-client.ts';
+import { checkName, httpGet, redirectOf, requireOnline } from './http-client.ts';
 import type { Reply } from './http-client.ts';
 
 export const MAX_REDIRECTS = 10;
@@ -69,13 +72,17 @@ export function interrupted(): StromError {
   return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
 }
 
-/** Refusals that a fresh robots.txt could lift, or that the human may: these are left to `admit`. */
-const MAY_CHANGE = ['robots-path', 'browser-only'];
+/** Refusals that a fresh robots.txt could lift are left to `admit`, which reads it when that is due. */
+function mayChange(scene: Scene, { code, url }: Verdict): boolean {
+  if (isOn(scene.env.STROM_OFFLINE)) return false;
+  const by = code === 'browser-only' ? standingAt(scene, typedAddress(url)).browserOnlyBy : undefined;
+  return code === 'robots-path' || by?.kind.startsWith('robots') === true;
+}
 
 /** What is refused as things stand costs the site no request, not even for its robots.txt. */
 function refuseEarly({ scene }: Errand, request: Request): void {
   const verdict = judgeStored(scene, { ...request, uncounted: true });
-  if (verdict.outcome !== 'deny' || MAY_CHANGE.includes(verdict.code)) return;
+  if (verdict.outcome !== 'deny' || mayChange(scene, verdict)) return;
   recordRefusal(scene.machine, verdict, scene.session);
   throw new Refusal(verdict);
 }
@@ -107,11 +114,13 @@ async function takeTurn(errand: Errand, request: Request, wish: Wish): Promise<[
 async function send(errand: Errand, address: Address, wish: Wish): Promise<Arrival> {
   const { scene } = errand;
   const { machine, env, network, web } = scene;
-  const [verdict, slot] = await takeTurn(errand, { url: address.href, way: wish.way }, wish);
   // The downloader gets this far only where the list or the human has opened that very host.
   const internal =
     (web !== undefined && namesExactly(web, address.host)) ||
     (wish.way === 'download' && isInternalHost(address.host));
+  // Otherwise a wrong name would show only as a robots.txt that cannot be read.
+  await checkName(address, { env, network, internal });
+  const [verdict, slot] = await takeTurn(errand, { url: address.href, way: wish.way }, wish);
   // An image that is on its way is taken whole, so that it need never be asked for again.
   const stops = wish.way === 'fetch' && errand.signal ? [errand.signal] : [];
   const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);

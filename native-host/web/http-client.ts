@@ -59,15 +59,31 @@ function proxyFor(address: Address, env: Environment): string | undefined {
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
 
+const bare = (host: string): string => host.replace(/^\[|\]$/g, '');
+
+async function checkedAddresses(host: string, network: Network, internal: boolean): Promise<string[]> {
+  const name = bare(host);
+  const found = isIP(name) ? [name] : await network.resolve(name);
+  if (internal || found.every(isPublicIp)) return found;
+  const hint = `Ask the human to list it by name: strom web config --sites ${name}`;
+  throw new StromError('private-address', `${name} leads to an address that is not public.`, hint);
+}
+
+/** Fails for a name that leads nowhere, or where it may not. Behind a proxy, only the proxy knows. */
+export async function checkName(address: Address, asking: Omit<Asking, 'signal'>): Promise<void> {
+  if (proxyFor(address, asking.env)) return;
+  await checkedAddresses(address.host, asking.network ?? systemNetwork, asking.internal).catch(
+    (error: unknown) => {
+      throw unreachable(address.host, error);
+    },
+  );
+}
+
 /** Resolves the name once and connects to exactly the addresses that were checked. */
 function checkedConnector(network: Network, internal: boolean): buildConnector.connector {
   const connect = async (options: buildConnector.Options): Promise<Parameters<buildConnector.Callback>> => {
-    const name = options.hostname.replace(/^\[|\]$/g, '');
-    const found = isIP(name) ? [name] : await network.resolve(name);
-    if (!internal && !found.every(isPublicIp)) {
-      const hint = `Ask the human to list it by name: strom web config --sites ${name}`;
-      throw new StromError('private-address', `${name} leads to an address that is not public.`, hint);
-    }
+    const name = bare(options.hostname);
+    const found = await checkedAddresses(name, network, internal);
     let outcome: Parameters<buildConnector.Callback> = [new Error(`${name} has no address`), null];
     for (const ip of found) {
       const target = { ...options, hostname: ip, servername: isIP(name) ? undefined : name };
@@ -102,9 +118,9 @@ const DECOMPRESSORS: Record<string, (() => Transform) | undefined> = {
   br: createBrotliDecompress,
 };
 
-export function unreachable(host: string, error: unknown, signal: AbortSignal): StromError {
+export function unreachable(host: string, error: unknown, signal?: AbortSignal): StromError {
   if (error instanceof StromError) return error;
-  const late = signal.aborted || /^UND_ERR_\w+_TIMEOUT$/.test(systemCode(error) ?? '');
+  const late = signal?.aborted === true || /^UND_ERR_\w+_TIMEOUT$/.test(systemCode(error) ?? '');
   const cause = late ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
   return new StromError(
     'unreachable',

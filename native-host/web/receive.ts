@@ -1,5 +1,8 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DAY_MS } from '../../policy/pace.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Arrival } from './guarded-get.ts';
 import { unreachable } from './http-client.ts';
@@ -10,6 +13,7 @@ export const MAX_FILE_BYTES = 500 * MB;
 export const MAX_UNPACKED_BYTES = 100 * MB;
 /** So much of a reply's start is enough to tell what it is. */
 const START_BYTES = 4096;
+const UNFINISHED = '.strom-fetching-';
 
 export interface Received {
   bytes: number;
@@ -45,10 +49,14 @@ async function* bodyOf(arrival: Arrival, mostBytes: number): AsyncGenerator<Buff
   }
 }
 
-export async function receiveBytes(arrival: Arrival, mostBytes: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of bodyOf(arrival, mostBytes)) chunks.push(chunk);
-  return Buffer.concat(chunks);
+/** A file that no other fetch uses, in a folder cleared of what killed fetches have left. */
+export function unfinishedFileIn(folder: string): string {
+  mkdirSync(folder, { recursive: true });
+  for (const name of readdirSync(folder).filter((each) => each.startsWith(UNFINISHED))) {
+    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - changed > DAY_MS) rmSync(join(folder, name), { force: true });
+  }
+  return join(folder, UNFINISHED + randomUUID());
 }
 
 /**
@@ -58,7 +66,7 @@ export async function receiveBytes(arrival: Arrival, mostBytes: number): Promise
 export async function receiveFile(
   arrival: Arrival,
   path: string,
-  inspect: (start: Buffer) => void = () => undefined,
+  { inspect, mostBytes = MAX_FILE_BYTES }: { inspect?: (start: Buffer) => void; mostBytes?: number },
 ): Promise<Received> {
   const hash = createHash('sha256');
   let start = Buffer.alloc(0);
@@ -66,14 +74,14 @@ export async function receiveFile(
   try {
     const file = await open(path, 'wx');
     try {
-      for await (const chunk of bodyOf(arrival, MAX_FILE_BYTES)) {
+      for await (const chunk of bodyOf(arrival, mostBytes)) {
         if (bytes < START_BYTES) start = Buffer.concat([start, chunk.subarray(0, START_BYTES - bytes)]);
-        if (bytes < START_BYTES && start.length === START_BYTES) inspect(start);
+        if (bytes < START_BYTES && start.length === START_BYTES) inspect?.(start);
         bytes += chunk.length;
         hash.update(chunk);
         await file.writeFile(chunk);
       }
-      if (bytes < START_BYTES) inspect(start);
+      if (bytes < START_BYTES) inspect?.(start);
       await file.sync();
     } finally {
       await file.close();

@@ -15,9 +15,7 @@ const results = z.object({
 const failure = z.object({ error: z.object({ code: z.string().optional(), detail: z.string().optional() }) });
 
 export const brave: Provider = {
-  name: 'Brave Search',
   pages: 10,
-  localeProblem: () => undefined,
   request(query, page, { language, region }, key) {
     const parameters = new URLSearchParams({
       q: query,

@@ -3,10 +3,15 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { excerpt } from '../../../policy/words.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
-import { connectionView } from '../../../protocol/web-settings.ts';
+import {
+  connectionView,
+  keyOf,
+  localesOf,
+  PROVIDER_NAMES,
+  takesLocale,
+} from '../../../protocol/web-settings.ts';
 import type { ConnectionView } from '../../../protocol/web-settings.ts';
 import type { Machine } from '../../store/machine.ts';
-import { PROVIDERS } from './providers.ts';
 
 export const CONNECTIONS_FILE = 'search-connections.json';
 
@@ -68,11 +73,12 @@ export function checkedConnection(typed: ConnectionView): ConnectionView {
     );
   if (!/^[a-z]{2}$/.test(language) || !/^[a-z]{2}$/.test(region))
     throw usageError('Language and region are two letters each.', 'For example: --language de --region de');
-  const provider = PROVIDERS[typed.provider];
-  const takes = provider.localeProblem({ language, region });
-  if (takes)
-    throw usageError(`${provider.name} does not search in ${language}-${region}.`, `It takes ${takes}.`);
-  return { id, provider: typed.provider, language, region };
+  const { provider } = typed;
+  if (!takesLocale(provider, `${language}-${region}`)) {
+    const hint = `It takes, for example: ${localesOf(provider).join(', ')}`;
+    throw usageError(`${PROVIDER_NAMES[provider]} does not search in ${language}-${region}.`, hint);
+  }
+  return { id, provider, language, region };
 }
 
 /** The provider's name, or with a number where that is taken. */
@@ -98,14 +104,14 @@ export function storeConnection(
       const hint = `Choose another name with --id, or first: strom web connection remove ${view.id}`;
       throw new StromError('connection-exists', `There is already a connection "${view.id}".`, hint);
     }
-    const key = typedKey.trim().replace(/^(["'])(.*)\1$/, '$2') || earlier?.key;
-    if (key === undefined)
-      throw usageError('No key was given.', 'Paste it at the prompt, or pipe it to this command.');
-    if (!/^[!-~]{1,2000}$/.test(key))
-      throw usageError(
-        'That is no key: it is too long, or has spaces, line breaks or special letters.',
-        'Copy the key alone.',
-      );
+    const isEmpty = typedKey.trim() === '';
+    const key = isEmpty ? earlier?.key : keyOf(typedKey);
+    if (key === undefined) {
+      const message = isEmpty
+        ? 'No key was given.'
+        : 'That is no key: it is too long, or has spaces, line breaks or special letters.';
+      throw usageError(message, 'Paste the key alone at the prompt, or pipe it to this command.');
+    }
     const changed = { ...view, key };
     return earlier
       ? connections.map((each) => (each === earlier ? changed : each))

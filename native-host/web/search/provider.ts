@@ -13,11 +13,8 @@ export type Trouble = 'bad-key' | 'quota' | 'rate-limited';
 
 /** One search service. */
 export interface Provider {
-  name: string;
   /** How many pages of results it gives. */
   pages: number;
-  /** What it takes instead, if it does not take this language and region. */
-  localeProblem(locale: Locale): string | undefined;
   request(
     query: string,
     page: number,

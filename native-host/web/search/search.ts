@@ -2,6 +2,7 @@ import { parseAddress } from '../../../policy/address.ts';
 import type { Tier } from '../../../policy/tier.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
+import { PROVIDER_NAMES } from '../../../protocol/web-settings.ts';
 import { standingAt } from '../../guard/knowledge.ts';
 import type { Scene } from '../../guard/scene.ts';
 import { typedAddress, typedText } from '../../research/input.ts';
@@ -51,7 +52,7 @@ function connectionOf({ research }: Errand): Connection {
 }
 
 function troubleWith({ id, provider }: Connection, trouble: Trouble): StromError {
-  const { name } = PROVIDERS[provider];
+  const name = PROVIDER_NAMES[provider];
   const words: Record<Trouble, [string, string]> = {
     'bad-key': [
       `${name} does not accept the key of the connection "${id}".`,
@@ -106,7 +107,7 @@ async function ask(
     : 'Try again later.';
   throw new StromError(
     'search-failed',
-    `${provider.name} answered with status ${reply.status} and no results.`,
+    `${PROVIDER_NAMES[connection.provider]} answered with status ${reply.status} and no results.`,
     hint,
   );
 }
@@ -139,7 +140,8 @@ export async function searchWeb(errand: Errand, typed: string, page = 1): Promis
       'Shorten it.',
     );
   const connection = connectionOf(errand);
-  const { name, pages } = PROVIDERS[connection.provider];
+  const name = PROVIDER_NAMES[connection.provider];
+  const { pages } = PROVIDERS[connection.provider];
   if (!Number.isInteger(page) || page < 1 || page > pages)
     throw usageError(`${name} gives pages 1 to ${pages}.`, 'For other results, change the query.');
   requireOnline(scene.env);

@@ -10,12 +10,7 @@ const results = z.object({
 });
 
 export const staan: Provider = {
-  name: 'Staan',
   pages: 4,
-  localeProblem: ({ language, region }) =>
-    /^(?:fr-fr|de-de|en-..)$/.test(`${language}-${region}`)
-      ? undefined
-      : 'de-de, fr-fr, or en with any region',
   request(query, page, { language, region }, key) {
     const parameters = new URLSearchParams({
       q: query,

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { Argument, Option } from '@commander-js/extra-typings';
 import { StromError, usageError } from '../../../../../protocol/errors.ts';
-import { SEARCH_PROVIDERS } from '../../../../../protocol/web-settings.ts';
+import { PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../../protocol/web-settings.ts';
 import { requireHuman } from '../../../../consent/ask-human.ts';
 import { decodePage } from '../../../../web/charset.ts';
 import {
@@ -10,7 +10,6 @@ import {
   freeConnectionId,
   storeConnection,
 } from '../../../../web/search/connections.ts';
-import { PROVIDERS } from '../../../../web/search/providers.ts';
 import type { Define } from '../../../command.ts';
 
 async function readKey(service: string): Promise<string> {
@@ -42,7 +41,7 @@ export default ((command, run) =>
         const earlier = options.replace ? findConnection(machine, id.toLowerCase()) : undefined;
         const { language = earlier?.language ?? 'en', region = earlier?.region ?? 'us' } = options;
         const wished = checkedConnection({ id, provider, language, region });
-        const key = await readKey(PROVIDERS[provider].name);
+        const key = await readKey(PROVIDER_NAMES[provider]);
         if (earlier)
           await requireHuman(context, [
             { topic: 'setting', subject: `web connection ${id}`, value: provider },

@@ -1,0 +1,30 @@
+import type { Define } from '../../command.ts';
+
+const STOPS = ['SIGINT', 'SIGTERM'] as const;
+
+export default ((command, run) =>
+  command
+    .description("download a task's images from an archive that allows it, at its pace")
+    .argument('<task>', 'such as T1')
+    .option(
+      '--images <images...>',
+      'a book and its numbers, such as B1:40-45 (default: those that the task waits for)',
+    )
+    .requiredOption(
+      '--from <source>',
+      'an address with {n} for the number, a IIIF manifest, or a file of addresses',
+    )
+    .action((task, options) =>
+      run(async (context) => {
+        const { errandOf } = await import('../../../web/errand.ts');
+        const { orderOf } = await import('../../../download/order.ts');
+        const { downloadImages } = await import('../../../download/downloader.ts');
+        const { downloadReport } = await import('../../../download/report.ts');
+        // The first signal lets the image on its way be filed. A second one ends the program at once.
+        const stopping = new AbortController();
+        for (const signal of STOPS) process.once(signal, () => stopping.abort());
+        const errand = errandOf(context, stopping.signal);
+        const order = orderOf(errand, task, options.images?.join(' '));
+        return downloadReport(errand.research, await downloadImages(errand, order, options.from));
+      }),
+    )) satisfies Define;
