@@ -1,1 +1,53 @@
-export const OPTIONS_METHODS = {};
+import * as z from 'zod';
+import { done, nothing } from './rpc.ts';
+import { siteCard } from './views.ts';
+import { connectionView, webSettings } from './web-settings.ts';
+
+const dir = z.object({ dir: z.string() });
+
+export const researchOptions = dir.extend({ name: z.string(), web: webSettings });
+export type ResearchOptions = z.infer<typeof researchOptions>;
+
+/** An archive with the limits that the human has set for it alone. */
+export const archiveOptions = siteCard.extend({
+  limits: z.object({
+    seconds: z.number().optional(),
+    perHour: z.number().optional(),
+    perSession: z.number().optional(),
+  }),
+});
+export type ArchiveOptions = z.infer<typeof archiveOptions>;
+
+/** What the options page asks of the host. The human is there, so nothing is confirmed a second time. */
+export const OPTIONS_METHODS = {
+  'options.researches': {
+    params: nothing,
+    result: z.object({ researches: z.array(researchOptions), unreadable: z.array(z.string()) }),
+  },
+  /** `seen` is what the page showed. If that has changed since, nothing is saved. */
+  'options.saveWeb': { params: dir.extend({ seen: webSettings, web: webSettings }), result: done },
+  'options.removeWeb': { params: dir, result: done },
+
+  'options.connections': { params: nothing, result: z.array(connectionView) },
+  /** With an empty `id` it adds one. Otherwise it changes that one, and an empty key keeps the stored key. */
+  'options.saveConnection': { params: connectionView.extend({ key: z.string() }), result: connectionView },
+  'options.removeConnection': { params: z.object({ id: z.string() }), result: done },
+
+  /** The archives in use, or with a query those whose name or address has it. */
+  'options.archives': {
+    params: z.object({ query: z.string().max(300) }),
+    result: z.object({ archives: z.array(archiveOptions), more: z.int() }),
+  },
+  /** As typed; an empty one is dropped. */
+  'options.saveLimits': {
+    params: z.object({ host: z.string(), seconds: z.string(), perHour: z.string(), perSession: z.string() }),
+    result: z.object({ invalid: z.array(z.string()) }),
+  },
+
+  'options.settings': { params: nothing, result: z.record(z.string(), z.string()) },
+  /** All of them or, if any is invalid, none. */
+  'options.saveSettings': {
+    params: z.record(z.string(), z.string()),
+    result: z.object({ invalid: z.array(z.string()) }),
+  },
+};

@@ -1,5 +1,110 @@
-import type { Handlers } from '../../protocol/rpc.ts';
+import { isAbsolute } from 'node:path';
+import { StromError } from '../../protocol/errors.ts';
 import type { OPTIONS_METHODS } from '../../protocol/options-methods.ts';
+import type { Handlers } from '../../protocol/rpc.ts';
+import type { WebFolder } from '../../protocol/web-settings.ts';
+import { typedSettingKey } from '../consent/change-setting.ts';
+import { Research, visitResearches } from '../research/research.ts';
+import type { Machine } from '../store/machine.ts';
+import { readSetting, SETTINGS, writeSetting } from '../store/settings.ts';
+import { knownResearches } from '../store/tier-notes.ts';
+import { changeWebAccess, removeWebAccess, requireUnchanged, webSettingsOf } from '../web/access.ts';
+import { realFolder } from '../web/folders.ts';
+import {
+  freeConnectionId,
+  listConnections,
+  removeConnection,
+  storeConnection,
+} from '../web/search/connections.ts';
+import { archivesFor, saveLimits } from './options-archives.ts';
 import type { PageScene } from './page-scene.ts';
 
-export const optionsHandlers: (scene: PageScene) => Handlers<typeof OPTIONS_METHODS> = () => ({});
+/** Only the human can act on the page, and has just done so. */
+const confirmed = (): Promise<void> => Promise.resolve();
+
+async function inResearch(
+  machine: Machine,
+  dir: string,
+  work: (research: Research) => Promise<void>,
+): Promise<null> {
+  if (!knownResearches(machine).some((known) => known.dir === dir))
+    throw new StromError('no-research', `There is no research in ${dir}.`, 'Reload the page.');
+  const research = Research.open(machine, dir);
+  await work(research).finally(() => research.db.close());
+  return null;
+}
+
+function checkedFolders(folders: WebFolder[]): WebFolder[] {
+  const checked = folders.map(({ path, mode }) => {
+    // "Copy as path" on Windows adds the quotes.
+    const typed = path.trim().replace(/^"(.*)"$/, '$1');
+    if (isAbsolute(typed)) return { path: realFolder(typed), mode };
+    throw new StromError(
+      'bad-folder',
+      `"${typed}" is not a folder's whole path.`,
+      'Give it from the root of the disk.',
+    );
+  });
+  return [...new Map(checked.map((folder) => [folder.path, folder])).values()];
+}
+
+function saveSettings(machine: Machine, typed: Record<string, string>): string[] {
+  const parsed = Object.entries(typed).map(([name, text]) => {
+    const key = typedSettingKey(name);
+    return { key, value: SETTINGS[key].parse(text.trim()) };
+  });
+  const invalid = parsed.filter(({ value }) => value === undefined).map(({ key }) => key);
+  if (invalid.length > 0) return invalid;
+  machine.db.transaction(() => {
+    for (const { key, value = '' } of parsed) writeSetting(machine, key, value);
+  });
+  return [];
+}
+
+export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHODS> {
+  const { machine } = scene;
+  const saved = async (invalid: string[]): Promise<{ invalid: string[] }> => {
+    if (invalid.length === 0) await scene.changed('ledger');
+    return { invalid };
+  };
+  return {
+    async 'options.researches'() {
+      const { results, problems } = await visitResearches(machine, (research) => ({
+        dir: research.dir,
+        name: research.name,
+        web: webSettingsOf(research),
+      }));
+      return { researches: results, unreadable: problems.map(({ dir }) => dir) };
+    },
+    'options.saveWeb': ({ dir, seen, web }) =>
+      inResearch(machine, dir, async (research) => {
+        requireUnchanged(research, seen);
+        const wish = { ...web, folders: checkedFolders(web.folders) };
+        await changeWebAccess(research, wish, { seemsHuman: true, confirm: confirmed });
+      }),
+    'options.removeWeb': ({ dir }) =>
+      inResearch(machine, dir, (research) => removeWebAccess(research, confirmed)),
+
+    'options.connections': () => listConnections(machine),
+    'options.saveConnection': ({ key, ...typed }) =>
+      storeConnection(
+        machine,
+        { ...typed, id: typed.id || freeConnectionId(machine, typed.provider) },
+        key,
+        typed.id !== '',
+      ),
+    'options.removeConnection'({ id }) {
+      removeConnection(machine, id);
+      return null;
+    },
+
+    'options.archives': ({ query }) => archivesFor(scene, query),
+    'options.saveLimits': ({ host, ...typed }) => saved(saveLimits(scene, host, typed)),
+
+    'options.settings': () =>
+      Object.fromEntries(
+        Object.keys(SETTINGS).map((key) => [key, String(readSetting(machine, typedSettingKey(key)))]),
+      ),
+    'options.saveSettings': (typed) => saved(saveSettings(machine, typed)),
+  };
+}

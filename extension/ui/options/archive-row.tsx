@@ -1,0 +1,121 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import siteCatalogue from '../../../assets/locales/site.json';
+import { needsPermission } from '../../../policy/permission.ts';
+import type { ArchiveOptions } from '../../../protocol/options-methods.ts';
+import { useAction } from '../base/hooks.ts';
+import { callHost } from '../base/host.ts';
+import { formatDuration, textsOf } from '../base/language.ts';
+import { FailureNotice, Notice } from '../base/notice.tsx';
+import { TierChip } from '../base/tier-chip.tsx';
+import { PermissionSection } from '../popup/permission.tsx';
+import { meaningOf, Terms } from '../site/archive-facts.tsx';
+import { Form, TextField } from './form.tsx';
+import { t } from './words.ts';
+
+const siteWords = textsOf(siteCatalogue);
+
+const LIMITS = ['seconds', 'perHour', 'perSession'] as const;
+
+interface RowProps {
+  archive: ArchiveOptions;
+  onChange: () => void;
+}
+
+function Limits({ archive: { host, limits }, onChange }: RowProps): VNode {
+  const [typed, setTyped] = useState({
+    seconds: String(limits.seconds ?? ''),
+    perHour: String(limits.perHour ?? ''),
+    perSession: String(limits.perSession ?? ''),
+  });
+  const [saved, setSaved] = useState(typed);
+  const [invalid, setInvalid] = useState<string[]>([]);
+
+  async function save(): Promise<boolean> {
+    const outcome = await callHost('options.saveLimits', { host, ...typed });
+    setInvalid(outcome.invalid);
+    if (outcome.invalid.length === 0) setSaved(typed);
+    onChange();
+    return outcome.invalid.length === 0;
+  }
+
+  return (
+    <details>
+      <summary>{t('limits.title')}</summary>
+      <Form changed={typed !== saved} save={save}>
+        <small>{t('limits.hint')}</small>
+        <div class="columns">
+          {LIMITS.map((name) => (
+            <TextField
+              key={name}
+              name={name}
+              inputMode="decimal"
+              label={t(`limits.${name}`)}
+              value={typed[name]}
+              mistake={invalid.includes(name) && t(name === 'seconds' ? 'takes.seconds' : 'takes.count')}
+              onInput={(text) => setTyped({ ...typed, [name]: text })}
+            />
+          ))}
+        </div>
+      </Form>
+    </details>
+  );
+}
+
+function Rest({ archive, onChange }: RowProps): VNode | null {
+  const { run, failure } = useAction();
+  const refused = archive.source === 'refusal';
+  if (!refused && archive.restsForMs === 0) return null;
+  return (
+    <Notice tone="caution">
+      <p>
+        {refused ? t('archives.refused') : t('archives.rests', { time: formatDuration(archive.restsForMs) })}
+      </p>
+      <div>
+        <button
+          type="button"
+          class="small"
+          onClick={() => run(() => callHost('site.unblock', { host: archive.host }).then(onChange))}
+        >
+          {t('archives.unblock')}
+        </button>
+      </div>
+      <FailureNotice failure={failure} />
+    </Notice>
+  );
+}
+
+function permissionWords(archive: ArchiveOptions): string {
+  if (archive.waysOnOffer.length === 0) return '';
+  if (archive.permission) return siteWords(`way.${archive.permission.way}`);
+  return needsPermission(archive) ? t('archives.noPermission') : '';
+}
+
+export function ArchiveRow(props: RowProps): VNode {
+  const { archive, onChange } = props;
+  const [open, setOpen] = useState(false);
+  const opens = archive.waysOnOffer.length > 0;
+  return (
+    <li data-host={archive.host}>
+      <details class="archive" onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <span class="grow">
+            <strong>{archive.name ?? archive.host}</strong>
+            {archive.name !== null && <small>{archive.host}</small>}
+          </span>
+          <span class={archive.permission ? 'given' : 'muted'}>{permissionWords(archive)}</span>
+          <TierChip tier={archive.tier} />
+        </summary>
+        {open && (
+          <div class="stack">
+            <p>{meaningOf(archive)}</p>
+            <Terms card={archive} />
+            <Rest {...props} />
+            {opens && <PermissionSection card={archive} onChange={onChange} />}
+            {opens && <Limits {...props} />}
+          </div>
+        )}
+      </details>
+    </li>
+  );
+}

@@ -1,0 +1,50 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ConnectionView } from '../../../protocol/web-settings.ts';
+import { Copyable } from '../base/controls.tsx';
+import { useHost } from '../base/hooks.ts';
+import { FailureNotice, Loading, Notice } from '../base/notice.tsx';
+import { Select } from './form.tsx';
+import { WebForm } from './web-form.tsx';
+import { t } from './words.ts';
+
+export function Researches({ connections }: { connections: ConnectionView[] }): VNode {
+  const { value, failure, reload } = useHost('options.researches', {}, ['waiting']);
+  const [wished, setWished] = useState<string>();
+  if (!value) return failure ? <FailureNotice failure={failure} /> : <Loading />;
+
+  const { researches, unreadable } = value;
+  const shown = researches.find(({ dir }) => dir === wished) ?? researches[0];
+  return (
+    <>
+      {unreadable.map((dir) => (
+        <Notice key={dir} tone="caution">
+          {t('web.unreadable', { dir })}
+        </Notice>
+      ))}
+      {shown ? (
+        <div class="stack tight">
+          <Select
+            name="research"
+            label={t('web.research')}
+            value={shown.dir}
+            options={researches.map(({ dir, name }) => [dir, name])}
+            onChange={setWished}
+          />
+          <small>{shown.dir}</small>
+        </div>
+      ) : (
+        <div class="stack tight">
+          <p>{t('web.none')}</p>
+          <Copyable text={`strom init ${t('web.exampleName')}`} />
+        </div>
+      )}
+      {/* Every form stays, so that looking at another research loses no edit. */}
+      {researches.map((research) => (
+        <div key={research.dir} hidden={research !== shown}>
+          <WebForm research={research} connections={connections} reload={reload} />
+        </div>
+      ))}
+    </>
+  );
+}
