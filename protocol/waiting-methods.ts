@@ -88,8 +88,11 @@ export type Filed = z.infer<typeof filed>;
 
 const proposal = waitRef.extend({
   what: z.string(),
+  recordset: z.string(),
   book: z.string(),
   number: z.string(),
+  /** The archive's page from which it was downloaded, where that is known. */
+  pageUrl: z.string().optional(),
   fromAddress: z.boolean(),
 });
 export type Proposal = z.infer<typeof proposal>;

@@ -6,7 +6,6 @@ import { heldImage } from '../research/images.ts';
 import type { ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { noteHeldBack, waitOf } from '../research/waits.ts';
-import type { Machine } from '../store/machine.ts';
 import { downloadsFolder } from './downloads-folder.ts';
 import { fileImage } from './filing.ts';
 import type { Filing } from './filing.ts';
@@ -53,7 +52,7 @@ export function expectedDownloads(research: Research): (Download & { started: nu
 }
 
 /** The files in Downloads that bear this download's name, with or without the browser's ` (1)`. */
-export function candidatesFor(machine: Machine, download: Download): FoundFile[] {
+export function candidatesFor({ machine }: Pick<Research, 'machine'>, download: Download): FoundFile[] {
   const dir = downloadsFolder(machine);
   const stem = stemOf(download.name);
   return existsSync(dir)
@@ -66,7 +65,7 @@ async function find(
   research: Research,
   download: Download,
 ): Promise<{ file: FoundFile; bytes: Buffer } | undefined> {
-  for (const file of candidatesFor(research.machine, download)) {
+  for (const file of candidatesFor(research, download)) {
     const bytes = await readUnchanged(file).catch(() => undefined);
     if (bytes && sha256Of(bytes) === download.sha256) return { file, bytes };
   }

@@ -76,7 +76,7 @@ export class WatchedResearch {
     const due = downloads.filter(({ started }) => heldBack || now - started > AGENTS_TURN_MS);
     const files = [
       ...folders.flatMap((folder) => orNone(() => filesIn(folder))),
-      ...due.flatMap((download) => orNone(() => candidatesFor(this.#machine, download))),
+      ...due.flatMap((download) => orNone(() => candidatesFor({ machine: this.#machine }, download))),
     ];
     const settled = files.filter((file) => settlesIn(file.stats, now) === 0);
     if (settled.length === 0 && due.length === 0 && !hasProblems) return undefined;

@@ -24,9 +24,10 @@ function proposalFor(waiting: WaitingTask, pageUrl: string): { proposal: Proposa
   const number = shown ?? missing[0] ?? '';
   const rank =
     shown !== undefined ? (missing.includes(shown) ? 0 : 1) : book.url && isPageOf(book.url, pageUrl) ? 2 : 3;
+  const target = { research, task, wait, what, recordset: book.id, book: book.title };
   return [
     {
-      proposal: { research, task, wait, what, book: book.title, number, fromAddress: shown !== undefined },
+      proposal: { ...target, number, fromAddress: shown !== undefined, pageUrl: pageUrl || undefined },
       rank,
     },
   ];

@@ -1,0 +1,196 @@
+import type { VNode } from 'preact';
+import { useContext, useId, useRef, useState } from 'preact/hooks';
+import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
+import { answerCommand, stateText } from '../../../protocol/waiting-words.ts';
+import { Copyable, ExternalLink } from '../base/controls.tsx';
+import { useAction } from '../base/hooks.ts';
+import { callHost } from '../base/host.ts';
+import { Icon } from '../base/icon.tsx';
+import { formatDate, language } from '../base/language.ts';
+import { Notice } from '../base/notice.tsx';
+import { AddImages } from './add-images.tsx';
+import { AnswerForm, WaitFailure } from './answer-form.tsx';
+import { MissingChips, SavedChips } from './chips.tsx';
+import { withFiles } from './drafts.ts';
+import type { Draft } from './drafts.ts';
+import { ProblemList, TellOutcome } from './outcome.tsx';
+import { t } from './texts.ts';
+import { refOf } from './upload.ts';
+
+function Images({ task }: { task: WaitingTask }): VNode | null {
+  const { book, saved, missing, research } = task;
+  if (!book || saved.length + missing.length === 0) return null;
+  return (
+    <dl class="holdings">
+      {saved.length > 0 && (
+        <div>
+          <dt>{t('saved')}</dt>
+          <dd>
+            <SavedChips research={research} recordset={book.id} numbers={saved} />
+          </dd>
+        </div>
+      )}
+      {missing.length > 0 && (
+        <div>
+          <dt>{t('missing')}</dt>
+          <dd>
+            <MissingChips task={task} />
+          </dd>
+        </div>
+      )}
+    </dl>
+  );
+}
+
+function Remarks({ task }: { task: WaitingTask }): VNode {
+  return (
+    <>
+      {task.kind === 'images' && !task.numbered && <p class="muted">{t('numberless')}</p>}
+      {task.heldBack && <Notice tone="caution">{t('heldBack', task.heldBack)}</Notice>}
+      {task.problems.length > 0 && (
+        <Notice tone="caution" title={t('problems')}>
+          <ProblemList problems={task.problems} />
+          {task.moreProblems > 0 && <p>{t('moreProblems', { count: task.moreProblems })}</p>}
+        </Notice>
+      )}
+      {task.kind === 'check' && (
+        <div class="stack tight">
+          <p class="muted">{t('check.how')}</p>
+          <Copyable text={answerCommand(task)} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Actions({
+  task,
+  onFiles,
+  onAnswer,
+}: {
+  task: WaitingTask;
+  onFiles: (files: File[]) => void;
+  onAnswer: () => void;
+}): VNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const [byHand, setByHand] = useState<{ words: string; text: string }>();
+  const { run, failure } = useAction();
+  const tell = useContext(TellOutcome);
+  const { folder } = task;
+
+  async function discuss(): Promise<void> {
+    const { opened, command } = await callHost('waiting.discuss', refOf(task));
+    setByHand(opened ? undefined : { words: t('noTerminal'), text: command });
+  }
+  async function openFolder(text: string): Promise<void> {
+    const { opened } = await callHost('waiting.openFolder', refOf(task));
+    setByHand({ words: opened ? t('howTo', { number: task.missing[0] ?? 40 }) : t('notOpened'), text });
+  }
+  async function finish(): Promise<void> {
+    await callHost('waiting.answer', { ...refOf(task), answer: null });
+    tell({ text: t('returned', { task: task.task }) });
+  }
+  function picked(input: HTMLInputElement): void {
+    onFiles([...(input.files ?? [])]);
+    input.value = '';
+  }
+
+  return (
+    <>
+      <div class="row actions">
+        {task.book && (
+          <button type="button" class="primary small" onClick={() => picker.current?.click()}>
+            <Icon name="upload" />
+            {t('addImages')}
+          </button>
+        )}
+        {task.url !== null && (
+          <ExternalLink class="button small" href={task.url}>
+            {t('openSite')}
+          </ExternalLink>
+        )}
+        {task.kind !== 'check' && (
+          <button type="button" class="small" onClick={onAnswer}>
+            {t('answer')}
+          </button>
+        )}
+        <button type="button" class="small" onClick={() => run(discuss)}>
+          {t('discuss')}
+        </button>
+        {folder !== null && (
+          <button type="button" class="small" onClick={() => run(() => openFolder(folder))}>
+            {t('openFolder')}
+          </button>
+        )}
+        {task.kind === 'images' && !task.numbered && (
+          <button type="button" class="small" onClick={() => run(finish)}>
+            <Icon name="check" />
+            {t('done')}
+          </button>
+        )}
+      </div>
+      {task.book && (
+        <input ref={picker} type="file" multiple hidden onChange={(event) => picked(event.currentTarget)} />
+      )}
+      {byHand && (
+        <div class="stack tight" role="status">
+          <p class="muted">{byHand.words}</p>
+          <Copyable text={byHand.text} />
+        </div>
+      )}
+      <WaitFailure failure={failure} />
+    </>
+  );
+}
+
+export function TaskCard({ task, nameResearch }: { task: WaitingTask; nameResearch: boolean }): VNode {
+  const id = useId();
+  // Each keeps the wait that it was begun for, which the task may leave meanwhile.
+  const [adding, setAdding] = useState<{ task: WaitingTask; drafts: Draft[] }>();
+  const [answering, setAnswering] = useState<WaitingTask>();
+  const [dropping, setDropping] = useState(false);
+  const { book } = task;
+  const addingTo = adding && adding.task.wait !== task.wait ? adding.task : task;
+  const setDrafts = (drafts: Draft[]): void =>
+    setAdding(drafts.length > 0 ? { task: addingTo, drafts } : undefined);
+  const add = (files: File[]): void => setDrafts(withFiles(adding?.drafts ?? [], files, addingTo.missing));
+
+  return (
+    <article
+      class={`card task stack${dropping ? ' dropping' : ''}`}
+      aria-labelledby={id}
+      data-task={task.task}
+      onDragOver={(event) =>
+        setDropping(book !== null && event.dataTransfer?.types.includes('Files') === true)
+      }
+      onDragLeave={() => setDropping(false)}
+      onDrop={(event) => {
+        setDropping(false);
+        if (book) add([...(event.dataTransfer?.files ?? [])]);
+      }}
+    >
+      <div class="stack tight">
+        <div class="row spread">
+          <small>
+            {[task.task, nameResearch && task.researchName, t('since', { date: formatDate(task.since) })]
+              .filter(Boolean)
+              .join(' · ')}
+          </small>
+          <span class="chip">{stateText(task, language)}</span>
+        </div>
+        <h3 id={id}>{task.what}</h3>
+        {book && (
+          <p>
+            {book.title} {book.facts.length > 0 && <span class="muted">· {book.facts.join(' · ')}</span>}
+          </p>
+        )}
+        {task.on !== null && <blockquote>{task.on}</blockquote>}
+      </div>
+      <Images task={task} />
+      <Remarks task={task} />
+      <Actions task={task} onFiles={add} onAnswer={() => setAnswering(task)} />
+      {adding && <AddImages task={addingTo} drafts={adding.drafts} onChange={setDrafts} />}
+      {answering && <AnswerForm task={answering} onClose={() => setAnswering(undefined)} />}
+    </article>
+  );
+}
