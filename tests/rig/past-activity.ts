@@ -1,6 +1,5 @@
 import { siteAt } from '../../native-host/guard/knowledge.ts';
 import { book, recordRefusal } from '../../native-host/store/ledger.ts';
-import { Machine } from '../../native-host/store/machine.ts';
 
 const siteOf = (machine, url) => siteAt(machine, new URL(url).hostname);
 
@@ -19,14 +18,4 @@ export function logRequest(
 
 export function logRefusal(machine, url, code, session = 'session-1') {
   recordRefusal(machine, { site: siteOf(machine, url), way: 'browser', url, code }, session);
-}
-
-/** Works on a scratch computer's store from the test's own process. */
-export function inStore(computer, work) {
-  const machine = new Machine(computer.home);
-  try {
-    return machine.db.transaction(() => work(machine));
-  } finally {
-    machine.db.close();
-  }
 }

@@ -6,7 +6,6 @@ import siteCatalogue from '../../../assets/locales/site.json';
 import { DEFAULT_DETAIL } from '../../../policy/detail.ts';
 import { needsPermission } from '../../../policy/permission.ts';
 import type { Permission } from '../../../policy/permission.ts';
-import type { Standing } from '../../../policy/standing.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
 import { useAction } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
@@ -24,10 +23,7 @@ function inForce({ permission, waysOnOffer }: SiteCard): Permission | undefined 
 
 function Given({ card }: { card: SiteCard }): VNode {
   const { permission } = card;
-  if (!permission)
-    return (
-      <p>{t(needsPermission(card as SiteCard & Standing) ? 'permission.none' : 'permission.unneeded')}</p>
-    );
+  if (!permission) return <p>{t(needsPermission(card) ? 'permission.none' : 'permission.unneeded')}</p>;
   return (
     <p data-way={permission.way}>
       <strong>{t(`way.${permission.way}`)}</strong>
@@ -42,7 +38,7 @@ export function PermissionSection({ card, onChange }: { card: SiteCard; onChange
   const [woken, setWoken] = useState<number>();
   const { run, failure } = useAction();
   const section = useRef<HTMLElement>(null);
-  const lacking = needsPermission(card as SiteCard & Standing) && !inForce(card);
+  const lacking = needsPermission(card) && !inForce(card);
 
   // The button that was pressed is gone, so the keyboard goes on from the section.
   useEffect(() => {
