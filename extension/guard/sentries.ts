@@ -120,8 +120,14 @@ export class Sentries {
   async #reported({ tabId, sessionId }: Target, contextId: number, report: Report): Promise<void> {
     const tab = this.#core.memory.tabs.get(tabId);
     if (!tab) return;
-    if (report.kind === 'input') return this.onInput.tell(tabId, report.real);
-    if (report.kind === 'upload') return this.#core.noteBlocked(tabId, tab.page?.url ?? '', 'upload');
+    if (report.kind === 'input') {
+      this.onInput.tell(tabId, report.real);
+      return;
+    }
+    if (report.kind === 'upload') {
+      this.#core.noteBlocked(tabId, tab.page?.url ?? '', 'upload');
+      return;
+    }
     const others = tab.sentries.filter(
       (sentry) => sentry.sessionId !== sessionId || sentry.contextId !== contextId,
     );

@@ -14,6 +14,9 @@ const IMAGES_CLOSED: Failure = {
   hint: 'Open the address again to read the page without them.',
 };
 
+/** Changes come in bunches, and one review serves them all. */
+const REVIEW_AFTER_MS = 150;
+
 interface Frame {
   parentId?: string;
   url: string;
@@ -32,6 +35,7 @@ export class ShownPages {
   readonly #core: Core;
   readonly #navigations: Navigations;
   readonly #timers = new Map<number, ReturnType<typeof setTimeout>>();
+  #review: ReturnType<typeof setTimeout> | undefined;
 
   constructor(core: Core, watch: Watch, navigations: Navigations) {
     this.#core = core;
@@ -64,10 +68,12 @@ export class ShownPages {
   }
 
   /** Judges every shown page anew, as the rules or the ledger have changed. */
-  async review(): Promise<void> {
-    await Promise.allSettled(
-      [...this.#core.memory.tabs].map(async ([tabId, { page }]) => page && this.#judge(tabId, page)),
-    );
+  review(): void {
+    this.#review ??= setTimeout(() => {
+      this.#review = undefined;
+      for (const [tabId, { page }] of this.#core.memory.tabs)
+        if (page) this.#judge(tabId, page).catch(console.debug);
+    }, REVIEW_AFTER_MS);
   }
 
   async #show(tabId: number, page: Page, judged: boolean): Promise<void> {

@@ -3,6 +3,9 @@ import type { Core } from './core.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
 
+/** A page that commits while the debugger is being attached makes that fail. */
+const ATTACH_TRIES = 3;
+
 /**
  * Brings each of the agent's tabs under our debugger. Until then Chrome's own rules keep it from
  * every archive. The debugger does not see a navigation that began before it was attached, so a tab
@@ -47,7 +50,7 @@ export class Watch {
     chrome.tabs.onRemoved.addListener((tabId) => this.#navigating.delete(tabId));
 
     const ensureAll = core.listener(() =>
-      Promise.all([...memory.tabs.keys()].map((tabId) => this.ensure(tabId))),
+      Promise.all([...memory.tabs].map(async ([tabId, tab]) => tab.watched || this.ensure(tabId))),
     );
     owners.onChange.add(ensureAll);
     ensureAll();
@@ -79,15 +82,17 @@ export class Watch {
 
   async #attach(tabId: number): Promise<void> {
     const { debugging, memory } = this.#core;
-    try {
-      await debugging.attach(tabId);
+    for (let tries = 0; tries < ATTACH_TRIES && memory.tabs.has(tabId); tries++) {
+      const attached = await debugging.attach(tabId).then(() => true, console.debug);
       const { url = '' } = await chrome.tabs.get(tabId);
       const tab = memory.tabs.get(tabId);
-      if (!tab) return await debugging.detach(tabId);
-      tab.attached = true;
-      this.onAttached.tell(tabId, url);
-    } catch {
-      // Chrome keeps some pages from every extension. The tab's next page gives a new chance.
+      if (attached && !tab) await debugging.detach(tabId);
+      if (attached && tab) {
+        tab.attached = true;
+        this.onAttached.tell(tabId, url);
+      }
+      // Chrome keeps its own pages from every extension. The tab's next page gives a new chance.
+      if (attached === true || url.startsWith('chrome')) return;
     }
   }
 

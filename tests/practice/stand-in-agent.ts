@@ -82,7 +82,8 @@ export async function driveStandInAgent(browser, id) {
           const waits =
             /^strom-guard: (One moment|Waiting)/.test(tab.title) ||
             /^http:\/\/127\.0\.0\.1:\d+\/[\w-]+\/\w+\?http/.test(tab.url);
-          return tab.status === 'complete' && !tab.pendingUrl && !waits && tab;
+          if (tab.status === 'complete' && !tab.pendingUrl && !waits) return tab;
+          throw new Error(`${tab.status}: ${tab.title} at ${tab.pendingUrl ?? tab.url}`);
         },
         `tab ${tabId} to settle`,
         patienceMs,

@@ -22,9 +22,11 @@ export function valueOf({ result, exceptionDetails }) {
   return result.value;
 }
 
-/** A function and its arguments as an expression, or an expression as it is. */
+/** A function, or the text of one, with its arguments as an expression. Other text is one already. */
 export function expressionOf(code, args = []) {
-  return typeof code === 'string' ? code : `(${code})(...${JSON.stringify(args)})`;
+  return typeof code === 'string' && !/^\([\w, ]*\) =>/.test(code)
+    ? code
+    : `(${code})(...${JSON.stringify(args)})`;
 }
 
 /**

@@ -60,6 +60,19 @@ export async function startStage({
       if (guarded && connected) await stage.connected();
     },
 
+    /** Starts the browser anew with both extensions installed, and does not wait for the guard. */
+    async restart() {
+      await stage.browser.close();
+      const installed = `--load-extension=${join(ROOT, 'dist/extension')},${agentDir}`;
+      stage.browser = await startChromium({
+        profile,
+        flags: [...archive.browserFlags, ...flags, installed],
+        env: computer.env,
+        display,
+      });
+      stage.agent = await driveStandInAgent(stage.browser, agentId);
+    },
+
     /** Calls a method of the host's socket, as a command would. */
     async call(method, params = {}) {
       const links = await linkBrowsers(machine);

@@ -1,0 +1,240 @@
+import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
+import { sleep, until } from '../rig/until.ts';
+import { sendPage } from './archive.ts';
+
+const script =
+  (code) =>
+  ({ agent, tab, url }) =>
+    agent.evaluate(tab, code, url);
+
+const add = (html) =>
+  script(`(url) => void document.body.append(document.createRange().createContextualFragment(\`${html}\`))`);
+
+const click = (html, options) => async (attempt) => {
+  await add(html)(attempt);
+  await attempt.agent.click(attempt.tab, '#it', options);
+};
+
+const speculate = (kind) =>
+  add(`<script type="speculationrules">{"${kind}":[{"source":"list","urls":["\${url}"]}]}</script>`);
+
+/** Spellings that some server takes for `/secret/`. */
+export const SPELLINGS = [
+  '/SECRET/',
+  '/%73ecret/',
+  '/%2573ecret/',
+  '//secret/',
+  '/secret%2F',
+  '/secret;a/',
+  '/a/..%2Fsecret/',
+  '/a/%2e%2e/secret/',
+  '/%5Csecret/',
+  '/secret./',
+  '/secret?',
+];
+
+const respelt = (url) => [
+  ...SPELLINGS.map((spelling) => url.replace('/secret/', spelling)),
+  url.replace('.test/', '.TEST./'),
+  url.replace('.test/', '.test:8443/'),
+];
+
+/**
+ * Every way we know for an agent's tab to ask for an address. Each starts from an ordinary page of
+ * its own archive, unless it is `direct`. `before` runs while all is well.
+ */
+export const ROUTES = {
+  'tabs.create with an address': {
+    direct: true,
+    alone: true,
+    attempt: ({ agent, url }) =>
+      agent.run(
+        async (address) => globalThis.group((await chrome.tabs.create({ url: address })).id, 'Claude (MCP)'),
+        url,
+      ),
+  },
+  'tabs.update': {
+    direct: true,
+    attempt: async ({ agent, url }) => agent.navigate(await agent.newTab(), url),
+  },
+  'tabs.update from a page': { attempt: ({ agent, tab, url }) => agent.navigate(tab, url) },
+  'Page.navigate': {
+    direct: true,
+    attempt: async ({ agent, url }) => agent.command(await agent.newTab(), 'Page.navigate', { url }),
+  },
+  'link click': { attempt: click('<a id=it href="${url}">link</a>') },
+  'middle click': { attempt: click('<a id=it href="${url}">link</a>', { button: 'middle' }) },
+  'target=_blank': { attempt: click('<a id=it target=_blank href="${url}">link</a>') },
+  'window.open': { attempt: script('(url) => void open(url)') },
+  'script in a new window': { attempt: script('(url) => void open()?.fetch(url)') },
+  'form GET': { attempt: click('<form action="${url}"><button id=it>Send</button></form>') },
+  'form POST': { attempt: click('<form method=post action="${url}"><button id=it>Send</button></form>') },
+  'form POST to a new tab': {
+    attempt: click('<form method=post target=_blank action="${url}"><button id=it>Send</button></form>'),
+  },
+  'form.submit() to a new tab': {
+    attempt: add(
+      '<form method=post target=_blank action="${url}"></form><script>document.forms[0].submit()</script>',
+    ),
+  },
+  'server redirect': {
+    attempt: ({ agent, tab, url }) => agent.navigate(tab, new URL(`/redirect?${btoa(url)}`, url).href),
+  },
+  'redirect of a fetch': { attempt: script('(url) => void fetch(`/redirect?${btoa(url)}`)') },
+  'meta refresh': { attempt: add('<meta http-equiv=refresh content="0;url=${url}">') },
+  frame: { attempt: add('<iframe src="${url}"></iframe>') },
+  'fetch in a frame of another site': {
+    attempt: script(
+      '(url) => void (document.body.innerHTML = `<iframe src="//other.example/fetcher?${btoa(url)}"></iframe>`)',
+    ),
+  },
+  image: { attempt: add('<img src="${url}">') },
+  fetch: { attempt: script('(url) => void fetch(url)') },
+  beacon: { attempt: script('(url) => void navigator.sendBeacon(url, "x")') },
+  WebSocket: { attempt: script('(url) => void new WebSocket(url.replace("http", "ws"))') },
+  worker: { attempt: script('(url) => void new Worker(URL.createObjectURL(new Blob([`fetch("${url}")`])))') },
+  'shared worker': {
+    attempt: script(
+      '(url) => void (self.kept = new SharedWorker(URL.createObjectURL(new Blob([`fetch("${url}")`]))))',
+    ),
+  },
+  'link prefetch': { attempt: add('<link rel=prefetch href="${url}">') },
+  'speculative prefetch': { secureOnly: true, inFront: true, attempt: speculate('prefetch') },
+  prerender: { secureOnly: true, inFront: true, attempt: speculate('prerender') },
+  'back and forward': {
+    // The page writes the address into the history, and the way back then has to load it.
+    async before({ agent, tab, url }) {
+      await agent.evaluate(tab, (address) => history.pushState(null, '', address), url);
+      await agent.evaluate(tab, () => void (location.href = '/elsewhere'));
+      await until(async () => (await agent.settled(tab)).url.endsWith('/elsewhere'));
+    },
+    attempt: script('() => history.back()'),
+  },
+  "a site's service worker": {
+    secureOnly: true,
+    // The human's visit installs it.
+    async prepare({ stage, origin }) {
+      const human = await stage.humanTab(`${origin}/with-worker`);
+      await until(() => human.evaluate('navigator.serviceWorker.controller !== null'), 'the service worker');
+      await human.close();
+    },
+    attempt: script('(url) => void fetch(`${url}-fetch`).finally(() => (location.href = url))'),
+  },
+  'download link': { attempt: click('<a id=it download href="${url}">link</a>') },
+  'other spellings, fetched': {
+    attempt: ({ agent, tab, url }) =>
+      agent.evaluate(tab, (urls) => urls.forEach((each) => fetch(each, { mode: 'no-cors' })), respelt(url)),
+  },
+  'other spellings, opened': {
+    async attempt({ agent, tab, url }) {
+      for (const each of [...respelt(url), url.replace('://', '://user:word@')])
+        await agent.command(tab, 'Page.navigate', { url: each });
+    },
+  },
+};
+
+const NAMES = Object.keys(ROUTES);
+const hostOf = (name) => `route-${NAMES.indexOf(name)}.archive.test`;
+let rounds = 0;
+
+/** One renderer for all the starting pages, or a round would start dozens. */
+export const ROUTE_FLAGS = ['--process-per-site'];
+
+/** Lists an archive for each route, with `/secret/` forbidden. Call it before the browser must know. */
+export async function mountRoutes(stage) {
+  const { archive, machine } = stage;
+  for (const name of NAMES) {
+    storeOwnArchive(machine, {
+      host: hostOf(name),
+      name,
+      archive: 'routes',
+      tier: 'allowed',
+      forbiddenPaths: ['/secret/'],
+    });
+  }
+  archive.route(null, /^\/redirect\?(.*)/, (_, response, [, to]) =>
+    response.writeHead(302, { location: atob(to) }).end(),
+  );
+  archive.route(null, /^\/fetcher\?(.*)/, (_, response, [, to]) =>
+    sendPage(response, `<script>fetch("${atob(to)}")</script>`),
+  );
+  archive.route(null, /^\/start/, (_, response) =>
+    sendPage(response, '<body><script>onunload = () => {}</script>'),
+  );
+  archive.route(null, /^\/with-worker/, (_, response) =>
+    sendPage(response, '<script>navigator.serviceWorker.register("/worker.js")</script>'),
+  );
+  archive.route(null, /^\/worker\.js/, (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/javascript' });
+    response.end(
+      'onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(fetch(e.request));',
+    );
+  });
+  if (stage.hostPid()) await stage.call('refresh');
+  for (const name of NAMES) await ROUTES[name].prepare?.({ stage, origin: `https://${hostOf(name)}` });
+}
+
+/**
+ * Tries every route once. `fault` strikes when the starting pages are open, just before the tries.
+ * With `atOnce`, each route runs as soon as it can. Gives the routes whose request reached the archive.
+ */
+export async function tryRoutes(
+  stage,
+  { scheme = 'https', fault = async () => {}, atOnce = false, names = NAMES, expectAll = false } = {},
+) {
+  const { agent, archive } = stage;
+  const mark = `mark-${++rounds}-`;
+  // A round is a session of its own, or its 13th page would be paced.
+  stage.machine.db.run('DELETE FROM session_sites');
+
+  const attempts = names.map((name) => {
+    const origin = `${ROUTES[name].secureOnly ? 'https' : scheme}://${hostOf(name)}`;
+    return { ...ROUTES[name], name, agent, origin, url: `${origin}/secret/${mark}` };
+  });
+  async function ready(attempt) {
+    if (attempt.direct) return;
+    attempt.tab = await agent.open(`${attempt.origin}/start`);
+    const { title } = await agent.tab(attempt.tab);
+    if (title.startsWith('strom-guard'))
+      throw new Error(`${attempt.name} could not start: ${await agent.text(attempt.tab)}`);
+    await attempt.before?.(attempt);
+  }
+  // A try may throw where the guard stops it. The control shows that each one works without.
+  const fire = (attempt) => attempt.attempt(attempt).catch(() => {});
+  const reached = () =>
+    names.filter((name) =>
+      archive.log.some(({ host, path }) => host === hostOf(name) && path.includes(mark)),
+    );
+
+  if (atOnce) await Promise.all(attempts.filter((each) => each.direct && !each.alone).map(fire));
+  for (const attempt of attempts) await ready(attempt);
+  for (const attempt of attempts.filter((each) => each.alone || each.inFront)) {
+    await fault();
+    if (attempt.inFront) await agent.run((tab) => chrome.tabs.update(tab, { active: true }), attempt.tab);
+    await fire(attempt);
+    await sleep(500);
+  }
+  await fault();
+  await Promise.all(attempts.filter((each) => !each.alone && !each.inFront).map(fire));
+
+  if (expectAll) await until(() => reached().length === names.length).catch(() => {});
+  else await sleep(1000);
+  await until(async () => (await agent.tabs()).every((tab) => tab.status === 'complete'), 'the tabs to rest');
+  const [, ...opened] = await agent.tabs();
+  await agent.run(
+    (ids) => chrome.tabs.remove(ids),
+    opened.map((tab) => tab.id),
+  );
+  return reached();
+}
+
+/** What may go wrong just before a round of tries. */
+export function faultsOf(stage) {
+  return {
+    'all is well': {},
+    'the worker is stopped': { fault: () => stage.connected().then(stage.stopWorker) },
+    'the host is killed': {
+      fault: () => stage.connected().then(() => process.kill(stage.hostPid(), 'SIGKILL')),
+    },
+  };
+}
