@@ -64,5 +64,7 @@ export function usageError(message: string, hint: string): StromError {
 export function exitCodeOf(code: string): 1 | 2 | 4 | 7 {
   if (code === 'usage') return 2;
   if (code === 'needs-human') return 4;
-  return isTemporary(code) || ['store-locked', 'save-running', 'rate-limited'].includes(code) ? 7 : 1;
+  return isTemporary(code) || ['store-locked', 'save-running', 'run-running', 'rate-limited'].includes(code)
+    ? 7
+    : 1;
 }

@@ -2,6 +2,8 @@ import { Command, CommanderError } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { exitCodeOf, failureOf, systemCode, usageError } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
+import { underOurName } from '../setup/program-path.ts';
+import { thisSystem } from '../setup/system.ts';
 import type { Define, Run } from './command.ts';
 import { Context } from './context.ts';
 import { print, printFailure } from './output.ts';
@@ -93,7 +95,8 @@ export async function runProgram(words: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const failure = failureOf(error instanceof CommanderError ? asUsageError(error, program, words) : error);
-    printFailure(failure, words.includes('--json'));
+    const hint = underOurName(thisSystem(process.env), failure.hint);
+    printFailure({ ...failure, hint }, words.includes('--json'));
     return exitCodeOf(failure.code);
   }
 }

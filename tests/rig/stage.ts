@@ -27,9 +27,12 @@ export async function startStage({
   display = undefined,
   env = {},
   setup = true,
+  /** An installed package's own computer and extension, in place of the checkout's. */
+  computerFor = scratchComputer,
+  extensionDir = join(ROOT, 'dist/extension'),
 } = {}) {
   const archive = await startArchive();
-  const computer = scratchComputer({ proxy: archive.proxy, env: { ...archive.env, ...env } });
+  const computer = await computerFor({ proxy: archive.proxy, env: { ...archive.env, ...env } });
   const profile = join(computer.dir, 'profile');
   const agentDir = join(computer.dir, 'agent');
   const agentId = writeStandInAgent(agentDir);
@@ -54,7 +57,7 @@ export async function startStage({
         env: computer.env,
         display,
       });
-      if (guarded) await stage.browser.loadExtension(join(ROOT, 'dist/extension'));
+      if (guarded) await stage.browser.loadExtension(extensionDir);
       await stage.browser.loadExtension(agentDir);
       stage.agent = await driveStandInAgent(stage.browser, agentId);
       if (guarded && connected) await stage.connected();
@@ -63,7 +66,7 @@ export async function startStage({
     /** Starts the browser anew with both extensions installed, and does not wait for the guard. */
     async restart() {
       await stage.browser.close();
-      const installed = `--load-extension=${join(ROOT, 'dist/extension')},${agentDir}`;
+      const installed = `--load-extension=${extensionDir},${agentDir}`;
       stage.browser = await startChromium({
         profile,
         flags: [...archive.browserFlags, ...flags, installed],
