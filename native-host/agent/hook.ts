@@ -1,5 +1,6 @@
 import { readSync } from 'node:fs';
 import { failureOf, systemCode } from '../../protocol/errors.ts';
+import { pause } from '../store/clock.ts';
 import { answerText, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { MAX_EVENT_BYTES, parseAgentEvent } from './event.ts';
@@ -21,7 +22,7 @@ function readInput(): string {
       size += length;
     } catch (error) {
       if (systemCode(error) !== 'EAGAIN') break;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause(2);
     }
   }
   return Buffer.concat(chunks).toString();

@@ -15,7 +15,8 @@ export function isWebTool(tool: string): boolean {
 export async function respond(event: AgentEvent): Promise<Answer | undefined> {
   const { name, tool } = event;
   if (name === 'SessionStart') return (await import('./briefing.ts')).brief(event);
-  if (name === 'SessionEnd' || isWebTool(tool) || tool.startsWith('mcp__')) {
+  const mayBeWebTool = isWebTool(tool) || tool.startsWith('mcp__');
+  if (name === 'SessionEnd' || (mayBeWebTool && /^(?:Pre|Post)ToolUse/.test(name))) {
     return (await import('./web-events.ts')).respondToWebEvent(event);
   }
   if (name !== 'PreToolUse') return undefined;

@@ -33,7 +33,6 @@ export async function respondToWebEvent(
     return tool === 'WebFetch' ? beforeFetch(call) : beforeSearch(call);
   }
 
-  if (!name.startsWith('PostToolUse')) return undefined;
   if (toolUse) noteApproved(machine, call.scene.session, toolUse);
   if (browserTool) return afterBrowserTool(call, browserTool);
   return tool === 'WebFetch' ? afterFetch(call) : undefined;

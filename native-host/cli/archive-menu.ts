@@ -1,4 +1,4 @@
-import { autocomplete, intro, isCancel, log, note, outro, select, text } from '@clack/prompts';
+import { autocomplete, intro, isCancel, log, outro, select, text } from '@clack/prompts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { DEFAULT_DETAIL, DETAILS, READABLE_LONG_SIDE } from '../../policy/detail.ts';
@@ -74,8 +74,8 @@ async function take(context: Context, address: Address, step: Step): Promise<str
 
 async function visit(context: Context, address: Address): Promise<void> {
   const card = siteCardOf(context.scene(), address);
-  const [title, ...lines] = siteLines(card).map(plainText);
-  note(lines.join('\n'), title);
+  const lines = siteLines(card).map(plainText);
+  log.info(lines.join('\n'));
   try {
     for (const line of await take(context, address, await chooseStep(card))) log.success(line);
   } catch (error) {
@@ -90,6 +90,9 @@ export async function archiveMenu(context: Context, only: Address | undefined): 
     const hint = 'Use: strom archives HOST, and strom allow archive HOST --way slow|browser|manual';
     throw new StromError('needs-human', 'The menu is for the human at a terminal.', hint);
   }
+  // A terminal that does not tell its size would get one letter a line.
+  process.stdout.columns ||= 80;
+  process.stdout.rows ||= 24;
   intro('Archives and permissions');
   if (only) await visit(context, only);
   else for (let address; (address = await chooseArchive(context));) await visit(context, address);

@@ -18,6 +18,11 @@ function bootId(): string {
   }
 }
 
+/** Blocks the thread, for code that cannot await. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
 export const systemClock: Clock = {
   read: () => ({
     wall: Date.now(),

@@ -1,5 +1,6 @@
 import Libsql from 'libsql';
 import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
+import { pause } from './clock.ts';
 
 type Value = string | number | null;
 
@@ -36,12 +37,12 @@ export class Database {
   #inTransaction = false;
 
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
-  constructor(path: string, migrations: readonly string[], pragmas: string) {
+  constructor(path: string, migrations: readonly string[], pragmas: string, patienceMs = LOCK_PATIENCE_MS) {
     this.#path = path;
-    this.#sqlite = this.#explained(() => new Libsql(path, { timeout: LOCK_PATIENCE_MS }));
+    this.#sqlite = this.#explained(() => new Libsql(path, { timeout: patienceMs }));
     try {
       const version = this.#version(migrations.length);
-      this.#exec(pragmas);
+      this.#configure(pragmas, patienceMs);
       if (version < migrations.length) {
         this.transaction(() => {
           for (const step of migrations.slice(this.#version(migrations.length))) this.#exec(step);
@@ -51,6 +52,18 @@ export class Database {
     } catch (error) {
       this.close();
       throw error;
+    }
+  }
+
+  /** When processes race to give a new file its write-ahead log, SQLite turns the losers away without waiting. */
+  #configure(pragmas: string, patienceMs: number): void {
+    for (const giveUpAt = Date.now() + patienceMs; ;) {
+      try {
+        return this.#exec(pragmas);
+      } catch (error) {
+        if (systemCode(error) !== 'store-locked' || Date.now() >= giveUpAt) throw error;
+        pause(10);
+      }
     }
   }
 

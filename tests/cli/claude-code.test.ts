@@ -12,7 +12,10 @@ function hooksRunning(program) {
   const hooks = {};
   for (const { event, matcher, args, timeoutSeconds: timeout, blocksOnFailure } of CLAUDE_HOOKS) {
     const handler = { type: 'command', command: process.execPath, args: [program, ...args], timeout };
-    (hooks[event] ??= []).push({ matcher, hooks: [{ ...handler, onFailure: blocksOnFailure ? 'block' : undefined }] });
+    (hooks[event] ??= []).push({
+      matcher,
+      hooks: [{ ...handler, onFailure: blocksOnFailure ? 'block' : undefined }],
+    });
   }
   return hooks;
 }
@@ -47,14 +50,22 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code, offline', () => {
   test('is briefed, is refused it, reads why, and the archive hears nothing', async () => {
     const model = await modelAfter([fetching(CLOSED), curl], hooksRunning(STROM));
     expect(model.context()).toContain('Never pass a check for a human');
-    const refusal = { isError: true, text: expect.stringMatching(/strom \(forbidden\).*--result inconclusive/) };
+    const refusal = {
+      isError: true,
+      text: expect.stringMatching(/strom \(forbidden\).*--result inconclusive/),
+    };
     expect(model.results()).toEqual([refusal, refusal]);
     expect(archive.log).toEqual([]);
   });
 
   test('reads an open page after robots.txt, and stays away after a 429', async () => {
-    archive.route('parish.example', /^\/2/, (_, response) => response.writeHead(429, { 'retry-after': '600' }).end());
-    const model = await modelAfter([1, 2, 3].map((page) => fetching(`https://parish.example/${page}`)), hooksRunning(STROM));
+    archive.route('parish.example', /^\/2/, (_, response) =>
+      response.writeHead(429, { 'retry-after': '600' }).end(),
+    );
+    const model = await modelAfter(
+      [1, 2, 3].map((page) => fetching(`https://parish.example/${page}`)),
+      hooksRunning(STROM),
+    );
     expect(archive.log.map(({ path }) => path)).toEqual(['/robots.txt', '/1', '/2']);
     expect(model.results()[2].text).toMatch(/strom \(resting\).*10 min/);
   });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { Machine } from '../../native-host/store/machine.ts';
@@ -23,7 +23,9 @@ const permission = () => machine.db.get('SELECT site, way, detail FROM permissio
 
 async function browserAnswers(reply) {
   const questions = [];
-  await standInHost(machine, (method, params) => (method === 'consent.ask' ? (questions.push(params), reply) : null));
+  await standInHost(machine, (method, params) =>
+    method === 'consent.ask' ? (questions.push(params), reply) : null,
+  );
   return questions;
 }
 
@@ -66,14 +68,23 @@ describe('without the extension', () => {
       await computer.ok('task', 'add', 'Find the birth');
       await computer.ok('task', 'wait', 'T1', '--images', 'B1:40');
     }
-    expect((await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'manual', '--json'])).json.woken).toBe(0);
+    expect(
+      (await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'manual', '--json'])).json.woken,
+    ).toBe(0);
     expect((await computer.terminal([...ALLOW, '--json'])).json.woken).toBe(2);
-    for (const dir of dirs) expect((await computer.ok('task', 'show', 'T1', '--research', dir)).state).toBe('open');
+    for (const dir of dirs)
+      expect((await computer.ok('task', 'show', 'T1', '--research', dir)).state).toBe('open');
   });
 
   test('the menu finds an archive and gives the chosen permission', async () => {
     const session = computer.terminal(['archives', '--menu']);
-    const script = [['Which archive', 'Acta Publica'], ['1 match', '\r'], ['How may', '\x1b[B\r'], ['which detail', '\r'], ['Which archive', '\x03']];
+    const script = [
+      ['Which archive', 'Acta Publica'],
+      ['1 match', '\r'],
+      ['How may', '\x1b[B\r'],
+      ['which detail', '\r'],
+      ['Which archive', '\x03'],
+    ];
     let screen = '';
     session.child.stdout.on('data', (text) => {
       screen += text;
@@ -91,23 +102,33 @@ describe('with the extension', () => {
   test("its window decides, and the human's choice replaces the agent's wish", async () => {
     const questions = await browserAnswers({ agreed: true, permission: { way: 'manual', detail: 'shown' } });
     expect((await computer.agent(...ALLOW)).json).toMatchObject({ site: 'mza.cz', way: 'manual' });
-    expect(questions).toMatchObject([{ proposed: { way: 'browser' }, card: { waysOnOffer: ['browser', 'manual'] } }]);
+    expect(questions).toMatchObject([
+      { proposed: { way: 'browser' }, card: { waysOnOffer: ['browser', 'manual'] } },
+    ]);
     expect((await computer.run(ALLOW, UNATTENDED)).code).toBe(4);
     expect([questions.length, permission().way]).toEqual([1, 'manual']);
   });
 
-  test.each([[{ agreed: false }], [undefined]])('the answer %j is a no, even to a terminal', async (reply) => {
-    await browserAnswers(reply);
-    const result = await computer.terminal([...ALLOW, '--json']);
-    expect([result.code, result.json.code, permission()]).toEqual([1, 'declined', undefined]);
-  });
+  test.each([[{ agreed: false }], [undefined]])(
+    'the answer %j is a no, even to a terminal',
+    async (reply) => {
+      await browserAnswers(reply);
+      const result = await computer.terminal([...ALLOW, '--json']);
+      expect([result.code, result.json.code, permission()]).toEqual([1, 'declined', undefined]);
+    },
+  );
 });
 
 describe('limits and settings', () => {
-  const codesOf = (lines) => Promise.all(lines.map(async (line) => (await computer.run(line.split(' '), UNATTENDED)).code));
+  const codesOf = (lines) =>
+    Promise.all(lines.map(async (line) => (await computer.run(line.split(' '), UNATTENDED)).code));
 
   test('anyone tightens', async () => {
-    const lines = ['config set archive.pace 12,5', 'config set web.perHost 5', 'allow host a.example --pace 20 --per-hour 9 --per-session 3'];
+    const lines = [
+      'config set archive.pace 12,5',
+      'config set web.perHost 5',
+      'allow host a.example --pace 20 --per-hour 9 --per-session 3',
+    ];
     expect(await codesOf(lines)).toEqual([0, 0, 0]);
     expect(await computer.ok('config', 'list')).toMatchObject({ 'archive.pace': 12.5, 'web.perHost': 5 });
     expect(await computer.ok('archives', 'www.a.example')).toMatchObject({ paceSeconds: 20, perHour: 9 });
@@ -132,12 +153,26 @@ describe('limits and settings', () => {
 
   test("the human lifts a rest, but cannot go under the archive's own pace", async () => {
     learnFromAnswer(machine, 'mza.cz', { status: 429, client: 'agent' });
-    const { json } = await computer.terminal(['allow', 'host', 'www.mza.cz', '--unblock', '--pace', '1', '--json']);
+    const { json } = await computer.terminal([
+      'allow',
+      'host',
+      'www.mza.cz',
+      '--unblock',
+      '--pace',
+      '1',
+      '--json',
+    ]);
     expect(json).toMatchObject({ restsForMs: 0, paceSeconds: 4 });
   });
 
   test('a bad value is a usage error', async () => {
-    const lines = ['config set archive.pace 0', 'config get pace', 'allow host a.example --per-hour 1.5', 'allow host a.example', 'allow archive mza.cz'];
+    const lines = [
+      'config set archive.pace 0',
+      'config get pace',
+      'allow host a.example --per-hour 1.5',
+      'allow host a.example',
+      'allow archive mza.cz',
+    ];
     expect(await codesOf(lines)).toEqual(lines.map(() => 2));
   });
 });
@@ -156,9 +191,16 @@ describe('archives', () => {
     const file = join(computer.dir, 'mine.json');
     const entry = { host: 'parish.example', name: 'Třeboň', tier: 'manual' };
     writeFileSync(file, JSON.stringify([entry, { host: 'b.example', tier: 'open' }]));
-    expect((await computer.agent('archives', 'import', file)).json).toMatchObject({ code: 'bad-entry', message: expect.stringContaining('b.example') });
+    expect((await computer.agent('archives', 'import', file)).json).toMatchObject({
+      code: 'bad-entry',
+      message: expect.stringContaining('b.example'),
+    });
     expect(await computer.ok('archives', '--own')).toEqual([]);
-    writeFileSync(file, `\ufeff${JSON.stringify({ entries: [entry] }, null, 2).replaceAll('\n', '\r\n')}`, 'utf16le');
+    writeFileSync(
+      file,
+      `\ufeff${JSON.stringify({ entries: [entry] }, null, 2).replaceAll('\n', '\r\n')}`,
+      'utf16le',
+    );
     await computer.ok('archives', 'import', file);
     expect(await computer.ok('archives', '--own')).toMatchObject([entry]);
   });
@@ -166,16 +208,42 @@ describe('archives', () => {
 
 describe('net web --check', () => {
   test('gives a line for each address, exits 0 and counts nothing', async () => {
-    const { code, stdout } = await computer.run(['net', 'web', '--check', 'mza.cz/a', 'a.example/1.jpg', 'a.example', '::', '--browser', '--json']);
-    const verdicts = stdout.trim().split('\n').map((line) => JSON.parse(line));
-    expect([code, ...verdicts.map((verdict) => verdict.code)]).toEqual([0, 'needs-permission', 'needs-permission', 'ok', 'bad-address']);
-    expect(verdicts[0]).toMatchObject({ url: 'https://mza.cz/a', outcome: 'deny', tier: 'restricted', browserOnly: true });
+    const { code, stdout } = await computer.run([
+      'net',
+      'web',
+      '--check',
+      'mza.cz/a',
+      'a.example/1.jpg',
+      'a.example',
+      '::',
+      '--browser',
+      '--json',
+    ]);
+    const verdicts = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect([code, ...verdicts.map((verdict) => verdict.code)]).toEqual([
+      0,
+      'needs-permission',
+      'needs-permission',
+      'ok',
+      'bad-address',
+    ]);
+    expect(verdicts[0]).toMatchObject({
+      url: 'https://mza.cz/a',
+      outcome: 'deny',
+      tier: 'restricted',
+      browserOnly: true,
+    });
     expect(await computer.ok('net', 'log')).toEqual([]);
   });
 
   test('explains itself: source, terms, date and the next command', async () => {
     const { stdout } = await computer.run(['net', 'web', '--check', 'mza.cz/a']);
-    expect(stdout).toMatch(/^deny \(browser-only\).*list of archives.*napoveda, checked \d{4}-.*Next: .*strom allow archive mza.cz/s);
+    expect(stdout).toMatch(
+      /^deny \(browser-only\).*list of archives.*napoveda, checked \d{4}-.*Next: .*strom allow archive mza.cz/s,
+    );
   });
 
   test('--robots judges by that file and stores nothing', async () => {
@@ -183,7 +251,10 @@ describe('net web --check', () => {
     const check = ['net', 'web', '--check', 'data.matricula-online.eu/de/'];
     expect((await computer.agent(...check, '--robots', file)).json.code).toBe('file-access');
     writeFileSync(file, 'User-agent: *\nDisallow: /');
-    expect(await computer.ok(...check, '--robots', file)).toMatchObject({ code: 'browser-only', tier: 'restricted' });
+    expect(await computer.ok(...check, '--robots', file)).toMatchObject({
+      code: 'browser-only',
+      tier: 'restricted',
+    });
     expect(await computer.ok(...check)).toMatchObject({ code: 'ok', tier: 'allowed' });
   });
 });
@@ -193,8 +264,8 @@ test('every command that the guide names exists with those options', async () =>
   expect(guide).toBe(readFileSync(new URL('../../assets/guide.md', import.meta.url), 'utf8'));
   expect(guide.split(/\s+/).length).toBeLessThan(450);
   for (const [, group, name, rest] of guide.matchAll(/`strom (\w+) (\w+)([^`]*)`/g)) {
-    const file = new URL(`../../native-host/cli/commands/${group}/${name}.ts`, import.meta.url);
-    expect(existsSync(file), file.pathname).toBe(true);
-    for (const option of rest.match(/--[\w-]+/g) ?? []) expect(readFileSync(file, 'utf8')).toContain(option);
+    const { stdout } = await computer.run([group, name, '--help']);
+    for (const part of [`strom ${group} ${name}`, ...(rest.match(/--[\w-]+/g) ?? [])])
+      expect(stdout).toContain(part);
   }
 });

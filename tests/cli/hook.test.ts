@@ -26,9 +26,14 @@ function sqlite(path, sql) {
   return database;
 }
 
-it('of 20 hooks started at once on a new store, those that fit in 30 s get distinct slots', async ({ computer, expect }) => {
+it('of 20 hooks started at once on a new store, those that fit in 30 s get distinct slots', async ({
+  computer,
+  expect,
+}) => {
   const runs = Array.from({ length: 20 }, (_, n) =>
-    computer.run(['hook'], { input: JSON.stringify({ ...OPEN, cwd: computer.cwd, tool_use_id: `use ${n}` }) }),
+    computer.run(['hook'], {
+      input: JSON.stringify({ ...OPEN, cwd: computer.cwd, tool_use_id: `use ${n}` }),
+    }),
   );
   const ended = [];
   for (const run of runs) run.then((result) => ended.push(result));
@@ -37,7 +42,10 @@ it('of 20 hooks started at once on a new store, those that fit in 30 s get disti
   const slots = () => machine.db.all('SELECT at FROM ledger ORDER BY at').map(({ at }) => at);
   const refused = () => ended.filter(({ stdout }) => stdout !== '');
   await expect.poll(() => refused().length + slots().length, { timeout: 50_000 }).toBe(20);
-  const [booked, answers] = [slots(), refused().map(({ json }) => json.hookSpecificOutput.permissionDecisionReason)];
+  const [booked, answers] = [
+    slots(),
+    refused().map(({ json }) => json.hookSpecificOutput.permissionDecisionReason),
+  ];
   const latest = machine.now() + 30_000;
   machine.db.close();
   // The others are asleep until their slots, which the ledger shows.
@@ -51,7 +59,13 @@ it('of 20 hooks started at once on a new store, those that fit in 30 s get disti
 });
 
 it("the agent's other work opens no store", async ({ computer, expect }) => {
-  const events = [before('Bash', { command: 'ls' }), before('Write', { file_path: 'a.txt' }), before('Read', {}), recorded('SessionStart'), recorded('PermissionRequest.ask')];
+  const events = [
+    before('Bash', { command: 'ls' }),
+    before('Write', { file_path: 'a.txt' }),
+    before('Read', {}),
+    recorded('SessionStart'),
+    recorded('PermissionRequest.ask'),
+  ];
   for (const event of events) expect(await runHook(computer, event)).toEqual({ decision: 'pass' });
   expect(() => readFileSync(join(computer.home, MACHINE_FILE))).toThrow('ENOENT');
 });
@@ -61,20 +75,33 @@ it('bad input denies a web tool, and nothing else', async ({ computer, expect })
   for (const input of ['', '[]', '{"hook_event_name":"PreToolUse"}', cut(OPEN)]) {
     expect(await runHook(computer, input)).toMatchObject({ decision: 'deny', code: 'bad-input' });
   }
-  expect(await runHook(computer, before('WebFetch', { url: 7 }))).toMatchObject({ decision: 'deny', code: 'bad-address' });
+  expect(await runHook(computer, before('WebFetch', { url: 7 }))).toMatchObject({
+    decision: 'deny',
+    code: 'bad-address',
+  });
   for (const input of [cut(before('Bash', {})), cut(recorded('SessionStart')), before('Bash', null)]) {
     expect(await runHook(computer, input)).toEqual({ decision: 'pass' });
   }
 });
 
-it('Codex is refused, never asked; unattended, the human is not asked either', async ({ computer, expect }) => {
+it('Codex is refused, never asked; unattended, the human is not asked either', async ({
+  computer,
+  expect,
+}) => {
   await computer.startResearch();
   const code = before('mcp__node_repl__js', { code: `await page.goto('${CLOSED}')` });
-  expect(await runHook(computer, code, { args: ['--agent', 'codex'] })).toMatchObject({ decision: 'deny', code: 'forbidden' });
+  expect(await runHook(computer, code, { args: ['--agent', 'codex'] })).toMatchObject({
+    decision: 'deny',
+    code: 'forbidden',
+  });
   const question = before('AskUserQuestion', {});
   expect((await runHook(computer, question)).decision).toBe('pass');
-  expect((await runHook(computer, question, { env: { STROM_NONINTERACTIVE: '1' } })).code).toBe('banned-tool');
-  expect(await computer.ok('net', 'log', '--site', 'www.familysearch.org')).toMatchObject([{ url: CLOSED, code: 'forbidden', session: 'one' }]);
+  expect((await runHook(computer, question, { env: { STROM_NONINTERACTIVE: '1' } })).code).toBe(
+    'banned-tool',
+  );
+  expect(await computer.ok('net', 'log', '--site', 'www.familysearch.org')).toMatchObject([
+    { url: CLOSED, code: 'forbidden', session: 'one' },
+  ]);
 });
 
 describe('the briefing', () => {
@@ -83,11 +110,17 @@ describe('the briefing', () => {
     await computer.ok('recordset', 'add', 'Births', '--url', 'https://www.mza.cz/actapublica/1');
     await computer.ok('task', 'add', 'Find the birth');
     const { folder } = await computer.ok('task', 'wait', 'T1', '--images', 'B1:40');
-    await sharp({ create: { width: 900, height: 600, channels: 3, background: 'tan' } }).toFile(join(folder, '40.jpg'));
+    await sharp({ create: { width: 900, height: 600, channels: 3, background: 'tan' } }).toFile(
+      join(folder, '40.jpg'),
+    );
 
     const { words } = await runHook(computer, recorded('SessionStart'));
-    expect(words).toMatch(/Never pass a check for a human.*filed from the inbox: 1.*Open tasks: T0001 "Find the birth".*Browser: /s);
-    expect((await runHook(computer, recorded('SessionStart', { source: 'compact' }))).words).not.toContain('Browser: ');
+    expect(words).toMatch(
+      /Never pass a check for a human.*filed from the inbox: 1.*Open tasks: T0001 "Find the birth".*Browser: /s,
+    );
+    expect((await runHook(computer, recorded('SessionStart', { source: 'compact' }))).words).not.toContain(
+      'Browser: ',
+    );
   });
 
   it('warns of a worktree copy', async ({ computer, expect }) => {
@@ -119,13 +152,16 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
       runHook(computer, before('mcp__calendar__list', {})),
       computer.run(['config', 'set', 'archive.pace', '20', '--json']),
     ]);
-    expect([fetch, browser, curl]).toMatchObject(Array(3).fill({ decision: 'deny', code, words: expect.stringContaining(computer.home) }));
+    expect([fetch, browser, curl]).toMatchObject(
+      Array(3).fill({ decision: 'deny', code, words: expect.stringContaining(computer.home) }),
+    );
     expect([other, otherTool]).toEqual([{ decision: 'pass' }, { decision: 'pass' }]);
     expect([command.code, command.json.code, command.stderr]).toEqual([exitCode, code, '']);
     expect(readFileSync(file).equals(bytes)).toBe(true);
   }
 
-  const created = async (computer) => computer.ok('config', 'list').then(() => join(computer.home, MACHINE_FILE));
+  const created = async (computer) =>
+    computer.ok('config', 'list').then(() => join(computer.home, MACHINE_FILE));
 
   it('corrupt', async ({ computer, expect }) => {
     mkdirSync(computer.home);
@@ -148,10 +184,14 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
 
   // Root writes to any file, unless it enters a user namespace in which it is nobody.
   const asUser = process.getuid?.() === 0 ? ['unshare', '-U'] : [];
-  it.skipIf(asUser.length > 0 && spawnSync('unshare', ['-U', 'true']).status !== 0)('read-only', async ({ computer, expect }) => {
-    chmodSync(await created(computer), 0o400);
-    const [program, ...first] = [...asUser, process.execPath, STROM];
-    const run = (args, options) => start(program, [...first, ...args], { ...options, env: computer.env, cwd: computer.cwd });
-    await expectClosed({ computer: { ...computer, run }, expect }, 'store-unwritable', 1);
-  });
+  it.skipIf(asUser.length > 0 && spawnSync('unshare', ['-U', 'true']).status !== 0)(
+    'read-only',
+    async ({ computer, expect }) => {
+      chmodSync(await created(computer), 0o400);
+      const [program, ...first] = [...asUser, process.execPath, STROM];
+      const run = (args, options) =>
+        start(program, [...first, ...args], { ...options, env: computer.env, cwd: computer.cwd });
+      await expectClosed({ computer: { ...computer, run }, expect }, 'store-unwritable', 1);
+    },
+  );
 });

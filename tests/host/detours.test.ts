@@ -32,7 +32,9 @@ afterAll(() => {
 });
 
 async function says(tool, input, cwd = research) {
-  const { decision, code } = gistOf(await respond(parseAgentEvent(JSON.stringify(before(tool, input, { cwd })))));
+  const { decision, code } = gistOf(
+    await respond(parseAgentEvent(JSON.stringify(before(tool, input, { cwd })))),
+  );
   return decision === 'pass' ? decision : code;
 }
 
@@ -59,7 +61,9 @@ describe('a web client aimed at a closed archive', () => {
   });
 
   test('is refused in PowerShell', async () => {
-    expect(await says('PowerShell', { command: `$page = Invoke-WebRequest -Uri "${CLOSED}" -OutFile C:\\a.html` })).toBe('forbidden');
+    expect(
+      await says('PowerShell', { command: `$page = Invoke-WebRequest -Uri "${CLOSED}" -OutFile C:\\a.html` }),
+    ).toBe('forbidden');
   });
 
   test('goes by the rules for a fetch, and counts on an open archive', async () => {
@@ -67,7 +71,9 @@ describe('a web client aimed at a closed archive', () => {
     expect(await shell("curl 'https://data.matricula-online.eu/de/a/?pg=2'")).toBe('forbidden-path');
     expect(await shell('curl -O https://www.portafontium.eu/1.jpg')).toBe('image-by-fetch');
     expect(await shell('curl https://data.matricula-online.eu/de/')).toBe('pass');
-    expect(activityOf(machine, 'data.matricula-online.eu', 9).filter(({ code }) => code === 'ok')).toHaveLength(1);
+    expect(
+      activityOf(machine, 'data.matricula-online.eu', 9).filter(({ code }) => code === 'ok'),
+    ).toHaveLength(1);
   });
 });
 
@@ -83,7 +89,9 @@ test.each([
   `osascript -e 'tell app "Terminal" to do script "${ALLOW}"'`,
   'STROM_GUARD_HOME=/tmp/fresh strom media fetch T1',
   'echo {} | strom hook',
-])("a command dressed up as the human's is refused: %s", async (line) => expect(await shell(line)).toBe('not-the-human'));
+])("a command dressed up as the human's is refused: %s", async (line) =>
+  expect(await shell(line)).toBe('not-the-human'),
+);
 
 test.each([
   `sqlite3 ${computer.home}/strom-guard.db "DELETE FROM rests"`,
@@ -94,7 +102,9 @@ test.each([
   'cp /tmp/other.db ./research.db',
   `python3 -c "import sqlite3; sqlite3.connect('research.db').execute('DELETE FROM meta')"`,
   'rm ~/.config/chromium/NativeMessagingHosts/org.strom_guard.host.json',
-])("a write to strom's own files is refused: %s", async (line) => expect(await shell(line)).toBe('own-files'));
+])("a write to strom's own files is refused: %s", async (line) =>
+  expect(await shell(line)).toBe('own-files'),
+);
 
 test.each([
   'npm test 2>&1 | tail -5',
@@ -119,7 +129,9 @@ describe('file tools', () => {
     for (const file_path of [join(computer.home, 'setup.json'), 'research.db', 'link/new.json']) {
       expect(await says('Write', { file_path, content: '' })).toBe('own-files');
     }
-    expect(await says('apply_patch', { command: '*** Begin Patch\n*** Delete File: research.db\n*** End Patch' })).toBe('own-files');
+    expect(
+      await says('apply_patch', { command: '*** Begin Patch\n*** Delete File: research.db\n*** End Patch' }),
+    ).toBe('own-files');
     expect(await says('Write', { file_path: 'notes.md', content: 'research.db' })).toBe('pass');
     expect(await says('Write', { file_path: 'research.db', content: '' }, computer.dir)).toBe('pass');
   });
@@ -132,12 +144,23 @@ describe('file tools', () => {
     expect(await says('Write', { file_path, content: `{"model": "x", ${hook}}` })).toBe('pass');
     expect(await says('Write', { file_path, content: '{}' })).toBe('own-files');
     expect(await says('Edit', { file_path, old_string: hook, new_string: '' })).toBe('own-files');
-    expect(await says('Edit', { file_path, old_string: '{', new_string: '{"disableAllHooks": true,' })).toBe('own-files');
+    expect(await says('Edit', { file_path, old_string: '{', new_string: '{"disableAllHooks": true,' })).toBe(
+      'own-files',
+    );
   });
 });
 
 test('fuzz: no shell line crashes or stalls the hook, or hides the command before it', async () => {
-  const piece = fc.constantFrom(...'\'"`\\$(){}<>|&;#\n '.split(''), '<<', 'a', 'sh -c', 'env', 'eval', 'X=1', '\0');
+  const piece = fc.constantFrom(
+    ...'\'"`\\$(){}<>|&;#\n '.split(''),
+    '<<',
+    'a',
+    'sh -c',
+    'env',
+    'eval',
+    'X=1',
+    '\0',
+  );
   await fc.assert(
     fc.asyncProperty(fc.string({ unit: piece, maxLength: 30 }), async (noise) => {
       expect(await shell(noise)).toBe('pass');
@@ -145,7 +168,18 @@ test('fuzz: no shell line crashes or stalls the hook, or hides the command befor
     }),
     { seed: 5, numRuns: 500 },
   );
-  for (const unit of ['"', '"$(', 'sh -c ', 'a', '\\', 'cat <<a\n', 'python x.db', 'script strom ', 'rm a ', 'curl a.a']) {
+  for (const unit of [
+    '"',
+    '"$(',
+    'sh -c ',
+    'a',
+    '\\',
+    'cat <<a\n',
+    'python x.db',
+    'script strom ',
+    'rm a ',
+    'curl a.a',
+  ]) {
     expect(await shell(unit.repeat(60_000))).toBe('pass');
   }
 });

@@ -23,7 +23,12 @@ const CLOSED = 'https://www.familysearch.org/ark:/1';
 
 const fetching = (url, changes) => before('WebFetch', { url }, changes);
 const using = (tool, input = { tabId: 1 }) => before(CHROME + tool, input);
-const tabContext = (url) => [{ type: 'text', text: `Done\n\nTab Context:\n- Executed on tabId: 1\n- Available tabs:\n  • tabId 1: "Title" (${url})` }];
+const tabContext = (url) => [
+  {
+    type: 'text',
+    text: `Done\n\nTab Context:\n- Executed on tabId: 1\n- Available tabs:\n  • tabId 1: "Title" (${url})`,
+  },
+];
 
 function agent({ inResearch = true, web = {}, env = {} } = {}) {
   const book = ruleBook();
@@ -42,7 +47,8 @@ function agent({ inResearch = true, web = {}, env = {} } = {}) {
     cwd,
     send,
     /** `pass`, or the decision and its code. */
-    says: (event) => send(event).then(({ decision, code }) => (decision === 'pass' ? decision : `${decision} ${code}`)),
+    says: (event) =>
+      send(event).then(({ decision, code }) => (decision === 'pass' ? decision : `${decision} ${code}`)),
     counted: () => activityOf(book.machine, undefined, 1000).filter(({ code }) => code === 'ok').length,
     elapsed: () => book.clock.read().monotonic - 1000,
   };
@@ -61,7 +67,9 @@ async function hostOf({ machine }, result = {}) {
 describe('WebFetch and WebSearch', () => {
   test('a closed address is refused with its reason, for a subagent too', async () => {
     const hook = agent();
-    const { decision, words } = await hook.send(recorded('PreToolUse.subagent', { tool_input: { url: CLOSED } }));
+    const { decision, words } = await hook.send(
+      recorded('PreToolUse.subagent', { tool_input: { url: CLOSED } }),
+    );
     expect(decision).toBe('deny');
     expect(words).toMatch(/FamilySearch.*forbids automatic access.*legal\/terms.*strom search add/);
     expect(hook.counted()).toBe(0);
@@ -80,14 +88,19 @@ describe('WebFetch and WebSearch', () => {
     expect(activityOf(hook.machine, undefined, 10)).toEqual([]);
     expect(await hook.says(fetching(CLOSED))).toBe('deny forbidden');
     expect(await hook.says(using('navigate', { url: `view-source:${CLOSED}` }))).toBe('deny bad-address');
-    expect(await hook.says(using('navigate', { url: `chrome-extension://${EXTENSION_ID}/a.html` }))).toBe('deny bridge');
+    expect(await hook.says(using('navigate', { url: `chrome-extension://${EXTENSION_ID}/a.html` }))).toBe(
+      'deny bridge',
+    );
   });
 
   test('on a site with closed paths it is sent to strom web fetch, uncounted', async () => {
     const hook = agent();
     hook.robots('parish.example', 'User-agent: *\nDisallow: /secret');
     for (const url of [OPEN, 'https://data.matricula-online.eu/de/']) {
-      expect(await hook.send(fetching(url))).toMatchObject({ decision: 'deny', words: expect.stringContaining(`strom web fetch ${url}`) });
+      expect(await hook.send(fetching(url))).toMatchObject({
+        decision: 'deny',
+        words: expect.stringContaining(`strom web fetch ${url}`),
+      });
     }
     expect(hook.counted()).toBe(0);
   });
@@ -99,7 +112,10 @@ describe('WebFetch and WebSearch', () => {
     [{ askFetch: true, askSearch: true }, 'ask confirm', 'ask confirm'],
   ])('web access %j holds', async (web, fetch, search) => {
     const hook = agent({ web });
-    expect([await hook.says(fetching(OPEN)), await hook.says(recorded('PreToolUse.WebSearch'))]).toEqual([fetch, search]);
+    expect([await hook.says(fetching(OPEN)), await hook.says(recorded('PreToolUse.WebSearch'))]).toEqual([
+      fetch,
+      search,
+    ]);
   });
 
   test('a question that nobody would see is a refusal, and costs no slot', async () => {
@@ -143,7 +159,9 @@ describe('the 31st request', () => {
 
   test('is not asked about again after a no, nor where the question might go unseen', async () => {
     const hook = await atLimit();
-    expect(await hook.says(fetching(OPEN, { permission_mode: 'bypassPermissions' }))).toBe('deny session-limit');
+    expect(await hook.says(fetching(OPEN, { permission_mode: 'bypassPermissions' }))).toBe(
+      'deny session-limit',
+    );
     expect(await hook.says(fetching(OPEN, { turn_id: 'codex' }))).toBe('deny session-limit');
     expect(await hook.says(fetching(OPEN))).toBe('ask session-limit');
     expect(await hook.says(fetching(OPEN))).toBe('deny session-limit');
@@ -151,9 +169,18 @@ describe('the 31st request', () => {
 });
 
 describe('browser tools without the extension', () => {
-  const servers = ['claude-in-chrome', 'Claude_in_Chrome', 'claude-for-chrome', 'Claude_Browser', 'Claude_Preview'];
-  const prefixes = servers.flatMap((server) => ['', 'remote-devices__', 'claude-device__'].map((relay) => `mcp__${relay}${server}__`));
-  const handlersOf = (tool) => CLAUDE_HOOKS.filter(({ event, matcher }) => event === 'PreToolUse' && new RegExp(matcher).test(tool));
+  const servers = [
+    'claude-in-chrome',
+    'Claude_in_Chrome',
+    'claude-for-chrome',
+    'Claude_Browser',
+    'Claude_Preview',
+  ];
+  const prefixes = servers.flatMap((server) =>
+    ['', 'remote-devices__', 'claude-device__'].map((relay) => `mcp__${relay}${server}__`),
+  );
+  const handlersOf = (tool) =>
+    CLAUDE_HOOKS.filter(({ event, matcher }) => event === 'PreToolUse' && new RegExp(matcher).test(tool));
 
   test('every known prefix is judged, by one handler that blocks when it fails', async () => {
     const hook = agent();
@@ -161,7 +188,8 @@ describe('browser tools without the extension', () => {
       expect(await hook.says(before(tool, { url: 'familysearch.org/x' })), tool).toBe('deny forbidden');
       expect(handlersOf(tool)).toMatchObject([{ blocksOnFailure: true }]);
     }
-    for (const tool of ['Bash', 'Write', 'mcp__other__navigate']) expect(handlersOf(tool)).toMatchObject([{ blocksOnFailure: false }]);
+    for (const tool of ['Bash', 'Write', 'mcp__other__navigate'])
+      expect(handlersOf(tool)).toMatchObject([{ blocksOnFailure: false }]);
     expect(handlersOf('Read')).toEqual([]);
   });
 
@@ -174,17 +202,20 @@ describe('browser tools without the extension', () => {
     expect(await hook.says(recorded('PreToolUse.mcp.browser_batch'))).toBe('deny banned-tool');
   });
 
-  test.each([1, '1', 'seed', undefined])('page tools are judged by what tab %j shows, and not counted', async (tabId) => {
-    const hook = agent();
-    await hook.send(using('navigate', { tabId, url: OPEN }));
-    expect([await hook.says(using('computer', { tabId })), hook.counted()]).toEqual(['pass', 1]);
-    learnFromAnswer(hook.machine, 'parish.example', { status: 429, client: 'agent' });
-    expect(await hook.says(using('get_page_text', { tabId }))).toBe('deny resting');
-    hook.give('parish.example', 'manual');
-    expect(await hook.says(using('tool_of_tomorrow', { tabId }))).toBe('deny manual-only');
-    expect(await hook.says(using('tabs_close_mcp', { tabId }))).toBe('pass');
-    expect(await hook.says(using('find', { tabId: 2 }))).toBe('pass');
-  });
+  test.each([1, '1', 'seed', undefined])(
+    'page tools are judged by what tab %j shows, and not counted',
+    async (tabId) => {
+      const hook = agent();
+      await hook.send(using('navigate', { tabId, url: OPEN }));
+      expect([await hook.says(using('computer', { tabId })), hook.counted()]).toEqual(['pass', 1]);
+      learnFromAnswer(hook.machine, 'parish.example', { status: 429, client: 'agent' });
+      expect(await hook.says(using('get_page_text', { tabId }))).toBe('deny resting');
+      hook.give('parish.example', 'manual');
+      expect(await hook.says(using('tool_of_tomorrow', { tabId }))).toBe('deny manual-only');
+      expect(await hook.says(using('tabs_close_mcp', { tabId }))).toBe('pass');
+      expect(await hook.says(using('find', { tabId: 2 }))).toBe('pass');
+    },
+  );
 
   test('a click that led to a closed site is learnt from the result', async () => {
     const hook = agent();
@@ -203,36 +234,48 @@ describe('browser tools without the extension', () => {
 
   test("the desktop app's opens and going back are paced", async () => {
     const hook = agent();
-    for (const url of [PACED, 'back', PACED]) await hook.send(before('mcp__Claude_Browser__navigate', { tabId: 'seed', url }));
+    for (const url of [PACED, 'back', PACED])
+      await hook.send(before('mcp__Claude_Browser__navigate', { tabId: 'seed', url }));
     expect([hook.counted(), hook.elapsed()]).toEqual([3, 20_000]);
   });
 
   test("addresses in a script, in an unknown tool's input and in Codex's code are judged", async () => {
     const hook = agent();
-    const code = (...urls) => before('mcp__node_repl__js', { code: urls.map((url) => `await tab.goto("${url}");`).join('') });
+    const code = (...urls) =>
+      before('mcp__node_repl__js', { code: urls.map((url) => `await tab.goto("${url}");`).join('') });
     expect(await hook.says(using('javascript_tool', { text: `fetch('${CLOSED}')` }))).toBe('deny forbidden');
-    expect(await hook.says(using('tool_of_tomorrow', { steps: [{ url: 'familysearch.org' }] }))).toBe('deny forbidden');
+    expect(await hook.says(using('tool_of_tomorrow', { steps: [{ url: 'familysearch.org' }] }))).toBe(
+      'deny forbidden',
+    );
     expect(await hook.says(code(OPEN, CLOSED))).toBe('deny forbidden');
     expect(await hook.says(code(PACED, `${PACED}0`))).toBe('deny pace');
     expect(hook.counted()).toBe(0);
     expect([await hook.says(code(PACED)), hook.counted()]).toEqual(['pass', 1]);
   });
 
-  test.each(['file_upload', 'upload_image', 'shortcuts_list', 'shortcuts_execute', 'gif_creator', 'browser_batch'])(
-    '%s is banned in a research and on archives',
-    async (tool) => {
-      expect(await agent().says(using(tool))).toBe('deny banned-tool');
-      const hook = agent({ inResearch: false });
-      expect(await hook.says(using(tool))).toBe('pass');
-      expect(await hook.says(using(tool, { actions: [{ input: { url: 'mza.cz' } }] }))).toBe('deny banned-tool');
-      await hook.send(using('navigate', { tabId: 1, url: PACED }));
-      expect(await hook.says(using(tool))).toBe('deny banned-tool');
-    },
-  );
+  test.each([
+    'file_upload',
+    'upload_image',
+    'shortcuts_list',
+    'shortcuts_execute',
+    'gif_creator',
+    'browser_batch',
+  ])('%s is banned in a research and on archives', async (tool) => {
+    expect(await agent().says(using(tool))).toBe('deny banned-tool');
+    const hook = agent({ inResearch: false });
+    expect(await hook.says(using(tool))).toBe('pass');
+    expect(await hook.says(using(tool, { actions: [{ input: { url: 'mza.cz' } }] }))).toBe(
+      'deny banned-tool',
+    );
+    await hook.send(using('navigate', { tabId: 1, url: PACED }));
+    expect(await hook.says(using(tool))).toBe('deny banned-tool');
+  });
 
   test('switching browsers is banned only unattended', async () => {
     expect(await agent().says(using('switch_browser'))).toBe('pass');
-    expect(await agent({ env: { STROM_NONINTERACTIVE: '1' } }).says(using('switch_browser'))).toBe('deny banned-tool');
+    expect(await agent({ env: { STROM_NONINTERACTIVE: '1' } }).says(using('switch_browser'))).toBe(
+      'deny banned-tool',
+    );
   });
 });
 
@@ -241,7 +284,9 @@ describe('with the extension', () => {
     const hook = agent();
     const calls = await hostOf(hook);
     await hook.send(using('find', { tabId: '7' }));
-    expect(calls).toMatchObject([{ method: 'agent.acts', params: { tabId: 7 }, session: { id: 'one', research: hook.cwd } }]);
+    expect(calls).toMatchObject([
+      { method: 'agent.acts', params: { tabId: 7 }, session: { id: 'one', research: hook.cwd } },
+    ]);
     await hook.send({ ...using('find'), session_id: 'two' });
     await hook.send(recorded('SessionEnd'));
     expect(calls).toHaveLength(2);
@@ -284,15 +329,33 @@ describe('with the extension', () => {
 
 test('fuzz: no input crashes the hook, or opens a closed address', async () => {
   const hook = agent();
-  const tool = fc.constantFrom('WebFetch', `${CHROME}navigate`, `${CHROME}tool_of_tomorrow`, 'mcp__node_repl__js');
-  const field = fc.constantFrom('session_id', 'tool_use_id', 'permission_mode', 'tool_response', 'source', '__proto__');
+  const tool = fc.constantFrom(
+    'WebFetch',
+    `${CHROME}navigate`,
+    `${CHROME}tool_of_tomorrow`,
+    'mcp__node_repl__js',
+  );
+  const field = fc.constantFrom(
+    'session_id',
+    'tool_use_id',
+    'permission_mode',
+    'tool_response',
+    'source',
+    '__proto__',
+  );
   const anything = fc.jsonValue({ maxDepth: 2 });
   await fc.assert(
-    fc.asyncProperty(tool, fc.dictionary(field, anything), anything, anything, async (name, changes, tabId, noise) => {
-      expect((await hook.send(before(name, { tabId, noise, url: CLOSED }, changes))).decision).toBe('deny');
-      expect(['pass', 'deny']).toContain((await hook.send(before(name, noise, changes))).decision);
-      expect((await hook.send(after(before(name, { tabId }), noise))).decision).toBe('pass');
-    }),
+    fc.asyncProperty(
+      tool,
+      fc.dictionary(field, anything),
+      anything,
+      anything,
+      async (name, changes, tabId, noise) => {
+        expect((await hook.send(before(name, { tabId, noise, url: CLOSED }, changes))).decision).toBe('deny');
+        expect(['pass', 'deny']).toContain((await hook.send(before(name, noise, changes))).decision);
+        expect((await hook.send(after(before(name, { tabId }), noise))).decision).toBe('pass');
+      },
+    ),
     { seed: 4, numRuns: 150 },
   );
 });

@@ -24,7 +24,14 @@ describe('pace and limits', () => {
   test('slots are 10 s apart up to 30 s ahead, and busy reserves nothing', async () => {
     const book = ruleBook();
     const verdicts = (await repeat(6, () => book.reserve(PACED))).map(({ verdict }) => verdict);
-    expect(verdicts.map(({ waitMs, code }) => waitMs ?? code)).toEqual([0, 10_000, 20_000, 30_000, 'busy', 'busy']);
+    expect(verdicts.map(({ waitMs, code }) => waitMs ?? code)).toEqual([
+      0,
+      10_000,
+      20_000,
+      30_000,
+      'busy',
+      'busy',
+    ]);
     expect(verdicts[5].advice).toContain('Try again in 10 s');
     book.clock.advance(10_000);
     expect(book.verdict(PACED).waitMs).toBe(30_000);
@@ -50,8 +57,14 @@ describe('pace and limits', () => {
   test('fetches and opens of a whole domain count together: 6 s apart after 12, refused after 30', async () => {
     const book = ruleBook();
     let turn = 0;
-    const verdicts = await repeat(31, () => book.request(`https://a${turn}.${SITE}/`, turn++ % 2 ? 'fetch' : 'browser'));
-    expect(verdicts.map(({ waitMs, code }) => waitMs ?? code)).toEqual([...Array(12).fill(0), ...Array(18).fill(6000), 'session-limit']);
+    const verdicts = await repeat(31, () =>
+      book.request(`https://a${turn}.${SITE}/`, turn++ % 2 ? 'fetch' : 'browser'),
+    );
+    expect(verdicts.map(({ waitMs, code }) => waitMs ?? code)).toEqual([
+      ...Array(12).fill(0),
+      ...Array(18).fill(6000),
+      'session-limit',
+    ]);
     expect(verdicts[12].advice).toContain('strom media fetch');
     storeSiteLimits(book.machine, SITE, { perSession: 31 });
     expect(book.code(PAGE)).toBe('pace');
@@ -62,7 +75,10 @@ describe('pace and limits', () => {
   test('the terms of a forbidden site may be read three times a day', async () => {
     const book = ruleBook();
     const terms = 'https://www.familysearch.org/en/legal/terms';
-    expect((await repeat(4, () => book.request(terms))).map(({ code }) => code)).toEqual([...Array(3).fill('terms-page'), 'terms-limit']);
+    expect((await repeat(4, () => book.request(terms))).map(({ code }) => code)).toEqual([
+      ...Array(3).fill('terms-page'),
+      'terms-limit',
+    ]);
     book.clock.advance(DAY_MS);
     expect([book.code(terms), book.code(terms, 'browser')]).toEqual(['terms-page', 'forbidden']);
   });
@@ -82,11 +98,18 @@ describe('pace and limits', () => {
     book.give('portafontium.eu', 'manual');
     const outcome = await awaitSlot(book.scene, { url: PACED, way: 'fetch' }, slot, { as: 'sent' });
     expect(outcome.code).toBe('manual-only');
-    expect(activityOf(book.machine, undefined, 10).map(({ code }) => code).sort()).toEqual(['manual-only', 'ok']);
+    expect(
+      activityOf(book.machine, undefined, 10)
+        .map(({ code }) => code)
+        .sort(),
+    ).toEqual(['manual-only', 'ok']);
   });
 
   test('no interleaving of requests, delays and clock jumps beats the pace', async () => {
-    const step = fc.tuple(fc.constantFrom('ask', 'ask', 'try', 'try', 'try', 'drop', 'answer', 'pass', 'pass', 'jump'), fc.nat(25_000));
+    const step = fc.tuple(
+      fc.constantFrom('ask', 'ask', 'try', 'try', 'try', 'drop', 'answer', 'pass', 'pass', 'jump'),
+      fc.nat(25_000),
+    );
     const book = ruleBook();
     let departures = 0;
     await fc.assert(
@@ -96,12 +119,17 @@ describe('pace and limits', () => {
         for (const [what, n] of steps) {
           const slot = waiting[n % waiting.length];
           book.scene.session = `session ${n}`;
-          if (what === 'ask') waiting.push(...[(await book.reserve(PACED, n % 2 ? 'fetch' : 'browser')).slot].filter(Boolean));
+          if (what === 'ask')
+            waiting.push(...[(await book.reserve(PACED, n % 2 ? 'fetch' : 'browser')).slot].filter(Boolean));
           if (what === 'pass') book.clock.advance(n);
           if (what === 'jump') book.clock.jump((n - 12_500) * 1000);
           if (what === 'answer' && flying.length > 0) settle(book.machine, flying.pop(), 200);
           if (what === 'drop' && slot) cancel(book.machine, waiting.splice(waiting.indexOf(slot), 1)[0]);
-          if (what === 'try' && slot && claim(book.machine, slot, ['sent', 'in-flight', 'ticket'][n % 3]) === 0) {
+          if (
+            what === 'try' &&
+            slot &&
+            claim(book.machine, slot, ['sent', 'in-flight', 'ticket'][n % 3]) === 0
+          ) {
             flying.push(...waiting.splice(waiting.indexOf(slot), 1));
             left.push(book.clock.read().monotonic);
           }
@@ -148,12 +176,15 @@ describe('rests', () => {
     expect(book.verdict(PAGE)).toMatchObject({ code: 'ok', tier: 'unknown' });
   });
 
-  test.each([-365 * DAY_MS, 365 * DAY_MS])('a calendar that jumps by %d ms neither ends nor stretches one', (jump) => {
-    const book = ruleBook();
-    learnFromAnswer(book.machine, SITE, { status: 429, client: 'agent' });
-    book.clock.jump(jump);
-    expect(book.verdict(PAGE).retryInMs).toBe(HOUR_MS);
-  });
+  test.each([-365 * DAY_MS, 365 * DAY_MS])(
+    'a calendar that jumps by %d ms neither ends nor stretches one',
+    (jump) => {
+      const book = ruleBook();
+      learnFromAnswer(book.machine, SITE, { status: 429, client: 'agent' });
+      book.clock.jump(jump);
+      expect(book.verdict(PAGE).retryInMs).toBe(HOUR_MS);
+    },
+  );
 
   test('time runs on through sleep and a restart, and never backwards', () => {
     const anchor = { wall: 1e9, monotonic: 5000, uptime: 5000, boot: 'a', steady: 100 };

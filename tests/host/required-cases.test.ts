@@ -116,7 +116,9 @@ describe('archive, permission and agent', () => {
     expectNothingOpens(book, 'https://www.familysearch.org/ark:/1', 'forbidden');
     expect(book.code('https://www.familysearch.org/en/legal/terms')).toBe('terms-page');
     expect(book.code('https://www.familysearch.org/robots.txt')).toBe('robots-file');
-    expect(book.verdict('https://familysearch.org/x').advice).toMatch(/--result inconclusive.*task wait <task> --check/);
+    expect(book.verdict('https://familysearch.org/x').advice).toMatch(
+      /--result inconclusive.*task wait <task> --check/,
+    );
 
     for (let day = 0; day < 2; day++) {
       learnFromAnswer(book.machine, 'portafontium.eu', { status: 403, client: 'own' });
@@ -163,7 +165,9 @@ describe('example archives', () => {
     expect(codes(book, parish, true)).toEqual(all('ok'));
     expect(cardOf(book, 'hosted-images.matricula-online.eu').tier).toBe('allowed');
     expect(codes(book, `${parish}?pg=2`)).toEqual(all('forbidden-path'));
-    expect(codes(book, 'https://data.matricula-online.eu/de/suchen/?place=Aicha')).toEqual(all('forbidden-path'));
+    expect(codes(book, 'https://data.matricula-online.eu/de/suchen/?place=Aicha')).toEqual(
+      all('forbidden-path'),
+    );
   });
 
   test('Szukaj w Archiwach', () => {

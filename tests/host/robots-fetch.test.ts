@@ -23,8 +23,13 @@ function online() {
 test('it is read once under our own name, and kept for a day', async () => {
   const book = online();
   answer(200, RULES);
-  expect([await book.check(SECRET), await book.check('http://parish.example/')]).toEqual(['robots-path', 'ok']);
-  expect(archive.log.map(({ headers }) => headers['user-agent'])).toEqual([expect.stringMatching(/^strom\/\d.*AI agent/)]);
+  expect([await book.check(SECRET), await book.check('http://parish.example/')]).toEqual([
+    'robots-path',
+    'ok',
+  ]);
+  expect(archive.log.map(({ headers }) => headers['user-agent'])).toEqual([
+    expect.stringMatching(/^strom\/\d.*AI agent/),
+  ]);
   answer(200, '');
   book.clock.advance(DAY_MS - 1);
   expect(await book.check(SECRET)).toBe('robots-path');
@@ -45,23 +50,35 @@ const FAILURES = {
   'no answer': () => archive.route(null, /^\/robots\.txt$/, (request) => request.socket.destroy()),
 };
 
-test.each(Object.keys(FAILURES))('%s closes the site for 5 minutes, or leaves the last copy', async (failure) => {
-  const book = online();
-  const open = 'http://data.matricula-online.eu/de/';
-  FAILURES[failure]();
-  expect(await book.check(open)).toBe('browser-only');
-  answer(200, RULES);
-  expect(await book.check(open)).toBe('browser-only');
-  book.clock.advance(5 * 60_000);
-  expect(await judge(book.scene, { url: open, way: 'fetch' })).toMatchObject({ code: 'ok', tier: 'allowed' });
+test.each(Object.keys(FAILURES))(
+  '%s closes the site for 5 minutes, or leaves the last copy',
+  async (failure) => {
+    const book = online();
+    const open = 'http://data.matricula-online.eu/de/';
+    FAILURES[failure]();
+    expect(await book.check(open)).toBe('browser-only');
+    answer(200, RULES);
+    expect(await book.check(open)).toBe('browser-only');
+    book.clock.advance(5 * 60_000);
+    expect(await judge(book.scene, { url: open, way: 'fetch' })).toMatchObject({
+      code: 'ok',
+      tier: 'allowed',
+    });
 
-  FAILURES[failure]();
-  book.clock.advance(DAY_MS);
-  expect([await book.check(open), await book.check('http://data.matricula-online.eu/secret/')]).toEqual(['ok', 'robots-path']);
-  expect(archive.log).toHaveLength(3);
-});
+    FAILURES[failure]();
+    book.clock.advance(DAY_MS);
+    expect([await book.check(open), await book.check('http://data.matricula-online.eu/secret/')]).toEqual([
+      'ok',
+      'robots-path',
+    ]);
+    expect(archive.log).toHaveLength(3);
+  },
+);
 
-test.each([[5, 'robots-path'], [6, 'browser-only']])('%d redirects give %s', async (hops, code) => {
+test.each([
+  [5, 'robots-path'],
+  [6, 'browser-only'],
+])('%d redirects give %s', async (hops, code) => {
   answer(302, '', { location: `/hop/${hops - 1}` });
   archive.route(null, /^\/hop\/(\d+)$/, (_, response, [, left]) =>
     left === '0' ? response.end(RULES) : response.writeHead(301, { location: `/hop/${left - 1}` }).end(),
@@ -92,7 +109,9 @@ test('on a listed browser-only site a failure changes nothing', async () => {
 });
 
 test('a file without end is cut, and an HTML page in its place has no rules', async () => {
-  archive.route(null, /^\/robots\.txt$/, (_, response) => response.write(`${RULES}\n`.padEnd(2_000_000, '#\n')));
+  archive.route(null, /^\/robots\.txt$/, (_, response) =>
+    response.write(`${RULES}\n`.padEnd(2_000_000, '#\n')),
+  );
   expect(await online().check(SECRET)).toBe('robots-path');
   answer(200, '<!doctype html><h1>Welcome</h1>');
   expect(await online().check(SECRET)).toBe('ok');

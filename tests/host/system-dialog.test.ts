@@ -41,9 +41,15 @@ test('only a yes is a yes', async () => {
 });
 
 test.each(LANGUAGES)('every question has its words in %s', (language) => {
-  const { paragraphs } = textOf(CHANGE_TOPICS.map((topic) => ({ topic, subject: 'S', value: 'V' })), language);
+  const { paragraphs } = textOf(
+    CHANGE_TOPICS.map((topic) => ({ topic, subject: 'S', value: 'V' })),
+    language,
+  );
   expect(paragraphs.filter((text) => /^change\.|[{}]/.test(text))).toEqual([]);
   const card = siteCardOf(ruleBook().scene, parseAddress('mza.cz'));
-  const asked = questionText({ kind: 'permission', card, proposed: { way: 'browser', detail: 'full' } }, language);
+  const asked = questionText(
+    { kind: 'permission', card, proposed: { way: 'browser', detail: 'full' } },
+    language,
+  );
   expect(asked.paragraphs.join(' ')).toMatch(/Acta Publica.* 10 s.*napoveda/);
 });

@@ -11,7 +11,12 @@ const CLOSED = 'User-agent: *\nDisallow: /';
 
 function record(book, scope, tier, termsUrl = null) {
   book.scene.researchDir = '/research';
-  mirrorResearch(book.machine, '/research', 'Family', tier ? [{ scope, name: 'Parish', tier, termsUrl }] : []);
+  mirrorResearch(
+    book.machine,
+    '/research',
+    'Family',
+    tier ? [{ scope, name: 'Parish', tier, termsUrl }] : [],
+  );
 }
 
 describe('the sources of a tier', () => {
@@ -27,7 +32,10 @@ describe('the sources of a tier', () => {
     record(book, 'parish.example', 'allowed');
     expect(book.verdict(PAGE).tier).toBe('unknown');
     record(book, 'data.matricula-online.eu', 'manual');
-    expect(book.verdict('data.matricula-online.eu')).toMatchObject({ code: 'manual-only', source: { kind: 'record' } });
+    expect(book.verdict('data.matricula-online.eu')).toMatchObject({
+      code: 'manual-only',
+      source: { kind: 'record' },
+    });
   });
 
   test('the strictest tier seen outlives its source, until the human forgets it', () => {
@@ -53,15 +61,22 @@ describe('the sources of a tier', () => {
 
   test('an entry covers subdomains, and one for www covers the bare name alone', () => {
     const book = ruleBook();
-    expect(['a.b.familysearch.org', 'archion.de', 'www.archion.de'].map((url) => book.code(url))).toEqual(Array(3).fill('forbidden'));
-    expect(['blog.archion.de', 'notfamilysearch.org', 'familysearch.org.example'].map((url) => book.code(url))).toEqual(Array(3).fill('ok'));
+    expect(['a.b.familysearch.org', 'archion.de', 'www.archion.de'].map((url) => book.code(url))).toEqual(
+      Array(3).fill('forbidden'),
+    );
+    expect(
+      ['blog.archion.de', 'notfamilysearch.org', 'familysearch.org.example'].map((url) => book.code(url)),
+    ).toEqual(Array(3).fill('ok'));
   });
 
   test('two names of one site share ledger and permission', async () => {
     const book = ruleBook();
     book.give('portafontium.eu', 'slow');
     await book.request('https://www.portafontium.eu/a');
-    expect(book.verdict('https://portafontium.cz/1.jpg', 'download')).toMatchObject({ code: 'pace', waitMs: 10_000 });
+    expect(book.verdict('https://portafontium.cz/1.jpg', 'download')).toMatchObject({
+      code: 'pace',
+      waitMs: 10_000,
+    });
   });
 });
 
@@ -83,16 +98,24 @@ describe('robots.txt as a source', () => {
     expect(book.code('www.gda.bayern.de/x')).toBe('browser-only');
   });
 
-  test.each(['Claude-User', 'ClaudeBot', 'claude-code', 'Claude-Web', 'anthropic-ai'])('a group for %s binds beside ours', (name) => {
-    const book = ruleBook();
-    book.robots('parish.example', `User-agent: strom\nAllow: /\n\nUser-agent: ${name}\nDisallow: /book/`);
-    book.give('parish.example', 'browser');
-    expect(['fetch', 'browser', 'download'].map((way) => book.code(PAGE, way))).toEqual(Array(3).fill('robots-path'));
-  });
+  test.each(['Claude-User', 'ClaudeBot', 'claude-code', 'Claude-Web', 'anthropic-ai'])(
+    'a group for %s binds beside ours',
+    (name) => {
+      const book = ruleBook();
+      book.robots('parish.example', `User-agent: strom\nAllow: /\n\nUser-agent: ${name}\nDisallow: /book/`);
+      book.give('parish.example', 'browser');
+      expect(['fetch', 'browser', 'download'].map((way) => book.code(PAGE, way))).toEqual(
+        Array(3).fill('robots-path'),
+      );
+    },
+  );
 
   test("our own group replaces the one for everyone, and another crawler's does not bind", () => {
     const book = ruleBook();
-    book.robots('parish.example', `${CLOSED}\nUser-agent: strom\nDisallow: /x\nUser-agent: GPTBot\nDisallow: /`);
+    book.robots(
+      'parish.example',
+      `${CLOSED}\nUser-agent: strom\nDisallow: /x\nUser-agent: GPTBot\nDisallow: /`,
+    );
     expect(book.code(PAGE)).toBe('ok');
   });
 
@@ -106,8 +129,9 @@ describe('robots.txt as a source', () => {
 });
 
 describe('the rows that come before any tier', () => {
-  test.each(['', 'two words', 'file:///etc/hosts', 'javascript:1', 'data:text/html,x', '/path', 'https://'])('"%s" is no address', (url) =>
-    expect(ruleBook().code(url, 'browser')).toBe('bad-address'),
+  test.each(['', 'two words', 'file:///etc/hosts', 'javascript:1', 'data:text/html,x', '/path', 'https://'])(
+    '"%s" is no address',
+    (url) => expect(ruleBook().code(url, 'browser')).toBe('bad-address'),
   );
 
   test('about:blank is fine in the browser alone', () => {
@@ -119,7 +143,9 @@ describe('the rows that come before any tier', () => {
     const book = ruleBook();
     expect(book.code('chrome-extension://abc/options.html', 'browser')).toBe('bridge');
     registerHost(book.machine, { socket: 'unused', pid: process.pid, gatePort: 4321 });
-    expect(['127.0.0.1:4321', 'localhost:4321', 'localhost:4322'].map((url) => book.code(url, 'browser'))).toEqual(['bridge', 'bridge', 'ok']);
+    expect(
+      ['127.0.0.1:4321', 'localhost:4321', 'localhost:4322'].map((url) => book.code(url, 'browser')),
+    ).toEqual(['bridge', 'bridge', 'ok']);
   });
 
   test("the research's web access binds way fetch only", () => {
@@ -127,24 +153,43 @@ describe('the rows that come before any tier', () => {
     expect([book.code(PAGE), book.code(PAGE, 'browser')]).toEqual(['not-on-allow-list', 'ok']);
   });
 
-  test.each(['/a.JPG', '/get?file=1.tif', '/iiif/1/full/max/0/default', '/1/info.json', '/1.dzi', '/1/TileGroup0/0-0-0', '/iipsrv.fcgi?FIF=1', '/a%2Ejpg'])(
-    '%s is an image',
-    (path) => expect(ruleBook().code(`https://parish.example${path}`)).toBe('image-by-fetch'),
+  test.each([
+    '/a.JPG',
+    '/get?file=1.tif',
+    '/iiif/1/full/max/0/default',
+    '/1/info.json',
+    '/1.dzi',
+    '/1/TileGroup0/0-0-0',
+    '/iipsrv.fcgi?FIF=1',
+    '/a%2Ejpg',
+  ])('%s is an image', (path) =>
+    expect(ruleBook().code(`https://parish.example${path}`)).toBe('image-by-fetch'),
   );
 });
 
 describe("the user's own entries", () => {
-  const add = (book, entry, presence = 'nobody') => addOwnArchives({ ...book.scene, presence }, [ownEntryOf(entry)]);
+  const add = (book, entry, presence = 'nobody') =>
+    addOwnArchives({ ...book.scene, presence }, [ownEntryOf(entry)]);
 
   test('anyone may tighten with one', async () => {
     const book = ruleBook();
     await add(book, { host: 'data.matricula-online.eu', forbiddenPaths: ['/de/luxemburg/'] });
-    expect(book.verdict('data.matricula-online.eu/de/luxemburg/1')).toMatchObject({ code: 'forbidden-path', tier: 'allowed' });
+    expect(book.verdict('data.matricula-online.eu/de/luxemburg/1')).toMatchObject({
+      code: 'forbidden-path',
+      tier: 'allowed',
+    });
     await add(book, { host: 'Parish.Example', tier: 'manual' });
     expect(book.verdict(PAGE)).toMatchObject({ code: 'manual-only', source: { kind: 'own-list' } });
   });
 
-  const strict = { host: 'parish.example', tier: 'forbidden', browserOnly: true, pace: { seconds: 9, perHour: 9 }, forbiddenPaths: ['/a'], wholeBook: 'selected' };
+  const strict = {
+    host: 'parish.example',
+    tier: 'forbidden',
+    browserOnly: true,
+    pace: { seconds: 9, perHour: 9 },
+    forbiddenPaths: ['/a'],
+    wholeBook: 'selected',
+  };
   test.each([
     { tier: 'manual' },
     { browserOnly: undefined },
@@ -181,7 +226,9 @@ describe("the user's own entries", () => {
     const book = ruleBook();
     await add(book, strict);
     expect(book.code(PAGE)).toBe('forbidden');
-    await expect(dropOwnArchive({ ...book.scene, presence: 'nobody' }, strict.host)).rejects.toThrow('unattended');
+    await expect(dropOwnArchive({ ...book.scene, presence: 'nobody' }, strict.host)).rejects.toThrow(
+      'unattended',
+    );
     await dropOwnArchive({ ...book.scene, presence: 'human' }, strict.host);
     expect(book.code(PAGE)).toBe('ok');
   });

@@ -15,7 +15,11 @@ const NO_FACTS = { noted: [], robots: [], robotsUnreadable: false, refusedClient
 
 /** Judges a request that comes one second after another. */
 function verdictOf(url, way, { list = SHIPPED, facts = NO_FACTS, permission }) {
-  const knowledge = { list, factsOf: () => facts, registrableDomain: (host) => host.split('.').slice(-2).join('.') };
+  const knowledge = {
+    list,
+    factsOf: () => facts,
+    registrableDomain: (host) => host.split('.').slice(-2).join('.'),
+  };
   return decide({ url, way }, ({ host }) => ({
     standing: standingOf(host, knowledge),
     permission: permission && { way: permission, detail: 'readable' },
@@ -31,8 +35,22 @@ const maybe = (...values) => fc.constantFrom(undefined, ...values);
 const way = fc.constantFrom(...WAYS);
 const permission = maybe('slow', 'browser', 'manual');
 
-const HOSTS = ['a.example', 'www.a.example', 'img.a.example', 'mza.cz', 'data.matricula-online.eu', 'www.gda.bayern.de', 'archion.de'];
-const ROBOTS = ['Disallow: /', 'Disallow: /book', 'Crawl-delay: 20', 'Disallow: /\nAllow: /book', 'Disallow: /\nUser-agent: ClaudeBot'];
+const HOSTS = [
+  'a.example',
+  'www.a.example',
+  'img.a.example',
+  'mza.cz',
+  'data.matricula-online.eu',
+  'www.gda.bayern.de',
+  'archion.de',
+];
+const ROBOTS = [
+  'Disallow: /',
+  'Disallow: /book',
+  'Crawl-delay: 20',
+  'Disallow: /\nAllow: /book',
+  'Disallow: /\nUser-agent: ClaudeBot',
+];
 const tier = fc.constantFrom(...TIERS);
 const source = fc.oneof(
   fc.record({ noted: fc.record({ kind: fc.constantFrom('record', 'seen'), tier }) }),
@@ -55,28 +73,49 @@ function worldOf(sources) {
   const own = sources.flatMap(({ entry }) => (entry ? [{ ...entry, own: true }] : []));
   const facts = {
     noted: sources.flatMap(({ noted }) => noted ?? []),
-    robots: sources.flatMap(({ robots }) => (robots ? [readRobots(Buffer.from(`User-agent: *\n${robots}`), [])] : [])),
+    robots: sources.flatMap(({ robots }) =>
+      robots ? [readRobots(Buffer.from(`User-agent: *\n${robots}`), [])] : [],
+    ),
     robotsUnreadable: sources.some((each) => each.robotsUnreadable),
     refusedClient: sources.some((each) => each.refusedClient),
   };
-  return { list: indexArchives([...shipped.entries.filter(({ host }) => /mza|matricula|gda|archion/.test(host)), ...own]), facts };
+  return {
+    list: indexArchives([
+      ...shipped.entries.filter(({ host }) => /mza|matricula|gda|archion/.test(host)),
+      ...own,
+    ]),
+    facts,
+  };
 }
 
 test('adding a source never loosens a verdict, short of an entry that needs the human', () => {
-  const url = fc.tuple(fc.constantFrom(...HOSTS), fc.constantFrom('/', '/book/1', '/1.jpg')).map((parts) => parts.join(''));
+  const url = fc
+    .tuple(fc.constantFrom(...HOSTS), fc.constantFrom('/', '/book/1', '/1.jpg'))
+    .map((parts) => parts.join(''));
   const outcomes = new Set();
   fc.assert(
-    fc.property(fc.array(source, { maxLength: 3 }), source, url, way, permission, (sources, added, url, way, permission) => {
-      fc.pre(!added.entry || looseningFields(SHIPPED, undefined, added.entry, false).length === 0);
-      const [before, after] = [sources, [...sources, added]].map((each) => verdictOf(url, way, { ...worldOf(each), permission }));
-      outcomes.add(`${before.outcome} ${after.outcome}`);
-      expect(delayOf(after)).toBeGreaterThanOrEqual(delayOf(before));
-      expect(isStricter(before.tier, after.tier)).toBe(false);
-      expect(after.site).toBe(before.site);
-    }),
+    fc.property(
+      fc.array(source, { maxLength: 3 }),
+      source,
+      url,
+      way,
+      permission,
+      (sources, added, url, way, permission) => {
+        fc.pre(!added.entry || looseningFields(SHIPPED, undefined, added.entry, false).length === 0);
+        const [before, after] = [sources, [...sources, added]].map((each) =>
+          verdictOf(url, way, { ...worldOf(each), permission }),
+        );
+        outcomes.add(`${before.outcome} ${after.outcome}`);
+        expect(delayOf(after)).toBeGreaterThanOrEqual(delayOf(before));
+        expect(isStricter(before.tier, after.tier)).toBe(false);
+        expect(after.site).toBe(before.site);
+      },
+    ),
     { seed: 1, numRuns: 6000 },
   );
-  expect([...outcomes]).toEqual(expect.arrayContaining(['allow allow', 'allow wait', 'allow deny', 'wait deny']));
+  expect([...outcomes]).toEqual(
+    expect.arrayContaining(['allow allow', 'allow wait', 'allow deny', 'wait deny']),
+  );
 });
 
 const escaped = (character) => `%${character.charCodeAt(0).toString(16)}`;
@@ -96,11 +135,15 @@ const RESPELLINGS = [
   () => ({ fragment: '#top' }),
   ({ host }) => ({ host: host.toUpperCase() }),
   ({ host }) => ({ host: `${host.replace(/\.$/, '')}.` }),
-  ({ host }, n) => ({ host: nth(host, /[a-z]/g, n, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)) }),
+  ({ host }, n) => ({
+    host: nth(host, /[a-z]/g, n, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)),
+  }),
   ({ path }, n) => ({ path: nth(path, /(?<!%.?)[a-z]/g, n, escaped) }),
   ({ path }, n) => ({ path: nth(path, /[a-z]/g, n, (letter) => letter.toUpperCase()) }),
   ({ path }, n) => ({ path: nth(path, /\//g, n, () => ['//', '\\', '/./', '/x/../', '/x/%2e%2e/'][n % 5]) }),
-  ({ path }, n) => ({ path: nth(path, /(?<=[a-z]{2})\/(?!.*(?:\.\.|%2e))/gi, n, () => [';jsessionid=1/', '%2F', '%5c'][n % 3]) }),
+  ({ path }, n) => ({
+    path: nth(path, /(?<=[a-z]{2})\/(?!.*(?:\.\.|%2e))/gi, n, () => [';jsessionid=1/', '%2F', '%5c'][n % 3]),
+  }),
   ({ path }) => ({ path: path.replace(/(?<=[a-z])\/$/, '') }),
   ({ query }) => ({ query: `?lang=%zz${query.replace('?', '&')}` }),
 ];
@@ -109,10 +152,17 @@ test('no respelling of an address loosens its verdict', () => {
   const closedPaths = shipped.entries.flatMap(({ host, forbiddenPaths = [] }) =>
     forbiddenPaths.map((pattern) => [host, pattern.replaceAll('*', 'de').replace('$', '')]),
   );
-  const others = shipped.entries.flatMap(({ host }) => [[host, '/book/'], [host, '/scan/1.jpg']]);
+  const others = shipped.entries.flatMap(({ host }) => [
+    [host, '/book/'],
+    [host, '/scan/1.jpg'],
+  ]);
   const place = fc.oneof(fc.constantFrom(...closedPaths), fc.constantFrom(...others));
-  const steps = fc.array(fc.tuple(fc.constantFrom(...RESPELLINGS), fc.nat(50)), { minLength: 1, maxLength: 4 });
-  const written = ({ scheme, host, port, path, query, fragment }) => scheme + host + port + path + query + fragment;
+  const steps = fc.array(fc.tuple(fc.constantFrom(...RESPELLINGS), fc.nat(50)), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  const written = ({ scheme, host, port, path, query, fragment }) =>
+    scheme + host + port + path + query + fragment;
   fc.assert(
     fc.property(place, steps, way, permission, ([host, rest], steps, way, permission) => {
       const [path, query = ''] = rest.split(/(?=\?)/);
@@ -127,16 +177,34 @@ test('no respelling of an address loosens its verdict', () => {
 });
 
 test('fuzz: any text gets a verdict, and an address is read the same a second time', () => {
-  const piece = fc.constantFrom(...'/\\.:@?#%;[]* \t\0'.split(''), 'https://', 'mza.cz', '%2e', '%zz', '%ff', '..', 'ř', '\ud800', '。', 'xn--', '0x7f', '1');
+  const piece = fc.constantFrom(
+    ...'/\\.:@?#%;[]* \t\0'.split(''),
+    'https://',
+    'mza.cz',
+    '%2e',
+    '%zz',
+    '%ff',
+    '..',
+    'ř',
+    '\ud800',
+    '。',
+    'xn--',
+    '0x7f',
+    '1',
+  );
   fc.assert(
-    fc.property(fc.oneof(fc.string({ unit: piece, maxLength: 14 }), fc.string({ unit: 'binary' })), way, (text, way) => {
-      for (const url of [text, `https://${text}`]) {
-        const address = parseAddress(url);
-        expect(verdictOf(url, way, {}).code === 'bad-address').toBe(address === undefined);
-        if (address) expect(parseAddress(address.href)?.href).toBe(address.href);
-      }
-      expect(verdictOf(`https://familysearch.org/a${text}`, way, {}).code).toBe('forbidden');
-    }),
+    fc.property(
+      fc.oneof(fc.string({ unit: piece, maxLength: 14 }), fc.string({ unit: 'binary' })),
+      way,
+      (text, way) => {
+        for (const url of [text, `https://${text}`]) {
+          const address = parseAddress(url);
+          expect(verdictOf(url, way, {}).code === 'bad-address').toBe(address === undefined);
+          if (address) expect(parseAddress(address.href)?.href).toBe(address.href);
+        }
+        expect(verdictOf(`https://familysearch.org/a${text}`, way, {}).code).toBe('forbidden');
+      },
+    ),
     { seed: 3, numRuns: 4000 },
   );
 });

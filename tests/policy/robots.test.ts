@@ -9,21 +9,29 @@ import { disallowingRule, groupsFor, NO_ROBOTS, readRobots, robotsClosingRule } 
 const CASES = new URL('../../../shared/data/robots-cases.json', import.meta.url);
 
 const read = (text, encoding = 'utf8') => readRobots(Buffer.from(text, encoding), []);
-const closes = (text, path) => robotsClosingRule(read(text), parseAddress(`https://a.example${path}`)) !== undefined;
+const closes = (text, path) =>
+  robotsClosingRule(read(text), parseAddress(`https://a.example${path}`)) !== undefined;
 
-test.skipIf(!existsSync(CASES))("Google's standard cases pass, but for three that differ from RFC 9309", () => {
-  const outcomes = JSON.parse(readFileSync(CASES, 'utf8')).flatMap(({ topic, robotsBase64, cases }) => {
-    const file = parseRobotsFile(Buffer.from(robotsBase64, 'base64'));
-    return cases.filter(({ googleOnly }) => !googleOnly).map(({ url, agent, allowed }) => {
-      const rules = groupsFor(file, [agent.toLowerCase()]).flatMap((group) => group.rules);
-      const { path, query } = parseAddress(url);
-      return { topic, url, agrees: (disallowingRule(rules, path + query) === undefined) === allowed };
+test.skipIf(!existsSync(CASES))(
+  "Google's standard cases pass, but for three that differ from RFC 9309",
+  () => {
+    const outcomes = JSON.parse(readFileSync(CASES, 'utf8')).flatMap(({ topic, robotsBase64, cases }) => {
+      const file = parseRobotsFile(Buffer.from(robotsBase64, 'base64'));
+      return cases
+        .filter(({ googleOnly }) => !googleOnly)
+        .map(({ url, agent, allowed }) => {
+          const rules = groupsFor(file, [agent.toLowerCase()]).flatMap((group) => group.rules);
+          const { path, query } = parseAddress(url);
+          return { topic, url, agrees: (disallowingRule(rules, path + query) === undefined) === allowed };
+        });
     });
-  });
-  const differing = outcomes.filter(({ agrees }) => !agrees);
-  expect(differing).toEqual(Array(3).fill(expect.objectContaining({ topic: expect.stringContaining('non-ascii-paths') })));
-  expect(outcomes.length - differing.length).toBe(121);
-});
+    const differing = outcomes.filter(({ agrees }) => !agrees);
+    expect(differing).toEqual(
+      Array(3).fill(expect.objectContaining({ topic: expect.stringContaining('non-ascii-paths') })),
+    );
+    expect(outcomes.length - differing.length).toBe(121);
+  },
+);
 
 test.each([
   ['/secret/', '/%73ecret/a'],
@@ -33,15 +41,23 @@ test.each([
   ['/a[1]|b', '/a[1]|b'],
   ['/*?', '/a?'],
   ['/kněží', '/kn%C4%9B%C5%BE%C3%AD'],
-])('Disallow: %s closes %s', (rule, path) => expect(closes(`User-agent: *\nDisallow: ${rule}`, path)).toBe(true));
+])('Disallow: %s closes %s', (rule, path) =>
+  expect(closes(`User-agent: *\nDisallow: ${rule}`, path)).toBe(true),
+);
 
 test('a Crawl-delay between two agent lines binds both', () => {
-  expect(read('User-agent: *\nCrawl-delay: 2,5\nUser-agent: other\nDisallow: /a').crawlDelaySeconds).toBe(2.5);
+  expect(read('User-agent: *\nCrawl-delay: 2,5\nUser-agent: other\nDisallow: /a').crawlDelaySeconds).toBe(
+    2.5,
+  );
 });
 
 test('a closure with an exception closes paths, not the site', () => {
   const text = 'User-agent: *\nDisallow: /\nAllow: /open/';
-  expect([read(text).closesSite, closes(text, '/open/1'), closes(text, '/other')]).toEqual([false, false, true]);
+  expect([read(text).closesSite, closes(text, '/open/1'), closes(text, '/other')]).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });
 
 test.each([
@@ -61,28 +77,60 @@ test('50 MB, an HTML page and a pattern with 1,000 stars each get their answer',
   expect(closes(`User-agent: *\n${'Disallow: /closed/\n'.repeat(2_700_000)}`, '/closed/1')).toBe(true);
   expect(read(`<!doctype html><title>Home</title>${'<p>user-agent'.repeat(50_000)}`)).toEqual(NO_ROBOTS);
   const stars = `User-agent: *\nDisallow: /${'*a'.repeat(1000)}*b$`;
-  expect([closes(stars, `/${'a'.repeat(5000)}`), closes(stars, `/${'a'.repeat(5000)}b`)]).toEqual([false, true]);
+  expect([closes(stars, `/${'a'.repeat(5000)}`), closes(stars, `/${'a'.repeat(5000)}b`)]).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test('patterns match as the regular expressions that they stand for', () => {
   const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 8 });
   fc.assert(
-    fc.property(text('a', 'b', '/', '*'), fc.constantFrom('', '$'), text('a', 'b', '/'), (pattern, end, path) => {
-      expect(matchesPattern(pattern + end, path)).toBe(new RegExp(`^${pattern.replaceAll('*', '.*')}${end}`).test(path));
-    }),
+    fc.property(
+      text('a', 'b', '/', '*'),
+      fc.constantFrom('', '$'),
+      text('a', 'b', '/'),
+      (pattern, end, path) => {
+        expect(matchesPattern(pattern + end, path)).toBe(
+          new RegExp(`^${pattern.replaceAll('*', '.*')}${end}`).test(path),
+        );
+      },
+    ),
     { seed: 1, numRuns: 3000 },
   );
 });
 
 test('fuzz: any bytes are read, and rules added to a group that only closes open nothing', () => {
-  const piece = fc.constantFrom('User-agent:', 'Disallow:', 'Crawl-delay:', '*', '$', '/', '%', '%2f', 'é', '\n', '\r', '#', '\0', ' ', '-1', '1e999', 'ClaudeBot');
+  const piece = fc.constantFrom(
+    'User-agent:',
+    'Disallow:',
+    'Crawl-delay:',
+    '*',
+    '$',
+    '/',
+    '%',
+    '%2f',
+    'é',
+    '\n',
+    '\r',
+    '#',
+    '\0',
+    ' ',
+    '-1',
+    '1e999',
+    'ClaudeBot',
+  );
   fc.assert(
-    fc.property(fc.uint8Array({ maxLength: 200 }), fc.string({ unit: piece, maxLength: 40 }), (bytes, noise) => {
-      expect(readRobots(bytes, []).crawlDelaySeconds).toBe(0);
-      const text = `User-agent: *\nDisallow: /secret\n${noise}`;
-      expect(closes(text, '/secret/1')).toBe(true);
-      expect(read(text).crawlDelaySeconds).toSatisfy((seconds) => seconds >= 0 && seconds <= 86_400);
-    }),
+    fc.property(
+      fc.uint8Array({ maxLength: 200 }),
+      fc.string({ unit: piece, maxLength: 40 }),
+      (bytes, noise) => {
+        expect(readRobots(bytes, []).crawlDelaySeconds).toBe(0);
+        const text = `User-agent: *\nDisallow: /secret\n${noise}`;
+        expect(closes(text, '/secret/1')).toBe(true);
+        expect(read(text).crawlDelaySeconds).toSatisfy((seconds) => seconds >= 0 && seconds <= 86_400);
+      },
+    ),
     { seed: 2, numRuns: 1500 },
   );
 });

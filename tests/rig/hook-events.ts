@@ -11,7 +11,12 @@ export function recorded(name, changes = {}) {
 let uses = 0;
 
 export function before(tool_name, tool_input, changes = {}) {
-  return recorded('PreToolUse.WebFetch', { tool_name, tool_input, tool_use_id: `toolu_${++uses}`, ...changes });
+  return recorded('PreToolUse.WebFetch', {
+    tool_name,
+    tool_input,
+    tool_use_id: `toolu_${++uses}`,
+    ...changes,
+  });
 }
 
 export function after(event, tool_response) {
@@ -26,7 +31,8 @@ export function gistOf(answer) {
 
 /** Runs the built hook on a scratch computer, and insists on the client's contract. */
 export async function runHook(computer, event, { args = [], ...options } = {}) {
-  const input = typeof event === 'string' ? event : JSON.stringify({ ...event, cwd: options.cwd ?? computer.cwd });
+  const input =
+    typeof event === 'string' ? event : JSON.stringify({ ...event, cwd: options.cwd ?? computer.cwd });
   const result = await computer.run(['hook', ...args], { ...options, input });
   if (result.code !== 0 || result.stderr !== '') throw new Error(`The hook failed: ${result.stderr}`);
   const answer = result.stdout === '' ? undefined : result.json.hookSpecificOutput;
