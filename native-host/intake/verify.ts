@@ -1,11 +1,23 @@
 import { MAX_SCAN_BYTES, MAX_SCAN_PIXELS } from '../../policy/detail.ts';
 import type { Size } from '../../policy/detail.ts';
 import type { Sharp, SharpOptions } from 'sharp';
+import { messageOf } from '../../protocol/errors.ts';
+import { isWrittenToItsEnd } from './file-end.ts';
 import { kindOf } from './file-kind.ts';
 import type { ImageKind } from './file-kind.ts';
 import { Refusal } from './refusal.ts';
 
 const THUMBNAIL_SIDE = 160;
+/** The JPEG decoder only warns of these, and paints the rest grey. Its other warnings are about trifles. */
+const LOST_PIXELS = /premature end|bad (?:huffman|arithmetic) code|instead of RST/i;
+
+const READ_AS: Record<ImageKind, SharpOptions> = {
+  jpg: { failOn: 'warning' },
+  png: {},
+  tif: {},
+  webp: { pages: -1 },
+  gif: { pages: -1 },
+};
 
 /** An image that has been decoded to its end. */
 export interface Scan extends Size {
@@ -33,12 +45,14 @@ export async function decoding<T>(
   const { default: sharp } = await import('sharp');
   sharp.cache(false);
   try {
-    const image = sharp(bytes, { ...options, failOn: 'error', limitInputPixels: false });
+    const image = sharp(bytes, { failOn: 'error', ...options, limitInputPixels: false });
     const { autoOrient: size } = await image.metadata();
     checkPixels(size);
     return await work(image, size);
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal('damaged');
+    if (error instanceof Refusal) throw error;
+    if (options.failOn !== 'warning' || LOST_PIXELS.test(messageOf(error))) throw new Refusal('damaged');
+    return decoding(bytes, { ...options, failOn: 'error' }, work);
   }
 }
 
@@ -47,9 +61,9 @@ export async function verifyImage(bytes: Buffer): Promise<Scan> {
   checkLength(bytes.length);
   const extension = kindOf(bytes);
   if (extension === 'pdf') throw new Refusal('unsupported-format', { format: 'PDF' });
-  const everyFrame = extension === 'gif' || extension === 'webp' ? { pages: -1 } : {};
+  if (!isWrittenToItsEnd(bytes, extension)) throw new Refusal('damaged');
   // Making the thumbnail reads every row, so one pass does for both.
-  return decoding(bytes, everyFrame, async (image, { width, height }) => {
+  return decoding(bytes, READ_AS[extension], async (image, { width, height }) => {
     const small = image.autoOrient().resize(THUMBNAIL_SIDE, THUMBNAIL_SIDE, { fit: 'inside' });
     const thumbnail = await small.flatten({ background: 'white' }).jpeg({ quality: 70 }).toBuffer();
     return { bytes, extension, width, height, thumbnail };

@@ -87,7 +87,11 @@ export class Research {
 
   /** The absolute form of a stored path. A database from elsewhere cannot point out of its folder. */
   path(stored: string): string {
-    return join(this.dir, ...stored.split(/[/\\]/).filter((part) => part !== '..'));
+    const within = (path: string): string => join(this.dir, ...path.split(/[/\\]/).filter((part) => part !== '..'));
+    // A copy by way of a Mac may spell an accent as a letter and a mark.
+    const decomposed = stored.normalize('NFD');
+    const respelt = decomposed !== stored && !existsSync(within(stored)) && existsSync(within(decomposed));
+    return within(respelt ? decomposed : stored);
   }
 
   /** Tells the computer which sites this research records. */
