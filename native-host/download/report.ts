@@ -5,7 +5,10 @@ import type { Research } from '../research/research.ts';
 import type { Downloaded } from './downloader.ts';
 
 /** A run that failed midway is an error that also says what came. */
-export function downloadReport(research: Research, { missing, failure, ...filing }: Downloaded): Output {
+export function downloadReport(
+  research: Research,
+  { missing, failure, ...filing }: Downloaded,
+): Output & { json: object } {
   const { json, lines } = filingReport(research, filing);
   const filed = { taken: json.taken, refused: json.refused, woken: json.woken, missing };
   if (!failure) return { json: filed, lines };

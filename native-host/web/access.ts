@@ -6,8 +6,8 @@ import type { Change } from '../../protocol/consent.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import { FOLDER_MODES } from '../../protocol/web-settings.ts';
 import type { WebFolder, WebSettings } from '../../protocol/web-settings.ts';
+import type { Confirm } from '../research/answers.ts';
 import type { Research } from '../research/research.ts';
-import type { Confirm } from './errand.ts';
 import { folderAbove, webFoldersOf } from './folders.ts';
 import { getConnection } from './search/connections.ts';
 

@@ -1,11 +1,8 @@
-import type { Change } from '../../protocol/consent.ts';
+import { confirmerOf } from '../cli/confirmer.ts';
 import type { Context } from '../cli/context.ts';
-import { requireHuman } from '../consent/ask-human.ts';
 import type { Scene } from '../guard/scene.ts';
+import type { Confirm } from '../research/answers.ts';
 import type { Research } from '../research/research.ts';
-
-/** Returns if the human agrees, and fails otherwise. */
-export type Confirm = (changes: Change[]) => Promise<void>;
 
 /** What a fetch, a search or a download works with. */
 export interface Errand {
@@ -21,7 +18,7 @@ export function errandOf(context: Context, signal?: AbortSignal): Errand {
   return {
     research: context.research(),
     scene: { ...context.scene(), canAsk: context.presence !== 'nobody' },
-    confirm: (changes) => requireHuman(context, changes),
+    confirm: confirmerOf(context),
     progress: (line) => context.progress(line),
     signal,
   };

@@ -2,13 +2,12 @@ import { Option } from '@commander-js/extra-typings';
 import { usageError } from '../../../../protocol/errors.ts';
 import { FOLDER_MODES } from '../../../../protocol/web-settings.ts';
 import type { WebSettings } from '../../../../protocol/web-settings.ts';
-import { requireHuman } from '../../../consent/ask-human.ts';
 import { commaList } from '../../../store/settings.ts';
 import { changeWebAccess, removeWebAccess, webSettingsOf } from '../../../web/access.ts';
-import type { Confirm } from '../../../web/errand.ts';
 import { realFolder, webFoldersOf } from '../../../web/folders.ts';
 import { findConnection } from '../../../web/search/connections.ts';
 import type { Define } from '../../command.ts';
+import { confirmerOf } from '../../confirmer.ts';
 import { table } from '../../output.ts';
 
 const ON_OFF = ['on', 'off'] as const;
@@ -44,7 +43,7 @@ export default ((command, run) =>
     .action(({ remove, ...options }) =>
       run(async (context) => {
         const research = context.research();
-        const confirm: Confirm = (changes) => requireHuman(context, changes);
+        const confirm = confirmerOf(context);
         const { sites, connection, folder, mode = 'write' } = options;
         const wish: Partial<WebSettings> = {};
         for (const key of ['fetch', 'askFetch', 'search', 'askSearch'] as const)

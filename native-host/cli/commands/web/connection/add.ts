@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers';
-import { Argument, Option } from '@commander-js/extra-typings';
+import { Option } from '@commander-js/extra-typings';
 import { StromError, usageError } from '../../../../../protocol/errors.ts';
 import { PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../../protocol/web-settings.ts';
-import { requireHuman } from '../../../../consent/ask-human.ts';
 import { decodePage } from '../../../../web/charset.ts';
 import {
   checkedConnection,
@@ -11,6 +10,7 @@ import {
   storeConnection,
 } from '../../../../web/search/connections.ts';
 import type { Define } from '../../../command.ts';
+import { confirmerOf } from '../../../confirmer.ts';
 
 async function readKey(service: string): Promise<string> {
   if (!process.stdin.isTTY) return decodePage(await buffer(process.stdin));
@@ -23,27 +23,31 @@ async function readKey(service: string): Promise<string> {
 export default ((command, run) =>
   command
     .description('add a connection to a search service; the key is read from a prompt or stdin')
-    .addArgument(new Argument('<provider>', 'the service').choices(SEARCH_PROVIDERS))
+    .argument('<provider>', SEARCH_PROVIDERS.join(' or '))
     .option('--id <id>', "its name (default: the provider's)")
     .option('--language <code>', 'the language of the results, such as de (default: en)')
     .option('--region <code>', 'the region of the results, such as de (default: us)')
     .option('--replace', 'change the connection of that name (the human only)')
     // Known only so that the error for an unknown option does not print the key.
     .addOption(new Option('--key <key>').hideHelp())
-    .action((provider, options) =>
+    .action((service, options) =>
       run(async (context) => {
         const { machine } = context;
         if (options.key !== undefined) {
           const hint = 'Leave it out, and paste the key at the prompt or pipe it in.';
           throw usageError('A key is never taken as an argument, where other programs can read it.', hint);
         }
+        // The word is not repeated, since it may be a key in the wrong place.
+        const provider = SEARCH_PROVIDERS.find((name) => name === service.toLowerCase());
+        if (!provider)
+          throw usageError('That search service is not known.', `Name ${SEARCH_PROVIDERS.join(' or ')}.`);
         const id = options.id ?? (options.replace ? provider : freeConnectionId(machine, provider));
         const earlier = options.replace ? findConnection(machine, id.toLowerCase()) : undefined;
         const { language = earlier?.language ?? 'en', region = earlier?.region ?? 'us' } = options;
         const wished = checkedConnection({ id, provider, language, region });
         const key = await readKey(PROVIDER_NAMES[provider]);
         if (earlier)
-          await requireHuman(context, [
+          await confirmerOf(context)([
             { topic: 'setting', subject: `web connection ${id}`, value: provider },
           ]);
         const connection = storeConnection(machine, wished, key, earlier !== undefined);

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { failureOf } from '../../protocol/errors.ts';
+import { VERSION } from '../../protocol/identity.ts';
+import { Context } from '../cli/context.ts';
+import type { Answer, Call, Tool } from './tool.ts';
+import { check } from './tools/check.ts';
+import { download } from './tools/download.ts';
+import { fetch } from './tools/fetch.ts';
+import { save } from './tools/save.ts';
+import { search } from './tools/search.ts';
+import { view } from './tools/view.ts';
+import { wait } from './tools/wait.ts';
+
+/** None of them loosens a rule. */
+const TOOLS: Tool[] = [check, fetch, search, save, view, download, wait];
+
+const INSTRUCTIONS =
+  "These tools reach online archives within each archive's rules. A refusal says why and what to do next; follow it, and never go round it. " +
+  'Tasks and books are kept with the strom command; see: strom guide';
+
+/** Each call opens the stores afresh, since the human may have changed anything in between. */
+async function answer(tool: Tool, input: Record<string, unknown>, call: Call): Promise<CallToolResult> {
+  let answered: Answer;
+  try {
+    answered = await tool.work(input, call);
+  } catch (error) {
+    answered = { json: { status: 'error', ...failureOf(error) }, failed: true };
+  } finally {
+    call.context.close();
+  }
+  const { json, more = [], failed = false } = answered;
+  return { content: [{ type: 'text', text: JSON.stringify(json) }, ...more], isError: failed };
+}
+
+/** Serves on stdin and stdout until the client leaves. */
+export async function serveMcp(research: string | undefined): Promise<void> {
+  // Whoever calls is an agent, and its limits hold even if its client names no session.
+  process.env.STROM_SESSION ??= `mcp-${randomUUID()}`;
+  const server = new McpServer({ name: 'strom-guard', version: VERSION }, { instructions: INSTRUCTIONS });
+  for (const tool of TOOLS) {
+    const annotations = { readOnlyHint: tool.readOnly === true, destructiveHint: false };
+    server.registerTool(
+      tool.name,
+      { description: tool.description, inputSchema: tool.input, annotations },
+      (input, request) => {
+        const progressToken = request._meta?.progressToken;
+        let steps = 0;
+        const progress = (message: string): void => {
+          if (progressToken === undefined) return;
+          const params = { progressToken, progress: ++steps, message };
+          request.sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
+        };
+        return answer(tool, input, {
+          context: new Context({ json: true, research }),
+          signal: request.signal,
+          progress,
+        });
+      },
+    );
+  }
+  await server.connect(new StdioServerTransport());
+  await once(process.stdin, 'end');
+  await server.close();
+}

@@ -1,0 +1,84 @@
+import sharp from 'sharp';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { writeSetting } from '../../native-host/store/settings.ts';
+import { GOOD_KEY } from '../practice/search-services.ts';
+import { mcpClient } from '../rig/mcp-client.ts';
+import { BOOKS, onlineResearch } from '../rig/online-research.ts';
+
+let online;
+beforeAll(async () => (online = await onlineResearch()));
+afterAll(() => online.close());
+
+const sizeOf = async ({ data }) => {
+  const { width, height } = await sharp(Buffer.from(data, 'base64')).metadata();
+  return [width, height];
+};
+
+test('the official client lists and calls each tool', async () => {
+  const { computer } = online;
+  const client = await mcpClient(computer);
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual([
+    'check',
+    'fetch',
+    'search',
+    'save',
+    'view',
+    'download',
+    'wait',
+  ]);
+
+  expect((await client.call('check', { url: 'familysearch.org' })).json).toMatchObject({
+    outcome: 'deny',
+    code: 'forbidden',
+  });
+  const page = await client.call('fetch', { url: 'https://blog.example/anna' });
+  expect([page.json.title, page.more[0].text]).toEqual([
+    'Practice archive',
+    expect.stringContaining('/anna'),
+  ]);
+
+  expect(await client.call('search', { query: 'Anna' })).toMatchObject({
+    isError: true,
+    json: { code: 'no-connection' },
+  });
+  await computer.run(['web', 'connection', 'add', 'staan'], { input: GOOD_KEY });
+  await computer.terminal(['web', 'config', '--connection', 'staan']);
+  expect((await client.call('search', { query: 'Anna' })).json.results).toHaveLength(3);
+
+  expect((await client.call('wait', { task: 'T1', images: 'B1:4-5' })).json.state).toBe('waiting');
+  const heard = [];
+  const got = await client.call(
+    'download',
+    { task: 'T1', from: `https://${BOOKS}/manifest` },
+    { onprogress: ({ message }) => heard.push(message) },
+  );
+  expect(got.json).toMatchObject({ taken: [{ image: '4' }, { image: '5' }], woken: ['T0001'] });
+  expect([heard.at(-1), await sizeOf(got.more[0])]).toEqual(['Downloading image 5 (2 of 2)', [600, 400]]);
+
+  const part = await client.call('view', { image: 'B1:5', region: '0,0,200,100', rotate: 90 });
+  expect(await sizeOf(part.more[0])).toEqual([100, 200]);
+  // With a browser it is called in tests/browser/mcp-save.test.ts.
+  const saved = await client.call('save', { task: 'T1', image: 6 });
+  expect(saved).toMatchObject({
+    isError: true,
+    json: (await computer.agent('media', 'save', 'T1', '--image', '6')).json,
+  });
+});
+
+test('no tool gets round a limit, a folder or a page check', async () => {
+  const { computer, machine, archive } = online;
+  writeSetting(machine, 'web.perHost', 1);
+  const client = await mcpClient(computer, { STROM_NONINTERACTIVE: '1' });
+  await client.call('fetch', { url: 'once.example/1' });
+  expect((await client.call('fetch', { url: 'once.example/2' })).json.code).toBe('session-limit');
+  expect(archive.requests('once.example', /\d/)).toHaveLength(1);
+  expect((await client.call('fetch', { url: 'blog.example', to: computer.dir })).json.code).toBe(
+    'needs-human',
+  );
+  await client.call('wait', { task: 'T1', check: 'https://blog.example/terms' });
+  expect((await client.call('wait', { task: 'T1', images: 'B1:4' })).json.code).toBe('needs-human');
+  expect(await client.callTool({ name: 'check', arguments: { url: 'a.example', robots: '' } })).toMatchObject(
+    { isError: true },
+  );
+});

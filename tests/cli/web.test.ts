@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { pageJpeg } from '../practice/iiif-book.ts';
+import { GOOD_KEY } from '../practice/search-services.ts';
+import { AGENT } from '../rig/computer.ts';
+import { BOOKS, onlineResearch } from '../rig/online-research.ts';
+import { until } from '../rig/until.ts';
+
+let archive, computer, machine, close;
+beforeAll(async () => ({ archive, computer, machine, close } = await onlineResearch({ seconds: 0.5 })));
+afterAll(() => close());
+
+test('web fetch goes over HTTPS, says who it is, and prints where the page and its text are', async () => {
+  const { stdout } = await computer.run(['web', 'fetch', 'blog.example/a/b?c'], { env: AGENT });
+  const [, path, textPath] = /File: (.*)\nText: (.*)/.exec(stdout);
+  expect(path).toBe(join(computer.cwd, 'web/blog.example/a/b'));
+  expect(readFileSync(textPath, 'utf8')).toBe('# Practice archive\n\n/a/b?c\n');
+  expect(archive.log.at(-1)).toMatchObject({
+    secure: true,
+    headers: { 'user-agent': expect.stringMatching(/^strom\//) },
+  });
+  expect(await computer.agent('web', 'fetch', 'blog.example/scan.jpg')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('image-by-fetch'),
+  });
+});
+
+test('a key comes from stdin or a prompt, and is never printed', async () => {
+  const said = [
+    await computer.run(['web', 'connection', 'add', 'brave', '--json'], { input: `\ufeff${GOOD_KEY}\r\n` }),
+  ];
+  expect(said[0].json).toEqual({ id: 'brave', provider: 'brave', language: 'en', region: 'us' });
+
+  const prompt = computer.terminal([
+    'web',
+    'connection',
+    'add',
+    'staan',
+    '--language',
+    'de',
+    '--region',
+    'de',
+  ]);
+  let shown = '';
+  prompt.child.stdout.on('data', (text) => (shown += text));
+  await until(() => /Staan/.test(shown.replace(/[^A-Za-z]/g, '')), 'the prompt');
+  prompt.child.stdin.write(`${GOOD_KEY}\r`);
+  said.push(await prompt, await computer.terminal(['web', 'config', '--connection', 'staan']));
+  said.push(await computer.agent('web', 'search', 'Anna', 'Novák'));
+  expect(said.at(-1).json.results[0]).toMatchObject({ tier: 'allowed' });
+  expect((await computer.agent('web', 'search', 'hurry')).code).toBe(7);
+
+  for (const args of [
+    ['list'],
+    ['add', 'brave', `--key=${GOOD_KEY}`],
+    ['add', 'brave', GOOD_KEY],
+    ['add', GOOD_KEY],
+    ['remove', 'staan'],
+  ])
+    said.push(await computer.agent('web', 'connection', ...args));
+  expect(said.slice(-5).map(({ code }) => code)).toEqual([0, 2, 2, 2, 0]);
+  expect((await computer.ok('web', 'config')).connectionMissing).toBe(true);
+  expect(said.map(({ stdout, stderr }) => stdout + stderr).join()).not.toContain(GOOD_KEY);
+});
+
+test('the agent narrows web access, and only the human widens or removes it', async () => {
+  const narrowed = await computer.agent(
+    'web',
+    'config',
+    '--sites',
+    'Blog.example, *.example.org',
+    '--ask-fetch',
+    'on',
+  );
+  expect(narrowed.json).toMatchObject({ sites: ['blog.example', '*.example.org'], askFetch: true });
+  for (const args of [
+    ['config', '--sites', 'all'],
+    ['config', '--remove'],
+    ['fetch', 'blog.example'],
+  ])
+    expect((await computer.agent('web', ...args)).code).toBe(4);
+  await computer.terminal(['web', 'config', '--remove']);
+  expect(await computer.ok('web', 'config')).toMatchObject({
+    fetch: false,
+    search: false,
+    sites: [],
+    connection: null,
+  });
+});
+
+test.each([
+  ['SIGKILL', 1],
+  ['SIGINT', 11],
+])('a download ended by %s resumes with no image requested twice', async (signal, first) => {
+  archive.log.length = 0;
+  const args = [
+    'media',
+    'fetch',
+    'T1',
+    '--images',
+    `B1:${first}-${first + 3}`,
+    '--from',
+    `https://${BOOKS}/manifest`,
+  ];
+  const run = computer.run([...args, '--json'], { env: AGENT });
+  archive.route(BOOKS, new RegExp(`^/iiif/p${first + 1}/`), async (request, response) => {
+    // This holds the run before the third image, however busy the computer is.
+    storeSiteLimits(machine, BOOKS, { seconds: 600 });
+    const jpeg = await pageJpeg(first + 1);
+    response.write(jpeg.subarray(0, 1000));
+    if (signal === 'SIGINT') run.child.kill(signal);
+    response.end(jpeg.subarray(1000));
+  });
+  if (signal === 'SIGKILL') {
+    await until(async () => (await computer.ok('media', 'list')).length === 2, 'two images');
+    run.child.kill(signal);
+  }
+  expect((await run).code).not.toBe(0);
+
+  storeSiteLimits(machine, BOOKS, { seconds: 0.5 });
+
+  // As if the ten minutes for which a killed run had booked its next slot had passed.
+
+  machine.db.run("DELETE FROM ledger WHERE state = 'reserved'");
+  const { taken } = (await computer.agent(...args)).json;
+  for (const { image, path } of taken) expect(readFileSync(path).equals(await pageJpeg(image))).toBe(true);
+  const asked = archive.requests(BOOKS, /^\/(iiif|manifest)/);
+  expect([taken.length, asked.length, new Set(asked.map(({ path }) => path)).size]).toEqual([4, 5, 5]);
+  for (const [index, { time }] of asked.slice(1).entries())
+    expect(time - asked[index].time).toBeGreaterThanOrEqual(500);
+});
