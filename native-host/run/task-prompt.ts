@@ -23,7 +23,7 @@ export function taskPrompt(plan: TaskPlan, withChrome: boolean): string {
     `Begin with: strom task show ${id} (its notes say what has come since, and what was searched), and read: strom guide`,
     ...wayLines(plan).map((line) => `Way: ${line}.`),
     withChrome
-      ? 'You have Chrome. If it is not connected or does not draw the tab, note that on the task and stop.'
+      ? 'You have Chrome. If it is not connected, or on a second try still does not draw the tab, note that on the task and stop.'
       : 'You have no browser in this session.',
     'Nobody is at the computer: ask nothing and seek no permission. Run each strom command by itself, without pipes.',
     ...BY_TYPE[plan.task.type](id),
