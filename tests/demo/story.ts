@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { checkMarks } from '../practice/scans.ts';
 import { mountViewers, tiledScan, wholeScan } from '../practice/viewers.ts';
-import { sleep, until } from '../rig/until.ts';
+import { sleep } from '../rig/until.ts';
 
 export const HOST = 'registers.archive.test';
 const SITE = `https://${HOST}`;
@@ -97,11 +97,14 @@ export async function tellStory(stage, tell, { watched }) {
   tell.step('A tiled image is gathered through the viewer and stitched');
   const tiled = await save(41);
   tell.holds(tiled.path !== undefined, tiled.message ?? `It has ${tiled.width} × ${tiled.height} pixels.`);
-  const wrong = await checkMarks(readFileSync(tiled.path), tiledScan(41));
-  tell.holds(wrong.length === 0, 'Every tile is in its place.');
+  const { marks, wrong } = await checkMarks(readFileSync(tiled.path), tiledScan(41));
+  tell.holds(
+    marks > 0 && wrong.length === 0,
+    `Of its ${marks} test marks, ${marks - wrong.length} are in their place.`,
+  );
 
   tell.step('The task returns by itself');
-  const task = await until(() => computer.ok('task', 'show', 'T1'));
+  const task = await computer.ok('task', 'show', 'T1');
   tell.holds(task.state === 'open', `It is open again, with the note: ${task.notes.at(-1)?.text}`);
   return [whole, tiled];
 }

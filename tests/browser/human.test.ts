@@ -1,0 +1,182 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { NATIVE_HOST_NAME } from '../../protocol/identity.ts';
+import { guardStage } from '../rig/guard-stage.ts';
+import { sleep, until } from '../rig/until.ts';
+
+const HOME = `<a id=link href=/secret/link>link</a> <a id=middle href=/secret/middle>middle</a>
+  <a id=blank target=_blank href=/secret/blank>blank</a> <img src=/secret/scan.jpg>
+  <form method=post target=_blank action=/secret/search><input name=name value=Novák><button id=search>Search</button></form>
+  <form method=post action=/secret/login><input name=user value=anna><button id=login>Log in</button></form>`;
+
+const stage = guardStage();
+
+/** The strictest of archives, which the human may use all the same. */
+async function closedSite() {
+  const site = await stage.site({ tier: 'forbidden', pace: { seconds: 60 } });
+  site.page('/secret/home', HOME);
+  site.route(/^\/secret\/login/, (_, response) => {
+    response
+      .writeHead(303, { location: '/secret/home?again', 'set-cookie': 'login=1; SameSite=Strict' })
+      .end();
+  });
+  return site;
+}
+
+async function openAsHuman(url) {
+  const page = await stage.humanTab(url);
+  await until(
+    async () => (await page.evaluate('document.readyState === "complete" && location.href')) === url,
+    url,
+  );
+  return page;
+}
+
+/** Uses the archive in every ordinary way, and checks what it received. */
+async function browse() {
+  const site = await closedSite();
+  const arrived = (path) =>
+    until(() => site.requests(new RegExp(`^/secret/${path}`)).find((each) => each.status), path);
+  const page = await openAsHuman(site.url('/secret/home'));
+  await page.click('#login');
+  await until(
+    async () => (await page.evaluate('document.readyState === "complete" && location.search')) === '?again',
+  );
+  for (const [selector, options] of [['#middle', { button: 'middle' }], ['#blank'], ['#search']]) {
+    await page.send('Page.bringToFront');
+    await page.click(selector, options);
+    await arrived(selector.slice(1));
+  }
+  await page.send('Page.bringToFront');
+  await page.click('#link');
+
+  expect(await arrived('login')).toMatchObject({ method: 'POST', body: 'user=anna' });
+  expect(await arrived('search')).toMatchObject({
+    method: 'POST',
+    body: 'name=Nov%C3%A1k',
+    headers: { cookie: 'login=1' },
+  });
+  expect((await arrived('link')).headers).toMatchObject({
+    referer: site.url('/secret/home?again'),
+    cookie: 'login=1',
+  });
+  for (const path of ['middle', 'blank']) expect((await arrived(path)).headers.cookie).toBe('login=1');
+  expect(site.requests(/scan|middle|blank/).map((each) => each.path)).toEqual(
+    ['scan.jpg', 'scan.jpg', 'middle', 'blank'].map((name) => `/secret/${name}`),
+  );
+  expect([...site.ledger(), ...site.refusals(), ...site.requests(/robots/)]).toEqual([]);
+  return site;
+}
+
+async function sessionRules() {
+  const worker = await stage.worker();
+  return worker.evaluate(() => chrome.declarativeNetRequest.getSessionRules()).finally(worker.detach);
+}
+
+/** Kills the host and keeps Chrome from starting another while the work runs. */
+async function withoutHost(work) {
+  const manifest = join(stage.profile, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`);
+  renameSync(manifest, `${manifest}.away`);
+  try {
+    await work(() => process.kill(stage.hostPid(), 'SIGKILL'));
+  } finally {
+    renameSync(`${manifest}.away`, manifest);
+    // The agent's next page makes the extension try at once.
+    await stage.agent.open('https://www.archion.de/');
+    await stage.connected();
+  }
+}
+
+describe('with no agent active', () => {
+  test("no rule touches the human's tabs", async () => {
+    const site = await browse();
+    expect(site.requests(/middle/)[0].headers.referer).toBe(site.url('/secret/home?again'));
+    const touching = (await sessionRules()).filter(
+      ({ action, condition }) => action.type !== 'allow' && !condition.initiatorDomains,
+    );
+    expect(touching).toEqual([]);
+  });
+});
+
+describe('with an agent active', () => {
+  test('the human opens the very path that is closed to the agent', async () => {
+    const url = 'https://www.mza.cz/scitacioperaty/sheet/1';
+    const tab = await stage.agent.open(url);
+    expect(await stage.agent.text(tab)).toContain('forbidden-path');
+    expect(stage.archive.requests('www.mza.cz')).toEqual([]);
+    await openAsHuman(url);
+    expect(stage.archive.requests('www.mza.cz').map((each) => each.path)).toEqual([
+      '/scitacioperaty/sheet/1',
+    ]);
+  });
+
+  test('addresses, links, middle clicks, logins and forms arrive intact, and none is logged', async () => {
+    await stage.agent.newTab();
+    await browse();
+  });
+
+  test('a new tab keeps its fragment, and the gate leaves nothing in its history', async () => {
+    await stage.agent.newTab();
+    const url = (await closedSite()).url('/secret/home?a=%20&b=|#page=4');
+    const page = await openAsHuman(url);
+    expect((await page.send('Page.getNavigationHistory')).entries.map((entry) => entry.url)).toEqual([url]);
+  });
+
+  test("a group that the human named after their ancestor is not the agent's", async () => {
+    await stage.agent.newTab();
+    const url = (await closedSite()).url('/secret/home');
+    await openAsHuman(url);
+    const { id } = (await stage.agent.tabs()).find((tab) => tab.url === url);
+    await stage.agent.group(id, 'Claude Dubois');
+    await sleep(700);
+    expect((await stage.agent.tab(id)).title).not.toContain('strom-guard');
+  });
+
+  test("a tab dragged into the agent's group is judged at once, and stays the agent's outside it", async () => {
+    const site = await closedSite();
+    await openAsHuman(site.url('/secret/home'));
+    const { id } = (await stage.agent.tabs()).find((tab) => tab.url === site.url('/secret/home'));
+    await stage.agent.group(id, '⏳Claude');
+    await until(async () => (await stage.agent.tab(id)).title.includes('Not opened'));
+    await stage.agent.run((tab) => chrome.tabs.ungroup(tab), id);
+    await stage.stopWorker();
+    await stage.agent.evaluate(id, (url) => void (location.href = url), site.url('/secret/next'));
+    await until(async () => (await stage.agent.text(id)).includes('/secret/next'));
+    expect(site.requests(/home|next/)).toHaveLength(1);
+    await stage.connected();
+  });
+
+  test('an agent that groups its new tab late is still caught', async () => {
+    await stage.call('agent.acts');
+    const site = await closedSite();
+    const tab = await stage.agent.newTab(site.url('/secret/late'), { groupAfterMs: 200 });
+    expect((await stage.agent.settled(tab)).title).toContain('Not opened');
+    expect(site.requests()).toEqual([]);
+  });
+
+  test("killing the host strands no tab of the human's, and closes the archives to the agent", async () => {
+    const [closed, open] = [await closedSite(), await stage.site()];
+    const tab = await stage.agent.newTab();
+    await withoutHost(async (kill) => {
+      const held = openAsHuman(closed.url('/secret/held'));
+      await sleep(200);
+      kill();
+      await held;
+      await openAsHuman(closed.url('/secret/later'));
+      await stage.agent.open(open.url('/page'), tab);
+      expect(await stage.agent.text(tab)).toContain('host-down');
+      await stage.agent.open('https://elsewhere.example/other-work', tab);
+    });
+    expect(open.requests()).toEqual([]);
+    expect(stage.archive.requests('elsewhere.example')).toHaveLength(1);
+  });
+
+  test('once its session has ended, new tabs are held no more', async () => {
+    await stage.agent.newTab();
+    const holding = async () => (await sessionRules()).filter(({ condition }) => condition.excludedTabIds);
+    await until(async () => (await holding()).length > 0);
+    await stage.call('agent.ended');
+    expect(await holding()).toEqual([]);
+  });
+});

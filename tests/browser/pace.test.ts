@@ -1,0 +1,162 @@
+import { describe, expect, test } from 'vitest';
+import { gapsOf, guardStage } from '../rig/guard-stage.ts';
+import { sleep, until } from '../rig/until.ts';
+
+const PACED = { pace: { seconds: 1 } };
+
+const VIEWER = `<img id=scan src="/scan-1.jpg"><button id=next>Next</button><script>
+  let shown = 1;
+  const turn = () => (scan.src = '/scan-' + ++shown + '.jpg');
+  next.onclick = onkeydown = turn;
+</script>`;
+
+async function openFiveAtOnce({ agent }, site) {
+  const tabs = [];
+  while (tabs.length < 5) tabs.push(await agent.newTab());
+  await Promise.all(tabs.map((tab, index) => agent.open(site.url(`/page-${index}`), tab)));
+  return gapsOf(site.requests());
+}
+
+describe('control: without the guard', () => {
+  const stage = guardStage({ guarded: false });
+
+  test('five tabs come closer than the pace', async () => {
+    expect(Math.min(...(await openFiveAtOnce(stage, await stage.site(PACED))))).toBeLessThan(1000);
+  });
+});
+
+describe('with the guard', () => {
+  const stage = guardStage();
+
+  test('five tabs at once open one after another, and each counts once', async () => {
+    const site = await stage.site(PACED);
+    const gaps = await openFiveAtOnce(stage, site);
+    expect(gaps).toHaveLength(4);
+    expect(Math.min(...gaps)).toBeGreaterThanOrEqual(1000);
+    expect(site.ledger()).toHaveLength(5);
+  });
+
+  test('a click waits on a holding page that the agent can read, and then arrives as it was made', async () => {
+    const { agent } = stage;
+    const site = await stage.site({ pace: { seconds: 5 } });
+    site.page('/first', '<a href="/second#place">on</a>', {
+      headers: { 'set-cookie': 'login=1; SameSite=Strict' },
+    });
+    const tab = await agent.open(site.url('/first'));
+    await agent.click(tab, 'a');
+    await until(async () => (await agent.text(tab)).includes('the page opens by itself'));
+    expect((await stage.call('agent.acts', { tabId: tab })).refusal.code).toBe('pace');
+
+    expect((await agent.settled(tab)).url).toBe(site.url('/second#place'));
+    const [, second] = site.requests();
+    expect(gapsOf(site.requests())[0]).toBeGreaterThanOrEqual(5000);
+    expect(second.headers).toMatchObject({ referer: site.url('/first'), cookie: 'login=1' });
+    expect(site.ledger()).toHaveLength(2);
+  });
+
+  test('a tab that leaves its holding page gives its slot back', async () => {
+    const site = await stage.site({ pace: { seconds: 25 } });
+    const tab = await stage.agent.open(site.url('/first'));
+    await stage.agent.navigate(tab, site.url('/second'));
+    await until(async () => (await stage.agent.tab(tab)).title.includes('Waiting'));
+    await stage.agent.close(tab);
+    await until(() => site.ledger().length === 1);
+    expect(site.requests()).toHaveLength(1);
+  });
+
+  test('a redirect within the site is one open', async () => {
+    const site = await stage.site({ pace: { seconds: 25 } });
+    site.route(/^\/permalink/, (_, response) => response.writeHead(302, { location: '/book' }).end());
+    const tab = await stage.agent.open(site.url('/permalink'));
+    expect((await stage.agent.tab(tab)).url).toBe(site.url('/book'));
+    expect(site.ledger()).toHaveLength(1);
+  });
+
+  test('a form posted too early is blocked, never held; in its time it is sent and counted', async () => {
+    const { agent } = stage;
+    const form =
+      '<form method=post action=/search><input name=name value=Novak><button>Search</button></form>';
+    const slow = await stage.site({ pace: { seconds: 25 } });
+    slow.page('/form', form);
+    const tab = await agent.open(slow.url('/form'));
+    await agent.click(tab, 'button');
+    await until(async () => (await agent.text(tab)).includes('too early'));
+    expect(slow.requests(/search/)).toEqual([]);
+
+    const quick = await stage.site(PACED);
+    quick.page('/form', form);
+    await agent.open(quick.url('/form'), tab);
+    await sleep(1100);
+    await agent.click(tab, 'button');
+    expect(await until(() => quick.requests(/search/)[0]?.body)).toBe('name=Novak');
+    expect(quick.ledger().map((row) => row.kind)).toEqual(['page', 'post']);
+  });
+
+  test("turning a viewer's pages by click or key is paced and counted", async () => {
+    const site = await stage.site(PACED);
+    site.page('/viewer', VIEWER);
+    const tab = await stage.agent.open(site.url('/viewer'));
+    await stage.agent.click(tab, '#next');
+    await until(() => site.requests(/scan-2/).length > 0);
+    await stage.agent.press(tab, 'n');
+    await until(() => site.requests(/scan-3/).length > 0);
+    expect(Math.min(...gapsOf(site.requests(/viewer|scan-[23]/)))).toBeGreaterThanOrEqual(1000);
+    expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'turn', 'turn']);
+  });
+
+  test('a script that turns a tiled viewer is paced, but more tiles of the same scan are not', async () => {
+    const site = await stage.site(PACED);
+    site.page('/viewer', '<img src="/1_files/9/0_0.jpg">');
+    const tab = await stage.agent.open(site.url('/viewer'));
+    await sleep(2100);
+    const load = (path) => stage.agent.evaluate(tab, (address) => fetch(address).then(() => true), path);
+    for (const path of ['/1_files/10/1_1.jpg', '/2.dzi', '/2_files/9/0_0.jpg']) await load(path);
+    expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'turn']);
+  });
+
+  test('with the hook too, an open counts once and waits once', async () => {
+    const site = await stage.site({ pace: { seconds: 4 } });
+    const tab = await stage.agent.newTab();
+    const titles = [];
+    for (const path of ['/first', '/second']) {
+      const event = {
+        hook_event_name: 'PreToolUse',
+        session_id: 'with-hook',
+        cwd: stage.computer.cwd,
+        tool_use_id: path,
+        tool_name: 'mcp__claude-in-chrome__navigate',
+        tool_input: { url: site.url(path), tabId: tab },
+      };
+      const hook = await stage.computer.run(['hook'], { input: JSON.stringify(event) });
+      expect(hook.stdout).not.toContain('deny');
+      await stage.agent.navigate(tab, site.url(path));
+      await until(
+        async () =>
+          titles.push((await stage.agent.tab(tab)).title) &&
+          site.requests().some((each) => each.path === path),
+      );
+      await stage.agent.settled(tab);
+    }
+    expect(gapsOf(site.requests())[0]).toBeGreaterThanOrEqual(4000);
+    expect(site.ledger()).toHaveLength(2);
+    expect(titles.filter((title) => title.includes('Waiting'))).toEqual([]);
+  });
+
+  test("a site's robots.txt is read before its first page, and binds what the agent opens", async () => {
+    const site = await stage.site();
+    site.route(/^\/robots\.txt/, (_, response) =>
+      response.end('User-agent: *\nDisallow: /search\nDisallow: /style'),
+    );
+    site.page('/book', '<link rel=stylesheet href=/style.css>');
+    const tab = await stage.agent.open(site.url('/search'));
+    expect(await stage.agent.text(tab)).toContain('robots-path');
+    await stage.agent.open(site.url('/book'), tab);
+    expect(site.requests(/^/).map((each) => each.path)).toEqual(['/robots.txt', '/book', '/style.css']);
+  });
+
+  test("outside a research, the agent's other work is neither judged nor counted", async () => {
+    await stage.agent.open('https://elsewhere.example/secret/');
+    expect(stage.archive.requests('elsewhere.example').map((each) => each.path)).toEqual(['/secret/']);
+    expect(stage.machine.db.all("SELECT * FROM ledger WHERE url LIKE '%elsewhere%'")).toEqual([]);
+  });
+});

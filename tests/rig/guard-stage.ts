@@ -1,0 +1,50 @@
+import { afterAll, afterEach, beforeAll } from 'vitest';
+import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
+import { sendPage } from '../practice/archive.ts';
+import { startStage } from './stage.ts';
+
+/** One stage for a whole file of tests. Each test lists an archive of its own, and its tabs are closed after it. */
+export function guardStage(options = {}) {
+  let hosts = 0;
+  const stage = {
+    /** Lists a new archive, allowed and with `/secret/` forbidden unless `entry` says otherwise. */
+    async site(entry = {}) {
+      const host = `site-${++hosts}.test`;
+      storeOwnArchive(stage.machine, {
+        host,
+        name: host,
+        archive: 'test',
+        tier: 'allowed',
+        forbiddenPaths: ['/secret/'],
+        ...entry,
+      });
+      if (stage.hostPid()) await stage.call('refresh');
+      const exactly = (path) => new RegExp(`^${path}(?:\\?|$)`);
+      return {
+        host,
+        url: (path) => `https://${host}${path}`,
+        page: (path, html, answer) =>
+          stage.archive.route(host, exactly(path), (_, response) => sendPage(response, html, answer)),
+        route: (path, handler) => stage.archive.route(host, path, handler),
+        requests: (path = /^(?!\/robots\.txt)/) => stage.archive.requests(host, path),
+        ledger: () => stage.machine.db.all('SELECT kind, url FROM ledger WHERE site = ? ORDER BY at', host),
+        refusals: () =>
+          stage.machine.db.all('SELECT code FROM refusals WHERE site = ?', host).map((row) => row.code),
+      };
+    },
+  };
+  beforeAll(async () => void Object.assign(stage, await startStage(options)));
+  afterEach(async () => {
+    const [, ...opened] = await stage.agent.tabs();
+    await stage.agent.run(
+      (ids) => chrome.tabs.remove(ids),
+      opened.map((tab) => tab.id),
+    );
+  });
+  afterAll(() => stage.close?.());
+  return stage;
+}
+
+/** The gaps between requests, in ms, as the archive measured them. */
+export const gapsOf = (requests) =>
+  requests.slice(1).map((request, index) => request.time - requests[index].time);
