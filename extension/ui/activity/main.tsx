@@ -44,7 +44,7 @@ function Activity(): VNode {
             <select value={shown.site} onChange={(event) => choose(event.currentTarget.value)}>
               {sites.map(({ site, name }) => (
                 <option key={site} value={site}>
-                  {name === null ? site : `${name} (${site})`}
+                  {name === null ? site : `${name} · ${site}`}
                 </option>
               ))}
             </select>

@@ -9,7 +9,7 @@ import { callHost } from '../base/host.ts';
 import { language, textsOf } from '../base/language.ts';
 import { Empty, FailureNotice, Loading } from '../base/notice.tsx';
 import { Brand, mount } from '../base/page.tsx';
-import { ArchiveHeading, Quote, Terms } from '../site/archive-facts.tsx';
+import { ArchiveHeading, meaningOf, Quote, Terms } from '../site/archive-facts.tsx';
 import { PermissionPicker } from '../site/permission-picker.tsx';
 import './consent.css';
 
@@ -90,6 +90,7 @@ function PermissionQuestion({ card, proposed }: Extract<Question, { kind: 'permi
     >
       <section class="card stack">
         <ArchiveHeading card={card} as="h2" />
+        <p>{meaningOf(card)}</p>
         <Quote card={card} />
         <Terms card={card} />
       </section>
