@@ -1,6 +1,7 @@
 import type { BookOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { GuardApi } from '../guard/guard-api.ts';
+import { withoutFragment } from './requests.ts';
 import { nameOf } from './watched-tab.ts';
 import type { WatchedTab } from './watched-tab.ts';
 
@@ -30,11 +31,13 @@ async function open(
   tabs: ReadonlyMap<number, WatchedTab>,
   url: string,
 ): Promise<WatchedTab> {
-  const reused = await ownTab(guard);
+  let reused = await ownTab(guard);
   const before = reused === undefined ? undefined : tabs.get(reused);
-  // Within one document, going to another fragment is a turn like any other, and going to the same does nothing.
-  if (before && url.includes('#') && before.url.split('#')[0] === url.split('#')[0])
-    await guard.open('about:blank', reused);
+  // Going to a fragment loads no page, and whether the viewer heeds it is unknown. A new tab leaves no doubt.
+  if (before && url.includes('#') && withoutFragment(before.url) === withoutFragment(url)) {
+    await chrome.tabs.remove(before.id);
+    reused = undefined;
+  }
   const id = await guard.open(url, reused);
   await chrome.storage.session.set({ [OWN_TAB]: id });
   const tab = tabs.get(id);

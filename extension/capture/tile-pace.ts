@@ -1,5 +1,8 @@
 import { TILES_PER_SECOND } from '../../policy/detail.ts';
 
+/** A little more than a second, since timers and clocks round. */
+const WINDOW_MS = 1010;
+
 /** Spaces requests for tiles so that the server itself never sees more than three in any second. */
 export class TilePace {
   #lastStart = -Infinity;
@@ -8,7 +11,7 @@ export class TilePace {
 
   waitAt(now: number): number {
     const evenly = this.#lastStart + 1000 / TILES_PER_SECOND;
-    const surely = (this.#answered.at(-TILES_PER_SECOND) ?? -Infinity) + 1000;
+    const surely = (this.#answered.at(-TILES_PER_SECOND) ?? -Infinity) + WINDOW_MS;
     return Math.max(0, evenly - now, surely - now);
   }
 

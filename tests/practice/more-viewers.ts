@@ -30,8 +30,13 @@ const WHOLE = {
     fetch('${path}.jpg').then((answer) => answer.blob()).then((blob) => (scan.src = URL.createObjectURL(blob)));
   </script>`,
 
+  bitmap: ({ path }) => `<canvas id="viewer" width="600" height="420"></canvas><script>
+    fetch('${path}.jpg').then((answer) => answer.blob()).then(createImageBitmap)
+      .then((bitmap) => viewer.getContext('2d').drawImage(bitmap, 0, 0, 600, 420));
+  </script>`,
+
   preview: ({ base }) => `${scanImage(`${base}-w900.jpg`)}<script>
-    setTimeout(() => Object.assign(new Image(), { src: '${base}.jpg', onload() { scan.src = this.src } }), 1000);
+    setTimeout(() => Object.assign(new Image(), { src: '${base}.jpg', width: 600, onload() { scan.replaceWith(this) } }), 1000);
   </script>`,
 
   php: ({ image }) => scanImage(`/getimage.php?id=${image}`),

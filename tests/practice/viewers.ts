@@ -86,7 +86,10 @@ export function mountViewers(archive) {
 
   mountViewer(archive, 'osd', tiledScan, (shown) => {
     const source = TILE_SOURCES[shown.query.get('source') ?? 'deepzoom'](shown);
-    return openSeadragonPage(shown, `showNavigator: true, tileSources: ${JSON.stringify(source)}`);
+    return openSeadragonPage(
+      shown,
+      `showNavigator: ${!shown.query.has('size')}, tileSources: ${JSON.stringify(source)}`,
+    );
   });
 
   // As in Acta Publica, the page's viewer object lists the book, and turning changes no address.

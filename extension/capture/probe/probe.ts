@@ -4,6 +4,7 @@ import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import type { Place, Report, View } from '../sight.ts';
 import { ADAPTERS } from '../viewers/adapters.ts';
 import type { Book, Seen, Tiles } from './adapter.ts';
+import { recordBlobs } from './blobs.ts';
 import { parentOf } from './layout.ts';
 import { BINDING, PROBE } from './names.ts';
 import { pagerBook } from './pager.ts';
@@ -100,6 +101,7 @@ const probe = {
 
 function install(): void {
   Object.defineProperty(globalThis, Symbol.for(PROBE), { value: Object.freeze(probe) });
+  recordBlobs();
   for (const adapter of ADAPTERS) adapter.watch?.(changed);
 
   let due = false;

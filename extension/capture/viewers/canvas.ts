@@ -1,5 +1,6 @@
 import type { Size } from '../../../policy/detail.ts';
 import type { Adapter, Seen } from '../probe/adapter.ts';
+import { origins } from '../probe/blobs.ts';
 import { listenTo } from '../probe/instances.ts';
 import { allOf, areaOf, overlapOf, shownArea } from '../probe/layout.ts';
 import type { Box } from '../probe/layout.ts';
@@ -19,8 +20,6 @@ const MOST_DRAWINGS = 50;
 const LEAST_SHARE = 0.1;
 
 const drawings = new WeakMap<object, Drawing[]>();
-/** The address that a blob or a bitmap came from. */
-const origins = new WeakMap<object, string>();
 const lastSeen = new WeakMap<object, string | undefined>();
 
 /** The one picture that fills a canvas. Several side by side are the tiles of a viewer we do not know. */
@@ -101,7 +100,6 @@ export const canvas: Adapter = {
     listenTo(context, 'clearRect', (self, numbers) =>
       cover(self.canvas, boxOf(self, numbers as number[]), []),
     );
-    listenTo(Response.prototype, 'blob', (self, _, result) => inherit(result, self.url));
     listenTo(window, 'createImageBitmap', (_, [source], result) =>
       inherit(result, source instanceof HTMLImageElement ? source.currentSrc : origins.get(source as object)),
     );

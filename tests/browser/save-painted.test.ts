@@ -1,0 +1,80 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { writeSetting } from '../../native-host/store/settings.ts';
+import { sendPage } from '../practice/archive.ts';
+import { scanPath, sendJpeg } from '../practice/scan-server.ts';
+import { archivePage, wholeScan } from '../practice/viewers.ts';
+import { expectRefused, expectWhole, startSaving } from '../rig/saving.ts';
+import { sleep, until } from '../rig/until.ts';
+
+const NOT_DRAWN = /did not draw the tab with the viewer for 30 s/;
+
+// A browser runs one save at a time, so each of these has its own, and they wait out their 30 s together.
+describe.concurrent('the 30 s', () => {
+  const stages = [];
+  beforeAll(async () => void stages.push(...(await Promise.all([1, 2, 3, 4].map(() => startSaving())))));
+  afterAll(() => Promise.all(stages.map((stage) => stage.close())));
+
+  const bringForward = (stage, tab) => stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
+
+  test('a tab behind another saves nothing; the human is told, and the tab is left where it is', async () => {
+    const stage = stages[0];
+    const book = await stage.newBook();
+    const tab = await stage.agent.open(book.viewer('img'));
+    // An agent's debugger can make the page itself believe that it is visible.
+    await stage.agent.command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true });
+    const worker = await stage.worker();
+    await worker.evaluate(
+      () => void (chrome.notifications.create = async (id, notice) => (globalThis.told = notice)),
+    );
+    await stage.agent.newTab();
+
+    expectRefused(await book.save(book.viewer('img')), book, 'tab-hidden', NOT_DRAWN);
+    expect((await worker.evaluate('globalThis.told')).message).toContain(book.host);
+    expect((await stage.agent.tab(tab)).active).toBe(false);
+
+    writeSetting(stage.machine, 'browser.raiseWindow', 'on');
+    await expectWhole(await book.save(book.viewer('img')), wholeScan(book.image));
+  });
+
+  test('a minimised window saves nothing', async () => {
+    const stage = stages[1];
+    const book = await stage.newBook();
+    const { windowId } = await stage.agent.tab(await stage.agent.open(book.viewer('osd')));
+    await stage.agent.run((id) => chrome.windows.update(id, { state: 'minimized' }), windowId);
+    expectRefused(await book.save(book.viewer('osd')), book, 'window-minimised', NOT_DRAWN);
+    expect(book.asked(/_files\/11\//)).toEqual([]);
+  });
+
+  test('a page with only a thumbnail saves nothing', async () => {
+    const stage = stages[2];
+    const book = await stage.newBook();
+    const thumbnail = `<img src="${scanPath(book.image, 2000, 1400)}-w400.jpg" width="600">`;
+    stage.archive.route(book.host, /^\/book$/, (request, response) =>
+      sendPage(response, archivePage(thumbnail)),
+    );
+    expectRefused(await book.save(`${book.origin}/book`), book, 'only-thumbnail', /400 × 280/);
+  });
+
+  test('time behind another tab is not counted: a scan that comes after 33 s, 15 of them hidden, is saved', async () => {
+    const stage = stages[3];
+    const book = await stage.newBook();
+    const bytes = await wholeScan(book.image).jpeg();
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    stage.archive.route(book.host, /^\/book$/, (request, response) =>
+      sendPage(response, archivePage('<img src="/slow.jpg" width="600" height="420">')),
+    );
+    stage.archive.route(book.host, /^\/slow\.jpg$/, (request, response) =>
+      released.then(() => sendJpeg(response, bytes)),
+    );
+
+    const saving = book.save(`${book.origin}/book`);
+    const { id, windowId } = await until(() => stage.tabAt(book.host), 'the tab', 40_000);
+    await stage.agent.run((window) => chrome.tabs.create({ windowId: window, url: 'about:blank' }), windowId);
+    await sleep(15_000);
+    await bringForward(stage, id);
+    await sleep(18_000);
+    release();
+    await expectWhole(await saving, wholeScan(book.image));
+  });
+});

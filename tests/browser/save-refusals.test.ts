@@ -1,0 +1,236 @@
+import sharp from 'sharp';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { sendPage } from '../practice/archive.ts';
+import { scanPath, sendJpeg } from '../practice/scan-server.ts';
+import { scan } from '../practice/scans.ts';
+import { archivePage, tiledScan, wholeScan } from '../practice/viewers.ts';
+import { expectRefused, expectStitched, expectWhole, startSaving } from '../rig/saving.ts';
+import { sleep, until } from '../rig/until.ts';
+
+let stage;
+beforeAll(async () => void (stage = await startSaving()));
+afterAll(() => stage?.close());
+
+const LOGIN = '<h1>Log in</h1><form><input name="user"><input type="password"></form>';
+const BOT_CHECK = '<title>Just a moment...</title><form id="challenge-form">Checking your browser</form>';
+const FULL_LEVEL = /_files\/11\//;
+const showing = (src) => archivePage(`<img src="${src}" width="600" height="420">`);
+
+/** Starts a save of twelve tiles from a tab of the agent's, and returns once it has asked for two. */
+async function midway(book) {
+  const at = book.viewer('osd-book');
+  const tab = await stage.agent.open(at);
+  const saving = book.save(at);
+  await until(() => book.asked(FULL_LEVEL).length >= 2, 'the first tiles');
+  return { tab, at, saving };
+}
+
+describe('a viewer that pages on saves nothing', () => {
+  test('before the save, under the same address; run again, it opens the address anew', async () => {
+    const book = await stage.newBook();
+    const tab = await stage.agent.open(book.viewer('slider'));
+    await stage.agent.click(tab, '#next');
+    await sleep(700);
+    expectRefused(await book.save(book.viewer('slider')), book, 'paged-on');
+    await expectWhole(await book.save(book.viewer('slider')), wholeScan(book.image));
+  });
+
+  test('there and back before the save', async () => {
+    const book = await stage.newBook();
+    const at = book.viewer('osd-book');
+    const tab = await stage.agent.open(at);
+    await until(() => book.tiles().length > 0);
+    for (const button of ['#next', '#back']) await stage.agent.click(tab, button);
+    expectRefused(await book.save(at), book, 'paged-back');
+  });
+
+  test('midway', async () => {
+    const book = await stage.newBook();
+    const { tab, saving } = await midway(book);
+    await stage.agent.click(tab, '#next');
+    expectRefused(await saving, book, 'paged-on');
+  });
+
+  test('there and back midway, by a script and within one moment', async () => {
+    const book = await stage.newBook();
+    const { tab, saving } = await midway(book);
+    await stage.agent.evaluate(tab, 'next.onclick(), back.onclick()');
+    const result = await saving;
+    expectRefused(result, book, expect.stringMatching(/^paged-(on|back)$/));
+  });
+});
+
+describe('a tile that is not given', () => {
+  test.for([
+    [500, 'tile-failed', 1],
+    [403, 'tile-refused', 1],
+    [429, 'rate-limited', 7],
+  ])('answering %i ends the save at once', async ([status, code, exit]) => {
+    const book = await stage.newBook();
+    stage.archive.route(book.host, /_files\/11\/1_0/, (request, response) =>
+      response.writeHead(status).end(),
+    );
+    const result = await book.save(book.viewer('osd'));
+    expectRefused(result, book, code, new RegExp(`answered ${status}`));
+    expect(result.code).toBe(exit);
+    expect(book.asked(FULL_LEVEL)).toHaveLength(2);
+    expect(book.state()).toBe('waiting');
+  });
+
+  test('an error picture in its place', async () => {
+    const book = await stage.newBook();
+    const wrong = await scan(998, 256, 256).jpeg();
+    stage.archive.route(book.host, /_files\/10\/1_0/, (request, response) => sendJpeg(response, wrong));
+    expectRefused(await book.save(book.viewer('osd', '?size=1001x703')), book, 'tile-wrong');
+  });
+});
+
+describe('a page that shows something else', () => {
+  const flat = (background) =>
+    sharp({ create: { width: 1600, height: 1200, channels: 3, background } })
+      .composite([{ input: { create: { width: 300, height: 40, channels: 3, background: 'black' } } }])
+      .jpeg()
+      .toBuffer();
+  const page =
+    (html, status = 200) =>
+    (request, response) =>
+      sendPage(response, html, { status });
+  const banner = `<img src="${scanPath(997, 1800, 400)}.jpg" width="900">`;
+
+  test.for([
+    [
+      'a placeholder',
+      'placeholder',
+      page(showing('/scan.jpg')),
+      async (_, response) => sendJpeg(response, await flat('#ccc')),
+    ],
+    ['a login page with status 200, under a banner', 'login-page', page(banner + LOGIN)],
+    ['a login page sent as the image', 'login-page', page(showing('/scan.jpg')), page(LOGIN)],
+    ['a bot check with status 200', 'human-check', page(BOT_CHECK)],
+    [
+      'a bot check with status 202, sent as the image',
+      'human-check',
+      page(showing('/scan.jpg')),
+      page('', 202),
+    ],
+  ])('%s', async ([, code, sendBook, sendImage]) => {
+    const book = await stage.newBook();
+    stage.archive.route(book.host, /^\/book$/, sendBook);
+    if (sendImage) stage.archive.route(book.host, /^\/scan\.jpg$/, sendImage);
+    expectRefused(await book.save(`${book.origin}/book`), book, code, /./);
+  });
+
+  test('two equally likely scans', async () => {
+    const book = await stage.newBook();
+    expectRefused(await book.save(book.viewer('spread')), book, 'two-scans');
+  });
+
+  test('an unknown viewer, whose tiles are each as large as a scan', async () => {
+    const book = await stage.newBook();
+    const result = await book.save(book.viewer('home-made'));
+    expectRefused(result, book, 'unknown-viewer');
+    expect(result.json.hint).toContain('by hand');
+  });
+
+  test('a copy of a canvas, offered as a blob', async () => {
+    const book = await stage.newBook();
+    const copy = `<img width="600"><script>const c = new OffscreenCanvas(2000, 1400); c.getContext('2d').fillText('scan', 9, 9);
+      c.convertToBlob().then((blob) => (document.images[0].src = URL.createObjectURL(blob)))</script>`;
+    stage.archive.route(book.host, /^\/book$/, page(copy));
+    expectRefused(await book.save(`${book.origin}/book`), book, 'unknown-viewer');
+  });
+
+  test('an image that announces more than 500 MB', async () => {
+    const book = await stage.newBook();
+    stage.archive.route(book.host, /^\/book$/, page(showing('/scan.jpg')));
+    stage.archive.route(book.host, /^\/scan\.jpg$/, async (request, response) => {
+      response.writeHead(200, { 'content-type': 'image/jpeg', 'content-length': 600 * 2 ** 20 });
+      response.write((await wholeScan(996).jpeg()).subarray(0, 50_000));
+    });
+    expectRefused(await book.save(`${book.origin}/book`), book, 'too-large');
+  });
+});
+
+describe('the rules hold for the picture too', () => {
+  test('one that comes from a closed server', async () => {
+    const book = await stage.newBook();
+    await stage.computer.ok(
+      'repo',
+      'add',
+      'Closed',
+      '--url',
+      'http://closed.example',
+      '--automation',
+      'forbidden',
+    );
+    expectRefused(
+      await book.save(book.viewer('img', '?from=closed.example')),
+      book,
+      'forbidden',
+      /closed\.example/,
+    );
+    expect(stage.archive.requests('closed.example')).toEqual([]);
+  });
+
+  test('one that comes from a server without permission', async () => {
+    const book = await stage.newBook();
+    expectRefused(
+      await book.save(book.viewer('img', '?from=other.example')),
+      book,
+      'needs-permission',
+      /other\.example/,
+    );
+  });
+
+  test('a manual archive, even from a tab that shows the scan', async () => {
+    const book = await stage.newBook();
+    await stage.agent.open(book.viewer('img'));
+    await stage.permit(book.host, 'manual');
+    expectRefused(await book.save(book.viewer('img')), book, 'manual-only', /./);
+    expect(book.state()).toBe('open');
+  });
+});
+
+describe('a save that is disturbed', () => {
+  test('a second one is refused and changes nothing, and the first goes on', async () => {
+    const [book, other] = [await stage.newBook(), await stage.newBook()];
+    const { tab, saving } = await midway(book);
+    const cover = await stage.agent.newTab();
+
+    const second = await other.save(other.viewer('img'));
+    expectRefused(second, other, 'save-running', /Another save/);
+    expect([second.code, other.state(), other.asked()]).toEqual([7, 'open', []]);
+
+    // Behind another tab no tile is asked for, and in front again the save succeeds.
+    const asked = book.tiles().length;
+    await sleep(1200);
+    expect(book.tiles()).toHaveLength(asked);
+    await stage.agent.close(cover);
+    await stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
+    await expectStitched(await saving, tiledScan(book.image));
+  });
+
+  test('its command is stopped: no more tiles are asked for', async () => {
+    const book = await stage.newBook();
+    const { saving } = await midway(book);
+    saving.child.kill('SIGKILL');
+    await sleep(4000);
+    expect(book.asked(FULL_LEVEL).length).toBeLessThan(8);
+    expect(book.filed()).toEqual([]);
+  });
+
+  test('its tab is closed', async () => {
+    const book = await stage.newBook();
+    const { tab, saving } = await midway(book);
+    await stage.agent.close(tab);
+    expectRefused(await saving, book, 'tab-closed');
+  });
+
+  test('the browser is killed', async () => {
+    const book = await stage.newBook();
+    const { saving } = await midway(book);
+    await stage.browser.kill();
+    expectRefused(await saving, book, 'browser-gone', /midway/);
+    expect(book.state()).toBe('waiting');
+  });
+});

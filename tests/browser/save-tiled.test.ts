@@ -1,0 +1,130 @@
+import { existsSync } from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { scan } from '../practice/scans.ts';
+import { tiledScan } from '../practice/viewers.ts';
+import { expectEachOnce, expectRefused, expectStitched, startSaving, TILE } from '../rig/saving.ts';
+
+let stage;
+beforeAll(async () => void (stage = await startSaving()));
+afterAll(() => stage?.close());
+
+/** Six tiles, with an inner seam each way and odd edges, since three a second are slow. */
+const SMALL = 'size=1301x903';
+const small = (image) => scan(image, 1301, 903);
+
+describe('a tiled scan is stitched mark by mark, each tile asked for once', () => {
+  test.for([
+    [
+      'OpenSeadragon 6, DeepZoom from another origin without CORS',
+      'osd',
+      'from=images.HOST',
+      'OpenSeadragon',
+    ],
+    ['OpenSeadragon 6, IIIF', 'osd', 'source=iiif', 'OpenSeadragon'],
+    ['OpenSeadragon 6, IIPImage', 'osd', 'source=iip', 'OpenSeadragon'],
+    ['OpenSeadragon 6, bundled with no global', 'osd', 'lib=osd-bundled', 'OpenSeadragon'],
+    ['OpenSeadragon 2, DeepZoom', 'osd', 'lib=osd2', 'OpenSeadragon'],
+    ['OpenSeadragon 2, IIIF', 'osd', 'lib=osd2&source=iiif', 'OpenSeadragon'],
+    ['OpenSeadragon 2, Zoomify', 'osd', 'lib=osd2&source=zoomify&tile=256&size=801x403', 'OpenSeadragon'],
+    ['OpenLayers, Zoomify', 'openlayers', '', 'OpenLayers'],
+    ['Leaflet', 'leaflet', '', 'Leaflet'],
+  ])('%s', async ([, name, query, viewer]) => {
+    const book = await stage.newBook();
+    const at = book.viewer(name, `?${query.replace('HOST', book.host)}&${SMALL}`);
+    const page = query.includes('size=') ? scan(book.image, 801, 403) : small(book.image);
+    const { source } = await expectStitched(await book.save(at), page);
+    expect(source).toMatchObject({ viewer, detail: 'readable', level: source.levels });
+    expect(book.asked(TILE).length).toBeGreaterThanOrEqual(6);
+    expectEachOnce(book.asked(TILE));
+  });
+
+  test('OpenSeadragon 6, Zoomify, behind a permalink that redirects', async () => {
+    const book = await stage.newBook();
+    await expectStitched(
+      await book.save(`${book.origin}/permalink?xid=A1&scan=${book.image}`),
+      tiledScan(book.image),
+    );
+  });
+
+  test('OpenSeadragon in a frame of another site', async () => {
+    const book = await stage.newBook();
+    await stage.permit('viewer-host.example');
+    await expectStitched(
+      await book.save(book.viewer('frame', '?of=osd&in=viewer-host.example')),
+      tiledScan(book.image),
+    );
+  });
+});
+
+describe('detail', () => {
+  const WIDE = '?size=6100x1300&tile=1024';
+  const wide = (image) => scan(image, 6100, 1300);
+  const viewOf = (tab) => stage.agent.evaluate(tab, 'JSON.stringify(viewer.viewport.getBounds())');
+
+  test('shown asks for nothing, and each sharper save supersedes the last, which is kept', async () => {
+    const book = await stage.newBook({ detail: 'full' });
+    const at = book.viewer('osd-book', WIDE);
+    const tab = await stage.agent.open(at);
+    const shown = await expectStitched(await book.save(at, '--detail', 'shown'), wide(book.image), {
+      width: 763,
+    });
+    const [own, view] = [book.tiles().length, await viewOf(tab)];
+    expect(book.asked(/_files\/1[1-3]\//)).toEqual([]);
+
+    const readable = await expectStitched(await book.save(at), wide(book.image), { width: 3050 });
+    const full = await expectStitched(await book.save(at, '--detail', 'full'), wide(book.image));
+
+    expect([shown, readable, full].map(({ source }) => source.levels - source.level)).toEqual([3, 1, 0]);
+    expect(book.filed().map(({ superseded }) => superseded === null)).toEqual([false, false, true]);
+    expect([shown, readable].every(({ path }) => existsSync(path))).toBe(true);
+    const times = book
+      .tiles()
+      .slice(own)
+      .map(({ time }) => time);
+    expect(times).toHaveLength(3 + 12);
+    for (const [at, time] of times.slice(3).entries()) expect(time - times[at]).toBeGreaterThanOrEqual(1000);
+    expectEachOnce(book.asked());
+    expect(await viewOf(tab)).toBe(view);
+  });
+
+  test('the permission caps it, and a region may cost no more tiles than the permitted whole', async () => {
+    const book = await stage.newBook();
+    const at = book.viewer('osd', WIDE);
+    expectRefused(await book.save(at, '--detail', 'full'), book, 'detail-not-permitted');
+    expectRefused(await book.save(at, '--region', '0,0,2100,1300'), book, 'region-too-large');
+    expectRefused(await book.save(at, '--region', '6000,0,200,200'), book, 'bad-region');
+    expect(book.asked(/_files\/1[23]\//)).toEqual([]);
+
+    const region = { x: 901, y: 250, width: 1300, height: 500 };
+    await expectStitched(await book.save(at, '--region', '901,250,1300,500'), wide(book.image), { region });
+    expect(book.asked(/_files\/13\//)).toHaveLength(3);
+    expect(book.state()).toBe('waiting');
+  });
+
+  test('a scan past 300 megapixels is refused before any of its tiles is asked for', async () => {
+    const book = await stage.newBook({ detail: 'full' });
+    const tile = await small(1).jpeg(512);
+    stage.archive.route(book.host, /_files\//, (request, response) => response.end(tile));
+    expectRefused(
+      await book.save(book.viewer('osd', '?size=20000x16000'), '--detail', 'full'),
+      book,
+      'too-large',
+    );
+    expect(book.asked(/_files\/15\//)).toEqual([]);
+  });
+});
+
+test('a device pixel ratio of 2 changes no pixel', async () => {
+  const sharpScreen = await startSaving({ flags: ['--force-device-scale-factor=2'] });
+  try {
+    for (const name of ['osd', 'openlayers', 'leaflet']) {
+      const book = await sharpScreen.newBook();
+      await expectStitched(await book.save(book.viewer(name, `?${SMALL}`)), small(book.image));
+      expect(
+        await sharpScreen.agent.evaluate((await sharpScreen.tabAt(book.host)).id, 'devicePixelRatio'),
+      ).toBe(2);
+    }
+  } finally {
+    await sharpScreen.close();
+  }
+});

@@ -1,0 +1,121 @@
+import { describe, expect, test } from 'vitest';
+import { chooseScan } from '../../extension/capture/choice.ts';
+import { Witness } from '../../extension/capture/witness.ts';
+
+const sight = (key, more = {}) => ({
+  ...{ viewer: 'image', kind: 'whole', state: 'shown', key },
+  ...{ width: 3000, height: 2000, area: 250_000, ...more },
+});
+
+describe('which picture is the scan', () => {
+  const thumbnail = sight('thumb', { width: 300, height: 200 });
+  const unknown = sight('', { kind: 'unknown', width: 0, height: 0 });
+  test.for([
+    ['the largest on the page', [sight('b', { area: 140_000 }), sight('a')], 'scan', 'a'],
+    ['not one of two within 60%', [sight('a'), sight('b', { area: 150_000 })], 'two-scans', 'a'],
+    ['the same file shown twice', [sight('a'), sight('a')], 'scan', 'a'],
+    ['not a banner', [sight('banner', { width: 1920, height: 400, area: 400_000 }), sight('a')], 'scan', 'a'],
+    ['not a large file shown small', [sight('a', { area: 20_000 })], 'thumbnail', 'a'],
+    [
+      'not a lesser picture beside a blown-up thumbnail',
+      [thumbnail, sight('a', { area: 60_000 })],
+      'thumbnail',
+      'thumb',
+    ],
+    [
+      'not an illustration beside an unknown viewer',
+      [unknown, sight('a', { area: 200_000 })],
+      'unknown-viewer',
+      '',
+    ],
+    ['the picture under a canvas for marks', [unknown, sight('a')], 'scan', 'a'],
+    [
+      'none while a rival still loads',
+      [sight('a'), sight('b', { state: 'loading', width: 0 })],
+      'loading',
+      'b',
+    ],
+    ['none on an empty page', [], 'nothing', undefined],
+  ])('%s', ([, sights, kind, key]) => {
+    const choice = chooseScan(sights);
+    expect([choice.kind, choice.sight?.key]).toEqual([kind, key]);
+  });
+});
+
+/** A page opened at `/1`. Each step is a pause in ms, `'click'`, an address, or what is shown and where. */
+function after(...steps) {
+  const witness = new Witness(['/1']);
+  let now = 0;
+  for (const step of steps) {
+    if (typeof step === 'number') now += step;
+    else if (step === 'click') witness.input();
+    else if (typeof step === 'string') witness.addressChanged(step, now);
+    else {
+      const place = step.at && { book: 'book', position: step.at, count: 300, label: '' };
+      witness.sees(chooseScan(step.sights), step.sights, place, now);
+    }
+  }
+  const { sight: shown, addresses, position, left } = witness.current;
+  return { key: shown.key, addresses: [...addresses], position, left };
+}
+const show = (key, at, more) => ({ sights: [sight(key, more)], at });
+const loading = (key, at) => show(key, at, { state: 'loading', width: 0, height: 0 });
+const preview = (key) => show(key, undefined, { width: 1200, height: 800 });
+
+describe('whose address it is', () => {
+  test.for([
+    ['the first scan under it', [show('a')], 'a', ['/1']],
+    ['a viewer names its scan a moment later', [show('a'), 500, '/1?zoom=2'], 'a', ['/1', '/1?zoom=2']],
+    ['the address is rewritten before the scan comes', ['/one', show('a')], 'a', ['/1', '/one']],
+    ['a scan paged to owns none', [show('a'), 'click', show('b')], 'b', []],
+    ['nor when a script pages', [show('a'), 100, show('b')], 'b', []],
+    ['nor the first one, come back to', [show('a'), 'click', show('b'), 'click', show('a')], 'a', []],
+    ['the old scan does not own the next address', [show('a'), 'click', '/2'], 'a', ['/1']],
+    ['nor when a script changes it later', [show('a'), 5000, '/2'], 'a', ['/1']],
+    ['the next scan does', [show('a'), 'click', '/2', show('b')], 'b', ['/2']],
+    ['also when it comes before its address', [show('a'), 'click', show('b'), 50, '/2'], 'b', ['/2']],
+    ['paged on before the first had loaded', [loading('a'), 'click', show('b')], 'b', []],
+    ['a click on a cookie notice while it loads', [loading('a'), 'click', show('a')], 'a', ['/1']],
+    ['a preview is swapped for the scan', [preview('a-small'), 9000, loading('a'), show('a')], 'a', ['/1']],
+    ['but not after a click', [preview('a-small'), 'click', show('b')], 'b', []],
+    ['nor for another shape', [preview('a-small'), show('b', undefined, { height: 3000 })], 'b', []],
+    [
+      'the scan loads after a lesser picture',
+      [
+        show('art', undefined, { area: 60_000 }),
+        900,
+        { sights: [sight('art', { area: 60_000 }), sight('a')] },
+      ],
+      'a',
+      ['/1'],
+    ],
+    ['hidden for a moment, it is the same showing', [show('a'), { sights: [] }, show('a')], 'a', ['/1']],
+  ])('%s', ([, steps, key, addresses]) => expect(after(...steps)).toMatchObject({ key, addresses }));
+});
+
+describe('whose position it is', () => {
+  test('the old scan never takes the next number', () => {
+    expect(after(show('a', 40), 'click', show('a', 41))).toMatchObject({
+      key: 'a',
+      position: 40,
+      left: true,
+    });
+    expect(after(show('a', 40), 'click', show('a', 41), show('b', 41))).toMatchObject({
+      position: 41,
+      left: false,
+    });
+  });
+
+  test('the next scan never takes the old number', () => {
+    const early = [show('a', 40), 'click', show('b', 40), show('b', 40)];
+    expect(after(...early).position).toBeUndefined();
+    expect(after(...early, show('b', 41))).toMatchObject({ key: 'b', position: 41, left: false });
+  });
+
+  test('there and back is seen though the other scan never loaded', () => {
+    expect(after(show('a', 40), 3000, loading('', 41), show('a', 40))).toMatchObject({
+      position: 40,
+      addresses: [],
+    });
+  });
+});

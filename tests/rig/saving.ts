@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { storeBook } from '../../native-host/research/books.ts';
+import { formatId } from '../../native-host/research/ids.ts';
+import { listImages } from '../../native-host/research/images.ts';
+import { Research } from '../../native-host/research/research.ts';
+import { addTask, getTask } from '../../native-host/research/tasks.ts';
+import { mountAllViewers } from '../practice/more-viewers.ts';
+import { checkMarks } from '../practice/scans.ts';
+import { AGENT } from './computer.ts';
+import { startStage } from './stage.ts';
+
+export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
+export const TILE = /_files\/|\/default\.jpg|TileGroup|JTL=|\/xyz\//;
+
+/** A stage with every practice viewer, a research, and a pace that a test can bear. */
+export async function startSaving({ settings = {}, ...options } = {}) {
+  const quick = { 'archive.pace': 0.1, 'archive.perHour': 10_000, 'web.perHost': 10_000 };
+  const stage = await startStage({ settings: { ...quick, ...settings }, ...options });
+  const { archive, computer, machine } = stage;
+  mountAllViewers(archive);
+  const research = Research.open(machine, await computer.startResearch());
+  const close = stage.close;
+  let books = 0;
+
+  /**
+   * A new book with a task, on a permitted archive of its own. `image` is a number that no other book
+   * has used, since equal bytes are refused. `path` makes the book's own address.
+   */
+  async function newBook({
+    path = undefined,
+    detail = 'readable',
+    offset = 0,
+    host = `archive-${books}.example`,
+  } = {}) {
+    const image = 3 + 4 * books++;
+    const origin = `http://${host}`;
+    const fields = {
+      title: `Baptisms ${books}`,
+      archive: null,
+      callNumber: null,
+      place: null,
+      years: null,
+      count: null,
+    };
+    const { id } = storeBook(research, { ...fields, offset, url: origin + (path ?? '/') });
+    const task = addTask(research, 'Find the baptism', 'search', [id]).id;
+    await stage.permit(host, 'browser', detail);
+    const book = {
+      ...{ host, origin, image, id: formatId('B', id), task: formatId('T', task) },
+      /** The address of a practice viewer that shows the book's `image`. */
+      viewer: (name, query = '') => `${origin}/viewer/${name}/${image}${query}`,
+      /** Runs `media save` as the agent. Without an address it turns the viewer. */
+      save: (at, ...more) => book.saveImage(image, at, ...more),
+      saveImage: (number, at, ...more) =>
+        computer.run(
+          [
+            'media',
+            'save',
+            book.task,
+            '--image',
+            String(number),
+            ...(at ? ['--at', at] : []),
+            ...more,
+            '--json',
+          ],
+          { env: AGENT },
+        ),
+      filed: () => listImages(research, id),
+      state: () => getTask(research, task).state,
+      /** The paths that reached the archive, on any of its hosts. Usually without robots.txt and the logo. */
+      asked: (pattern = /^(?!\/robots\.txt|.*\/999\.jpg)/) =>
+        archive.log
+          .filter((entry) => entry.host.endsWith(host) && pattern.test(entry.path))
+          .map(({ path }) => path),
+      tiles: () => archive.requests(host, TILE),
+    };
+    return book;
+  }
+
+  return Object.assign(stage, {
+    research,
+    newBook,
+    /** The tab in which a save has opened its address. */
+    tabAt: async (host) => (await stage.agent.tabs()).find(({ url }) => url.includes(host)),
+    async close() {
+      research.db.close();
+      await close();
+    },
+  });
+}
+
+export function savedBy(result) {
+  expect(result.code, result.stdout + result.stderr).toBe(0);
+  return result.json;
+}
+
+export async function expectWhole(result, page) {
+  const saved = savedBy(result);
+  const served = sha256(await page.jpeg());
+  expect([saved.sha256, sha256(readFileSync(saved.path))]).toEqual([served, served]);
+  return saved;
+}
+
+/** Every mark is in its place, and at full size no 16 px square differs by more than JPEG explains. */
+export async function expectStitched(result, page, { width = page.width, region = undefined } = {}) {
+  const saved = savedBy(result);
+  const check = await checkMarks(saved.path, page, region);
+  expect(check).toMatchObject({ width: region?.width ?? width, wrong: [] });
+  expect(check.marks).toBeGreaterThan(0);
+  if (region || width === page.width) {
+    expect(check.height).toBe((region ?? page).height);
+    expect(check.worstBlock).toBeLessThan(6);
+  }
+  return saved;
+}
+
+export function expectRefused(result, book, code, words = /nothing was saved/) {
+  expect(result.json, result.stdout).toMatchObject({
+    status: 'error',
+    code,
+    message: expect.stringMatching(words),
+  });
+  expect(result.json.hint).not.toBe('');
+  expect(result.code).not.toBe(0);
+  expect(book.filed()).toEqual([]);
+}
+
+export function expectEachOnce(paths) {
+  expect(paths.filter((path, at) => paths.indexOf(path) !== at)).toEqual([]);
+}
