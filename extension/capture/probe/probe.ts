@@ -91,12 +91,16 @@ const probe = {
     const tiles = tilesOf(key);
     return cells.map((cell) => new URL(tiles.url(level, cell), document.baseURI).href);
   },
-  loadTile: (key: string, level: number, cell: Cell) => tilesOf(key).load(level, cell),
+  loadTile(key: string, level: number, cell: Cell) {
+    tilesOf(key).load(level, cell);
+  },
   labels(id: string) {
     const book = bookOf(id);
     return book.turn ? Array.from({ length: book.count }, (_, at) => book.label(at + 1).slice(0, 200)) : [];
   },
-  turn: (id: string, position: number) => bookOf(id).turn?.(position),
+  turn(id: string, position: number) {
+    bookOf(id).turn?.(position);
+  },
 };
 
 function install(): void {
