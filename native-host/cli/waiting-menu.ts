@@ -121,6 +121,9 @@ class TaskActions {
 export async function waitingMenu(context: Context, load: () => Promise<WaitingList>): Promise<void> {
   const language = systemLanguage(context.env);
   const t = translator(catalogue, language);
+  // In a terminal that does not tell its size, the prompts would show nothing.
+  process.stdout.columns ||= 80;
+  process.stdout.rows ||= 24;
   let list = await load();
   print({ json: null, lines: waitingLines(list, language) }, false);
 

@@ -13,8 +13,11 @@ function checkCount(pages: number): void {
 /** The scans in a file, one at a time: the file itself, or each page of a PDF or of a multi-page TIFF. */
 export async function* scansIn(bytes: Buffer): AsyncGenerator<Scan> {
   const kind = kindOf(bytes);
-  const pages = kind === 'tif' ? tiffPages(bytes) : [0];
+  const { pages, last } = kind === 'tif' ? tiffPages(bytes) : { pages: [0], last: 0 };
   checkCount(pages.length);
+  // A file that ends in a smaller copy of a page may be cut there.
+  if (!pages.includes(last))
+    await decoding(bytes, { page: last }, (image) => image.resize(1, 1, { fit: 'fill' }).raw().toBuffer());
   if (kind === 'pdf') {
     for await (const page of pdfPages(bytes, checkCount)) yield await verifyImage(page);
   } else if (pages.length === 1 && pages[0] === 0) {

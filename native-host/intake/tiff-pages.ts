@@ -9,17 +9,17 @@ const SHORT = 3;
  * Which of a TIFF's images are pages, and not smaller copies of one. The decoder tells neither
  * that nor that the chain of images breaks off, as it does in a file that is cut short.
  */
-export function tiffPages(bytes: Buffer): number[] {
+export function tiffPages(bytes: Buffer): { pages: number[]; last: number } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const little = bytes[0] === 0x49;
   const short = (at: number): number => view.getUint16(at, little);
   const long = (at: number): number => view.getUint32(at, little);
   const pages: number[] = [];
+  const seen = new Set<number>();
   try {
     const big = short(2) === 43;
     const offset = big ? (at: number) => Number(view.getBigUint64(at, little)) : long;
     const [countLength, entryLength, valueAt] = big ? [8, 20, 12] : [2, 12, 8];
-    const seen = new Set<number>();
     for (let at = offset(big ? 8 : 4); at !== 0 && !seen.has(at);) {
       if (seen.size >= 10 * MAX_IMAGES) throw new Refusal('too-many-pages', { limit: MAX_IMAGES });
       // Tags are sorted, and no tag in use is lower than this one.
@@ -33,5 +33,5 @@ export function tiffPages(bytes: Buffer): number[] {
   } catch (error) {
     throw error instanceof RangeError ? new Refusal('damaged') : error;
   }
-  return pages.length > 0 ? pages : [0];
+  return { pages: pages.length > 0 ? pages : [0], last: Math.max(0, seen.size - 1) };
 }

@@ -5,7 +5,7 @@ import type { Tier } from '../../policy/tier.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
 import { shellWord } from '../../policy/words.ts';
-import { StromError } from '../../protocol/errors.ts';
+import { failureOf, StromError } from '../../protocol/errors.ts';
 import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
 import { knownResearches, mirrorResearch } from '../store/tier-notes.ts';
@@ -22,10 +22,10 @@ export class Research {
   readonly machine: Machine;
   readonly db: Database;
 
-  private constructor(machine: Machine, dir: string) {
+  private constructor(machine: Machine, dir: string, patienceMs?: number) {
     this.machine = machine;
     this.dir = realpathSync.native(dir);
-    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS);
+    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS, patienceMs);
   }
 
   static create(machine: Machine, dir: string, name: string): Research {
@@ -41,7 +41,7 @@ export class Research {
   }
 
   /** Opening also makes a moved or copied research known to this computer. */
-  static open(machine: Machine, dir: string): Research {
+  static open(machine: Machine, dir: string, patienceMs?: number): Research {
     const file = join(dir, RESEARCH_FILE);
     if (!existsSync(file)) {
       const hint = `Check the folder, or start one there: strom init NAME --dir ${shellWord(dir)}`;
@@ -54,7 +54,7 @@ export class Research {
         'Put back a backup, or move it away to start afresh.',
       );
     }
-    const research = new Research(machine, dir);
+    const research = new Research(machine, dir, patienceMs);
     try {
       research.mirror();
     } catch (error) {
@@ -87,7 +87,8 @@ export class Research {
 
   /** The absolute form of a stored path. A database from elsewhere cannot point out of its folder. */
   path(stored: string): string {
-    const within = (path: string): string => join(this.dir, ...path.split(/[/\\]/).filter((part) => part !== '..'));
+    const within = (path: string): string =>
+      join(this.dir, ...path.split(/[/\\]/).filter((part) => part !== '..'));
     // A copy by way of a Mac may spell an accent as a letter and a mark.
     const decomposed = stored.normalize('NFD');
     const respelt = decomposed !== stored && !existsSync(within(stored)) && existsSync(within(decomposed));
@@ -118,13 +119,31 @@ export function findResearchDir(from: string): string | undefined {
   }
 }
 
+const KNOCK_MS = 20;
+const KNOCKS = 20;
+const ONCE_OPEN_MS = 5000;
+
+/** SQLite waits for a lock without yielding, and in the host that would hold up every page of the agent's. */
+async function openWithoutStalling(machine: Machine, dir: string): Promise<Research> {
+  for (let knock = 1; ; knock++) {
+    try {
+      const research = Research.open(machine, dir, KNOCK_MS);
+      research.db.get(`PRAGMA busy_timeout = ${ONCE_OPEN_MS}`);
+      return research;
+    } catch (error) {
+      if (knock === KNOCKS || failureOf(error).code !== 'store-locked') throw error;
+      await machine.clock.sleep(5 * KNOCK_MS);
+    }
+  }
+}
+
 /** Opens a research for the length of some work. */
 export async function inResearch<T>(
   machine: Machine,
   dir: string,
   work: (research: Research) => T | Promise<T>,
 ): Promise<T> {
-  const research = Research.open(machine, dir);
+  const research = await openWithoutStalling(machine, dir);
   try {
     return await work(research);
   } finally {

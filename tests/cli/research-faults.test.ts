@@ -17,7 +17,9 @@ async function twoResearches() {
   const dirs = [];
   for (const name of ['Hurt', 'Sound']) {
     const desk = deskOf(Research.create(machine, join(computer.dir, name), name));
-    await desk.wait({ images: `B${desk.book({ url: 'https://fara.example/1' })}:40-41` }).save('40.jpg', jpeg(1));
+    await desk
+      .wait({ images: `B${desk.book({ url: 'https://fara.example/1' })}:40-41` })
+      .save('40.jpg', jpeg(1));
     desk.research.db.close();
     dirs.push(desk.research.dir);
   }
@@ -40,17 +42,24 @@ it.each([
   ['emptied', (file) => writeFileSync(file, ''), 'store-damaged'],
   ['cut', (file) => writeFileSync(file, readFileSync(file).subarray(0, 9000)), 'store-damaged'],
   ['of a newer version', (file) => withSqlite(file, 'PRAGMA user_version = 99'), 'store-newer'],
-  ["another program's", (file) => (rmSync(file), withSqlite(file, 'CREATE TABLE people (name)')), 'store-damaged'],
-])('a research whose database is %s says so, is left untouched, and hides no other', async (_, hurt, code) => {
-  const { computer, dir, sound, file, waiting } = await twoResearches();
-  hurt(file);
-  const before = treeOf(dir);
-  const result = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
-  expect([result.code, result.json]).toMatchObject([1, { code, message: expect.stringContaining(file) }]);
-  expect((await computer.run(['init', 'Again', '--dir', dir, '--json'])).json.code).toBe('research-exists');
-  expect(await waiting()).toMatchObject({ in: [sound], unreadable: [{ dir, code }] });
-  expect(treeOf(dir)).toEqual(before);
-});
+  [
+    "another program's",
+    (file) => (rmSync(file), withSqlite(file, 'CREATE TABLE people (name)')),
+    'store-foreign',
+  ],
+])(
+  'a research whose database is %s says so, is left untouched, and hides no other',
+  async (_, hurt, code) => {
+    const { computer, dir, sound, file, waiting } = await twoResearches();
+    hurt(file);
+    const before = treeOf(dir);
+    const result = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
+    expect([result.code, result.json]).toMatchObject([1, { code, message: expect.stringContaining(file) }]);
+    expect((await computer.run(['init', 'Again', '--dir', dir, '--json'])).json.code).toBe('research-exists');
+    expect(await waiting()).toMatchObject({ in: [sound], unreadable: [{ dir, code }] });
+    expect(treeOf(dir)).toEqual(before);
+  },
+);
 
 it('a locked research says to try later, and then takes its files', async () => {
   const { computer, dir, file } = await twoResearches();
@@ -65,7 +74,15 @@ it('a locked research says to try later, and then takes its files', async () => 
 
 it('a moved or copied research works where it now is, with its images and folders', async () => {
   const { computer, dir, sound, waiting } = await twoResearches();
-  await computer.ok('media', 'add', put(join(computer.dir, '41.jpg'), await jpeg(2)), '--recordset', 'B1', '--research', dir);
+  await computer.ok(
+    'media',
+    'add',
+    put(join(computer.dir, '41.jpg'), await jpeg(2)),
+    '--recordset',
+    'B1',
+    '--research',
+    dir,
+  );
   const [moved, copy] = [join(computer.dir, 'Moved ě'), join(computer.dir, 'Copy')];
   cpSync(dir, copy, { recursive: true });
   renameSync(dir, moved);

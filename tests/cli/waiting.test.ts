@@ -32,21 +32,38 @@ describe('a task that needs images', () => {
     const { computer, ok } = inNewResearch();
     await ok('repo', 'add', 'Zemský archiv Brno', '--url', 'www.mza.cz');
     await ok('recordset', 'add', 'Lhota: N/O 1784?', '--repo', 'r1', '--url', MZA);
-    expect(await ok('task', 'add', 'The baptism of Marie', '--where', 'B1')).toMatchObject({ id: 'T0001', state: 'open' });
+    expect(await ok('task', 'add', 'The baptism of Marie', '--where', 'B1')).toMatchObject({
+      id: 'T0001',
+      state: 'open',
+    });
     const { state, folder } = (await computer.agent('task', 'wait', 't1', '--images', 'B1:', '40–41')).json;
     expect([state, folder]).toEqual(['waiting', join(computer.cwd, 'inbox', 'B0001 Lhota N O 1784')]);
 
     put(join(folder, '40.jpg'), await jpeg(40));
-    expect(await ok('media', 'add', '--inbox', '--waiting')).toMatchObject({ taken: [{ recordset: 'B0001', image: '40' }], refused: [], woken: [] });
+    expect(await ok('media', 'add', '--inbox', '--waiting')).toMatchObject({
+      taken: [{ recordset: 'B0001', image: '40' }],
+      refused: [],
+      woken: [],
+    });
     expect((await ok('waiting')).groups).toMatchObject([
-      { name: 'Zemský archiv Brno', missing: 1, tasks: [{ task: 'T0001', saved: ['40'], missing: ['41'], folder }] },
+      {
+        name: 'Zemský archiv Brno',
+        missing: 1,
+        tasks: [{ task: 'T0001', saved: ['40'], missing: ['41'], folder }],
+      },
     ]);
     expect((await computer.run(['waiting'])).stdout).toMatch(/1 of 2 images[^]*Missing: 41/);
-    expect((await computer.run(['waiting'], { env: { LANG: 'cs_CZ.UTF-8' }, cwd: computer.dir })).stdout).toMatch(/Chybí: 41/);
+    expect(
+      (await computer.run(['waiting'], { env: { LANG: 'cs_CZ.UTF-8' }, cwd: computer.dir })).stdout,
+    ).toMatch(/Chybí: 41/);
 
     put(join(folder, 'download.jpg'), await jpeg(41));
     expect((await ok('media', 'add', '--inbox', '--waiting')).woken).toEqual(['T0001']);
-    expect(await ok('task', 'show', 'T1')).toMatchObject({ state: 'open', wait: null, notes: [{ text: 'The images are in: B0001:40-41.' }] });
+    expect(await ok('task', 'show', 'T1')).toMatchObject({
+      state: 'open',
+      wait: null,
+      notes: [{ text: 'The images are in: B0001:40-41.' }],
+    });
     expect(readFileSync((await ok('media', 'list', 'B1'))[1].path)).toEqual(await jpeg(41));
     expect(readdirSync(folder)).toEqual([]);
     expect(await ok('task', 'wait', 'T1', '--images', 'B1:40')).toMatchObject({ state: 'open' });
@@ -56,9 +73,13 @@ describe('a task that needs images', () => {
     const { computer, ok, book, wait } = inNewResearch();
     book({ url: MZA });
     const [answered, permitted] = [wait({ images: 'B1:40' }), wait({ images: 'B1:41' })];
-    expect((await computer.terminal(['task', 'wake', 'T1', '--answer', 'The book is not online.'])).code).toBe(0);
+    expect(
+      (await computer.terminal(['task', 'wake', 'T1', '--answer', 'The book is not online.'])).code,
+    ).toBe(0);
     expect([answered.state(), permitted.state()]).toEqual(['open', 'waiting']);
-    expect((await ok('task', 'show', 'T1')).notes).toMatchObject([{ origin: 'terminal', text: 'The human answered: The book is not online.' }]);
+    expect((await ok('task', 'show', 'T1')).notes).toMatchObject([
+      { origin: 'terminal', text: 'The human answered: The book is not online.' },
+    ]);
     await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'browser']);
     expect(permitted.state()).toBe('open');
   });
@@ -68,7 +89,13 @@ it('an agent cannot answer, end a wait without numbers, or get past a page check
   const { computer, book, wait } = inNewResearch();
   book();
   const tasks = [wait({ images: 'B1:40' }), wait({ images: 'B1' }), wait({ check: MZA })];
-  const tries = [['wake', 'T1', '--answer', 'Not online.'], ['wake', 'T2'], ['wake', 'T3'], ['done', 'T3'], ['wait', 'T3', '--kind', 'web']];
+  const tries = [
+    ['wake', 'T1', '--answer', 'Not online.'],
+    ['wake', 'T2'],
+    ['wake', 'T3'],
+    ['done', 'T3'],
+    ['wait', 'T3', '--kind', 'web'],
+  ];
   for (const words of tries) expect((await computer.agent('task', ...words)).code, words.join(' ')).toBe(4);
   expect(tasks.map((task) => task.state())).toEqual(['waiting', 'waiting', 'waiting']);
   expect((await computer.agent('task', 'wake', 'T1')).json.state).toBe('open');
@@ -78,7 +105,15 @@ it('an agent cannot answer, end a wait without numbers, or get past a page check
 
 it('an archive becomes allowed by the human, and stricter by anyone', async () => {
   const { computer, ok } = inNewResearch();
-  const added = await computer.agent('repo', 'add', 'Fara', '--url', 'fara.example', '--automation', 'allowed');
+  const added = await computer.agent(
+    'repo',
+    'add',
+    'Fara',
+    '--url',
+    'fara.example',
+    '--automation',
+    'allowed',
+  );
   expect(added.json).toMatchObject({ id: 'R0001', automation: 'allowed', tier: 'unknown' });
   await computer.terminal(['repo', 'set', 'R1', '--automation', 'allowed']);
   expect(await ok('repo', 'list')).toMatchObject([{ tier: 'allowed' }]);
@@ -90,9 +125,24 @@ it("tomorrow's agent sees what was read in the task's book, and with what outcom
   const { ok, book } = inNewResearch();
   book();
   await ok('task', 'add', 'Marie', '--where', 'B1');
-  await ok('search', 'add', 'Horák', '--result', 'negative', '--task', 'T1', '--images', 'B1:140-142', '--note', 'faded');
+  await ok(
+    'search',
+    'add',
+    'Horák',
+    '--result',
+    'negative',
+    '--task',
+    'T1',
+    '--images',
+    'B1:140-142',
+    '--note',
+    'faded',
+  );
   await ok('task', 'note', 'T1', 'Try the next parish.');
-  expect(await ok('task', 'done', 'T1', '--result', 'Not here.')).toMatchObject({ state: 'done', result: 'Not here.' });
+  expect(await ok('task', 'done', 'T1', '--result', 'Not here.')).toMatchObject({
+    state: 'done',
+    result: 'Not here.',
+  });
   await ok('task', 'add', 'Her brother', '--where', 'B1');
   const read = { id: 'Q0001', result: 'negative', images: ['140', '141', '142'], note: 'faded' };
   expect((await ok('task', 'show', 'T2')).searches).toMatchObject([read]);
@@ -118,29 +168,59 @@ it('bad input gives one line with the next step, and changes nothing', async () 
   ];
   for (const [line, code, words] of cases) {
     const result = await computer.run(line.split(' '));
-    expect([result.code, result.stdout, result.stderr.trim().split('\n')], line).toEqual([code, '', [expect.stringMatching(words)]]);
+    expect([result.code, result.stdout, result.stderr.trim().split('\n')], line).toEqual([
+      code,
+      '',
+      [expect.stringMatching(words)],
+    ]);
   }
   expect(readFileSync(research.path('research.db')).equals(before)).toBe(true);
 });
 
 it('files that are named are copied in, replaced on request, and cited', async () => {
   const { computer, ok, book, archive, bytesOf } = inNewResearch();
-  book({ archive: archive('Matricula', 'https://data.matricula-online.eu/'), url: 'https://data.matricula-online.eu/de/passau/001/' });
-  const files = [put(join(computer.dir, 'b.pdf'), await scannedPdf([1, 2])), put(join(computer.dir, 'a.jpg'), await jpeg(3))];
+  book({
+    archive: archive('Matricula', 'https://data.matricula-online.eu/'),
+    url: 'https://data.matricula-online.eu/de/passau/001/',
+  });
+  const files = [
+    put(join(computer.dir, 'b.pdf'), await scannedPdf([1, 2])),
+    put(join(computer.dir, 'a.jpg'), await jpeg(3)),
+  ];
   const added = await ok('media', 'add', ...files, 'absent.jpg', '--recordset', 'B1', '--image', '57,12,13');
-  expect(added).toMatchObject({ taken: [{ image: '57' }, { image: '58' }, { image: '12' }], refused: [{ code: 'unreadable' }] });
+  expect(added).toMatchObject({
+    taken: [{ image: '57' }, { image: '58' }, { image: '12' }],
+    refused: [{ code: 'unreadable' }],
+  });
   expect(files.filter(existsSync)).toEqual(files);
 
   const sharper = put(join(computer.dir, 'new', '57.jpg'), await jpeg(4));
-  expect((await ok('media', 'add', sharper, '--recordset', 'B1')).refused).toMatchObject([{ file: sharper, code: 'number-taken' }]);
-  const [{ path }] = (await ok('media', 'add', join(computer.dir, 'new'), '--recordset', 'B1', '--replace')).taken;
+  expect((await ok('media', 'add', sharper, '--recordset', 'B1')).refused).toMatchObject([
+    { file: sharper, code: 'number-taken' },
+  ]);
+  const [{ path }] = (await ok('media', 'add', join(computer.dir, 'new'), '--recordset', 'B1', '--replace'))
+    .taken;
   expect([basename(path), bytesOf('57')]).toEqual(['57.v2.jpg', await jpeg(4)]);
   expect([(await ok('media', 'list')).length, (await ok('media', 'list', '--all')).length]).toEqual([3, 4]);
 
   await ok('media', 'folio', 'B1:57', '28v');
-  await ok('recordset', 'set', 'B1', '--call-number', 'Pa 1', '--place', 'Zwiesel', '--years', '1784-1812', '--offset', '-2');
+  await ok(
+    'recordset',
+    'set',
+    'B1',
+    '--call-number',
+    'Pa 1',
+    '--place',
+    'Zwiesel',
+    '--years',
+    '1784-1812',
+    '--offset',
+    '-2',
+  );
   const { text, date } = await ok('cite', 'B1:57');
-  expect(text).toBe(`Matricula, Baptisms, Pa 1, Zwiesel, 1784-1812, image 57, fol. 28v, https://data.matricula-online.eu/de/passau/001/?pg=55 (accessed ${date}).`);
+  expect(text).toBe(
+    `Matricula, Baptisms, Pa 1, Zwiesel, 1784-1812, image 57, fol. 28v, https://data.matricula-online.eu/de/passau/001/?pg=55 (accessed ${date}).`,
+  );
   expect(readJson(`${path}.json`).citation).toBe(text);
 });
 
@@ -153,7 +233,14 @@ it('a title with markup, a formula or escape codes stays text in folders, termin
   await ok('media', 'add', put(join(computer.dir, '40.jpg'), await jpeg(1)), '--recordset', 'B1');
   await task.save('x\x1b[2J.jpg', '');
 
-  for (const line of ['media add --inbox', 'waiting', 'task show T1', 'task list', 'recordset list', 'cite B1:40']) {
+  for (const line of [
+    'media add --inbox',
+    'waiting',
+    'task show T1',
+    'task list',
+    'recordset list',
+    'cite B1:40',
+  ]) {
     const { stdout } = await computer.run(line.split(' '));
     expect(stdout, line).toContain('\ufffd[2J');
     expect(stdout.replaceAll('\n', ''), line).not.toMatch(/[\p{Cc}\u202e]/u);
@@ -161,7 +248,13 @@ it('a title with markup, a formula or escape codes stays text in folders, termin
   expect((await computer.terminal(['export', '--format', 'csv'])).stdout).toContain('\ufffd[2J');
 
   const { paths } = await ok('export', '--to', 'out');
-  const whole = { format: 1, name: 'Family', recordsets: [{ title }], tasks: [{ state: 'waiting' }], images: [{ file: 'media/B0001/40.jpg' }] };
+  const whole = {
+    format: 1,
+    name: 'Family',
+    recordsets: [{ title }],
+    tasks: [{ state: 'waiting' }],
+    images: [{ file: 'media/B0001/40.jpg' }],
+  };
   expect([readJson(paths[0]), await ok('export')]).toMatchObject([whole, whole]);
   const [headings, row] = readCsv(readFileSync(paths[1], 'utf8'));
   expect(row[headings.indexOf('book')]).toBe(`'${title}`);
@@ -173,14 +266,20 @@ it('the menu in the terminal opens the folder and takes an answer', async () => 
   book();
   const task = wait({ images: 'B1:40-41' });
   const opened = join(computer.dir, 'opened');
-  for (const opener of ['xdg-open', 'open']) put(join(computer.dir, 'bin', opener), `#!/bin/sh\nprintf %s "$1" > '${opened}'\n`, 0o755);
-  const menu = computer.terminal(['waiting'], { env: { PATH: `${join(computer.dir, 'bin')}:${computer.env.PATH}` } });
+  for (const opener of ['xdg-open', 'open'])
+    put(join(computer.dir, 'bin', opener), `#!/bin/sh\nprintf %s "$1" > '${opened}'\n`, 0o755);
+  const menu = computer.terminal(['waiting'], {
+    env: { PATH: `${join(computer.dir, 'bin')}:${computer.env.PATH}` },
+  });
   onTestFinished(() => menu.child.kill());
   let screen = '';
   menu.child.stdout.on('data', (text) => (screen += text));
   async function on(words, keys) {
-    // A terminal without a size breaks its lines anywhere.
-    await until(() => stripVTControlCharacters(screen).replace(/[\s│]/g, '').includes(words.replaceAll(' ', '')), words);
+    // The menu breaks its lines where it likes.
+    await until(
+      () => stripVTControlCharacters(screen).replace(/[\s│]/g, '').includes(words.replaceAll(' ', '')),
+      words,
+    );
     screen = '';
     menu.child.stdin.write(keys);
   }

@@ -57,7 +57,7 @@ describe('an image', () => {
 
   it.each(Object.keys(SOUND))('is refused wherever it is cut: %s', async (kind) => {
     const bytes = await SOUND[kind]();
-    for (const share of [0.02, 0.3, 0.6, 0.9, kind === 'pyramid tif' ? 0.95 : 0.98]) {
+    for (const share of [0.02, 0.3, 0.6, 0.9, 0.98]) {
       expect(await outcomeOf(bytes.subarray(0, bytes.length * share)), `at ${share}`).toBe('damaged');
     }
   });
@@ -74,7 +74,11 @@ describe('an image', () => {
     expect(await outcomeOf(Buffer.concat([bytes.subarray(0, 3000), bytes.subarray(-2)]))).toBe('damaged');
     const frame = bytes.indexOf(Buffer.from([0xff, 0xc0]));
     const stray = Buffer.concat([bytes.subarray(0, frame), Buffer.from('stray'), bytes.subarray(frame)]);
-    for (const odd of [stray, Buffer.concat([bytes, Buffer.alloc(5000)]), Buffer.concat([bytes, Buffer.from('trailer')])]) {
+    for (const odd of [
+      stray,
+      Buffer.concat([bytes, Buffer.alloc(5000)]),
+      Buffer.concat([bytes, Buffer.from('trailer')]),
+    ]) {
       expect(await outcomeOf(odd)).toHaveLength(1);
     }
   });

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import Libsql from 'libsql';
+import { describe, expect, it, vi } from 'vitest';
 import { fileImage } from '../../native-host/intake/filing.ts';
 import { openers, terminals } from '../../native-host/pages/waiting-desktop.ts';
 import { waitingHandlers } from '../../native-host/pages/waiting.ts';
@@ -195,6 +196,19 @@ describe('what waits', () => {
       seen.push(...part.groups[0].tasks.map(({ task }) => task));
     }
     expect(new Set(seen).size).toBe(40);
+  });
+
+  it('names a research that is locked, beside the others, and lets the host work meanwhile', async () => {
+    const desk = scratchDesk();
+    desk.wait({ kind: 'family' });
+    const { research } = desk.another('Locked');
+    const holder = new Libsql(research.path('research.db'));
+    holder.exec('BEGIN EXCLUSIVE');
+    const sleep = vi.spyOn(desk.clock, 'sleep');
+    const list = await whatWaits(desk.scene).finally(() => holder.exec('ROLLBACK'));
+    holder.close();
+    expect(list).toMatchObject({ total: 1, unreadable: [{ dir: research.dir, code: 'store-locked' }] });
+    expect(sleep).toHaveBeenCalled();
   });
 
   it('is searched without accents, and leads with the archive beside it', async () => {
