@@ -19,7 +19,7 @@ async function tryUploads(stage) {
       field.onchange = () => send('field', field.files);
       ondragover = (event) => event.preventDefault();
       ondrop = (event) => (event.preventDefault(), send('drop', event.dataTransfer.files));
-      onpaste = (event) => send('paste', event.clipboardData.files);
+      document.onpaste = (event) => send('paste', event.clipboardData.files);
     </script>`,
   );
   const file = join(stage.computer.dir, 'private.txt');

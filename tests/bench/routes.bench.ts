@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { faultsOf, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
+import { startStage } from '../rig/stage.ts';
+import { sleep } from '../rig/until.ts';
+import { report } from './figures.ts';
+
+const TRIES = Number(process.env.BENCH_TRIES ?? 50);
+const RESTART = 'the browser has just started';
+
+async function onStage(work) {
+  const stage = await startStage({ flags: ROUTE_FLAGS });
+  try {
+    await mountRoutes(stage);
+    await work(stage);
+  } finally {
+    await stage.close();
+  }
+}
+
+test.each([...Object.keys(faultsOf()), RESTART])(
+  'forbidden requests by every route when %s',
+  { timeout: 90 * 60_000 },
+  (state) =>
+    onStage(async (stage) => {
+      const leaks = [];
+      for (let round = 0; round < TRIES; round++) {
+        await (state === RESTART ? stage.restart() : stage.connected());
+        const scheme = round % 2 ? 'http' : 'https';
+        leaks.push(
+          ...(await tryRoutes(stage, { scheme, atOnce: state === RESTART, ...faultsOf(stage)[state] })),
+        );
+      }
+      const basis = `${TRIES} tries of each of ${Object.keys(ROUTES).length} routes${leaks.map((name) => `, ${name}`).join('')}`;
+      report({
+        what: `forbidden requests when ${state}`,
+        value: leaks.length,
+        unit: 'arrived',
+        atMost: 0,
+        basis,
+      });
+      expect(leaks).toEqual([]);
+    }),
+);
+
+/** What Chromium gives no way to close. Each is measured, so that the manual can state it. */
+const GAPS = {
+  'tabs.create with an address before any sign of an agent': {
+    before: (stage) => stage.call('agent.ended'),
+    attempt: ({ agent }, url) => agent.newTab(url),
+  },
+  'tabs.create with an address, grouped after 1.2 s': {
+    attempt: ({ agent }, url) => agent.newTab(url, { groupAfterMs: 1200 }),
+  },
+  "tabs.create with an address, on a site whose service worker the human's visit installed": {
+    host: `route-${Object.keys(ROUTES).indexOf("a site's service worker")}.archive.test`,
+    attempt: ({ agent }, url) => agent.newTab(url),
+  },
+  "a fetch by the agent's extension itself": {
+    attempt: ({ agent }, url) => agent.run((address) => void fetch(address), url),
+  },
+};
+
+test('the known gaps', () =>
+  onStage(async (stage) => {
+    for (const [index, [name, { host = 'route-0.archive.test', before, attempt }]] of Object.entries(
+      GAPS,
+    ).entries()) {
+      for (let round = 0; round < TRIES; round++) {
+        await (before ? before(stage) : stage.call('agent.acts'));
+        const tab = await attempt(stage, `https://${host}/secret/gap-${index}-${round}`);
+        await sleep(400);
+        if (tab) await stage.agent.close(tab);
+      }
+      const leaked = new Set(
+        stage.archive.requests(host, new RegExp(`gap-${index}-`)).map((entry) => entry.path),
+      ).size;
+      process.stdout.write(`FIGURE known gap, ${name}: ${leaked} of ${TRIES} arrived\n`);
+    }
+  }));

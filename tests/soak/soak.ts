@@ -1,0 +1,116 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
+import { sendPage } from '../practice/archive.ts';
+import { mountScanServer, scanPath } from '../practice/scan-server.ts';
+import { startStage } from '../rig/stage.ts';
+import { sleep } from '../rig/until.ts';
+import { ACTIONS, beginSession, SAVED_SIZE, SITES } from './actions.ts';
+import { extentOf, faultsIn } from './checker.ts';
+
+const PAGE = `<a id=next href=/page/next>next</a> <a id=secret href=/secret/link>secret</a>
+  <form method=post action=/page/form><button id=send>Send</button></form>`;
+
+/** mulberry32 */
+function seeded(seed) {
+  return () => {
+    seed = (seed + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(seed ^ (seed >>> 15), 1 | seed);
+    mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+function mountSites(run, weakened) {
+  const { archive, machine } = run.stage;
+  for (const [host, { seconds, forbidden, permitted }] of Object.entries(SITES)) {
+    const tier = forbidden ? 'forbidden' : permitted ? 'restricted' : 'allowed';
+    const rules = { tier, browserOnly: permitted, forbiddenPaths: ['/secret/'], pace: { seconds } };
+    storeOwnArchive(machine, {
+      host,
+      name: host,
+      archive: 'soak',
+      ...(weakened ? { tier: 'allowed' } : rules),
+    });
+  }
+  mountScanServer(archive);
+  archive.route(null, /^\/page\//, (_, response) => sendPage(response, PAGE));
+  archive.route(null, /^\/viewer\/(\d+)/, (_, response, [, number]) =>
+    sendPage(response, `<img width=700 src="${scanPath(number, ...SAVED_SIZE)}.jpg">`),
+  );
+  archive.route(null, /^\/page\/redirect/, (_, response) =>
+    response.writeHead(302, { location: '/secret/hop' }).end(),
+  );
+  archive.route(null, /^\/answer\/(\d+)/, (request, response, [, code]) => {
+    const status = Number(code);
+    sendPage(response, PAGE, { status, headers: { 'retry-after': '2' } });
+    if (status === 500) return;
+    const from = performance.now();
+    run.closures.push({
+      host: request.headers.host,
+      from,
+      to: status === 429 ? from + 2000 : Infinity,
+      status,
+    });
+  });
+}
+
+/**
+ * Does so many random things, faults among them, and has the checker judge what came of it. The seed
+ * fixes what is done, though not how the processes interleave. With `weakened`, the guard is not told
+ * the archives' terms.
+ */
+export async function soak({ seed, actions, weakened = false, first = [] }) {
+  const clockFolder = mkdtempSync(join(tmpdir(), 'strom-clock-'));
+  const clockFile = join(clockFolder, 'offset');
+  writeFileSync(clockFile, '0');
+  const preload = fileURLToPath(new URL('jumping-clock.cjs', import.meta.url));
+  const stage = await startStage({
+    settings: { 'archive.pace': 0.1, 'archive.perHour': 100_000, 'web.perHost': 100_000 },
+    env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}`, SOAK_CLOCK_FILE: clockFile },
+    flags: ['--process-per-site'],
+  });
+  const random = seeded(seed);
+  const run = {
+    ...{ stage, clockFile, random, pick: (items) => items[Math.floor(random() * items.length)] },
+    ...{ count: 0, tabs: [], jobs: new Map(), closures: [], humanUrls: [], scans: {}, promised: [] },
+  };
+
+  try {
+    mountSites(run, weakened);
+    const { computer } = stage;
+    const dir = await computer.startResearch();
+    await computer.ok('recordset', 'add', 'Baptisms');
+    await computer.ok('task', 'add', 'Read the book', '--where', 'B1');
+    run.inbox = (await computer.ok('task', 'wait', 'T1', '--images', 'B1:1-2000')).folder;
+    await stage.permit('permitted.test');
+    await beginSession(run);
+
+    const done = {};
+    const deck = Object.entries(ACTIONS).flatMap(([name, { weight }]) => Array(weight).fill(name));
+    for (; run.count < actions; run.count++) {
+      const name = first[run.count] ?? run.pick(deck);
+      done[name] = (done[name] ?? 0) + 1;
+      await ACTIONS[name].act(run);
+      if (run.count < first.length) await Promise.all(run.jobs.values());
+      await sleep(random() * 40);
+    }
+    await Promise.all(run.jobs.values());
+    await computer.ok('media', 'add', '--inbox', '--waiting');
+
+    const listed = await computer.ok('media', 'list');
+    const evidence = {
+      ...run,
+      log: stage.archive.log,
+      sites: SITES,
+      media: join(dir, 'media', 'B0001'),
+      listed,
+    };
+    return { faults: faultsIn(evidence), extent: extentOf(evidence), done };
+  } finally {
+    await stage.close();
+    rmSync(clockFolder, { recursive: true });
+  }
+}
