@@ -5,6 +5,9 @@ import { StromError } from '../../protocol/errors.ts';
 
 const FORM = 'Write one image a line, its number and then its address: 40 https://archive.example/40.jpg';
 
+const NUMBER_COLUMN = /^(?:image|number|n[or]?\.?|bild|nummer|sn[ií]mek|[cč][ií]slo)$/i;
+const LONGEST_LINE = 4000;
+
 interface Line {
   place: number;
   number: string | undefined;
@@ -17,7 +20,10 @@ function badList(message: string): StromError {
 
 /** `40 https://…`, also as a spreadsheet saves it: with a comma, semicolon or tab, quotes, or the number last. */
 function lineOf(text: string, place: number): Line | undefined {
-  const [, before = '', url, after = ''] = /^(.*?)(https?:\/\/[^\s"]+)(.*)$/is.exec(text) ?? [];
+  // After a file's extension, a comma or semicolon starts the next cell.
+  const spaced = text.replace(/(\.(?:jpe?g|png|tiff?|json))[,;](?=\w*$)/i, '$1 ');
+  const [, before = '', url, after = ''] =
+    /^(.*?)(https?:\/\/[^\s"]+)(.*)$/is.exec(text.includes('"') ? text : spaced) ?? [];
   if (url === undefined) return undefined;
   const cell = (part: string): string =>
     part
@@ -34,15 +40,41 @@ function lineOf(text: string, place: number): Line | undefined {
   return { place, number, url: bare };
 }
 
+/** Under a header the line is a table's row: its address and its number are cells, and others may follow. */
+function rowOf(text: string, header: string): string {
+  const separator = /[;\t]/.exec(header)?.[0] ?? ',';
+  const cellsOf = (row: string): string[] =>
+    Array.from(
+      `${row}${separator}`.matchAll(new RegExp(`(?:"[^"]*"|[^${separator}])*${separator}`, 'g')),
+      ([cell]) =>
+        cell
+          .slice(0, -1)
+          .trim()
+          .replace(/^"(.*)"$/, '$1'),
+    );
+  const [names, cells] = [cellsOf(header), cellsOf(text)];
+  const urls = cells.filter((cell) => /^https?:\/\//i.test(cell));
+  if (names.length < 2 || names.length !== cells.length || urls.length !== 1) return text;
+  const others = cells.filter((cell) => cell !== urls[0]);
+  const named =
+    others.length > 1
+      ? cells.filter((cell, at) => cell !== urls[0] && NUMBER_COLUMN.test(names[at] ?? ''))
+      : [];
+  return `${(named.length > 0 ? named : others).join(' ')} "${urls.join('')}"`;
+}
+
 function linesOf(text: string): Line[] {
   const lines: Line[] = [];
+  let header = '';
   text.split(/\r\n?|\n/).forEach((raw, index) => {
-    if (/^[\s,;"]*(?:#|$)/.test(raw)) return;
-    const line = lineOf(raw, index + 1);
+    if (raw.length > LONGEST_LINE)
+      throw badList(`Line ${index + 1} of the list is longer than ${LONGEST_LINE} characters.`);
+    if (/^[\s,;"]*(?:#(?![A-Z/]{3})|```|$)/.test(raw)) return;
+    const line = lineOf(rowOf(raw, header), index + 1);
     // Above the first address there may be a title or a header. Further down, a gap could shift the numbers.
     if (line) lines.push(line);
-    else if (lines.length > 0)
-      throw badList(`Line ${index + 1} of the list has no address: "${excerpt(raw.trim(), 60)}".`);
+    else if (lines.length === 0) header = raw;
+    else throw badList(`Line ${index + 1} of the list has no address: "${excerpt(raw.trim(), 60)}".`);
   });
   if (lines.length === 0) throw badList('The list has no address that starts with http:// or https://.');
   return lines;

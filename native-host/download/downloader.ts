@@ -13,6 +13,7 @@ import { typedAddress } from '../research/input.ts';
 import { startWait, waitOf } from '../research/waits.ts';
 import type { Errand } from '../web/errand.ts';
 import { interrupted, Refusal } from '../web/guarded-get.ts';
+import type { Pool } from '../web/http-client.ts';
 import { imageGetter } from './image-getter.ts';
 import type { Kept } from './kept.ts';
 import type { Order } from './order.ts';
@@ -127,12 +128,14 @@ function waitForPermission(
 export async function downloadImages(errand: Errand, order: Order, from: string): Promise<Downloaded> {
   const filing: Filing = { taken: [], refused: [], woken: [] };
   let failure: Failure | undefined;
+  const pool: Pool = new Map();
   try {
-    await getAll(errand, order, from, filing);
+    await getAll({ ...errand, pool }, order, from, filing);
   } catch (error) {
     const lacksPermission = error instanceof Refusal && error.code === 'needs-permission';
     failure = lacksPermission ? waitForPermission(errand, order, error) : failureOf(error);
   }
+  await Promise.allSettled([...pool.values()].map((dispatcher) => dispatcher.destroy()));
   const held = heldNumbers(errand.research, order.book.id);
   const missing = order.numbers.filter((number) => !held.has(number));
   if (missing.length > 0) {

@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { StromError } from '../../protocol/errors.ts';
 import type { OPTIONS_METHODS } from '../../protocol/options-methods.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
@@ -79,7 +80,9 @@ export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHO
     'options.saveWeb': ({ dir, seen, web }) =>
       inResearch(machine, dir, async (research) => {
         requireUnchanged(research, seen);
-        const wish = { ...web, folders: checkedFolders(web.folders) };
+        // A list that the agent wrote does not become the human's by being saved untouched.
+        const { sites, ...rest } = { ...web, folders: checkedFolders(web.folders) };
+        const wish = isDeepStrictEqual(sites, seen.sites) ? rest : { ...rest, sites };
         await changeWebAccess(research, wish, { seemsHuman: true, confirm: confirmed });
       }),
     'options.removeWeb': ({ dir }) =>

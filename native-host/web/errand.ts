@@ -3,6 +3,7 @@ import type { Context } from '../cli/context.ts';
 import type { Scene } from '../guard/scene.ts';
 import type { Confirm } from '../research/answers.ts';
 import type { Research } from '../research/research.ts';
+import type { Pool } from './http-client.ts';
 
 /** What a fetch, a search or a download works with. */
 export interface Errand {
@@ -12,14 +13,22 @@ export interface Errand {
   progress(line: string): void;
   /** The caller has given up: no further request is to leave. */
   signal?: AbortSignal | undefined;
+  pool?: Pool;
 }
 
-export function errandOf(context: Context, signal?: AbortSignal): Errand {
+/** A fetch may also be made with no research. */
+export type FetchErrand = Omit<Errand, 'research'> & { research: Research | undefined };
+
+export function fetchErrandOf(context: Context, signal?: AbortSignal): FetchErrand {
   return {
-    research: context.research(),
+    research: context.researchIfAny(),
     scene: { ...context.scene(), canAsk: context.presence !== 'nobody' },
     confirm: confirmerOf(context),
     progress: (line) => context.progress(line),
     signal,
   };
+}
+
+export function errandOf(context: Context, signal?: AbortSignal): Errand {
+  return { ...fetchErrandOf(context, signal), research: context.research() };
 }

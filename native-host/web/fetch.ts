@@ -6,7 +6,7 @@ import { judgeStored } from '../guard/judge.ts';
 import { recordRefusal } from '../store/ledger.ts';
 import { kindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
-import type { Errand } from './errand.ts';
+import type { FetchErrand } from './errand.ts';
 import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from './guarded-get.ts';
 import type { Arrival } from './guarded-get.ts';
@@ -32,7 +32,7 @@ export interface Page {
   advice: string;
 }
 
-function refuseImage({ scene }: Errand, { address, verdict }: Arrival): void {
+function refuseImage({ scene }: FetchErrand, { address, verdict }: Arrival): void {
   if (verdict.tier === 'allowed') return;
   const judged = judgeStored(scene, { url: address.href, way: 'fetch', image: true, uncounted: true });
   recordRefusal(scene.machine, { ...judged, code: 'image-by-fetch' }, scene.session);
@@ -53,8 +53,13 @@ function storeText(path: string, text: string | undefined): string | null {
 }
 
 /** Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer. */
-export async function fetchPage(errand: Errand, url: string, to?: string): Promise<Page> {
-  const base = realFolder(to ?? errand.research.path('web'));
+export async function fetchPage(errand: FetchErrand, url: string, to?: string): Promise<Page> {
+  const folder = to ?? errand.research?.path('web');
+  if (folder === undefined) {
+    const hint = 'Go to its folder or give --research DIR; with no research, name a folder: --to DIR';
+    throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
+  }
+  const base = realFolder(folder);
   const agreed: string[] = [];
   await requireWritable(errand, base, agreed);
   const file = unfinishedFileIn(base);

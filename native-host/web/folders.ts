@@ -3,8 +3,9 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { shellWord } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { WebFolder } from '../../protocol/web-settings.ts';
+import { findResearchDir } from '../research/research.ts';
 import type { Research } from '../research/research.ts';
-import type { Errand } from './errand.ts';
+import type { FetchErrand } from './errand.ts';
 
 export function webFoldersOf(research: Research): WebFolder[] {
   return (research.meta('webFolders') as WebFolder[] | undefined) ?? [];
@@ -40,8 +41,14 @@ function isOwnFolder(research: Research, path: string): boolean {
 }
 
 /** Returns once the folder or file may be written. `agreed` holds what the human has said yes to in this fetch. */
-export async function requireWritable(errand: Errand, path: string, agreed: string[]): Promise<void> {
+export async function requireWritable(errand: FetchErrand, path: string, agreed: string[]): Promise<void> {
   const { research } = errand;
+  const owner = findResearchDir(path);
+  if (owner !== undefined && owner !== research?.dir) {
+    const message = `${path} belongs to another research, whose web access would not be heeded.`;
+    throw new StromError('other-research', message, `Add: --research ${shellWord(owner)}`);
+  }
+  if (!research) return;
   if (['inbox', 'media'].some((own) => holds(join(research.dir, own), path))) {
     throw new StromError(
       'folder-read-only',

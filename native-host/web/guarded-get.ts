@@ -15,7 +15,7 @@ import { isOn } from '../store/home.ts';
 import { cancel, recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
-import type { Errand } from './errand.ts';
+import type { FetchErrand } from './errand.ts';
 import { checkName, httpGet, redirectOf, requireOnline } from './http-client.ts';
 import type { Reply } from './http-client.ts';
 
@@ -80,14 +80,19 @@ function mayChange(scene: Scene, { code, url }: Verdict): boolean {
 }
 
 /** What is refused as things stand costs the site no request, not even for its robots.txt. */
-function refuseEarly({ scene }: Errand, request: Request): void {
+function refuseEarly({ scene }: FetchErrand, request: Request): void {
   const verdict = judgeStored(scene, { ...request, uncounted: true });
   if (verdict.outcome !== 'deny' || mayChange(scene, verdict)) return;
   recordRefusal(scene.machine, verdict, scene.session);
   throw new Refusal(verdict);
 }
 
-async function askPastLimit(errand: Errand, verdict: Verdict, slot: number, toolUse: string): Promise<void> {
+async function askPastLimit(
+  errand: FetchErrand,
+  verdict: Verdict,
+  slot: number,
+  toolUse: string,
+): Promise<void> {
   const { machine, session = '' } = errand.scene;
   try {
     await errand.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
@@ -100,7 +105,7 @@ async function askPastLimit(errand: Errand, verdict: Verdict, slot: number, tool
 }
 
 /** Returns when the request may leave. */
-async function takeTurn(errand: Errand, request: Request, wish: Wish): Promise<[Verdict, number]> {
+async function takeTurn(errand: FetchErrand, request: Request, wish: Wish): Promise<[Verdict, number]> {
   const { scene, signal } = errand;
   const toolUse = randomUUID();
   const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: wish.kind, toolUse });
@@ -111,7 +116,7 @@ async function takeTurn(errand: Errand, request: Request, wish: Wish): Promise<[
   throw turn === 'abandoned' ? interrupted() : new Refusal(turn);
 }
 
-async function send(errand: Errand, address: Address, wish: Wish): Promise<Arrival> {
+async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<Arrival> {
   const { scene } = errand;
   const { machine, env, network, web } = scene;
   // The downloader gets this far only where the list or the human has opened that very host.
@@ -126,14 +131,18 @@ async function send(errand: Errand, address: Address, wish: Wish): Promise<Arriv
   const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
   let reply: Reply | undefined;
   try {
-    reply = await httpGet(address, { env, network, internal, signal, headers: { accept: wish.accept } });
+    const headers = { accept: wish.accept };
+    reply = await httpGet(address, { env, network, internal, signal, headers, pool: errand.pool });
     return { reply, address, verdict, signal };
   } finally {
     settle(machine, slot, reply?.status);
   }
 }
 
-function problemOf({ scene: { machine } }: Errand, { reply, address, verdict }: Arrival): Error | undefined {
+function problemOf(
+  { scene: { machine } }: FetchErrand,
+  { reply, address, verdict }: Arrival,
+): Error | undefined {
   const { status } = reply;
   if (
     learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter: reply.header('retry-after') })
@@ -151,7 +160,7 @@ function problemOf({ scene: { machine } }: Errand, { reply, address, verdict }: 
 }
 
 /** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
-export async function guardedGet(errand: Errand, url: string, wish: Wish): Promise<Arrival> {
+export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): Promise<Arrival> {
   const { scene, research } = errand;
   const confirmed = new Set<string>();
   let next = url;
@@ -159,7 +168,7 @@ export async function guardedGet(errand: Errand, url: string, wish: Wish): Promi
     refuseEarly(errand, { url: next, way: wish.way });
     requireOnline(scene.env);
     const address = typedAddress(next);
-    if (wish.way === 'fetch' && scene.web?.askFetch && !confirmed.has(address.host)) {
+    if (wish.way === 'fetch' && research && scene.web?.askFetch && !confirmed.has(address.host)) {
       await errand.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
       confirmed.add(address.host);
     }

@@ -28,6 +28,9 @@ export const systemNetwork: Network = {
   connect: (options, callback) => buildConnector({ timeout: 15_000 })(options, callback),
 };
 
+/** Connections that stay open between requests, which spares a server a handshake for each. */
+export type Pool = Map<string, Dispatcher>;
+
 export interface Asking {
   env: Environment;
   /** Whether the name may resolve to an internal address. */
@@ -35,6 +38,8 @@ export interface Asking {
   signal: AbortSignal;
   headers?: Record<string, string>;
   network?: Network | undefined;
+  /** Whoever gives one destroys what is in it. */
+  pool?: Pool | undefined;
 }
 
 export interface Reply {
@@ -141,8 +146,10 @@ export function requireOnline(env: Environment): void {
 /** One GET, with no redirect followed and nothing retried. */
 export async function httpGet(address: Address, asking: Asking): Promise<Reply> {
   requireOnline(asking.env);
-  const dispatcher = dispatcherFor(address, asking);
-  const close = (): void => void dispatcher.destroy().catch(() => undefined);
+  const { pool } = asking;
+  const dispatcher = pool?.get(address.origin) ?? dispatcherFor(address, asking);
+  pool?.set(address.origin, dispatcher);
+  const hangUp = (): void => void (pool ? undefined : dispatcher.destroy().catch(() => undefined));
   try {
     const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...asking.headers };
     const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
@@ -154,10 +161,11 @@ export async function httpGet(address: Address, asking: Asking): Promise<Reply> 
     const ignore = (): void => undefined;
     answer.body.on('error', ignore);
     const body = decompressor ? pipeline(answer.body, decompressor, ignore) : answer.body;
-    body.on('close', close);
+    body.on('close', hangUp);
+    const close = (): void => void body.destroy();
     return { status: answer.statusCode, header, body, compressed: decompressor !== undefined, close };
   } catch (error) {
-    close();
+    hangUp();
     throw unreachable(address.host, error, asking.signal);
   }
 }

@@ -27,6 +27,19 @@ test('web fetch goes over HTTPS, says who it is, and prints where the page and i
   });
 });
 
+test("with no research it needs a folder, and that may be no research's", async () => {
+  const fetchTo = async (...to) =>
+    (
+      await computer.run(['web', 'fetch', 'blog.example/p', ...to, '--json'], {
+        cwd: computer.dir,
+        env: AGENT,
+      })
+    ).json;
+  expect((await fetchTo()).code).toBe('no-research');
+  expect((await fetchTo('--to', computer.cwd)).code).toBe('other-research');
+  expect((await fetchTo('--to', 'pages')).path).toBe(join(computer.dir, 'pages/blog.example/p'));
+});
+
 test('a key comes from stdin or a prompt, and is never printed', async () => {
   const said = [
     await computer.run(['web', 'connection', 'add', 'brave', '--json'], { input: `\ufeff${GOOD_KEY}\r\n` }),

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { ConnectionView } from '../../../protocol/web-settings.ts';
 import { Copyable } from '../base/controls.tsx';
 import { useHost } from '../base/hooks.ts';
@@ -11,6 +11,11 @@ import { t } from './words.ts';
 export function Researches({ connections }: { connections: ConnectionView[] }): VNode {
   const { value, failure, reload } = useHost('options.researches', {}, ['waiting']);
   const [wished, setWished] = useState<string>();
+  // A command may have changed it while the human was in another window.
+  useEffect(() => {
+    addEventListener('focus', reload);
+    return () => removeEventListener('focus', reload);
+  }, []);
   if (!value) return failure ? <FailureNotice failure={failure} /> : <Loading />;
 
   const { researches, unreadable } = value;

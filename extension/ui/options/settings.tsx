@@ -21,21 +21,21 @@ export const ADVANCED = [
   { key: 'agent.extensionIds', takes: 'ids' },
 ] as const;
 
+const UNTOUCHED = { edits: {}, changed: false };
+
 /** A form for some of this computer's settings. Only those that were edited are sent. */
 export function Settings({ fields }: { fields: typeof PACE | typeof ADVANCED }): VNode {
   const { value: stored, failure, reload } = useHost('options.settings', {}, ['ledger']);
-  const [edits, setEdits] = useState<Record<string, string>>({});
-  const [changed, setChanged] = useState(false);
+  const [{ edits, changed }, setDraft] = useState<{ edits: Record<string, string>; changed: boolean }>(
+    UNTOUCHED,
+  );
   const [invalid, setInvalid] = useState<string[]>([]);
   // What was saved stays on show until the host has answered with it.
-  useEffect(() => {
-    if (!changed) setEdits({});
-  }, [stored]);
+  useEffect(() => setDraft((now) => (now.changed ? now : UNTOUCHED)), [stored]);
   if (!stored) return failure ? <FailureNotice failure={failure} /> : <Loading />;
 
   function edit(key: string, value: string): void {
-    setEdits({ ...edits, [key]: value });
-    setChanged(true);
+    setDraft((now) => ({ edits: { ...now.edits, [key]: value }, changed: true }));
     setInvalid(invalid.filter((each) => each !== key));
   }
 
@@ -43,7 +43,7 @@ export function Settings({ fields }: { fields: typeof PACE | typeof ADVANCED }):
     const outcome = await callHost('options.saveSettings', edits);
     setInvalid(outcome.invalid);
     if (outcome.invalid.length > 0) return false;
-    setChanged(false);
+    setDraft((now) => (now.edits === edits ? { edits, changed: false } : now));
     reload();
     return true;
   }

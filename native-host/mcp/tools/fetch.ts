@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { errandOf } from '../../web/errand.ts';
+import { fetchErrandOf } from '../../web/errand.ts';
 import { fetchPage } from '../../web/fetch.ts';
 import { tool } from '../tool.ts';
 
@@ -16,7 +16,7 @@ export const fetch = tool({
     to: z.string().optional().describe('Another folder that the human has configured'),
   }),
   async work({ url, to }, { context, signal }) {
-    const page = await fetchPage(errandOf(context, signal), url, to);
+    const page = await fetchPage(fetchErrandOf(context, signal), url, to);
     if (page.textPath === null) return { json: page };
     const text = await readFile(page.textPath, 'utf8');
     const rest = text.length > TEXT_SHOWN ? `\n[It goes on in ${page.textPath}]` : '';

@@ -36,7 +36,7 @@ function connectionOf({ research }: Errand): Connection {
   const { search, connection: id } = research.web;
   if (!search) {
     const hint = 'Ask the human: strom web config --search on';
-    throw new StromError('search-off', 'Web search is switched off for this research.', hint);
+    throw new StromError('web-off', 'Web search is switched off for this research.', hint);
   }
   const connection = id === null ? undefined : findConnection(research.machine, id);
   if (connection) return connection;

@@ -15,6 +15,8 @@ describe('a list of addresses', () => {
     `"40","${A}"\n"41","${B}"`,
     `"${A}",40\n${B} 41`,
     `${A}\r${B}`,
+    `url,Bild,year\n"${A}",40,1784\n${B},41,1785`,
+    `${A},40\n${B} 41`,
   ])('%j', (text) => {
     expect(Object.fromEntries(readAddressList(text, ['40', '41']))).toEqual({ 40: A, 41: B });
   });
@@ -25,6 +27,7 @@ describe('a list of addresses', () => {
     [`${A}\nmissing\n${B}`, 'Line 2 of the list has no address'],
     [`40 ${A}\n40 ${B}`, 'second address'],
     [`1;40;${A}`, '"1 40" where'],
+    [`#N/A,${A}`, '"#N/A" where'],
     ['', 'no address'],
   ])('%j is refused, not guessed at', (text, words) => {
     expect(() => readAddressList(text, ['40', '41'])).toThrow(words);

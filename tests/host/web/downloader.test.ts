@@ -117,6 +117,12 @@ describe('sources', () => {
   });
 });
 
+test('a run keeps one connection, beside that for robots.txt', async () => {
+  const desk = library();
+  await desk.download('B1:1-4', TEMPLATE);
+  expect(desk.dialled).toHaveLength(2);
+});
+
 describe('who may', () => {
   test('only the images that the task names', async () => {
     const desk = library({ book: { count: 3 } });

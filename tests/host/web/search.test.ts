@@ -102,7 +102,7 @@ test('switched off, unconnected, declined or too long, nothing is sent', async (
   await desk.agentSets({ connection: null });
   expect(await codeOf(search('x'))).toBe('no-connection');
   await desk.agentSets({ search: false });
-  expect([await codeOf(search('x')), archive.log]).toEqual(['search-off', []]);
+  expect([await codeOf(search('x')), archive.log]).toEqual(['web-off', []]);
 });
 
 test('the key is in one private file, and the research holds only the id', async () => {

@@ -4,12 +4,12 @@ export default ((command, run) =>
   command
     .description('fetch a page or file into web/, with its text beside it')
     .argument('<url>', 'its address')
-    .option('--to <dir>', 'another folder: one in the research, or one that the human has configured')
+    .option('--to <dir>', 'another folder: in the research, configured by the human, or with no research any')
     .action((url, options) =>
       run(async (context) => {
-        const { errandOf } = await import('../../../web/errand.ts');
+        const { fetchErrandOf } = await import('../../../web/errand.ts');
         const { fetchPage } = await import('../../../web/fetch.ts');
-        const page = await fetchPage(errandOf(context), url, options.to);
+        const page = await fetchPage(fetchErrandOf(context), url, options.to);
         const lines = [
           `Fetched ${page.url}${page.title ? ` ("${page.title}")` : ''}`,
           `File: ${page.path}`,
