@@ -27,8 +27,8 @@ export type Asking = z.infer<typeof asking>;
 export const opening = asking.extend({
   /** A form is being sent, which cannot wait. */
   post: z.boolean(),
-  /** The address that redirected here, if a server did. */
-  redirectedFrom: z.string().optional(),
+  /** The address whose open this one continues, by a server's redirect or a viewer's turn. */
+  continues: z.string().optional(),
 });
 export type Opening = z.infer<typeof opening>;
 

@@ -41,8 +41,8 @@ export function startGuard(
   const watch = new Watch(core, owners, netRules);
   const arrivals = new GateArrivals(core, owners, netRules, watch);
   const answers = new Answers(core);
-  const navigations = new Navigations(core, watch, answers);
   const turns = new Turns(core, answers);
+  const navigations = new Navigations(core, watch, answers, turns);
   const pageRequests = new PageRequests(core, turns, answers);
   const shown = new ShownPages(core, watch, navigations);
   const sentries = new Sentries(core);

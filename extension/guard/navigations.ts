@@ -8,6 +8,7 @@ import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { AgentTab } from './memory.ts';
 import type { PausedRequest } from './paused-request.ts';
+import type { Turns } from './turns.ts';
 import type { Watch } from './watch.ts';
 
 const NO_UPLOAD: Failure = {
@@ -21,11 +22,13 @@ export class Navigations {
   readonly #core: Core;
   readonly #watch: Watch;
   readonly #answers: Answers;
+  readonly #turns: Turns;
   /** The refusals that pages being taken away are to make room for. */
   readonly #evictions = new Map<number, Failure>();
   readonly #flights = new Map<number, AgentTab>();
 
-  constructor(core: Core, watch: Watch, answers: Answers) {
+  constructor(core: Core, watch: Watch, answers: Answers, turns: Turns) {
+    this.#turns = turns;
     this.#core = core;
     this.#watch = watch;
     this.#answers = answers;
@@ -67,10 +70,13 @@ export class Navigations {
       return paused.redirect(held.url);
     }
 
-    const redirectedFrom =
+    const continues =
       event.redirectedRequestId && tab.flight?.id === event.networkId ? tab.flight?.url : undefined;
     this.#landed(tab);
-    const passage = await this.#passage(paused, tab, redirectedFrom);
+    const turnSlot = this.#turns.spendOnPage(tabId);
+    const passage = await this.#passage(paused, tab, turnSlot === undefined ? continues : tab.page?.url);
+    const onTurn = passage.kind === 'go' && passage.slot === undefined;
+    if (turnSlot !== undefined && !onTurn) this.#answers.report({ url, slot: turnSlot });
     if (passage.kind === 'refuse') return this.#refuse(paused, tab, passage.failure);
     if (passage.kind === 'hold') {
       const { waitMs, reason, advice } = passage;
@@ -81,7 +87,7 @@ export class Navigations {
 
     const host = parseAddress(url)?.host;
     tab.next = { url, withImages: !imagesClosedAt(rules.at, host) };
-    tab.flight = { id: event.networkId, url, slot: passage.slot };
+    tab.flight = { id: event.networkId, url, slot: passage.slot ?? turnSlot };
     this.#flights.set(tabId, tab);
     memory.save();
     await paused.goOn(rules.judges(host)).catch(() => this.#landed(tab));
@@ -120,7 +126,7 @@ export class Navigations {
     return paused.goOn();
   }
 
-  async #passage(paused: PausedRequest, tab: AgentTab, redirectedFrom: string | undefined): Promise<Passage> {
+  async #passage(paused: PausedRequest, tab: AgentTab, continues: string | undefined): Promise<Passage> {
     const { tabId, url } = paused;
     const eviction = this.#evictions.get(tabId);
     this.#evictions.delete(tabId);
@@ -138,7 +144,7 @@ export class Navigations {
     const opening = {
       ...this.#core.asking(tabId, url),
       post: paused.event.request.method !== 'GET',
-      redirectedFrom,
+      continues,
     };
     return this.#core.link.call('tab.open', opening).catch((error: unknown) => {
       return judged || address === undefined ? { kind: 'refuse', failure: failureOf(error) } : { kind: 'go' };

@@ -25,7 +25,7 @@ interface Turn {
   pictures: Set<string>;
   tiled: number;
   /** Settles its slot once this request is answered. */
-  unanswered?: { requestId?: string | undefined; settle(): void } | undefined;
+  unanswered?: { requestId?: string | undefined; settle(): void; handOver(): number } | undefined;
 }
 
 interface Leafing {
@@ -68,6 +68,16 @@ export class Turns {
   async begin(tabId: number, page: Page): Promise<void> {
     const leafing = this.#leafingOf(page);
     await this.#paid(tabId, page, this.#next(leafing));
+  }
+
+  /**
+   * Some viewers turn by opening another page. That page goes on the turn's slot, once, if no
+   * picture has used it. Gives the slot.
+   */
+  spendOnPage(tabId: number): number | undefined {
+    const unanswered = this.#leafingIn(tabId)?.turn.unanswered;
+    if (!unanswered || unanswered.requestId !== undefined) return undefined;
+    return unanswered.handOver();
   }
 
   async refusalOf(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
@@ -117,13 +127,14 @@ export class Turns {
       turn.until = performance.now() + SAME_TURN_MS;
     });
     if (slot === undefined) return;
-    const settle = (): void => {
+    const handOver = (): number => {
       clearTimeout(unasked);
       turn.unanswered = undefined;
-      this.#answers.report({ url, slot });
+      return slot;
     };
+    const settle = (): void => this.#answers.report({ url, slot: handOver() });
     const unasked = setTimeout(settle, SAME_TURN_MS);
-    turn.unanswered = { settle };
+    turn.unanswered = { settle, handOver };
   }
 
   #leafingIn(tabId: number): Leafing | undefined {

@@ -44,7 +44,7 @@ export class PageOpens {
     }
 
     const site = this.#siteOf(url);
-    const sameOpen = opening.redirectedFrom !== undefined && this.#siteOf(opening.redirectedFrom) === site;
+    const sameOpen = opening.continues !== undefined && this.#siteOf(opening.continues) === site;
     const address = parseAddress(url);
     const booked =
       this.#held.get(tabId)?.slot ??

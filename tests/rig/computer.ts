@@ -64,7 +64,7 @@ export function scratchComputer({ proxy = undefined, env: extra = {} } = {}) {
       SystemRoot,
       HOME: user,
       USERPROFILE: user,
-      LANG: 'en_US.UTF-8',
+      LANG: process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8',
       STROM_GUARD_HOME: join(dir, 'data'),
       ...network,
       ...extra,
