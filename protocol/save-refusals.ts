@@ -94,6 +94,12 @@ export const refuse = {
       'The archive asks for a login instead of showing the scan',
       'Ask the human to log in to the archive in this browser, then run the command again.',
     ),
+  pageInstead: () =>
+    nothingSaved(
+      'page-instead',
+      'The archive sent a web page instead of the image, most likely a login or a check for a human',
+      'Ask the human to open the address in this browser, then run the command again.',
+    ),
   humanCheck: () =>
     nothingSaved(
       'human-check',

@@ -36,8 +36,11 @@ export async function failureOf(
 ): Promise<StromError> {
   await sitting.judge(request.urls);
   if (announcesTooMuch(request)) return refuse.tooManyBytes();
-  const status = request.status === 200 && request.mimeType !== 'text/html' ? undefined : request.status;
-  return (await wallIn(sitting, request)) ?? refuse.answered(what, request.urls[0] ?? '', status);
+  const { status, mimeType, urls } = request;
+  const wall = await wallIn(sitting, request);
+  if (wall) return wall;
+  if (mimeType === 'text/html' && (status ?? 200) === 200) return refuse.pageInstead();
+  return refuse.answered(what, urls[0] ?? '', status === 200 ? undefined : status);
 }
 
 /** The bytes that a request brought, as base64, once every server on its way has been judged. */
@@ -53,7 +56,7 @@ export async function pictureOf(
   const isText =
     answer && (!answer.base64Encoded || atob(answer.body.slice(0, 200)).trimStart().startsWith('<'));
   if (request.mimeType === 'image/svg+xml') throw refuse.placeholder();
-  if (isText && answer.body !== '') throw await failureOf(sitting, request, what);
+  if (answer?.body ? isText : request.mimeType === 'text/html') throw await failureOf(sitting, request, what);
   if (!answer?.body) throw refuse.unreadable();
   return answer.body;
 }

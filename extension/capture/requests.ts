@@ -2,8 +2,9 @@ import type { Target } from '../guard/debugging.ts';
 
 const KINDS = ['Image', 'XHR', 'Fetch', 'Document'];
 const MOST_REQUESTS = 20_000;
-/** A request that stays silent for longer is a counter or a long poll, and no scan on its way. */
-const SILENCE_MS = 3000;
+/** A picture that stays silent for longer is a counter, and a script's request a long poll. */
+const SILENT_PICTURE_MS = 10_000;
+const SLOW_ANSWER_MS = 3000;
 
 /** A request of the page's own, as the debugger saw it. */
 export interface PageRequest {
@@ -103,12 +104,11 @@ export class Requests {
 
   /** Whether something is on its way that could change the picture. `patient` waits out a silent image too. */
   underWay(now: number, patient: boolean): boolean {
-    return this.all().some(
-      (request) =>
-        request.state === 'pending' &&
-        ((patient && isPicture(request)) ||
-          now - (isPicture(request) ? request.lastHeard : request.started) < SILENCE_MS),
-    );
+    const isAlive = (request: PageRequest): boolean =>
+      isPicture(request)
+        ? patient || now - request.lastHeard < SILENT_PICTURE_MS
+        : now - request.started < SLOW_ANSWER_MS;
+    return this.all().some((request) => request.state === 'pending' && isAlive(request));
   }
 }
 

@@ -21,8 +21,8 @@ function mayBePreview({ kind, width, height }: Sight): boolean {
 
 /** Whether the tab shows a scan that nothing is about to replace. */
 export function isSettled(tab: WatchedTab): boolean {
-  const { choice, requests, changedAt, loaded } = tab;
-  if (choice.kind !== 'scan' || !loaded) return false;
+  const { choice, requests, changedAt, parsed } = tab;
+  if (choice.kind !== 'scan' || !parsed) return false;
   const now = performance.now();
   const preview = mayBePreview(choice.sight);
   return now - changedAt >= (preview ? PREVIEW_MS : STEADY_MS) && !requests.underWay(now, preview);

@@ -37,7 +37,7 @@ export class WatchedTab {
   url = '';
   /** When the page last showed something else. */
   changedAt = 0;
-  loaded = false;
+  parsed = false;
   gone = false;
   /** A save found this page of no use, so the next one opens it anew. */
   spent = false;
@@ -69,7 +69,7 @@ export class WatchedTab {
     this.url = url;
     this.witness = new Witness([...aliases, nameOf(url)]);
     this.requests.keepOnly(loaderId);
-    this.loaded = this.spent = false;
+    this.parsed = this.spent = false;
     if (this.turnedByUs !== 'now') this.books.clear();
     this.dropFrames(() => true);
   }

@@ -89,7 +89,8 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
     tab.url = url;
     tab.witness.addressChanged(nameOf(url), performance.now());
   });
-  on('Page.domContentEventFired', (tab, _, { sessionId }) => (tab.loaded ||= sessionId === undefined));
+  on('Page.loadEventFired', (tab, _, { sessionId }) => (tab.witness.loaded ||= sessionId === undefined));
+  on('Page.domContentEventFired', (tab, _, { sessionId }) => (tab.parsed ||= sessionId === undefined));
 
   on<{ name: string; payload: string; executionContextId: number }>(
     'Runtime.bindingCalled',
@@ -117,12 +118,21 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
     'Network.responseReceived',
     ({ response: { status, mimeType, headers } }) => ({ status, mimeType, headers }),
   );
+  // The page never learns of another site's error page, but the network does.
+  onRequest<{ statusCode: number }>('Network.responseReceivedExtraInfo', ({ statusCode: status }) =>
+    status >= 400 || status === 202 ? { status } : {},
+  );
   onRequest('Network.dataReceived', () => ({}));
   onRequest('Network.loadingFinished', () => ({ state: 'finished' }));
   onRequest<{ errorText: string; canceled?: boolean }>(
     'Network.loadingFailed',
     ({ errorText, canceled }) => ({
-      state: errorText.includes('BLOCKED_BY_CLIENT') ? 'blocked' : canceled ? 'cancelled' : 'failed',
+      state: errorText.includes('BLOCKED_BY_CLIENT')
+        ? 'blocked'
+        : canceled && !errorText.includes('ORB')
+          ? 'cancelled'
+          : 'failed',
+      ...(errorText.includes('BLOCKED_BY_ORB') && { mimeType: 'text/html' }),
     }),
   );
   return tabs;

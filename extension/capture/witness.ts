@@ -40,6 +40,8 @@ export class Witness {
   /** The book that the viewer named first. */
   firstBook: string | undefined;
   touched = false;
+  /** The page and all that it named at first have loaded. */
+  loaded = false;
   /** The names of the tab's present address. */
   #here: Set<string>;
   /** No scan has been shown under them yet. */
@@ -114,6 +116,8 @@ export class Witness {
     } else if (!sight) {
       if (moved || (current.touched && this.#loading !== undefined && this.#loading !== current.sight.key))
         current.left = true;
+    } else if (this.#isProvisional(current, now)) {
+      Object.assign(current, { sight, position: place?.position, left: false });
     } else if (!moved && this.#replaces(current, sight, sights, now)) {
       Object.assign(current, { sight, since: now });
     } else {
@@ -121,6 +125,12 @@ export class Witness {
       this.#begin(sight, stale ? undefined : place?.position, now);
       if (stale) this.#stalePosition = place.position;
     }
+  }
+
+  /** Until a page has loaded, its layout shifts and its viewer may pass other images on the way to its own. */
+  #isProvisional(current: Showing, now: number): boolean {
+    const undisturbed = current === this.first && !this.touched && !this.#unclaimed;
+    return undisturbed && !this.loaded && now - current.since < LOADING_MS;
   }
 
   /** The full scan takes the place of its preview, and of a lesser picture that merely loaded sooner. */

@@ -16,7 +16,7 @@ import { watchTabs } from './watching.ts';
 /** After these, the page as it stands will never give the scan. */
 const SPENDS_THE_PAGE = [
   ...['paged-on', 'paged-back', 'not-turned', 'not-readable', 'login-page', 'no-scan'],
-  ...['image-failed', 'needs-permission'],
+  ...['image-failed', 'page-instead', 'needs-permission'],
 ];
 
 export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> {

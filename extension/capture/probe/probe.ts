@@ -118,10 +118,15 @@ function install(): void {
     }, AFTER_CHANGE_MS);
   };
   new MutationObserver(soon).observe(document, { subtree: true, childList: true, attributes: true });
+  addEventListener('load', changed);
   setInterval(changed, LOOK_EVERY_MS);
-  for (const type of ['pointerdown', 'click', 'keydown', 'change']) {
-    addEventListener(type, () => send({ kind: 'input' }), { capture: true, passive: true });
-  }
+  const input = (): void => {
+    // What the input is about to replace must be on record first.
+    changed();
+    send({ kind: 'input' });
+  };
+  for (const type of ['pointerdown', 'click', 'keydown', 'change'])
+    addEventListener(type, input, { capture: true, passive: true });
 }
 
 if (!(Symbol.for(PROBE) in globalThis)) install();
