@@ -67,6 +67,7 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     script(
       bash('strom task show T1'),
       FETCH_CLOSED_ARCHIVE,
+      { name: 'mcp__strom-guard__check', input: { url: FETCH_CLOSED_ARCHIVE.input.url } },
       bash('strom search add "Vlková" --result found --task T1 --images B1:12-13'),
       bash('strom task done T1 --result "Married in 1851."'),
     );
@@ -77,6 +78,10 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     });
     expect(claude.model.results()[0].text).toContain('The images are in');
     expect(claude.model.results()[1].text).toContain('strom task wait');
+    expect(claude.model.results()[2]).toMatchObject({
+      isError: false,
+      text: expect.stringContaining('manual-only'),
+    });
   }, 120_000);
 
   test('reads what set-up installs, except from settings with a comment, as doctor says', async () => {
