@@ -6,11 +6,14 @@ import { failureOf } from '../../protocol/errors.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { listTasks } from '../research/tasks.ts';
+import { otherStrom } from '../setup/program-path.ts';
+import { thisSystem } from '../setup/system.ts';
 import { agentCall, openMachine, researchDirOf } from './agent-call.ts';
 import type { AgentCall } from './agent-call.ts';
 import type { Answer } from './answer.ts';
 import type { AgentEvent } from './event.ts';
 
+const OTHER_STROM = 'Here "strom" is another program. Run strom-guard wherever advice says strom.';
 const TASKS_NAMED = 10;
 /** What is not filed by then stays in the inbox for the next intake. */
 const INTAKE_PATIENCE_MS = 60_000;
@@ -87,5 +90,6 @@ export async function brief(event: AgentEvent): Promise<Answer | undefined> {
   const { research } = call;
   if (!research) return undefined;
   const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
-  return { additionalContext: [guide, heading, ...(await stateLines(call, research))].join('\n') };
+  const otherName = otherStrom(thisSystem(call.scene.env)) === undefined ? [] : [OTHER_STROM];
+  return { additionalContext: [guide, ...otherName, heading, ...(await stateLines(call, research))].join('\n') };
 }

@@ -1,8 +1,10 @@
-import { readSync } from 'node:fs';
+import { readSync, writeSync } from 'node:fs';
 import { failureOf, systemCode } from '../../protocol/errors.ts';
 import { pause } from '../store/clock.ts';
+import { homeOf } from '../store/home.ts';
 import { answerText, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
+import { cacheCompiledRules } from './code-cache.ts';
 import { MAX_EVENT_BYTES, parseAgentEvent } from './event.ts';
 import type { AgentEvent } from './event.ts';
 import { isWebTool, respond } from './routing.ts';
@@ -10,20 +12,26 @@ import { isWebTool, respond } from './routing.ts';
 /** A hook that its client times out lets the tool run, so this one gives up first. */
 const DEADLINE_MS = 100_000;
 
-/** Reads without `process.stdin`, whose streams take longer to load than most events take to judge. */
+/** Undefined once the pipe is broken. */
+function patiently(transfer: () => number): number | undefined {
+  for (; ; pause(2)) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (systemCode(error) !== 'EAGAIN') return undefined;
+    }
+  }
+}
+
+/** Without `process.stdin` and `stdout`, whose streams take longer to load than most events take to judge. */
 function readInput(): string {
   const chunks: Buffer[] = [];
-  for (let size = 0; size <= MAX_EVENT_BYTES;) {
-    const chunk = Buffer.allocUnsafe(64 * 1024);
-    try {
-      const length = readSync(0, chunk);
-      if (length === 0) break;
-      chunks.push(chunk.subarray(0, length));
-      size += length;
-    } catch (error) {
-      if (systemCode(error) !== 'EAGAIN') break;
-      pause(2);
-    }
+  for (let size = 0; size <= MAX_EVENT_BYTES; ) {
+    const chunk = Buffer.allocUnsafe(16 * 1024);
+    const length = patiently(() => readSync(0, chunk));
+    if (!length) break;
+    chunks.push(chunk.subarray(0, length));
+    size += length;
   }
   return Buffer.concat(chunks).toString();
 }
@@ -46,31 +54,22 @@ function answerFailure(event: AgentEvent, error: unknown): Answer | undefined {
   return event.name === 'PreToolUse' && isWebTool(event.tool) ? refuse({ ...failure, message }) : undefined;
 }
 
-async function answerEvent(event: AgentEvent): Promise<Answer | undefined> {
-  try {
-    return await respond(event);
-  } catch (error) {
-    return answerFailure(event, error);
+/** Ends the process at once: closing the stores would cost a sync to disk, and all is committed. */
+function finish(eventName: string, answer: Answer | undefined): never {
+  for (let rest = Buffer.from(answer ? answerText(eventName, answer) : ''); rest.length > 0; ) {
+    rest = rest.subarray(patiently(() => writeSync(1, rest)) ?? rest.length);
   }
-}
-
-function say(eventName: string, answer: Answer | undefined, then?: () => void): void {
-  if (answer) process.stdout.write(answerText(eventName, answer), then);
-  else then?.();
+  process.exit(0);
 }
 
 /** Judges the event on stdin. It always exits with 0: the answer is in what it prints. */
-export async function runHook(options: { agent?: AgentEvent['agent']; research?: string }): Promise<number> {
+export async function runHook(options: { agent?: AgentEvent['agent']; research?: string }): Promise<never> {
   const text = readInput();
   const event = parseAgentEvent(text, options.agent);
-  if (!event) {
-    say('PreToolUse', answerUnreadable(text));
-    return 0;
-  }
-  const giveUp = (): void =>
-    say(event.name, answerFailure(event, new Error('judging took too long')), () => process.exit(0));
-  const deadline = setTimeout(giveUp, DEADLINE_MS);
-  say(event.name, await answerEvent({ ...event, cwd: options.research ?? event.cwd }));
-  clearTimeout(deadline);
-  return 0;
+  if (!event) finish('PreToolUse', answerUnreadable(text));
+
+  cacheCompiledRules(homeOf(process.env), event.name === 'PreToolUse');
+  const fail = (error: unknown): never => finish(event.name, answerFailure(event, error));
+  setTimeout(() => fail(new Error('judging took too long')), DEADLINE_MS);
+  return finish(event.name, await respond({ ...event, cwd: options.research ?? event.cwd }).catch(fail));
 }

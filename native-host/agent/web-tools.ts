@@ -1,7 +1,7 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { duration, excerpt, shellWord } from '../../policy/words.ts';
-import { judge } from '../guard/judge.ts';
+import { judgeStored, learnRobots } from '../guard/judge.ts';
 import { isJudged, siteAt, standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
 import { settle, slotOfToolUse } from '../store/ledger.ts';
@@ -31,17 +31,19 @@ export async function beforeFetch(call: AgentCall): Promise<Answer | undefined> 
   const address = parseAddress(url);
   if (address && !concernsUs(scene, url)) return undefined;
 
-  const verdict = await judge(scene, { url, way: 'fetch', uncounted: true });
+  const request = { url, way: 'fetch', uncounted: true } as const;
+  await learnRobots(scene, request);
+  if (address && !hasClosedPaths(scene, address)) return passOpens(call, [url], 'fetch', 'sent');
+
+  const verdict = judgeStored(scene, request);
   if (!address || verdict.outcome === 'deny') return refuseAndRecord(scene, verdict);
-  if (verdict.code === 'ok' && hasClosedPaths(scene, address)) {
-    const folder = scene.researchDir === undefined ? ' --to <folder>' : '';
-    return refuse({
-      code: 'use-strom-fetch',
-      message: `This page is open, but ${address.host} has closed paths, and WebFetch would follow a redirect into them unseen.`,
-      hint: `Read it with: strom web fetch ${shellWord(address.href)}${folder}`,
-    });
-  }
-  return passOpens(call, [url], 'fetch', 'sent');
+  // The terms and robots.txt of a forbidden site.
+  if (verdict.code !== 'ok') return passOpens(call, [url], 'fetch', 'sent');
+  return refuse({
+    code: 'use-strom-fetch',
+    message: `This page is open, but ${address.host} has closed paths, and WebFetch would follow a redirect into them unseen.`,
+    hint: `Read it with: strom web fetch ${shellWord(address.href)}${scene.researchDir === undefined ? ' --to <folder>' : ''}`,
+  });
 }
 
 export function beforeSearch({ scene, event }: AgentCall): Answer | undefined {

@@ -1,4 +1,3 @@
-import { getPublicSuffix } from 'tldts';
 import { parseAddress } from '../../policy/address.ts';
 import { archiveEntrySchema } from '../../policy/archive-entry.ts';
 import type { ArchiveEntry } from '../../policy/archive-entry.ts';
@@ -8,6 +7,7 @@ import type { Change } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
+import { isPublicSuffix } from '../guard/public-suffix.ts';
 import { typedAddress } from '../research/input.ts';
 import { ownArchiveAt, removeOwnArchive, SHIPPED_LIST, storeOwnArchive } from '../store/archive-list.ts';
 import { requireHuman } from './ask-human.ts';
@@ -23,7 +23,7 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
   const written = typeof given.host === 'string' ? given.host : '';
   const host = parseAddress(written)?.host;
   if (host === undefined) throw badEntry(written, 'its host is no host name');
-  if (getPublicSuffix(host) === host) throw badEntry(host, 'it would cover every site with that ending');
+  if (isPublicSuffix(host)) throw badEntry(host, 'it would cover every site with that ending');
 
   const listed = SHIPPED_LIST.at(host)[0];
   const name = listed?.name ?? host;

@@ -4,6 +4,7 @@ import { book, cancel, claim, recordRefusal } from '../store/ledger.ts';
 import type { Booking, SlotState } from '../store/ledger.ts';
 import { noteAsked } from '../store/sessions.ts';
 import { judgeStored, learnRobots } from './judge.ts';
+import { rememberDomain } from './knowledge.ts';
 import type { Scene } from './scene.ts';
 
 /** While a request waits, the rules are looked at again this often. */
@@ -29,6 +30,7 @@ export async function admit(
     if (verdict.outcome === 'deny' || verdict.site === '' || request.uncounted)
       return { verdict, slot: undefined };
 
+    rememberDomain(machine, new URL(verdict.url).hostname);
     const kind = verdict.code === 'terms-page' ? 'terms' : booking.kind;
     const slot = book(machine, verdict, { ...booking, kind, session });
     if (verdict.code === 'session-limit' && session)

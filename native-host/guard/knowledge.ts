@@ -1,23 +1,33 @@
-import { getDomain } from 'tldts';
 import type { Address } from '../../policy/address.ts';
 import { entriesCovering, entriesServedBy } from '../../policy/archive-list.ts';
 import { siteOf, standingOf } from '../../policy/standing.ts';
 import type { Knowledge, Standing } from '../../policy/standing.ts';
-import { archiveListOf } from '../store/archive-list.ts';
+import { archiveListOf, SHIPPED_LIST } from '../store/archive-list.ts';
+import { storedDomain, storeDomain } from '../store/domains.ts';
 import type { Machine } from '../store/machine.ts';
 import { hasRefusedClient } from '../store/rests.ts';
 import { robotsCopies, robotsUnreadable } from '../store/robots-copies.ts';
 import { notedSources, recordOf } from '../store/tier-notes.ts';
+import { registrableDomain } from './public-suffix.ts';
 import type { Scene } from './scene.ts';
 
-function registrableDomain(host: string): string {
-  return getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
+function namesOf(machine: Machine): Omit<Knowledge, 'factsOf'> {
+  return {
+    list: archiveListOf(machine),
+    registrableDomain: (host) => storedDomain(machine, host) ?? registrableDomain(host),
+  };
+}
+
+/** Spares the next call for an unlisted host the public suffix list, which is slow to load. */
+export function rememberDomain(machine: Machine, host: string): void {
+  if (entriesCovering(SHIPPED_LIST, host).length > 0 || storedDomain(machine, host) !== undefined) return;
+  storeDomain(machine, host, registrableDomain(host));
 }
 
 /** The store's answers to the policy's questions. `asked` is the address being judged, if any. */
 export function knowledgeOf(scene: Scene, asked?: Address): Knowledge {
   const { machine } = scene;
-  const names = { list: archiveListOf(machine), registrableDomain };
+  const names = namesOf(machine);
   return {
     ...names,
     factsOf(host) {
@@ -37,7 +47,7 @@ export function standingAt(scene: Scene, address: Address): Standing {
 }
 
 export function siteAt(machine: Machine, host: string): string {
-  return siteOf(host, { list: archiveListOf(machine), registrableDomain });
+  return siteOf(host, namesOf(machine));
 }
 
 /** Listed or recorded: such a site is judged outside a research too. */

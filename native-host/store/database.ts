@@ -1,8 +1,7 @@
-import Libsql from 'libsql';
 import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
 import { pause } from './clock.ts';
-
-type Value = string | number | null;
+import { rowsOf, sqlite } from './sqlite-binding.ts';
+import type { Connection, Statement, Value } from './sqlite-binding.ts';
 
 const LOCK_PATIENCE_MS = 8000;
 
@@ -32,14 +31,14 @@ function explainFailure(error: unknown, path: string): Error {
 /** An SQLite file whose schema carries a version, and whose failures say what to do. */
 export class Database {
   readonly #path: string;
-  readonly #sqlite: Libsql.Database;
-  readonly #statements = new Map<string, Libsql.Statement<[Value[]]>>();
+  readonly #connection: Connection;
+  readonly #statements = new Map<string, Statement>();
   #inTransaction = false;
 
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
   constructor(path: string, migrations: readonly string[], pragmas: string, patienceMs = LOCK_PATIENCE_MS) {
     this.#path = path;
-    this.#sqlite = this.#explained(() => new Libsql(path, { timeout: patienceMs }));
+    this.#connection = this.#explained(() => sqlite().databaseOpen(path, '', 'aes256cbc', '', patienceMs, ''));
     try {
       const version = this.#version(migrations.length);
       this.#configure(pragmas, patienceMs);
@@ -89,17 +88,17 @@ export class Database {
   }
 
   #exec(sql: string): void {
-    this.#explained(() => this.#sqlite.exec(sql));
+    this.#explained(() => sqlite().databaseExecSync.call(this.#connection, sql));
   }
 
-  #statement(sql: string): Libsql.Statement<[Value[]]> {
-    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare<[Value[]]>(sql);
+  #statement(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? sqlite().databasePrepareSync.call(this.#connection, sql);
     this.#statements.set(sql, statement);
     return statement;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#explained(() => this.#statement(sql).all(values) as Row[]);
+    return this.#explained(() => rowsOf(this.#statement(sql), values) as Row[]);
   }
 
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- SQL has no types to infer from
@@ -108,7 +107,7 @@ export class Database {
   }
 
   run(sql: string, ...values: Value[]): { changes: number; id: number } {
-    const result = this.#explained(() => this.#statement(sql).run(values));
+    const result = this.#explained(() => sqlite().statementRun.call(this.#statement(sql), values));
     return { changes: result.changes, id: Number(result.lastInsertRowid) };
   }
 
@@ -122,7 +121,7 @@ export class Database {
       this.#exec('COMMIT');
       return result;
     } catch (error) {
-      if (this.#sqlite.inTransaction) this.#exec('ROLLBACK');
+      if (sqlite().databaseInTransaction(this.#connection)) this.#exec('ROLLBACK');
       throw error;
     } finally {
       this.#inTransaction = false;
@@ -131,7 +130,7 @@ export class Database {
 
   close(): void {
     this.#statements.clear();
-    this.#sqlite.close();
+    sqlite().databaseClose.call(this.#connection);
   }
 }
 

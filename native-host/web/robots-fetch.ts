@@ -27,7 +27,7 @@ function mayFollow(scene: Scene, address: Address): boolean {
 /** Undefined where the site's wishes could not be learnt. */
 async function fetchRobots(scene: Scene, site: Address, way: Way): Promise<Robots | undefined> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  const limited = way === 'fetch' && scene.web !== undefined && !namesExactly(scene.web, site.host);
+  const limited = way !== 'browser' && !(scene.web && namesExactly(scene.web, site.host));
   let address = parseAddress(`${site.origin}/robots.txt`);
 
   for (let hop = 0; address && hop <= MAX_REDIRECTS; hop++) {

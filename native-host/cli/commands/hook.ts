@@ -7,8 +7,8 @@ export default ((command, run) =>
     .description("judge one event of the agent's client, given as JSON on stdin; strom setup installs it")
     .addOption(new Option('--agent <agent>', 'whose event it is').choices(['claude', 'codex'] as const))
     .action(({ agent }) =>
-      run(async () => {
+      run(() => {
         const { research } = command.optsWithGlobals() as { research?: string };
-        return { json: [], jsonLines: true, lines: [], exitCode: await runHook({ agent, research }) };
+        return runHook({ agent, research });
       }),
     )) satisfies Define;

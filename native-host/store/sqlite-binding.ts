@@ -1,0 +1,66 @@
+import { createRequire } from 'node:module';
+
+export type Value = string | number | null;
+
+/** Opaque objects of the native module, which its functions take as `this`. */
+export type Connection = object;
+export type Statement = object;
+
+interface Binding {
+  databaseOpen(path: string, token: '', cipher: 'aes256cbc', key: '', timeoutMs: number, remoteKey: ''): Connection;
+  databaseInTransaction(connection: Connection): boolean;
+  databaseExecSync(this: Connection, sql: string): void;
+  databasePrepareSync(this: Connection, sql: string): Statement;
+  databaseClose(this: Connection): void;
+  statementRun(this: Statement, values: Value[]): { changes: number; lastInsertRowid: number | bigint };
+  statementRowsSync(this: Statement, values: Value[]): object;
+  /** Fills the array from its start, as far as there are rows. */
+  rowsNext(this: object, batch: unknown[]): void;
+}
+
+const BATCH_ROWS = 100;
+
+const FLAVOURS: Partial<Record<NodeJS.Platform, string[]>> = {
+  linux: process.arch === 'arm' ? ['-gnueabihf', '-musleabihf'] : ['-gnu', '-musl'],
+  win32: ['-msvc'],
+};
+
+/**
+ * libsql's native module, without its JavaScript front. That front writes a whole diagnostic report
+ * to learn which C library it runs on, which takes half as long as Node's own start, on every hook
+ * call. These functions are not its public interface, so package.json pins its version.
+ */
+function loadBinding(): Binding {
+  const here = createRequire(import.meta.url);
+  // Some package managers keep a package's dependencies where only that package finds them.
+  const loaders = [() => here, () => createRequire(here.resolve('libsql'))];
+  const failures: unknown[] = [];
+  for (const loader of loaders) {
+    for (const flavour of FLAVOURS[process.platform] ?? ['']) {
+      try {
+        return loader()(`@libsql/${process.platform}-${process.arch}${flavour}/index.node`) as Binding;
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+  }
+  throw new AggregateError(failures, `SQLite cannot be loaded on ${process.platform}-${process.arch}; install strom-guard again`);
+}
+
+let loaded: Binding | undefined;
+
+export function sqlite(): Binding {
+  return (loaded ??= loadBinding());
+}
+
+export function rowsOf(statement: Statement, values: Value[]): unknown[] {
+  const cursor = sqlite().statementRowsSync.call(statement, values);
+  const rows: unknown[] = [];
+  for (;;) {
+    const batch = new Array<unknown>(BATCH_ROWS);
+    sqlite().rowsNext.call(cursor, batch);
+    const found = batch.filter(Boolean);
+    rows.push(...found);
+    if (found.length < BATCH_ROWS) return rows;
+  }
+}
