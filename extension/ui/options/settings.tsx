@@ -8,17 +8,17 @@ import { Form, TextField } from './form.tsx';
 import { t } from './words.ts';
 
 export const PACE = [
-  { key: 'archive.pace', takes: 'seconds' },
-  { key: 'archive.perHour', takes: 'count' },
+  { key: 'archive.pace', words: 'archive-pace', takes: 'seconds' },
+  { key: 'archive.perHour', words: 'archive-perHour', takes: 'count' },
 ] as const;
 
 export const ADVANCED = [
-  { key: 'agent.browser', on: 'always', off: 'archives' },
-  { key: 'browser.raiseWindow', on: 'on', off: 'off' },
-  { key: 'web.perHost', takes: 'count' },
-  { key: 'downloads.dir', takes: 'path' },
-  { key: 'web.transcriber', takes: 'command' },
-  { key: 'agent.extensionIds', takes: 'ids' },
+  { key: 'agent.browser', words: 'agent-browser', on: 'always', off: 'archives' },
+  { key: 'browser.raiseWindow', words: 'browser-raiseWindow', on: 'on', off: 'off' },
+  { key: 'web.perHost', words: 'web-perHost', takes: 'count' },
+  { key: 'downloads.dir', words: 'downloads-dir', takes: 'path' },
+  { key: 'web.transcriber', words: 'web-transcriber', takes: 'command' },
+  { key: 'agent.extensionIds', words: 'agent-extensionIds', takes: 'ids' },
 ] as const;
 
 const UNTOUCHED = { edits: {}, changed: false };
@@ -54,7 +54,11 @@ export function Settings({ fields }: { fields: typeof PACE | typeof ADVANCED }):
         {fields.map((field) => {
           const { key } = field;
           const value = edits[key] ?? stored[key] ?? '';
-          const shared = { name: key, label: t(`setting.${key}`), hint: t(`setting.${key}.hint`) };
+          const shared = {
+            name: key,
+            label: t(`setting.${field.words}`),
+            hint: t(`setting.${field.words}.hint`),
+          };
           return 'on' in field ? (
             <Choice
               key={key}
