@@ -14,11 +14,12 @@ const DEADLINE_MS = 100_000;
 
 /** Undefined once the pipe is broken. */
 function patiently(transfer: () => number): number | undefined {
-  for (; ; pause(2)) {
+  for (;;) {
     try {
       return transfer();
     } catch (error) {
       if (systemCode(error) !== 'EAGAIN') return undefined;
+      pause(2);
     }
   }
 }
@@ -26,7 +27,7 @@ function patiently(transfer: () => number): number | undefined {
 /** Without `process.stdin` and `stdout`, whose streams take longer to load than most events take to judge. */
 function readInput(): string {
   const chunks: Buffer[] = [];
-  for (let size = 0; size <= MAX_EVENT_BYTES; ) {
+  for (let size = 0; size <= MAX_EVENT_BYTES;) {
     const chunk = Buffer.allocUnsafe(16 * 1024);
     const length = patiently(() => readSync(0, chunk));
     if (!length) break;
@@ -56,7 +57,7 @@ function answerFailure(event: AgentEvent, error: unknown): Answer | undefined {
 
 /** Ends the process at once: closing the stores would cost a sync to disk, and all is committed. */
 function finish(eventName: string, answer: Answer | undefined): never {
-  for (let rest = Buffer.from(answer ? answerText(eventName, answer) : ''); rest.length > 0; ) {
+  for (let rest = Buffer.from(answer ? answerText(eventName, answer) : ''); rest.length > 0;) {
     rest = rest.subarray(patiently(() => writeSync(1, rest)) ?? rest.length);
   }
   process.exit(0);

@@ -38,7 +38,9 @@ export class Database {
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
   constructor(path: string, migrations: readonly string[], pragmas: string, patienceMs = LOCK_PATIENCE_MS) {
     this.#path = path;
-    this.#connection = this.#explained(() => sqlite().databaseOpen(path, '', 'aes256cbc', '', patienceMs, ''));
+    this.#connection = this.#explained(() =>
+      sqlite().databaseOpen(path, '', 'aes256cbc', '', patienceMs, ''),
+    );
     try {
       const version = this.#version(migrations.length);
       this.#configure(pragmas, patienceMs);
@@ -58,7 +60,8 @@ export class Database {
   #configure(pragmas: string, patienceMs: number): void {
     for (const giveUpAt = Date.now() + patienceMs; ;) {
       try {
-        return this.#exec(pragmas);
+        this.#exec(pragmas);
+        return;
       } catch (error) {
         if (systemCode(error) !== 'store-locked' || Date.now() >= giveUpAt) throw error;
         pause(10);
