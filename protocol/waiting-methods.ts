@@ -75,6 +75,8 @@ const waitingList = z.object({
   total: z.int(),
   matching: z.int(),
   researches: z.int(),
+  /** The sites on which anything waits. A page tells the host of no other site that the human visits. */
+  sites: z.array(z.string()),
   unreadable: z.array(z.object({ dir: z.string(), code: z.string(), message: z.string(), hint: z.string() })),
 });
 export type WaitingList = z.infer<typeof waitingList>;

@@ -48,7 +48,7 @@ export function sliceOf(
     group.tasks.filter((task) => fitsSearch(group, task, words)).map((task) => ({ group, task })),
   );
   const groups = new Map<string, WaitingGroup>();
-  let bytes = 0;
+  let bytes = Buffer.byteLength(JSON.stringify([list.sites, list.unreadable]));
   for (const { group, task } of matching.slice(skip, skip + limit)) {
     const part = groups.get(group.key) ?? { ...group, tasks: [] };
     bytes += Buffer.byteLength(JSON.stringify(groups.has(group.key) ? task : [part, task]));

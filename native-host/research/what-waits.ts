@@ -5,13 +5,14 @@ import type { WaitingGroup, WaitingList, WaitingTask } from '../../protocol/wait
 import { hasAgentExtension } from '../doctor/agent-extension.ts';
 import { browserAdvice, wantsAdvice } from '../doctor/browser-advice.ts';
 import type { Scene } from '../guard/scene.ts';
+import { archiveListOf } from '../store/archive-list.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { formatId } from './ids.ts';
 import { visitResearches } from './research.ts';
 import type { Research } from './research.ts';
 import { heldNumbersOnce } from './task-view.ts';
 import { listTasks } from './tasks.ts';
-import { WaitPlacer } from './wait-groups.ts';
+import { institutionOf, WaitPlacer } from './wait-groups.ts';
 import type { Heading, Placing } from './wait-groups.ts';
 import { listWaits, progressOf } from './waits.ts';
 
@@ -107,6 +108,23 @@ async function groupOf(
   };
 }
 
+/** With their image servers and sister sites. */
+function sitesOf({ machine }: Scene, placed: PlacedTask[]): string[] {
+  const standings = [
+    ...new Set(placed.flatMap(({ standing, heading }) => [standing ?? [], heading.standing ?? []].flat())),
+  ];
+  const institutions = new Set(standings.map(institutionOf));
+  const sisters = archiveListOf(machine)
+    .all()
+    .filter((entry) => institutions.has(entry.archive));
+  return [
+    ...new Set([
+      ...standings.flatMap(({ host, site }) => [host, site]),
+      ...sisters.flatMap((entry) => [entry.host, ...(entry.imagesFrom ?? [])]),
+    ]),
+  ];
+}
+
 /** Everything that waits, by archive: in one research, or else in all that this computer knows. */
 export async function whatWaits(scene: Scene, only?: Research): Promise<WaitingList> {
   const { results, problems } = only
@@ -134,6 +152,7 @@ export async function whatWaits(scene: Scene, only?: Research): Promise<WaitingL
     total,
     matching: total,
     researches: results.filter((tasks) => tasks.length > 0).length,
+    sites: sitesOf(scene, results.flat()),
     unreadable: problems.map(({ dir, error }) => ({ dir, ...failureOf(error) })),
   };
 }

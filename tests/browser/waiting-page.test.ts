@@ -10,7 +10,7 @@ import { jpeg, scannedPdf } from '../practice/saved-files.ts';
 import { seriousFindings } from '../rig/axe.ts';
 import { deskOf } from '../rig/desk.ts';
 import { put } from '../rig/files.ts';
-import { badgeOf, browseTo, closePage } from '../rig/pages.ts';
+import { badgeOf, closePage, overhearHost } from '../rig/pages.ts';
 import { startStage } from '../rig/stage.ts';
 import { until } from '../rig/until.ts';
 import { cardOf, openPanel, openWaiting } from '../rig/waiting-page.ts';
@@ -60,9 +60,7 @@ it('the human finds the task, opens its folder and saves the images there, and i
   ]);
   expect(await page.all('a.missing', 'href')).toEqual([`${TREBON}/2311/40`, `${TREBON}/2311/41`]);
   expect(await page.text()).not.toContain('Permission');
-  const tab = await browseTo(stage, 'https://example.org/');
-  await until(async () => (await badgeOf(stage, tab)).text === '1', 'the badge to count it');
-  await page.send('Page.bringToFront');
+  await until(async () => (await badgeOf(stage)).text === '1', 'the badge to count it');
 
   await page.push('Open folder');
   await page.shows('named by its number (40.jpg)');
@@ -84,7 +82,7 @@ it('the human finds the task, opens its folder and saves the images there, and i
   await task.save('41.jpg', jpeg(2));
   await page.shows('Nothing waits');
   expect([task.state(), desk.bytesOf('41', task.book)]).toEqual(['open', await jpeg(2)]);
-  await until(async () => (await badgeOf(stage, tab)).text === '', 'the badge to clear');
+  await until(async () => (await badgeOf(stage)).text === '', 'the badge to clear');
   expect(stage.archive.requests('digi.ceskearchivy.cz')).toEqual([]);
 });
 
@@ -107,7 +105,7 @@ it('picked files get numbers that can be corrected, and one that is refused stay
   expect(await page.has('[type="submit"]:disabled')).toBe(true);
   expect(await seriousFindings(page)).toEqual([]);
   await page.type('.draft:nth-child(4) input', '42');
-  await page.push('File all 4');
+  await page.push('File these 4');
   await page.shows('Filed: 40-41, 43.');
   await page.shows('The file is empty.');
   expect(await page.all('.draft input', 'value')).toEqual(['42']);
@@ -193,6 +191,7 @@ it('the side panel offers to file what the human downloads from the archive, und
   }
   const addressed = waitFor('40-42', { url: `${TREBON}/5000` });
   const plain = waitFor('7-8', { url: 'https://scans.example/book' });
+  const sentToHost = await overhearHost(stage);
   page = await openPanel(stage);
   await page.waitFor(cardOf(plain));
 
@@ -212,4 +211,6 @@ it('the side panel offers to file what the human downloads from the archive, und
   await page.shows('Filed: 7.');
   expect(getImage(desk.research, plain.book, '7').source.url).toBe('https://scans.example/book');
   expect(stage.archive.requests('scans.example', /^\/print/)).toHaveLength(1);
+  expect(sentToHost()).toContain('scans.example');
+  expect(sentToHost()).not.toContain('bank.example');
 });

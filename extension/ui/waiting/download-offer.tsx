@@ -126,7 +126,7 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
 }
 
 /** One offer at a time, so that several downloads take the missing numbers in their order. */
-export function DownloadOffers(): VNode | null {
-  const [[first], dismiss] = useDownloads();
+export function DownloadOffers({ sites }: { sites: readonly string[] }): VNode | null {
+  const [[first], dismiss] = useDownloads(sites);
   return first ? <Offer key={first.id} download={first} onClose={() => dismiss(first.id)} /> : null;
 }

@@ -9,7 +9,7 @@ import { DownloadOffers } from './download-offer.tsx';
 import { OutcomeNotice, TellOutcome } from './outcome.tsx';
 import type { Outcome } from './outcome.tsx';
 import { t } from './texts.ts';
-import { tasksIn, useHostBeside, useList } from './use-list.ts';
+import { tasksIn, useList } from './use-list.ts';
 import './waiting.css';
 
 const TASKS_AT_FIRST = 12;
@@ -19,7 +19,7 @@ function WhatWaits(): VNode {
   const [wanted, setWanted] = useState(TASKS_AT_FIRST);
   const [search, setSearch] = useState('');
   const [outcome, setOutcome] = useState<Outcome>();
-  const { list, failure } = useList(wanted, search, useHostBeside());
+  const { list, failure } = useList(wanted, search);
   const hidden = list ? list.matching - tasksIn(list) : 0;
 
   return (
@@ -58,7 +58,7 @@ function WhatWaits(): VNode {
         )}
         <div class="dock stack tight" aria-live="polite">
           {outcome && <OutcomeNotice outcome={outcome} onClose={() => setOutcome(undefined)} />}
-          <DownloadOffers />
+          <DownloadOffers sites={list?.sites ?? []} />
         </div>
       </TellOutcome.Provider>
     </Page>

@@ -1,10 +1,6 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { isNamedLikeImage } from '../../../policy/scan-name.ts';
-import type { Proposal } from '../../../protocol/waiting-methods.ts';
-import { callHost } from '../base/host.ts';
-
-/** A picture that a page makes itself is an address of megabytes. */
-const LONGEST_ADDRESS = 8000;
+import { hostOf, isAmong } from './sites.ts';
 
 /** An image that the human has downloaded from an archive on which a task waits. */
 export interface Download {
@@ -16,40 +12,43 @@ export interface Download {
   pageUrl: string;
 }
 
-export function proposalsFor({ from, pageUrl }: Download): Promise<Proposal[]> {
-  return callHost('waiting.download.propose', { from, pageUrl });
-}
-
-async function completed(id: number, pageUrl: string): Promise<Download | undefined> {
+async function completed(
+  id: number,
+  tabUrl: string,
+  sites: readonly string[],
+): Promise<Download | undefined> {
   const [item] = await chrome.downloads.search({ id });
   const name = item?.filename.split(/[/\\]/).pop() ?? '';
   // What the agent saves goes its own way.
   if (item?.state !== 'complete' || item.byExtensionId === chrome.runtime.id || /^strom-T\d+-/.test(name))
     return undefined;
   if (!/^image\/|\/pdf$/.test(item.mime) && !isNamedLikeImage(name)) return undefined;
-  const from = [item.url, item.finalUrl, item.referrer].filter(
-    (url) => url !== '' && url.length < LONGEST_ADDRESS,
-  );
-  const download = { id, path: item.filename, name, from, pageUrl };
-  return (await proposalsFor(download)).length > 0 ? download : undefined;
+  const senders = [item.url, item.finalUrl, item.referrer].filter(hostOf);
+  const from = senders.filter((url) => isAmong(sites, url));
+  const pageUrl = isAmong(sites, tabUrl) ? tabUrl : '';
+  // A picture that a page made itself has no sender, and goes by the tab.
+  const isOurs = senders.length > 0 ? from.length > 0 : pageUrl !== '';
+  return isOurs ? { id, path: item.filename, name, from, pageUrl } : undefined;
 }
 
 /** Downloads are looked at only while this page is open. The oldest comes first. */
-export function useDownloads(): [Download[], (id: number) => void] {
+export function useDownloads(sites: readonly string[]): [Download[], (id: number) => void] {
   const [downloads, setDownloads] = useState<Download[]>([]);
+  const latestSites = useRef(sites);
+  latestSites.current = sites;
   useEffect(() => {
     const pages = new Map<number, Promise<string>>();
     function finish(id: number): void {
       const page = pages.get(id);
       pages.delete(id);
       page
-        ?.then((pageUrl) => completed(id, pageUrl))
+        ?.then((pageUrl) => completed(id, pageUrl, latestSites.current))
         .then(
           (download) =>
             download &&
             setDownloads((earlier) => [...earlier, download].sort((one, other) => one.id - other.id)),
         )
-        // With the host away there is nothing to offer, and the file is still in Downloads.
+        // A download that has been erased meanwhile needs no offer.
         .catch(() => undefined);
     }
     const onCreated = ({ id, state }: chrome.downloads.DownloadItem): void => {

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
-import { parseAddress } from '../../../policy/address.ts';
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { WaitingGroup, WaitingList } from '../../../protocol/waiting-methods.ts';
 import { callHost, onNews } from '../base/host.ts';
+import { hostOf, isAmong } from './sites.ts';
 
 export function tasksIn(list: WaitingList): number {
   return list.groups.reduce((sum, group) => sum + group.tasks.length, 0);
@@ -27,13 +27,32 @@ async function load(wanted: number, search: string, near: string): Promise<Waiti
   }
 }
 
+/** The last of these sites that the tab beside the panel has shown. */
+function useHostBeside(sites: readonly string[]): string {
+  const [host, setHost] = useState('');
+  useEffect(() => {
+    const look = (): void =>
+      void chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
+        if (tab?.url && isAmong(sites, tab.url)) setHost(hostOf(tab.url) ?? '');
+      });
+    const onUpdated = (_: number, change: { url?: string }): void => {
+      if (change.url) look();
+    };
+    look();
+    chrome.tabs.onActivated.addListener(look);
+    chrome.tabs.onUpdated.addListener(onUpdated);
+    return () => {
+      chrome.tabs.onActivated.removeListener(look);
+      chrome.tabs.onUpdated.removeListener(onUpdated);
+    };
+  }, [sites.join()]);
+  return host;
+}
+
 /** The first tasks of the list, kept up to date. The last list stays while the next is on its way, and with it whatever is half typed. */
-export function useList(
-  wanted: number,
-  search: string,
-  near: string,
-): { list?: WaitingList; failure?: Failure } {
+export function useList(wanted: number, search: string): { list?: WaitingList; failure?: Failure } {
   const [state, setState] = useState<{ list?: WaitingList; failure?: Failure }>({});
+  const near = useHostBeside(state.list?.sites ?? []);
   useEffect(() => {
     let current = true;
     let loading = false;
@@ -62,27 +81,4 @@ export function useList(
     };
   }, [wanted, search, near]);
   return state;
-}
-
-/** The host of the tab that the side panel stands beside. A page that fills a tab has none. */
-export function useHostBeside(): string {
-  const [host, setHost] = useState('');
-  useEffect(() => {
-    const look = (): void =>
-      void chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
-        const beside = parseAddress(tab?.url ?? '')?.host;
-        if (beside !== undefined) setHost(beside);
-      });
-    const onUpdated = (_: number, change: { url?: string }): void => {
-      if (change.url) look();
-    };
-    look();
-    chrome.tabs.onActivated.addListener(look);
-    chrome.tabs.onUpdated.addListener(onUpdated);
-    return () => {
-      chrome.tabs.onActivated.removeListener(look);
-      chrome.tabs.onUpdated.removeListener(onUpdated);
-    };
-  }, []);
-  return host;
 }
