@@ -1,9 +1,5 @@
-import { existsSync } from 'node:fs';
 import { defineManifest } from '@crxjs/vite-plugin';
 import { EXTENSION_KEY, VERSION } from './protocol/identity.ts';
-
-const WAITING = 'extension/ui/waiting.html';
-const OPTIONS = 'extension/ui/options.html';
 
 /** `build/make-icons.js` draws them. */
 const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `assets/icons/${size}.png`]));
@@ -21,8 +17,8 @@ export default defineManifest({
   background: { service_worker: 'extension/service-worker.ts', type: 'module' },
   icons,
   action: { default_icon: icons, default_title: 'strom-guard', default_popup: 'extension/ui/popup.html' },
-  ...(existsSync(WAITING) && { side_panel: { default_path: WAITING } }),
-  ...(existsSync(OPTIONS) && { options_ui: { page: OPTIONS, open_in_tab: true } }),
+  side_panel: { default_path: 'extension/ui/waiting.html' },
+  options_ui: { page: 'extension/ui/options.html', open_in_tab: true },
   permissions: [
     'alarms',
     'debugger',

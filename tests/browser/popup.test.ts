@@ -3,7 +3,7 @@ import { sitesWithActivity } from '../../native-host/store/activity.ts';
 import { permissionOf } from '../../native-host/store/permissions.ts';
 import { restUntil } from '../../native-host/store/rests.ts';
 import { sendPage } from '../practice/archive.ts';
-import { badgeOf, browseTo, inWorker, isOpen, openPopup, overhearHost } from '../rig/pages.ts';
+import { badgeOf, browseTo, findPage, inWorker, isOpen, openPopup, overhearHost } from '../rig/pages.ts';
 import { startStage } from '../rig/stage.ts';
 import { until } from '../rig/until.ts';
 
@@ -69,6 +69,22 @@ it('gives and revokes a permission, which opens and closes the archive to the ag
   await popup.shows('Not given');
   await agent.open('https://mza.cz/book/3', agentTab);
   expect(archive.requests('mza.cz', /book/)).toHaveLength(1);
+});
+
+it('counts what waits on the badge of other tabs, and opens it in the side panel', async () => {
+  const { computer } = stage;
+  await computer.startResearch();
+  await computer.ok('task', 'add', 'Write to the parish');
+  await computer.ok('task', 'wait', 'T1', '--kind', 'letter');
+  await badgeShows(await browseTo(stage, 'https://mza.cz/'), { text: '!' });
+  const tabId = await browseTo(stage, 'https://bank.example/');
+  await badgeShows(tabId, { text: '1', title: expect.stringContaining('1 task waits for you') });
+
+  await (await openPopup(stage, tabId)).push('Open What waits in the side panel');
+  await (await findPage(stage, 'waiting')).shows('Write to the parish');
+  expect(
+    await inWorker(stage, () => chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] })),
+  ).toHaveLength(1);
 });
 
 it('shows a rest, and lifts it', async () => {

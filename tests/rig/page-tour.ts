@@ -80,7 +80,7 @@ async function questions(stage, show) {
     const asking = stage.computer.agent('allow', ...command);
     const window = await findPage(stage, 'consent');
     // The stage starts Chromium with one size for all windows.
-    await resize(window, 560, command[0] === 'archive' ? 770 : 370);
+    await resize(window, 620, command[0] === 'archive' ? 770 : 370);
     await show(name, window, '[data-answer="yes"]:enabled');
     await closePage(stage, window);
     await asking;

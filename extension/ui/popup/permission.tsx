@@ -28,6 +28,7 @@ function Given({ card }: { card: SiteCard }): VNode {
     <p data-way={permission.way}>
       <strong>{t(`way.${permission.way}`)}</strong>
       {permission.way === 'browser' && <small>{t(`detail.${permission.detail}`)}</small>}
+      {permission.way === 'manual' && <small>{t('way.manual.means')}</small>}
       {!inForce(card) && <small>{t('permission.idle')}</small>}
     </p>
   );

@@ -7,7 +7,8 @@ import type { WORKER_METHODS } from '../base/page-protocol.ts';
 import { pageUrl } from '../base/pages.ts';
 
 const NO: Reply = { agreed: false };
-const WIDTH = 560;
+const WIDTH = 620;
+const LEAST_HEIGHT = 600;
 const HEIGHTS = { permission: 800, change: 400 };
 
 interface Asked {
@@ -23,21 +24,19 @@ export interface ConsentWindows {
 }
 
 async function openWindow({ id, question }: Asked): Promise<number | undefined> {
-  const wanted = {
-    url: pageUrl('consent', { id }),
-    type: 'popup',
-    focused: true,
-    width: WIDTH,
-    height: HEIGHTS[question.kind],
-  } as const;
+  const wanted = { url: pageUrl('consent', { id }), type: 'popup', focused: true, width: WIDTH } as const;
   try {
-    const { left = 0, top = 0, width = WIDTH } = await chrome.windows.getLastFocused();
-    return (
-      await chrome.windows.create({ ...wanted, left: left + Math.round((width - WIDTH) / 2), top: top + 40 })
-    )?.id;
+    const { left = 0, top = 0, width = WIDTH, height = 0 } = await chrome.windows.getLastFocused();
+    // No taller than the browser's own window, so that the buttons stay on a small screen.
+    const fitting = Math.min(HEIGHTS[question.kind], Math.max(height, LEAST_HEIGHT));
+    const place = {
+      left: left + Math.round((width - WIDTH) / 2),
+      top: top + Math.max(0, Math.round((height - fitting) / 2)),
+    };
+    return (await chrome.windows.create({ ...wanted, ...place, height: fitting }))?.id;
   } catch {
     // There is no window to stand before, or that place is off the screen.
-    return (await chrome.windows.create(wanted))?.id;
+    return (await chrome.windows.create({ ...wanted, height: LEAST_HEIGHT }))?.id;
   }
 }
 
