@@ -22,7 +22,7 @@ export function neutralTier(shipped: ArchiveList, host: string): ArchiveEntry['t
 
 /**
  * The fields by which the user's entry would open something that is closed now, given the entry that it
- * replaces. `forbiddenNow` matters because the terms page of a forbidden site may be read.
+ * replaces. `forbiddenNow`: it names a page of a forbidden site as its terms, which may be read.
  */
 export function looseningFields(
   shipped: ArchiveList,

@@ -8,13 +8,12 @@ import { StromError } from '../../protocol/errors.ts';
 import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import { isPublicSuffix } from '../guard/public-suffix.ts';
-import { typedAddress } from '../research/input.ts';
 import { ownArchiveAt, removeOwnArchive, SHIPPED_LIST, storeOwnArchive } from '../store/archive-list.ts';
 import { requireHuman } from './ask-human.ts';
 import type { Petitioner } from './ask-human.ts';
 
 function badEntry(host: string, problem: string): StromError {
-  const hint = 'Mend it and try again; the fields are listed by: strom archives add --help';
+  const hint = 'Mend it and try again; docs/rules.md lists the fields.';
   return new StromError('bad-entry', `The entry for "${excerpt(host, 80)}" was not taken: ${problem}.`, hint);
 }
 
@@ -46,7 +45,8 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
 }
 
 function changeOf({ machine, env }: Petitioner, entry: ArchiveEntry): Change[] {
-  const forbiddenNow = standingAt({ machine, env }, typedAddress(entry.host)).tier === 'forbidden';
+  const termsPages = [entry.terms?.url, entry.terms?.page].flatMap((url) => parseAddress(url ?? '') ?? []);
+  const forbiddenNow = termsPages.some((page) => standingAt({ machine, env }, page).tier === 'forbidden');
   const fields = looseningFields(SHIPPED_LIST, ownArchiveAt(machine, entry.host), entry, forbiddenNow);
   const value = fields
     .map((field) => `${field} = ${entry[field] === undefined ? '–' : JSON.stringify(entry[field])}`)

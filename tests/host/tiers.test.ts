@@ -213,6 +213,13 @@ describe("the user's own entries", () => {
     expect(book.machine.rulesRevision()).not.toBe(revision);
   });
 
+  test('an entry for a wider name cannot open a forbidden page by calling it the terms', async () => {
+    const book = ruleBook();
+    await add(book, { host: 'books.parish.example', tier: 'forbidden' });
+    const wider = { host: 'parish.example', terms: { url: 'https://books.parish.example/1' } };
+    await expect(add(book, wider)).rejects.toMatchObject({ code: 'needs-human' });
+  });
+
   test('a new entry frees no site from its rest or from the permission manual', async () => {
     const book = ruleBook();
     learnFromAnswer(book.machine, 'parish.example', { status: 429, client: 'agent' });
