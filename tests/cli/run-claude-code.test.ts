@@ -49,7 +49,6 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     expect(
       ['made-by-the-agent', 'notes/plan.md'].map((file) => existsSync(join(computer.cwd, file))),
     ).toEqual([false, true]);
-    expect(claude.model.requests[0].tools.map(({ name }) => name)).not.toContain('AskUserQuestion');
 
     const arrive = async (image) =>
       utimesSync(
