@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { wholeScan } from '../practice/viewers.ts';
 import { startXvfb } from '../rig/chromium.ts';
 import { savedBy, sha256, startSaving } from '../rig/saving.ts';
+import { sleep } from '../rig/until.ts';
 
 let stage, screen;
 // Only a real window has the prompt, and only Linux a display that nobody sees.
@@ -15,8 +16,11 @@ beforeAll(async () => {
   stage = await startSaving({ display: screen.display });
 });
 afterAll(async () => {
-  await stage?.close();
+  // With a display, the browser's helpers write into its home until the display goes.
+  await stage?.browser.close();
   screen?.stop();
+  await sleep(500);
+  await stage?.close();
 });
 
 test.skipIf(!hasXvfb)(

@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { sendPage } from '../practice/archive.ts';
+import { scanPath } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
 import { expectRefused, expectStitched, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
@@ -62,6 +64,19 @@ test('a position that differs from the number is refused, until the book has tha
   expect((await stage.computer.ok(...command.split(' '))).offset).toBe(1);
   await expectStitched(await book.saveImage(book.image - 1, at), small(book.image));
   await expectStitched(await book.saveImage(199), small(200));
+});
+
+test.for([
+  ['Snímek 7 z 120', 'wrong-position'],
+  ['<input value="7" size="3"> / 120', 'wrong-position'],
+  ['Sign. 7/120', undefined],
+])('a page that says %s', async ([words, code]) => {
+  const book = await stage.newBook();
+  const html = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600"><p>${words}</p>`;
+  stage.archive.route(book.host, /^\/book$/, (request, response) => sendPage(response, html));
+  const result = await book.saveImage(8, `${book.origin}/book`);
+  if (code) expectRefused(result, book, code, /position 7/);
+  else savedBy(result);
 });
 
 test('bytes that are filed under another number are refused: the viewer did not turn', async () => {

@@ -23,9 +23,10 @@ describe.concurrent('the 30 s', () => {
     // An agent's debugger can make the page itself believe that it is visible.
     await stage.agent.command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true });
     const worker = await stage.worker();
-    await worker.evaluate(
-      () => void (chrome.notifications.create = async (id, notice) => (globalThis.told = notice)),
-    );
+    await worker.evaluate(() => {
+      const { create } = chrome.notifications;
+      chrome.notifications.create = (id, notice) => create(id, notice).then(() => (globalThis.told = notice));
+    });
     await stage.agent.newTab();
 
     expectRefused(await book.save(book.viewer('img')), book, 'tab-hidden', NOT_DRAWN);

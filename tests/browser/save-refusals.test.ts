@@ -1,5 +1,6 @@
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { writeSetting } from '../../native-host/store/settings.ts';
 import { sendPage } from '../practice/archive.ts';
 import { scanPath, sendJpeg } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
@@ -77,6 +78,14 @@ describe('a tile that is not given', () => {
     expect(book.state()).toBe('waiting');
   });
 
+  test("another origin's error page, whose status the page never learns", async () => {
+    const book = await stage.newBook();
+    stage.archive.route(`images.${book.host}`, /_files\/11\/1_0/, (request, response) =>
+      sendPage(response, '<h1>Forbidden</h1>', { status: 403 }),
+    );
+    expectRefused(await book.save(book.viewer('osd', `?from=images.${book.host}`)), book, 'tile-refused');
+  });
+
   test('an error picture in its place', async () => {
     const book = await stage.newBook();
     const wrong = await scan(998, 256, 256).jpeg();
@@ -105,7 +114,7 @@ describe('a page that shows something else', () => {
       async (_, response) => sendJpeg(response, await flat('#ccc')),
     ],
     ['a login page with status 200, under a banner', 'login-page', page(banner + LOGIN)],
-    ['a login page sent as the image', 'login-page', page(showing('/scan.jpg')), page(LOGIN)],
+    ['a login page sent as the image', 'page-instead', page(showing('/scan.jpg')), page(LOGIN)],
     ['a bot check with status 200', 'human-check', page(BOT_CHECK)],
     [
       'a bot check with status 202, sent as the image',
@@ -130,6 +139,21 @@ describe('a page that shows something else', () => {
     const result = await book.save(book.viewer('home-made'));
     expectRefused(result, book, 'unknown-viewer');
     expect(result.json.hint).toContain('by hand');
+  });
+
+  test('an unknown viewer that lays out its tiles as images, beside a large illustration', async () => {
+    const book = await stage.newBook();
+    const tiles = [0, 1, 2, 3].map(
+      (at) =>
+        `<img src="${scanPath(book.image, 1024, 1024)}/xyz/1/${at % 2}/${at >> 1}.jpg" width="250" style="float: left">`,
+    );
+    const illustration = `<img src="${scanPath(995, 1600, 1200)}.jpg" width="400">`;
+    stage.archive.route(
+      book.host,
+      /^\/book$/,
+      page(`<div style="width: 500px; float: left">${tiles.join('')}</div>${illustration}`),
+    );
+    expectRefused(await book.save(`${book.origin}/book`), book, 'unknown-viewer');
   });
 
   test('a copy of a canvas, offered as a blob', async () => {
@@ -189,6 +213,15 @@ describe('the rules hold for the picture too', () => {
     expectRefused(await book.save(book.viewer('img')), book, 'manual-only', /./);
     expect(book.state()).toBe('open');
   });
+});
+
+test("a browser without the agent's extension is refused, and nothing changes", async () => {
+  writeSetting(stage.machine, 'agent.extensionIds', 'a'.repeat(32));
+  const book = await stage.newBook();
+  const result = await book.save(book.viewer('img'));
+  writeSetting(stage.machine, 'agent.extensionIds', stage.agent.id);
+  expectRefused(result, book, 'agent-extension-missing', /Claude in Chrome/);
+  expect([book.state(), book.asked()]).toEqual(['open', []]);
 });
 
 describe('a save that is disturbed', () => {

@@ -1,8 +1,15 @@
 import { existsSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scan } from '../practice/scans.ts';
-import { tiledScan } from '../practice/viewers.ts';
-import { expectEachOnce, expectRefused, expectStitched, startSaving, TILE } from '../rig/saving.ts';
+import { tiledScan, wholeScan } from '../practice/viewers.ts';
+import {
+  expectEachOnce,
+  expectRefused,
+  expectStitched,
+  expectWhole,
+  startSaving,
+  TILE,
+} from '../rig/saving.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
@@ -117,6 +124,8 @@ describe('detail', () => {
 test('a device pixel ratio of 2 changes no pixel', async () => {
   const sharpScreen = await startSaving({ flags: ['--force-device-scale-factor=2'] });
   try {
+    const whole = await sharpScreen.newBook();
+    await expectWhole(await whole.save(whole.viewer('canvas')), wholeScan(whole.image));
     for (const name of ['osd', 'openlayers', 'leaflet']) {
       const book = await sharpScreen.newBook();
       await expectStitched(await book.save(book.viewer(name, `?${SMALL}`)), small(book.image));

@@ -42,12 +42,14 @@ describe('which picture is the scan', () => {
   });
 });
 
-/** A page opened at `/1`. Each step is a pause in ms, `'click'`, an address, or what is shown and where. */
+/** A page opened at `/1`, perhaps still `'loading'`. Each step is a pause in ms, `'click'`, an address, or what is shown and where. */
 function after(...steps) {
   const witness = new Witness(['/1']);
+  witness.loaded = steps[0] !== 'loading';
   let now = 0;
   for (const step of steps) {
     if (typeof step === 'number') now += step;
+    else if (step === 'loading') continue;
     else if (step === 'click') witness.input();
     else if (typeof step === 'string') witness.addressChanged(step, now);
     else {
@@ -67,6 +69,8 @@ describe('whose address it is', () => {
     ['the first scan under it', [show('a')], 'a', ['/1']],
     ['a viewer names its scan a moment later', [show('a'), 500, '/1?zoom=2'], 'a', ['/1', '/1?zoom=2']],
     ['the address is rewritten before the scan comes', ['/one', show('a')], 'a', ['/1', '/one']],
+    ['the layout shifts while the page loads', ['loading', show('b'), 50, show('a')], 'a', ['/1']],
+    ['but a click then is a turn', ['loading', show('a'), 'click', show('b')], 'b', []],
     ['a scan paged to owns none', [show('a'), 'click', show('b')], 'b', []],
     ['nor when a script pages', [show('a'), 100, show('b')], 'b', []],
     ['nor the first one, come back to', [show('a'), 'click', show('b'), 'click', show('a')], 'a', []],

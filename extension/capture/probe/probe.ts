@@ -12,10 +12,13 @@ import { pagerBook } from './pager.ts';
 /** Some changes raise no event, such as the end of a slide. */
 const LOOK_EVERY_MS = 500;
 const AFTER_CHANGE_MS = 50;
+/** On a large or restless page we look less often, so that looking takes a twentieth of its time at most. */
+const REST_PER_LOOK = 20;
 const MOST_SIGHTS = 20;
 
 const { stringify } = JSON;
 let lastView = '';
+let lookTook = 0;
 
 function send(report: Report): void {
   (Reflect.get(globalThis, BINDING) as ((text: string) => void) | undefined)?.(stringify(report));
@@ -57,7 +60,9 @@ function view(): View {
 }
 
 function changed(): void {
+  const began = performance.now();
   const now = view();
+  lookTook = performance.now() - began;
   if (stringify(now) === lastView) return;
   lastView = stringify(now);
   send({ kind: 'view', view: now });
@@ -112,14 +117,17 @@ function install(): void {
   const soon = (): void => {
     if (due) return;
     due = true;
-    setTimeout(() => {
-      due = false;
-      changed();
-    }, AFTER_CHANGE_MS);
+    setTimeout(
+      () => {
+        due = false;
+        changed();
+      },
+      Math.max(AFTER_CHANGE_MS, Math.min(lookTook * REST_PER_LOOK, 2000)),
+    );
   };
   new MutationObserver(soon).observe(document, { subtree: true, childList: true, attributes: true });
   addEventListener('load', changed);
-  setInterval(changed, LOOK_EVERY_MS);
+  setInterval(soon, LOOK_EVERY_MS);
   const input = (): void => {
     // What the input is about to replace must be on record first.
     changed();
