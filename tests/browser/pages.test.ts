@@ -85,10 +85,14 @@ it.each([
   ['oldHost', 'The program needs an update', 'Program 0.0.7'],
   ['oldExtension', 'The extension needs an update', 'Reload the extension'],
 ])('explains a link that is %s, and recovers by itself', async (how, title, fix) => {
+  logRequest(stage.machine, 'https://ndk.cz/');
   const page = await openPage(stage, 'activity');
   const tabId = await browseTo(stage, 'https://mza.cz/');
   const popup = await openPopup(stage, tabId);
   await popup.shows('Acta Publica');
+
+  await page.waitFor('select');
+  await page.evaluate(() => (document.querySelector('select').dataset.before = 'the break'));
 
   const mend = breakHost(stage, how);
   for (const each of [popup, page]) {
@@ -101,6 +105,7 @@ it.each([
   mend();
   await popup.shows('Acta Publica');
   await until(async () => !(await page.has('[data-link]')), 'the panel to go');
+  expect(await page.has('select[data-before]'), 'the page has kept its fields').toBe(true);
   await until(async () => (await badgeOf(stage, tabId)).text === '!');
   await closePage(stage, page);
 });

@@ -34,6 +34,11 @@ it.each([
   );
 });
 
+it('quotes the terms that keep the agent out', async () => {
+  const popup = await openPopup(stage, await browseTo(stage, 'https://digi.ceskearchivy.cz/'));
+  await popup.shows('Snímky jsou poskytnuty pouze za účelem on-line prohlížení');
+});
+
 it("tells the host of the human's other sites only once the popup is opened, and never a path", async () => {
   const heard = await overhearHost(stage);
   const tabId = await browseTo(stage, 'https://bank.example/account');

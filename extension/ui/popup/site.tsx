@@ -9,7 +9,7 @@ import { Icon } from '../base/icon.tsx';
 import { textsOf } from '../base/language.ts';
 import { Empty, FailureNotice, Loading } from '../base/notice.tsx';
 import type { TabState } from '../base/page-protocol.ts';
-import { ArchiveHeading, meaningOf, Terms } from '../site/archive-facts.tsx';
+import { ArchiveHeading, meaningOf, Quote, Terms } from '../site/archive-facts.tsx';
 import { PermissionSection } from './permission.tsx';
 import { Refusals, Rest, Traffic } from './traffic.tsx';
 
@@ -67,6 +67,7 @@ export function Site({ url, owner }: { url: string; owner: TabState['owner'] }):
             {t('pathClosed')}
           </p>
         )}
+        {!opens && card.quote !== null && <Quote card={card} />}
         <Terms card={card} />
       </section>
       <Rest card={card} onChange={reload} />

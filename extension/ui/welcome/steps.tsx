@@ -59,8 +59,8 @@ export function Steps(): VNode {
         <p>{t('step.pin.how')}</p>
       </Step>
       <Step title={t('step.agent')} done={hasAgent}>
+        <p>{t('step.agent.how')}</p>
         <p>
-          {t('step.agent.how')}{' '}
           <ExternalLink href={`https://chromewebstore.google.com/detail/${CLAUDE_IN_CHROME_ID}`}>
             {t('step.agent.link')}
           </ExternalLink>
