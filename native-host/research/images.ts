@@ -113,8 +113,10 @@ export function getImage(research: Research, book: number, number: string): Imag
 
 /** The numbers of which the whole image is in. */
 export function heldNumbers(research: Research, book: number): Set<string> {
-  const sql = 'SELECT number FROM images WHERE book = ? AND region IS NULL AND superseded IS NULL';
-  return new Set(research.db.all<{ number: string }>(sql, book).map((row) => row.number));
+  // One row crosses into JavaScript much faster than thousands.
+  const sql = `SELECT json_group_array(number) AS numbers FROM images
+    WHERE book = ? AND region IS NULL AND superseded IS NULL`;
+  return new Set(JSON.parse(research.db.get<{ numbers: string }>(sql, book)?.numbers ?? '[]') as string[]);
 }
 
 export type ImageJson = Omit<Image, 'id' | 'book' | 'number'> & { recordset: string; image: string };

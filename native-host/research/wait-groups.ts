@@ -39,6 +39,8 @@ export class WaitPlacer {
   readonly #research: Research;
   readonly #archives: ReadonlyMap<number, Archive>;
   readonly #standings = new Map<string, Standing>();
+  /** Waits that name the same archive, address and text lie in the same place. */
+  readonly #placings = new Map<string, Placing>();
   #bySite: Map<string, Archive> | undefined;
 
   constructor(research: Research) {
@@ -109,11 +111,18 @@ export class WaitPlacer {
       wait.kind === 'family' || wait.url !== null ? undefined : onlyBookOf(this.#research, wait.task);
     const book = this.books.get(wait.book ?? ofTask() ?? 0);
     const own = wait.url ?? book?.url ?? null;
+    const key = JSON.stringify([book?.archive, own, own === null && wait.about]);
+    const placing = this.#placings.get(key) ?? this.#place(book, own, wait.about);
+    this.#placings.set(key, placing);
+    return placing;
+  }
+
+  #place(book: Book | undefined, own: string | null, about: string | null): Placing {
     const at = this.standingAt(own);
     const archive =
       this.#archiveOf(book) ??
       (at && this.#archiveAt(at)) ??
-      this.#archiveNamedIn([at?.entry?.name, at ? null : wait.about]);
+      this.#archiveNamedIn([at?.entry?.name, at ? null : about]);
 
     if (archive) {
       const heading = this.#heading(archive.name, archive.url);

@@ -14,7 +14,7 @@ import { heldNumbersOnce } from './task-view.ts';
 import { listTasks } from './tasks.ts';
 import { institutionOf, WaitPlacer } from './wait-groups.ts';
 import type { Heading, Placing } from './wait-groups.ts';
-import { listWaits, progressOf } from './waits.ts';
+import { inboxFolders, listWaits, progressOf } from './waits.ts';
 
 const PROBLEMS_SHOWN = 20;
 
@@ -29,6 +29,7 @@ export function waitingIn(research: Research): PlacedTask[] {
   const heldIn = heldNumbersOnce(research);
   const whats = new Map(listTasks(research).map((task) => [task.id, task.what]));
   const researchName = research.name;
+  const folders = new Map(inboxFolders(research).map(({ folder }) => [folder, research.path(folder)]));
 
   return waits.map((wait) => {
     const { heading, url, standing } = placer.place(wait);
@@ -54,7 +55,7 @@ export function waitingIn(research: Research): PlacedTask[] {
         : null,
       numbered: wait.numbers.length > 0,
       ...progressOf(wait, heldIn(wait.book)),
-      folder: wait.folder === null ? null : research.path(wait.folder),
+      folder: folders.get(wait.folder ?? '') ?? null,
       problems: wait.problems.slice(0, PROBLEMS_SHOWN),
       moreProblems: Math.max(0, wait.problems.length - PROBLEMS_SHOWN),
       heldBack: wait.heldBack,
@@ -90,16 +91,19 @@ async function groupOf(
   const advice = given ? { state: given.state, sites: given.sites } : null;
   const tasks = placed.map(({ task }) => task);
   // Two tasks may lack the same image, which the human saves once.
-  const missing = new Set(
-    tasks.flatMap((task) => task.missing.map((number) => `${number} ${task.folder ?? ''}`)),
-  );
+  const missing = new Map<string | null, Set<string>>();
+  for (const task of tasks) {
+    const ofBook = missing.get(task.folder) ?? new Set();
+    missing.set(task.folder, ofBook);
+    for (const number of task.missing) ofBook.add(number);
+  }
   const tiers = new Set(standings.map((standing) => standing.tier));
   return {
     key: heading.key,
     name: heading.name,
     url: heading.url,
     tier: (tiers.size === 1 ? standings[0] : heading.standing)?.tier ?? null,
-    missing: missing.size,
+    missing: [...missing.values()].reduce((sum, ofBook) => sum + ofBook.size, 0),
     advice,
     permissionFor: standings
       .filter((standing) => permissionCouldHelp(scene, standing, advice))
