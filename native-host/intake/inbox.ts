@@ -13,7 +13,7 @@ import { arrivalsOf, numberInbox } from './numbering.ts';
 import { readFiles, removeFiled, stampOf } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
 import { Refusal } from './refusal.ts';
-import { withStage } from './staging.ts';
+import { clearAbandoned, withStage } from './staging.ts';
 
 export interface Intake extends Filing {
   /** Files that are still being written. The next intake looks at them again. */
@@ -90,6 +90,7 @@ export async function takeInbox(
   { patient = true, onProgress }: { patient?: boolean; onProgress?: OnProgress } = {},
 ): Promise<Intake> {
   const { machine } = research;
+  clearAbandoned(research);
   const folders = inboxFolders(research).map(({ book, folder }) => ({ book, dir: research.path(folder) }));
   const { heldBack, ...downloaded } = await takeDownloads(research, patient);
   const latest = machine.wall() + SETTLE_MS;

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Size } from '../../policy/detail.ts';
@@ -42,16 +42,22 @@ export function syncFolder(dir: string): void {
   }
 }
 
-/** A new folder of this process in `media/.incoming`. Clears those of processes that have died. */
-export function incomingFolder(research: Research): string {
-  const incoming = research.path('media/.incoming');
-  mkdirSync(incoming, { recursive: true });
-  for (const name of readdirSync(incoming)) {
+const INCOMING = 'media/.incoming';
+
+/** Removes the working copies of processes that have died. */
+export function clearAbandoned(research: Research): void {
+  const incoming = research.path(INCOMING);
+  for (const name of existsSync(incoming) ? readdirSync(incoming) : []) {
     const pid = /^(\d+)-/.exec(name)?.[1];
     if (pid && !isRunning(Number(pid))) rmSync(join(incoming, name), { recursive: true, force: true });
   }
-  const dir = join(incoming, `${process.pid}-${randomUUID()}`);
-  mkdirSync(dir);
+}
+
+/** A new folder for this process's working copies. */
+export function incomingFolder(research: Research): string {
+  clearAbandoned(research);
+  const dir = research.path(`${INCOMING}/${process.pid}-${randomUUID()}`);
+  mkdirSync(dir, { recursive: true });
   return dir;
 }
 

@@ -5,7 +5,8 @@ import type { OPTIONS_METHODS } from '../../protocol/options-methods.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { WebFolder } from '../../protocol/web-settings.ts';
 import { typedSettingKey } from '../consent/change-setting.ts';
-import { Research, visitResearches } from '../research/research.ts';
+import { inResearch, visitResearches } from '../research/research.ts';
+import type { Research } from '../research/research.ts';
 import type { Machine } from '../store/machine.ts';
 import { readSetting, SETTINGS, writeSetting } from '../store/settings.ts';
 import { knownResearches } from '../store/tier-notes.ts';
@@ -23,15 +24,14 @@ import type { PageScene } from './page-scene.ts';
 /** Only the human can act on the page, and has just done so. */
 const confirmed = (): Promise<void> => Promise.resolve();
 
-async function inResearch(
+async function changeKnown(
   machine: Machine,
   dir: string,
   work: (research: Research) => Promise<void>,
 ): Promise<null> {
   if (!knownResearches(machine).some((known) => known.dir === dir))
     throw new StromError('no-research', `There is no research in ${dir}.`, 'Reload the page.');
-  const research = Research.open(machine, dir);
-  await work(research).finally(() => research.db.close());
+  await inResearch(machine, dir, work);
   return null;
 }
 
@@ -78,7 +78,7 @@ export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHO
       return { researches: results, unreadable: problems.map(({ dir }) => dir) };
     },
     'options.saveWeb': ({ dir, seen, web }) =>
-      inResearch(machine, dir, async (research) => {
+      changeKnown(machine, dir, async (research) => {
         requireUnchanged(research, seen);
         // A list that the agent wrote does not become the human's by being saved untouched.
         const { sites, ...rest } = { ...web, folders: checkedFolders(web.folders) };
@@ -86,7 +86,7 @@ export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHO
         await changeWebAccess(research, wish, { seemsHuman: true, confirm: confirmed });
       }),
     'options.removeWeb': ({ dir }) =>
-      inResearch(machine, dir, (research) => removeWebAccess(research, confirmed)),
+      changeKnown(machine, dir, (research) => removeWebAccess(research, confirmed)),
 
     'options.connections': () => listConnections(machine),
     'options.saveConnection': ({ key, ...typed }) =>

@@ -18,6 +18,17 @@ export interface Book {
   offset: number;
 }
 
+/** A book of which only the title is known is this and its title. */
+export const UNDESCRIBED = {
+  archive: null,
+  url: null,
+  callNumber: null,
+  place: null,
+  years: null,
+  count: null,
+  offset: 0,
+};
+
 const SELECT = `SELECT id, title, archive, url, call_number AS callNumber, place, years, count,
   viewer_offset AS offset FROM books`;
 

@@ -92,13 +92,15 @@ beforeAll(async () => {
   };
   for (const [name, content] of Object.entries(files)) saved[name] = hashOf(await task.save(name, content));
   model.db.close();
-  for (let copy = 0; copy < KILLS * 1.5 + FULL_DISKS + RACES; copy++) {
+  for (let copy = 0; copy < KILLS * 1.5 + FULL_DISKS + RACES + 1; copy++) {
     copies.push(join(computer.dir, `copy-${copy}`));
     cpSync(model.dir, copies.at(-1), { recursive: true });
   }
   await sleep(3100);
-  steps = Number((await intake(model.dir, 'count')).stderr);
-  undisturbed = await inResearch(machine, model.dir, stateOf);
+  const dir = copies.pop();
+  steps = JSON.parse((await intake(dir, 'count')).stderr);
+  expect(new Set(steps.map(({ name }) => name)).size, 'the kinds of step that are seen').toBe(7);
+  undisturbed = await inResearch(machine, dir, stateOf);
   expect(undisturbed.images.map(({ number }) => number).join()).toBe('40,41,42,43,44,45');
   expect([undisturbed.images[1].sha256, undisturbed.images[5].sha256]).toEqual([
     saved['scan_2.jpg'],
@@ -115,7 +117,10 @@ it(
   'killed at 100 random points, an intake loses no file and files none twice',
   { timeout: 600_000 },
   async () => {
-    const points = fc.sample(fc.noBias(fc.integer({ min: 1, max: steps })), { seed: 1866, numRuns: KILLS });
+    const points = fc.sample(fc.noBias(fc.integer({ min: 1, max: steps.length })), {
+      seed: 1866,
+      numRuns: KILLS,
+    });
     const phases = await sideBySide([...points.entries()], 2, async ([round, point]) => {
       let dir;
       // Every other kill comes from outside, and so may strike within a write or a commit. It may also come too late.
@@ -135,9 +140,9 @@ it(
 );
 
 it('on a disk that fills at any point, it says so and loses nothing', { timeout: 120_000 }, async () => {
-  const points = Array.from(
-    { length: FULL_DISKS },
-    (_, index) => 1 + Math.floor((index * (steps - 8)) / (FULL_DISKS - 1)),
+  const writes = steps.filter(({ takesRoom }) => takesRoom).length;
+  const points = Array.from({ length: FULL_DISKS }, (_, index) =>
+    Math.ceil(((index + 1) * writes) / FULL_DISKS),
   );
   await sideBySide(points, 2, async (point) => {
     const dir = copies.pop();

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { takeInbox } from '../../native-host/intake/inbox.ts';
 import { addArchive } from '../../native-host/research/archives.ts';
-import { storeBook } from '../../native-host/research/books.ts';
+import { storeBook, UNDESCRIBED } from '../../native-host/research/books.ts';
 import { getImage, heldNumbers } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { addTask, getTask } from '../../native-host/research/tasks.ts';
@@ -16,22 +16,12 @@ import { compareNumbers } from '../../policy/image-number.ts';
 import { put } from './files.ts';
 import { testClock } from './test-clock.ts';
 
-const BLANK = {
-  archive: null,
-  url: null,
-  callNumber: null,
-  place: null,
-  years: null,
-  count: null,
-  offset: 0,
-};
-
 /** Fills a research without starting a process for each record. */
 export function deskOf(research) {
   const desk = {
     research,
     archive: (name, url) => addArchive(research, { name, url, automation: null, termsUrl: null }).id,
-    book: (facts = {}) => storeBook(research, { ...BLANK, title: 'Baptisms', ...facts }).id,
+    book: (facts = {}) => storeBook(research, { ...UNDESCRIBED, title: 'Baptisms', ...facts }).id,
 
     /** A new task that waits as `task wait` would have it. `save` puts a file in its folder. */
     wait(typed, { where = [], what = 'Find Marie' } = {}) {

@@ -1,30 +1,30 @@
 /**
  * Loaded before the CLI with `--require`. It counts the steps that change the disk, and at step
- * `FAULT_AT` does what `FAULT` says: `kill` dies there, `tell` says so on stderr and goes on, for the
- * test to kill it a moment later, and `full` lets every write from there on fail halfway.
+ * `FAULT_AT` does what `FAULT` says: `kill` dies there, and `tell` says so on stderr and goes on, for
+ * the test to kill it a moment later. `full` counts only the steps that take room, and lets each from
+ * there on fail halfway. `count` prints all the steps at the end.
  */
 /* eslint-disable @typescript-eslint/no-require-imports -- `--require` loads only CommonJS */
 const fs = require('node:fs');
-const Libsql = require('libsql');
+
+require('libsql');
+const sqlite = Object.values(require.cache).find(({ exports }) => exports?.databaseExecSync).exports;
 
 const { FAULT, FAULT_AT } = process.env;
 const { writeFileSync, writeSync } = fs;
-let steps = 0;
-
-function step() {
-  if (++steps !== Number(FAULT_AT)) return;
-  if (FAULT === 'kill') process.kill(process.pid, 'SIGKILL');
-  if (FAULT === 'tell') writeSync(2, 'now');
-}
+const steps = [];
 
 function counted(owner, name, takesRoom = false) {
   const real = owner[name];
   owner[name] = function (...args) {
-    if (name === 'exec' && !/COMMIT/.test(args[0])) return real.apply(this, args);
-    step();
-    if (!takesRoom || FAULT !== 'full' || steps < Number(FAULT_AT)) return real.apply(this, args);
-    if (name.startsWith('write')) writeFileSync(args[0], args[1].slice(0, args[1].length / 2));
-    const error = Object.assign(new Error('no space left on device'), { code: name === 'exec' ? 'SQLITE_FULL' : 'ENOSPC' });
+    const counts = (owner !== sqlite || args[0] === 'COMMIT') && (takesRoom || FAULT !== 'full');
+    const step = counts ? steps.push({ name, takesRoom }) : 0;
+    if (step === Number(FAULT_AT) && FAULT === 'kill') process.kill(process.pid, 'SIGKILL');
+    if (step === Number(FAULT_AT) && FAULT === 'tell') writeSync(2, 'now');
+    if (FAULT !== 'full' || step < Number(FAULT_AT)) return real.apply(this, args);
+
+    if (owner !== sqlite) writeFileSync(args[0], args[1].slice(0, args[1].length / 2));
+    const error = Object.assign(new Error('no room'), { code: owner === sqlite ? 'SQLITE_FULL' : 'ENOSPC' });
     if (owner === fs.promises) return Promise.reject(error);
     throw error;
   };
@@ -32,6 +32,6 @@ function counted(owner, name, takesRoom = false) {
 
 counted(fs.promises, 'writeFile', true);
 counted(fs, 'writeFileSync', true);
-counted(Libsql.prototype, 'exec', true);
+counted(sqlite, 'databaseExecSync', true);
 for (const name of ['renameSync', 'unlinkSync', 'rmSync', 'fsyncSync']) counted(fs, name);
-if (FAULT === 'count') process.on('exit', () => writeSync(2, String(steps)));
+if (FAULT === 'count') process.on('exit', () => writeSync(2, JSON.stringify(steps)));

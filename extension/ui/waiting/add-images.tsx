@@ -10,6 +10,7 @@ import { language } from '../base/language.ts';
 import { FailureNotice, Notice } from '../base/notice.tsx';
 import { mayHavePages, numbersOf, remarksOn } from './drafts.ts';
 import type { Draft, Remark } from './drafts.ts';
+import { Form } from './form.tsx';
 import { outcomeOf, TellOutcome } from './outcome.tsx';
 import { t } from './texts.ts';
 import { upload } from './upload.ts';
@@ -135,14 +136,7 @@ export function AddImages({
   }
 
   return (
-    <form
-      class="stack inset"
-      ref={form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(send);
-      }}
-    >
+    <Form class="stack inset" formRef={form} onSend={() => run(send)}>
       <fieldset class="stack" disabled={busy}>
         <legend>{t('add.title')}</legend>
         <ul class="drafts">
@@ -187,6 +181,6 @@ export function AddImages({
           {t('add.file', { count: drafts.length })}
         </button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -8,6 +8,7 @@ import { useAction } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { formatNumber } from '../base/language.ts';
 import { FailureNotice, Notice } from '../base/notice.tsx';
+import { Form } from './form.tsx';
 import { TellOutcome } from './outcome.tsx';
 import { t } from './texts.ts';
 import { refOf } from './upload.ts';
@@ -37,13 +38,7 @@ export function AnswerForm({ task, onClose }: { task: WaitingTask; onClose: () =
     onClose();
   }
   return (
-    <form
-      class="stack inset"
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(send);
-      }}
-    >
+    <Form class="stack inset" onSend={() => run(send)}>
       <Field label={t('answer.label')} hint={t('answer.hint')}>
         <textarea
           ref={field}
@@ -67,6 +62,6 @@ export function AnswerForm({ task, onClose }: { task: WaitingTask; onClose: () =
           {t('answer.send')}
         </button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -10,6 +10,7 @@ import { Icon } from '../base/icon.tsx';
 import { language } from '../base/language.ts';
 import { FailureNotice, Notice } from '../base/notice.tsx';
 import { numbersOf } from './drafts.ts';
+import { Form } from './form.tsx';
 import { outcomeOf, TellOutcome } from './outcome.tsx';
 import { t } from './texts.ts';
 import { refOf } from './upload.ts';
@@ -57,14 +58,7 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
   }
 
   return (
-    <form
-      class="card offer stack"
-      aria-labelledby={id}
-      onSubmit={(event) => {
-        event.preventDefault();
-        run(() => file(proposal));
-      }}
-    >
+    <Form class="card offer stack" aria-labelledby={id} onSend={() => run(() => file(proposal))}>
       <div class="stack tight">
         <h2 id={id} class="with-icon">
           <Icon name="download" />
@@ -121,7 +115,7 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
           {busy ? t('add.checking') : t('offer.file', { number: numbers || '…' })}
         </button>
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { WaitingGroup, WaitingList } from '../../../protocol/waiting-methods.ts';
@@ -53,7 +53,8 @@ function useHostBeside(sites: readonly string[]): string {
 export function useList(wanted: number, search: string): { list?: WaitingList; failure?: Failure } {
   const [state, setState] = useState<{ list?: WaitingList; failure?: Failure }>({});
   const near = useHostBeside(state.list?.sites ?? []);
-  useEffect(() => {
+  // A plain effect would ask only after the empty page has been painted.
+  useLayoutEffect(() => {
     let current = true;
     let loading = false;
     let stale = false;

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { permit } from '../../../native-host/consent/permit.ts';
 import { downloadImages } from '../../../native-host/download/downloader.ts';
 import { orderOf } from '../../../native-host/download/order.ts';
-import { storeBook } from '../../../native-host/research/books.ts';
+import { storeBook, UNDESCRIBED } from '../../../native-host/research/books.ts';
 import { listImages } from '../../../native-host/research/images.ts';
 import { addTask, getTask } from '../../../native-host/research/tasks.ts';
 import { startWait, waitOf } from '../../../native-host/research/waits.ts';
@@ -126,16 +126,7 @@ test('a run keeps one connection, beside that for robots.txt', async () => {
 describe('who may', () => {
   test('only the images that the task names', async () => {
     const desk = library({ book: { count: 3 } });
-    storeBook(desk.research, {
-      title: 'Other',
-      archive: null,
-      url: null,
-      callNumber: null,
-      place: null,
-      years: null,
-      count: null,
-      offset: 0,
-    });
+    storeBook(desk.research, { ...UNDESCRIBED, title: 'Other' });
     await expect(desk.download('B1', TEMPLATE)).rejects.toThrow('named by number');
     await expect(desk.download('B2:1', TEMPLATE)).rejects.toThrow('not about B0002');
     const entry = { host: HOST, name: 'Books', archive: 'books', tier: 'allowed' };
