@@ -65,10 +65,7 @@ export class Navigations {
     const { rules, memory } = this.#core;
     const { tabId, url, event } = paused;
     const held = rules.atGate(url);
-    if (held) {
-      await this.#watch.confirm(tabId);
-      return paused.redirect(held.url);
-    }
+    if (held) return (await this.#watch.confirm(tabId)) ? paused.redirect(held.url) : paused.goOn();
 
     const continues =
       event.redirectedRequestId && tab.flight?.id === event.networkId ? tab.flight?.url : undefined;

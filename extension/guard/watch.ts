@@ -39,7 +39,9 @@ export class Watch {
     debugging.onDetach.add(core.listener((tabId) => this.#lost(tabId)));
 
     const ended = core.listener(({ tabId, frameId }: { tabId: number; frameId: number }) => {
-      return frameId === 0 && this.#navigating.delete(tabId) && this.ensure(tabId);
+      if (frameId !== 0) return;
+      this.#navigating.delete(tabId);
+      return memory.tabs.get(tabId)?.watched === false && this.ensure(tabId);
     });
     const { webNavigation } = chrome;
     webNavigation.onBeforeNavigate.addListener(
@@ -66,18 +68,27 @@ export class Watch {
       this.#attaching.set(tabId, attaching);
       await attaching;
     }
-    if (tab.attached && !this.#navigating.has(tabId)) tab.watched = true;
+    if (!tab.watched) {
+      const { pendingUrl } = await chrome.tabs.get(tabId);
+      if (tab.attached && pendingUrl === undefined && !this.#navigating.has(tabId)) tab.watched = true;
+    }
     this.#core.memory.save();
     await this.#netRules.sync();
     return tab.watched;
   }
 
-  /** The debugger has seen a page request of this tab, which has replaced any earlier navigation. */
-  async confirm(tabId: number): Promise<void> {
-    if (this.#core.memory.tabs.get(tabId)?.watched) return this.#netRules.sync();
-    await this.#attaching.get(tabId);
-    this.#navigating.delete(tabId);
-    await this.ensure(tabId);
+  /**
+   * The debugger has seen a page request of this tab, which has replaced any earlier navigation.
+   * Says whether the tab is watched now. It cannot wait for an attachment that is under way, since
+   * Chrome holds a tab's commands back until its page request has ended.
+   */
+  async confirm(tabId: number): Promise<boolean> {
+    const tab = this.#core.memory.tabs.get(tabId);
+    if (!tab?.attached) return false;
+    tab.watched = true;
+    this.#core.memory.save();
+    await this.#netRules.sync();
+    return true;
   }
 
   async #attach(tabId: number): Promise<void> {
