@@ -46,6 +46,12 @@ export const refuse = {
   pagedOn: () => nothingSaved('paged-on', 'The viewer has paged on to another image', AGAIN),
   pagedBack: () => nothingSaved('paged-back', 'The viewer has paged to another image and back', AGAIN),
   notTurned: () => nothingSaved('not-turned', 'The viewer names this image, but has not turned to it', AGAIN),
+  sameImage: (other: string) =>
+    nothingSaved(
+      'duplicate',
+      `This is the same image as ${other}, so the viewer did not turn`,
+      'Check the address and the number.',
+    ),
   wrongPosition: (shown: number, number: string, offsetCommand: string) =>
     nothingSaved(
       'wrong-position',

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
 import { sha256Of, syncFolder } from '../intake/staging.ts';
 import { verifyImage } from '../intake/verify.ts';
 import type { SavedFile } from './saved.ts';
@@ -27,10 +28,7 @@ export async function saveToFolder(dir: string, stem: string, bytes: Buffer): Pr
 
   const files = readdirSync(dir, { withFileTypes: true }).filter((entry) => entry.isFile());
   const twin = files.find(({ name }) => holdsThese(join(dir, name)));
-  if (twin) {
-    const message = `This is the same image as ${twin.name}, so the viewer did not turn; nothing was saved.`;
-    throw new StromError('duplicate', message, 'Check the address and the number.');
-  }
+  if (twin) throw refuse.sameImage(twin.name);
   if (existsSync(path)) {
     const message = `${path} is already there with another image; nothing was saved.`;
     throw new StromError('number-taken', message, 'Move it away, or save into another folder.');

@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import type { Detail } from '../../policy/detail.ts';
+import { shellWord } from '../../policy/words.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
 import type { Scene } from '../guard/scene.ts';
 import { fileImage } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
@@ -8,7 +10,7 @@ import { getBook } from '../research/books.ts';
 import type { Book } from '../research/books.ts';
 import { formatId, parseId } from '../research/ids.ts';
 import { formatRegion } from '../research/images.ts';
-import { typedAddress, typedInteger, typedNumber } from '../research/input.ts';
+import { typedAddress, typedInteger, typedNumber, wholeAddress } from '../research/input.ts';
 import type { Research } from '../research/research.ts';
 import { getUnfinishedTask, onlyBookOf } from '../research/tasks.ts';
 import { waitAlsoFor, waitOf } from '../research/waits.ts';
@@ -45,10 +47,16 @@ function bookFor(research: Research, task: number, typed: string | undefined): B
   throw usageError(`${formatId('T', task)} does not say which book the image belongs to.`, hint);
 }
 
-function asSaveRefusal(error: unknown): unknown {
-  if (!(error instanceof Refusal) || error.code !== 'duplicate') return error;
-  const message = `This is the same image as ${String(error.values.other)}, so the viewer did not turn; nothing was saved.`;
-  return new StromError('duplicate', message, 'Check the address and the number.');
+/** The browser knows no ids, so its hints leave blanks. With them filled, the next command can be run as it is. */
+function asSaveRefusal(error: unknown, blanks: Record<string, string>): unknown {
+  if (error instanceof Refusal && error.code === 'duplicate')
+    return refuse.sameImage(String(error.values.other));
+  if (!(error instanceof StromError)) return error;
+  const hint = error.hint.replace(
+    /<(task|book|number)>|(?<=--check )<(address)>/g,
+    (blank) => blanks[blank] ?? blank,
+  );
+  return new StromError(error.code, error.message, hint);
 }
 
 /** Saves one image of a task's book from the agent's browser. Nothing changes until the browser has begun. */
@@ -106,7 +114,13 @@ export async function saveForTask(
       woken: woken.map((id) => formatId('T', id)),
     };
   }).catch((error: unknown) => {
-    throw asSaveRefusal(error);
+    const [id, address] = [formatId('T', task), shellWord(wholeAddress(wish.address))];
+    throw asSaveRefusal(error, {
+      '<task>': id,
+      '<book>': recordset,
+      '<number>': number,
+      '<address>': address,
+    });
   });
 }
 

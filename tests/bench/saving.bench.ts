@@ -27,7 +27,7 @@ function servePage(book, sendImage) {
 }
 
 test('a shown 7 MB JPEG', async () => {
-  const jpeg = await scan(1, 5000, 3500, { grain: 18, quality: 90 }).jpeg();
+  const jpeg = await scan(1, 5000, 3500, { grain: 27, quality: 90 }).jpeg();
   const [chrome, ours] = [[], []];
   for (let round = 0; round < 5; round++) {
     const book = await stage.newBook();

@@ -138,7 +138,9 @@ describe('a page that shows something else', () => {
     const book = await stage.newBook();
     const result = await book.save(book.viewer('home-made'));
     expectRefused(result, book, 'unknown-viewer');
-    expect(result.json.hint).toContain('by hand');
+    expect(result.json.hint).toContain(
+      `by hand: strom task wait ${book.task} --images ${book.id}:${book.image}`,
+    );
   });
 
   test('an unknown viewer that lays out its tiles as images, beside a large illustration', async () => {

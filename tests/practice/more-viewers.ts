@@ -122,7 +122,7 @@ const TILED = {
   // As in Antenati.
   mirador: ({ image, count }) => `<div id="viewer" style="width: 700px; height: 520px"></div>
     <script src="/lib/mirador.js"></script><script>
-    Mirador.viewer({ id: 'viewer', osdConfig: { drawer: 'canvas' }, workspaceControlPanel: { enabled: false },
+    Mirador.viewer({ id: 'viewer', workspaceControlPanel: { enabled: false },
       windows: [{ manifestId: location.origin + '/manifest/${count}', canvasIndex: ${image - 1} }] });
   </script>`,
 

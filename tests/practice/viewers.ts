@@ -67,7 +67,7 @@ const TILE_SOURCES = {
 function openSeadragonPage({ query }, options) {
   return `<div id="viewer"></div><script src="/lib/${query.get('lib') ?? 'osd'}.js"></script>
     <script>
-      const options = { id: 'viewer', showNavigationControl: false, showSequenceControl: false, drawer: 'canvas' };
+      const options = { id: 'viewer', showNavigationControl: false, showSequenceControl: false };
       ${query.get('lib') === 'osd-bundled' ? 'startViewer' : 'window.viewer = OpenSeadragon'}({ ...options, ${options} });
     </script>`;
 }
