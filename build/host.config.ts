@@ -1,6 +1,7 @@
 import { defineConfig } from 'vite';
 import type { Plugin } from 'vite';
 import manifest from '../package.json' with { type: 'json' };
+import { HOOK_CHUNKS } from './hook-chunk.ts';
 
 /** CommonJS starts faster than ES modules, and the hook starts once for every tool call. */
 const markAsCommonJs: Plugin = {
@@ -26,6 +27,8 @@ export default defineConfig({
         entryFileNames: '[name].js',
         chunkFileNames: '[name]-[hash].js',
         dynamicImportInCjs: false,
+        codeSplitting: { groups: HOOK_CHUNKS },
+        minify: { compress: false, mangle: false },
         banner: (chunk) => (chunk.name === 'strom' && chunk.isEntry ? '#!/usr/bin/env node' : ''),
       },
     },

@@ -136,6 +136,8 @@ export const ROUTES = {
 const NAMES = Object.keys(ROUTES);
 const hostOf = (name) => `route-${NAMES.indexOf(name)}.archive.test`;
 let rounds = 0;
+/** Each route keeps its tab for as long as the browser runs. */
+const startingTabs = new WeakMap();
 
 /** One renderer for all the starting pages, or a round would start dozens. */
 export const ROUTE_FLAGS = ['--process-per-site'];
@@ -184,8 +186,10 @@ export async function tryRoutes(
 ) {
   const { agent, archive } = stage;
   const mark = `mark-${++rounds}-`;
-  // A round is a session of its own, or its 13th page would be paced.
-  stage.machine.db.run('DELETE FROM session_sites');
+  // The 13th page of a session would be paced, which is not what is tried here.
+  const newSession = () => stage.machine.db.run('DELETE FROM session_sites');
+  if (!startingTabs.has(agent)) startingTabs.set(agent, new Map());
+  const kept = startingTabs.get(agent);
 
   const attempts = names.map((name) => {
     const origin = `${ROUTES[name].secureOnly ? 'https' : scheme}://${hostOf(name)}`;
@@ -193,7 +197,9 @@ export async function tryRoutes(
   });
   async function ready(attempt) {
     if (attempt.direct) return;
-    attempt.tab = await agent.open(`${attempt.origin}/start`);
+    newSession();
+    attempt.tab = await agent.open(`${attempt.origin}/start?${rounds}`, kept.get(attempt.name));
+    kept.set(attempt.name, attempt.tab);
     const { title } = await agent.tab(attempt.tab);
     if (title.startsWith('strom-guard'))
       throw new Error(`${attempt.name} could not start: ${await agent.text(attempt.tab)}`);
@@ -207,7 +213,9 @@ export async function tryRoutes(
     );
 
   if (atOnce) await Promise.all(attempts.filter((each) => each.direct && !each.alone).map(fire));
-  for (const attempt of attempts) await ready(attempt);
+  for (let next = 0; next < attempts.length; next += 4)
+    await Promise.all(attempts.slice(next, next + 4).map(ready));
+  newSession();
   for (const attempt of attempts.filter((each) => each.alone || each.inFront)) {
     await fault();
     if (attempt.inFront) await agent.run((tab) => chrome.tabs.update(tab, { active: true }), attempt.tab);
@@ -223,7 +231,7 @@ export async function tryRoutes(
   const [, ...opened] = await agent.tabs();
   await agent.run(
     (ids) => chrome.tabs.remove(ids),
-    opened.map((tab) => tab.id),
+    opened.map((tab) => tab.id).filter((id) => ![...kept.values()].includes(id)),
   );
   return reached();
 }
