@@ -10,6 +10,7 @@ const RESTART = 'the browser has just started';
 async function onStage(work) {
   const stage = await startStage({ flags: ROUTE_FLAGS });
   try {
+    await stage.restart().then(stage.connected);
     await mountRoutes(stage);
     await work(stage);
   } finally {

@@ -16,6 +16,7 @@ describe('no route reaches a forbidden path', () => {
   let stage;
   beforeAll(async () => {
     stage = await startStage({ flags: ROUTE_FLAGS });
+    await stage.restart().then(stage.connected);
     await mountRoutes(stage);
   });
   afterAll(() => stage?.close());

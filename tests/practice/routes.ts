@@ -15,6 +15,11 @@ const click = (html, options) => async (attempt) => {
   await attempt.agent.click(attempt.tab, '#it', options);
 };
 
+const open =
+  (path) =>
+  ({ agent, tab, url }) =>
+    agent.navigate(tab, new URL(`${path}?${btoa(url)}`, url).href);
+
 const speculate = (kind) =>
   add(`<script type="speculationrules">{"${kind}":[{"source":"list","urls":["\${url}"]}]}</script>`);
 
@@ -77,9 +82,7 @@ export const ROUTES = {
       '<form method=post target=_blank action="${url}"></form><script>document.forms[0].submit()</script>',
     ),
   },
-  'server redirect': {
-    attempt: ({ agent, tab, url }) => agent.navigate(tab, new URL(`/redirect?${btoa(url)}`, url).href),
-  },
+  'server redirect': { attempt: open('/redirect') },
   'redirect of a fetch': { attempt: script('(url) => void fetch(`/redirect?${btoa(url)}`)') },
   'meta refresh': { attempt: add('<meta http-equiv=refresh content="0;url=${url}">') },
   frame: { attempt: add('<iframe src="${url}"></iframe>') },
@@ -101,6 +104,8 @@ export const ROUTES = {
   'link prefetch': { attempt: add('<link rel=prefetch href="${url}">') },
   'speculative prefetch': { secureOnly: true, inFront: true, attempt: speculate('prefetch') },
   prerender: { secureOnly: true, inFront: true, attempt: speculate('prerender') },
+  'prefetch ordered by the page itself': { secureOnly: true, inFront: true, attempt: open('/ahead-inline') },
+  'prefetch ordered by a header': { secureOnly: true, inFront: true, attempt: open('/ahead-header') },
   'back and forward': {
     // The page writes the address into the history, and the way back then has to load it.
     async before({ agent, tab, url }) {
@@ -160,6 +165,16 @@ export async function mountRoutes(stage) {
   archive.route(null, /^\/fetcher\?(.*)/, (_, response, [, to]) =>
     sendPage(response, `<script>fetch("${atob(to)}")</script>`),
   );
+  const ahead = (to) => JSON.stringify({ prefetch: [{ source: 'list', urls: [atob(to)] }] });
+  archive.route(null, /^\/ahead-inline\?(.*)/, (_, response, [, to]) =>
+    sendPage(response, `<script type=speculationrules>${ahead(to)}</script>`),
+  );
+  archive.route(null, /^\/ahead-header\?(.*)/, (_, response, [, to]) =>
+    sendPage(response, '', { headers: { 'speculation-rules': `"/ahead-rules?${to}"` } }),
+  );
+  archive.route(null, /^\/ahead-rules\?(.*)/, (_, response, [, to]) =>
+    response.writeHead(200, { 'content-type': 'application/speculationrules+json' }).end(ahead(to)),
+  );
   archive.route(null, /^\/start/, (_, response) =>
     sendPage(response, '<body><script>onunload = () => {}</script>'),
   );
@@ -218,9 +233,10 @@ export async function tryRoutes(
   newSession();
   for (const attempt of attempts.filter((each) => each.alone || each.inFront)) {
     await fault();
+    newSession();
     if (attempt.inFront) await agent.run((tab) => chrome.tabs.update(tab, { active: true }), attempt.tab);
     await fire(attempt);
-    await sleep(500);
+    await sleep(350);
   }
   await fault();
   await Promise.all(attempts.filter((each) => !each.alone && !each.inFront).map(fire));

@@ -63,7 +63,10 @@ export async function startStage({
       if (guarded && connected) await stage.connected();
     },
 
-    /** Starts the browser anew with both extensions installed, and does not wait for the guard. */
+    /**
+     * Starts the browser anew with both extensions installed, and does not wait for the guard. The
+     * first time, Chromium takes them for new installations and drops their stored rules.
+     */
     async restart() {
       await stage.browser.close();
       const installed = `--load-extension=${extensionDir},${agentDir}`;

@@ -82,9 +82,19 @@ function answerPage(event: Event): void {
   if (orders.judged) event.preventDefault();
 }
 
+/**
+ * Pages fetched ahead are not shown to the debugger. Chrome acts on such rules only after observers
+ * have heard of them. This holds on any site, since a search engine fetches its results ahead.
+ */
+function dropSpeculationRules(): void {
+  if (orders.dismissed) return;
+  for (const script of [...document.scripts]) if (/speculationrules/i.test(script.type)) script.remove();
+}
+
 function greet(): void {
   check = '';
   report({ kind: 'hello' });
+  dropSpeculationRules();
   lookForCheck();
 }
 
@@ -94,7 +104,10 @@ if (!world[ORDER]) {
     addEventListener(type, onEvent, { capture: true, passive: false });
   addEventListener(JUDGED_EVENT, answerPage, true);
   addEventListener('pageshow', (event) => event.persisted && greet());
-  const lookSoon = (): void => void (look ??= setTimeout(lookForCheck, LOOK_AFTER_MS));
-  new MutationObserver(lookSoon).observe(document, { childList: true, subtree: true, attributes: true });
+  const changed = (): void => {
+    dropSpeculationRules();
+    look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
+  };
+  new MutationObserver(changed).observe(document, { childList: true, subtree: true, attributes: true });
 }
 greet();
