@@ -24,6 +24,8 @@ export interface Tabs {
   watched: number[];
   /** The agent's other tabs, which may ask an archive for nothing. */
   unwatched: number[];
+  /** The hosts that the agent's tabs show. */
+  agentHosts: string[];
 }
 
 /** Why a tab was sent to the gate: the `agent` navigated it, or it is `new` to the guard. */
@@ -96,6 +98,8 @@ export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs
     ...(tabs.agentActive ? exactly(sites) : []).map((hosts) =>
       toGate(gate, 'new', { excludedTabIds: known, ...hosts }),
     ),
+    // In a research a popup of the agent's is judged wherever it leads.
+    toGate(gate, 'new', { excludedTabIds: known, initiatorDomains: everySite ? tabs.agentHosts : [] }),
     toGate(gate, 'new', unwatched),
     { priority: PRIORITY.closed, action: BLOCK, condition: { ...unwatched, ...PAGE } },
     { priority: PRIORITY.closed, action: BLOCK, condition: { ...unwatched, ...ALL_BUT_PAGES } },

@@ -13,11 +13,12 @@ const TILE_PARTS = [
   /(?:\.dzi\b|_files\/\d+\/\d+_\d+).*/i,
   /\/(?:imageproperties\.xml|tilegroup\d+\/).*/i,
   /&(?:jtl|obj|sds|cnt|qlt|wid|hei|rgn|cvt)=.*/i,
-  /\/\d+\/\d+\/\d+\.(?:jpe?g|png|webp)\b.*/i,
+  // Level, column and row. A book's and a scan's numbers are larger, or begin with zeros.
+  /\/1?\d(?:\/(?:0|[1-9]\d?)){2}\.(?:jpe?g|png|webp)\b.*/i,
 ];
 
 const DECORATION =
-  /\.(?:svg|ico|gif|cur)\b|icon|sprite|logo|button|thumb|spinner|\/full\/!?(?:\d{1,2}|[1-3]\d\d)?,(?:\d{1,2}|[1-3]\d\d)?\//i;
+  /\.(?:svg|ico|gif|cur)\b|(?<![a-z])(?:(?:fav)?icon|sprite|logo|button|thumb(?:nail)?|spinner)s?(?![a-z])|\/full\/!?(?:\d{1,2}|[1-3]\d\d)?,(?:\d{1,2}|[1-3]\d\d)?\//i;
 
 /** Undefined for what by its address is a page's decoration or a thumbnail. */
 export function pictureOf({ host, path, query }: Address): Picture | undefined {

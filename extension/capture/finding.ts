@@ -34,8 +34,10 @@ async function open(
   let reused = await ownTab(guard);
   const before = reused === undefined ? undefined : tabs.get(reused);
   // Going to a fragment loads no page, and whether the viewer heeds it is unknown. A new tab leaves no doubt.
-  if (before && url.includes('#') && withoutFragment(before.url) === withoutFragment(url)) {
-    await chrome.tabs.remove(before.id);
+  const toFragment = before && url.includes('#') && withoutFragment(before.url) === withoutFragment(url);
+  // A worker that has been restarted has no record of the tab, and gets one only for a new tab.
+  if (reused !== undefined && (toFragment === true || !before)) {
+    await chrome.tabs.remove(reused);
     reused = undefined;
   }
   const id = await guard.open(url, reused);

@@ -18,7 +18,10 @@ function pagedFrom({ witness }: WatchedTab, showing: Showing | undefined): Strom
 }
 
 function checkPosition(order: CaptureOrder, position: number | undefined, label = ''): void {
-  if (position === undefined || position === order.position || labelNames(label, order.number)) return;
+  if (position === undefined || labelNames(label, order.number)) return;
+  // Folio 9r is not the ninth image of a book whose viewer calls that one 5r.
+  const otherFolio = /[a-z]/.test(order.number) && /\d[a-z]{1,2}\b/i.test(label);
+  if (position === order.position && !otherFolio) return;
   throw refuse.wrongPosition(position, order.number, order.offsetCommand);
 }
 
@@ -30,7 +33,9 @@ async function scanAt(sitting: Sitting, order: CaptureOrder): Promise<Showing> {
   // We turned away from this address ourselves, and a book is never reloaded.
   if (tab.turnedByUs && first !== current && first?.addresses.has(name) && first.position !== undefined) {
     checkPosition(order, first.position);
-    return turnTo(sitting, first.position);
+    const again = await turnTo(sitting, first.position);
+    checkPosition(order, again.position, tab.stated?.place.label);
+    return again;
   }
   const showing = await settle(sitting, (still) => {
     const { witness } = tab;

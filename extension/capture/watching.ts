@@ -7,6 +7,8 @@ import { report } from './sight.ts';
 import { nameOf, WatchedTab } from './watched-tab.ts';
 
 const LONGEST_REPORT = 1_000_000;
+/** A page that forwards does so as it loads. A script that does so later is the agent's. */
+const FORWARDS_WITHIN_MS = 3000;
 
 interface Navigated {
   frame: { id: string; parentId?: string; loaderId: string; url: string; urlFragment?: string };
@@ -27,6 +29,8 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
   const topFrames = new WeakMap<WatchedTab, string>();
   /** Pages that sent the tab on by themselves, as a permalink may. */
   const forwarding = new WeakSet<WatchedTab>();
+  /** When each tab's page came, unless it is a holding, refusal or error page, which forwards nowhere. */
+  const cameAt = new WeakMap<WatchedTab, number>();
 
   /* eslint-disable @typescript-eslint/no-unnecessary-type-parameters -- each listener states its event's shape */
   function on<Params>(
@@ -65,11 +69,10 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
     const url = frame.url + (frame.urlFragment ?? '');
     const { witness } = tab;
     const passedThrough = !witness.first && !witness.touched && (forwarding.has(tab) || tab.url === url);
-    const redirects =
-      tab.requests
-        .all()
-        .find(({ id }) => id === frame.loaderId)
-        ?.urls.slice(0, -1) ?? [];
+    const request = tab.requests.all().find(({ id }) => id === frame.loaderId);
+    const redirects = request?.urls.slice(0, -1) ?? [];
+    if ((request?.status ?? 0) < 400) cameAt.set(tab, performance.now());
+    else cameAt.delete(tab);
     const aliases = redirects.map((each) => nameOf(each + (frame.urlFragment ?? '')));
     topFrames.set(tab, frame.id);
     forwarding.delete(tab);
@@ -82,7 +85,10 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
     tab.spent = type === 'BackForwardCacheRestore';
   });
   on<{ frameId: string; reason: string }>('Page.frameRequestedNavigation', (tab, { frameId, reason }) => {
-    if (frameId === topFrames.get(tab) && /script|refresh/i.test(reason)) forwarding.add(tab);
+    const came = cameAt.get(tab);
+    if (frameId !== topFrames.get(tab) || came === undefined) return;
+    const asItLoads = /script/i.test(reason) && performance.now() - came < FORWARDS_WITHIN_MS;
+    if (asItLoads || /refresh/i.test(reason)) forwarding.add(tab);
   });
   on<{ frameId: string; url: string }>('Page.navigatedWithinDocument', (tab, { frameId, url }) => {
     if (frameId !== topFrames.get(tab) || url === tab.url) return;

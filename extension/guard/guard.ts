@@ -106,11 +106,11 @@ export function startGuard(
   const review = core.listener(() => shown.review());
   onHostChange.add((what) => what === 'ledger' && review());
   link.onState.add(({ kind }) => kind === 'connected' && review());
-  shown.onChange.add(core.listener((tabId) => sentries.order(tabId)));
+  shown.onChange.add(core.listener((tabId) => Promise.all([sentries.order(tabId), netRules.sync()])));
   for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
     source.add(() => guard.onChange.tell());
   sentries.onInput.add((tabId, real) => {
-    turns.input(tabId);
+    turns.input(tabId, real);
     if (real) guard.onInput.tell(tabId);
   });
 

@@ -37,7 +37,11 @@ export class Navigations {
       'Network.loadingFailed',
       core.listener(({ tabId }, { requestId }: { requestId: string }) => {
         const tab = memory.tabs.get(tabId);
-        if (tab?.flight?.id === requestId) this.#landed(tab);
+        if (tab?.flight?.id !== requestId) return;
+        // A download or an empty answer leaves the page that was there.
+        tab.next = undefined;
+        this.#landed(tab);
+        memory.save();
       }),
     );
     debugging.on(
@@ -74,6 +78,11 @@ export class Navigations {
     const passage = await this.#passage(paused, tab, turnSlot === undefined ? continues : tab.page?.url);
     const onTurn = passage.kind === 'go' && passage.slot === undefined;
     if (turnSlot !== undefined && !onTurn) this.#answers.report({ url, slot: turnSlot });
+    tab.flight = {
+      id: event.networkId,
+      url,
+      slot: passage.kind === 'go' ? (passage.slot ?? turnSlot) : undefined,
+    };
     if (passage.kind === 'refuse') return this.#refuse(paused, tab, passage.failure);
     if (passage.kind === 'hold') {
       const { waitMs, reason, advice } = passage;
@@ -84,7 +93,6 @@ export class Navigations {
 
     const host = parseAddress(url)?.host;
     tab.next = { url, withImages: !imagesClosedAt(rules.at, host) };
-    tab.flight = { id: event.networkId, url, slot: passage.slot ?? turnSlot };
     this.#flights.set(tabId, tab);
     memory.save();
     await paused.goOn(rules.judges(host)).catch(() => this.#landed(tab));

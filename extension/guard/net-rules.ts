@@ -1,3 +1,4 @@
+import { parseAddress } from '../../policy/address.ts';
 import { lastingRules, sessionRules } from '../../policy/browser-rules.ts';
 import type { BrowserRule } from '../../policy/browser-rules.ts';
 import type { Core } from './core.ts';
@@ -40,6 +41,11 @@ export class NetRules {
       human: this.#owners.humanTabs(),
       watched: agents(true),
       unwatched: agents(false),
+      agentHosts: [
+        ...new Set(
+          [...memory.tabs.values()].flatMap(({ page }) => parseAddress(page?.url ?? '')?.host ?? []),
+        ),
+      ].sort(),
     });
     await this.#replace('session', session, (update) =>
       chrome.declarativeNetRequest.updateSessionRules(update),

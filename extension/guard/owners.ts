@@ -5,6 +5,8 @@ import type { Owner } from './guard-api.ts';
 /** How long an agent has to claim a new tab. With the release it stays under a second. */
 const GRACE_MS = 800;
 const IDLE_MS = 10 * 60 * 1000;
+/** A human who types the name "Claude Dubois" passes through the agent's title on the way. */
+const TYPING_MS = 3000;
 const IDLE_ALARM = 'agent-idle';
 
 /** "Claude", "Claude (MCP)" or "⏳Claude", but not a human's group for their ancestor Claude Dubois. */
@@ -32,6 +34,7 @@ export class Owners {
     webNavigation.onCreatedNavigationTarget.addListener(
       core.listener(({ tabId, sourceTabId }) => {
         if (this.ownerOf(sourceTabId) === 'agent') this.claim(tabId);
+        else if (this.ownerOf(sourceTabId) === 'taken-over') return this.#leaveToHuman(tabId);
         else if (!this.#undecided.has(sourceTabId)) this.#decided(tabId);
       }),
     );
@@ -95,6 +98,16 @@ export class Owners {
     if (this.#core.memory.takenOver.delete(tabId)) this.claim(tabId);
   }
 
+  /** The tab has inherited the agent's group from one that the human has taken over. */
+  async #leaveToHuman(tabId: number): Promise<void> {
+    const { memory, debugging } = this.#core;
+    const attached = memory.tabs.get(tabId)?.attached;
+    memory.tabs.delete(tabId);
+    memory.takenOver.add(tabId);
+    this.#decided(tabId);
+    if (attached) await debugging.detach(tabId);
+  }
+
   #changed(): void {
     const { memory } = this.#core;
     memory.save();
@@ -139,7 +152,17 @@ export class Owners {
   }
 
   async #titled({ id, title = '' }: chrome.tabGroups.TabGroup): Promise<void> {
-    if (AGENT_GROUP.test(title)) await this.#claimGroup(id);
+    if (!AGENT_GROUP.test(title) || this.#core.memory.groups.has(id)) return;
+    if (title === 'Claude' && (await this.#holdsHumanTabs(id))) {
+      await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+      if (!AGENT_GROUP.test((await chrome.tabGroups.get(id)).title ?? '')) return;
+    }
+    await this.#claimGroup(id);
+  }
+
+  async #holdsHumanTabs(groupId: number): Promise<boolean> {
+    const members = await chrome.tabs.query({ groupId });
+    return members.some(({ id }) => id !== undefined && this.humanTabs().includes(id));
   }
 
   async #claimGroup(groupId: number): Promise<void> {
@@ -154,9 +177,7 @@ export class Owners {
   async #claimUntitledGroupOf(tabId: number): Promise<void> {
     const { groupId } = await chrome.tabs.get(tabId);
     if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabGroups.get(groupId)).title) return;
-    const members = await chrome.tabs.query({ groupId });
-    const isHumans = ({ id }: chrome.tabs.Tab): boolean => id !== undefined && this.humanTabs().includes(id);
-    if (!members.some(isHumans)) await this.#claimGroup(groupId);
+    if (!(await this.#holdsHumanTabs(groupId))) await this.#claimGroup(groupId);
   }
 
   /** Catches up with what happened while the worker was not running. */
@@ -167,6 +188,7 @@ export class Owners {
       this.#present.add(id);
       if (this.ownerOf(id) === 'human') this.#joined(id, groupId);
     }
-    await Promise.all(groups.map((group) => this.#titled(group)));
+    const agents = groups.filter(({ title = '' }) => AGENT_GROUP.test(title));
+    await Promise.all(agents.map(({ id }) => this.#claimGroup(id)));
   }
 }

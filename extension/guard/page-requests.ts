@@ -92,7 +92,7 @@ export class PageRequests {
     const allowance = spend(kind, tally[kind], performance.now());
     if (!allowance) return 'burst';
     tally[kind] = allowance;
-    return isPicture ? this.#turns.refusalOf(paused, tab, address) : undefined;
+    return isPicture || resourceType === 'Document' ? this.#turns.refusalOf(paused, tab, address) : undefined;
   }
 
   #tallyOf(tab: AgentTab): Tally {

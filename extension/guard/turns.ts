@@ -24,6 +24,8 @@ interface Turn {
   until: number;
   pictures: Set<string>;
   tiled: number;
+  /** We make it ourselves, perhaps by events that look like a script's input. */
+  ours?: boolean;
   /** Settles its slot once this request is answered. */
   unanswered?: { requestId?: string | undefined; settle(): void; handOver(): number } | undefined;
 }
@@ -59,15 +61,17 @@ export class Turns {
     core.debugging.on('Network.loadingFailed', ended);
   }
 
-  input(tabId: number): void {
+  input(tabId: number, real: boolean): void {
     const leafing = this.#leafingIn(tabId);
-    if (leafing) leafing.inputAt = performance.now();
+    if (!leafing) return;
+    const { ours, until } = leafing.turn;
+    if (real || !ours || performance.now() > until) leafing.inputAt = performance.now();
   }
 
   /** A turn that we are about to make ourselves. */
   async begin(tabId: number, page: Page): Promise<void> {
     const leafing = this.#leafingOf(page);
-    await this.#paid(tabId, page, this.#next(leafing));
+    await this.#paid(tabId, page.url, Object.assign(this.#next(leafing), { ours: true }));
   }
 
   /**
@@ -81,11 +85,13 @@ export class Turns {
   }
 
   async refusalOf(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
-    const picture = pictureOf(address);
+    // A click that loads another page into a frame opens that page.
+    const isFrame = paused.event.resourceType === 'Document';
+    const picture = isFrame ? { id: paused.event.requestId, tiled: false } : pictureOf(address);
     const page = tab.next && !tab.next.notice && tab.flight?.slot === undefined ? tab.next : tab.page;
     if (!picture || !page || !this.#core.rules.judges(parseAddress(page.url)?.host)) return undefined;
     const leafing = this.#leafingOf(page);
-    if (leafing.seen.size > 0 && !leafing.turn.pictures.has(picture.id)) {
+    if ((isFrame || leafing.seen.size > 0) && !leafing.turn.pictures.has(picture.id)) {
       await new Promise((resolve) => setTimeout(resolve, INPUT_LAG_MS));
     }
 
@@ -93,7 +99,7 @@ export class Turns {
       const before = leafing.turn.outcome;
       const turn = this.#next(leafing);
       turn.outcome = before
-        .then(() => this.#paid(paused.tabId, page, turn))
+        .then(() => this.#paid(paused.tabId, isFrame ? address.href : page.url, turn))
         .then(() => undefined)
         .catch((error: unknown) => failureOf(error).code);
     } else if (leafing.seen.has(picture.id) && !leafing.turn.pictures.has(picture.id)) return undefined;
@@ -122,7 +128,7 @@ export class Turns {
     return (leafing.turn = newTurn(Infinity));
   }
 
-  async #paid(tabId: number, { url }: Page, turn: Turn): Promise<void> {
+  async #paid(tabId: number, url: string, turn: Turn): Promise<void> {
     const { slot } = await this.#core.link.call('tab.turn', this.#core.asking(tabId, url)).finally(() => {
       turn.until = performance.now() + SAME_TURN_MS;
     });

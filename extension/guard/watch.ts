@@ -5,6 +5,7 @@ import type { Owners } from './owners.ts';
 
 /** A page that commits while the debugger is being attached makes that fail. */
 const ATTACH_TRIES = 3;
+const STUCK_MS = 5000;
 
 /**
  * Brings each of the agent's tabs under our debugger. Until then Chrome's own rules keep it from
@@ -54,6 +55,7 @@ export class Watch {
     const ensureAll = core.listener(() =>
       Promise.all([...memory.tabs].map(async ([tabId, tab]) => tab.watched || this.ensure(tabId))),
     );
+    core.listener(() => this.#unstick())();
     owners.onChange.add(ensureAll);
     ensureAll();
   }
@@ -104,6 +106,19 @@ export class Watch {
       }
       // Chrome keeps its own pages from every extension. The tab's next page gives a new chance.
       if (attached === true || url.startsWith('chrome')) return;
+    }
+  }
+
+  /** A request that was paused for a worker which then stopped would stay paused for good. */
+  async #unstick(): Promise<void> {
+    const { memory, debugging } = this.#core;
+    const silent = new Set([...memory.tabs].flatMap(([tabId, tab]) => (tab.attached ? tabId : [])));
+    const stop = debugging.on('Fetch.requestPaused', ({ tabId }) => silent.delete(tabId));
+    await new Promise((resolve) => setTimeout(resolve, STUCK_MS));
+    stop();
+    for (const tabId of silent) {
+      if (!memory.tabs.has(tabId) || (await chrome.tabs.get(tabId)).status !== 'loading') continue;
+      await debugging.send({ tabId }, 'Page.stopLoading');
     }
   }
 

@@ -128,8 +128,14 @@ describe('with an agent active', () => {
     const url = (await closedSite()).url('/secret/home');
     await openAsHuman(url);
     const { id } = (await stage.agent.tabs()).find((tab) => tab.url === url);
-    await stage.agent.group(id, 'Claude Dubois');
-    await sleep(700);
+    // Chrome reports the title after each key.
+    await stage.agent.group(id, 'Claude');
+    await stage.agent.run(
+      async (tab) =>
+        chrome.tabGroups.update((await chrome.tabs.get(tab)).groupId, { title: 'Claude Dubois' }),
+      id,
+    );
+    await sleep(3700);
     expect((await stage.agent.tab(id)).title).not.toContain('strom-guard');
   });
 

@@ -114,6 +114,35 @@ describe('with the guard', () => {
     expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'turn']);
   });
 
+  test('a click that loads another page into a frame is paced, counted and bound by robots.txt', async () => {
+    const site = await stage.site(PACED);
+    site.route(/^\/robots\.txt/, (_, response) => response.end('User-agent: *\nDisallow: /search'));
+    site.page(
+      '/frames',
+      '<a id=search href=/search target=f>a</a> <a id=book href=/book target=f>b</a><iframe name=f></iframe>',
+    );
+    const tab = await stage.agent.open(site.url('/frames'));
+    await stage.agent.click(tab, '#search');
+    await until(() => site.refusals().includes('robots-path'));
+    await stage.agent.click(tab, '#book');
+    await until(() => site.requests(/book/).length > 0);
+    expect(site.requests().map((each) => each.path)).toEqual(['/frames', '/book']);
+    expect(gapsOf(site.requests())[0]).toBeGreaterThanOrEqual(1000);
+  });
+
+  test('turns are still paced after a link that left the page as it was', async () => {
+    const site = await stage.site(PACED);
+    site.page('/viewer', `${VIEWER}<a href=/nothing>link</a>`);
+    site.route(/^\/nothing/, (_, response) => response.writeHead(204).end());
+    const tab = await stage.agent.open(site.url('/viewer'));
+    await stage.agent.click(tab, 'a');
+    await until(() => site.requests(/nothing/)[0]?.status);
+    await sleep(200);
+    await stage.agent.click(tab, '#next');
+    await until(() => site.requests(/scan-2/).length > 0);
+    expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'page', 'turn']);
+  });
+
   test('with the hook too, an open counts once and waits once', async () => {
     const site = await stage.site({ pace: { seconds: 4 } });
     const tab = await stage.agent.newTab();
@@ -158,5 +187,25 @@ describe('with the guard', () => {
     await stage.agent.open('https://elsewhere.example/secret/');
     expect(stage.archive.requests('elsewhere.example').map((each) => each.path)).toEqual(['/secret/']);
     expect(stage.machine.db.all("SELECT * FROM ledger WHERE url LIKE '%elsewhere%'")).toEqual([]);
+  });
+
+  test('in a research, a popup to a site that nobody has listed is judged too', async () => {
+    const site = await stage.site();
+    site.page('/links', '<a target=_blank href="https://unlisted.example/search">link</a>');
+    stage.archive.route('unlisted.example', /^\/robots\.txt/, (_, response) =>
+      response.end('User-agent: *\nDisallow: /search'),
+    );
+    const cwd = await stage.computer.startResearch();
+    const event = {
+      hook_event_name: 'PreToolUse',
+      session_id: 'in-research',
+      cwd,
+      tool_name: 'mcp__claude-in-chrome__tabs_context_mcp',
+      tool_input: {},
+    };
+    await stage.computer.run(['hook'], { input: JSON.stringify(event) });
+    await stage.agent.click(await stage.agent.open(site.url('/links')), 'a');
+    await until(async () => (await stage.agent.tabs()).some((tab) => tab.title.includes('Not opened')));
+    expect(stage.archive.requests('unlisted.example').map((each) => each.path)).toEqual(['/robots.txt']);
   });
 });

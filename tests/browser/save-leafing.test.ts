@@ -8,6 +8,7 @@ import { expectRefused, expectStitched, expectWhole, savedBy, startSaving } from
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
 afterAll(() => stage?.close());
+import { until } from '../rig/until.ts';
 
 const SMALL = '?size=1001x703';
 const small = (image) => scan(image, 1001, 703);
@@ -44,6 +45,42 @@ test("a canvas is turned by the page's list", async () => {
   const book = await stage.newBook({ path: '/viewer/canvas/1' });
   await expectWhole(await book.saveImage(180), wholeScan(180));
   expect(book.asked(/^\/viewer/)).toHaveLength(1);
+  expect(counted(book)).toBe(2);
+});
+
+test('a folio is not taken for the image at that position', async () => {
+  const book = await stage.newBook();
+  const options = ['1r', '1v', '2r'].map((folio) => `<option${folio === '1v' ? ' selected' : ''}>${folio}`);
+  const html = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600"><select name="image">${options.join('')}</select>`;
+  stage.archive.route(book.host, /^\/folios/, (_, response) => sendPage(response, html));
+  expectRefused(await book.saveImage('2r', `${book.origin}/folios`), book, 'wrong-position');
+  await expectWhole(await book.saveImage('1v', `${book.origin}/folios`), wholeScan(book.image));
+});
+
+test('a page that the agent went on to from an error page is not taken for the first address', async () => {
+  const book = await stage.newBook();
+  const first = book.viewer('img');
+  let busy = true;
+  stage.archive.route(book.host, new RegExp(`^/viewer/img/${book.image}$`), (_, response) =>
+    sendPage(response, busy ? 'Busy' : `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600">`, {
+      status: busy ? 500 : 200,
+    }),
+  );
+  const tab = await stage.agent.open(first);
+  await stage.agent.evaluate(tab, (url) => void (location.href = url), `/viewer/img/${book.image + 1}`);
+  await until(() => book.asked(/^\/scans/).length > 0);
+  busy = false;
+  await expectWhole(await book.save(first), wholeScan(book.image));
+});
+
+test('saving goes on after the worker has been restarted', async () => {
+  const book = await stage.newBook();
+  await expectWhole(await book.save(book.viewer('img')), wholeScan(book.image));
+  await stage.stopWorker();
+  await stage.agent.newTab();
+  await stage.connected();
+  const next = book.image + 1;
+  await expectWhole(await book.saveImage(next, `${book.origin}/viewer/img/${next}`), wholeScan(next));
 });
 
 test('a list that goes to another page is turned too, and that counts once', async () => {

@@ -70,7 +70,13 @@ test("the browser's rules for a page's own requests agree with the decision on r
 });
 
 test("Chrome's rules hold a new tab for exactly the listed archives", () => {
-  const rules = sessionRules(book, { agentActive: true, human: [1], watched: [], unwatched: [] });
+  const rules = sessionRules(book, {
+    agentActive: true,
+    human: [1],
+    watched: [],
+    unwatched: [],
+    agentHosts: [],
+  });
   const holding = rules.map((rule) => rule.condition).filter((condition) => condition.excludedTabIds);
   fc.assert(
     fc.property(addresses, ({ host, href }) => {
@@ -112,6 +118,16 @@ test.each([
   expect(tile).toBe(description);
   expect(other).not.toBe(description);
 });
+
+test.each(['/matriky/12/345/00', '/catalogo/', '/lexicon/'])(
+  'two scans under %s are two pictures',
+  (folder) => {
+    const [one, other] = ['40.jpg', '41.jpg'].map(
+      (name) => pictureOf(parseAddress(`a.test${folder}${name}`)).id,
+    );
+    expect(one).not.toBe(other);
+  },
+);
 
 test('an address stays text on a refusal page', () => {
   const hostile = '<script>alert(1)</script>';

@@ -243,7 +243,11 @@ export async function tryRoutes(
 
   if (expectAll) await until(() => reached().length === names.length).catch(() => {});
   else await sleep(1000);
-  await until(async () => (await agent.tabs()).every((tab) => tab.status === 'complete'), 'the tabs to rest');
+  await until(async () => {
+    const loading = (await agent.tabs()).find((tab) => tab.status !== 'complete');
+    if (loading) throw new Error(`${loading.url} is on its way to ${loading.pendingUrl}`);
+    return true;
+  }, 'the tabs to rest');
   const [, ...opened] = await agent.tabs();
   await agent.run(
     (ids) => chrome.tabs.remove(ids),

@@ -94,7 +94,7 @@ export async function soak({ seed, actions, weakened = false, first = [] }) {
       const name = first[run.count] ?? run.pick(deck);
       done[name] = (done[name] ?? 0) + 1;
       await ACTIONS[name].act(run);
-      if (run.count < first.length) await Promise.all(run.jobs.values());
+      if (run.count < first.length) await Promise.all([...run.jobs.values(), sleep(300)]);
       await sleep(random() * 40);
     }
     await Promise.all(run.jobs.values());
