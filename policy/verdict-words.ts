@@ -47,6 +47,14 @@ function askForPermission({ standing, way, permission }: Case): string {
   );
 }
 
+/** A site whose robots.txt gives no answer is most often just down, and then needs no permission. */
+export function unreadableSite(name: string, otherwise: string): [reason: string, advice: string] {
+  return [
+    `${name} may be down: its robots.txt cannot be read just now, and until then it counts as browser-only.`,
+    `Try again in five minutes. If it stays so: ${otherwise.charAt(0).toLowerCase()}${otherwise.slice(1)}`,
+  ];
+}
+
 function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string] {
   const { standing, address } = judged;
   const name = standing.entry ? `${standing.entry.name} (${address.host})` : address.host;
@@ -58,6 +66,10 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
     ? `After ${CROWDED_AFTER} requests in a session this site is paced. For images use the downloader: ` +
       'strom media fetch <task> --images <book>:<numbers> --from <address>'
     : '';
+
+  const closedForNow = standing.browserOnlyBy?.kind === 'robots-unreadable';
+  if (closedForNow && (ruling.code === 'browser-only' || ruling.code === 'needs-permission'))
+    return unreadableSite(name, askForPermission(judged));
 
   switch (ruling.code) {
     case 'bad-address':

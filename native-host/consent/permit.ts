@@ -1,7 +1,7 @@
 import type { Address } from '../../policy/address.ts';
 import { waysOnOffer } from '../../policy/permission.ts';
 import type { Permission, PermissionWay } from '../../policy/permission.ts';
-import { describeSource, WAIT_FOR_IMAGES } from '../../policy/verdict-words.ts';
+import { describeSource, unreadableSite, WAIT_FOR_IMAGES } from '../../policy/verdict-words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
@@ -20,6 +20,8 @@ export function requireOnOffer(scene: Scene, address: Address, way: PermissionWa
   if (ways.length > 0) {
     const by = describeSource(standing.browserOnlyBy ?? standing.decidedBy);
     const hint = `Ask for the browser instead: strom allow archive ${standing.host} --way browser`;
+    if (standing.browserOnlyBy?.kind === 'robots-unreadable')
+      throw new StromError('browser-only', ...unreadableSite(name, hint));
     throw new StromError('browser-only', `${name} admits only a browser, by ${by}.`, hint);
   }
   const by = describeSource(standing.decidedBy);

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { permit } from '../../native-host/consent/permit.ts';
 import { judge } from '../../native-host/guard/judge.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { startArchive } from '../practice/archive.ts';
@@ -74,6 +75,26 @@ test.each(Object.keys(FAILURES))(
     expect(archive.log).toHaveLength(3);
   },
 );
+
+test('of a site that is merely down, the first advice is to try again', async () => {
+  const { scene } = online();
+  const later = expect.stringMatching(/^Try again in five minutes\. .*strom allow archive parish\.example/);
+  answer(500);
+  for (const [way, code] of [
+    ['fetch', 'browser-only'],
+    ['download', 'browser-only'],
+    ['browser', 'needs-permission'],
+  ])
+    expect(await judge(scene, { url: SECRET, way })).toMatchObject({ code, advice: later });
+  await expect(permit(scene, SECRET, { way: 'slow', detail: 'readable' })).rejects.toMatchObject({
+    code: 'browser-only',
+    hint: later,
+  });
+  answer(200, 'User-agent: *\nDisallow: /');
+  expect((await judge(scene, { url: 'http://closed.example/', way: 'fetch' })).advice).toMatch(
+    /^Ask the human/,
+  );
+});
 
 test.each([
   [5, 'robots-path'],
