@@ -2,7 +2,7 @@ import { Command, CommanderError } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { exitCodeOf, failureOf, systemCode, usageError } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
-import { underOurName } from '../setup/program-path.ts';
+import { lineUnderOurName, underOurName } from '../setup/program-path.ts';
 import { thisSystem } from '../setup/system.ts';
 import type { Define, Run } from './command.ts';
 import { Context } from './context.ts';
@@ -72,13 +72,17 @@ export async function runProgram(words: string[]): Promise<number> {
     .configureOutput({ writeErr: () => undefined })
     .exitOverride();
 
+  const system = thisSystem(process.env);
   let exitCode = 0;
   const run: Run = async (work) => {
     const context = new Context(program.opts());
     try {
       const output = await work(context);
       context.progress('');
-      if (output) print(output, context.json);
+      if (output) {
+        const lines = output.lines.map((line) => lineUnderOurName(system, line));
+        print({ ...output, lines }, context.json);
+      }
       exitCode = output?.exitCode ?? 0;
     } catch (error) {
       context.progress('');
@@ -95,7 +99,7 @@ export async function runProgram(words: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const failure = failureOf(error instanceof CommanderError ? asUsageError(error, program, words) : error);
-    const hint = underOurName(thisSystem(process.env), failure.hint);
+    const hint = underOurName(system, failure.hint);
     printFailure({ ...failure, hint }, words.includes('--json'));
     return exitCodeOf(failure.code);
   }

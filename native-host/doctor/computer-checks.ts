@@ -27,7 +27,11 @@ export function nodeCheck(version: string): Check {
 
 export function databaseCheck(name: string, db: Database, where: string): Check {
   const finding = db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
-  if (finding === 'ok') return fine(name, `Sound, in ${where}.`);
+  if (finding === 'ok') {
+    // A locked store can still be read, so only the wish to write shows the lock.
+    db.transaction(() => undefined);
+    return fine(name, `Sound, in ${where}.`);
+  }
   return broken(
     name,
     'store-damaged',

@@ -50,3 +50,8 @@ export function underOurName(system: System, advice: string): string {
   const renamed = advice.replace(OUR_COMMAND, 'strom-guard');
   return renamed !== advice && otherStrom(system) !== undefined ? renamed : advice;
 }
+
+/** The same for a line of output, where a command follows a colon or "…" and the rest may be the user's text. */
+export function lineUnderOurName(system: System, line: string): string {
+  return line.replace(/(?<=[:…] )strom .*/, (advice) => underOurName(system, advice));
+}

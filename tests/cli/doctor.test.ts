@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import Libsql from 'libsql';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
 import { scratchComputer } from '../rig/computer.ts';
 import { put, readJson } from '../rig/files.ts';
@@ -112,6 +113,30 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
       rmSync(join(computer.home, `strom-guard.db${ending}`), { force: true });
     writeFileSync(join(computer.home, 'strom-guard.db'), 'no database, just some words');
     expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-damaged', Host: 'missing' });
+  });
+
+  test('a store that a newer version wrote, and one that another program keeps locked', async () => {
+    const research = new Libsql(join(await computer.startResearch(), 'research.db'));
+    research.exec('PRAGMA user_version = 99');
+    research.close();
+    expect(await states()).toMatchObject({ Store: 'ok', Research: 'store-newer' });
+
+    const store = new Libsql(join(computer.home, 'strom-guard.db'));
+    onTestFinished(() => store.close());
+    store.exec('BEGIN IMMEDIATE');
+    expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-locked' });
+    store.exec('PRAGMA user_version = 99; COMMIT');
+    expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-newer' });
+  });
+
+  test('where strom is another program, advice names strom-guard and titles stay as they are', async () => {
+    await computer.startResearch();
+    await computer.ok('repo', 'add', 'Rodinný strom web', '--url', 'parish.example');
+    const other = put(join(computer.dir, 'other/strom'), '#!/bin/sh\n');
+    chmodSync(other, 0o755);
+    computer.env.PATH = dirname(other);
+    const { stdout } = await computer.run(['archives', 'parish.example']);
+    expect(stdout).toMatch(/^Rodinný strom web .*: strom-guard allow archive parish\.example/s);
   });
 
   test('the four states of saving through the browser', async () => {
