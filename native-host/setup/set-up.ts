@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Check } from '../doctor/check.ts';
 import { hookIgnored } from '../doctor/hook-ignored.ts';
 import { readSetting } from '../store/settings.ts';
@@ -39,6 +40,7 @@ export function otherStromNote(program: string): string {
 
 export function setUp(machine: Machine, installation: Installation, wishes: Wishes): SetupResult {
   const { system, record } = installation;
+  const newProfile = wishes.profile === undefined || existsSync(wishes.profile) ? undefined : wishes.profile;
   const extension = installation.placeExtension();
   installation.placeLaunchers();
 
@@ -64,6 +66,9 @@ export function setUp(machine: Machine, installation: Installation, wishes: Wish
     registered: registrations.some((step) => step.ok),
     steps: [...(browsers.length > 0 ? registrations : [NO_BROWSER]), ...parts],
     notes: [
+      ...(newProfile === undefined
+        ? []
+        : [`${newProfile} was not there, so no browser has used it yet. Check its name.`]),
       ...(ignored ? [`The hook is installed, but will not run. ${ignored.message} ${ignored.hint}`] : []),
       ...passedOver.map((browser) => sandboxCheck(browser).message),
       ...(claudeMissing ? [`Claude Code is not installed yet. See ${CLAUDE_CODE_PAGE}`] : []),

@@ -67,7 +67,9 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
 
   test('with --profile and --no-agent touches only that folder', async () => {
     startBrowserOnce();
-    await computer.ok('setup', '--profile', inHome('profile'), '--no-agent');
+    const notes = async () =>
+      (await computer.ok('setup', '--profile', inHome('profile'), '--no-agent')).notes;
+    expect([await notes(), await notes()]).toEqual([[expect.stringContaining('was not there')], []]);
     expect(existsSync(inHome('profile/NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`))).toBe(true);
     expect([manifestIn('google-chrome'), inHome('.claude')].filter(existsSync)).toEqual([]);
     expect((await computer.run(['setup', '--profile', put(inHome('file'))])).code).toBe(2);
