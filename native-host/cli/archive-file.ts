@@ -1,12 +1,23 @@
 import type { ArchiveEntry } from '../../policy/archive-entry.ts';
-import { excerpt } from '../../policy/words.ts';
-import { messageOf, StromError } from '../../protocol/errors.ts';
+import { StromError } from '../../protocol/errors.ts';
 import { isRecord } from '../agent/event.ts';
 import { ownEntryOf } from '../consent/own-archives.ts';
 import { decodePage } from '../web/charset.ts';
 import { readStartOf } from './given-file.ts';
 
 const MAX_BYTES = 2 * 1024 * 1024;
+
+/** Such a file is written by hand, so it may have comments and last commas. */
+async function readJson(text: string): Promise<{ given?: unknown; flaw?: string }> {
+  const { syntaxFlawIn, valueAt } = await import('../setup/json-text.ts');
+  try {
+    const flaw = syntaxFlawIn(text);
+    return flaw === undefined ? { given: valueAt(text, []) } : { flaw };
+  } catch (error) {
+    if (error instanceof RangeError) return { flaw: 'it is nested too deeply' };
+    throw error;
+  }
+}
 
 /** The entries of a file that holds one, an array of them, or a whole list like the shipped one. */
 export async function entriesInFile(path: string): Promise<ArchiveEntry[]> {
@@ -18,12 +29,8 @@ export async function entriesInFile(path: string): Promise<ArchiveEntry[]> {
     );
   const bytes = await readStartOf(path, MAX_BYTES);
   if (bytes.length > MAX_BYTES) throw refusal('is larger than 2 MB');
-  let given: unknown;
-  try {
-    given = JSON.parse(decodePage(bytes));
-  } catch (error) {
-    throw refusal(`is not JSON (${excerpt(messageOf(error))})`);
-  }
+  const { given, flaw } = await readJson(decodePage(bytes));
+  if (flaw !== undefined) throw refusal(`is not JSON (${flaw})`);
 
   const items: unknown[] = [isRecord(given) ? (given.entries ?? given) : given].flat();
   if (items.length === 0) throw refusal('holds no entry');

@@ -1,4 +1,5 @@
 import { entriesCovering } from '../../policy/archive-list.ts';
+import type { Change } from '../../protocol/consent.ts';
 import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import { addArchive, archiveJson, changeArchive } from '../research/archives.ts';
@@ -9,6 +10,18 @@ import { vouch } from '../store/tier-notes.ts';
 import { confirmerOf } from './confirmer.ts';
 import type { Context } from './context.ts';
 import type { Output } from './output.ts';
+
+/** A forbidden site's terms may be read, so calling a page of it the terms would open that page. */
+function pageOpenedBy(context: Context, { automation, termsUrl }: Omit<Archive, 'id'>): Change[] {
+  if (automation === null || termsUrl === null) return [];
+  const page = typedAddress(termsUrl);
+  const { tier, termsPages } = standingAt(context.scene(), page);
+  const termsAreListed = entriesCovering(archiveListOf(context.machine), page.host).some(
+    ({ terms }) => terms?.url ?? terms?.page,
+  );
+  if (tier !== 'forbidden' || termsAreListed || termsPages.includes(termsUrl)) return [];
+  return [{ topic: 'setting', subject: `terms page of ${page.host}`, value: termsUrl }];
+}
 
 /** Stores the record of an archive. Where it `saysAllowed`, that counts only on the human's word. */
 export async function storeArchiveRecord(
@@ -21,7 +34,9 @@ export async function storeArchiveRecord(
   const address = typedAddress(draft.url);
   const unlisted = entriesCovering(archiveListOf(machine), address.host).length === 0;
   const vouches = saysAllowed && unlisted && context.presence === 'human';
-  if (vouches) await confirmerOf(context)([{ topic: 'vouch', subject: address.host, value: 'allowed' }]);
+  const changes = pageOpenedBy(context, draft);
+  if (vouches) changes.push({ topic: 'vouch', subject: address.host, value: 'allowed' });
+  if (changes.length > 0) await confirmerOf(context)(changes);
 
   const archive = archiveJson(
     draft.id === undefined

@@ -10,13 +10,19 @@ function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
   return parseTree(text, errors, { allowTrailingComma: true });
 }
 
-/** What is wrong with the text and where, if it is not one object. Comments and last commas are fine. */
-export function flawIn(text: string): string | undefined {
+/** What is wrong with the text and where, if it is not JSON. Comments and last commas are fine. */
+export function syntaxFlawIn(text: string): string | undefined {
   const errors: ParseError[] = [];
-  const root = treeOf(text, errors);
-  if (errors[0])
-    return `${printParseErrorCode(errors[0].error)} in line ${text.slice(0, errors[0].offset).split('\n').length}`;
-  return root?.type === 'object' ? undefined : 'it holds no { } object';
+  treeOf(text, errors);
+  const [first] = errors;
+  return (
+    first && `${printParseErrorCode(first.error)} in line ${text.slice(0, first.offset).split('\n').length}`
+  );
+}
+
+/** The same, for a text that must be one object. */
+export function flawIn(text: string): string | undefined {
+  return syntaxFlawIn(text) ?? (treeOf(text)?.type === 'object' ? undefined : 'it holds no { } object');
 }
 
 /** Of a key that comes twice, the last one counts, as for `JSON.parse`. */

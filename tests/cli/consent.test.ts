@@ -204,6 +204,37 @@ describe('archives', () => {
     await computer.ok('archives', 'import', file);
     expect(await computer.ok('archives', '--own')).toMatchObject([entry]);
   });
+
+  test('a file written by hand may have comments and last commas, and a slip is named by its line', async () => {
+    const file = join(computer.dir, 'mine.json');
+    const imported = async (text) => (
+      writeFileSync(file, text),
+      (await computer.agent('archives', 'import', file)).json
+    );
+    expect((await imported('[\n{"host": "a.example"}\n{"host": "b.example"}]')).message).toContain('line 3');
+    expect((await imported('['.repeat(100_000))).code).toBe('bad-entry');
+    expect(await imported('// mine\n[{"host": "a.example", "tier": "manual",},]')).toEqual({
+      added: ['a.example'],
+    });
+  });
+});
+
+test('only the human can call another page of a forbidden site its terms, and so open it', async () => {
+  await computer.startResearch();
+  const [terms, scan] = ['https://closed.example/terms', 'https://closed.example/book/7.jpg'];
+  const codeOf = async (url) => (await computer.ok('net', 'web', '--check', url)).code;
+  const add = (url, ...more) => computer.agent('repo', 'add', 'Closed', '--url', url, ...more);
+  expect((await add('closed.example', '--automation', 'forbidden', '--terms', terms)).code).toBe(0);
+  expect((await computer.agent('repo', 'set', 'R1', '--name', 'Shut')).code).toBe(0);
+
+  expect((await computer.agent('repo', 'set', 'R1', '--terms', scan)).code).toBe(4);
+  expect((await add('closed.example', '--automation', 'unknown', '--terms', scan)).code).toBe(4);
+  expect((await add('closed.example', '--terms', scan)).json.id).toBe('R0002');
+  expect((await computer.agent('repo', 'set', 'R2', '--automation', 'manual')).code).toBe(4);
+  expect([await codeOf(terms), await codeOf(scan)]).toEqual(['terms-page', 'forbidden']);
+
+  expect((await computer.terminal(['repo', 'set', 'R1', '--terms', scan])).code).toBe(0);
+  expect(await codeOf(scan)).toBe('terms-page');
 });
 
 describe('net web --check', () => {
