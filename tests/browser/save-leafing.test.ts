@@ -4,11 +4,11 @@ import { scanPath } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
 import { expectRefused, expectStitched, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
+import { until } from '../rig/until.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
 afterAll(() => stage?.close());
-import { until } from '../rig/until.ts';
 
 const SMALL = '?size=1001x703';
 const small = (image) => scan(image, 1001, 703);
