@@ -119,6 +119,20 @@ export function readSetting<Key extends SettingKey>(machine: Machine, key: Key):
   return row ? (JSON.parse(row.value) as ValueOf<Key>) : SETTINGS[key].standard;
 }
 
+/**
+ * A site's limit that was as strict as the computer's took no human to set, so it may not stay
+ * behind as a looser one when the computer's is tightened. Each takes the new value, then the old.
+ */
+const SITES_FOLLOW: Partial<Record<SettingKey, string>> = {
+  'archive.pace': 'UPDATE site_limits SET seconds = max(seconds, ?) WHERE seconds >= ?',
+  'archive.perHour': 'UPDATE site_limits SET per_hour = min(per_hour, ?) WHERE per_hour <= ?',
+  'web.perHost': 'UPDATE site_limits SET per_session = min(per_session, ?) WHERE per_session <= ?',
+};
+
 export function writeSetting(machine: Machine, key: SettingKey, value: string | number): void {
-  machine.db.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value));
+  machine.db.transaction(() => {
+    const follow = SITES_FOLLOW[key];
+    if (follow) machine.db.run(follow, value, readSetting(machine, key));
+    machine.db.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value));
+  });
 }
