@@ -12,7 +12,11 @@ function importedBy(file: string, found = new Set<string>()): Set<string> {
   return found;
 }
 
-function chunk(name: string, priority: number, roots: string[]): { name: string; priority: number; test: (id: string) => boolean } {
+function chunk(
+  name: string,
+  priority: number,
+  roots: string[],
+): { name: string; priority: number; test: (id: string) => boolean } {
   const files = new Set(roots.flatMap((root) => [...importedBy(resolve('native-host/agent', root))]));
   return { name, priority, test: (id) => files.has(resolve(id)) };
 }

@@ -35,7 +35,7 @@ export class ShownPages {
   readonly #core: Core;
   readonly #navigations: Navigations;
   readonly #timers = new Map<number, ReturnType<typeof setTimeout>>();
-  #review: ReturnType<typeof setTimeout> | undefined;
+  #reviewDue = false;
 
   constructor(core: Core, watch: Watch, navigations: Navigations) {
     this.#core = core;
@@ -69,8 +69,10 @@ export class ShownPages {
 
   /** Judges every shown page anew, as the rules or the ledger have changed. */
   review(): void {
-    this.#review ??= setTimeout(() => {
-      this.#review = undefined;
+    if (this.#reviewDue) return;
+    this.#reviewDue = true;
+    setTimeout(() => {
+      this.#reviewDue = false;
       for (const [tabId, { page }] of this.#core.memory.tabs)
         if (page) this.#judge(tabId, page).catch(console.debug);
     }, REVIEW_AFTER_MS);

@@ -91,5 +91,7 @@ export async function brief(event: AgentEvent): Promise<Answer | undefined> {
   if (!research) return undefined;
   const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
   const otherName = otherStrom(thisSystem(call.scene.env)) === undefined ? [] : [OTHER_STROM];
-  return { additionalContext: [guide, ...otherName, heading, ...(await stateLines(call, research))].join('\n') };
+  return {
+    additionalContext: [guide, ...otherName, heading, ...(await stateLines(call, research))].join('\n'),
+  };
 }

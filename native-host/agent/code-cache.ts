@@ -43,7 +43,8 @@ export function cacheCompiledRules(home: string, mayStore: boolean): void {
     const places = `const __filename = module.filename, __dirname = module.path;`;
     const source = `(function (exports, require, module) { 'use strict'; ${places}${readFileSync(filename, 'utf8')}\n})`;
     const script = new Script(source, { filename, cachedData });
-    if (mayStore && (!cachedData || script.cachedDataRejected)) process.once('exit', () => store(path, script));
+    if (mayStore && (!cachedData || script.cachedDataRejected))
+      process.once('exit', () => store(path, script));
     (script.runInThisContext() as Wrapper)(module.exports, (id) => module.require(id), module);
     return undefined;
   };

@@ -23,5 +23,8 @@ export function isWrittenToItsEnd(bytes: Buffer, kind: ImageKind): boolean {
   if (kind === 'jpg') return jpegEnds(bytes);
   if (kind === 'gif') return bytes.findLast((byte) => byte !== 0) === 0x3b || bytes.at(-1) !== 0;
   if (kind !== 'webp' || !bytes.subarray(0, 64).includes('VP8 ')) return true;
-  return !bytes.subarray(0, 8 + bytes.readUInt32LE(4)).subarray(-BLANK_END.length).equals(BLANK_END);
+  return !bytes
+    .subarray(0, 8 + bytes.readUInt32LE(4))
+    .subarray(-BLANK_END.length)
+    .equals(BLANK_END);
 }

@@ -7,7 +7,14 @@ export type Connection = object;
 export type Statement = object;
 
 interface Binding {
-  databaseOpen(path: string, token: '', cipher: 'aes256cbc', key: '', timeoutMs: number, remoteKey: ''): Connection;
+  databaseOpen(
+    path: string,
+    token: '',
+    cipher: 'aes256cbc',
+    key: '',
+    timeoutMs: number,
+    remoteKey: '',
+  ): Connection;
   databaseInTransaction(connection: Connection): boolean;
   databaseExecSync(this: Connection, sql: string): void;
   databasePrepareSync(this: Connection, sql: string): Statement;
@@ -44,7 +51,10 @@ function loadBinding(): Binding {
       }
     }
   }
-  throw new AggregateError(failures, `SQLite cannot be loaded on ${process.platform}-${process.arch}; install strom-guard again`);
+  throw new AggregateError(
+    failures,
+    `SQLite cannot be loaded on ${process.platform}-${process.arch}; install strom-guard again`,
+  );
 }
 
 let loaded: Binding | undefined;

@@ -12,7 +12,8 @@ import { compare, report, timeOf } from './figures.ts';
 const ROUNDS = 41;
 const LISTED = 'https://www.archives.cz/web/';
 
-const node = ({ env, cwd }, args, input = '') => execFileSync(process.execPath, args, { env, cwd, input, encoding: 'utf8' });
+const node = ({ env, cwd }, args, input = '') =>
+  execFileSync(process.execPath, args, { env, cwd, input, encoding: 'utf8' });
 
 /** Each round is a new session, so that no call waits for a slot. */
 function hookCall(computer, tool, input, refused = false) {
@@ -35,7 +36,14 @@ function fill(computer) {
     );
     for (let copy = 1; copy < 10; copy++) {
       for (const { host, name, archive, tier, forbiddenPaths, terms } of shipped.entries) {
-        storeOwnArchive(machine, { host: `${host}.copy-${copy}.example`, name, archive, tier, forbiddenPaths, terms });
+        storeOwnArchive(machine, {
+          host: `${host}.copy-${copy}.example`,
+          name,
+          archive,
+          tier,
+          forbiddenPaths,
+          terms,
+        });
       }
     }
   });
@@ -53,12 +61,21 @@ test('a hook call against node -e 0, and with a large store', async () => {
     'a browser open': hookCall(small, `${CHROME}navigate`, { tabId: 1, url: LISTED }),
     'a shell command': hookCall(small, 'Bash', { command: 'git status | head' }),
   };
-  const jobs = { ...calls, node: () => node(small, ['-e', '0']), large: hookCall(large, 'WebFetch', { url: LISTED }) };
+  const jobs = {
+    ...calls,
+    node: () => node(small, ['-e', '0']),
+    large: hookCall(large, 'WebFetch', { url: LISTED }),
+  };
   const times = await compare(jobs, ROUNDS);
 
   const basis = (name, other) => `${times[name].toFixed(0)} ms against ${times[other].toFixed(0)} ms`;
   for (const name of Object.keys(calls)) {
-    report({ what: `hook, ${name} / node -e 0`, value: times[name] / times.node, atMost: 2, basis: basis(name, 'node') });
+    report({
+      what: `hook, ${name} / node -e 0`,
+      value: times[name] / times.node,
+      atMost: 2,
+      basis: basis(name, 'node'),
+    });
   }
   const [plain] = Object.keys(calls);
   const what = 'hook, a million ledger rows and ten times the list / an empty store';
@@ -76,7 +93,8 @@ test('a hostile robots.txt gets its answer', async () => {
   for (const [name, [text, code]] of Object.entries(files)) {
     const file = join(computer.dir, 'robots.txt');
     writeFileSync(file, text);
-    const check = () => computer.ok('net', 'web', '--check', `parish.example/${'a'.repeat(2000)}`, '--robots', file);
+    const check = () =>
+      computer.ok('net', 'web', '--check', `parish.example/${'a'.repeat(2000)}`, '--robots', file);
     const ms = await timeOf(async () => expect((await check()).code).toBe(code));
     report({ what: `net web --check with a robots.txt of ${name}`, value: ms / 1000, atMost: 2, unit: 's' });
   }

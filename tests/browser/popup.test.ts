@@ -85,7 +85,9 @@ it('counts what waits on the badge of other tabs, and opens it in the side panel
   const tabId = await browseTo(stage, 'https://bank.example/');
   await badgeShows(tabId, { text: '1', title: expect.stringContaining('1 task waits for you') });
 
-  await (await openPopup(stage, tabId)).push('Open What waits in the side panel');
+  const popup = await openPopup(stage, tabId);
+  await popup.waitFor('nav .chip');
+  await popup.push('Open What waits in the side panel');
   await (await findPage(stage, 'waiting')).shows('Write to the parish');
   expect(
     await inWorker(stage, () => chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] })),
@@ -126,6 +128,29 @@ it("makes the agent's tab the human's with Take over, and guards it again after 
   await popup.shows('The agent’s tab');
   await agent.open('https://data.matricula-online.eu/de/suchen?by=agent', tabId);
   expect(closed()).toEqual(['/de/suchen?by=human']);
+});
+
+it('lets the human reload a tab that they took over and open others from it, but not the agent steer it', async () => {
+  const { agent, archive } = stage;
+  const host = 'aron.vychodoceskearchivy.cz';
+  const paths = () => archive.requests(host, /^\/(?!robots)/).map(({ path }) => path);
+  archive.route(host, /^\/taken/, (_, response) =>
+    sendPage(response, '<a target=_blank href=/opened>link</a>'),
+  );
+  const tabId = await agent.open(`https://${host}/taken`);
+  await (await openPopup(stage, tabId)).push('Take over');
+  await (await openPopup(stage, tabId)).shows('You have taken over');
+
+  await agent.navigate(tabId, `https://${host}/by-agent`);
+  expect((await agent.settled(tabId)).url).toBe(`https://${host}/taken`);
+  await inWorker(stage, (id) => chrome.tabs.reload(id), tabId);
+  await until(() => paths().length === 2, 'the reload');
+  await agent.settled(tabId);
+  await agent.run((id) => chrome.tabs.update(id, { active: true }), tabId);
+  await (await stage.page((target) => target.url.endsWith('/taken'))).click('a');
+  await until(() => paths().length === 3, 'the new tab');
+  expect(paths()).toEqual(['/taken', '/taken', '/opened']);
+  expect(stage.machine.db.all('SELECT url FROM ledger WHERE url LIKE ?', `%${host}%`)).toHaveLength(1);
 });
 
 it('calls the human to a check that stays, and leads them to take the tab over', async () => {

@@ -33,6 +33,7 @@ describe('a tiled scan is stitched mark by mark, each tile asked for once', () =
     ['OpenSeadragon 2, DeepZoom', 'osd', 'lib=osd2', 'OpenSeadragon'],
     ['OpenSeadragon 2, IIIF', 'osd', 'lib=osd2&source=iiif', 'OpenSeadragon'],
     ['OpenSeadragon 2, Zoomify', 'osd', 'lib=osd2&source=zoomify&tile=256&size=801x403', 'OpenSeadragon'],
+    ['OpenSeadragon 2, IIPImage', 'osd', 'lib=osd2&source=iip-deepzoom', 'OpenSeadragon'],
     ['OpenLayers, Zoomify', 'openlayers', '', 'OpenLayers'],
     ['Leaflet', 'leaflet', '', 'Leaflet'],
   ])('%s', async ([, name, query, viewer]) => {

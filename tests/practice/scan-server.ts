@@ -40,7 +40,9 @@ export function mountScanServer(archive) {
     sendJpeg(response, await page.jpeg(across && Number(across))),
   );
 
-  route(String.raw`${SCAN}\.dzi`, ({ response, page, tile }) =>
+  // An IIPImage server also speaks DeepZoom, which is how older viewers reach it.
+  const deepZoom = String.raw`(?:/iipsrv\.fcgi\?DeepZoom=)?${SCAN}`;
+  route(String.raw`${deepZoom}\.dzi`, ({ response, page, tile }) =>
     describe(
       response,
       'application/xml',
@@ -48,7 +50,7 @@ export function mountScanServer(archive) {
     ),
   );
   route(
-    String.raw`${SCAN}_files/(\d+)/(\d+)_(\d+)\.jpg`,
+    String.raw`${deepZoom}_files/(\d+)/(\d+)_(\d+)\.jpg`,
     async ({ response, page, tile }, level, ...cell) => {
       const size = halved(page, halvings(page, 1) - level, Math.ceil);
       const [left, top] = cell.map((at) => Math.max(0, at * tile - OVERLAP));

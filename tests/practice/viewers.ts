@@ -60,6 +60,7 @@ const TILE_SOURCES = {
     ...{ type: 'zoomifytileservice', width, height, tileSize: tile, tilesUrl: `${base}/zoomify/` },
   }),
   iip: ({ server, path }) => ({ iipsrv: `${server}/iipsrv.fcgi`, image: path }),
+  'iip-deepzoom': ({ server, path }) => `${server}/iipsrv.fcgi?DeepZoom=${path}.dzi`,
   image: ({ base }) => ({ type: 'image', url: `${base}.jpg` }),
 };
 

@@ -13,7 +13,18 @@ function readable(page) {
   const text = () => page.evaluate('document.body.innerText');
   return Object.assign(page, {
     text,
-    click: (selector) => clickOn(page, selector),
+    /** A page grows as its answers come in, and the popup's window with it. */
+    async click(selector) {
+      const standsStill = async (wanted) => {
+        const place = () =>
+          JSON.stringify([document.querySelector(wanted).getBoundingClientRect(), innerWidth, innerHeight]);
+        const before = place();
+        await new Promise((resolve) => setTimeout(resolve, 150));
+        return place() === before;
+      };
+      await until(() => page.evaluate(standsStill, selector), `${selector} to stand still`);
+      await clickOn(page, selector);
+    },
     has: (selector) =>
       page.evaluate((wanted) => document.querySelector(wanted)?.checkVisibility() === true, selector),
     waitFor: (selector) => until(() => page.has(selector), selector),
