@@ -11,10 +11,23 @@ const markAsCommonJs: Plugin = {
   },
 };
 
+/** Node reads a file of pure ASCII faster, and keeps it in half the memory. */
+const rulesInAscii: Plugin = {
+  name: 'rules-in-ascii',
+  generateBundle(_, bundle) {
+    const escape = (character: string): string =>
+      `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    for (const file of Object.values(bundle)) {
+      if (file.type !== 'chunk' || !HOOK_CHUNKS.some(({ name }) => name === file.name)) continue;
+      file.code = file.code.replace(/[\u0080-\uffff]/g, escape);
+    }
+  },
+};
+
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
-  plugins: [markAsCommonJs],
+  plugins: [markAsCommonJs, rulesInAscii],
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     ssr: true,

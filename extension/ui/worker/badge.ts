@@ -69,8 +69,10 @@ export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>)
   guard.onChange.add(update);
   chrome.tabs.onActivated.addListener(update);
   // Chrome clears a tab's badge with every new page, also one of the same address.
-  chrome.tabs.onUpdated.addListener((_id, { url, status }, { active }) => {
-    if (active && (url ?? status)) update();
+  // On any other site that leaves the common badge, so the human's pages there cost no work.
+  chrome.tabs.onUpdated.addListener((_id, { url, status }, tab) => {
+    const host = tab.active && (url ?? status) ? parseAddress(webAddressOf(tab) ?? '')?.host : undefined;
+    if (host !== undefined) void guard.ready.then(() => guard.ruleAt(host) && update());
   });
   return (count) => {
     waiting = count;
