@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import Libsql from 'libsql';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
-import { scratchComputer } from '../rig/computer.ts';
+import { ROOT, scratchComputer, start, STROM } from '../rig/computer.ts';
 import { put, readJson } from '../rig/files.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 
@@ -137,6 +137,24 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
     computer.env.PATH = dirname(other);
     const { stdout } = await computer.run(['archives', 'parish.example']);
     expect(stdout).toMatch(/^Rodinný strom web .*: strom-guard allow archive parish\.example/s);
+  });
+
+  test('an archive list that has grown old', async () => {
+    const offset = join(computer.dir, 'offset');
+    writeFileSync(offset, String(5 * 365 * 86_400_000));
+    const preload = JSON.stringify(join(ROOT, 'tests/soak/jumping-clock.cjs'));
+    Object.assign(computer.env, { NODE_OPTIONS: `--require ${preload}`, SOAK_CLOCK_FILE: offset });
+    expect((await states())['Archive list']).toBe('old');
+  });
+
+  test('a Downloads folder that may not be read', async () => {
+    mkdirSync(inHome('Downloads'), { mode: 0 });
+    // Root reads any folder, unless it gives up its capabilities.
+    const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] : [];
+    const [program, ...args] = [...asUser, process.execPath, STROM, 'doctor', '--json'];
+    const { checks } = (await start(program, args, computer)).json;
+    chmodSync(inHome('Downloads'), 0o700);
+    expect(checks.find(({ name }) => name === 'Downloads folder').state).toBe('unreadable');
   });
 
   test('the four states of saving through the browser', async () => {
