@@ -44,6 +44,15 @@ export function parseAddress(text: string): Address | undefined {
   return { href: url.href, origin: url.origin, host, path: url.pathname, query, fragment };
 }
 
+export function withoutFragment(url: string): string {
+  return url.split('#', 1).join('');
+}
+
+/** Whether a host, as `parseAddress` spells it, is this computer. */
+export function isLoopback(host: string): boolean {
+  return /^(?:127\.|0\.|\[::(?:1|ffff:(?:7f.*|0:0))?\]$)|(?:^|\.)localhost$/.test(host);
+}
+
 /** Whether a rule written for `scope` holds on `host`: itself, its subdomains, and `x` for `www.x`. */
 export function covers(scope: string, host: string): boolean {
   return host === scope || host.endsWith(`.${scope}`) || scope === `www.${host}`;

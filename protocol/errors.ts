@@ -52,8 +52,18 @@ export function failureOf(error: unknown): Failure {
   }
 }
 
-export function refusalOf({ code, reason, advice }: Pick<Verdict, 'code' | 'reason' | 'advice'>): StromError {
-  return new StromError(code, reason, advice);
+export function errorOf({ code, message, hint }: Failure): StromError {
+  return new StromError(code, message, hint);
+}
+
+type Refusing = Pick<Verdict, 'code' | 'reason' | 'advice'>;
+
+export function failureOfVerdict({ code, reason, advice }: Refusing): Failure {
+  return { code, message: reason, hint: advice };
+}
+
+export function refusalOf(verdict: Refusing): StromError {
+  return errorOf(failureOfVerdict(verdict));
 }
 
 export function usageError(message: string, hint: string): StromError {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { failureOf, StromError } from './errors.ts';
+import { errorOf, failureOf, StromError } from './errors.ts';
 
 export type Methods = Record<string, { params: z.ZodType; result: z.ZodType }>;
 export type Params<M extends Methods, Name extends keyof M> = z.infer<M[Name]['params']>;
@@ -83,8 +83,7 @@ export function createPeer<Ours extends Methods, Theirs extends Methods>(link: {
       if ('method' in data) return void answer(data.id, data.method, data.params);
       const waiting = open.get(data.id);
       open.delete(data.id);
-      if ('error' in data)
-        waiting?.reject(new StromError(data.error.code, data.error.message, data.error.hint));
+      if ('error' in data) waiting?.reject(errorOf(data.error));
       else waiting?.resolve(data.result);
     },
     close(reason) {

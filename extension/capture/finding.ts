@@ -1,7 +1,7 @@
+import { withoutFragment } from '../../policy/address.ts';
 import type { BookOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { GuardApi } from '../guard/guard-api.ts';
-import { withoutFragment } from './requests.ts';
 import { nameOf } from './watched-tab.ts';
 import type { WatchedTab } from './watched-tab.ts';
 

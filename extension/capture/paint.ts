@@ -1,15 +1,12 @@
 import catalogue from '../../assets/locales/saving.json';
 import type { Debugging } from '../guard/debugging.ts';
+import { sleep } from '../sleep.ts';
 import { textsOf } from '../ui/base/language.ts';
 import type { Paint } from './patience.ts';
 
 const FRAME_WITHIN_MS = 2000;
 const NOTICE = 'unpainted:';
 const NEXT_FRAME = `new Promise((done) => document.hidden ? done(false) : requestAnimationFrame(() => done(true)))`;
-
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
 
 /** Any debugger can make a page believe that it is visible, so the browser's own word comes first. */
 export async function paintOf(debugging: Debugging, tabId: number): Promise<Paint> {

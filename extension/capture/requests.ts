@@ -1,3 +1,4 @@
+import { withoutFragment } from '../../policy/address.ts';
 import type { Target } from '../guard/debugging.ts';
 
 const KINDS = ['Image', 'XHR', 'Fetch', 'Document'];
@@ -27,10 +28,6 @@ export interface RequestSent {
   loaderId: string;
   type?: string;
   request: { url: string };
-}
-
-export function withoutFragment(url: string): string {
-  return url.split('#', 1)[0] ?? url;
 }
 
 export function headerOf(request: PageRequest, name: string): string | undefined {

@@ -1,10 +1,11 @@
 import { parseAddress } from '../../policy/address.ts';
 import { partsOf } from '../../protocol/capture.ts';
 import type { BookOrder, Progress } from '../../protocol/capture.ts';
-import { StromError } from '../../protocol/errors.ts';
+import { errorOf } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { WorkerParts } from '../worker-parts.ts';
-import { bringForward, callHuman, endCall, paintOf, sleep } from './paint.ts';
+import { sleep } from '../sleep.ts';
+import { bringForward, callHuman, endCall, paintOf } from './paint.ts';
 import { Patience } from './patience.ts';
 import type { Paint } from './patience.ts';
 import type { PageRequest } from './requests.ts';
@@ -89,7 +90,7 @@ export class Sitting {
     const refusal = this.#parts.guard.refusalIn(this.tab.id);
     if (!refusal) return 'open';
     if (refusal.code === 'pace') return 'held';
-    throw new StromError(refusal.code, refusal.message, refusal.hint);
+    throw errorOf(refusal);
   }
 
   awaitTurn(): Promise<void> {

@@ -1,5 +1,7 @@
+import { withoutFragment } from '../../policy/address.ts';
 import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
 import type { Result } from '../../protocol/rpc.ts';
+import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
@@ -10,8 +12,6 @@ type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 /** The gate's question and Chrome's word of the same request may come in either order. */
 const MATCH_PATIENCE_MS = 1000;
 const ANSWER_LIFE_MS = 10_000;
-
-const withoutFragment = (url: string): string => url.split('#', 1).join('');
 
 /**
  * Sends on the tabs that Chrome's rules turned to the gate. The human's go straight on. The agent's
@@ -62,7 +62,7 @@ export class GateArrivals {
       const index = this.#unasked.findLastIndex((arrival) => arrival.url === url);
       const [arrival] = index === -1 ? [] : this.#unasked.splice(index, 1);
       if (arrival) return arrival.answer;
-      await new Promise((resolve) => setTimeout(resolve, 5));
+      await sleep(5);
     }
     return { step: 'wait' };
   }

@@ -1,4 +1,4 @@
-import { StromError } from '../../protocol/errors.ts';
+import { errorOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import type { HostLink } from '../host-link.ts';
@@ -93,7 +93,7 @@ export function startGuard(
     async turn(tabId) {
       const page = memory.tabs.get(tabId)?.page;
       const refusal = guard.refusalIn(tabId) ?? (page ? undefined : TAKEN_OVER);
-      if (refusal) throw new StromError(refusal.code, refusal.message, refusal.hint);
+      if (refusal) throw errorOf(refusal);
       if (page) await turns.begin(tabId, page);
     },
     refusalIn(tabId) {

@@ -2,6 +2,7 @@ import type { Rulebook } from '../../protocol/guard.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import type { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
 import type { Handlers, Result } from '../../protocol/rpc.ts';
+import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
@@ -59,10 +60,7 @@ export function guardHandlers({
         const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
         if (tab?.id !== undefined) {
           owners.claim(tab.id);
-          await Promise.race([
-            watch.ensure(tab.id),
-            new Promise((resolve) => setTimeout(resolve, ATTACH_PATIENCE_MS)),
-          ]);
+          await Promise.race([watch.ensure(tab.id), sleep(ATTACH_PATIENCE_MS)]);
         }
         await netRules.sync();
         if (tab?.id === undefined) return {};

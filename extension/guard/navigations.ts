@@ -1,4 +1,4 @@
-import { parseAddress } from '../../policy/address.ts';
+import { isLoopback, parseAddress, withoutFragment } from '../../policy/address.ts';
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
 import { imagesClosedAt } from '../../policy/page-request.ts';
 import { failureOf } from '../../protocol/errors.ts';
@@ -62,7 +62,7 @@ export class Navigations {
     if (this.#evictions.has(tabId)) return;
     this.#evictions.set(tabId, refusal);
     this.#core.noteBlocked(tabId, url, refusal.code);
-    await chrome.tabs.update(tabId, { url: url.split('#', 1).join('') });
+    await chrome.tabs.update(tabId, { url: withoutFragment(url) });
   }
 
   async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -139,7 +139,7 @@ export class Navigations {
 
     const address = parseAddress(url);
     // The host also knows which loopback addresses are strom's own.
-    const mayBeOurs = address === undefined || /^(?:127\.|\[|0\.)|localhost$/.test(address.host);
+    const mayBeOurs = address === undefined || isLoopback(address.host);
     const judged = this.#core.rules.judges(address?.host);
     if (!judged && !mayBeOurs && tab.page?.holdMs === undefined) return { kind: 'go' };
     if (judged && paused.isUpload) {

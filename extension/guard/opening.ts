@@ -1,4 +1,5 @@
-import { StromError } from '../../protocol/errors.ts';
+import { errorOf, StromError } from '../../protocol/errors.ts';
+import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { Owners } from './owners.ts';
 import type { ShownPages } from './shown-pages.ts';
@@ -24,7 +25,7 @@ export async function newWatchedTab(owners: Owners, watch: Watch): Promise<numbe
   owners.claim(tabId);
   for (let tries = 0; tries < WATCH_TRIES; tries++) {
     if (await watch.ensure(tabId)) return tabId;
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await sleep(50);
   }
   await chrome.tabs.remove(tabId);
   throw notOpened('the browser does not let strom-guard watch its tab');
@@ -39,7 +40,7 @@ export async function openIn(core: Core, shown: ShownPages, tabId: number, url: 
     shown.onChange.add((changed) => {
       const page = core.memory.tabs.get(tabId)?.page;
       if (changed !== tabId || !page || page === before || page.holdMs !== undefined) return;
-      if (page.notice) reject(new StromError(page.notice.code, page.notice.message, page.notice.hint));
+      if (page.notice) reject(errorOf(page.notice));
       else if (core.rules.atGate(page.url) || page.url === 'about:blank') return;
       else if (page.unreachable) reject(notOpened('the archive gave no page'));
       else resolve(undefined);

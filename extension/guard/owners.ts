@@ -1,4 +1,5 @@
 import { Listeners } from '../listeners.ts';
+import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { Owner } from './guard-api.ts';
 
@@ -154,7 +155,7 @@ export class Owners {
   async #titled({ id, title = '' }: chrome.tabGroups.TabGroup): Promise<void> {
     if (!AGENT_GROUP.test(title) || this.#core.memory.groups.has(id)) return;
     if (title === 'Claude' && (await this.#holdsHumanTabs(id))) {
-      await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+      await sleep(TYPING_MS);
       if (!AGENT_GROUP.test((await chrome.tabGroups.get(id)).title ?? '')) return;
     }
     await this.#claimGroup(id);

@@ -3,6 +3,7 @@ import type { Address } from '../../policy/address.ts';
 import { pictureOf } from '../../policy/picture.ts';
 import type { Picture } from '../../policy/picture.ts';
 import { failureOf } from '../../protocol/errors.ts';
+import { sleep } from '../sleep.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { AgentTab, Page } from './memory.ts';
@@ -92,7 +93,7 @@ export class Turns {
     if (!picture || !page || !this.#core.rules.judges(parseAddress(page.url)?.host)) return undefined;
     const leafing = this.#leafingOf(page);
     if ((isFrame || leafing.seen.size > 0) && !leafing.turn.pictures.has(picture.id)) {
-      await new Promise((resolve) => setTimeout(resolve, INPUT_LAG_MS));
+      await sleep(INPUT_LAG_MS);
     }
 
     if (this.#isTurn(leafing, picture)) {

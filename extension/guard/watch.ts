@@ -1,4 +1,5 @@
 import { Listeners } from '../listeners.ts';
+import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
@@ -114,7 +115,7 @@ export class Watch {
     const { memory, debugging } = this.#core;
     const silent = new Set([...memory.tabs].flatMap(([tabId, tab]) => (tab.attached ? tabId : [])));
     const stop = debugging.on('Fetch.requestPaused', ({ tabId }) => silent.delete(tabId));
-    await new Promise((resolve) => setTimeout(resolve, STUCK_MS));
+    await sleep(STUCK_MS);
     stop();
     for (const tabId of silent) {
       if (!memory.tabs.has(tabId) || (await chrome.tabs.get(tabId)).status !== 'loading') continue;

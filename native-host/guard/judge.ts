@@ -1,4 +1,4 @@
-import { parseAddress } from '../../policy/address.ts';
+import { isLoopback, parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { decide } from '../../policy/decision.ts';
 import type { Request, SiteState } from '../../policy/decision.ts';
@@ -15,7 +15,7 @@ import { standingAt } from './knowledge.ts';
 import type { Scene } from './scene.ts';
 
 export function isBridge(machine: Machine, address: Address): boolean {
-  if (!/^(?:127\.|0\.0\.0\.0$|\[::(?:1|ffff:7f.*)?\]$)|(?:^|\.)localhost$/.test(address.host)) return false;
+  if (!isLoopback(address.host)) return false;
   const port = Number(new URL(address.origin).port);
   return runningHosts(machine).some((host) => host.gatePort === port);
 }

@@ -2,6 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { duration } from '../../policy/words.ts';
+import { failureOfVerdict } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Opening, Passage } from '../../protocol/guard.ts';
 import { cancel, claim, recordRefusal, redeemTicket } from '../store/ledger.ts';
@@ -14,10 +15,6 @@ import type { Scene } from './scene.ts';
 /** A request stays paused this long at most. For a longer wait the tab shows a holding page. */
 const PAUSE_MS = 1500;
 const PATIENCE = 'Do nothing in this tab meanwhile: the page opens by itself.';
-
-export function failureOfVerdict({ code, reason, advice }: Verdict): Failure {
-  return { code, message: reason, hint: advice };
-}
 
 /** Judges, counts and paces the pages that the agent's tabs open. */
 export class PageOpens {

@@ -1,5 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
-import { refusalOf } from '../../protocol/errors.ts';
+import { failureOfVerdict, refusalOf } from '../../protocol/errors.ts';
 import type { Asking } from '../../protocol/guard.ts';
 import type { TAB_METHODS } from '../../protocol/methods.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
@@ -10,7 +10,7 @@ import { sessionOfTab } from '../store/sessions.ts';
 import { admit, awaitSlot } from './admission.ts';
 import { isBridge, judgeStored } from './judge.ts';
 import { isJudged, siteAt } from './knowledge.ts';
-import { failureOfVerdict, PageOpens } from './page-opens.ts';
+import { PageOpens } from './page-opens.ts';
 import type { Scene } from './scene.ts';
 
 /** Answers the extension's questions about the agent's tabs. */

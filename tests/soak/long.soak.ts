@@ -1,12 +1,22 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { soak } from './soak.ts';
 
 const seed = Number(process.env.SOAK_SEED ?? 1);
 const actions = Number(process.env.SOAK_ACTIONS ?? 10_000);
+const say = (line) => process.stdout.write(`${line}\n`);
 
 test(`${actions} random actions with seed ${seed} break no promise`, async () => {
-  const { faults, extent, done } = await soak({ seed, actions });
-  process.stdout.write(`${JSON.stringify({ extent, done }, null, 2)}\n`);
+  const onProgress = (count) => count % 500 === 0 && say(`${count} of ${actions} actions`);
+  const { faults, extent, done, record } = await soak({ seed, actions, onProgress });
+  say(JSON.stringify({ extent, done }, null, 2));
+  if (faults.length > 0) {
+    const file = join(mkdtempSync(join(tmpdir(), 'strom-soak-')), 'record.json');
+    writeFileSync(file, JSON.stringify({ faults, ...record }));
+    say(`Each action and request, with its time, is in ${file}`);
+  }
   expect(faults).toEqual([]);
   expect(Math.min(...Object.values(extent))).toBeGreaterThan(0);
 });

@@ -62,7 +62,7 @@ function mountSites(run, weakened) {
  * fixes what is done, though not how the processes interleave. With `weakened`, the guard is not told
  * the archives' terms.
  */
-export async function soak({ seed, actions, weakened = false, first = [] }) {
+export async function soak({ seed, actions, weakened = false, first = [], onProgress = () => {} }) {
   const clockFolder = mkdtempSync(join(tmpdir(), 'strom-clock-'));
   const clockFile = join(clockFolder, 'offset');
   writeFileSync(clockFile, '0');
@@ -89,13 +89,16 @@ export async function soak({ seed, actions, weakened = false, first = [] }) {
     await beginSession(run);
 
     const done = {};
+    const trace = [];
     const deck = Object.entries(ACTIONS).flatMap(([name, { weight }]) => Array(weight).fill(name));
     for (; run.count < actions; run.count++) {
       const name = first[run.count] ?? run.pick(deck);
       done[name] = (done[name] ?? 0) + 1;
+      trace.push({ time: performance.now(), count: run.count, name });
       await ACTIONS[name].act(run);
       if (run.count < first.length) await Promise.all([...run.jobs.values(), sleep(300)]);
       await sleep(random() * 40);
+      onProgress(run.count + 1);
     }
     await Promise.all(run.jobs.values());
     await computer.ok('media', 'add', '--inbox', '--waiting');
@@ -108,7 +111,12 @@ export async function soak({ seed, actions, weakened = false, first = [] }) {
       media: join(dir, 'media', 'B0001'),
       listed,
     };
-    return { faults: faultsIn(evidence), extent: extentOf(evidence), done };
+    return {
+      faults: faultsIn(evidence),
+      extent: extentOf(evidence),
+      done,
+      record: { trace, log: evidence.log, closures: run.closures },
+    };
   } finally {
     await stage.close();
     rmSync(clockFolder, { recursive: true });
