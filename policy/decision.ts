@@ -37,6 +37,8 @@ export interface SiteState {
   pace: PaceSettings;
   /** Nobody is there to be asked. */
   unattended: boolean;
+  /** The chosen agent is one that can save scans through the browser. It changes only the advice. */
+  savesByBrowser: boolean;
 }
 
 export interface Case extends SiteState {

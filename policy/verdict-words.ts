@@ -33,18 +33,33 @@ function anotherWay({ address }: Case): string {
   );
 }
 
-function askForPermission({ standing, way, permission }: Case): string {
-  if (permission?.way === 'browser') {
+const DOWNLOAD = 'strom media fetch <task> --images <book>:<numbers> --from <address>';
+
+/** Names only a way that this agent could take to the site's images. */
+function askForPermission({ standing, way, permission, savesByBrowser }: Case): string {
+  const byDownloader = waysOnOffer(standing).includes('slow');
+  if (savesByBrowser && permission?.way === 'browser')
     return 'Use the browser: strom media save <task> --image <number> --at <address>';
-  }
-  if (permission?.way === 'slow' && way === 'fetch' && !standing.browserOnly) {
-    return 'Use the downloader: strom media fetch <task> --images <book>:<numbers> --from <address>';
-  }
-  const wanted = way === 'download' && waysOnOffer(standing).includes('slow') ? 'slow' : 'browser';
+  if (byDownloader && permission?.way === 'slow') return `Use the downloader: ${DOWNLOAD}`;
+  if (!byDownloader && !savesByBrowser) return BY_HAND;
+  const wanted = byDownloader && (way === 'download' || !savesByBrowser) ? 'slow' : 'browser';
   return (
     `Ask the human: strom allow archive ${standing.permissionSite} --way ${wanted}; ` +
     `or let them save the images: ${WAIT_FOR_IMAGES}`
   );
+}
+
+function crowdedAdvice({ standing, permission }: Case): string {
+  const paced = `After ${CROWDED_AFTER} requests in a session this site is paced.`;
+  // There the downloader would be refused.
+  if (standing.browserOnly || (standing.tier !== 'allowed' && permission?.way === 'browser')) return paced;
+  return `${paced} For images use the downloader: ${DOWNLOAD}`;
+}
+
+/** `--sites` takes the place of the list, so the advice has to repeat it. */
+function sitesWith({ web, address }: Case): string {
+  const present = web && web.sites !== 'all' ? web.sites.filter((line) => line !== address.host) : [];
+  return present.length > 20 ? `<the present list>,${address.host}` : shellWord([...present, address.host].join(','));
 }
 
 /** A site whose robots.txt gives no answer is most often just down, and then needs no permission. */
@@ -62,10 +77,7 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
   const browserOnlyBy = describeSource(standing.browserOnlyBy ?? standing.decidedBy);
   const later = `Try again in ${duration(ruling.retryInMs ?? 0)}, and do other work meanwhile.`;
   const rule = excerpt(ruling.rule ?? '');
-  const crowded = ruling.crowded
-    ? `After ${CROWDED_AFTER} requests in a session this site is paced. For images use the downloader: ` +
-      'strom media fetch <task> --images <book>:<numbers> --from <address>'
-    : '';
+  const crowded = ruling.crowded ? crowdedAdvice(judged) : '';
 
   const closedForNow = standing.browserOnlyBy?.kind === 'robots-unreadable';
   if (closedForNow && (ruling.code === 'browser-only' || ruling.code === 'needs-permission'))
@@ -83,12 +95,12 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
     case 'not-on-allow-list':
       return [
         `${address.host} is not on this research's list of sites.`,
-        `Ask the human to add it: strom web config --sites <the present list>,${address.host}`,
+        `Ask the human to add it: strom web config --sites ${sitesWith(judged)}`,
       ];
     case 'private-address':
       return [
         `${address.host} is not a public address.`,
-        `Ask the human to list it by name: strom web config --sites ${address.host}`,
+        `Ask the human to list it by name: strom web config --sites ${sitesWith(judged)}`,
       ];
     case 'robots-file':
       return [`${name} forbids automatic access, but its robots.txt may be read.`, ''];

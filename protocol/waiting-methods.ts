@@ -23,7 +23,7 @@ const bookRef = z.object({ research: z.string(), recordset: z.string() });
 const waitingTask = waitRef.extend({
   researchName: z.string(),
   what: z.string(),
-  kind: z.enum(['images', 'web', 'letter', 'family', 'check']),
+  kind: z.enum(['images', 'web', 'letter', 'family', 'check', 'decision']),
   on: z.string().nullable(),
   /** The page to open. */
   url: z.string().nullable(),

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import type { Detail } from '../../policy/detail.ts';
-import { shellWord } from '../../policy/words.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { Scene } from '../guard/scene.ts';
 import { fileImage } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
+import { withBlanksFilled } from '../research/blanks.ts';
+import type { Sought } from '../research/blanks.ts';
 import { getBook } from '../research/books.ts';
 import type { Book } from '../research/books.ts';
 import { formatId, parseId } from '../research/ids.ts';
@@ -47,16 +48,11 @@ function bookFor(research: Research, task: number, typed: string | undefined): B
   throw usageError(`${formatId('T', task)} does not say which book the image belongs to.`, hint);
 }
 
-/** The browser knows no ids, so its hints leave blanks. With them filled, the next command can be run as it is. */
-function asSaveRefusal(error: unknown, blanks: Record<string, string>): unknown {
+function asSaveRefusal(error: unknown, sought: Sought): unknown {
   if (error instanceof Refusal && error.code === 'duplicate')
     return refuse.sameImage(String(error.values.other));
   if (!(error instanceof StromError)) return error;
-  const hint = error.hint.replace(
-    /<(task|book|number)>|(?<=--check )<(address)>/g,
-    (blank) => blanks[blank] ?? blank,
-  );
-  return new StromError(error.code, error.message, hint);
+  return new StromError(error.code, error.message, withBlanksFilled(error.hint, sought));
 }
 
 /** Saves one image of a task's book from the agent's browser. Nothing changes until the browser has begun. */
@@ -114,13 +110,7 @@ export async function saveForTask(
       woken: woken.map((id) => formatId('T', id)),
     };
   }).catch((error: unknown) => {
-    const [id, address] = [formatId('T', task), shellWord(wholeAddress(wish.address))];
-    throw asSaveRefusal(error, {
-      '<task>': id,
-      '<book>': recordset,
-      '<number>': number,
-      '<address>': address,
-    });
+    throw asSaveRefusal(error, { task, book: book.id, numbers: [number], address: wholeAddress(wish.address) });
   });
 }
 

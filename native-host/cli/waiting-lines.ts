@@ -4,7 +4,7 @@ import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import type { WaitingGroup, WaitingList, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { answerCommand, problemText, stateText } from '../../protocol/waiting-words.ts';
-import { adviceText } from '../doctor/browser-advice.ts';
+import { adviceText, CLAUDE_IN_CHROME_PAGE } from '../doctor/browser-advice.ts';
 
 export function taskLines(task: WaitingTask, language: Language): string[] {
   const t = translator(catalogue, language);
@@ -24,6 +24,15 @@ export function taskLines(task: WaitingTask, language: Language): string[] {
   return lines.filter((line) => typeof line === 'string');
 }
 
+function adviceLines(advice: NonNullable<WaitingGroup['advice']>, language: Language): string[] {
+  const t = translator(catalogue, language);
+  return [
+    adviceText(advice, language),
+    ...(advice.state === 'extension-missing' ? [`${t('getExtension')}: ${CLAUDE_IN_CHROME_PAGE}`] : []),
+    ...(advice.state === 'other-agent' ? ['strom agents use claude'] : []),
+  ];
+}
+
 function groupLines(group: WaitingGroup, named: boolean, language: Language): string[] {
   const t = translator(catalogue, language);
   const heading = [
@@ -34,7 +43,7 @@ function groupLines(group: WaitingGroup, named: boolean, language: Language): st
   return [
     '',
     heading.filter(Boolean).join(' · '),
-    ...(group.advice ? [`  ${adviceText(group.advice, language)}`] : []),
+    ...(group.advice ? adviceLines(group.advice, language).map((line) => `  ${line}`) : []),
     ...group.permissionFor.map(
       (host) => `  ${t('permission')} strom allow archive ${host} --way ${group.advice ? 'browser' : 'slow'}`,
     ),

@@ -15,19 +15,20 @@ function setting(file: string, key: string): unknown {
   }
 }
 
+/** Of Claude Code's settings files, the one whose word on a key holds in this folder. */
+export function fileThatSets(system: System, folder: string, key: string): string | undefined {
+  const { managed, settings } = claudeFiles(system);
+  const ofFolder = ['settings.local.json', 'settings.json'].map((name) => join(folder, '.claude', name));
+  return [managed, ...ofFolder, settings].find((file) => setting(file, key) !== undefined);
+}
+
 /** The setting that keeps Claude Code from running our hook in this folder, if there is one. */
 export function hooksSwitchedOff(system: System, folder: string): { file: string; key: string } | undefined {
-  const { managed, settings } = claudeFiles(system);
+  const { managed } = claudeFiles(system);
   if (setting(managed, 'allowManagedHooksOnly') === true)
     return { file: managed, key: 'allowManagedHooksOnly' };
   const key = 'disableAllHooks';
-  const strongestFirst = [
-    managed,
-    join(folder, '.claude', 'settings.local.json'),
-    join(folder, '.claude', 'settings.json'),
-    settings,
-  ];
-  const file = strongestFirst.find((each) => setting(each, key) !== undefined);
+  const file = fileThatSets(system, folder, key);
   return file !== undefined && setting(file, key) === true ? { file, key } : undefined;
 }
 

@@ -6,6 +6,7 @@ import { standingAt } from '../guard/knowledge.ts';
 import { fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal as NotTaken } from '../intake/refusal.ts';
+import { withBlanksFilled } from '../research/blanks.ts';
 import { addressesOf } from '../research/books.ts';
 import { formatId } from '../research/ids.ts';
 import { heldImage, heldNumbers } from '../research/images.ts';
@@ -141,6 +142,7 @@ export async function downloadImages(errand: Errand, order: Order, from: string)
   if (missing.length > 0) {
     const hint = 'Check the addresses and run it again; images that are in are not asked for twice.';
     failure ??= { code: 'incomplete', message: `Still missing: ${formatNumbers(missing)}.`, hint };
+    failure.hint = withBlanksFilled(failure.hint, { ...order, book: order.book.id, numbers: missing });
   }
   return { ...filing, missing, failure };
 }

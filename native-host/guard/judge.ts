@@ -10,6 +10,7 @@ import type { Machine } from '../store/machine.ts';
 import { paceSettingsOf, permissionOf } from '../store/permissions.ts';
 import { restUntil } from '../store/rests.ts';
 import { robotsAreDue } from '../store/robots-copies.ts';
+import { readSetting } from '../store/settings.ts';
 import { remember } from '../store/tier-notes.ts';
 import { standingAt } from './knowledge.ts';
 import type { Scene } from './scene.ts';
@@ -32,6 +33,7 @@ export function siteStateOf(scene: Scene, address: Address): SiteState {
     tally: tallyOf(machine, standing.site, scene.session),
     pace: paceSettingsOf(machine, standing.site),
     unattended: scene.canAsk !== true,
+    savesByBrowser: readSetting(machine, 'agent.kind') === 'claude',
   };
 }
 

@@ -7,6 +7,7 @@ const SOUGHT = {
   letter: 'a letter',
   family: 'the family',
   check: 'the human to check a page',
+  decision: "the human's decision",
 };
 
 /** What a task waits for, in a few words. */

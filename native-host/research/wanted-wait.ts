@@ -4,7 +4,7 @@ import { listBooks } from './books.ts';
 import { parseId } from './ids.ts';
 import { optionalText, typedAddress, typedImages, wholeAddress } from './input.ts';
 import type { Research } from './research.ts';
-import { onlyBookOf } from './tasks.ts';
+import { booksOfTask, onlyBookOf } from './tasks.ts';
 import type { NewWait } from './waits.ts';
 
 export interface TypedWait {
@@ -15,9 +15,12 @@ export interface TypedWait {
   url?: string | undefined;
 }
 
-/** The one book that a text names by its whole id. */
-function bookNamedIn(research: Research, text: string): number | undefined {
-  const named = new Set(text.match(/\bB\d{4,9}\b/g)?.map((id) => parseId('B', id)));
+/** The one book that a text names. `B12` may be a call number, so a short id counts only for the task's books. */
+function bookNamedIn(research: Research, task: number, text: string): number | undefined {
+  const idsLike = (pattern: RegExp): number[] => text.match(pattern)?.map((id) => parseId('B', id)) ?? [];
+  const own = booksOfTask(research, task);
+  const short = idsLike(/\bB\d{1,3}\b/gi).filter((id) => own.includes(id));
+  const named = new Set([...idsLike(/\bB\d{4,9}\b/g), ...short]);
   const books = named.size === 0 ? [] : listBooks(research).filter((book) => named.has(book.id));
   return books.length === 1 ? books[0]?.id : undefined;
 }
@@ -58,7 +61,7 @@ export function wantedWait(
   }
   const onWeb = kind === 'web';
   const book =
-    named?.book ?? bookNamedIn(research, about ?? '') ?? (onWeb ? onlyBookOf(research, task) : undefined);
+    named?.book ?? bookNamedIn(research, task, about ?? '') ?? (onWeb ? onlyBookOf(research, task) : undefined);
   return {
     kind,
     book: book ?? null,

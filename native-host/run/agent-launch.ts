@@ -40,11 +40,11 @@ export function refuseAgents(env: Environment): void {
   );
 }
 
-function hookArgs({ system, places }: Installation): string[] {
+function hookSettings({ system, places }: Installation): object {
   const part = claudeHookPart(system, places);
   const state = new SettingsFile(part.file).isStrictJson ? part.state() : 'missing';
-  if (state === 'installed') return [];
-  if (state === 'missing') return [`--settings=${JSON.stringify({ hooks: claudeHooks(system, places) })}`];
+  if (state === 'installed') return {};
+  if (state === 'missing') return { hooks: claudeHooks(system, places) };
   // Ours beside the changed one would judge and count every request twice.
   throw new StromError(
     'hook-outdated',
@@ -54,7 +54,7 @@ function hookArgs({ system, places }: Installation): string[] {
 }
 
 /** Claude Code with the hook and the MCP server, whether or not the user's settings have them. */
-export function guardedClaude(installation: Installation, folder: string): Client {
+export function guardedClaude(installation: Installation, folder: string, more: object = {}): Client {
   const { system, places } = installation;
   const client = findClaude(system);
   if (!client) throw new StromError('no-agent', 'Claude Code is not installed.', `See ${CLAUDE_CODE_PAGE}`);
@@ -65,9 +65,10 @@ export function guardedClaude(installation: Installation, folder: string): Clien
   }
   if (launcherFailure(installation) !== undefined) installation.placeLaunchers();
   const servers = JSON.stringify({ mcpServers: { [MCP_SERVER]: mcpEntry(system, places) } });
+  const settings = JSON.stringify({ ...more, ...hookSettings(installation) });
   return {
     program: client.program,
-    args: [...client.args, ...hookArgs(installation), `--mcp-config=${servers}`],
+    args: [...client.args, `--settings=${settings}`, `--mcp-config=${servers}`],
   };
 }
 

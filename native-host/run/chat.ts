@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { StromError } from '../../protocol/errors.ts';
+import { fileThatSets } from '../doctor/hook-ignored.ts';
 import type { Scene } from '../guard/scene.ts';
 import type { Research } from '../research/research.ts';
 import { codexHookPart } from '../setup/agent-parts.ts';
@@ -9,6 +10,9 @@ import type { Installation } from '../setup/installation.ts';
 import { readSetting } from '../store/settings.ts';
 import { guardedClaude, sessionEnvironment, toolArgs } from './agent-launch.ts';
 import { chromeOfResearch } from './plan.ts';
+
+/** The session's PATH begins with our launchers, so this line reads the same to every shell. */
+const STATUS_LINE = { statusLine: { type: 'command', command: 'strom-guard waiting --count' } };
 
 function guardedCodex({ system, places }: Installation): Client {
   const client = findClient(system, 'codex', '@openai/codex');
@@ -29,7 +33,8 @@ function guardedCodex({ system, places }: Installation): Client {
 function clientFor(installation: Installation, scene: Scene, research: Research): Client {
   switch (readSetting(scene.machine, 'agent.kind')) {
     case 'claude': {
-      const { program, args } = guardedClaude(installation, research.dir);
+      const hasOwnLine = fileThatSets(installation.system, research.dir, 'statusLine') !== undefined;
+      const { program, args } = guardedClaude(installation, research.dir, hasOwnLine ? {} : STATUS_LINE);
       return { program, args: [...args, ...toolArgs(chromeOfResearch(scene, research), false)] };
     }
     case 'codex':

@@ -63,18 +63,15 @@ function whyOpen(end: SessionEnd, stop: AbortSignal): NonNullable<Attempt['stopp
 export async function workNight(order: NightOrder): Promise<Night> {
   const { research, stop } = order;
   const night: Night = { ending: 'no-tasks', attempts: new Map(), imagesTaken: 0 };
-  const newestAtDusk = listTasks(research).at(-1)?.id ?? 0;
   const worked = new Set<number>();
   let browserFailure: BrowserFailure | undefined;
 
   const isWithinLimit = (task: Task): boolean => worked.size < order.maxTasks || worked.has(task.id);
   const isDue = (task: Task): boolean => {
     const attempt = night.attempts.get(task.id);
-    // A request that the agent records during the run is meant for the human.
-    const forHuman = task.type === 'request' && task.id > newestAtDusk;
     const spent =
       attempt !== undefined && (attempt.stopped !== undefined || attempt.sessions >= SESSIONS_A_TASK);
-    return (order.only ?? task.id) === task.id && !forHuman && !spent;
+    return (order.only ?? task.id) === task.id && !spent;
   };
 
   async function take(task: Task): Promise<void> {

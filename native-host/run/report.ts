@@ -20,7 +20,6 @@ export interface Report {
   /** The searches that found nothing, or could not tell. */
   searched: SearchJson[];
   stopped: { id: string; what: string; code: string; reason: string }[];
-  /** Waiting tasks, and requests that the agent recorded for the human. */
   waiting: TaskJson[];
   /** Open tasks that the run did not come to. */
   open: string[];
@@ -32,10 +31,6 @@ export function reportOf(research: Research, night: Night, started: string): Rep
     .filter(({ time }) => time >= started)
     .map(searchJson);
   const isFind = ({ result }: SearchJson): boolean => result === 'found' || result === 'partial';
-  const forHuman = tasks.filter(
-    ({ state, type, created }) =>
-      state === 'waiting' || (state === 'open' && type === 'request' && created > started),
-  );
   const stopped = tasks.flatMap(({ id, what }) => {
     const why = night.attempts.get(id)?.stopped;
     return why ? [{ id: formatId('T', id), what, ...why }] : [];
@@ -51,10 +46,10 @@ export function reportOf(research: Research, night: Night, started: string): Rep
     found: searches.filter(isFind),
     searched: searches.filter((search) => !isFind(search)),
     stopped,
-    waiting: forHuman.map((task) => taskJson(research, task)),
+    waiting: tasks.filter(({ state }) => state === 'waiting').map((task) => taskJson(research, task)),
     open: tasks
       .filter(
-        (task) => task.state === 'open' && !forHuman.includes(task) && !night.attempts.get(task.id)?.stopped,
+        (task) => task.state === 'open' && !night.attempts.get(task.id)?.stopped,
       )
       .map(({ id }) => formatId('T', id)),
   };

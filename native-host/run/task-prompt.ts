@@ -9,7 +9,8 @@ const BY_TYPE = {
   ],
   story: () => ['Write it from what the research holds, into a file in notes/.'],
   request: (id: string) => [
-    'Draft it in a file in notes/. You send nothing, and you decide nothing for the human.',
+    'If the human has answered it, note the answer on the tasks that it concerns, and finish it.',
+    'Otherwise draft it in a file in notes/. You send nothing, and you decide nothing for the human.',
     `Then hand it over: strom task wait ${id} --kind letter|family --on "<what they should do>"`,
   ],
 };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
-import { scratchComputer } from '../rig/computer.ts';
+import { scratchComputer, start } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 import { untilItSays } from '../rig/until-it-says.ts';
@@ -76,7 +76,7 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
       stopped: [{ id: 'T0003', code: 'unfinished', reason: expect.stringContaining('no parish') }],
       waiting: [
         { id: 'T0001', wait: { missing: ['12', '13'] } },
-        { id: 'T0004', type: 'request' },
+        { id: 'T0004', type: 'request', wait: { kind: 'decision' } },
       ],
       open: [],
     });
@@ -92,6 +92,9 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
       ]),
     );
     expect(first.prompt).toContain('digi.archives.cz: scans are saved by hand');
+
+    expect((await computer.run(['waiting'])).stdout).toMatch(/Decide on mza.cz\s+Waits for your decision/);
+    expect((await computer.ok('task', 'add', 'Write to the parish', '--type', 'request')).state).toBe('open');
   });
 
   test('with --stay takes a task up again in the same run, once its images are in', async () => {
@@ -219,6 +222,25 @@ describe.skipIf(process.platform === 'win32')('strom chat', () => {
       undefined,
       true,
       research.dir,
+    ]);
+  });
+
+  test('shows in the status line how many tasks wait, unless the user has a line of their own', async () => {
+    addTaskAt('https://digi.archives.cz');
+    await computer.ok('task', 'wait', 'T1', '--images', 'B1:12');
+    await computer.terminal(['chat'], { env: { LANG: 'de_DE.UTF-8' } });
+    put(join(computer.env.HOME, '.claude/settings.json'), '{ "statusLine": { "command": "date" } }');
+    await computer.terminal(['chat']);
+
+    const [ours, theirs] = claude.sessions().map(({ args, env }) => ({
+      env,
+      ...JSON.parse(args.find((arg) => arg.startsWith('--settings=')).replace('--settings=', '')),
+    }));
+    const lineIn = (cwd) => start('sh', ['-c', ours.statusLine.command], { env: ours.env, cwd });
+    for (const cwd of [research.dir, computer.dir]) expect((await lineIn(cwd)).stdout).toBe('Wartet: 1\n');
+    expect([ours, theirs].map((session) => Object.keys(session))).toEqual([
+      ['env', 'statusLine', 'hooks'],
+      ['env', 'hooks'],
     ]);
   });
 

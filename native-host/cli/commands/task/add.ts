@@ -1,6 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
 import { parseId } from '../../../research/ids.ts';
 import { typedText } from '../../../research/input.ts';
+import { addQuestion } from '../../../research/questions.ts';
+import { waitLines } from '../../../research/task-lines.ts';
 import { taskJson } from '../../../research/task-view.ts';
 import { addTask, TASK_TYPES } from '../../../research/tasks.ts';
 import { commaList } from '../../../store/settings.ts';
@@ -21,7 +23,11 @@ export default ((command, run) =>
       run((context) => {
         const research = context.research();
         const books = where.map((id) => parseId('B', id));
-        const json = taskJson(research, addTask(research, typedText(what, 'task'), type, books));
-        return { json, lines: [`${json.id} ${json.what}`] };
+        const text = typedText(what, 'task');
+        // In a run, a request is how the agent puts a question to the human, who is not there.
+        const asksHuman = type === 'request' && Boolean(context.env.STROM_TASK);
+        const task = asksHuman ? addQuestion(research, text, books) : addTask(research, text, type, books);
+        const json = taskJson(research, task);
+        return { json, lines: [`${json.id} ${json.what}`, ...(json.wait ? waitLines(json.wait) : [])] };
       }),
     )) satisfies Define;
