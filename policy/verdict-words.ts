@@ -59,7 +59,9 @@ function crowdedAdvice({ standing, permission }: Case): string {
 /** `--sites` takes the place of the list, so the advice has to repeat it. */
 function sitesWith({ web, address }: Case): string {
   const present = web && web.sites !== 'all' ? web.sites.filter((line) => line !== address.host) : [];
-  return present.length > 20 ? `<the present list>,${address.host}` : shellWord([...present, address.host].join(','));
+  return present.length > 20
+    ? `<the present list>,${address.host}`
+    : shellWord([...present, address.host].join(','));
 }
 
 /** A site whose robots.txt gives no answer is most often just down, and then needs no permission. */

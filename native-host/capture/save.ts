@@ -110,7 +110,12 @@ export async function saveForTask(
       woken: woken.map((id) => formatId('T', id)),
     };
   }).catch((error: unknown) => {
-    throw asSaveRefusal(error, { task, book: book.id, numbers: [number], address: wholeAddress(wish.address) });
+    throw asSaveRefusal(error, {
+      task,
+      book: book.id,
+      numbers: [number],
+      address: wholeAddress(wish.address),
+    });
   });
 }
 

@@ -61,7 +61,9 @@ export function wantedWait(
   }
   const onWeb = kind === 'web';
   const book =
-    named?.book ?? bookNamedIn(research, task, about ?? '') ?? (onWeb ? onlyBookOf(research, task) : undefined);
+    named?.book ??
+    bookNamedIn(research, task, about ?? '') ??
+    (onWeb ? onlyBookOf(research, task) : undefined);
   return {
     kind,
     book: book ?? null,

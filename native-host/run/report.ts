@@ -48,9 +48,7 @@ export function reportOf(research: Research, night: Night, started: string): Rep
     stopped,
     waiting: tasks.filter(({ state }) => state === 'waiting').map((task) => taskJson(research, task)),
     open: tasks
-      .filter(
-        (task) => task.state === 'open' && !night.attempts.get(task.id)?.stopped,
-      )
+      .filter((task) => task.state === 'open' && !night.attempts.get(task.id)?.stopped)
       .map(({ id }) => formatId('T', id)),
   };
 }

@@ -47,6 +47,9 @@ test('the command that adds a site to the list keeps those on it', () => {
 test('blanks are filled with what was sought, but a limit is not taken for an image', () => {
   const sought = { task: 1, book: 2, numbers: ['9a', '40', '41'] };
   expect(
-    withBlanksFilled('wait <task> --images <book>:<numbers>; --image <number>; --per-session <number>', sought),
+    withBlanksFilled(
+      'wait <task> --images <book>:<numbers>; --image <number>; --per-session <number>',
+      sought,
+    ),
   ).toBe('wait T0001 --images B0002:9a,40-41; --image 9a; --per-session <number>');
 });
