@@ -12,6 +12,8 @@ import type { PageRequest } from './requests.ts';
 import type { WatchedTab } from './watched-tab.ts';
 
 const LOOK_EVERY_MS = 40;
+/** Learning whether the tab is painted costs the browser three calls and a frame. */
+const PAINT_EVERY_MS = 250;
 const REPORT_EVERY_MS = 1000;
 /** A glance at another tab calls for nothing. */
 const CALL_AFTER_MS = 2000;
@@ -27,6 +29,7 @@ export class Sitting {
   readonly #judged = new Set<string>();
   #progress: Progress = { stage: 'waiting', done: 0, total: 0 };
   #reportedAt = 0;
+  #paintedAt = 0;
   #called = false;
 
   constructor(parts: WorkerParts, tab: WatchedTab, order: BookOrder, began: number) {
@@ -74,15 +77,17 @@ export class Sitting {
     await this.#report((this.#progress = { stage, done, total }));
   }
 
-  /** Returns once the tab is painted, if the guard has nothing against it. */
+  /** Returns once the tab is painted. */
   async look(): Promise<void> {
     await this.patience.untilPainted();
+    this.#paintedAt = performance.now();
     await this.#report(this.#progress);
   }
 
+  /** One step of waiting. Whatever asks the archive for something must `look` first. */
   async pause(ms = LOOK_EVERY_MS): Promise<void> {
     await sleep(ms);
-    await this.look();
+    if (this.tab.gone || performance.now() - this.#paintedAt >= PAINT_EVERY_MS) await this.look();
   }
 
   /** Throws what the guard has against the tab, unless the tab only waits for its slot. */

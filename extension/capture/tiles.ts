@@ -3,6 +3,7 @@ import type { PlanRefusal, TilePlan } from '../../policy/detail.ts';
 import type { CaptureOrder, Tiling } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import { sleep } from '../sleep.ts';
 import { failureOf, pictureOf } from './answers.ts';
 import { isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
@@ -58,7 +59,8 @@ async function awaitTile(job: TileJob, url: string, load: () => Promise<unknown>
       continue;
     }
     await sitting.judge([url]);
-    await sitting.pause(pace.waitAt(performance.now()));
+    await sleep(pace.waitAt(performance.now()));
+    await sitting.look();
     if (outcomeOf(sitting, url)) continue;
     job.stillShown();
     sitting.heedGuard();

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { paceSettingsOf, permissionOf } from '../../native-host/store/permissions.ts';
 import { readSetting } from '../../native-host/store/settings.ts';
 import { GOOD_KEY, serveSearchServices } from '../practice/search-services.ts';
+import { allFindings } from '../rig/axe.ts';
 import { openPage } from '../rig/pages.ts';
 import { startStage } from '../rig/stage.ts';
 import { until } from '../rig/until.ts';
@@ -41,18 +41,6 @@ async function choose(selector, value) {
 async function save(within, outcome = '.saved') {
   await page.click(`${within} [type=submit]`);
   await page.waitFor(`${within} ${outcome}`);
-}
-/** What axe-core finds in the page as it stands, light and dark. */
-async function findings() {
-  await page.evaluate(`${axe.source}; 0`);
-  const found = [];
-  for (const value of ['dark', 'light']) {
-    await page.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] });
-    const options = { resultTypes: ['violations'], ...(value === 'dark' && { runOnly: ['color-contrast'] }) };
-    const { violations } = await page.evaluate((given) => globalThis.axe.run(given), options);
-    found.push(...violations.map(({ id, nodes }) => `${value}: ${id} at ${nodes[0].target}`));
-  }
-  return found;
 }
 const web = () => stage.computer.ok('web', 'config');
 
@@ -99,7 +87,7 @@ test('each bad line of the list is named, and a good list holds for the agent at
   await page.push('Add a connection');
   await save('#web', '.mistakes');
   expect((await web()).sites).toBe('all');
-  expect(await findings()).toEqual([]);
+  expect(await allFindings(page)).toEqual([]);
 
   await type('[name=list]', 'Blog.example\n*.example.org\n');
   await save('#web', '[role=alert]');

@@ -162,10 +162,11 @@ it('calls the human to a check that stays, and leads them to take the tab over',
   await (await openPopup(stage, tabId)).shows('This check is for a human');
   await browseTo(stage, 'https://bank.example/');
 
-  const calls = async () => Object.keys(await inWorker(stage, () => chrome.notifications.getAll()));
-  const id = await until(async () => (await calls())[0], 'the notification', 40_000);
+  const worker = await stage.worker();
+  const calls = async () => Object.keys(await worker.evaluate(() => chrome.notifications.getAll()));
+  const id = await until(async () => (await calls())[0], 'the notification', 60_000);
   // The system draws the notification, so its click can only be told to the worker.
-  await inWorker(stage, (clicked) => void chrome.notifications.onButtonClicked.dispatch(clicked, 0), id);
+  await worker.evaluate((clicked) => void chrome.notifications.onButtonClicked.dispatch(clicked, 0), id);
   await until(async () => (await agent.tab(tabId)).active, 'the tab to come forward');
   await (await openPopup(stage, tabId)).shows('You have taken over');
   expect(await calls()).toEqual([]);

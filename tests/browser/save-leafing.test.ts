@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { sendPage } from '../practice/archive.ts';
 import { scanPath } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
@@ -8,6 +8,7 @@ import { until } from '../rig/until.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
+afterEach(() => stage.closeTabs());
 afterAll(() => stage?.close());
 
 const SMALL = '?size=1001x703';

@@ -14,8 +14,6 @@ describe.concurrent('the 30 s', () => {
   beforeAll(async () => void stages.push(...(await Promise.all([1, 2, 3, 4].map(() => startSaving())))));
   afterAll(() => Promise.all(stages.map((stage) => stage.close())));
 
-  const bringForward = (stage, tab) => stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
-
   test('a tab behind another saves nothing; the human is told, and the tab is left where it is', async () => {
     const stage = stages[0];
     const book = await stage.newBook();
@@ -73,7 +71,7 @@ describe.concurrent('the 30 s', () => {
     const { id, windowId } = await until(() => stage.tabAt(book.host), 'the tab', 40_000);
     await stage.agent.run((window) => chrome.tabs.create({ windowId: window, url: 'about:blank' }), windowId);
     await sleep(15_000);
-    await bringForward(stage, id);
+    await stage.bringForward(id);
     await sleep(18_000);
     release();
     await expectWhole(await saving, wholeScan(book.image));

@@ -1,8 +1,8 @@
 import sharp from 'sharp';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { sendPage } from '../practice/archive.ts';
-import { scanPath, sendJpeg } from '../practice/scan-server.ts';
+import { deepZoomTile, scanPath, sendJpeg } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
 import { archivePage, tiledScan, wholeScan } from '../practice/viewers.ts';
 import { expectRefused, expectStitched, expectWhole, startSaving } from '../rig/saving.ts';
@@ -10,6 +10,8 @@ import { sleep, until } from '../rig/until.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
+// The last test leaves no browser.
+afterEach(() => stage.closeTabs().catch(() => {}));
 afterAll(() => stage?.close());
 
 const LOGIN = '<h1>Log in</h1><form><input name="user"><input type="password"></form>';
@@ -17,13 +19,19 @@ const BOT_CHECK = '<title>Just a moment...</title><form id="challenge-form">Chec
 const FULL_LEVEL = /_files\/11\//;
 const showing = (src) => archivePage(`<img src="${src}" width="600" height="420">`);
 
-/** Starts a save of twelve tiles from a tab of the agent's, and returns once it has asked for two. */
+/** Starts a save of twelve tiles from a tab of the agent's. The archive holds the third back until `release`. */
 async function midway(book) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  stage.archive.route(book.host, /_files\/11\/2_0/, async (request, response) => {
+    await released;
+    sendJpeg(response, await deepZoomTile(tiledScan(book.image), 512, 11, 2, 0));
+  });
   const at = book.viewer('osd-book');
   const tab = await stage.agent.open(at);
   const saving = book.save(at);
-  await until(() => book.asked(FULL_LEVEL).length >= 2, 'the first tiles');
-  return { tab, at, saving };
+  await until(() => book.asked(FULL_LEVEL).length === 3, 'the first tiles');
+  return { tab, saving, release };
 }
 
 describe('a viewer that pages on saves nothing', () => {
@@ -31,7 +39,6 @@ describe('a viewer that pages on saves nothing', () => {
     const book = await stage.newBook();
     const tab = await stage.agent.open(book.viewer('slider'));
     await stage.agent.click(tab, '#next');
-    await sleep(700);
     expectRefused(await book.save(book.viewer('slider')), book, 'paged-on');
     await expectWhole(await book.save(book.viewer('slider')), wholeScan(book.image));
   });
@@ -229,28 +236,30 @@ test("a browser without the agent's extension is refused, and nothing changes", 
 describe('a save that is disturbed', () => {
   test('a second one is refused and changes nothing, and the first goes on', async () => {
     const [book, other] = [await stage.newBook(), await stage.newBook()];
-    const { tab, saving } = await midway(book);
+    const { tab, saving, release } = await midway(book);
     const cover = await stage.agent.newTab();
+    release();
 
     const second = await other.save(other.viewer('img'));
     expectRefused(second, other, 'save-running', /Another save/);
     expect([second.code, other.state(), other.asked()]).toEqual([7, 'open', []]);
 
     // Behind another tab no tile is asked for, and in front again the save succeeds.
-    const asked = book.tiles().length;
     await sleep(1200);
-    expect(book.tiles()).toHaveLength(asked);
+    expect(book.asked(FULL_LEVEL)).toHaveLength(3);
     await stage.agent.close(cover);
-    await stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
+    await stage.bringForward(tab);
     await expectStitched(await saving, tiledScan(book.image));
   });
 
   test('its command is stopped: no more tiles are asked for', async () => {
-    const book = await stage.newBook();
-    const { saving } = await midway(book);
+    const [book, next] = [await stage.newBook(), await stage.newBook()];
+    const { saving, release } = await midway(book);
     saving.child.kill('SIGKILL');
-    await sleep(4000);
-    expect(book.asked(FULL_LEVEL).length).toBeLessThan(8);
+    await saving;
+    release();
+    await until(async () => (await next.save(next.viewer('img'))).code === 0, 'the next save to be taken');
+    expect(book.asked(FULL_LEVEL)).toHaveLength(3);
     expect(book.filed()).toEqual([]);
   });
 

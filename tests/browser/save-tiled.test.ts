@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { scan } from '../practice/scans.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
 import {
@@ -10,9 +10,11 @@ import {
   startSaving,
   TILE,
 } from '../rig/saving.ts';
+import { until } from '../rig/until.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
+afterEach(() => stage.closeTabs());
 afterAll(() => stage?.close());
 
 /** Six tiles, with an inner seam each way and odd edges, since three a second are slow. */
@@ -58,8 +60,8 @@ describe('a tiled scan is stitched mark by mark, each tile asked for once', () =
     const book = await stage.newBook();
     await stage.permit('viewer-host.example');
     await expectStitched(
-      await book.save(book.viewer('frame', '?of=osd&in=viewer-host.example')),
-      tiledScan(book.image),
+      await book.save(book.viewer('frame', `?of=osd&in=viewer-host.example&${SMALL}`)),
+      small(book.image),
     );
   });
 });
@@ -67,12 +69,18 @@ describe('a tiled scan is stitched mark by mark, each tile asked for once', () =
 describe('detail', () => {
   const WIDE = '?size=6100x1300&tile=1024';
   const wide = (image) => scan(image, 6100, 1300);
+  const loaded = (tab) =>
+    until(
+      () => stage.agent.evaluate(tab, 'viewer.world.getItemAt(0).getFullyLoaded()'),
+      'the viewer to load',
+    );
   const viewOf = (tab) => stage.agent.evaluate(tab, 'JSON.stringify(viewer.viewport.getBounds())');
 
   test('shown asks for nothing, and each sharper save supersedes the last, which is kept', async () => {
     const book = await stage.newBook({ detail: 'full' });
     const at = book.viewer('osd-book', WIDE);
     const tab = await stage.agent.open(at);
+    await loaded(tab);
     const shown = await expectStitched(await book.save(at, '--detail', 'shown'), wide(book.image), {
       width: 763,
     });
@@ -93,6 +101,19 @@ describe('detail', () => {
     for (const [at, time] of times.slice(3).entries()) expect(time - times[at]).toBeGreaterThanOrEqual(1000);
     expectEachOnce(book.asked());
     expect(await viewOf(tab)).toBe(view);
+  });
+
+  test('shown saves nothing from a viewer that is zoomed in, and asks for nothing', async () => {
+    const book = await stage.newBook();
+    const at = book.viewer('osd');
+    const tab = await stage.agent.open(at);
+    await loaded(tab);
+    await stage.agent.evaluate(tab, 'void viewer.viewport.zoomTo(8, null, true)');
+    await until(() => book.asked(/_files\/11\//).length > 0, 'the sharpest level');
+    await loaded(tab);
+    const before = book.asked();
+    expectRefused(await book.save(at, '--detail', 'shown'), book, 'partly-shown');
+    expect(book.asked()).toEqual(before);
   });
 
   test('the permission caps it, and a region may cost no more tiles than the permitted whole', async () => {
@@ -123,18 +144,16 @@ describe('detail', () => {
 });
 
 test('a device pixel ratio of 2 changes no pixel', async () => {
-  const sharpScreen = await startSaving({ flags: ['--force-device-scale-factor=2'] });
-  try {
-    const whole = await sharpScreen.newBook();
-    await expectWhole(await whole.save(whole.viewer('canvas')), wholeScan(whole.image));
-    for (const name of ['osd', 'openlayers', 'leaflet']) {
-      const book = await sharpScreen.newBook();
-      await expectStitched(await book.save(book.viewer(name, `?${SMALL}`)), small(book.image));
-      expect(
-        await sharpScreen.agent.evaluate((await sharpScreen.tabAt(book.host)).id, 'devicePixelRatio'),
-      ).toBe(2);
-    }
-  } finally {
-    await sharpScreen.close();
+  const tab = await stage.agent.newTab();
+  const screen = { width: 0, height: 0, deviceScaleFactor: 2, mobile: false };
+  await stage.agent.command(tab, 'Emulation.setDeviceMetricsOverride', screen);
+  for (const name of ['canvas', 'osd', 'openlayers', 'leaflet']) {
+    const book = await stage.newBook();
+    const at = book.viewer(name, name === 'canvas' ? '' : `?${SMALL}`);
+    await stage.agent.open(at, tab);
+    expect(await stage.agent.evaluate(tab, 'devicePixelRatio')).toBe(2);
+    if (name === 'canvas') await expectWhole(await book.save(at), wholeScan(book.image));
+    else await expectStitched(await book.save(at), small(book.image));
+    expect(book.asked(/^\/viewer/), 'the save has used that tab').toHaveLength(1);
   }
 });

@@ -1,15 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { sendPage } from '../practice/archive.ts';
 import { scanPath, sendJpeg } from '../practice/scan-server.ts';
 import { checkMarks } from '../practice/scans.ts';
 import { archivePage, wholeScan } from '../practice/viewers.ts';
+import { AGENT } from '../rig/computer.ts';
+import { mcpClient } from '../rig/mcp-client.ts';
 import { expectEachOnce, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
+afterEach(() => stage.closeTabs());
 afterAll(() => stage?.close());
 
 const scanAt = (image) => `${scanPath(image, 2000, 1400)}.jpg`;
@@ -160,4 +163,22 @@ test('--to writes DIR/N.jpg without a research, and refuses the same bytes under
   expect((await save('41')).json.code).toBe('duplicate');
   expect(readdirSync(dir)).toEqual(['40.jpg']);
   expect(book.filed()).toEqual([]);
+});
+
+test('the MCP tool saves what the viewer shows, and comes back with a preview of that scan', async () => {
+  const book = await stage.newBook();
+  await stage.agent.open(book.viewer('img'));
+  const client = await mcpClient(stage.computer, AGENT);
+
+  const { json, more } = await client.call('save', {
+    task: book.task,
+    image: book.image,
+    at: book.viewer('img'),
+  });
+
+  expect(json).toMatchObject({ width: 2000, woken: [book.task] });
+  expect(book.filed()).toMatchObject([{ number: String(book.image) }]);
+  const preview = await checkMarks(Buffer.from(more[0].data, 'base64'), wholeScan(book.image));
+  expect(preview).toMatchObject({ width: 1200, wrong: [] });
+  expect(preview.marks).toBeGreaterThan(0);
 });

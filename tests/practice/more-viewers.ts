@@ -66,7 +66,7 @@ const WHOLE = {
     <button id="next" onclick="slides.style.marginLeft = '-1200px'">Next</button></nav>`,
 
   frame: ({ query, image }) =>
-    `<iframe src="${query.has('in') ? `//${query.get('in')}` : ''}/viewer/${query.get('of') ?? 'slider'}/${image}" width="700" height="540"></iframe>`,
+    `<iframe src="${query.has('in') ? `//${query.get('in')}` : ''}/viewer/${query.get('of') ?? 'slider'}/${image}?${query}" width="700" height="540"></iframe>`,
 
   'ol-image': ({ base, width, height }) => `<div id="viewer"></div><script src="/lib/ol.js"></script><script>
     const extent = [0, 0, ${width}, ${height}];

@@ -24,6 +24,13 @@ function halved({ width, height }, times, round) {
 export const halvings = ({ width, height }, tile) =>
   Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / tile)));
 
+export function deepZoomTile(page, tile, level, ...cell) {
+  const size = halved(page, halvings(page, 1) - level, Math.ceil);
+  const [left, top] = cell.map((at) => Math.max(0, at * tile - OVERLAP));
+  const [across, down] = cell.map((at) => tile + (at > 0 ? 2 : 1) * OVERLAP);
+  return page.tile(size, left, top, across, down);
+}
+
 /** Serves the generated scans whole and as DeepZoom, IIIF, Zoomify, IIPImage and plain z/x/y tiles. */
 export function mountScanServer(archive) {
   const route = (pattern, handler) =>
@@ -49,14 +56,8 @@ export function mountScanServer(archive) {
       `<Image xmlns="http://schemas.microsoft.com/deepzoom/2008" Format="jpg" Overlap="${OVERLAP}" TileSize="${tile}"><Size Width="${page.width}" Height="${page.height}"/></Image>`,
     ),
   );
-  route(
-    String.raw`${deepZoom}_files/(\d+)/(\d+)_(\d+)\.jpg`,
-    async ({ response, page, tile }, level, ...cell) => {
-      const size = halved(page, halvings(page, 1) - level, Math.ceil);
-      const [left, top] = cell.map((at) => Math.max(0, at * tile - OVERLAP));
-      const [across, down] = cell.map((at) => tile + (at > 0 ? 2 : 1) * OVERLAP);
-      sendJpeg(response, await page.tile(size, left, top, across, down));
-    },
+  route(String.raw`${deepZoom}_files/(\d+)/(\d+)_(\d+)\.jpg`, async ({ response, page, tile }, ...at) =>
+    sendJpeg(response, await deepZoomTile(page, tile, ...at)),
   );
 
   route(String.raw`${SCAN}/iiif/info\.json`, ({ request, response, page: { width, height }, tile }) => {

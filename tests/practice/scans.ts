@@ -19,23 +19,35 @@ function* marksOf({ image, width, height }) {
   }
 }
 
-/** The pixels of a register's page: toned paper, ruled columns, lines of script, and the marks. */
-function paint({ image, width, height, grain = 6 }) {
-  const data = Buffer.allocUnsafe(width * height * 3);
-  let seed = image * 7919 + 1;
-  const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-  for (let y = 0, at = 0; y < height; y++) {
+function randomFrom(seed) {
+  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+/** The paper repeats after this many rows, a number that no tile's size is a multiple of. */
+const PAPER_ROWS = 97;
+
+/** Toned, grainy paper with the shadow of its fold. */
+function paper(width, height, grain, random) {
+  const strip = Buffer.allocUnsafe(width * PAPER_ROWS * 3);
+  for (let at = 0; at < strip.length;) {
     for (let x = 0; x < width; x++) {
       const tone = 218 - 40 / (1 + Math.abs(x - width / 2) / 12) + random() * grain;
-      data[at++] = tone;
-      data[at++] = tone - 12;
-      data[at++] = tone - 40;
+      strip[at++] = tone;
+      strip[at++] = tone - 12;
+      strip[at++] = tone - 40;
     }
   }
+  return Buffer.alloc(width * height * 3, strip);
+}
+
+/** The pixels of a register's page: paper, ruled columns, lines of script, and the marks. */
+function paint({ image, width, height, grain }) {
+  const random = randomFrom(image * 7919 + 1);
+  const data = paper(width, height, grain, random);
   const fill = (left, top, across, down, tone) => {
     const [from, to] = [Math.min(width, left), Math.min(width, left + across)];
     for (let y = top; y < Math.min(height, top + down); y++)
-      data.fill(tone, (y * width + from) * 3, (y * width + to) * 3);
+      for (let at = (y * width + from) * 3; at < (y * width + to) * 3; at++) data[at] = tone;
   };
   for (let column = 1; column < 8; column++) fill(Math.round((column * width) / 8), 0, 2, height, 120);
   for (let line = 64; line < height; line += 64) {
@@ -86,7 +98,7 @@ export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 
       once(`jpeg ${across}`, async () => {
         const size = { width: across, height: Math.round((height * across) / width) };
         return from(await page.pixels(size), size)
-          .jpeg({ quality })
+          .jpeg({ quality, optimiseCoding: false })
           .toBuffer();
       }),
     /** A part of the scan at a size, as a JPEG. What lies outside is left off. */
@@ -94,7 +106,7 @@ export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 
       const part = { width: Math.min(across, size.width - left), height: Math.min(down, size.height - top) };
       return from(await page.pixels(size), size)
         .extract({ left, top, ...part })
-        .jpeg({ quality: 92 })
+        .jpeg({ quality: 92, optimiseCoding: false })
         .toBuffer();
     },
   };

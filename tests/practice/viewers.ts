@@ -78,9 +78,9 @@ export function mountViewers(archive) {
   mountScanServer(archive);
   mountScript(archive, 'osd.js', () => openSeadragon);
 
-  mountViewer(archive, 'img', wholeScan, ({ base, server, pathOf, image }) => {
+  mountViewer(archive, 'img', wholeScan, ({ base, server, image }) => {
     const thumbnails = [1, 2, 3].map(
-      (step) => `<img src="${server}${pathOf(image + step)}-w160.jpg" alt="">`,
+      (step) => `<img src="${server}${scanPath(image + step, 160, 112)}.jpg" alt="">`,
     );
     return `<div id="viewer"><img id="scan" src="${base}.jpg" width="600" alt=""></div><nav>${thumbnails.join(' ')}</nav>`;
   });

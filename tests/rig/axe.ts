@@ -3,13 +3,11 @@ import { SCHEMES, useScheme } from './page-tour.ts';
 
 async function run(options) {
   const { violations } = await globalThis.axe.run({ resultTypes: ['violations'], ...options });
-  return violations
-    .filter(({ impact }) => ['serious', 'critical'].includes(impact))
-    .map(({ id, nodes }) => `${id} at ${nodes[0].target}`);
+  return violations.map(({ id, impact, nodes }) => `${id} (${impact}) at ${nodes[0].target}`);
 }
 
 /** What axe-core holds against the page as it is now, light and dark. */
-export async function seriousFindings(page) {
+export async function allFindings(page) {
   if (!(await page.evaluate('"axe" in globalThis'))) await page.evaluate(`${axe.source}; 0`);
   const findings = [];
   for (const scheme of SCHEMES) {
@@ -18,4 +16,8 @@ export async function seriousFindings(page) {
     findings.push(...(await page.evaluate(run, options)).map((each) => `${scheme}: ${each}`));
   }
   return findings;
+}
+
+export async function seriousFindings(page) {
+  return (await allFindings(page)).filter((finding) => /\((?:serious|critical)\) at/.test(finding));
 }

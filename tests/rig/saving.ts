@@ -6,6 +6,9 @@ import { formatId } from '../../native-host/research/ids.ts';
 import { listImages } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { addTask, getTask } from '../../native-host/research/tasks.ts';
+import { storeRobots } from '../../native-host/store/robots-copies.ts';
+import { parseAddress } from '../../policy/address.ts';
+import { NO_ROBOTS } from '../../policy/robots.ts';
 import { mountAllViewers } from '../practice/more-viewers.ts';
 import { checkMarks } from '../practice/scans.ts';
 import { AGENT } from './computer.ts';
@@ -46,6 +49,8 @@ export async function startSaving({ settings = {}, ...options } = {}) {
     };
     const { id } = storeBook(research, { ...fields, offset, url: origin + (path ?? '/') });
     const task = addTask(research, 'Find the baptism', 'search', [id]).id;
+    // Fetching it would load the HTTP client, which costs a command more than its save.
+    storeRobots(machine, parseAddress(origin), NO_ROBOTS);
     await stage.permit(host, 'browser', detail);
     const book = {
       ...{ host, origin, image, id: formatId('B', id), task: formatId('T', task) },
@@ -84,6 +89,13 @@ export async function startSaving({ settings = {}, ...options } = {}) {
     newBook,
     /** The tab in which a save has opened its address. */
     tabAt: async (host) => (await stage.agent.tabs()).find(({ url }) => url.includes(host)),
+    /** Closes the tabs that a test has opened for the agent. An open viewer draws without end. */
+    closeTabs: () =>
+      stage.agent.run(async () => {
+        const grouped = (await chrome.tabs.query({})).filter(({ groupId }) => groupId !== -1);
+        await chrome.tabs.remove(grouped.map(({ id }) => id));
+      }),
+    bringForward: (tabId) => stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tabId),
     async close() {
       research.db.close();
       await close();
