@@ -11,8 +11,7 @@ export function compareNumbers(one: string, other: string): number {
   return parseInt(one, 10) - parseInt(other, 10) || (one < other ? -1 : one > other ? 1 : 0);
 }
 
-export type Numbers =
-  { numbers: string[] } | { problem: 'not-a-number' | 'reversed' | 'too-many'; part: string };
+type Numbers = { numbers: string[] } | { problem: 'not-a-number' | 'reversed' | 'too-many'; part: string };
 
 /** The numbers and ranges of a list, each range with a plain hyphen. */
 export function rangesIn(text: string): string[] {

@@ -57,12 +57,11 @@ export function webRefusal(
   return isInternalHost(host) && !namesExactly(web, host) ? 'private-address' : undefined;
 }
 
-export const LINE_PROBLEMS = ['scheme', 'path', 'port', 'wildcard', 'not-a-host'] as const;
-export type LineProblem = (typeof LINE_PROBLEMS)[number];
+export type LineProblem = 'scheme' | 'path' | 'port' | 'wildcard' | 'not-a-host';
 
 const MAX_HOST_LENGTH = 253;
 
-export interface AllowList {
+interface AllowList {
   sites: string[];
   problems: { line: number; text: string; problem: LineProblem }[];
 }

@@ -1,6 +1,6 @@
 import catalogue from '../../assets/locales/waiting.json';
 import { translator } from '../../protocol/language.ts';
-import { visitResearches } from '../research/research.ts';
+import { visitResearches } from '../research/visits.ts';
 import type { Research } from '../research/research.ts';
 import { countWaits } from '../research/waits.ts';
 import type { Context } from './context.ts';

@@ -20,7 +20,7 @@ import { packageFile } from '../package-files.ts';
 import { chatWords, openOnDesktop } from '../pages/waiting-desktop.ts';
 import { shownWait, wakeTask } from '../research/answers.ts';
 import { optionalText, typedAddress } from '../research/input.ts';
-import { inResearch } from '../research/research.ts';
+import { inResearch } from '../research/visits.ts';
 import { confirmerOf } from './confirmer.ts';
 import type { Context } from './context.ts';
 import { plainText, print } from './output.ts';

@@ -1,5 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
-import { imageNumber } from '../../policy/image-number.ts';
+import { compareNumbers, imageNumber } from '../../policy/image-number.ts';
 import { excerpt } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 
@@ -88,6 +88,9 @@ export function readAddressList(text: string, wanted: readonly string[]): Map<st
     throw badList(`Line ${unnumbered[0].place} of the list has no number, though others have.`);
   if (unnumbered[0] && lines.length !== wanted.length)
     throw badList(`The list has ${lines.length} addresses without numbers, for ${wanted.length} images.`);
+  // They might follow the order that was typed, or that of the book.
+  if (unnumbered[0] && wanted.join() !== wanted.toSorted(compareNumbers).join())
+    throw badList('The list has no numbers, and the images are not named in rising order.');
 
   const addresses = new Map<string, string>();
   lines.forEach(({ place, url, ...line }, index) => {

@@ -1,11 +1,12 @@
-import { formatNumbers } from '../../policy/image-number.ts';
+import { parseAddress } from '../../policy/address.ts';
+import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
 import { failureOf, StromError } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { siteStateOf } from '../guard/judge.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import { fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
-import { Refusal as NotTaken } from '../intake/refusal.ts';
+import { Refusal } from '../intake/refusal.ts';
 import { withBlanksFilled } from '../research/blanks.ts';
 import { addressesOf } from '../research/books.ts';
 import { formatId } from '../research/ids.ts';
@@ -13,10 +14,11 @@ import { heldImage, heldNumbers } from '../research/images.ts';
 import { typedAddress } from '../research/input.ts';
 import { startWait, waitOf } from '../research/waits.ts';
 import type { Errand } from '../web/errand.ts';
-import { interrupted, Refusal } from '../web/guarded-get.ts';
+import { Denial, interrupted } from '../web/failures.ts';
 import type { Pool } from '../web/http-client.ts';
 import { imageGetter } from './image-getter.ts';
 import type { Kept } from './kept.ts';
+import { checkAmount } from './order.ts';
 import type { Order } from './order.ts';
 import { readSource } from './source.ts';
 
@@ -54,7 +56,7 @@ async function file(
     filing.woken.push(...woken);
   } catch (error) {
     // After a full disk or a locked database the answer is still good, and stays for the next run.
-    if (error instanceof NotTaken) answer.drop();
+    if (error instanceof Refusal) answer.drop();
     throw error;
   }
   answer.drop();
@@ -67,6 +69,9 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
   const source = numbers.every((number) => held.has(number))
     ? undefined
     : await readSource(errand, from, book, numbers);
+  // The images may lie elsewhere than the book's record says.
+  const servers = [...(source?.targets.values() ?? [])].flatMap(({ url }) => parseAddress(url) ?? []);
+  checkAmount(research, order, servers);
   const getImage = imageGetter(errand);
   let failures = 0;
   for (const [index, number] of numbers.entries()) {
@@ -80,7 +85,7 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
       await file(errand, order, number, await getImage(target), filing);
       failures = 0;
     } catch (error) {
-      if (!(error instanceof StromError) || error instanceof Refusal || error.code === 'interrupted')
+      if (!(error instanceof StromError) || error instanceof Denial || error.code === 'interrupted')
         throw error;
       filing.refused.push({
         file: `${formatId('B', book.id)}:${number}`,
@@ -88,7 +93,7 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
         reason: `${error.message} ${error.hint}`,
         values: {},
       });
-      if (!(error instanceof NotTaken || OF_ONE_IMAGE.includes(error.code))) throw error;
+      if (!(error instanceof Refusal || OF_ONE_IMAGE.includes(error.code))) throw error;
       if (++failures === FAILURES_IN_A_ROW) break;
     }
   }
@@ -99,12 +104,12 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
 function waitForPermission(
   { scene, research }: Errand,
   { task, book, numbers }: Order,
-  refusal: Refusal,
+  denial: Denial,
 ): Failure {
-  const address = typedAddress(refusal.verdict.url);
+  const address = typedAddress(denial.verdict.url);
   const { standing, permission } = siteStateOf(scene, address);
   const wait = waitOf(research, task);
-  if (permission || (wait && (wait.kind !== 'images' || wait.book !== book.id))) return failureOf(refusal);
+  if (permission || (wait && (wait.kind !== 'images' || wait.book !== book.id))) return failureOf(denial);
 
   const isOfBook = addressesOf(research, book).some(
     (own) => standingAt(scene, own).permissionSite === standing.permissionSite,
@@ -113,14 +118,14 @@ function waitForPermission(
   const wanted = {
     kind: 'images' as const,
     book: book.id,
-    numbers: wait?.numbers ?? numbers,
+    numbers: wait?.numbers ?? numbers.toSorted(compareNumbers),
     about: wait?.about ?? null,
     url,
   };
   if (wait?.url !== url) startWait(research, task, wanted);
   return {
-    code: refusal.code,
-    message: `${refusal.message} ${formatId('T', task)} now waits for it, or for the images.`,
+    code: denial.code,
+    message: `${denial.message} ${formatId('T', task)} now waits for it, or for the images.`,
     hint: `Ask the human: strom allow archive ${standing.permissionSite} --way slow; and go on with other work.`,
   };
 }
@@ -133,7 +138,7 @@ export async function downloadImages(errand: Errand, order: Order, from: string)
   try {
     await getAll({ ...errand, pool }, order, from, filing);
   } catch (error) {
-    const lacksPermission = error instanceof Refusal && error.code === 'needs-permission';
+    const lacksPermission = error instanceof Denial && error.code === 'needs-permission';
     failure = lacksPermission ? waitForPermission(errand, order, error) : failureOf(error);
   }
   await Promise.allSettled([...pool.values()].map((dispatcher) => dispatcher.destroy()));

@@ -1,10 +1,11 @@
 import { imageNumber } from '../../policy/image-number.ts';
 import { StromError } from '../../protocol/errors.ts';
+import { jsonOf } from '../json.ts';
 import { imageInfoOf, serviceAddress, sizeOf } from './iiif-image.ts';
 import { field, idOf, many, textField } from './linked-data.ts';
 import type { Target } from './target.ts';
 
-export interface Canvas {
+interface Canvas {
   labels: string[];
   /** A canvas without an image keeps its place in the book. */
   target: Target | undefined;
@@ -48,12 +49,7 @@ function canvasOf(canvas: unknown, base: string | undefined): Canvas {
 
 /** The canvases of a manifest of Presentation API 2 or 3, in the book's order. */
 export function canvasesOf(text: string, base: string | undefined): Canvas[] {
-  let manifest: unknown;
-  try {
-    manifest = JSON.parse(text);
-  } catch {
-    manifest = undefined;
-  }
+  const manifest = jsonOf(text);
   if (textField(manifest, 'type', '@type')?.endsWith('Collection')) {
     throw new StromError(
       'bad-source',

@@ -1,8 +1,9 @@
 import { StromError } from '../../protocol/errors.ts';
+import { jsonOf } from '../json.ts';
 import { typedAddress } from '../research/input.ts';
 import { decodePage } from '../web/charset.ts';
 import type { Errand } from '../web/errand.ts';
-import { BadStatus } from '../web/guarded-get.ts';
+import { BadStatus } from '../web/failures.ts';
 import { MB } from '../web/receive.ts';
 import { imageAddress, imageInfoOf } from './iiif-image.ts';
 import type { ImageInfo } from './iiif-image.ts';
@@ -21,11 +22,9 @@ const SIZE_REFUSED = [400, 404, 413, 501];
 async function readInfo(errand: Errand, service: string): Promise<ImageInfo> {
   const answer = await download(errand, `${service}/info.json`, JSON_WISH, MB);
   answer.drop();
-  try {
-    return imageInfoOf(JSON.parse(decodePage(answer.bytes)));
-  } catch {
-    throw new StromError('bad-source', `${service}/info.json describes no IIIF image.`, 'Check the address.');
-  }
+  const info = jsonOf(decodePage(answer.bytes));
+  if (info !== undefined) return imageInfoOf(info);
+  throw new StromError('bad-source', `${service}/info.json describes no IIIF image.`, 'Check the address.');
 }
 
 /**

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS } from '../../policy/pace.ts';
 import { isHumanCheckPage } from '../../policy/human-check.ts';
 import type { Errand } from '../web/errand.ts';
-import { guardedGet, humanCheckAt } from '../web/guarded-get.ts';
+import { humanCheckAt } from '../web/failures.ts';
+import { guardedGet } from '../web/guarded-get.ts';
 import type { Wish } from '../web/guarded-get.ts';
-import { receiveFile, unfinishedFileIn } from '../web/receive.ts';
+import { clearOld, receiveFile, unfinishedFileIn } from '../web/receive.ts';
 
 const FOLDER = '.downloading';
 const KEPT_MS = 7 * DAY_MS;
@@ -17,13 +18,6 @@ export interface Kept {
   /** Where the redirects ended. */
   url: string;
   drop(): void;
-}
-
-function clearOld(folder: string): void {
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (Date.now() - changed > KEPT_MS) rmSync(join(folder, name), { force: true });
-  }
 }
 
 /** The answer to an address: the one that an earlier run has left, or a new one on way `download`. */
@@ -37,20 +31,20 @@ export async function download(
   const file = join(folder, createHash('sha256').update(url).digest('hex').slice(0, 32));
   const addressFile = `${file}.address`;
   const drop = (): void => [file, addressFile].forEach((each) => rmSync(each, { force: true }));
-  clearOld(folder);
+  const unfinished = unfinishedFileIn(folder);
+  clearOld(folder, KEPT_MS);
   if (existsSync(file) && existsSync(addressFile))
     return { bytes: readFileSync(file), url: readFileSync(addressFile, 'utf8'), drop };
 
-  const unfinished = unfinishedFileIn(folder);
-  const arrival = await guardedGet(errand, url, { ...wish, way: 'download' });
-  await receiveFile(arrival, unfinished, { mostBytes });
+  const answered = await guardedGet(errand, url, { ...wish, way: 'download' });
+  await receiveFile(answered, unfinished, { mostBytes });
   const bytes = readFileSync(unfinished);
   const start = bytes.toString('latin1', 0, 100_000);
   if (/^(?:\xef\xbb\xbf)?\s*</.test(start) && isHumanCheckPage(start)) {
     rmSync(unfinished);
-    throw humanCheckAt(arrival.address);
+    throw humanCheckAt(answered.address);
   }
-  writeFileSync(addressFile, arrival.address.href);
+  writeFileSync(addressFile, answered.address.href);
   renameSync(unfinished, file);
-  return { bytes, url: arrival.address.href, drop };
+  return { bytes, url: answered.address.href, drop };
 }

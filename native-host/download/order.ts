@@ -1,42 +1,35 @@
+import type { Address } from '../../policy/address.ts';
 import { formatNumbers } from '../../policy/image-number.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
-import { standingAt } from '../guard/knowledge.ts';
+import { checkCount, checkNotWhole, checkSelection } from '../research/book-limits.ts';
 import { addressesOf, getBook } from '../research/books.ts';
 import type { Book } from '../research/books.ts';
 import { formatId, parseId } from '../research/ids.ts';
-import { typedImages } from '../research/input.ts';
+import { imagesInOrder } from '../research/input.ts';
+import type { Research } from '../research/research.ts';
 import { booksOfTask, getUnfinishedTask } from '../research/tasks.ts';
-import { checkSelection, waitOf } from '../research/waits.ts';
-import type { Errand } from '../web/errand.ts';
+import { waitOf } from '../research/waits.ts';
 
 /** The images that a download is for. */
 export interface Order {
   task: number;
   book: Book;
+  /** In the order in which they were typed. */
   numbers: string[];
 }
 
-function checkWholeBook({ scene, research }: Errand, { book, numbers }: Order): void {
-  checkSelection(research, book, numbers);
-  if (book.count === null || numbers.length < Math.max(2, book.count)) return;
-  const closed = addressesOf(research, book).find(
-    (address) => standingAt(scene, address).wholeBook === 'never',
-  );
-  if (closed)
-    throw new StromError(
-      'too-many-images',
-      `${closed.host} gives no whole books.`,
-      'Name only the images that the task needs.',
-    );
+/** Fails if one of the sites does not give so much of a book. */
+export function checkAmount(research: Research, { book, numbers }: Order, sites: readonly Address[]): void {
+  checkSelection(research, book, numbers, sites);
+  checkNotWhole(research, book, numbers, sites);
 }
 
 /** Only images of the task's own book, and where it waits for certain ones, only those. */
-export function orderOf(errand: Errand, typedTask: string, images: string | undefined): Order {
-  const { research } = errand;
+export function orderOf(research: Research, typedTask: string, images: string | undefined): Order {
   const task = getUnfinishedTask(research, parseId('T', typedTask)).id;
   const name = formatId('T', task);
   const wait = waitOf(research, task);
-  const typed = images === undefined ? { book: wait?.book ?? null, numbers: [] } : typedImages(images);
+  const typed = images === undefined ? { book: wait?.book ?? null, numbers: [] } : imagesInOrder(images);
   const awaited = wait?.book === typed.book ? wait.numbers : [];
   const numbers = typed.numbers.length > 0 ? typed.numbers : awaited;
   if (typed.book === null || numbers.length === 0)
@@ -62,6 +55,8 @@ export function orderOf(errand: Errand, typedTask: string, images: string | unde
       `Download those, or first name what it needs: strom task wait ${name} --images ${id}:<numbers>`,
     );
   }
-  checkWholeBook(errand, { task, book, numbers });
-  return { task, book, numbers };
+  const order = { task, book, numbers };
+  checkAmount(research, order, addressesOf(research, book));
+  checkCount(book, numbers);
+  return order;
 }

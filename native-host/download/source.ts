@@ -15,13 +15,13 @@ import { download } from './kept.ts';
 import { targetAt } from './target.ts';
 import type { Target } from './target.ts';
 
-export const MAX_SOURCE_BYTES = 50 * MB;
+const MAX_SOURCE_BYTES = 50 * MB;
 export const JSON_WISH = {
   kind: 'page',
   accept: 'application/ld+json, application/json, */*;q=0.1',
 } as const;
 
-export interface Source {
+interface Source {
   targets: Map<string, Target>;
   /** The run has come to its end, so a manifest need be kept no longer. */
   finish?(): void;

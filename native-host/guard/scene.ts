@@ -2,7 +2,7 @@ import type { Robots } from '../../policy/robots.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
 import type { Environment } from '../store/home.ts';
 import type { Machine } from '../store/machine.ts';
-import type { Network } from '../web/http-client.ts';
+import type { Network } from '../web/network.ts';
 
 /** Who is asking, and from where. */
 export interface Scene {

@@ -1,18 +1,17 @@
 import { realpathSync, statSync } from 'node:fs';
 import { compareNames, numbersFrom, numbersInName } from '../../policy/scan-name.ts';
-import { messageOf, systemCode } from '../../protocol/errors.ts';
-import type { Problem } from '../../protocol/waiting-methods.ts';
 import { getBook } from '../research/books.ts';
 import type { ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
-import { missingNumbers } from '../research/waits.ts';
+import { missingNumbers } from '../research/asked-numbers.ts';
 import { fileArrivals } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { arrivalsOf, assign, numberInOrder, numbersOfLeftover } from './numbering.ts';
 import type { Numbering } from './numbering.ts';
 import { readFiles } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
-import { Refusal } from './refusal.ts';
+import { unreadable } from './refusal.ts';
+import type { Refusal } from './refusal.ts';
 import { withStage } from './staging.ts';
 
 export interface GivenFile {
@@ -22,7 +21,7 @@ export interface GivenFile {
   numbers: string[];
 }
 
-export interface Addition {
+interface Addition {
   book: number;
   files: readonly GivenFile[];
   replace: boolean;
@@ -31,7 +30,10 @@ export interface Addition {
   inOrderOf?: readonly string[];
 }
 
-function find(files: readonly GivenFile[]): { found: (GivenFile & FoundFile)[]; absent: Problem[] } {
+function find(files: readonly GivenFile[]): {
+  found: (GivenFile & FoundFile)[];
+  absent: (GivenFile & { refusal: Refusal })[];
+} {
   const found = [];
   const absent = [];
   for (const file of files) {
@@ -39,7 +41,7 @@ function find(files: readonly GivenFile[]): { found: (GivenFile & FoundFile)[]; 
       // Whoever names a link means its target.
       found.push({ ...file, target: realpathSync(file.path), stats: statSync(file.path) });
     } catch (error) {
-      absent.push(new Refusal('unreadable', { cause: systemCode(error) ?? messageOf(error) }).of(file.path));
+      absent.push({ ...file, refusal: unreadable(error) });
     }
   }
   return { found, absent };
@@ -70,14 +72,14 @@ export async function addFiles(
       unnamed.sort((one, other) => compareNames(one.name, other.name)),
       {
         missing: addition.inOrderOf ?? missingNumbers(research, book),
-        unsound: unsound.filter((file) => file.numbers.length === 0),
+        unsound: [...absent, ...unsound],
         exact: !addition.inOrderOf,
       },
     );
 
     const arrivals = arrivalsOf(numbering, book, { ...addition.source, time: research.time() });
     const filing = await fileArrivals(research, stage, arrivals, addition.replace ? 'replace' : 'refuse');
-    const broken = unsound.map((file) => file.refusal.of(file.path));
-    return { ...filing, refused: [...absent, ...broken, ...numbering.refused, ...filing.refused] };
+    const broken = [...absent, ...unsound].map((file) => file.refusal.of(file.path));
+    return { ...filing, refused: [...broken, ...numbering.refused, ...filing.refused] };
   });
 }

@@ -23,23 +23,34 @@ export function alreadyFiled(
   );
 }
 
-function duplicatesIn(research: Research, arrivals: readonly Arrival[]): Map<Arrival, Refusal> {
+function placeOf({ book, region = null }: Pick<Arrival, 'book' | 'region'>, number: string): string {
+  return [book, number, region].join(' ');
+}
+
+/** `vacated` are the places whose images this very batch replaces. */
+function duplicatesIn(
+  research: Research,
+  arrivals: readonly Arrival[],
+  vacated: ReadonlySet<string>,
+): Map<Arrival, Refusal> {
   const duplicates = new Map<Arrival, Refusal>();
   const inBatch = new Map<string, Pick<Image, 'book' | 'number'>>();
   for (const arrival of arrivals) {
     const { book } = arrival;
     for (const { number, scan } of arrival.pages) {
-      const elsewhere = (image?: Pick<Image, 'book' | 'number'>): boolean =>
-        image !== undefined && (image.book !== book || image.number !== number);
       // A replaced image does not count: filing it under its right number is how a slip is mended.
-      const held = imagesWithHash(research, scan.sha256).filter((image) => image.superseded === null);
-      const other = [...held, inBatch.get(scan.sha256)].find(elsewhere);
-      if (!other) inBatch.set(scan.sha256, { book, number });
-      else
+      const held = imagesWithHash(research, scan.sha256).filter(
+        (image) => image.superseded === null && !vacated.has(placeOf(image, image.number)),
+      );
+      const other = [...held, inBatch.get(scan.sha256)].find(
+        (image) => image !== undefined && (image.book !== book || image.number !== number),
+      );
+      if (other)
         duplicates.set(
           arrival,
           new Refusal('duplicate', { other: `${formatId('B', other.book)}:${other.number}` }),
         );
+      else inBatch.set(scan.sha256, { book, number });
     }
   }
   return duplicates;
@@ -49,7 +60,7 @@ function rivalsIn(arrivals: readonly Arrival[]): Map<Arrival, Refusal> {
   const claims = new Map<string, { arrival: Arrival; page: NumberedScan }[]>();
   for (const arrival of arrivals) {
     for (const page of arrival.pages) {
-      const place = [arrival.book, page.number, arrival.region].join(' ');
+      const place = placeOf(arrival, page.number);
       claims.set(place, [...(claims.get(place) ?? []), { arrival, page }]);
     }
   }
@@ -63,10 +74,18 @@ function rivalsIn(arrivals: readonly Arrival[]): Map<Arrival, Refusal> {
   return rivals;
 }
 
-function takenNumber(research: Research, arrival: Arrival, whenTaken: WhenTaken): Refusal | undefined {
+function takenNumber(
+  research: Research,
+  arrival: Arrival,
+  whenTaken: WhenTaken,
+  altered: ReadonlySet<NumberedScan>,
+): Refusal | undefined {
   const blocked = arrival.pages.find((page) => {
     const held = heldImage(research, arrival.book, page.number, arrival.region);
-    if (!held || whenTaken === 'replace' || alreadyFiled(research, arrival, page, whenTaken)) return false;
+    if (!held || whenTaken === 'replace') return false;
+    // Bytes whose file was edited are filed anew, which must not undo a replacement.
+    const earlier = alreadyFiled(research, arrival, page, whenTaken);
+    if (earlier && (earlier.id === held.id || !altered.has(page))) return false;
     return whenTaken === 'refuse' || page.scan.width * page.scan.height <= held.width * held.height;
   });
   return blocked && new Refusal('number-taken', { number: blocked.number });
@@ -77,15 +96,21 @@ export function conflictsIn(
   research: Research,
   arrivals: readonly Arrival[],
   whenTaken: WhenTaken,
+  altered: ReadonlySet<NumberedScan>,
 ): Map<Arrival, Problem> {
-  const duplicates = duplicatesIn(research, arrivals);
+  const rivals = rivalsIn(arrivals);
+  const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !rivals.has(arrival)) : [];
+  const vacated = replacing.flatMap((arrival) => arrival.pages.map(({ number }) => placeOf(arrival, number)));
+  const duplicates = duplicatesIn(research, arrivals, new Set(vacated));
   const [culprit] = duplicates.keys();
   const withIt = culprit && new Refusal('batch-refused', { file: culprit.source.file ?? culprit.file });
-  const rivals = rivalsIn(arrivals);
   return new Map(
     arrivals.flatMap((arrival) => {
       const refusal =
-        duplicates.get(arrival) ?? withIt ?? rivals.get(arrival) ?? takenNumber(research, arrival, whenTaken);
+        duplicates.get(arrival) ??
+        withIt ??
+        rivals.get(arrival) ??
+        takenNumber(research, arrival, whenTaken, altered);
       return refusal ? [[arrival, refusal.of(arrival.file)] as const] : [];
     }),
   );

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { parseAddress } from '../../policy/address.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { stemOf } from '../../policy/scan-name.ts';
+import type { Problem } from '../../protocol/waiting-methods.ts';
 import { heldImage } from '../research/images.ts';
 import type { ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
@@ -12,7 +13,7 @@ import type { Filing } from './filing.ts';
 import { filesIn } from './folder.ts';
 import { readUnchanged, removeFiled } from './reading.ts';
 import type { FoundFile } from './reading.ts';
-import { Refusal } from './refusal.ts';
+import { Refusal, unreadable } from './refusal.ts';
 import { sha256Of } from './staging.ts';
 
 /** A download that has not come after this long is held back by the browser. */
@@ -34,7 +35,7 @@ export interface HeldBack extends Pick<Download, 'task' | 'book' | 'number'> {
   site: string;
 }
 
-/** Call it as the browser starts the download. */
+/** Call it as the browser starts the download. Image 40 of two books has one name, so the bytes are part of the key. */
 export function expectDownload(
   research: Research,
   { name, task, book, number, sha256, source }: Download,
@@ -72,6 +73,16 @@ async function find(
   return undefined;
 }
 
+/** macOS may keep a program out of Downloads, which must not stop the intake of the research's own folders. */
+function troubleListing(research: Research, download: Download): Problem | undefined {
+  try {
+    candidatesFor(research, download);
+    return undefined;
+  } catch (error) {
+    return unreadable(error).of(downloadsFolder(research.machine));
+  }
+}
+
 /** Files the downloads that have come. If `patient`, it waits for those that have only just started. */
 export async function takeDownloads(
   research: Research,
@@ -79,7 +90,10 @@ export async function takeDownloads(
 ): Promise<Filing & { heldBack: HeldBack[] }> {
   const { machine, db } = research;
   const outcome: Filing & { heldBack: HeldBack[] } = { taken: [], refused: [], woken: [], heldBack: [] };
-  for (const download of expectedDownloads(research)) {
+  const expected = expectedDownloads(research);
+  const closed = expected[0] && troubleListing(research, expected[0]);
+  if (closed) return { ...outcome, refused: [closed] };
+  for (const download of expected) {
     const { name, task, book, number, sha256, source, started } = download;
     const isDue = (): boolean => Math.abs(machine.wall() - started) >= HELD_BACK_MS;
     const forget = (): unknown => db.run('DELETE FROM downloads WHERE name = ? AND sha256 = ?', name, sha256);

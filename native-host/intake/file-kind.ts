@@ -41,3 +41,8 @@ export function kindOf(bytes: Buffer): ImageKind | 'pdf' {
   if (head.slice(0, 1024).includes('%PDF-')) return 'pdf';
   throw new Refusal('not-an-image');
 }
+
+/** Whether the first bytes, read as Latin-1, are those of any raster image, taken or not. */
+export function startsLikeImage(head: string): boolean {
+  return [...TAKEN, ...UNSUPPORTED].some(([, sign]) => sign.test(head));
+}

@@ -114,7 +114,8 @@ export async function fileArrivals(
   const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
   const prepared = await sideBySide(pages, 4, ({ arrival, page }) => prepare(research, stage, arrival, page));
   return research.db.transaction(() => {
-    const conflicts = conflictsIn(research, arrivals, whenTaken);
+    const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
+    const conflicts = conflictsIn(research, arrivals, whenTaken, altered);
     const accepted = prepared.filter(({ arrival }) => !conflicts.has(arrival));
     const shelf = new Shelf(research);
     try {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { numberInName } from '../../policy/scan-name.ts';
-import { failureOf } from '../../protocol/errors.ts';
+import { failureOf, systemCode } from '../../protocol/errors.ts';
+import { fileTrouble } from '../../protocol/file-trouble.ts';
 import type { Research } from '../research/research.ts';
 import { inboxFolders, noteProblems } from '../research/waits.ts';
 import type { Problem } from '../../protocol/waiting-methods.ts';
@@ -12,7 +13,7 @@ import { filesIn, SETTLE_MS, settlesIn } from './folder.ts';
 import { arrivalsOf, numberInbox } from './numbering.ts';
 import { readFiles, removeFiled, stampOf } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
-import { Refusal } from './refusal.ts';
+import { Refusal, unreadable } from './refusal.ts';
 import { clearAbandoned, withStage } from './staging.ts';
 
 export interface Intake extends Filing {
@@ -71,12 +72,11 @@ async function takeFolder(
 
 /** A folder that cannot be read, or does not fit on the disk, keeps no other from being taken. */
 function asRefusedFolder(research: Research, book: number, dir: string, error: unknown): FolderIntake {
-  const { code, message } = failureOf(error);
-  if (code !== 'disk-full' && code !== 'file-access') throw error;
-  const refused =
-    code === 'disk-full'
-      ? filesIn(dir).map((file) => new Refusal(code).of(file.path))
-      : [new Refusal('unreadable', { cause: message }).of(dir)];
+  const isFull = failureOf(error).code === 'disk-full';
+  if (!isFull && !fileTrouble(systemCode(error))) throw error;
+  const refused = isFull
+    ? filesIn(dir).map((file) => new Refusal('disk-full').of(file.path))
+    : [unreadable(error).of(dir)];
   tellWaits(research, book, refused);
   return { taken: [], refused, woken: [], pending: [] };
 }

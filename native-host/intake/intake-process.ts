@@ -1,20 +1,13 @@
 import { execFile } from 'node:child_process';
 import * as z from 'zod';
-import { StromError } from '../../protocol/errors.ts';
+import { errorOf } from '../../protocol/errors.ts';
 import { filed } from '../../protocol/waiting-methods.ts';
 import type { Filed, PageOrder } from '../../protocol/waiting-methods.ts';
+import { jsonOf } from '../json.ts';
 import { packageFile } from '../package-files.ts';
 import type { Environment } from '../store/home.ts';
 
 const failed = z.object({ code: z.string(), message: z.string(), hint: z.string() });
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Takes in a research's folders, or a page's order, in a process of its own. A large or malformed
@@ -33,15 +26,15 @@ export async function intakeInChild(env: Environment, dir: string, order?: PageO
   ];
   const output = await new Promise<unknown>((resolve) => {
     const options = { env, maxBuffer: Infinity, windowsHide: true };
-    const child = execFile(process.execPath, args, options, (_, stdout) => resolve(parsed(stdout)));
+    const child = execFile(process.execPath, args, options, (_, stdout) => resolve(jsonOf(stdout)));
     child.stdin?.on('error', () => undefined).end(order && JSON.stringify(order));
   });
   const outcome = filed.safeParse(output).data;
   if (outcome) return outcome;
-  const { code, message, hint } = failed.safeParse(output).data ?? {
+  const failure = failed.safeParse(output).data ?? {
     code: 'intake-stopped',
     message: 'The check of the images stopped midway. No file was lost.',
     hint: 'Try again, with fewer files if it lasts.',
   };
-  throw new StromError(code, message, hint);
+  throw errorOf(failure);
 }

@@ -2,7 +2,7 @@ import { isNamedLikeImage, numberInName, numbersInName } from '../../policy/scan
 import { imagesWithHash } from '../research/images.ts';
 import type { ImageSource } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
-import { askedNumbers, missingNumbers } from '../research/waits.ts';
+import { askedNumbers, missingNumbers } from '../research/asked-numbers.ts';
 import type { Problem } from '../../protocol/waiting-methods.ts';
 import type { Arrival, NumberedScan } from './filing.ts';
 import type { FoundFile, Reading } from './reading.ts';
@@ -43,6 +43,15 @@ export function numbersOfLeftover(research: Research, book: number, file: SoundF
   return numbers.length === file.pages.length ? numbers : undefined;
 }
 
+type Unsound = Pick<FoundFile, 'name'> & Partial<Pick<FoundFile, 'stats'>> & { numbers?: string[] };
+
+/** Whether a file that cannot be taken may stand for one of the free numbers. */
+function leavesGap({ name, stats, numbers = [] }: Unsound, free: readonly string[]): boolean {
+  const own = numbers.length > 0 ? numbers : [numberInName(name) ?? []].flat();
+  if (own.length > 0) return own.some((number) => free.includes(number));
+  return stats?.isDirectory() !== true && isNamedLikeImage(name);
+}
+
 /**
  * Gives files without a number the missing ones, in order. That needs an `exact` count, unless the
  * human has been told that the order decides. A broken file among them would shift all after it.
@@ -50,14 +59,12 @@ export function numbersOfLeftover(research: Research, book: number, file: SoundF
 export function numberInOrder<File extends SoundFile>(
   numbering: Numbering<File>,
   unnamed: readonly File[],
-  { missing, unsound, exact }: { missing: readonly string[]; unsound: readonly FoundFile[]; exact: boolean },
+  { missing, unsound, exact }: { missing: readonly string[]; unsound: readonly Unsound[]; exact: boolean },
 ): void {
   const claimed = new Set([...numbering.numbered.values()].flat().map((page) => page.number));
   const free = missing.filter((number) => !claimed.has(number));
   const found = unnamed.reduce((sum, file) => sum + file.pages.length, 0);
-  const gap = unsound.find(
-    ({ name, stats }) => !stats.isDirectory() && isNamedLikeImage(name) && !numberInName(name),
-  );
+  const gap = unsound.find((file) => leavesGap(file, free));
   if (!gap && (exact ? found === free.length : found <= free.length)) {
     for (const file of unnamed) assign(numbering, file, free.splice(0, file.pages.length));
     return;

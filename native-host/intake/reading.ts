@@ -2,8 +2,8 @@ import { constants, lstatSync, unlinkSync } from 'node:fs';
 import type { Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { messageOf, systemCode } from '../../protocol/errors.ts';
-import { Refusal } from './refusal.ts';
+import { systemCode } from '../../protocol/errors.ts';
+import { Refusal, unreadable } from './refusal.ts';
 import { sideBySide } from './side-by-side.ts';
 import type { Stage, StagedPages } from './staging.ts';
 import { checkLength } from './verify.ts';
@@ -43,8 +43,7 @@ export async function readUnchanged({ path, target = path, stats }: FoundFile): 
     }
     if (length === stats.size && stampOf(await handle.stat()) === stampOf(stats)) return bytes;
   } catch (error) {
-    const cause = systemCode(error) ?? messageOf(error);
-    if (cause !== 'ENOENT') throw new Refusal('unreadable', { cause });
+    if (systemCode(error) !== 'ENOENT') throw unreadable(error);
   } finally {
     await handle?.close();
   }

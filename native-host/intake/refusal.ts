@@ -1,5 +1,6 @@
 import catalogue from '../../assets/locales/refusals.json';
-import { StromError } from '../../protocol/errors.ts';
+import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
+import { fileTrouble } from '../../protocol/file-trouble.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Problem } from '../../protocol/waiting-methods.ts';
 
@@ -22,4 +23,13 @@ export class Refusal extends StromError {
   of(file: string): Problem {
     return { file, code: this.code, reason: `${this.message} ${this.hint}`, values: this.values };
   }
+}
+
+/** For a file or folder that the system would not open. */
+export function unreadable(error: unknown): Refusal {
+  const code = systemCode(error);
+  if (code === 'ENOENT') return new Refusal('absent');
+  return new Refusal('unreadable', {
+    cause: fileTrouble(code)?.cause ?? messageOf(error).replace(/\.$/, ''),
+  });
 }

@@ -6,7 +6,7 @@ import type { Problem } from '../../protocol/waiting-methods.ts';
 import type { Filing } from './filing.ts';
 import type { Intake } from './inbox.ts';
 
-export interface FilingJson {
+interface FilingJson {
   taken: ImageJson[];
   refused: Problem[];
   woken: string[];

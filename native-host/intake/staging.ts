@@ -3,6 +3,7 @@ import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmS
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Size } from '../../policy/detail.ts';
+import { checkFolder } from '../given-folder.ts';
 import type { Research } from '../research/research.ts';
 import { isRunning } from '../store/hosts.ts';
 import { kindOf } from './file-kind.ts';
@@ -55,6 +56,7 @@ export function clearAbandoned(research: Research): void {
 
 /** A new folder for this process's working copies. */
 export function incomingFolder(research: Research): string {
+  checkFolder(research.path(INCOMING));
   clearAbandoned(research);
   const dir = research.path(`${INCOMING}/${process.pid}-${randomUUID()}`);
   mkdirSync(dir, { recursive: true });

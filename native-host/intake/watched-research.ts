@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { inResearch, RESEARCH_FILE } from '../research/research.ts';
+import { RESEARCH_FILE } from '../research/research.ts';
+import { inResearch } from '../research/visits.ts';
 import type { Research } from '../research/research.ts';
 import { inboxFolders, listWaits } from '../research/waits.ts';
 import type { Machine } from '../store/machine.ts';

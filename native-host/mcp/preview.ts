@@ -11,14 +11,19 @@ export function jpegContent(bytes: Buffer): Content {
   return { type: 'image', mimeType: 'image/jpeg', data: bytes.toString('base64') };
 }
 
-export async function previewOf(path: string): Promise<Content> {
-  const small = await decoding(await readFile(path), {}, (image) =>
-    image
-      .autoOrient()
-      .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
-      .flatten({ background: 'white' })
-      .jpeg({ quality: 70 })
-      .toBuffer(),
-  );
-  return jpegContent(small);
+/** Nothing where the file cannot be shown, since the agent must still learn what was filed. */
+export async function previewOf(path: string): Promise<Content[]> {
+  try {
+    const small = await decoding(await readFile(path), {}, (image) =>
+      image
+        .autoOrient()
+        .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
+        .flatten({ background: 'white' })
+        .jpeg({ quality: 70 })
+        .toBuffer(),
+    );
+    return [jpegContent(small)];
+  } catch {
+    return [];
+  }
 }

@@ -5,7 +5,7 @@ import type { OPTIONS_METHODS } from '../../protocol/options-methods.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { WebFolder } from '../../protocol/web-settings.ts';
 import { typedSettingKey } from '../consent/change-setting.ts';
-import { inResearch, visitResearches } from '../research/research.ts';
+import { inResearch, visitResearches } from '../research/visits.ts';
 import type { Research } from '../research/research.ts';
 import type { Machine } from '../store/machine.ts';
 import { readSetting, SETTINGS, writeSetting } from '../store/settings.ts';

@@ -6,7 +6,7 @@ import type { Environment } from '../store/home.ts';
 /** A program that has not failed by then has opened its window. */
 const STARTED_MS = 1500;
 
-export interface Launch {
+interface Launch {
   program: string;
   args: string[];
   env?: Environment;

@@ -4,7 +4,7 @@ import type { Params } from '../../protocol/rpc.ts';
 import type { Proposal, WAITING_METHODS, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
-import { visitResearches } from '../research/research.ts';
+import { visitResearches } from '../research/visits.ts';
 import { institutionOf } from '../research/wait-groups.ts';
 import { waitingIn } from '../research/what-waits.ts';
 

@@ -6,7 +6,7 @@ import type { Handlers } from '../../protocol/rpc.ts';
 import type { WAITING_METHODS, WaitRef } from '../../protocol/waiting-methods.ts';
 import { intakeInChild } from '../intake/intake-process.ts';
 import { incomingFolder } from '../intake/staging.ts';
-import { inResearch } from '../research/research.ts';
+import { inResearch } from '../research/visits.ts';
 import type { PageScene } from './page-scene.ts';
 
 /** An upload that has been silent this long is from a page that was closed. */

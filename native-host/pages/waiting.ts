@@ -9,7 +9,7 @@ import { citationOf } from '../research/citation.ts';
 import { formatId, parseId } from '../research/ids.ts';
 import { getImage, heldImage, thumbnailPath } from '../research/images.ts';
 import { typedText } from '../research/input.ts';
-import { inResearch, visitResearches } from '../research/research.ts';
+import { inResearch, visitResearches } from '../research/visits.ts';
 import type { Research } from '../research/research.ts';
 import { countWaits } from '../research/waits.ts';
 import { whatWaits } from '../research/what-waits.ts';

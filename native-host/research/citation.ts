@@ -10,7 +10,7 @@ import type { Book } from './books.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
 
-export interface Citation {
+interface Citation {
   archive: string | null;
   book: string;
   callNumber: string | null;

@@ -1,4 +1,8 @@
-import type { Cell } from '../../protocol/csv.ts';
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { toCsv } from '../../protocol/csv.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { checkFolder } from '../given-folder.ts';
 import { archiveJson, listArchives } from './archives.ts';
 import { bookJson, listBooks } from './books.ts';
 import { citationOf } from './citation.ts';
@@ -33,7 +37,7 @@ const COLUMNS =
   'recordset image archive book call_number place years folio link date file sha256 width height region superseded way citation';
 
 /** A row of headings, and a row for each image that was ever filed. */
-export function imageRows(research: Research): Cell[][] {
+export function imagesCsv(research: Research): string {
   const rows = listImages(research).map((image) => {
     const { archive, book, callNumber, place, years, folio, link, date, text } = citationOf(research, image);
     const { number, path, sha256, width, height, region, superseded, source } = image;
@@ -51,5 +55,38 @@ export function imageRows(research: Research): Cell[][] {
     ];
     return [...cited, path, sha256, width, height, region, superseded, source.way, text];
   });
-  return [COLUMNS.split(' '), ...rows];
+  return toCsv([COLUMNS.split(' '), ...rows]);
+}
+
+const FILES = {
+  json: {
+    name: 'research.json',
+    text: (research: Research) => `${JSON.stringify(researchJson(research), null, 2)}\n`,
+  },
+  csv: { name: 'images.csv', text: imagesCsv },
+};
+
+/** Writes the file of one format, or both, and gives their paths. If one may not be written, neither is. */
+export function writeExport(
+  research: Research,
+  to: string,
+  { format, replace }: { format?: keyof typeof FILES | undefined; replace?: boolean | undefined },
+): string[] {
+  checkFolder(resolve(to));
+  const files = (format ? [FILES[format]] : Object.values(FILES)).map(({ name, text }) => {
+    const path = resolve(to, name);
+    const earlier = lstatSync(path, { throwIfNoEntry: false });
+    if (earlier && !earlier.isFile())
+      throw new StromError('file-access', `${path} is in the way, and is no file.`, 'Choose another folder.');
+    if (earlier && !replace)
+      throw new StromError(
+        'file-exists',
+        `${path} is there already.`,
+        'Choose another folder, or give --replace.',
+      );
+    return { path, text: text(research) };
+  });
+  mkdirSync(resolve(to), { recursive: true });
+  for (const { path, text } of files) writeFileSync(path, text);
+  return files.map(({ path }) => path);
 }

@@ -1,4 +1,4 @@
-const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
+export const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
 
 /** Leaves room below the 255 bytes that file systems allow. */
 const MAX_NAME_BYTES = 200;

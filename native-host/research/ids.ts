@@ -7,7 +7,7 @@ const KINDS = {
   R: { noun: 'archive', list: 'strom repo list' },
   Q: { noun: 'search', list: 'strom search list' },
 };
-export type IdKind = keyof typeof KINDS;
+type IdKind = keyof typeof KINDS;
 
 export function formatId(kind: IdKind, id: number): string {
   return kind + String(id).padStart(4, '0');

@@ -50,7 +50,7 @@ export function typedNumber(text: string): string {
   throw usageError(`"${excerpt(text, 40)}" is no image number.`, 'Give one number, such as 40 or 9a.');
 }
 
-export function typedNumbers(text: string): string[] {
+function typedNumbers(text: string): string[] {
   const parsed = parseNumbers(text);
   if ('numbers' in parsed) return parsed.numbers;
   const part = excerpt(parsed.part, 40);
@@ -78,6 +78,13 @@ export function typedImages(text: string): { book: number; numbers: string[] } {
   const colon = text.indexOf(':');
   if (colon === -1) return { book: parseId('B', text), numbers: [] };
   return { book: parseId('B', text.slice(0, colon)), numbers: typedNumbers(text.slice(colon + 1)) };
+}
+
+/** Like `typedImages`, but each number where it was first typed. */
+export function imagesInOrder(text: string): { book: number; numbers: string[] } {
+  const { book, numbers } = typedImages(text);
+  if (numbers.length === 0) return { book, numbers };
+  return { book, numbers: [...new Set(numbersInOrder(text.slice(text.indexOf(':') + 1)))] };
 }
 
 /** `B1:57`. */

@@ -5,10 +5,11 @@ import type { Tier } from '../../policy/tier.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
 import { shellWord } from '../../policy/words.ts';
-import { failureOf, StromError } from '../../protocol/errors.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { checkFolder } from '../given-folder.ts';
 import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
-import { knownResearches, mirrorResearch } from '../store/tier-notes.ts';
+import { mirrorResearch } from '../store/tier-notes.ts';
 import { RESEARCH_MIGRATIONS } from './schema.ts';
 
 export const RESEARCH_FILE = 'research.db';
@@ -33,7 +34,9 @@ export class Research {
       const hint = 'Work in it, or choose another folder with --dir.';
       throw new StromError('research-exists', `${dir} already holds a research.`, hint);
     }
-    for (const folder of ['inbox', 'media', 'web']) mkdirSync(join(dir, folder), { recursive: true });
+    const folders = ['inbox', 'media', 'web'].map((name) => join(dir, name));
+    for (const folder of [dir, ...folders]) checkFolder(folder);
+    for (const folder of folders) mkdirSync(folder, { recursive: true });
     const research = new Research(machine, dir);
     research.setMeta('name', name);
     research.mirror();
@@ -117,60 +120,4 @@ export function findResearchDir(from: string): string | undefined {
     if (existsSync(join(dir, RESEARCH_FILE))) return dir;
     if (dirname(dir) === dir) return undefined;
   }
-}
-
-const KNOCK_MS = 20;
-const KNOCKS = 20;
-const ONCE_OPEN_MS = 5000;
-
-/** SQLite waits for a lock without yielding, and in the host that would hold up every page of the agent's. */
-async function openWithoutStalling(machine: Machine, dir: string): Promise<Research> {
-  for (let knock = 1; ; knock++) {
-    try {
-      const research = Research.open(machine, dir, KNOCK_MS);
-      research.db.get(`PRAGMA busy_timeout = ${ONCE_OPEN_MS}`);
-      return research;
-    } catch (error) {
-      if (knock === KNOCKS || failureOf(error).code !== 'store-locked') throw error;
-      await machine.clock.sleep(5 * KNOCK_MS);
-    }
-  }
-}
-
-/** Opens a research for the length of some work. */
-export async function inResearch<T>(
-  machine: Machine,
-  dir: string,
-  work: (research: Research) => T | Promise<T>,
-): Promise<T> {
-  const research = await openWithoutStalling(machine, dir);
-  try {
-    return await work(research);
-  } finally {
-    research.db.close();
-  }
-}
-
-export interface Visit<T> {
-  results: T[];
-  /** Researches that are there but cannot be opened. One that has gone is passed over. */
-  problems: { dir: string; error: unknown }[];
-}
-
-export async function visitResearches<T>(
-  machine: Machine,
-  visit: (research: Research) => T | Promise<T>,
-): Promise<Visit<T>> {
-  const outcome: Visit<T> = { results: [], problems: [] };
-  for (const { dir } of knownResearches(machine)) {
-    if (!existsSync(join(dir, RESEARCH_FILE))) continue;
-    try {
-      await inResearch(machine, dir, async (research) => {
-        if (research.dir === dir) outcome.results.push(await visit(research));
-      });
-    } catch (error) {
-      outcome.problems.push({ dir, error });
-    }
-  }
-  return outcome;
 }

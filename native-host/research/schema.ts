@@ -26,7 +26,8 @@ CREATE INDEX images_by_book ON images (book, number);
 CREATE INDEX images_by_hash ON images (sha256);
 CREATE TABLE searches (id INTEGER PRIMARY KEY AUTOINCREMENT, query TEXT NOT NULL, result TEXT NOT NULL,
   task INTEGER REFERENCES tasks, book INTEGER REFERENCES books, numbers TEXT NOT NULL, note TEXT, time TEXT NOT NULL);
-CREATE TABLE downloads (name TEXT PRIMARY KEY, task INTEGER NOT NULL REFERENCES tasks, book INTEGER NOT NULL,
-  number TEXT NOT NULL, sha256 TEXT NOT NULL, source TEXT NOT NULL, started INTEGER NOT NULL);`;
+CREATE TABLE downloads (name TEXT NOT NULL, task INTEGER NOT NULL REFERENCES tasks, book INTEGER NOT NULL,
+  number TEXT NOT NULL, sha256 TEXT NOT NULL, source TEXT NOT NULL, started INTEGER NOT NULL,
+  PRIMARY KEY (name, sha256));`;
 
 export const RESEARCH_MIGRATIONS = [FORMAT_1];

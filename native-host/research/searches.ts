@@ -6,7 +6,7 @@ import { getTask } from './tasks.ts';
 export const SEARCH_RESULTS = ['found', 'negative', 'partial', 'inconclusive'] as const;
 
 /** What was sought, in which images, and what came of it. */
-export interface Search {
+interface Search {
   id: number;
   query: string;
   result: (typeof SEARCH_RESULTS)[number];

@@ -35,7 +35,7 @@ export function heldNumbersOnce(research: Research): HeldIn {
   };
 }
 
-export function waitJson(research: Research, wait: Wait, heldIn: HeldIn): WaitJson {
+function waitJson(research: Research, wait: Wait, heldIn: HeldIn): WaitJson {
   const { kind, url, since, problems, heldBack } = wait;
   return {
     kind,
@@ -65,7 +65,7 @@ export function tasksJson(research: Research): TaskJson[] {
   return listTasks(research).map((task) => taskJson(research, task, heldIn));
 }
 
-export interface TaskInFull extends TaskJson {
+interface TaskInFull extends TaskJson {
   notes: Note[];
   searches: SearchJson[];
   images: { recordset: string; numbers: string }[];

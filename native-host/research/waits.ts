@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
-import { StromError } from '../../protocol/errors.ts';
 import type { Problem, WaitingTask } from '../../protocol/waiting-methods.ts';
-import { standingAt } from '../guard/knowledge.ts';
+import { checkFolder } from '../given-folder.ts';
+import { checkSelection } from './book-limits.ts';
 import { addressesOf, getBook } from './books.ts';
 import type { Book } from './books.ts';
 import { safeName } from './file-name.ts';
@@ -12,16 +12,13 @@ import type { Research } from './research.ts';
 import { addNote, getUnfinishedTask } from './tasks.ts';
 import type { NoteOrigin } from './tasks.ts';
 
-export type WaitKind = WaitingTask['kind'];
-
 const FOLDER_NAME_LENGTH = 80;
-const SELECTED_IMAGES = 20;
 
 export interface Wait {
   /** A new wait of the same task has a new id, so a late answer cannot end it. */
   id: number;
   task: number;
-  kind: WaitKind;
+  kind: WaitingTask['kind'];
   /** The book whose images return the task. */
   book: number | null;
   /** Empty where the agent cannot know them. */
@@ -71,24 +68,6 @@ export function inboxFolders(research: Research): { book: number; folder: string
   return research.db.all('SELECT DISTINCT book, folder FROM waits WHERE folder IS NOT NULL ORDER BY book');
 }
 
-/** The numbers that any wait, even an ended one, has asked of a book. A wait without numbers takes any. */
-export function askedNumbers(research: Research, book: number): Set<string> | 'any' {
-  const asked = research.db
-    .all<{ numbers: string; ended: string | null }>('SELECT numbers, ended FROM waits WHERE book = ?', book)
-    .map(({ numbers, ended }) => ({ numbers: JSON.parse(numbers) as string[], open: ended === null }));
-  // While only waits with numbers are open, a stray number is more likely a slip than a late comer.
-  const deciding = asked.some((wait) => wait.open) ? asked.filter((wait) => wait.open) : asked;
-  if (deciding.some((wait) => wait.numbers.length === 0)) return 'any';
-  return new Set([...asked.flatMap((wait) => wait.numbers), ...heldNumbers(research, book)]);
-}
-
-/** What the book's waits still lack, in order. */
-export function missingNumbers(research: Research, book: number): string[] {
-  const held = heldNumbers(research, book);
-  const wanted = new Set(waitsForBook(research, book).flatMap((wait) => wait.numbers));
-  return [...wanted].filter((number) => !held.has(number)).sort(compareNumbers);
-}
-
 export function progressOf(wait: Wait, held: ReadonlySet<string>): { saved: string[]; missing: string[] } {
   if (wait.numbers.length === 0)
     return { saved: wait.kind === 'images' ? [...held].sort(compareNumbers) : [], missing: [] };
@@ -106,22 +85,9 @@ function folderFor(research: Research, book: Book): string {
   );
   const folder =
     earlier?.folder ?? `inbox/${safeName(`${formatId('B', book.id)} ${book.title}`, FOLDER_NAME_LENGTH)}`;
+  checkFolder(research.path(folder));
   mkdirSync(research.path(folder), { recursive: true });
   return folder;
-}
-
-export function checkSelection(research: Research, book: Book, numbers: string[]): void {
-  if (numbers.length <= SELECTED_IMAGES) return;
-  const scene = { machine: research.machine, env: {}, researchDir: research.dir };
-  const limited = addressesOf(research, book).find(
-    (address) => standingAt(scene, address).wholeBook === 'selected',
-  );
-  if (!limited) return;
-  throw new StromError(
-    'too-many-images',
-    `${limited.host} allows only selected images, so a task may wait for ${SELECTED_IMAGES} at most.`,
-    `Name fewer, or name the book and what is sought: --images ${formatId('B', book.id)} --on "<what>"`,
-  );
 }
 
 /** Ends the wait, if it is still the task's wait, and notes why. */
@@ -145,7 +111,7 @@ export function startWait(research: Research, task: number, wanted: NewWait): { 
   return db.transaction(() => {
     getUnfinishedTask(research, task);
     const book = wanted.book === null ? undefined : getBook(research, wanted.book);
-    if (book) checkSelection(research, book, wanted.numbers);
+    if (book) checkSelection(research, book, wanted.numbers, addressesOf(research, book));
     const folder = book ? folderFor(research, book) : null;
     db.run('UPDATE waits SET ended = ? WHERE task = ? AND ended IS NULL', research.time(), task);
     db.run(

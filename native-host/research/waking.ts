@@ -6,19 +6,19 @@ import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
 import { addressesOf, getBook } from './books.ts';
 import { formatId } from './ids.ts';
-import { visitResearches } from './research.ts';
+import { visitResearches } from './visits.ts';
 import type { Research } from './research.ts';
 import { endWait, listWaits } from './waits.ts';
 import type { Wait } from './waits.ts';
 
-export interface WokenTask {
+interface WokenTask {
   /** The folder of its research. */
   research: string;
   task: string;
 }
 
 /** Where the wait is: the address that it names, then its book's, then its archive's. */
-export function addressesOfWait(research: Research, wait: Wait): Address[] {
+function addressesOfWait(research: Research, wait: Wait): Address[] {
   const own = wait.url === null ? undefined : parseAddress(wait.url);
   return [
     ...(own ? [own] : []),

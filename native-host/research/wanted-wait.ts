@@ -1,16 +1,25 @@
 import { parseAddress } from '../../policy/address.ts';
 import { usageError } from '../../protocol/errors.ts';
-import { listBooks } from './books.ts';
+import { overWait } from './answers.ts';
+import type { Confirm } from './answers.ts';
+import { checkCount } from './book-limits.ts';
+import { getBook, listBooks } from './books.ts';
 import { parseId } from './ids.ts';
 import { optionalText, typedAddress, typedImages, wholeAddress } from './input.ts';
 import type { Research } from './research.ts';
-import { booksOfTask, onlyBookOf } from './tasks.ts';
+import { taskJson } from './task-view.ts';
+import type { TaskJson } from './task-view.ts';
+import { booksOfTask, getTask, onlyBookOf } from './tasks.ts';
+import { startWait } from './waits.ts';
 import type { NewWait } from './waits.ts';
 
-export interface TypedWait {
+/** What a task may wait for, beside images and a page check. */
+export const OTHER_WAITS = ['web', 'letter', 'family'] as const;
+
+interface TypedWait {
   images?: string | undefined;
   check?: string | undefined;
-  kind?: 'web' | 'letter' | 'family' | undefined;
+  kind?: (typeof OTHER_WAITS)[number] | undefined;
   on?: string | undefined;
   url?: string | undefined;
 }
@@ -52,6 +61,7 @@ export function wantedWait(
   }
   const address = url === undefined ? null : wholeAddress(typedAddress(url));
   const named = images === undefined ? undefined : typedImages(images);
+  if (named) checkCount(getBook(research, named.book), named.numbers);
   if (kind === undefined) {
     if (named) return { kind: 'images', ...named, url: address, about };
     throw usageError(
@@ -71,4 +81,17 @@ export function wantedWait(
     url: address ?? (onWeb ? addressNamedIn(about ?? '') : null),
     about,
   };
+}
+
+/** Sets a task waiting as it was typed. `folder` is there also if the task stays open. */
+export async function setWaiting(
+  research: Research,
+  typedTask: string,
+  typed: TypedWait,
+  confirm: Confirm,
+): Promise<TaskJson & { folder: string | null }> {
+  const id = parseId('T', typedTask);
+  const wanted = wantedWait(research, id, typed);
+  const { folder } = await overWait(research, id, confirm, () => startWait(research, id, wanted));
+  return { ...taskJson(research, getTask(research, id)), folder: folder && research.path(folder) };
 }

@@ -8,7 +8,7 @@ import type { Scene } from '../guard/scene.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { formatId } from './ids.ts';
-import { visitResearches } from './research.ts';
+import { visitResearches } from './visits.ts';
 import type { Research } from './research.ts';
 import { heldNumbersOnce } from './task-view.ts';
 import { listTasks } from './tasks.ts';
@@ -18,7 +18,7 @@ import { inboxFolders, listWaits, progressOf } from './waits.ts';
 
 const PROBLEMS_SHOWN = 20;
 
-export interface PlacedTask extends Pick<Placing, 'heading' | 'standing'> {
+interface PlacedTask extends Pick<Placing, 'heading' | 'standing'> {
   task: WaitingTask;
 }
 

@@ -72,13 +72,6 @@ function freedFolders(before: WebFolder[], after: WebFolder[]): string[] {
   });
 }
 
-function store(research: Research, web: WebAccess, folders: WebFolder[]): void {
-  research.db.transaction(() => {
-    research.setMeta('web', web);
-    research.setMeta('webFolders', folders);
-  });
-}
-
 /**
  * Applies the wish, all of it or nothing. Whatever widens is confirmed first. A name that the human
  * puts on the list may be an internal service, so that is confirmed too.
@@ -104,8 +97,11 @@ export async function changeWebAccess(
   }));
   if (widens(before, after)) changes.unshift({ topic: 'web', subject, value: flagsOf(before, after) });
   if (changes.length > 0) await asker.confirm(changes);
-  requireUnchanged(research, seen);
-  store(research, after, folders);
+  research.db.transaction(() => {
+    requireUnchanged(research, seen);
+    research.setMeta('web', after);
+    research.setMeta('webFolders', folders);
+  });
 }
 
 /** The connection itself stays, since other researches may use it. So do the folders and their protection. */

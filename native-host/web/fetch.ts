@@ -1,15 +1,15 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Tier } from '../../policy/tier.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { judgeStored } from '../guard/judge.ts';
 import { recordRefusal } from '../store/ledger.ts';
-import { kindOf, mediaTypeOf } from './content-kind.ts';
+import { contentKindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
 import type { FetchErrand } from './errand.ts';
 import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from './guarded-get.ts';
-import type { Arrival } from './guarded-get.ts';
+import type { Answered } from './guarded-get.ts';
 import { readableText } from './readable-text.ts';
 import { receiveFile, unfinishedFileIn } from './receive.ts';
 import { placeFor, storedNames, textPathOf } from './stored-path.ts';
@@ -17,7 +17,7 @@ import { transcribe } from './transcriber.ts';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
 
-export interface Page {
+interface Page {
   /** Where the redirects ended. */
   url: string;
   path: string;
@@ -32,7 +32,7 @@ export interface Page {
   advice: string;
 }
 
-function refuseImage({ scene }: FetchErrand, { address, verdict }: Arrival): void {
+function refuseImage({ scene }: FetchErrand, { address, verdict }: Answered): void {
   if (verdict.tier === 'allowed') return;
   const judged = judgeStored(scene, { url: address.href, way: 'fetch', image: true, uncounted: true });
   recordRefusal(scene.machine, { ...judged, code: 'image-by-fetch' }, scene.session);
@@ -64,19 +64,19 @@ export async function fetchPage(errand: FetchErrand, url: string, to?: string): 
   await requireWritable(errand, base, agreed);
   const file = unfinishedFileIn(base);
 
-  const arrival = await guardedGet(errand, url, { way: 'fetch', kind: 'page', accept: ACCEPT });
-  const { address, reply, verdict } = arrival;
+  const answered = await guardedGet(errand, url, { way: 'fetch', kind: 'page', accept: ACCEPT });
+  const { address, reply, verdict } = answered;
   const contentType = reply.header('content-type');
   const found: { kind: ContentKind } = { kind: 'other' };
   const inspect = (start: Buffer): void => {
-    found.kind = kindOf(contentType, start);
-    if (found.kind === 'image') refuseImage(errand, arrival);
+    found.kind = contentKindOf(contentType, start);
+    if (found.kind === 'image') refuseImage(errand, answered);
   };
   try {
-    const { bytes, sha256 } = await receiveFile(arrival, file, { inspect });
+    const { bytes, sha256 } = await receiveFile(answered, file, { inspect });
     let reading = await readableText({ file, bytes, kind: found.kind, contentType, address });
-    // The address may name a folder below, with settings of its own.
-    await requireWritable(errand, dirname(join(base, ...storedNames(address))), agreed);
+    // The address may name a folder below, with settings of its own, and in any case of letters.
+    await requireWritable(errand, realFolder(join(base, ...storedNames(address))), agreed);
     const path = placeFor(base, address);
     renameSync(file, path);
     if (found.kind === 'recording') reading = await transcribe(errand.scene, path, errand.signal);

@@ -18,7 +18,7 @@ export function realFolder(path: string): string {
   return join(realFolder(dirname(whole)), basename(whole));
 }
 
-export function holds(folder: string, path: string): boolean {
+function holds(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return !isAbsolute(way) && way.split(sep)[0] !== '..';
 }

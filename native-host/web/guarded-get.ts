@@ -4,7 +4,7 @@ import type { Request } from '../../policy/decision.ts';
 import { isHumanCheckAnswer } from '../../policy/human-check.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
-import { duration, excerpt, shellWord } from '../../policy/words.ts';
+import { duration, excerpt } from '../../policy/words.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
 import { admit, awaitSlot } from '../guard/admission.ts';
 import { judgeStored } from '../guard/judge.ts';
@@ -16,10 +16,12 @@ import { cancel, recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
 import type { FetchErrand } from './errand.ts';
-import { checkName, httpGet, redirectOf, requireOnline } from './http-client.ts';
+import { BadStatus, Denial, humanCheckAt, interrupted } from './failures.ts';
+import { httpGet, redirectOf, requireOnline } from './http-client.ts';
 import type { Reply } from './http-client.ts';
+import { checkName } from './network.ts';
 
-export const MAX_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 /** For one request, from leaving to its last byte. */
 export const REQUEST_MS = 15 * 60_000;
 
@@ -30,46 +32,13 @@ export interface Wish {
 }
 
 /** A good answer, whose body is yet to be read. */
-export interface Arrival {
+export interface Answered {
   reply: Reply;
   /** Where the redirects ended. */
   address: Address;
   verdict: Verdict;
   /** Ends the reading of the body. */
   signal: AbortSignal;
-}
-
-/** A refusal by the rules, for a caller that needs to know of which address. */
-export class Refusal extends StromError {
-  readonly verdict: Verdict;
-
-  constructor(verdict: Verdict) {
-    super(verdict.code, verdict.reason, verdict.advice);
-    this.verdict = verdict;
-  }
-}
-
-/** The server answered, but not with what was asked for. */
-export class BadStatus extends StromError {
-  readonly status: number;
-
-  constructor(address: Address, status: number) {
-    const hint = status >= 500 ? 'The fault is on their side; try again later.' : 'Check the address.';
-    super('http-status', `${excerpt(address.href, 200)} answered with status ${status}.`, hint);
-    this.status = status;
-  }
-}
-
-export function humanCheckAt({ host, href }: Address): StromError {
-  return new StromError(
-    'human-check',
-    `${host} answered with a check for a human, which an agent never passes.`,
-    `Try another source, or hand it to the human: strom task wait <task> --check ${shellWord(excerpt(href, 300))}`,
-  );
-}
-
-export function interrupted(): StromError {
-  return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
 }
 
 /** Refusals that a fresh robots.txt could lift are left to `admit`, which reads it when that is due. */
@@ -84,7 +53,7 @@ function refuseEarly({ scene }: FetchErrand, request: Request): void {
   const verdict = judgeStored(scene, { ...request, uncounted: true });
   if (verdict.outcome !== 'deny' || mayChange(scene, verdict)) return;
   recordRefusal(scene.machine, verdict, scene.session);
-  throw new Refusal(verdict);
+  throw new Denial(verdict);
 }
 
 async function askPastLimit(
@@ -109,14 +78,14 @@ async function takeTurn(errand: FetchErrand, request: Request, wish: Wish): Prom
   const { scene, signal } = errand;
   const toolUse = randomUUID();
   const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: wish.kind, toolUse });
-  if (slot === undefined) throw new Refusal(verdict);
+  if (slot === undefined) throw new Denial(verdict);
   if (verdict.code === 'session-limit') await askPastLimit(errand, verdict, slot, toolUse);
   const turn = await awaitSlot(scene, request, slot, { as: 'in-flight', signal });
   if (turn === 'go') return [verdict, slot];
-  throw turn === 'abandoned' ? interrupted() : new Refusal(turn);
+  throw turn === 'abandoned' ? interrupted() : new Denial(turn);
 }
 
-async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<Arrival> {
+async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<Answered> {
   const { scene } = errand;
   const { machine, env, network, web } = scene;
   // The downloader gets this far only where the list or the human has opened that very host.
@@ -141,7 +110,7 @@ async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<
 
 function problemOf(
   { scene: { machine } }: FetchErrand,
-  { reply, address, verdict }: Arrival,
+  { reply, address, verdict }: Answered,
 ): Error | undefined {
   const { status } = reply;
   if (
@@ -160,7 +129,7 @@ function problemOf(
 }
 
 /** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
-export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): Promise<Arrival> {
+export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): Promise<Answered> {
   const { scene, research } = errand;
   const confirmed = new Set<string>();
   let next = url;
@@ -173,11 +142,11 @@ export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): 
       confirmed.add(address.host);
     }
 
-    const arrival = await send(errand, address, wish);
-    const redirect = redirectOf(arrival.reply, address);
-    const problem = redirect === undefined ? problemOf(errand, arrival) : undefined;
-    if (redirect === undefined && !problem) return arrival;
-    arrival.reply.close();
+    const answered = await send(errand, address, wish);
+    const redirect = redirectOf(answered.reply, address);
+    const problem = redirect === undefined ? problemOf(errand, answered) : undefined;
+    if (redirect === undefined && !problem) return answered;
+    answered.reply.close();
     if (problem) throw problem;
     next = redirect ?? next;
   }

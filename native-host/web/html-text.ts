@@ -12,7 +12,7 @@ const LINES = words(
 const PATIENCE_MS = 10_000;
 const SLICE = 16_384;
 
-export interface PageText {
+interface PageText {
   title: string;
   text: string;
   /** False where reading was given up. */

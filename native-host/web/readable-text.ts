@@ -3,22 +3,22 @@ import type { Address } from '../../policy/address.ts';
 import { isHumanCheckPage } from '../../policy/human-check.ts';
 import { decodePage } from './charset.ts';
 import type { ContentKind } from './content-kind.ts';
-import { humanCheckAt } from './guarded-get.ts';
+import { humanCheckAt } from './failures.ts';
 import { MB } from './receive.ts';
 
-export const MAX_PAGE_BYTES = 10 * MB;
-export const MAX_PDF_BYTES = 100 * MB;
+const MAX_PAGE_BYTES = 10 * MB;
+const MAX_PDF_BYTES = 100 * MB;
 /** A page with more text than this has content of its own, and at most a form with a check beside it. */
 const CHECK_PAGE_LENGTH = 1500;
 
 /** A file's text, and where there is none or only a part, why. */
-export interface Reading {
+export interface FileText {
   text?: string;
   title?: string;
   note?: string;
 }
 
-export interface Fetched {
+interface Fetched {
   file: string;
   bytes: number;
   kind: ContentKind;
@@ -26,7 +26,7 @@ export interface Fetched {
   address: Address;
 }
 
-async function readHtml(html: string, address: Address): Promise<Reading> {
+async function readHtml(html: string, address: Address): Promise<FileText> {
   const { htmlText } = await import('./html-text.ts');
   const { title, text, whole } = htmlText(html, address.href);
   if (text.length < CHECK_PAGE_LENGTH && isHumanCheckPage(html)) throw humanCheckAt(address);
@@ -35,7 +35,7 @@ async function readHtml(html: string, address: Address): Promise<Reading> {
   return { title, text, note: 'The page has no text of its own; it may need a browser to show anything.' };
 }
 
-async function readPdf(bytes: Buffer): Promise<Reading> {
+async function readPdf(bytes: Buffer): Promise<FileText> {
   const { PDFiumLibrary } = await import('@hyzyla/pdfium');
   const library = await PDFiumLibrary.init();
   try {
@@ -52,7 +52,7 @@ async function readPdf(bytes: Buffer): Promise<Reading> {
 }
 
 /** The text of a page, a text file or a PDF. It fails for a page that is only a check for a human. */
-export async function readableText({ file, bytes, kind, contentType, address }: Fetched): Promise<Reading> {
+export async function readableText({ file, bytes, kind, contentType, address }: Fetched): Promise<FileText> {
   if (kind !== 'html' && kind !== 'text' && kind !== 'pdf') return {};
   const limit = kind === 'pdf' ? MAX_PDF_BYTES : MAX_PAGE_BYTES;
   if (bytes > limit) return { note: `It is larger than ${limit / MB} MB, so it was not turned into text.` };

@@ -4,23 +4,24 @@ import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS } from '../../policy/pace.ts';
 import { StromError } from '../../protocol/errors.ts';
-import type { Arrival } from './guarded-get.ts';
-import { unreachable } from './http-client.ts';
+import { checkFolder } from '../given-folder.ts';
+import { unreachable } from './failures.ts';
+import type { Answered } from './guarded-get.ts';
 
 export const MB = 1024 * 1024;
-export const MAX_FILE_BYTES = 500 * MB;
+const MAX_FILE_BYTES = 500 * MB;
 /** A few kilobytes can unpack to gigabytes. */
-export const MAX_UNPACKED_BYTES = 100 * MB;
+const MAX_UNPACKED_BYTES = 100 * MB;
 /** So much of a reply's start is enough to tell what it is. */
 const START_BYTES = 4096;
 const UNFINISHED = '.strom-fetching-';
 
-export interface Received {
+interface Received {
   bytes: number;
   sha256: string;
 }
 
-function tooLarge({ address, reply }: Arrival, limit: number): StromError {
+function tooLarge({ address, reply }: Answered, limit: number): StromError {
   return new StromError(
     'too-large',
     `The answer of ${address.host} ${reply.compressed ? 'unpacks to' : 'is'} more than ${limit / MB} MB, so it was dropped.`,
@@ -28,18 +29,18 @@ function tooLarge({ address, reply }: Arrival, limit: number): StromError {
   );
 }
 
-async function* bodyOf(arrival: Arrival, mostBytes: number): AsyncGenerator<Buffer> {
-  const { reply, address, signal } = arrival;
+async function* bodyOf(answered: Answered, mostBytes: number): AsyncGenerator<Buffer> {
+  const { reply, address, signal } = answered;
   const limit = reply.compressed ? Math.min(mostBytes, MAX_UNPACKED_BYTES) : mostBytes;
   const encoding = reply.header('content-encoding')?.trim().toLowerCase() ?? '';
   let size = 0;
   try {
     if (!reply.compressed && /gzip|br|deflate|zstd|compress/.test(encoding))
       throw new Error('it is packed in a way that was not asked for');
-    if (Number(reply.header('content-length')) > limit) throw tooLarge(arrival, limit);
+    if (Number(reply.header('content-length')) > limit) throw tooLarge(answered, limit);
     for await (const chunk of reply.body as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > limit) throw tooLarge(arrival, limit);
+      if (size > limit) throw tooLarge(answered, limit);
       yield chunk;
     }
   } catch (error) {
@@ -49,13 +50,19 @@ async function* bodyOf(arrival: Arrival, mostBytes: number): AsyncGenerator<Buff
   }
 }
 
+/** Removes the files that start with `prefix` and have not changed for so long. */
+export function clearOld(folder: string, ageMs: number, prefix = ''): void {
+  for (const name of readdirSync(folder).filter((each) => each.startsWith(prefix))) {
+    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - changed > ageMs) rmSync(join(folder, name), { force: true });
+  }
+}
+
 /** A file that no other fetch uses, in a folder cleared of what killed fetches have left. */
 export function unfinishedFileIn(folder: string): string {
+  checkFolder(folder);
   mkdirSync(folder, { recursive: true });
-  for (const name of readdirSync(folder).filter((each) => each.startsWith(UNFINISHED))) {
-    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (Date.now() - changed > DAY_MS) rmSync(join(folder, name), { force: true });
-  }
+  clearOld(folder, DAY_MS, UNFINISHED);
   return join(folder, UNFINISHED + randomUUID());
 }
 
@@ -64,7 +71,7 @@ export function unfinishedFileIn(folder: string): string {
  * the body as soon as that is there, and may fail the rest.
  */
 export async function receiveFile(
-  arrival: Arrival,
+  answered: Answered,
   path: string,
   { inspect, mostBytes = MAX_FILE_BYTES }: { inspect?: (start: Buffer) => void; mostBytes?: number },
 ): Promise<Received> {
@@ -74,7 +81,7 @@ export async function receiveFile(
   try {
     const file = await open(path, 'wx');
     try {
-      for await (const chunk of bodyOf(arrival, mostBytes)) {
+      for await (const chunk of bodyOf(answered, mostBytes)) {
         if (bytes < START_BYTES) start = Buffer.concat([start, chunk.subarray(0, START_BYTES - bytes)]);
         if (bytes < START_BYTES && start.length === START_BYTES) inspect?.(start);
         bytes += chunk.length;
@@ -88,7 +95,7 @@ export async function receiveFile(
     }
     return { bytes, sha256: hash.digest('hex') };
   } catch (error) {
-    arrival.reply.close();
+    answered.reply.close();
     await rm(path, { force: true });
     throw error;
   }

@@ -1,17 +1,16 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import { forbiddingPattern } from '../../policy/forbidden-path.ts';
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
-import { nothingOpens } from '../../policy/permission.ts';
 import { ROBOTS_MAX_BYTES } from '../../policy/robots-file.ts';
 import { NO_ROBOTS } from '../../policy/robots.ts';
 import type { Robots } from '../../policy/robots.ts';
-import type { Way } from '../../policy/verdict.ts';
+import type { VerdictCode, Way } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
+import { judgeStored } from '../guard/judge.ts';
 import { siteAt, standingAt } from '../guard/knowledge.ts';
 import { robotsOf } from '../guard/robots-reading.ts';
 import type { Scene } from '../guard/scene.ts';
-import { learnFromAnswer } from '../store/rests.ts';
+import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { storeRobots, takeRobotsTurn } from '../store/robots-copies.ts';
 import { httpGet, readUpTo, redirectOf } from './http-client.ts';
 
@@ -19,9 +18,17 @@ const MAX_REDIRECTS = 5;
 const PATIENCE_MS = 10_000;
 const POLL_MS = 50;
 
+/** What keeps us from a site's pages, but not from its robots.txt. */
+const OF_PAGES_ONLY: VerdictCode[] = ['browser-only', 'image-by-fetch'];
+
+/** A redirect may lead to any page of any site, and opens none that is closed to us. */
 function mayFollow(scene: Scene, address: Address): boolean {
-  const standing = standingAt(scene, address);
-  return !nothingOpens(standing) && forbiddingPattern(standing.forbiddenPaths, address) === undefined;
+  const { outcome, code, site, tier } = judgeStored(
+    { ...scene, web: undefined },
+    { url: address.href, way: 'fetch', uncounted: true },
+  );
+  if (tier === 'forbidden' || (restUntil(scene.machine, site) ?? 0) > scene.machine.now()) return false;
+  return outcome !== 'deny' || (address.path.endsWith('/robots.txt') && OF_PAGES_ONLY.includes(code));
 }
 
 /** Undefined where the site's wishes could not be learnt. */

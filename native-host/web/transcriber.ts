@@ -5,12 +5,12 @@ import { messageOf } from '../../protocol/errors.ts';
 import type { Scene } from '../guard/scene.ts';
 import { readSetting } from '../store/settings.ts';
 import { MB } from './receive.ts';
-import type { Reading } from './readable-text.ts';
+import type { FileText } from './readable-text.ts';
 
 const PATIENCE_MS = 60 * 60_000;
 
 /** Words, or text in quotes. No shell reads them, so a backslash stays one and a file's name stays a name. */
-export function transcriberWords(line: string, file: string): string[] {
+function transcriberWords(line: string, file: string): string[] {
   const words = (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
   );
@@ -18,7 +18,7 @@ export function transcriberWords(line: string, file: string): string[] {
   return words.map((word) => word.split('{file}').join(file));
 }
 
-export async function transcribe(scene: Scene, file: string, signal?: AbortSignal): Promise<Reading> {
+export async function transcribe(scene: Scene, file: string, signal?: AbortSignal): Promise<FileText> {
   const line = readSetting(scene.machine, 'web.transcriber');
   if (line === '') {
     return {

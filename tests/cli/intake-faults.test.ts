@@ -6,28 +6,38 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { takeInbox } from '../../native-host/intake/inbox.ts';
 import { sideBySide } from '../../native-host/intake/side-by-side.ts';
 import { listImages } from '../../native-host/research/images.ts';
-import { inResearch, Research } from '../../native-host/research/research.ts';
+import { Research } from '../../native-host/research/research.ts';
+import { inResearch } from '../../native-host/research/visits.ts';
 import { notesOf } from '../../native-host/research/tasks.ts';
 import { Machine } from '../../native-host/store/machine.ts';
+import { DAY_MS } from '../../policy/pace.ts';
 import { jpeg, tiffOf } from '../practice/saved-files.ts';
 import { ROOT, scratchComputer, start, STROM } from '../rig/computer.ts';
-import { deskOf } from '../rig/desk.ts';
+import { deskOf, SETTLED } from '../rig/desk.ts';
 import { readJson } from '../rig/files.ts';
-import { sleep } from '../rig/until.ts';
+import { testClock } from '../rig/test-clock.ts';
 
 const KILLS = 100;
 const FULL_DISKS = 8;
 const RACES = 3;
 const FOLDER = 'inbox/B0001 Baptisms';
 
-const computer = scratchComputer();
-const machine = new Machine(computer.home);
+const computer = scratchComputer({ env: SETTLED });
+/** On its clock, a day ahead, every file has settled. */
+const machine = new Machine(join(computer.dir, 'own data'), testClock(Date.now() + DAY_MS));
 const hashOf = (path) => createHash('sha256').update(readFileSync(path)).digest('hex');
-const copies = [];
+const MODEL = join(computer.dir, 'model');
+let copies = 0;
 /** By name: the hash of each file that the human saved. */
 const saved = {};
 let steps;
 let undisturbed;
+
+function freshCopy() {
+  const dir = join(computer.dir, `copy-${++copies}`);
+  cpSync(MODEL, dir, { recursive: true });
+  return dir;
+}
 
 function intake(dir, FAULT, FAULT_AT) {
   const args = [
@@ -80,7 +90,7 @@ async function expectRecovery(dir) {
 }
 
 beforeAll(async () => {
-  const model = Research.create(machine, join(computer.dir, 'model'), 'Family');
+  const model = Research.create(machine, MODEL, 'Family');
   const desk = deskOf(model);
   const task = desk.wait({ images: `B${desk.book()}:40-45` });
   const files = {
@@ -92,12 +102,7 @@ beforeAll(async () => {
   };
   for (const [name, content] of Object.entries(files)) saved[name] = hashOf(await task.save(name, content));
   model.db.close();
-  for (let copy = 0; copy < KILLS * 1.5 + FULL_DISKS + RACES + 1; copy++) {
-    copies.push(join(computer.dir, `copy-${copy}`));
-    cpSync(model.dir, copies.at(-1), { recursive: true });
-  }
-  await sleep(3100);
-  const dir = copies.pop();
+  const dir = freshCopy();
   steps = JSON.parse((await intake(dir, 'count')).stderr);
   expect(new Set(steps.map(({ name }) => name)).size, 'the kinds of step that are seen').toBe(7);
   undisturbed = await inResearch(machine, dir, stateOf);
@@ -125,7 +130,7 @@ it(
       let dir;
       // Every other kill comes from outside, and so may strike within a write or a commit. It may also come too late.
       for (const fault of round % 2 ? ['tell', 'kill'] : ['kill']) {
-        const running = intake((dir = copies.pop()), fault, point);
+        const running = intake((dir = freshCopy()), fault, point);
         running.child.stderr.once('data', () => running.child.kill('SIGKILL'));
         await running;
         if (running.child.signalCode === 'SIGKILL') break;
@@ -145,7 +150,7 @@ it('on a disk that fills at any point, it says so and loses nothing', { timeout:
     Math.ceil(((index + 1) * writes) / FULL_DISKS),
   );
   await sideBySide(points, 2, async (point) => {
-    const dir = copies.pop();
+    const dir = freshCopy();
     const { json } = await intake(dir, 'full', point);
     expect(json.code ?? json.refused[0].code, `from step ${point}`).toBe('disk-full');
     await expectNothingLost(dir);
@@ -154,7 +159,7 @@ it('on a disk that fills at any point, it says so and loses nothing', { timeout:
 });
 
 it('three intakes racing file each image once, and return the task once', async () => {
-  for (const dir of copies.splice(0, RACES)) {
+  for (const dir of Array.from({ length: RACES }, freshCopy)) {
     const outcomes = await Promise.all([intake(dir), intake(dir), intake(dir)]);
     expect(outcomes.flatMap(({ json }) => json.refused)).toEqual([]);
     expect(outcomes.flatMap(({ json }) => json.woken)).toEqual(['T0001']);

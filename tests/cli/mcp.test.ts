@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeSetting } from '../../native-host/store/settings.ts';
@@ -55,6 +56,14 @@ test('the official client lists and calls each tool', async () => {
   );
   expect(got.json).toMatchObject({ taken: [{ image: '4' }, { image: '5' }], woken: ['T0001'] });
   expect([heard.at(-1), await sizeOf(got.more[0])]).toEqual(['Downloading image 5 (2 of 2)', [600, 400]]);
+
+  rmSync(got.json.taken[0].path);
+  const again = await client.call('download', {
+    task: 'T1',
+    images: 'B1:4-5',
+    from: `https://${BOOKS}/manifest`,
+  });
+  expect([again.json.missing, again.more], 'with no file to preview').toEqual([[], []]);
 
   const part = await client.call('view', { image: 'B1:5', region: '0,0,200,100', rotate: 90 });
   expect(await sizeOf(part.more[0])).toEqual([100, 200]);

@@ -1,17 +1,17 @@
 import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { expect, it, onTestFinished } from 'vitest';
+import { it } from 'vitest';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { jpeg } from '../practice/saved-files.ts';
 import { scratchComputer } from '../rig/computer.ts';
-import { deskOf } from '../rig/desk.ts';
+import { deskOf, SETTLED } from '../rig/desk.ts';
 import { put, treeOf } from '../rig/files.ts';
 
 /** Two researches, in each of which a task waits and a file lies ready. */
-async function twoResearches() {
-  const computer = scratchComputer();
+async function twoResearches(onTestFinished) {
+  const computer = scratchComputer({ env: SETTLED });
   onTestFinished(computer.remove);
   const machine = new Machine(computer.home);
   const dirs = [];
@@ -37,7 +37,22 @@ function withSqlite(file, sql) {
   db.close();
 }
 
-it.each([
+// The locked one comes first, so that the others run while its command waits for the lock.
+it.concurrent(
+  'a locked research says to try later, and then takes its files',
+  async ({ expect, onTestFinished }) => {
+    const { computer, dir, file } = await twoResearches(onTestFinished);
+    const holder = new Libsql(file);
+    holder.exec('BEGIN EXCLUSIVE');
+    const locked = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
+    holder.exec('ROLLBACK');
+    holder.close();
+    expect([locked.code, locked.json.code]).toEqual([7, 'store-locked']);
+    expect((await computer.ok('media', 'add', '--inbox', '--research', dir)).taken).toHaveLength(1);
+  },
+);
+
+it.concurrent.for([
   ['overwritten', (file) => writeFileSync(file, 'not a database '.repeat(500)), 'store-damaged'],
   ['emptied', (file) => writeFileSync(file, ''), 'store-damaged'],
   ['cut', (file) => writeFileSync(file, readFileSync(file).subarray(0, 9000)), 'store-damaged'],
@@ -49,8 +64,8 @@ it.each([
   ],
 ])(
   'a research whose database is %s says so, is left untouched, and hides no other',
-  async (_, hurt, code) => {
-    const { computer, dir, sound, file, waiting } = await twoResearches();
+  async ([, hurt, code], { expect, onTestFinished }) => {
+    const { computer, dir, sound, file, waiting } = await twoResearches(onTestFinished);
     hurt(file);
     const before = treeOf(dir);
     const result = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
@@ -61,44 +76,42 @@ it.each([
   },
 );
 
-it('a locked research says to try later, and then takes its files', async () => {
-  const { computer, dir, file } = await twoResearches();
-  const holder = new Libsql(file);
-  holder.exec('BEGIN EXCLUSIVE');
-  const locked = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
-  holder.exec('ROLLBACK');
-  holder.close();
-  expect([locked.code, locked.json.code]).toEqual([7, 'store-locked']);
-  expect((await computer.ok('media', 'add', '--inbox', '--research', dir)).taken).toHaveLength(1);
-});
+it.concurrent(
+  'a moved or copied research works where it now is, with its images and folders',
+  async ({ expect, onTestFinished }) => {
+    const { computer, dir, sound, waiting } = await twoResearches(onTestFinished);
+    await computer.ok(
+      'media',
+      'add',
+      put(join(computer.dir, '41.jpg'), await jpeg(2)),
+      '--recordset',
+      'B1',
+      '--research',
+      dir,
+    );
+    const [moved, copy] = [join(computer.dir, 'Moved ě'), join(computer.dir, 'Copy')];
+    cpSync(dir, copy, { recursive: true });
+    renameSync(dir, moved);
+    expect(await waiting()).toEqual({ in: [sound], unreadable: [] });
 
-it('a moved or copied research works where it now is, with its images and folders', async () => {
-  const { computer, dir, sound, waiting } = await twoResearches();
-  await computer.ok(
-    'media',
-    'add',
-    put(join(computer.dir, '41.jpg'), await jpeg(2)),
-    '--recordset',
-    'B1',
-    '--research',
-    dir,
-  );
-  const [moved, copy] = [join(computer.dir, 'Moved ě'), join(computer.dir, 'Copy')];
-  cpSync(dir, copy, { recursive: true });
-  renameSync(dir, moved);
-  expect(await waiting()).toEqual({ in: [sound], unreadable: [] });
+    const [image] = await computer.ok('media', 'list', '--research', moved);
+    expect([image.path, readFileSync(image.path)]).toEqual([
+      join(moved, 'media/B0001/41.jpg'),
+      await jpeg(2),
+    ]);
+    expect((await waiting()).in).toEqual([moved, sound]);
+    expect((await computer.ok('media', 'add', '--inbox', '--research', copy)).woken).toEqual(['T0001']);
+    expect((await waiting()).in).toEqual([moved, sound]);
+  },
+);
 
-  const [image] = await computer.ok('media', 'list', '--research', moved);
-  expect([image.path, readFileSync(image.path)]).toEqual([join(moved, 'media/B0001/41.jpg'), await jpeg(2)]);
-  expect((await waiting()).in).toEqual([moved, sound]);
-  expect((await computer.ok('media', 'add', '--inbox', '--research', copy)).woken).toEqual(['T0001']);
-  expect((await waiting()).in).toEqual([moved, sound]);
-});
-
-it('a deleted research is named as gone, and is not made again', async () => {
-  const { computer, dir, sound, waiting } = await twoResearches();
-  rmSync(dir, { recursive: true });
-  expect((await computer.run(['task', 'list', '--research', dir, '--json'])).json.code).toBe('no-research');
-  expect(await waiting()).toEqual({ in: [sound], unreadable: [] });
-  expect(() => treeOf(dir)).toThrow(/ENOENT/);
-});
+it.concurrent(
+  'a deleted research is named as gone, and is not made again',
+  async ({ expect, onTestFinished }) => {
+    const { computer, dir, sound, waiting } = await twoResearches(onTestFinished);
+    rmSync(dir, { recursive: true });
+    expect((await computer.run(['task', 'list', '--research', dir, '--json'])).json.code).toBe('no-research');
+    expect(await waiting()).toEqual({ in: [sound], unreadable: [] });
+    expect(() => treeOf(dir)).toThrow(/ENOENT/);
+  },
+);

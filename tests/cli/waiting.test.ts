@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -6,7 +6,7 @@ import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';
 import { scratchComputer } from '../rig/computer.ts';
-import { deskOf } from '../rig/desk.ts';
+import { deskOf, SETTLED } from '../rig/desk.ts';
 import { put, readJson } from '../rig/files.ts';
 import { readCsv } from '../rig/read-csv.ts';
 import { until } from '../rig/until.ts';
@@ -15,7 +15,7 @@ const MZA = 'https://www.mza.cz/actapublica/matrika/detail/1';
 
 /** A computer that works in a new research, and the test's own hand on that. */
 function inNewResearch() {
-  const computer = scratchComputer();
+  const computer = scratchComputer({ env: SETTLED });
   const machine = new Machine(computer.home);
   const research = Research.create(machine, join(computer.dir, 'Family'), 'Family');
   computer.cwd = research.dir;
@@ -58,7 +58,9 @@ describe('a task that needs images', () => {
     ).toMatch(/Chybí: 41/);
 
     put(join(folder, 'download.jpg'), await jpeg(41));
-    expect((await ok('media', 'add', '--inbox', '--waiting')).woken).toEqual(['T0001']);
+    const onTheRealClock = { env: { NODE_OPTIONS: '' } };
+    const { json } = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], onTheRealClock);
+    expect(json.woken).toEqual(['T0001']);
     expect(await ok('task', 'show', 'T1')).toMatchObject({
       state: 'open',
       wait: null,
@@ -177,6 +179,27 @@ it('bad input gives one line with the next step, and changes nothing', async () 
   expect(readFileSync(research.path('research.db')).equals(before)).toBe(true);
 });
 
+it('a path of the wrong kind is named in words, with the next step', async () => {
+  const { computer, book, wait, research } = inNewResearch();
+  book();
+  wait({ kind: 'family' });
+  for (const file of ['file', 'inbox/B0001 Baptisms', 'out/images.csv/x', 'empty/.DS_Store'])
+    put(research.path(file));
+  symlinkSync('nowhere', research.path('link'));
+  const cases = [
+    ['init X --dir file/below', /file is a file, not a folder\. Move it away/],
+    ['export --to link', /link cannot be written: there is no such file or folder\. Check/],
+    ['export --to out --replace', /images\.csv is in the way.*Choose another/],
+    ['web fetch a.example --to file', /file is a file, not a folder/],
+    ['web config --folder file', /file is a file, not a folder/],
+    ['task wait T1 --images B1:1', /Baptisms is a file, not a folder/],
+    ['media add empty --recordset B1', /no files in .*empty\. Name the folder/],
+  ];
+  for (const [line, words] of cases)
+    expect((await computer.run(line.split(' '))).stderr, line).toMatch(words);
+  expect(readdirSync(research.path('out'))).toEqual(['images.csv']);
+});
+
 it('files that are named are copied in, replaced on request, and cited', async () => {
   const { computer, ok, book, archive, bytesOf } = inNewResearch();
   book({
@@ -190,7 +213,7 @@ it('files that are named are copied in, replaced on request, and cited', async (
   const added = await ok('media', 'add', ...files, 'absent.jpg', '--recordset', 'B1', '--image', '57,12,13');
   expect(added).toMatchObject({
     taken: [{ image: '57' }, { image: '58' }, { image: '12' }],
-    refused: [{ code: 'unreadable' }],
+    refused: [{ code: 'absent' }],
   });
   expect(files.filter(existsSync)).toEqual(files);
 
@@ -259,6 +282,9 @@ it('a title with markup, a formula or escape codes stays text in folders, termin
   const [headings, row] = readCsv(readFileSync(paths[1], 'utf8'));
   expect(row[headings.indexOf('book')]).toBe(`'${title}`);
   expect((await computer.run(['export', '--to', 'out', '--json'])).json.code).toBe('file-exists');
+  book({ title: 'Burials' });
+  await ok('export', '--to', 'out', '--replace');
+  expect(readJson(paths[0]).recordsets).toHaveLength(2);
 });
 
 it('the menu in the terminal opens the folder and takes an answer', async () => {

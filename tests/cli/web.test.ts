@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { findConnection } from '../../native-host/web/search/connections.ts';
 import { pageJpeg } from '../practice/iiif-book.ts';
 import { GOOD_KEY } from '../practice/search-services.ts';
 import { AGENT } from '../rig/computer.ts';
@@ -9,8 +10,18 @@ import { BOOKS, onlineResearch } from '../rig/online-research.ts';
 import { until } from '../rig/until.ts';
 
 let archive, computer, machine, close;
-beforeAll(async () => ({ archive, computer, machine, close } = await onlineResearch({ seconds: 0.5 })));
+beforeAll(async () => ({ archive, computer, machine, close } = await onlineResearch({ seconds: 0.2 })));
 afterAll(() => close());
+
+/** Adds a connection to Staan at the terminal, and types the keys at its prompt. */
+async function humanAdds(words, keys) {
+  const prompt = computer.terminal(['web', 'connection', 'add', ...words.split(' ')]);
+  let shown = '';
+  prompt.child.stdout.on('data', (text) => (shown += text));
+  await until(() => /Staan/.test(shown.replace(/[^A-Za-z]/g, '')), 'the prompt');
+  prompt.child.stdin.write(keys);
+  return prompt;
+}
 
 test('web fetch goes over HTTPS, says who it is, and prints where the page and its text are', async () => {
   const { stdout } = await computer.run(['web', 'fetch', 'blog.example/a/b?c'], { env: AGENT });
@@ -46,21 +57,8 @@ test('a key comes from stdin or a prompt, and is never printed', async () => {
   ];
   expect(said[0].json).toEqual({ id: 'brave', provider: 'brave', language: 'en', region: 'us' });
 
-  const prompt = computer.terminal([
-    'web',
-    'connection',
-    'add',
-    'staan',
-    '--language',
-    'de',
-    '--region',
-    'de',
-  ]);
-  let shown = '';
-  prompt.child.stdout.on('data', (text) => (shown += text));
-  await until(() => /Staan/.test(shown.replace(/[^A-Za-z]/g, '')), 'the prompt');
-  prompt.child.stdin.write(`${GOOD_KEY}\r`);
-  said.push(await prompt, await computer.terminal(['web', 'config', '--connection', 'staan']));
+  said.push(await humanAdds('staan --language de --region de', `${GOOD_KEY}\r`));
+  said.push(await computer.terminal(['web', 'config', '--connection', 'staan']));
   said.push(await computer.agent('web', 'search', 'Anna', 'Novák'));
   expect(said.at(-1).json.results[0]).toMatchObject({ tier: 'allowed' });
   expect((await computer.agent('web', 'search', 'hurry')).code).toBe(7);
@@ -76,6 +74,25 @@ test('a key comes from stdin or a prompt, and is never printed', async () => {
   expect(said.slice(-5).map(({ code }) => code)).toEqual([0, 2, 2, 2, 0]);
   expect((await computer.ok('web', 'config')).connectionMissing).toBe(true);
   expect(said.map(({ stdout, stderr }) => stdout + stderr).join()).not.toContain(GOOD_KEY);
+});
+
+test('only the human replaces a connection, or gives its id to another while a research has chosen it', async () => {
+  const add = (words, input) =>
+    computer.run(['web', 'connection', 'add', ...words.split(' '), '--json'], { env: AGENT, input });
+  const stored = () => findConnection(machine, 'mine');
+  expect((await add('staan --id mine --language de --region de', 'first')).code).toBe(0);
+  await computer.terminal(['web', 'config', '--connection', 'mine']);
+
+  expect((await add('staan --id mine', 'theirs')).json.code).toBe('connection-exists');
+  expect((await add('staan --id Mine --replace', 'theirs')).code).toBe(4);
+  expect(stored().key).toBe('first');
+  await humanAdds('staan --id mine --replace', 'second\r');
+  expect(stored()).toMatchObject({ key: 'second', language: 'de', region: 'de' });
+
+  await computer.agent('web', 'connection', 'remove', 'mine');
+  expect([(await add('brave --id mine', 'theirs')).code, stored()]).toEqual([4, undefined]);
+  await humanAdds('staan --id mine', 'third\r');
+  expect(stored().key).toBe('third');
 });
 
 test('the agent narrows web access, and only the human widens or removes it', async () => {
@@ -132,15 +149,13 @@ test.each([
   }
   expect((await run).code).not.toBe(0);
 
-  storeSiteLimits(machine, BOOKS, { seconds: 0.5 });
-
+  storeSiteLimits(machine, BOOKS, { seconds: 0.2 });
   // As if the ten minutes for which a killed run had booked its next slot had passed.
-
   machine.db.run("DELETE FROM ledger WHERE state = 'reserved'");
   const { taken } = (await computer.agent(...args)).json;
   for (const { image, path } of taken) expect(readFileSync(path).equals(await pageJpeg(image))).toBe(true);
   const asked = archive.requests(BOOKS, /^\/(iiif|manifest)/);
   expect([taken.length, asked.length, new Set(asked.map(({ path }) => path)).size]).toEqual([4, 5, 5]);
   for (const [index, { time }] of asked.slice(1).entries())
-    expect(time - asked[index].time).toBeGreaterThanOrEqual(500);
+    expect(time - asked[index].time).toBeGreaterThanOrEqual(200);
 });

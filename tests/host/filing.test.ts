@@ -100,6 +100,15 @@ describe("the human's hand in media/", () => {
     await file('40', jpeg(1));
     expect([bytesOf('40'), readFileSync(path, 'utf8')]).toEqual([await jpeg(1), 'edited']);
   });
+
+  it('a replaced scan that they edited does not win its number back when it comes again', async () => {
+    const { file, research, bytesOf } = withBook();
+    const { image } = await file('40', jpeg(1));
+    await file('40', jpeg(2), 'replace');
+    writeFileSync(research.path(image.path), 'edited');
+    await expect(file('40', jpeg(1))).rejects.toMatchObject({ code: 'number-taken' });
+    expect(bytesOf('40')).toEqual(await jpeg(2));
+  });
 });
 
 it('writes the citation beside the scan', async () => {
@@ -157,6 +166,38 @@ describe('files that the human picks', () => {
         ])
       ).woken,
     ).toEqual([1]);
+  });
+
+  it('take no number by their order when one among them is absent, or is broken and has a missing one', async () => {
+    const { add, research, dir, held } = withBook();
+    const inOrderOf = ['40', '41'];
+    const sound = { path: put(join(dir, 'b.jpg'), await jpeg(1)), name: 'b.jpg', numbers: [] };
+    const files = [{ path: join(dir, 'a.jpg'), name: 'a.jpg', numbers: [] }, sound];
+    const addition = { book: 1, files, replace: false, source: { way: 'file' }, inOrderOf };
+    expect(causes(await addFiles(research, addition))).toEqual({
+      'a.jpg': 'absent',
+      'b.jpg': 'order-unsure',
+    });
+    for (const broken of [
+      ['40.jpg', ''],
+      ['a.jpg', '', ['40']],
+    ])
+      expect(causes(await add([broken, ['b.jpg', jpeg(1)]], { inOrderOf }))['b.jpg']).toBe('order-unsure');
+    expect(held()).toEqual([]);
+  });
+
+  it('mend two swapped numbers when they replace each other, and never leave one picture under both', async () => {
+    const { add, file, bytesOf } = withBook();
+    await file('40', jpeg(2));
+    await file('41', jpeg(1));
+    const [first, second] = [
+      ['40.jpg', jpeg(1)],
+      ['41.jpg', jpeg(2)],
+    ];
+    for (const files of [[first], [first, second, ['41 (1).jpg', jpeg(3)]]])
+      expect(causes(await add(files, { replace: true }))['40.jpg']).toBe('duplicate');
+    expect((await add([first, second], { replace: true })).refused).toEqual([]);
+    expect([bytesOf('40'), bytesOf('41')]).toEqual([await jpeg(1), await jpeg(2)]);
   });
 
   it('go in with all their pages or none', async () => {

@@ -1,4 +1,4 @@
-import {
+import fs, {
   appendFileSync,
   existsSync,
   mkdirSync,
@@ -11,8 +11,9 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { expectDownload } from '../../native-host/intake/downloads.ts';
 import { takeInbox } from '../../native-host/intake/inbox.ts';
 import { sha256Of } from '../../native-host/intake/staging.ts';
@@ -239,6 +240,38 @@ describe('a save through Downloads', () => {
     const ours = download('strom-T0001-40 (1).jpg', bytes);
     expect(await take()).toMatchObject({ taken: [{ source: { way: 'browser' } }], woken: [1], heldBack: [] });
     expect([bytesOf('40'), existsSync(foreign), existsSync(ours)]).toEqual([bytes, true, false]);
+  });
+
+  it("is not forgotten for one of the same number from the task's other book", async () => {
+    const { take, download, bytes, bytesOf, research, book } = await started();
+    const [other, source] = [await jpeg(2), { way: 'browser', time: research.time() }];
+    expectDownload(research, {
+      name: 'strom-T0001-40.jpg',
+      task: 1,
+      book: book(),
+      number: '40',
+      sha256: sha256Of(other),
+      source,
+    });
+    download('strom-T0001-40.jpg', bytes);
+    download('strom-T0001-40 (1).jpg', other);
+    await take();
+    expect([bytesOf('40', 1), bytesOf('40', 2)]).toEqual([bytes, other]);
+  });
+
+  it("keeps no file out of the research's own folders when Downloads may not be read", async () => {
+    const { take, download, task } = await started();
+    download('other.txt', '');
+    await task.save('40.jpg', jpeg(2));
+    const { readdirSync } = fs;
+    const spy = vi.spyOn(fs, 'readdirSync').mockImplementation((dir, ...more) => {
+      if (dir.endsWith('Downloads')) throw Object.assign(new Error('EPERM'), { code: 'EPERM' });
+      return readdirSync(dir, ...more);
+    });
+    syncBuiltinESMExports();
+    onTestFinished(() => (spy.mockRestore(), syncBuiltinESMExports()));
+    const intake = await take();
+    expect([causes(intake), intake.woken]).toEqual([{ Downloads: 'unreadable' }, [task.id]]);
   });
 
   it('is held back after 5 s, and filed when the human lets it through', async () => {

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { permit } from '../../native-host/consent/permit.ts';
 import { judge } from '../../native-host/guard/judge.ts';
+import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { startArchive } from '../practice/archive.ts';
 import { ruleBook } from '../rig/rule-book.ts';
@@ -111,6 +112,24 @@ test('a redirect is not followed into a closed archive', async () => {
   answer(302, '', { location: 'http://familysearch.org/x' });
   expect(await online().check(SECRET)).toBe('browser-only');
   expect(archive.log.map(({ host }) => host)).toEqual(['parish.example']);
+});
+
+test('a redirect reaches no page of a browser-only site, and nothing of one that rests or is kept by hand', async () => {
+  const hostsAfter = async (location) => {
+    const book = online();
+    book.give('kept.example', 'manual');
+    learnFromAnswer(book.scene.machine, 'tired.example', { status: 429, client: 'own' });
+    archive.log.length = 0;
+    answer(200, RULES);
+    archive.route('parish.example', /^\/robots\.txt$/, (_, response) =>
+      response.writeHead(302, { location }).end(),
+    );
+    await book.check(SECRET);
+    return archive.log.slice(1).map(({ host }) => host);
+  };
+  for (const closed of ['www.mza.cz/actapublica/', 'tired.example/robots.txt', 'kept.example/robots.txt'])
+    expect(await hostsAfter(`http://${closed}`), closed).toEqual([]);
+  expect(await hostsAfter('http://www.mza.cz/robots.txt')).toEqual(['www.mza.cz']);
 });
 
 test('a manual or forbidden site is not asked for it', async () => {

@@ -66,6 +66,18 @@ it('refuses a wait for more than 20 images where the archive allows only selecte
   expect(() => wait({ images: 'B1:1-21' })).toThrow(/only selected images/);
 });
 
+it.each([
+  [0, '100a', '101'],
+  [2, '100', '101'],
+  [-2, '102', '103'],
+])('a book of 100 images with offset %i has image %s, and no task waits for %s', (offset, last, beyond) => {
+  const { book, wait } = scratchDesk();
+  book({ count: 100, offset });
+  expect(wait({ images: `B1:${last}` }).state()).toBe('waiting');
+  for (const kind of [undefined, 'letter'])
+    expect(() => wait({ images: `B1:1,${beyond}`, kind })).toThrow(`has no ${beyond}.`);
+});
+
 it('a permission wakes what waits on that archive in every research, but no check and none with files', async () => {
   const desk = scratchDesk();
   const other = desk.another('Other');

@@ -13,8 +13,14 @@ import { wantedWait } from '../../native-host/research/wanted-wait.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { compareNumbers } from '../../policy/image-number.ts';
+import { ROOT } from './computer.ts';
 import { put } from './files.ts';
 import { testClock } from './test-clock.ts';
+
+/** The environment for a command that is not to wait for files to settle. */
+export const SETTLED = {
+  NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'tests/rig/settled-clock.cjs'))}`,
+};
 
 /** Fills a research without starting a process for each record. */
 export function deskOf(research) {

@@ -23,11 +23,11 @@ export const download = tool({
   async work({ task, images, from }, { context, signal, progress }) {
     const errand = { ...errandOf(context, signal), progress };
     const { research } = errand;
-    const downloaded = await downloadImages(errand, orderOf(errand, task, images), from);
+    const downloaded = await downloadImages(errand, orderOf(research, task, images), from);
     const [first] = downloaded.taken;
     return {
       json: downloadReport(research, downloaded).json,
-      more: first ? [await previewOf(research.path(first.path))] : [],
+      more: first ? await previewOf(research.path(first.path)) : [],
       failed: downloaded.failure !== undefined,
     };
   },

@@ -25,6 +25,6 @@ export const save = tool({
     const saved = await saveForTask(context.scene(), context.research(), request, (now) =>
       progress(progressLine(now)),
     );
-    return { json: saved, more: [await previewOf(saved.path)] };
+    return { json: saved, more: await previewOf(saved.path) };
   },
 });

@@ -6,7 +6,7 @@ export interface Hit {
   snippet: string;
 }
 
-export type Locale = Pick<ConnectionView, 'language' | 'region'>;
+type Locale = Pick<ConnectionView, 'language' | 'region'>;
 
 /** Why a service gave no results, where its answer says so. */
 export type Trouble = 'bad-key' | 'quota' | 'rate-limited';

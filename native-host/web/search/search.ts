@@ -5,10 +5,12 @@ import { StromError, usageError } from '../../../protocol/errors.ts';
 import { PROVIDER_NAMES } from '../../../protocol/web-settings.ts';
 import { standingAt } from '../../guard/knowledge.ts';
 import type { Scene } from '../../guard/scene.ts';
+import { jsonOf } from '../../json.ts';
 import { typedAddress, typedText } from '../../research/input.ts';
 import type { Errand } from '../errand.ts';
+import { unreachable } from '../failures.ts';
 import { htmlText } from '../html-text.ts';
-import { httpGet, readUpTo, requireOnline, unreachable } from '../http-client.ts';
+import { httpGet, readUpTo, requireOnline } from '../http-client.ts';
 import { MB } from '../receive.ts';
 import { findConnection } from './connections.ts';
 import type { Connection } from './connections.ts';
@@ -18,14 +20,14 @@ import { PROVIDERS } from './providers.ts';
 const MAX_QUERY = { characters: 400, words: 50 };
 const PATIENCE_MS = 30_000;
 
-export interface SearchResult extends Hit {
+interface SearchResult extends Hit {
   tier: Tier;
   browserOnly: boolean;
   /** Its name in the list of archives. */
   archive: string | null;
 }
 
-export interface Found {
+interface Found {
   query: string;
   connection: string;
   results: SearchResult[];
@@ -65,14 +67,6 @@ function troubleWith({ id, provider }: Connection, trouble: Trouble): StromError
     'rate-limited': [`${name} has had too many searches in a short time.`, 'Try again in a few seconds.'],
   };
   return new StromError(trouble, ...words[trouble]);
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 async function ask(

@@ -229,6 +229,8 @@ describe('target folders', () => {
       folders: [{ path: desk.research.path('web/a.example/kept'), mode: 'read-only' }],
     });
     expect(await codeOf(desk.fetch('a.example/kept/page'))).toBe('folder-read-only');
+    mkdirSync(desk.research.path('web/a.example/kept'), { recursive: true });
+    expect(await codeOf(desk.fetch('a.example/kept'))).toBe('folder-read-only');
     expect(desk.files()).toEqual([]);
   });
 

@@ -32,7 +32,7 @@ function library({ allowed = true, host = HOST, book = {}, ...served } = {}) {
   return Object.assign(desk, {
     async download(images, from, signal = undefined) {
       const errand = desk.errand({}, signal);
-      return downloadImages(errand, orderOf(errand, 'T1', images), from);
+      return downloadImages(errand, orderOf(research, 'T1', images), from);
     },
     permit: (way) => permit(desk.errand().scene, host, { way, detail: 'readable' }),
     waitFor: (numbers) =>
@@ -110,6 +110,13 @@ describe('sources', () => {
     await expectPages(desk, (await desk.download('B1:7', saved)).taken, [7]);
   });
 
+  test('a list without numbers is not guessed at when the images are typed in another order than the book has', async () => {
+    const desk = library();
+    const list = join(desk.dir, 'list.txt');
+    writeFileSync(list, `https://${HOST}/scans/12.jpg\nhttps://${HOST}/scans/9.jpg`);
+    expect([(await desk.download('B1:12,9', list)).failure?.code, desk.held()]).toEqual(['bad-source', []]);
+  });
+
   test('a number beyond the manifest is refused before any image', async () => {
     const desk = library();
     expect((await desk.download('B1:29-32', MANIFEST)).failure.message).toContain('has no image 31-32');
@@ -137,6 +144,36 @@ describe('who may', () => {
     desk.waitFor(['1']);
     await expect(desk.download('B1:1-2', TEMPLATE)).rejects.toThrow('not for 2');
     expect(archive.log).toEqual([]);
+  });
+
+  test('no image beyond the count, and no whole book in parts', async () => {
+    const desk = library({ book: { count: 3 } });
+    await expect(desk.download('B1:3-4', TEMPLATE)).rejects.toMatchObject({ code: 'not-in-book' });
+    storeOwnArchive(desk.machine, {
+      host: HOST,
+      name: 'Books',
+      archive: 'books',
+      tier: 'allowed',
+      wholeBook: 'never',
+    });
+    await desk.download('B1:1-2', TEMPLATE);
+    await expect(desk.download('B1:3', TEMPLATE)).rejects.toThrow('no whole books');
+    expect(desk.reached(HOST)).toHaveLength(2);
+  });
+
+  test("an archive's limit holds also for a book that is recorded without its address", async () => {
+    const desk = library({ book: { url: null } });
+    storeOwnArchive(desk.machine, {
+      host: HOST,
+      name: 'Books',
+      archive: 'books',
+      tier: 'allowed',
+      wholeBook: 'selected',
+    });
+    expect([(await desk.download('B1:1-21', TEMPLATE)).failure?.code, archive.log]).toEqual([
+      'too-many-images',
+      [],
+    ]);
   });
 
   test.each([[{}], [{ url: null }]])(

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { decodePage } from '../../../native-host/web/charset.ts';
 import { htmlText } from '../../../native-host/web/html-text.ts';
 
@@ -70,6 +70,13 @@ a  b
   });
 });
 
-test('deep nesting is read to its end', () => {
+test('deep nesting is read to its end, unless that takes more than 10 s', () => {
+  const now = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => now.mockRestore());
   expect(htmlText(`${'<font>'.repeat(20_000)}end`, 'https://a.example/').text).toBe('end');
+  now.mockReturnValueOnce(0).mockReturnValueOnce(0).mockReturnValue(10_000);
+  expect(htmlText(`start${'<font>'.repeat(20_000)}end`, 'https://a.example/')).toMatchObject({
+    text: 'start',
+    whole: false,
+  });
 });

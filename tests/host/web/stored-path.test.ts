@@ -60,6 +60,7 @@ const addresses = (depth, part = segment) =>
     )
     .map(([host, parts]) => parseAddress(`https://${host}/${parts.join('/')}`))
     .filter(Boolean);
+const INVALID = /^$|[<>:"/\\|?*\p{Cc}\p{Cf}]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu;
 const names = (url) => storedNames(parseAddress(url)).join('/');
 
 test('names are readable, and none is one that a program obeys', () => {
@@ -74,12 +75,9 @@ test('every name is valid on every file system, and leads nowhere else', () => {
     fc.property(addresses(30), (address) => {
       const stored = storedNames(address);
       expect(Buffer.byteLength(stored.join('/'))).toBeLessThanOrEqual(400);
-      for (const name of stored) {
-        expect(name).not.toMatch(
-          /^$|[<>:"/\\|?*\p{Cc}\p{Cf}]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu,
-        );
-        expect(Buffer.byteLength(textPathOf(name))).toBeLessThan(255);
-      }
+      expect(
+        stored.filter((name) => INVALID.test(name) || Buffer.byteLength(textPathOf(name)) >= 255),
+      ).toEqual([]);
     }),
     { seed: 7, numRuns: 3000 },
   );

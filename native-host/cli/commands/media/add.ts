@@ -20,9 +20,9 @@ const FORMS = 'Either: strom media add --inbox --waiting, or: strom media add FI
 function pathsOf(typed: string): string[] {
   const path = resolve(typed);
   if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
-  return filesIn(realpathSync(path))
-    .filter((file) => file.stats.isFile())
-    .map((file) => file.path);
+  const files = filesIn(realpathSync(path)).filter((file) => !file.stats.isDirectory());
+  if (files.length > 0) return files.map((file) => file.path);
+  throw usageError(`There are no files in ${path}.`, 'Name the folder that holds the images themselves.');
 }
 
 function givenFiles(typed: string[], image: string | undefined): GivenFile[] {

@@ -24,7 +24,7 @@ export default ((command, run) =>
         const stopping = new AbortController();
         for (const signal of STOPS) process.once(signal, () => stopping.abort());
         const errand = errandOf(context, stopping.signal);
-        const order = orderOf(errand, task, options.images?.join(' '));
+        const order = orderOf(errand.research, task, options.images?.join(' '));
         return downloadReport(errand.research, await downloadImages(errand, order, options.from));
       }),
     )) satisfies Define;

@@ -2,6 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { usageError } from '../../../../protocol/errors.ts';
 import { FOLDER_MODES } from '../../../../protocol/web-settings.ts';
 import type { WebSettings } from '../../../../protocol/web-settings.ts';
+import { checkFolder } from '../../../given-folder.ts';
 import { commaList } from '../../../store/settings.ts';
 import { changeWebAccess, removeWebAccess, webSettingsOf } from '../../../web/access.ts';
 import { realFolder, webFoldersOf } from '../../../web/folders.ts';
@@ -50,9 +51,11 @@ export default ((command, run) =>
           if (options[key]) wish[key] = options[key] === 'on';
         if (sites !== undefined)
           wish.sites = /^\s*all\s*$/i.test(sites) ? 'all' : commaList(sites.replaceAll(';', ','));
-        if (connection !== undefined) wish.connection = ['', 'none'].includes(connection) ? null : connection;
+        const id = connection?.trim().toLowerCase();
+        if (id !== undefined) wish.connection = ['', 'none'].includes(id) ? null : id;
         if (folder) {
           const path = realFolder(folder);
+          if (mode === 'write' || mode === 'confirm') checkFolder(path);
           const others = webFoldersOf(research).filter((each) => each.path !== path);
           wish.folders = mode === 'none' ? others : [...others, { path, mode }];
         } else if (options.mode) throw usageError('--mode is the mode of a folder.', 'Add --folder DIR');

@@ -3,12 +3,7 @@ import { Option } from '@commander-js/extra-typings';
 import { StromError, usageError } from '../../../../../protocol/errors.ts';
 import { PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../../protocol/web-settings.ts';
 import { decodePage } from '../../../../web/charset.ts';
-import {
-  checkedConnection,
-  findConnection,
-  freeConnectionId,
-  storeConnection,
-} from '../../../../web/search/connections.ts';
+import { addConnection } from '../../../../web/search/adding.ts';
 import type { Define } from '../../../command.ts';
 import { confirmerOf } from '../../../confirmer.ts';
 
@@ -32,7 +27,6 @@ export default ((command, run) =>
     .addOption(new Option('--key <key>').hideHelp())
     .action((service, options) =>
       run(async (context) => {
-        const { machine } = context;
         if (options.key !== undefined) {
           const hint = 'Leave it out, and paste the key at the prompt or pipe it in.';
           throw usageError('A key is never taken as an argument, where other programs can read it.', hint);
@@ -41,16 +35,14 @@ export default ((command, run) =>
         const provider = SEARCH_PROVIDERS.find((name) => name === service.toLowerCase());
         if (!provider)
           throw usageError('That search service is not known.', `Name ${SEARCH_PROVIDERS.join(' or ')}.`);
-        const id = options.id ?? (options.replace ? provider : freeConnectionId(machine, provider));
-        const earlier = options.replace ? findConnection(machine, id.toLowerCase()) : undefined;
-        const { language = earlier?.language ?? 'en', region = earlier?.region ?? 'us' } = options;
-        const wished = checkedConnection({ id, provider, language, region });
-        const key = await readKey(PROVIDER_NAMES[provider]);
-        if (earlier)
-          await confirmerOf(context)([
-            { topic: 'setting', subject: `web connection ${id}`, value: provider },
-          ]);
-        const connection = storeConnection(machine, wished, key, earlier !== undefined);
+        const connection = await addConnection(
+          context.machine,
+          { ...options, provider },
+          {
+            key: () => readKey(PROVIDER_NAMES[provider]),
+            confirm: confirmerOf(context),
+          },
+        );
         return {
           json: connection,
           lines: [

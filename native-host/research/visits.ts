@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { failureOf } from '../../protocol/errors.ts';
+import type { Machine } from '../store/machine.ts';
+import { knownResearches } from '../store/tier-notes.ts';
+import { Research, RESEARCH_FILE } from './research.ts';
+
+const KNOCK_MS = 20;
+const KNOCKS = 20;
+const ONCE_OPEN_MS = 5000;
+
+/** SQLite waits for a lock without yielding, and in the host that would hold up every page of the agent's. */
+async function openWithoutStalling(machine: Machine, dir: string): Promise<Research> {
+  for (let knock = 1; ; knock++) {
+    try {
+      const research = Research.open(machine, dir, KNOCK_MS);
+      research.db.get(`PRAGMA busy_timeout = ${ONCE_OPEN_MS}`);
+      return research;
+    } catch (error) {
+      if (knock === KNOCKS || failureOf(error).code !== 'store-locked') throw error;
+      await machine.clock.sleep(5 * KNOCK_MS);
+    }
+  }
+}
+
+/** Opens a research for the length of some work. */
+export async function inResearch<T>(
+  machine: Machine,
+  dir: string,
+  work: (research: Research) => T | Promise<T>,
+): Promise<T> {
+  const research = await openWithoutStalling(machine, dir);
+  try {
+    return await work(research);
+  } finally {
+    research.db.close();
+  }
+}
+
+export interface Visit<T> {
+  results: T[];
+  /** Researches that are there but cannot be opened. One that has gone is passed over. */
+  problems: { dir: string; error: unknown }[];
+}
+
+export async function visitResearches<T>(
+  machine: Machine,
+  visit: (research: Research) => T | Promise<T>,
+): Promise<Visit<T>> {
+  const outcome: Visit<T> = { results: [], problems: [] };
+  for (const { dir } of knownResearches(machine)) {
+    if (!existsSync(join(dir, RESEARCH_FILE))) continue;
+    try {
+      await inResearch(machine, dir, async (research) => {
+        if (research.dir === dir) outcome.results.push(await visit(research));
+      });
+    } catch (error) {
+      outcome.problems.push({ dir, error });
+    }
+  }
+  return outcome;
+}

@@ -1,0 +1,48 @@
+import type { Address } from '../../policy/address.ts';
+import type { Verdict } from '../../policy/verdict.ts';
+import { excerpt, shellWord } from '../../policy/words.ts';
+import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
+
+/** A refusal by the rules, for a caller that needs to know of which address. */
+export class Denial extends StromError {
+  readonly verdict: Verdict;
+
+  constructor(verdict: Verdict) {
+    super(verdict.code, verdict.reason, verdict.advice);
+    this.verdict = verdict;
+  }
+}
+
+/** The server answered, but not with what was asked for. */
+export class BadStatus extends StromError {
+  readonly status: number;
+
+  constructor(address: Address, status: number) {
+    const hint = status >= 500 ? 'The fault is on their side; try again later.' : 'Check the address.';
+    super('http-status', `${excerpt(address.href, 200)} answered with status ${status}.`, hint);
+    this.status = status;
+  }
+}
+
+export function humanCheckAt({ host, href }: Address): StromError {
+  return new StromError(
+    'human-check',
+    `${host} answered with a check for a human, which an agent never passes.`,
+    `Try another source, or hand it to the human: strom task wait <task> --check ${shellWord(excerpt(href, 300))}`,
+  );
+}
+
+export function interrupted(): StromError {
+  return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
+}
+
+export function unreachable(host: string, error: unknown, signal?: AbortSignal): StromError {
+  if (error instanceof StromError) return error;
+  const late = signal?.aborted === true || /^UND_ERR_\w+_TIMEOUT$/.test(systemCode(error) ?? '');
+  const cause = late ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
+  return new StromError(
+    'unreachable',
+    `${host} gave no whole answer (${cause}).`,
+    'Check the address, or try again later.',
+  );
+}
