@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { done, nothing } from './rpc.ts';
 import { siteCard } from './views.ts';
+import { browserAdvice } from './waiting-methods.ts';
 import { connectionView, webSettings } from './web-settings.ts';
 
 const dir = z.object({ dir: z.string() });
@@ -27,6 +28,12 @@ export const OPTIONS_METHODS = {
   /** `seen` is what the page showed. If that has changed since, nothing is saved. */
   'options.saveWeb': { params: dir.extend({ seen: webSettings, web: webSettings }), result: done },
   'options.removeWeb': { params: dir, result: done },
+
+  /** For each research that works with a browser-only archive. */
+  'options.browser': {
+    params: nothing,
+    result: z.array(dir.extend({ name: z.string(), advice: browserAdvice })),
+  },
 
   'options.connections': { params: nothing, result: z.array(connectionView) },
   /** With an empty `id` it adds one. Otherwise it changes that one, and an empty key keeps the stored key. */

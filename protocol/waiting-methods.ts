@@ -49,6 +49,12 @@ const waitingTask = waitRef.extend({
 });
 export type WaitingTask = z.infer<typeof waitingTask>;
 
+/** Whether the agent can save scans from these sites through the browser, or the first thing that it lacks. */
+export const browserAdvice = z.object({
+  state: z.enum(['other-agent', 'extension-missing', 'permission-missing', 'ready']),
+  sites: z.array(z.string()),
+});
+
 const waitingGroup = z.object({
   key: z.string(),
   /** Null for the waits that belong to no archive or site. */
@@ -57,12 +63,7 @@ const waitingGroup = z.object({
   tier: z.enum(TIERS).nullable(),
   /** Counted over the whole group, of which `tasks` may be a part. */
   missing: z.int(),
-  advice: z
-    .object({
-      state: z.enum(['other-agent', 'extension-missing', 'permission-missing', 'ready']),
-      sites: z.array(z.string()),
-    })
-    .nullable(),
+  advice: browserAdvice.nullable(),
   /** The hosts for which a permission could help. */
   permissionFor: z.array(z.string()),
   tasks: z.array(waitingTask),

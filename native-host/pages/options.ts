@@ -5,6 +5,8 @@ import type { OPTIONS_METHODS } from '../../protocol/options-methods.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { WebFolder } from '../../protocol/web-settings.ts';
 import { typedSettingKey } from '../consent/change-setting.ts';
+import { hasAgentExtension } from '../doctor/agent-extension.ts';
+import { researchAdvice } from '../doctor/browser-advice.ts';
 import { inResearch, visitResearches } from '../research/visits.ts';
 import type { Research } from '../research/research.ts';
 import type { Machine } from '../store/machine.ts';
@@ -87,6 +89,16 @@ export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHO
       }),
     'options.removeWeb': ({ dir }) =>
       changeKnown(machine, dir, (research) => removeWebAccess(research, confirmed)),
+
+    async 'options.browser'() {
+      const installed = await hasAgentExtension(scene);
+      const { results } = await visitResearches(machine, async (research) => {
+        const { dir, name } = research;
+        const advice = await researchAdvice({ ...scene, researchDir: dir }, research, installed);
+        return advice ? [{ dir, name, advice: { state: advice.state, sites: advice.sites } }] : [];
+      });
+      return results.flat();
+    },
 
     'options.connections': () => listConnections(machine),
     'options.saveConnection': ({ key, ...typed }) =>

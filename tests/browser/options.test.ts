@@ -60,6 +60,16 @@ test('an archive is found without its accents, and given a permission and a pace
   expect(paceSettingsOf(stage.machine, 'mza.cz').site.seconds).toBe(12.5);
 });
 
+test('a research with a browser-only archive says what the agent lacks, and offers the permission', async () => {
+  await stage.computer.ok('repo', 'add', 'Szukaj', '--url', 'https://www.szukajwarchiwach.gov.pl');
+  await page.shows('is missing for szukajwarchiwach.gov.pl');
+  await page.click('#browser button');
+  await page.waitFor('dialog .primary');
+  await page.click('dialog .primary');
+  await page.shows('The agent saves scans from szukajwarchiwach.gov.pl itself');
+  expect(permissionOf(stage.machine, 'szukajwarchiwach.gov.pl').way).toBe('browser');
+});
+
 test('a mistake in one setting saves none, and takes the keyboard there', async () => {
   await type('[name="archive.pace"]', '20');
   await type('[name="archive.perHour"]', 'many');

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { waitingLines } from '../../native-host/cli/waiting-lines.ts';
 import { withBlanksFilled } from '../../native-host/research/blanks.ts';
+import { whatWaits } from '../../native-host/research/what-waits.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
+import { scratchDesk } from '../rig/desk.ts';
 import { ruleBook } from '../rig/rule-book.ts';
 
 const BROWSER_ONLY = 'https://www.mza.cz/actapublica/matrika';
@@ -52,4 +55,13 @@ test('blanks are filled with what was sought, but a limit is not taken for an im
       sought,
     ),
   ).toBe('wait T0001 --images B0002:9a,40-41; --image 9a; --per-session <number>');
+});
+
+test('what waits names, in the terminal too, where to get what the agent lacks', async () => {
+  const desk = scratchDesk();
+  desk.wait({ images: `B${desk.book({ url: BROWSER_ONLY })}:40` });
+  const shown = async () => waitingLines(await whatWaits(desk.scene), 'en').join('\n');
+  expect(await shown()).toContain('Get Claude in Chrome: https://chromewebstore.google.com/');
+  writeSetting(desk.research.machine, 'agent.kind', 'codex');
+  expect(await shown()).toContain('strom agents use claude');
 });

@@ -45,6 +45,8 @@ describe('images of book 1 return', () => {
     ['a web wait whose only book it is', { kind: 'web' }, [1], 'open'],
     ['no web wait in two books', { kind: 'web' }, [1, 2], 'waiting'],
     ['a letter that names the book', { kind: 'letter', images: 'B1' }, [], 'open'],
+    ['a letter that names its own book in short', { kind: 'letter', on: 'Copies from b1' }, [1], 'open'],
+    ['no letter with a call number like an id', { kind: 'letter', on: 'Box B1' }, [2], 'waiting'],
     ['no letter that only works in it', { kind: 'letter' }, [1], 'waiting'],
     ['a question to the family that names it', { kind: 'family', on: 'Ask for a copy of B0001' }, [], 'open'],
     ['no question to the family that only works in it', { kind: 'family' }, [1], 'waiting'],

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useHost } from '../base/hooks.ts';
 import { mount, Page } from '../base/page.tsx';
 import { Archives } from './archives.tsx';
+import { BrowserLines } from './browser-lines.tsx';
 import { Connections } from './connections.tsx';
 import { Section } from './form.tsx';
 import { Researches } from './researches.tsx';
@@ -16,6 +17,7 @@ function Options(): VNode {
       <Section id="archives" title={t('archives.title')} lead={t('archives.lead')}>
         <Archives />
       </Section>
+      <BrowserLines />
       <Section id="pace" title={t('pace.title')} lead={t('pace.lead')}>
         <Settings fields={PACE} />
       </Section>

@@ -204,6 +204,7 @@ describe('who may', () => {
     const desk = library({ allowed: false, host: 'katalog.ahmp.cz' });
     const { failure } = await desk.download('B1:1', 'https://katalog.ahmp.cz/manifest');
     expect([failure.code, archive.log]).toEqual(['browser-only', []]);
+    expect(failure.hint).toContain('strom task wait T0001 --images B0001:1');
   });
 
   test('neither a redirect nor a name leads to a host that nobody opened', async () => {
