@@ -27,6 +27,8 @@ const rulesInAscii: Plugin = {
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
+  // V8 reads the list of archives faster as JSON than as code.
+  json: { stringify: true, namedExports: false },
   plugins: [markAsCommonJs, rulesInAscii],
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {

@@ -1,6 +1,11 @@
+import { cacheCompiledCode } from './agent/code-cache.ts';
+
 async function main(words: string[]): Promise<number> {
   // The hook starts before every tool call of the agent, so it does without the command line's frame.
   if (words[0] === 'hook' && !words.some((word) => ['--help', '-h', '--research'].includes(word))) {
+    // The launcher that set-up installs always names the data folder.
+    const home = process.env.STROM_GUARD_HOME;
+    if (home) cacheCompiledCode(`${home}/compiled`);
     const { runHook } = await import('./agent/hook.ts');
     return runHook({ agent: words.includes('codex') ? 'codex' : undefined });
   }
@@ -11,5 +16,3 @@ async function main(words: string[]): Promise<number> {
 void main(process.argv.slice(2)).then((code) => {
   process.exitCode = code;
 });
-
-export {};

@@ -1,10 +1,10 @@
 /** Proxies and servers may each decode once, so an escaped escape can reach a closed path. */
 const DECODING_ROUNDS = 3;
 
-const utf8 = new TextDecoder();
-
 /** Decodes the well-formed escapes and leaves a malformed one as it stands. */
 export function decodeEscapes(text: string): string {
+  if (!text.includes('%')) return text;
+  const utf8 = new TextDecoder();
   return text.replace(/(?:%[0-9a-f]{2})+/gi, (run) =>
     utf8.decode(Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16))),
   );

@@ -1,51 +1,76 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-type Wrapper = (exports: unknown, require: (id: string) => unknown, module: NodeJS.Module) => void;
+// This file is part of the command's entry. Importing any of ours would load a chunk before the cache is in place.
 
-/** The chunk that `build/hook-chunk.ts` makes of the rules. Its name ends in a hash of its content. */
-const GUARD_CHUNK = /^guard-[\w-]+\.js$/;
+type Loaded = Pick<NodeJS.Module, 'exports'>;
+type Chunk = (
+  exports: unknown,
+  require: (id: string) => unknown,
+  module: Loaded,
+  file: string,
+  folder: string,
+) => void;
 
-function stored(path: string): Buffer | undefined {
-  try {
-    return readFileSync(path);
-  } catch {
-    return undefined;
-  }
+/** The name of a chunk ends in a hash of its content, so another build's code is never taken for its own. */
+const FROM_THE_HASH_ON = /[\w-]{8}\.js\..*/;
+
+function store(path: string, code: Buffer): void {
+  const [folder, stem] = [dirname(path), basename(path).replace(FROM_THE_HASH_ON, '')];
+  const draft = `${path}.${process.pid}`;
+  if (!existsSync(folder)) mkdirSync(folder);
+  for (const name of readdirSync(folder))
+    if (name.replace(FROM_THE_HASH_ON, '') === stem) rmSync(join(folder, name), { force: true });
+  writeFileSync(draft, code, { flush: true });
+  renameSync(draft, path);
 }
 
-function store(path: string, script: Script): void {
-  const draft = `${path}.${process.pid}`;
+/** V8 compiles a function when it first runs, which would fit the cache to one kind of event. */
+function compileWhole(source: string, filename: string): Script {
+  const v8 = process.getBuiltinModule('node:v8');
+  v8.setFlagsFromString('--no-lazy');
+  const script = new Script(source, { filename });
+  v8.setFlagsFromString('--lazy');
+  return script;
+}
+
+function compile(filename: string, path: string): Script {
+  const source = `(function (exports, require, module, __filename, __dirname) { 'use strict'; ${readFileSync(filename, 'utf8')}\n})`;
   try {
-    rmSync(dirname(path), { recursive: true, force: true });
-    mkdirSync(dirname(path));
-    writeFileSync(draft, script.createCachedData(), { flush: true });
-    renameSync(draft, path);
+    const script = new Script(source, { filename, cachedData: readFileSync(path) });
+    if (!script.cachedDataRejected) return script;
+  } catch {
+    // Nothing is stored yet.
+  }
+  const script = compileWhole(source, filename);
+  try {
+    store(path, script.createCachedData());
   } catch {
     // The next call compiles again.
   }
+  return script;
 }
 
-/**
- * Keeps V8's compiled form of the rules between calls, which saves a third of Node's own start each time.
- * Only what has run is compiled, so `mayStore` is for a call that judges a request.
- * Node 22 has `module.enableCompileCache` for this.
- */
-export function cacheCompiledRules(home: string, mayStore: boolean): void {
+/** From now on the bundle's chunks are loaded from V8's compiled form, which is kept in this folder. */
+export function cacheCompiledCode(folder: string): void {
+  const loaded = new Map<string, Loaded>();
+
+  function load(name: string, module: Loaded = { exports: {} }): unknown {
+    if (!loaded.has(name)) {
+      loaded.set(name, module);
+      const file = join(__dirname, name);
+      const chunk = compile(file, join(folder, `${name}.${process.arch}`)).runInThisContext() as Chunk;
+      chunk(module.exports, requireFromChunk, module, file, __dirname);
+    }
+    return loaded.get(name)?.exports;
+  }
+  const requireFromChunk = (id: string): unknown =>
+    id.startsWith('./') ? load(id.slice(2)) : module.require(id);
+
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- Node 20 has no other way into `require`
   const loaders = require.extensions;
   const usual = loaders['.js'];
-  loaders['.js'] = (module, filename): unknown => {
-    if (!GUARD_CHUNK.test(basename(filename))) return usual(module, filename);
-    const path = join(home, 'compiled', `${basename(filename)}-${process.version}-${process.arch}`);
-    const cachedData = stored(path);
-    const places = `const __filename = module.filename, __dirname = module.path;`;
-    const source = `(function (exports, require, module) { 'use strict'; ${places}${readFileSync(filename, 'utf8')}\n})`;
-    const script = new Script(source, { filename, cachedData });
-    if (mayStore && (!cachedData || script.cachedDataRejected))
-      process.once('exit', () => store(path, script));
-    (script.runInThisContext() as Wrapper)(module.exports, (id) => module.require(id), module);
-    return undefined;
-  };
+  loaders['.js'] = (module, file): unknown =>
+    dirname(file) === __dirname ? load(basename(file), module) : usual(module, file);
 }

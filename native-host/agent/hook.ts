@@ -1,10 +1,8 @@
 import { readSync, writeSync } from 'node:fs';
 import { failureOf, systemCode } from '../../protocol/errors.ts';
 import { pause } from '../store/clock.ts';
-import { homeOf } from '../store/home.ts';
 import { answerText, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
-import { cacheCompiledRules } from './code-cache.ts';
 import { MAX_EVENT_BYTES, parseAgentEvent } from './event.ts';
 import type { AgentEvent } from './event.ts';
 import { isWebTool, respond } from './routing.ts';
@@ -69,8 +67,8 @@ export async function runHook(options: { agent?: AgentEvent['agent']; research?:
   const event = parseAgentEvent(text, options.agent);
   if (!event) finish('PreToolUse', answerUnreadable(text));
 
-  cacheCompiledRules(homeOf(process.env), event.name === 'PreToolUse');
   const fail = (error: unknown): never => finish(event.name, answerFailure(event, error));
-  setTimeout(() => fail(new Error('judging took too long')), DEADLINE_MS);
+  // Most events are answered before the next tick, and are spared the loading of Node's timers.
+  process.nextTick(() => setTimeout(() => fail(new Error('judging took too long')), DEADLINE_MS));
   return finish(event.name, await respond({ ...event, cwd: options.research ?? event.cwd }).catch(fail));
 }

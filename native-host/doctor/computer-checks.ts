@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { engines } from '../../package.json';
+import manifest from '../../package.json';
 import { systemCode } from '../../protocol/errors.ts';
 import { isOlder } from '../setup/claude-client.ts';
 import { otherStrom } from '../setup/program-path.ts';
@@ -14,7 +14,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const LIST_FRESH_DAYS = 365;
 
 export function nodeCheck(version: string): Check {
-  const least = engines.node.replace('>=', '');
+  const least = manifest.engines.node.replace('>=', '');
   return isOlder(version, least)
     ? broken(
         'Node',

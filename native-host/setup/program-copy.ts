@@ -1,5 +1,6 @@
-import { cpSync, existsSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { moduleFolder } from '../package-files.ts';
 import { replaceFolder, sameContent } from './extension-folder.ts';
 import type { Places } from './places.ts';
 
@@ -8,12 +9,6 @@ const PASSING =
   /[\\/](?:\.?nvm|\.?fnm|\.volta|\.asdf|mise|\.nodenv|_npx|Cellar)[\\/](?:.*[\\/])?node_modules[\\/]/i;
 
 type Needs = Partial<Record<'dependencies' | 'optionalDependencies', Record<string, string>>>;
-
-function moduleFolder(name: string, from: string): string | undefined {
-  const folder = join(from, 'node_modules', name);
-  if (existsSync(join(folder, 'package.json'))) return realpathSync(folder);
-  return dirname(from) === from ? undefined : moduleFolder(name, dirname(from));
-}
 
 /** Copies what a package needs into one flat folder. A second version of a module goes under its user. */
 function copyNeeds(from: string, to: string, root: string, placed: Map<string, string>): void {

@@ -1,4 +1,5 @@
-import { createRequire } from 'node:module';
+import { join, toNamespacedPath } from 'node:path';
+import { moduleFolder } from '../package-files.ts';
 
 export type Value = string | number | null;
 
@@ -38,17 +39,19 @@ const FLAVOURS: Partial<Record<NodeJS.Platform, string[]>> = {
  * call. These functions are not its public interface, so package.json pins its version.
  */
 function loadBinding(): Binding {
-  const here = createRequire(import.meta.url);
-  // Some package managers keep a package's dependencies where only that package finds them.
-  const loaders = [() => here, () => createRequire(here.resolve('libsql'))];
+  const here = import.meta.dirname;
   const failures: unknown[] = [];
-  for (const loader of loaders) {
-    for (const flavour of FLAVOURS[process.platform] ?? ['']) {
-      try {
-        return loader()(`@libsql/${process.platform}-${process.arch}${flavour}/index.node`) as Binding;
-      } catch (error) {
-        failures.push(error);
-      }
+  for (const flavour of FLAVOURS[process.platform] ?? ['']) {
+    const name = `@libsql/${process.platform}-${process.arch}${flavour}`;
+    // Some package managers keep a package's dependencies where only that package finds them.
+    const folder = moduleFolder(name, here) ?? moduleFolder(name, moduleFolder('libsql', here) ?? here);
+    if (folder === undefined) continue;
+    try {
+      const native = { exports: {} };
+      process.dlopen(native, toNamespacedPath(join(folder, 'index.node')));
+      return native.exports as Binding;
+    } catch (error) {
+      failures.push(error);
     }
   }
   throw new AggregateError(

@@ -18,7 +18,10 @@ const node = ({ env, cwd }, args, input = '') =>
 /** Each round is a new session, so that no call waits for a slot. */
 function hookCall(computer, tool, input, refused = false) {
   return (round) => {
-    const event = before(tool, input, { cwd: computer.cwd, session_id: `session ${round}` });
+    const event = before(tool, typeof input === 'function' ? input(round) : input, {
+      cwd: computer.cwd,
+      session_id: `session ${round}`,
+    });
     expect(node(computer, [STROM, 'hook'], JSON.stringify(event)).includes('"deny"')).toBe(refused);
   };
 }
@@ -57,6 +60,9 @@ test('a hook call against node -e 0, and with a large store', async () => {
   const calls = {
     'a fetch from a listed archive': hookCall(small, 'WebFetch', { url: LISTED }),
     'a fetch from an unlisted site': hookCall(small, 'WebFetch', { url: 'https://www.parish.example/1' }),
+    'the first fetch from an unlisted host, robots.txt aside': hookCall(small, 'WebFetch', (round) => ({
+      url: `https://www.parish-${round}.example/1`,
+    })),
     'a refused fetch': hookCall(small, 'WebFetch', { url: 'https://familysearch.org/' }, true),
     'a browser open': hookCall(small, `${CHROME}navigate`, { tabId: 1, url: LISTED }),
     'a shell command': hookCall(small, 'Bash', { command: 'git status | head' }),

@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import sharp from 'sharp';
@@ -39,7 +48,7 @@ it('of 20 hooks started at once on a new store, those that fit in 30 s get disti
   for (const run of runs) run.then((result) => ended.push(result));
   await Promise.race(runs);
   const machine = new Machine(computer.home);
-  const slots = () => machine.db.all('SELECT at FROM ledger ORDER BY at').map(({ at }) => at);
+  const slots = () => machine.db.all('SELECT at, state FROM ledger ORDER BY id');
   const refused = () => ended.filter(({ stdout }) => stdout !== '');
   await expect.poll(() => refused().length + slots().length, { timeout: 50_000 }).toBe(20);
   const [booked, answers] = [
@@ -54,8 +63,13 @@ it('of 20 hooks started at once on a new store, those that fit in 30 s get disti
 
   expect(answers.filter((reason) => !reason.startsWith('strom (busy)'))).toEqual([]);
   expect(booked.length).toBeGreaterThanOrEqual(4);
-  expect(booked.at(-1)).toBeLessThanOrEqual(latest);
-  booked.slice(1).forEach((at, index) => expect(at - booked[index]).toBeGreaterThan(9900));
+  expect(booked.at(-1).at).toBeLessThanOrEqual(latest);
+  // A request that left late moves its own slot, and the next one's only when that leaves.
+  const gaps = booked
+    .slice(1)
+    .flatMap(({ at, state }, index) => (state === booked[index].state ? at - booked[index].at : []));
+  expect(gaps.length).toBeGreaterThanOrEqual(booked.length - 2);
+  expect(Math.min(...gaps)).toBeGreaterThan(9900);
 });
 
 it("the agent's other work opens no store", async ({ computer, expect }) => {
@@ -68,6 +82,28 @@ it("the agent's other work opens no store", async ({ computer, expect }) => {
   ];
   for (const event of events) expect(await runHook(computer, event)).toEqual({ decision: 'pass' });
   expect(() => readFileSync(join(computer.home, MACHINE_FILE))).toThrow('ENOENT');
+});
+
+it('compiled code that is cut, garbled or of another build changes no verdict, and is replaced', async ({
+  computer,
+  expect,
+}) => {
+  const refusal = () => runHook(computer, before('WebFetch', { url: CLOSED }));
+  mkdirSync(computer.home);
+  const first = await refusal();
+  expect(first.code).toBe('forbidden');
+  const folder = join(computer.home, 'compiled');
+  const names = readdirSync(folder).sort();
+  const [guard, hook, runtime] = names.map((name) => join(folder, name));
+  truncateSync(guard, 5000);
+  writeFileSync(hook, 'no code');
+  renameSync(runtime, runtime.replace(/.{8}\.js/, 'earlier0.js'));
+  expect(await refusal()).toEqual(first);
+  expect(readdirSync(folder).sort()).toEqual(names);
+  const stored = () => [guard, hook].map((file) => statSync(file).ino);
+  const replaced = stored();
+  expect([statSync(guard).size, statSync(hook).size].every((size) => size > 5000)).toBe(true);
+  expect([await refusal(), stored()]).toEqual([first, replaced]);
 });
 
 it('bad input denies a web tool, and nothing else', async ({ computer, expect }) => {

@@ -11,7 +11,8 @@ const WEB_CODE =
 /** What follows these is a file, a header or a body, and is not requested. */
 const OPTION_WITH_VALUE =
   /^(?:-[odHeAT]|--(?:output(?:-document)?|data\S*|json|header|referer|user-agent)|-OutFile|-Body)$/;
-const BARE_ADDRESS = /^[\p{L}\d-]+(?:\.[\p{L}\d-]+)+\.?(?::\d+)?(?:[/?]|$)/u;
+/** Whatever is not ASCII counts as a letter: Unicode's own class takes a millisecond to load. */
+const BARE_ADDRESS = /^[a-zA-Z\d\x80-\uffff-]+(?:\.[a-zA-Z\d\x80-\uffff-]+)+\.?(?::\d+)?(?:[/?]|$)/;
 
 export interface Aim {
   /** Addresses that the line requests. */
