@@ -1,5 +1,6 @@
 import { defineConfig } from 'vite';
 import type { Plugin } from 'vite';
+import { unicodeEscape } from '../native-host/json.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { HOOK_CHUNKS } from './hook-chunk.ts';
 
@@ -15,11 +16,9 @@ const markAsCommonJs: Plugin = {
 const rulesInAscii: Plugin = {
   name: 'rules-in-ascii',
   generateBundle(_, bundle) {
-    const escape = (character: string): string =>
-      `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
     for (const file of Object.values(bundle)) {
       if (file.type !== 'chunk' || !HOOK_CHUNKS.some(({ name }) => name === file.name)) continue;
-      file.code = file.code.replace(/[\u0080-\uffff]/g, escape);
+      file.code = file.code.replace(/[\u0080-\uffff]/g, unicodeEscape);
     }
   },
 };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { WHOLE_BOOK_RULES } from './archive-list.ts';
 import { TIERS } from './tier.ts';
 
 const host = z.string().regex(/^(?=.{1,253}$)[a-z0-9_-]+(\.[a-z0-9_-]+)*$/, 'a lower-case host name');
@@ -23,7 +24,7 @@ export const archiveEntrySchema = z.strictObject({
   imagesFrom: z.array(host).optional(),
   /** The terms expressly allow automatic use. */
   automatedUse: z.literal(true).optional(),
-  wholeBook: z.enum(['allowed', 'offered', 'selected', 'never']).optional(),
+  wholeBook: z.enum(WHOLE_BOOK_RULES).optional(),
   terms: z
     .strictObject({
       /** Where the tier comes from: a page of terms, or robots.txt. */

@@ -1,6 +1,9 @@
 import { scopesOf } from './address.ts';
 import type { ArchiveEntry } from './archive-entry.ts';
 
+/** How much of a book may be taken, from the loosest to the strictest. */
+export const WHOLE_BOOK_RULES = ['allowed', 'offered', 'selected', 'never'] as const;
+
 /** An entry, and whether the user added it. */
 export type ListedArchive = ArchiveEntry & { own?: true };
 
@@ -37,4 +40,8 @@ export function entriesCovering(list: ArchiveList, host: string): ListedArchive[
 /** The entries whose viewer takes its images from a host. */
 export function entriesServedBy(list: ArchiveList, host: string): ListedArchive[] {
   return scopesOf(host).flatMap((scope) => list.servedBy(scope));
+}
+
+export function termsOf({ terms }: Pick<ArchiveEntry, 'terms'>): string[] {
+  return [terms?.url, terms?.page].filter((url) => url !== undefined);
 }

@@ -13,7 +13,7 @@ import { explain, explainNonAddress } from './verdict-words.ts';
 import { webRefusal } from './web-access.ts';
 import type { WebAccess } from './web-access.ts';
 
-export const TERMS_FETCHES_A_DAY = 3;
+const TERMS_FETCHES_A_DAY = 3;
 
 export interface Request {
   url: string;
@@ -52,10 +52,21 @@ type Row = (judged: Case) => Ruling | false | undefined;
 
 const deny = (code: VerdictCode, rule?: string): Ruling => ({ outcome: 'deny', code, rule });
 
-function termsOrRobots({ address, standing, termsFetchesToday }: Case): Ruling | undefined {
+/** Whether rows 6 to 12 would close the page if its site were not forbidden. */
+function closedAnyway(judged: Case): boolean {
+  const tier = judged.standing.sources.some((source) => source.tier === 'manual') ? 'manual' : 'unknown';
+  return ROWS.some((row) => row({ ...judged, standing: { ...judged.standing, tier } }));
+}
+
+function termsOrRobots(judged: Case): Ruling | undefined {
+  const { address, standing, termsFetchesToday } = judged;
   if (address.path === '/robots.txt' && address.query === '')
     return { outcome: 'allow', code: 'robots-file' };
-  const isTerms = standing.termsPages.map(parseAddress).some((terms) => terms && samePage(terms, address));
+  const isAmong = (pages: string[]): boolean =>
+    pages.map(parseAddress).some((page) => page && samePage(page, address));
+  // Anyone may forbid a site and name its terms, and that must open no page that was closed.
+  const isTerms =
+    isAmong(standing.shippedTermsPages) || (isAmong(standing.termsPages) && !closedAnyway(judged));
   if (!isTerms) return undefined;
   if (termsFetchesToday >= TERMS_FETCHES_A_DAY) return deny('terms-limit');
   return { outcome: 'allow', code: 'terms-page' };

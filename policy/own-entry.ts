@@ -1,11 +1,11 @@
 import { covers } from './address.ts';
 import type { ArchiveEntry } from './archive-entry.ts';
-import { entriesCovering } from './archive-list.ts';
+import { entriesCovering, termsOf, WHOLE_BOOK_RULES } from './archive-list.ts';
 import type { ArchiveList } from './archive-list.ts';
 import { isStricter } from './tier.ts';
+import type { Tier } from './tier.ts';
 
-/** From the loosest to the strictest. */
-const WHOLE_BOOK = [undefined, 'allowed', 'offered', 'selected', 'never'];
+const WHOLE_BOOK = [undefined, ...WHOLE_BOOK_RULES];
 
 /** Whether the shipped list says `test` of every host that an entry for `host` would cover. */
 function shippedSays(shipped: ArchiveList, host: string, test: (entry: ArchiveEntry) => boolean): boolean {
@@ -20,20 +20,23 @@ export function neutralTier(shipped: ArchiveList, host: string): ArchiveEntry['t
   return shippedSays(shipped, host, ({ tier }) => tier === 'allowed') ? 'allowed' : 'unknown';
 }
 
+/** A forbidden site's terms may be read, so calling a closed page the terms of one would open that page. */
+export function opensAsTerms(tierNow: Tier, tierGiven: Tier): boolean {
+  return tierNow === 'forbidden' || (tierNow === 'manual' && tierGiven === 'forbidden');
+}
+
 /**
  * The fields by which the user's entry would open something that is closed now, given the entry that it
- * replaces. `forbiddenNow`: it names a page of a forbidden site as its terms, which may be read.
+ * replaces. `termsWouldOpen`: a page that it names as the terms is closed, and could then be read.
  */
 export function looseningFields(
   shipped: ArchiveList,
   before: ArchiveEntry | undefined,
   after: ArchiveEntry,
-  forbiddenNow: boolean,
+  termsWouldOpen: boolean,
 ): (keyof ArchiveEntry)[] {
   const lacks = (list: string[] | undefined, items: string[] | undefined): boolean =>
     items?.some((item) => !list?.includes(item)) ?? false;
-  const terms = (entry: ArchiveEntry | undefined): string[] =>
-    [entry?.terms?.url, entry?.terms?.page].flatMap((url) => url ?? []);
   const loosens = {
     tier: isStricter(before?.tier ?? neutralTier(shipped, after.host), after.tier),
     browserOnly: before?.browserOnly && !after.browserOnly,
@@ -46,7 +49,7 @@ export function looseningFields(
     // These two decide whose permission and ledger a host goes by.
     sameSiteAs: after.sameSiteAs !== before?.sameSiteAs,
     imagesFrom: lacks(before?.imagesFrom, after.imagesFrom) || lacks(after.imagesFrom, before?.imagesFrom),
-    terms: forbiddenNow && lacks(terms(before), terms(after)),
+    terms: termsWouldOpen && lacks(termsOf(before ?? {}), termsOf(after)),
   };
   return (Object.keys(loosens) as (keyof typeof loosens)[]).filter((field) => loosens[field]);
 }

@@ -3,11 +3,11 @@ import type { Way } from './verdict.ts';
 
 export const HOUR_MS = 60 * 60 * 1000;
 export const DAY_MS = 24 * HOUR_MS;
-export const LONGEST_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = 30_000;
 export const DOWNLOADER_GAP_MS = 2000;
 /** From this many requests to a site in one agent session, they come `CROWDED_GAP_MS` apart. */
 export const CROWDED_AFTER = 12;
-export const CROWDED_GAP_MS = 6000;
+const CROWDED_GAP_MS = 6000;
 
 /** What the human has set, for the computer and for one site. */
 export interface PaceSettings {

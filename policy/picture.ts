@@ -1,4 +1,5 @@
 import type { Address } from './address.ts';
+import { TILE_PATHS } from './image-address.ts';
 
 /** What a request for an image or a tile shows. All tiles of one scan have the same `id`. */
 export interface Picture {
@@ -8,10 +9,7 @@ export interface Picture {
 
 /** The end of an address that names a tile, a size or a description of one scan. */
 const TILE_PARTS = [
-  /\/(?:full|square|(?:pct:)?[\d.,]{7,60})\/[^/]{1,40}\/!?[\d.]{1,12}\/(?:default|colou?r|gr[ae]y|bitonal|native)\b.*/i,
-  /\/info\.json\b.*/i,
-  /(?:\.dzi\b|_files\/\d+\/\d+_\d+).*/i,
-  /\/(?:imageproperties\.xml|tilegroup\d+\/).*/i,
+  ...Object.values(TILE_PATHS).map(({ source }) => new RegExp(`(?:${source}).*`, 'i')),
   /&(?:jtl|obj|sds|cnt|qlt|wid|hei|rgn|cvt)=.*/i,
   // Level, column and row. A book's and a scan's numbers are larger, or begin with zeros.
   /\/1?\d(?:\/(?:0|[1-9]\d?)){2}\.(?:jpe?g|png|webp)\b.*/i,

@@ -1,7 +1,7 @@
 import { DAY_MS, HOUR_MS } from './pace.ts';
 
 /** `Retry-After` is honoured up to this. */
-export const LONGEST_REST_MS = 7 * DAY_MS;
+const LONGEST_REST_MS = 7 * DAY_MS;
 
 export interface Answer {
   status: number;

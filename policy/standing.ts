@@ -1,6 +1,6 @@
 import { covers } from './address.ts';
 import type { ArchiveEntry } from './archive-entry.ts';
-import { entriesCovering, entriesServedBy } from './archive-list.ts';
+import { entriesCovering, entriesServedBy, termsOf, WHOLE_BOOK_RULES } from './archive-list.ts';
 import type { ArchiveList, ListedArchive } from './archive-list.ts';
 import { closesWholeSite } from './forbidden-path.ts';
 import type { Robots } from './robots.ts';
@@ -67,12 +67,12 @@ export interface Standing {
   imageServers: string[];
   forbiddenPaths: string[];
   termsPages: string[];
+  /** Those of them that the shipped list names. Anyone may have named the others. */
+  shippedTermsPages: string[];
   pace: { seconds: number; perHour: number };
   wholeBook: ArchiveEntry['wholeBook'];
   robots: Robots[];
 }
-
-const WHOLE_BOOK_STRICTEST_FIRST = ['never', 'selected', 'offered', 'allowed'] as const;
 
 function entrySource(entry: ListedArchive): Source {
   return {
@@ -115,9 +115,7 @@ function robotsSource(host: string, entries: ListedArchive[], facts: SiteFacts):
 
 /** A record cannot name another page as the terms of a listed site, and so open it. */
 function termsPagesOf(covering: ListedArchive[], noted: Source[]): string[] {
-  const listed = covering
-    .flatMap(({ terms }) => [terms?.url, terms?.page])
-    .filter((url) => url !== undefined);
+  const listed = covering.flatMap(termsOf);
   return listed.length > 0 ? listed : noted.flatMap(({ termsUrl }) => termsUrl ?? []);
 }
 
@@ -166,6 +164,7 @@ export function standingOf(host: string, knowledge: Knowledge): Standing {
     imageServers,
     forbiddenPaths: [...new Set(covering.flatMap((entry) => entry.forbiddenPaths ?? []))],
     termsPages: termsPagesOf(covering, facts.noted),
+    shippedTermsPages: covering.filter((entry) => !entry.own).flatMap(termsOf),
     pace: {
       seconds: Math.max(
         0,
@@ -174,7 +173,7 @@ export function standingOf(host: string, knowledge: Knowledge): Standing {
       ),
       perHour: Math.min(...entries.map((entry) => entry.pace?.perHour ?? Infinity)),
     },
-    wholeBook: WHOLE_BOOK_STRICTEST_FIRST.find((rule) => entries.some((entry) => entry.wholeBook === rule)),
+    wholeBook: WHOLE_BOOK_RULES.findLast((rule) => entries.some((entry) => entry.wholeBook === rule)),
     robots: facts.robots,
   };
 }

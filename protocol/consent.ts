@@ -25,7 +25,7 @@ export const CHANGE_TOPICS = [
   'endWait',
 ] as const;
 
-export const change = z.object({ topic: z.enum(CHANGE_TOPICS), subject: z.string(), value: z.string() });
+const change = z.object({ topic: z.enum(CHANGE_TOPICS), subject: z.string(), value: z.string() });
 export type Change = z.infer<typeof change>;
 
 export const question = z.discriminatedUnion('kind', [

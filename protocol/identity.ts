@@ -13,3 +13,4 @@ export const EXTENSION_KEY =
 export const EXTENSION_ID = 'paglebddngpfbhlkbdollcmlnfoamndl';
 
 export const CLAUDE_IN_CHROME_ID = 'fcoeoabgfenejglbffodgkkbkcdhcgfn';
+export const CLAUDE_IN_CHROME_PAGE = `https://chromewebstore.google.com/detail/${CLAUDE_IN_CHROME_ID}`;

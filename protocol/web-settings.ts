@@ -37,7 +37,7 @@ export type ConnectionView = z.infer<typeof connectionView>;
 export const FOLDER_MODES = ['write', 'confirm', 'read-only'] as const;
 
 /** A folder that fetched files may go to. */
-export const webFolder = z.object({ path: z.string(), mode: z.enum(FOLDER_MODES) });
+const webFolder = z.object({ path: z.string(), mode: z.enum(FOLDER_MODES) });
 export type WebFolder = z.infer<typeof webFolder>;
 
 /** A research's web access as the human edits it. */

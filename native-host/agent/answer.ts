@@ -1,4 +1,6 @@
+import { failureOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
+import { lineUnderOurName } from '../our-name.ts';
 
 /** There is no `allow`: it would skip the user's own permission check. To let a tool pass, say nothing. */
 export interface Answer {
@@ -8,7 +10,7 @@ export interface Answer {
 }
 
 function worded({ code, message, hint }: Failure): string {
-  return `strom (${code}): ${message} ${hint}`.trim();
+  return lineUnderOurName(`strom (${code}): ${message} ${hint}`.trim());
 }
 
 export function refuse(failure: Failure): Answer {
@@ -21,6 +23,11 @@ export function askHuman(failure: Failure): Answer {
 
 export function advise(failure: Failure): Answer {
   return { additionalContext: worded(failure) };
+}
+
+export function closedBy(error: unknown): Failure {
+  const failure = failureOf(error);
+  return { ...failure, message: `${failure.message} Web tools are closed until this is mended.` };
 }
 
 /** In place of a question that nobody would see. */

@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import guide from '../../assets/guide.md?raw';
 import { excerpt } from '../../policy/words.ts';
 import { failureOf } from '../../protocol/errors.ts';
+import { otherStrom } from '../our-name.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { listTasks } from '../research/tasks.ts';
-import { otherStrom } from '../setup/program-path.ts';
-import { thisSystem } from '../setup/system.ts';
+import { pruneHistory } from '../store/retention.ts';
 import { agentCall, openMachine, researchDirOf } from './agent-call.ts';
 import type { AgentCall } from './agent-call.ts';
 import type { Answer } from './answer.ts';
@@ -89,8 +89,9 @@ export async function brief(event: AgentEvent): Promise<Answer | undefined> {
   const call = agentCall(openMachine(), event, process.env);
   const { research } = call;
   if (!research) return undefined;
+  pruneHistory(call.scene.machine);
   const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
-  const otherName = otherStrom(thisSystem(call.scene.env)) === undefined ? [] : [OTHER_STROM];
+  const otherName = otherStrom() === undefined ? [] : [OTHER_STROM];
   return {
     additionalContext: [guide, ...otherName, heading, ...(await stateLines(call, research))].join('\n'),
   };

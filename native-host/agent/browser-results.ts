@@ -1,13 +1,13 @@
 import { parseAddress, samePage } from '../../policy/address.ts';
 import { refusalOf } from '../../protocol/errors.ts';
 import { judgeStored } from '../guard/judge.ts';
+import { leavesOf } from '../json.ts';
 import { runningHosts } from '../store/hosts.ts';
 import { book, settle, slotOfToolUse } from '../store/ledger.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise } from './answer.ts';
 import type { Answer } from './answer.ts';
 import type { BrowserTool } from './browser-tools.ts';
-import { leavesOf } from './event.ts';
 import { concernsUs } from './opens.ts';
 import { knownAddress, noteAddress, tabIdsIn } from './tabs.ts';
 

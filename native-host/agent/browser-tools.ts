@@ -13,7 +13,7 @@ const RELAY_PREFIX = `mcp__(?:(?:${RELAYS.join('|')})__(?:mcp__)?)?`;
 export const BROWSER_TOOL_PREFIX = `${RELAY_PREFIX}(${[...CHROME_SERVERS, ...APP_SERVERS].join('|')})__`;
 
 /** Any tool that is not named here acts on or reads a page. */
-const TOOL_KINDS = {
+export const TOOL_KINDS = {
   opens: ['navigate', 'preview_start'],
   banned: [
     'file_upload',

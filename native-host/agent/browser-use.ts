@@ -1,4 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
+import { textOf } from '../json.ts';
 import { isOn } from '../store/home.ts';
 import { addressesInInput } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
@@ -6,7 +7,6 @@ import { refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { BANNED_UNATTENDED } from './browser-tools.ts';
 import type { BrowserTool } from './browser-tools.ts';
-import { textOf } from './event.ts';
 import { concernsUs, passOpens, refuseClosed } from './opens.ts';
 import { claimTab, noteInUse, tabIdsIn } from './tabs.ts';
 import type { Tab } from './tabs.ts';

@@ -1,3 +1,5 @@
+import { isRecord, jsonOf, textOf } from '../json.ts';
+
 /** What an agent's client tells its hook. Checked by hand, since zod would add a third to every call. */
 export interface AgentEvent {
   name: string;
@@ -17,24 +19,11 @@ export interface AgentEvent {
 
 export const MAX_EVENT_BYTES = 64 * 1024 * 1024;
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
 export function parseAgentEvent(
   text: string,
   agent: AgentEvent['agent'] | undefined,
 ): AgentEvent | undefined {
-  let given: unknown;
-  try {
-    given = JSON.parse(text.replace(/^\ufeff/, ''));
-  } catch {
-    return undefined;
-  }
+  const given = jsonOf(text.replace(/^\ufeff/, ''));
   if (!isRecord(given)) return undefined;
   const name = textOf(given.hook_event_name);
   const tool = textOf(given.tool_name) ?? '';
@@ -51,16 +40,4 @@ export function parseAgentEvent(
     permissionMode: textOf(given.permission_mode),
     source: textOf(given.source),
   };
-}
-
-/** Every text and number in a tool's input or result, each with the key that it stands under. */
-export function leavesOf(value: unknown): [key: string, text: string][] {
-  const leaves: [string, string][] = [];
-  const queue: [string, unknown][] = [['', value]];
-  for (const [key, each] of queue) {
-    if (typeof each === 'string' || typeof each === 'number') leaves.push([key, String(each)]);
-    else if (Array.isArray(each)) for (const item of each) queue.push([key, item]);
-    else if (isRecord(each)) for (const entry of Object.entries(each)) queue.push(entry);
-  }
-  return leaves;
 }

@@ -1,7 +1,7 @@
 import { readSync, writeSync } from 'node:fs';
-import { failureOf, systemCode } from '../../protocol/errors.ts';
+import { systemCode } from '../../protocol/errors.ts';
 import { pause } from '../store/clock.ts';
-import { answerText, refuse } from './answer.ts';
+import { advise, answerText, closedBy, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { MAX_EVENT_BYTES, parseAgentEvent } from './event.ts';
 import type { AgentEvent } from './event.ts';
@@ -47,10 +47,8 @@ function answerUnreadable(text: string): Answer | undefined {
 
 /** Errors deny, but only what could reach the web. */
 function answerFailure(event: AgentEvent, error: unknown): Answer | undefined {
-  const failure = failureOf(error);
-  const message = `${failure.message} Web tools are closed until this is mended.`;
-  if (event.name === 'SessionStart') return { additionalContext: `strom: ${message} ${failure.hint}` };
-  return event.name === 'PreToolUse' && isWebTool(event.tool) ? refuse({ ...failure, message }) : undefined;
+  if (event.name === 'SessionStart') return advise(closedBy(error));
+  return event.name === 'PreToolUse' && isWebTool(event.tool) ? refuse(closedBy(error)) : undefined;
 }
 
 /** Ends the process at once: closing the stores would cost a sync to disk, and all is committed. */

@@ -1,7 +1,7 @@
 import { encodeFrame, frameReader } from '../bridge/framing.ts';
+import { isRecord } from '../json.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
-import { isRecord } from './event.ts';
 
 const PATIENCE_MS = 5000;
 

@@ -5,8 +5,7 @@ import { refusalOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { EXTENSION_ID } from '../../protocol/identity.ts';
 import { admit, awaitSlot } from '../guard/admission.ts';
-import { isBridge, judgeStored, learnRobots } from '../guard/judge.ts';
-import { isJudged } from '../guard/knowledge.ts';
+import { isGuarded, judgeStored, learnRobots } from '../guard/judge.ts';
 import type { Scene } from '../guard/scene.ts';
 import { cancel, recordRefusal } from '../store/ledger.ts';
 import { addressesInText } from './addresses-in-text.ts';
@@ -25,7 +24,7 @@ const ONE_AT_A_TIME = {
 /** Outside a research only archives and our own pages are judged, also where a scheme such as `view-source:` wraps one. */
 export function concernsUs(scene: Scene, url: string): boolean {
   const address = parseAddress(url);
-  if (address) return isJudged(scene, address) || isBridge(scene.machine, address);
+  if (address) return isGuarded(scene, address);
   if (scene.researchDir !== undefined || url.toLowerCase().includes(EXTENSION_ID)) return true;
   return addressesInText(url).some((inner) => concernsUs(scene, inner));
 }

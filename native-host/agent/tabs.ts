@@ -1,8 +1,8 @@
 import type { Failure } from '../../protocol/errors.ts';
+import { isRecord, leavesOf, textOf } from '../json.ts';
 import { noteBrowserUse, rememberTab, tabAddress } from '../store/sessions.ts';
 import type { AgentCall } from './agent-call.ts';
 import type { BrowserTool } from './browser-tools.ts';
-import { isRecord, leavesOf, textOf } from './event.ts';
 import { tellHosts } from './host-word.ts';
 
 /** Stands for the tab that the session used last, which a call without a tab's id acts on. */

@@ -3,6 +3,7 @@ import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
 import { agentCall, openMachine } from './agent-call.ts';
+import { closedBy, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { afterBrowserTool } from './browser-results.ts';
 import { browserToolOf } from './browser-tools.ts';
@@ -27,12 +28,18 @@ export async function respondToWebEvent(
 
   const browserTool = browserToolOf(tool, () => commaList(readSetting(machine, 'agent.browserTools')));
   if (!browserTool && tool.startsWith('mcp__')) return undefined;
-  const call = agentCall(machine, event, env);
   if (name === 'PreToolUse') {
-    if (browserTool) return beforeBrowserTool(call, browserTool);
-    return tool === 'WebFetch' ? beforeFetch(call) : beforeSearch(call);
+    try {
+      const call = agentCall(machine, event, env);
+      if (browserTool) return await beforeBrowserTool(call, browserTool);
+      return tool === 'WebFetch' ? await beforeFetch(call) : beforeSearch(call);
+    } catch (error) {
+      // Only here is it known that a tool which the setting names is a browser's.
+      return refuse(closedBy(error));
+    }
   }
 
+  const call = agentCall(machine, event, env);
   if (toolUse) noteApproved(machine, call.scene.session, toolUse);
   if (browserTool) return afterBrowserTool(call, browserTool);
   return tool === 'WebFetch' ? afterFetch(call) : undefined;

@@ -4,12 +4,12 @@ import { duration, excerpt, shellWord } from '../../policy/words.ts';
 import { judgeStored, learnRobots } from '../guard/judge.ts';
 import { isJudged, siteAt, standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
+import { isRecord, textOf } from '../json.ts';
 import { settle, slotOfToolUse } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
-import { isRecord, textOf } from './event.ts';
 import { tellHosts } from './host-word.ts';
 import { concernsUs, passOpens, refuseAndRecord } from './opens.ts';
 

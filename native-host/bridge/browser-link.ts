@@ -1,4 +1,5 @@
 import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { StromError } from '../../protocol/errors.ts';
 import { SAVER_METHODS, SOCKET_METHODS } from '../../protocol/methods.ts';
 import { createPeer, forwarding } from '../../protocol/rpc.ts';
@@ -6,6 +7,8 @@ import type { Call, Handlers } from '../../protocol/rpc.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
 import { speakOver } from './framing.ts';
+
+const REFRESH_PATIENCE_MS = 20_000;
 
 /** A command's line to one browser, through that browser's host. */
 export interface BrowserLink {
@@ -40,9 +43,22 @@ export async function linkBrowsers(
   return links.filter((each) => each !== undefined);
 }
 
+/** The answer of each running browser to one question: undefined where it fails or stays silent. */
+export async function askBrowsers<Answer>(
+  machine: Machine,
+  patienceMs: number,
+  ask: (call: BrowserLink['call']) => Promise<Answer>,
+): Promise<(Answer | undefined)[]> {
+  const answers = (await linkBrowsers(machine)).map((each) =>
+    Promise.race([ask(each.call), sleep(patienceMs, undefined, { ref: false })])
+      .catch(() => undefined)
+      .finally(() => each.close()),
+  );
+  return Promise.all(answers);
+}
+
 /** Returns once every running browser holds the rules as they are stored now. */
 export async function refreshBrowsers(machine: Machine): Promise<void> {
-  const links = await linkBrowsers(machine);
   // A host that does not answer here still finds the change by itself.
-  await Promise.allSettled(links.map((each) => each.call('refresh', {}).finally(() => each.close())));
+  await askBrowsers(machine, REFRESH_PATIENCE_MS, (call) => call('refresh', {}));
 }

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { StromError } from '../../protocol/errors.ts';
+import { jsonOf } from '../json.ts';
 
 /** What Chrome lets an extension send in one message. */
 export const MAX_FRAME_BYTES = 64 * 1024 * 1024;
@@ -18,11 +19,9 @@ function badFrame(cause: string): StromError {
 }
 
 function parse(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    throw badFrame('is not JSON');
-  }
+  const message = jsonOf(body.toString());
+  if (message === undefined) throw badFrame('is not JSON');
+  return message;
 }
 
 /** Returns a function to feed with chunks as they arrive. It throws on a stream that is not frames. */

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import { HOUR_MS } from '../../policy/pace.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
@@ -12,6 +13,7 @@ import { waitingHandlers } from '../pages/waiting.ts';
 import { homeOf } from '../store/home.ts';
 import type { Environment } from '../store/home.ts';
 import { Machine } from '../store/machine.ts';
+import { pruneHistory } from '../store/retention.ts';
 import { browserSessions } from '../store/sessions.ts';
 import { encodeFrame, frameReader } from './framing.ts';
 import { openGate } from './gate.ts';
@@ -33,6 +35,7 @@ async function begin(
   const saver = await openSocket(machine, gate.port, extension, () => publisher.changed('ledger'));
   const scene = { machine, env, changed: publisher.changed };
   watchInboxes(scene);
+  setInterval(() => pruneHistory(machine), HOUR_MS);
   return {
     handlers: {
       ...saver,

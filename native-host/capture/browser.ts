@@ -2,6 +2,7 @@ import type { Address } from '../../policy/address.ts';
 import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
 import type { Progress } from '../../protocol/capture.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../protocol/identity.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { linkBrowsers, refreshBrowsers } from '../bridge/browser-link.ts';
 import type { BrowserLink } from '../bridge/browser-link.ts';
@@ -33,7 +34,6 @@ async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
     const hint = 'Start Chrome and try again. If it is running: strom doctor';
     throw new StromError('no-browser', 'No browser with the strom-guard extension is running.', hint);
   }
-  const { CLAUDE_IN_CHROME_PAGE } = await import('../doctor/browser-advice.ts');
   throw new StromError(
     'agent-extension-missing',
     'Saving through the browser needs the extension Claude in Chrome, which this browser lacks.',

@@ -1,7 +1,7 @@
 import type { ArchiveEntry } from '../../policy/archive-entry.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { isRecord } from '../agent/event.ts';
 import { ownEntryOf } from '../consent/own-archives.ts';
+import { isRecord } from '../json.ts';
 import { decodePage } from '../web/charset.ts';
 import { readStartOf } from './given-file.ts';
 

@@ -1,4 +1,5 @@
-import { entriesCovering } from '../../policy/archive-list.ts';
+import { entriesCovering, termsOf } from '../../policy/archive-list.ts';
+import { opensAsTerms } from '../../policy/own-entry.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
@@ -10,16 +11,15 @@ import { vouch } from '../store/tier-notes.ts';
 import { confirmerOf } from './confirmer.ts';
 import type { Context } from './context.ts';
 import type { Output } from './output.ts';
+import { tierWords } from './site-lines.ts';
 
-/** A forbidden site's terms may be read, so calling a page of it the terms would open that page. */
 function pageOpenedBy(context: Context, { automation, termsUrl }: Omit<Archive, 'id'>): Change[] {
   if (automation === null || termsUrl === null) return [];
   const page = typedAddress(termsUrl);
   const { tier, termsPages } = standingAt(context.scene(), page);
-  const termsAreListed = entriesCovering(archiveListOf(context.machine), page.host).some(
-    ({ terms }) => terms?.url ?? terms?.page,
-  );
-  if (tier !== 'forbidden' || termsAreListed || termsPages.includes(termsUrl)) return [];
+  const termsAreListed =
+    entriesCovering(archiveListOf(context.machine), page.host).flatMap(termsOf).length > 0;
+  if (!opensAsTerms(tier, automation) || termsAreListed || termsPages.includes(termsUrl)) return [];
   return [{ topic: 'setting', subject: `terms page of ${page.host}`, value: termsUrl }];
 }
 
@@ -47,7 +47,7 @@ export async function storeArchiveRecord(
   await refreshBrowsers(machine);
 
   const { tier, browserOnly } = standingAt(context.scene(), address);
-  const lines = [`${archive.id} ${archive.name}: ${tier}${browserOnly ? ', browser only' : ''}`];
+  const lines = [`${archive.id} ${archive.name}: ${tierWords({ tier, browserOnly })}`];
   if (saysAllowed && tier !== 'allowed') {
     lines.push(
       unlisted && !vouches

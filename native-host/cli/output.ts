@@ -1,4 +1,6 @@
 import type { Failure } from '../../protocol/errors.ts';
+import { unicodeEscape } from '../json.ts';
+import { lineUnderOurName, underOurName } from '../our-name.ts';
 
 export interface Output {
   /** Printed with `--json`. */
@@ -14,21 +16,23 @@ export function plainText(text: string): string {
   return text.replace(/[\t\r\n]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 }
 
-/** JSON leaves these as they are, and some terminals obey them. */
-function jsonText(value: unknown): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[\u007f-\u009f]/g, escape);
+/** What a program reads of us. Its advice names a command that works here. */
+export function jsonText(value: unknown): string {
+  const named = (key: string, each: unknown): unknown =>
+    typeof each === 'string' && (key === 'hint' || key === 'advice') ? underOurName(each) : each;
+  // JSON leaves these as they are, and some terminals obey them.
+  return JSON.stringify(value, named).replace(/[\u007f-\u009f]/g, unicodeEscape);
 }
 
 export function print(output: Output, asJson: boolean): void {
   const items: unknown[] = output.jsonLines && Array.isArray(output.json) ? output.json : [output.json];
-  const lines = asJson ? items.map(jsonText) : output.lines.map(plainText);
+  const lines = asJson ? items.map(jsonText) : output.lines.map(lineUnderOurName).map(plainText);
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }
 
 export function printFailure(failure: Failure, asJson: boolean): void {
   if (asJson) process.stdout.write(`${jsonText({ status: 'error', ...failure })}\n`);
-  else process.stderr.write(`${plainText(`${failure.message} ${failure.hint}`).trim()}\n`);
+  else process.stderr.write(`${plainText(`${failure.message} ${underOurName(failure.hint)}`).trim()}\n`);
 }
 
 /** Rows as lines with their columns aligned. */

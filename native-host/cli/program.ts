@@ -2,8 +2,6 @@ import { Command, CommanderError } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { exitCodeOf, failureOf, systemCode, usageError } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
-import { lineUnderOurName, underOurName } from '../setup/program-path.ts';
-import { thisSystem } from '../setup/system.ts';
 import type { Define, Run } from './command.ts';
 import { Context } from './context.ts';
 import { print, printFailure } from './output.ts';
@@ -57,32 +55,36 @@ function asUsageError(error: CommanderError, program: CommandUnknownOpts, words:
   return usageError(/[.?)]$/.test(message) ? message : `${message}.`, `See: ${names.join(' ')} --help`);
 }
 
+function printHelpAsJson(text: string): void {
+  print({ json: text.trim() === VERSION ? { version: VERSION } : { help: text }, lines: [] }, true);
+}
+
 /** Runs one command line and returns its exit code. */
 export async function runProgram(words: string[]): Promise<number> {
   // A reader such as `head` may leave before we have finished.
   process.stdout.on('error', (error) => {
     if (systemCode(error) !== 'EPIPE') throw error;
   });
+  const asJson = words.includes('--json');
   const program = new Command('strom')
     .description("Keeps an AI agent inside the archives' rules, and saves the scans that it may save.")
     .version(VERSION)
     .option('--research <dir>', 'the folder of the research (default: found upward from here)')
     .option('--json', 'print only JSON')
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ writeErr: () => undefined })
+    .configureOutput({
+      writeErr: () => undefined,
+      ...(asJson && { writeOut: printHelpAsJson }),
+    })
     .exitOverride();
 
-  const system = thisSystem(process.env);
   let exitCode = 0;
   const run: Run = async (work) => {
     const context = new Context(program.opts());
     try {
       const output = await work(context);
       context.progress('');
-      if (output) {
-        const lines = output.lines.map((line) => lineUnderOurName(system, line));
-        print({ ...output, lines }, context.json);
-      }
+      if (output) print(output, context.json);
       exitCode = output?.exitCode ?? 0;
     } catch (error) {
       context.progress('');
@@ -99,8 +101,7 @@ export async function runProgram(words: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const failure = failureOf(error instanceof CommanderError ? asUsageError(error, program, words) : error);
-    const hint = underOurName(system, failure.hint);
-    printFailure({ ...failure, hint }, words.includes('--json'));
+    printFailure(failure, asJson);
     return exitCodeOf(failure.code);
   }
 }

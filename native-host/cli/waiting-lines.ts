@@ -1,10 +1,11 @@
 import catalogue from '../../assets/locales/waiting.json';
 import { formatNumbers } from '../../policy/image-number.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../protocol/identity.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import type { WaitingGroup, WaitingList, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { answerCommand, problemText, stateText } from '../../protocol/waiting-words.ts';
-import { adviceText, CLAUDE_IN_CHROME_PAGE } from '../doctor/browser-advice.ts';
+import { adviceText } from '../doctor/browser-advice.ts';
 
 export function taskLines(task: WaitingTask, language: Language): string[] {
   const t = translator(catalogue, language);

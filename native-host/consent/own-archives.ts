@@ -1,7 +1,8 @@
 import { parseAddress } from '../../policy/address.ts';
 import { archiveEntrySchema } from '../../policy/archive-entry.ts';
 import type { ArchiveEntry } from '../../policy/archive-entry.ts';
-import { looseningFields, neutralTier } from '../../policy/own-entry.ts';
+import { termsOf } from '../../policy/archive-list.ts';
+import { looseningFields, neutralTier, opensAsTerms } from '../../policy/own-entry.ts';
 import { excerpt } from '../../policy/words.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
@@ -45,9 +46,10 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
 }
 
 function changeOf({ machine, env }: Petitioner, entry: ArchiveEntry): Change[] {
-  const termsPages = [entry.terms?.url, entry.terms?.page].flatMap((url) => parseAddress(url ?? '') ?? []);
-  const forbiddenNow = termsPages.some((page) => standingAt({ machine, env }, page).tier === 'forbidden');
-  const fields = looseningFields(SHIPPED_LIST, ownArchiveAt(machine, entry.host), entry, forbiddenNow);
+  const termsWouldOpen = termsOf(entry)
+    .flatMap((url) => parseAddress(url) ?? [])
+    .some((page) => opensAsTerms(standingAt({ machine, env }, page).tier, entry.tier));
+  const fields = looseningFields(SHIPPED_LIST, ownArchiveAt(machine, entry.host), entry, termsWouldOpen);
   const value = fields
     .map((field) => `${field} = ${entry[field] === undefined ? '–' : JSON.stringify(entry[field])}`)
     .join(', ');

@@ -19,6 +19,8 @@ const SCREEN_VARIABLES =
 /** Never `PATH`: whoever sets that could put a program there that says yes. */
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin', '/run/current-system/sw/bin'];
 
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
 const NO_SCREEN = /(?:open|connect to) display|No user interaction allowed|UserInteractive/i;
 
 const APPLE_SCRIPT = [
@@ -75,8 +77,14 @@ export function showDialog(
   // A program that is asked to end might do so with 0.
   const options = { env: dialog.env, timeout: patienceMs, killSignal: 'SIGKILL', windowsHide: true } as const;
   return new Promise((resolve) => {
-    execFile(dialog.program, dialog.args, options, (error, _output, complaint) => {
+    const shown = execFile(dialog.program, dialog.args, options, (error, _output, complaint) => {
+      for (const signal of ENDING_SIGNALS) process.off(signal, goWithAsker);
       resolve(error && NO_SCREEN.test(complaint) ? undefined : !error);
     });
+    function goWithAsker(signal: NodeJS.Signals): void {
+      shown.kill('SIGKILL');
+      if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+    }
+    for (const signal of ENDING_SIGNALS) process.once(signal, goWithAsker);
   });
 }

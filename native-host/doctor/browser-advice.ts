@@ -2,7 +2,7 @@ import catalogue from '../../assets/locales/browser-advice.json';
 import { parseAddress } from '../../policy/address.ts';
 import { imagesOpenToBrowser, nothingOpens } from '../../policy/permission.ts';
 import type { Standing } from '../../policy/standing.ts';
-import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../protocol/identity.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import { standingAt } from '../guard/knowledge.ts';
@@ -25,8 +25,6 @@ export interface BrowserAdvice {
   message: string;
   hint: string;
 }
-
-export const CLAUDE_IN_CHROME_PAGE = `https://chromewebstore.google.com/detail/${CLAUDE_IN_CHROME_ID}`;
 
 /** The advice in the human's language. A page may read `browser-advice.json` itself: its keys are the states. */
 export function adviceText(

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import manifest from '../../package.json';
+import { DAY_MS } from '../../policy/pace.ts';
 import { systemCode } from '../../protocol/errors.ts';
+import { otherStrom } from '../our-name.ts';
 import { isOlder } from '../setup/claude-client.ts';
-import { otherStrom } from '../setup/program-path.ts';
 import { otherStromNote } from '../setup/set-up.ts';
 import type { System } from '../setup/system.ts';
 import { SHIPPED_LIST } from '../store/archive-list.ts';
@@ -10,7 +11,6 @@ import type { Database } from '../store/database.ts';
 import { broken, fine, note } from './check.ts';
 import type { Check } from './check.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const LIST_FRESH_DAYS = 365;
 
 export function nodeCheck(version: string): Check {

@@ -12,13 +12,18 @@ import { restUntil } from '../store/rests.ts';
 import { robotsAreDue } from '../store/robots-copies.ts';
 import { readSetting } from '../store/settings.ts';
 import { remember } from '../store/tier-notes.ts';
-import { standingAt } from './knowledge.ts';
+import { isJudged, standingAt } from './knowledge.ts';
 import type { Scene } from './scene.ts';
 
-export function isBridge(machine: Machine, address: Address): boolean {
+function isBridge(machine: Machine, address: Address): boolean {
   if (!isLoopback(address.host)) return false;
   const port = Number(new URL(address.origin).port);
   return runningHosts(machine).some((host) => host.gatePort === port);
+}
+
+/** Anything else passes silently and uncounted. */
+export function isGuarded(scene: Scene, address: Address): boolean {
+  return isJudged(scene, address) || isBridge(scene.machine, address);
 }
 
 export function siteStateOf(scene: Scene, address: Address): SiteState {

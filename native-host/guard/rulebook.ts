@@ -16,7 +16,7 @@ export function researchAtWork(machine: Machine): string | undefined {
 }
 
 /** A rule for every listed or recorded archive and its image servers. */
-export function siteRulesOf(scene: Scene): SiteRule[] {
+function siteRulesOf(scene: Scene): SiteRule[] {
   const knowledge = knowledgeOf(scene);
   const listed = knowledge.list.all().flatMap((entry) => [entry.host, ...(entry.imagesFrom ?? [])]);
   return [...new Set([...listed, ...recordedScopes(scene.machine)])].map((scope) => {

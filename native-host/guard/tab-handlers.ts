@@ -8,8 +8,8 @@ import { recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer } from '../store/rests.ts';
 import { sessionOfTab } from '../store/sessions.ts';
 import { admit, awaitSlot } from './admission.ts';
-import { isBridge, judgeStored } from './judge.ts';
-import { isJudged, siteAt } from './knowledge.ts';
+import { isGuarded, judgeStored } from './judge.ts';
+import { siteAt } from './knowledge.ts';
 import { PageOpens } from './page-opens.ts';
 import type { Scene } from './scene.ts';
 
@@ -27,7 +27,7 @@ export function tabHandlers(host: PageScene): Handlers<typeof TAB_METHODS> {
 
   function passesSilently(scene: Scene, url: string): boolean {
     const address = parseAddress(url);
-    return address !== undefined && !isJudged(scene, address) && !isBridge(machine, address);
+    return address !== undefined && !isGuarded(scene, address);
   }
 
   return {

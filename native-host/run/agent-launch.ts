@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
+import { TOOL_KINDS } from '../agent/browser-tools.ts';
 import { agentAtWork } from '../agent/presence.ts';
 import { launcherFailure } from '../doctor/agent-checks.ts';
 import { hooksSwitchedOff } from '../doctor/hook-ignored.ts';
@@ -25,10 +26,7 @@ const STROM_TOOLS = ['Bash(strom:*)', 'Bash(strom-guard:*)', 'PowerShell(strom:*
 /** The hook judges each use of the web tools. Nothing else is open, since nobody can be asked. */
 const NIGHT_TOOLS = ['WebFetch', 'WebSearch', 'Edit(./notes/**)'];
 
-const NEEDS_HUMAN = [
-  'AskUserQuestion',
-  ...['switch_browser', 'select_browser', 'request_user_tab'].map((tool) => CHROME + tool),
-];
+const NEEDS_HUMAN = ['AskUserQuestion', ...TOOL_KINDS['needs-human'].map((tool) => CHROME + tool)];
 
 /** Each new session has fresh limits, so an agent may not start one. */
 export function refuseAgents(env: Environment): void {

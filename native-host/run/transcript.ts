@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { jsonOf } from '../json.ts';
 import { CHROME } from './agent-launch.ts';
 
 export type BrowserFailure = 'not-painted' | 'not-connected';
@@ -22,14 +23,6 @@ const NOT_PAINTED = /did not draw the tab/;
 const NOT_CONNECTED =
   /Browser extension is not connected|The browser was closed midway|No browser with the strom-guard extension|program on this computer does not answer/;
 
-function parse(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 /** What a session's stream of events says about how it went. */
 export class Transcript {
   /** A later call that gets through clears it. */
@@ -38,7 +31,7 @@ export class Transcript {
   readonly #calls = new Map<string, 'save' | 'chrome'>();
 
   read(line: string): void {
-    const { data } = event.safeParse(parse(line));
+    const { data } = event.safeParse(jsonOf(line));
     if (!data) return;
     if (data.type === 'result') this.result = { failed: data.is_error, text: data.result ?? '' };
     else for (const each of data.message.content) this.#see(each);

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject } from './settings-file.ts';
+import { isRecord } from '../json.ts';
 import type { SettingsFile } from './settings-file.ts';
 
 /** Our part of a client's `hooks`: one group for each event. Claude Code and Codex share this shape. */
 export type HookGroups = Record<string, { matcher?: string; hooks: [Record<string, unknown>] }[]>;
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const handlersOf = (group: unknown): unknown[] => (isObject(group) ? listOf(group.hooks) : []);
+const handlersOf = (group: unknown): unknown[] => (isRecord(group) ? listOf(group.hooks) : []);
 
 /** Ours is known by the launcher's name, wherever an earlier set-up put it. */
 function isOurs(handler: unknown): boolean {
-  if (!isObject(handler)) return false;
+  if (!isRecord(handler)) return false;
   return /(?:^|[\\/])strom-guard(?:\.cmd)?['"]? hook\b/.test(
     [handler.command, ...listOf(handler.args)].join(' '),
   );
@@ -18,7 +18,7 @@ function isOurs(handler: unknown): boolean {
 
 function eventsOf(settings: SettingsFile): [string, unknown[]][] {
   const hooks = settings.get('hooks');
-  return isObject(hooks) ? Object.entries(hooks).map(([event, groups]) => [event, listOf(groups)]) : [];
+  return isRecord(hooks) ? Object.entries(hooks).map(([event, groups]) => [event, listOf(groups)]) : [];
 }
 
 /** The groups that hold a handler of ours, by event. */

@@ -8,7 +8,7 @@ import { browserAt, findBrowsers, knownBrowsers, sandboxCheck } from './browsers
 import type { Browser } from './browsers.ts';
 import { findClaude } from './claude-client.ts';
 import { placeExtension } from './extension-folder.ts';
-import { writeLaunchers } from './launcher.ts';
+import { launcherFiles, writeLaunchers } from './launcher.ts';
 import { placesIn } from './places.ts';
 import type { Places } from './places.ts';
 import { lastingPackage } from './program-copy.ts';
@@ -94,11 +94,13 @@ export class Installation {
     if (![browsers, ...agents].every((step) => step.ok)) return [browsers, ...agents];
 
     const files = attempt('Files', () => {
-      for (const folder of [...this.#created].sort().reverse())
+      const ours = [places.extensionDir, places.programDir, join(places.home, 'compiled'), places.record];
+      for (const path of [...ours, ...launcherFiles(places)])
+        rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+      // The data folder may be one of the user's, with a `bin` of their own.
+      for (const folder of [places.binDir, ...[...this.#created].sort().reverse()])
         if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0)
           rmdirSync(folder);
-      for (const path of [places.extensionDir, places.binDir, places.programDir, places.record])
-        rmSync(path, { recursive: true, force: true, maxRetries: 5 });
       return fine('Files', `Deleted the launchers and ${places.extensionDir}.`);
     });
     return [browsers, ...agents, files];

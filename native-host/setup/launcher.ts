@@ -10,6 +10,8 @@ interface Launch {
   home: string;
 }
 
+const COMMAND_NAMES = ['strom-guard', 'strom'];
+
 const NO_NODE = 'strom-guard finds no Node.js 20 or newer. Install Node.js, then run: strom-guard setup';
 const NO_PROGRAM =
   'strom-guard has been moved or uninstalled. Install it again, then run strom-guard setup, or strom-guard setup --remove to be rid of it.';
@@ -30,7 +32,7 @@ const NODE_HOMES = [
 
 const NEW_ENOUGH = 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)';
 
-export function shellLauncher({ node, script, home }: Launch): string {
+function shellLauncher({ node, script, home }: Launch): string {
   return `#!/bin/sh
 # Written by strom setup, which replaces it.
 export STROM_GUARD_HOME=${shellWord(home)}
@@ -75,10 +77,16 @@ export function writeLaunchers(system: System, places: Places, packageDir: strin
   });
   const launcher = system.platform === 'win32' ? batchLauncher : shellLauncher;
   replaceFile(places.hostLauncher, launcher(launch('host.js')), 0o755);
-  for (const name of ['strom-guard', 'strom']) {
+  for (const name of COMMAND_NAMES) {
     // An agent on Windows runs its commands in Git Bash, which does not find a .cmd by its bare name.
     replaceFile(join(places.binDir, name), shellLauncher(launch('strom.js')), 0o755);
     if (system.platform === 'win32')
       replaceFile(join(places.binDir, `${name}.cmd`), launcher(launch('strom.js')), 0o755);
   }
+}
+
+/** All that set-up may have put in the folder of the launchers. */
+export function launcherFiles({ binDir, hostLauncher, hostManifest }: Places): string[] {
+  const commands = COMMAND_NAMES.flatMap((name) => [name, `${name}.cmd`]);
+  return [hostLauncher, hostManifest, ...commands.map((name) => join(binDir, name))];
 }

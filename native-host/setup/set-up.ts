@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Check } from '../doctor/check.ts';
 import { hookIgnored } from '../doctor/hook-ignored.ts';
+import { otherStrom } from '../our-name.ts';
 import { readSetting } from '../store/settings.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserAt, sandboxCheck } from './browsers.ts';
 import { CLAUDE_CODE_PAGE, findClaude } from './claude-client.ts';
 import type { Installation } from './installation.ts';
-import { otherStrom } from './program-path.ts';
 
 export interface Wishes {
   profile?: string | undefined;

@@ -10,15 +10,12 @@ import {
   statSync,
 } from 'node:fs';
 import { messageOf, StromError } from '../../protocol/errors.ts';
+import { isRecord, jsonOf, unicodeEscape } from '../json.ts';
 import { append, flawIn, remove, valueAt } from './json-text.ts';
 import type { JsonPath } from './json-text.ts';
 import { replaceFile } from './replace-file.ts';
 
 const LARGEST = 64 * 1024 * 1024;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function unusable(file: string, why: string, hint: string): StromError {
   return new StromError('agent-settings', `${file} ${why}, so strom left it as it is.`, hint);
@@ -31,7 +28,7 @@ function encodingOf(bytes: Buffer): BufferEncoding {
 }
 
 function inAscii(json: string): string {
-  return json.replace(/[^\0-\x7f]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return json.replace(/[^\0-\x7f]/g, unicodeEscape);
 }
 
 function bytesOf(file: string): Buffer | undefined {
@@ -72,11 +69,7 @@ export class SettingsFile {
 
   /** False for a file with comments or last commas, which an agent's client may not read at all. */
   get isStrictJson(): boolean {
-    try {
-      return isObject(JSON.parse(this.#text));
-    } catch {
-      return false;
-    }
+    return isRecord(jsonOf(this.#text));
   }
 
   get(...path: JsonPath): unknown {
@@ -92,7 +85,7 @@ export class SettingsFile {
       if (found === undefined) {
         this.#text = append(this.#text, path.slice(0, depth), isList ? [] : {}, step);
         this.#created.add(this.#nameOf(here));
-      } else if (isList ? !Array.isArray(found) : !isObject(found)) {
+      } else if (isList ? !Array.isArray(found) : !isRecord(found)) {
         throw unusable(
           this.file,
           `has something unexpected under "${here.join('.')}"`,

@@ -127,7 +127,7 @@ export function redeemTicket(machine: Machine, site: string, address: Address): 
  * How long the slot's request must still wait. A request that left late, or was answered late,
  * pushes the next one back, so that the gap holds where the archive measures it.
  */
-export function waitLeft(machine: Machine, id: number): number {
+function waitLeft(machine: Machine, id: number): number {
   const slot = slotOf(machine, id);
   if (!slot) return 0;
   const now = machine.now();

@@ -7,12 +7,6 @@ export function permissionOf(machine: Machine, site: string): Permission | undef
   return machine.db.get<Permission>('SELECT way, detail FROM permissions WHERE site = ?', site);
 }
 
-export function permittedSites(machine: Machine): string[] {
-  return machine.db
-    .all<{ site: string }>('SELECT site FROM permissions ORDER BY site')
-    .map((row) => row.site);
-}
-
 export function storePermission(machine: Machine, site: string, permission: Permission | undefined): void {
   if (!permission) machine.db.run('DELETE FROM permissions WHERE site = ?', site);
   else {

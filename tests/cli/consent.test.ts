@@ -221,7 +221,7 @@ describe('archives', () => {
 
 test('only the human can call another page of a forbidden site its terms, and so open it', async () => {
   await computer.startResearch();
-  const [terms, scan] = ['https://closed.example/terms', 'https://closed.example/book/7.jpg'];
+  const [terms, scan] = ['https://closed.example/terms', 'https://closed.example/book/7'];
   const codeOf = async (url) => (await computer.ok('net', 'web', '--check', url)).code;
   const add = (url, ...more) => computer.agent('repo', 'add', 'Closed', '--url', url, ...more);
   expect((await add('closed.example', '--automation', 'forbidden', '--terms', terms)).code).toBe(0);
@@ -299,4 +299,9 @@ test('every command that the guide names exists with those options', async () =>
     for (const part of [`strom ${group} ${name}`, ...(rest.match(/--[\w-]+/g) ?? [])])
       expect(stdout).toContain(part);
   }
+});
+
+test('help and version are JSON too, when that is asked for', async () => {
+  expect(await computer.ok('--version')).toEqual({ version: expect.stringMatching(/^\d+\.\d+\.\d+$/) });
+  expect((await computer.ok('allow', 'host', '--help')).help).toContain('--unblock');
 });

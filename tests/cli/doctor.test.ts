@@ -5,6 +5,7 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'v
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
 import { ROOT, scratchComputer, start, STROM } from '../rig/computer.ts';
 import { put, readJson } from '../rig/files.ts';
+import { before, runHook } from '../rig/hook-events.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 
 const HOOK = 'Hook for Claude Code';
@@ -137,6 +138,12 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
     computer.env.PATH = dirname(other);
     const { stdout } = await computer.run(['archives', 'parish.example']);
     expect(stdout).toMatch(/^Rodinný strom web .*: strom-guard allow archive parish\.example/s);
+
+    const url = 'https://parish.example/1.jpg';
+    const advice = /: strom-guard allow archive .*: strom-guard task wait/;
+    expect((await computer.ok('net', 'web', '--check', url)).advice).toMatch(advice);
+    expect((await runHook(computer, before('WebFetch', { url }))).words).toMatch(advice);
+    expect((await computer.ok('repo', 'list'))[0].name).toBe('Rodinný strom web');
   });
 
   test('an archive list that has grown old', async () => {

@@ -176,6 +176,19 @@ describe('the briefing', () => {
   });
 });
 
+it("a damaged research closes the user's own archives and browsers too", async ({ computer, expect }) => {
+  await computer.startResearch();
+  await computer.ok('archives', 'add', 'own.example', '--tier', 'forbidden');
+  await computer.ok('config', 'set', 'agent.browserTools', 'mcp__mine__');
+  writeFileSync(join(computer.cwd, 'research.db'), 'no database '.repeat(1000));
+  const answers = await Promise.all([
+    runHook(computer, before('mcp__mine__navigate', { url: 'https://own.example/' })),
+    runHook(computer, before('Bash', { command: 'curl https://own.example/' })),
+    runHook(computer, before('Bash', { command: 'curl https://registry.example/' })),
+  ]);
+  expect(answers.map(({ code }) => code)).toEqual(['store-damaged', 'store-damaged', undefined]);
+});
+
 describe.concurrent('a store that cannot be used closes the guard, says why, and is left as it is', () => {
   async function expectClosed({ computer, expect }, code, exitCode) {
     const file = join(computer.home, MACHINE_FILE);
@@ -220,14 +233,29 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
 
   // Root writes to any file, unless it enters a user namespace in which it is nobody.
   const asUser = process.getuid?.() === 0 ? ['unshare', '-U'] : [];
-  it.skipIf(asUser.length > 0 && spawnSync('unshare', ['-U', 'true']).status !== 0)(
-    'read-only',
-    async ({ computer, expect }) => {
-      chmodSync(await created(computer), 0o400);
-      const [program, ...first] = [...asUser, process.execPath, STROM];
-      const run = (args, options) =>
-        start(program, [...first, ...args], { ...options, env: computer.env, cwd: computer.cwd });
-      await expectClosed({ computer: { ...computer, run }, expect }, 'store-unwritable', 1);
-    },
-  );
+  const asUserIt = it.skipIf(asUser.length > 0 && spawnSync('unshare', ['-U', 'true']).status !== 0);
+  function withoutRoot(computer) {
+    const [program, ...first] = [...asUser, process.execPath, STROM];
+    const run = (args, options) =>
+      start(program, [...first, ...args], { ...options, env: computer.env, cwd: computer.cwd });
+    return { ...computer, run };
+  }
+
+  asUserIt('read-only', async ({ computer, expect }) => {
+    chmodSync(await created(computer), 0o400);
+    await expectClosed({ computer: withoutRoot(computer), expect }, 'store-unwritable', 1);
+  });
+
+  asUserIt('a read-only research, whose records still hold', async ({ computer, expect }) => {
+    const file = join(await computer.startResearch(), 'research.db');
+    await computer.ok('repo', 'add', 'Parish', '--url', 'parish.example', '--automation', 'manual');
+    chmodSync(file, 0o400);
+    const [user, bytes] = [withoutRoot(computer), readFileSync(file)];
+    const { json } = await user.run(['task', 'add', 'Find Marie', '--json']);
+    expect(json).toMatchObject({ code: 'store-unwritable', message: expect.stringContaining(file) });
+    expect((await runHook(user, before('WebFetch', { url: 'https://parish.example/' }))).code).toBe(
+      'manual-only',
+    );
+    expect(readFileSync(file).equals(bytes)).toBe(true);
+  });
 });

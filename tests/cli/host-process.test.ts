@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { dirname, join } from 'node:path';
+import Libsql from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
 import { encodeFrame, frameReader } from '../../native-host/bridge/framing.ts';
 import { runningHosts } from '../../native-host/store/hosts.ts';
-import { Machine } from '../../native-host/store/machine.ts';
+import { Machine, MACHINE_FILE } from '../../native-host/store/machine.ts';
 import { PROTOCOL_VERSION } from '../../protocol/identity.ts';
 import { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
 import { createPeer } from '../../protocol/rpc.ts';
@@ -60,6 +61,24 @@ test('an extension of another protocol is told the version and given nothing', a
     host.call('tab.open', { tabId: 1, period: 'p', url: 'https://a.test/', post: false }),
   ).rejects.toMatchObject({ code: 'unknown-method' });
   expect(runningHosts(machine)).toEqual([]);
+});
+
+test.each([
+  ['store-damaged', (file) => writeFileSync(file, 'no database '.repeat(1000))],
+  ['store-newer', (file) => new Libsql(file).exec('PRAGMA user_version = 99')],
+])('%s: the extension is told why and given nothing, and the file is left as it is', async (code, hurt) => {
+  const computer = scratchComputer();
+  onTestFinished(computer.remove);
+  const file = join(computer.home, MACHINE_FILE);
+  mkdirSync(computer.home);
+  hurt(file);
+  const bytes = readFileSync(file);
+  const host = startHost(computer);
+  await expect(host.hello()).rejects.toMatchObject({ code, message: expect.stringContaining(file) });
+  await expect(
+    host.call('tab.open', { tabId: 1, period: 'p', url: 'https://a.test/', post: false }),
+  ).rejects.toMatchObject({ code: 'unknown-method' });
+  expect(readFileSync(file).equals(bytes)).toBe(true);
 });
 
 test("the socket is the user's alone, and goes with the host", async () => {

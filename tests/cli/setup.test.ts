@@ -4,6 +4,7 @@ import {
   linkSync,
   copyFileSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
@@ -63,6 +64,13 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     expect((await computer.terminal(['setup', '--remove'])).code).toBe(0);
     expect(withoutStore(treeOf(user))).toEqual(withoutStore(before));
     expect((await computer.terminal(['setup', '--remove'])).code).toBe(0);
+  });
+
+  test("--remove spares the user's own files in a data folder that they chose", async () => {
+    put(join(computer.home, 'bin/backup.sh'), 'mine');
+    await computer.ok('setup', '--profile', join(computer.dir, 'profile'), '--no-agent');
+    expect((await computer.terminal(['setup', '--remove'])).code).toBe(0);
+    expect(readdirSync(join(computer.home, 'bin'))).toEqual(['backup.sh']);
   });
 
   test('with --profile and --no-agent touches only that folder', async () => {

@@ -136,6 +136,14 @@ describe('file tools', () => {
     expect(await says('Write', { file_path: 'research.db', content: '' }, computer.dir)).toBe('pass');
   });
 
+  test('cannot empty the file that holds the hook, or patch it away', async () => {
+    const file_path = join(computer.dir, '.codex/hooks.json');
+    mkdirSync(join(computer.dir, '.codex'));
+    writeFileSync(file_path, '{ "command": "/data/bin/strom-guard hook" }');
+    expect(await says('Write', { file_path, content: '' })).toBe('own-files');
+    expect(await says('apply_patch', { command: `*** Delete File: ${file_path}` })).toBe('own-files');
+  });
+
   test("may change the client's settings, but not switch the hook off", async () => {
     const file_path = join(computer.env.HOME, '.claude', 'settings.json');
     const hook = '"args": ["/opt/strom.js", "hook"]';
@@ -148,6 +156,10 @@ describe('file tools', () => {
       'own-files',
     );
   });
+});
+
+test('a run, which asks its terminal for permissions, cannot be started in disguise', async () => {
+  expect(await says('Bash', { command: "env -i script -qc 'strom run' /dev/null" })).toBe('not-the-human');
 });
 
 test('fuzz: no shell line crashes or stalls the hook, or hides the command before it', async () => {

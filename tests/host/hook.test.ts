@@ -1,3 +1,4 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -6,6 +7,7 @@ import { parseAgentEvent } from '../../native-host/agent/event.ts';
 import { CLAUDE_HOOKS } from '../../native-host/agent/hook-events.ts';
 import { respondToWebEvent } from '../../native-host/agent/web-events.ts';
 import { PageOpens } from '../../native-host/guard/page-opens.ts';
+import { addArchive } from '../../native-host/research/archives.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { activityOf } from '../../native-host/store/activity.ts';
 import { registerHost } from '../../native-host/store/hosts.ts';
@@ -91,6 +93,19 @@ describe('WebFetch and WebSearch', () => {
     expect(await hook.says(using('navigate', { url: `chrome-extension://${EXTENSION_ID}/a.html` }))).toBe(
       'deny bridge',
     );
+  });
+
+  test.each([
+    ['moved', (dir) => renameSync(dir, `${dir} moved`)],
+    ['deleted', (dir) => rmSync(dir, { recursive: true })],
+  ])('a site stays closed when the research that recorded it is %s', async (_, lose) => {
+    const hook = agent();
+    const research = Research.open(hook.machine, hook.cwd);
+    addArchive(research, { name: 'Parish', url: OPEN, automation: 'forbidden', termsUrl: null });
+    research.db.close();
+    lose(hook.cwd);
+    expect(await hook.says(fetching(OPEN))).toBe('deny forbidden');
+    expect(existsSync(hook.cwd)).toBe(false);
   });
 
   test('on a site with closed paths it is sent to strom web fetch, uncounted', async () => {

@@ -40,6 +40,15 @@ test('only a yes is a yes', async () => {
   expect(await showDialog(dialogsFor('linux', {}, question))).toBeUndefined();
 });
 
+test('the dialog goes when its command is told to end', async () => {
+  const keepAlive = () => {};
+  process.on('SIGHUP', keepAlive);
+  const answer = showDialog(standIn('setInterval(() => {}, 1000)'));
+  process.emit('SIGHUP', 'SIGHUP');
+  process.off('SIGHUP', keepAlive);
+  expect(await answer).toBe(false);
+});
+
 test.each(LANGUAGES)('every question has its words in %s', (language) => {
   const { paragraphs } = textOf(
     CHANGE_TOPICS.map((topic) => ({ topic, subject: 'S', value: 'V' })),

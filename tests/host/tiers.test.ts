@@ -220,6 +220,42 @@ describe("the user's own entries", () => {
     await expect(add(book, wider)).rejects.toMatchObject({ code: 'needs-human' });
   });
 
+  test.each([
+    ['a forbidden path', 'https://www.mza.cz/scitacioperaty/1', () => {}],
+    ['a browser-only site', 'https://www.mza.cz/actapublica/1', () => {}],
+    ['an image', 'https://parish.example/1.jpg', () => {}],
+    [
+      'a site that the human keeps for themselves',
+      'https://parish.example/1',
+      (book) => book.give('parish.example', 'manual'),
+    ],
+    [
+      'a path that robots.txt closes',
+      'https://parish.example/book',
+      (book) => book.robots('parish.example', 'User-agent: *\nDisallow: /book'),
+    ],
+  ])('forbidding a site and naming its terms does not open %s', async (_, url, prepare) => {
+    const book = ruleBook();
+    prepare(book);
+    expect(book.verdict(url).outcome).toBe('deny');
+    const entry = ownEntryOf({ host: new URL(url).hostname, tier: 'forbidden', terms: { url } });
+    await addOwnArchives({ ...book.scene, presence: 'nobody' }, [entry]);
+    expect(book.code(url)).toBe('forbidden');
+  });
+
+  test('nor a page of a site that is recorded as manual, unless the human agrees', async () => {
+    const book = ruleBook();
+    record(book, 'parish.example', 'manual');
+    const entry = ownEntryOf({
+      host: 'parish.example',
+      tier: 'forbidden',
+      terms: { url: 'https://parish.example/1' },
+    });
+    await expect(addOwnArchives({ ...book.scene, presence: 'nobody' }, [entry])).rejects.toMatchObject({
+      code: 'needs-human',
+    });
+  });
+
   test('a new entry frees no site from its rest or from the permission manual', async () => {
     const book = ruleBook();
     learnFromAnswer(book.machine, 'parish.example', { status: 429, client: 'agent' });

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/welcome.json';
-import { CLAUDE_IN_CHROME_ID } from '../../../protocol/identity.ts';
+import { CLAUDE_IN_CHROME_ID, CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { useLink } from '../base/hooks.ts';
 import { Icon } from '../base/icon.tsx';
@@ -61,9 +61,7 @@ export function Steps(): VNode {
       <Step title={t('step.agent')} done={hasAgent}>
         <p>{t('step.agent.how')}</p>
         <p>
-          <ExternalLink href={`https://chromewebstore.google.com/detail/${CLAUDE_IN_CHROME_ID}`}>
-            {t('step.agent.link')}
-          </ExternalLink>
+          <ExternalLink href={CLAUDE_IN_CHROME_PAGE}>{t('step.agent.link')}</ExternalLink>
         </p>
       </Step>
       <Step title={t('step.research')}>

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { leavesOf } from '../../json.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
-import { leavesOf } from '../event.ts';
 import type { AgentEvent } from '../event.ts';
 import { isOwnFile, OWN_FILE, pathOf } from './own-files.ts';
 
@@ -16,11 +16,10 @@ const HOOK_REMOVED = {
 };
 
 /** The agent may edit its client's settings, as long as the hook stays. */
-function removesHook(path: string, textsUnder: (key: RegExp) => string): boolean {
+function removesHook(path: string, isWhole: boolean, textsUnder: (key: RegExp) => string): boolean {
   if (!CLIENT_SETTINGS.test(path)) return false;
-  const whole = textsUnder(/^content$/);
-  const before = whole && existsSync(path) ? readFileSync(path, 'utf8') : textsUnder(/^old_string$/);
-  const after = whole || textsUnder(/^new_string$/);
+  const before = isWhole && existsSync(path) ? readFileSync(path, 'utf8') : textsUnder(/^old_string$/);
+  const after = textsUnder(/^(?:content|new_string)$/);
   const hooks = (text: string): number => text.match(OUR_HOOK)?.length ?? 0;
   return /"disableAllHooks"\s*:\s*true/.test(after) || hooks(after) < hooks(before);
 }
@@ -35,5 +34,7 @@ export function beforeFileTool({ tool, input, cwd }: AgentEvent): Answer | undef
       : [textsUnder(/^(?:file|notebook)_path$/)];
   const paths = named.filter(Boolean).map((path) => pathOf(path.trim(), cwd));
   if (paths.some(isOwnFile)) return refuse(OWN_FILE);
-  return paths.some((path) => removesHook(path, textsUnder)) ? refuse(HOOK_REMOVED) : undefined;
+  // What a patch leaves of a file is not worked out, so it counts as leaving nothing.
+  const isWhole = tool === 'apply_patch' || 'content' in input;
+  return paths.some((path) => removesHook(path, isWhole, textsUnder)) ? refuse(HOOK_REMOVED) : undefined;
 }

@@ -23,7 +23,7 @@ function realPath(path: string): string {
 }
 
 /** A research is known by its folders, which spares another program's `research.db`. */
-export function isResearchFolder(dir: string): boolean {
+function isResearchFolder(dir: string): boolean {
   return ['research.db', 'inbox', 'media'].every((name) => existsSync(join(dir, name)));
 }
 

@@ -19,7 +19,7 @@ const WRAPPER_OPTION_WITH_VALUE = /^(?:-[uInPgCks]|--unset|--user)$/;
 /** Each runs a text as a line of its own. */
 const SHELLS = /^(?:(?:ba|z|da|k|fi)?sh|eval|script|su|pwsh|powershell|cmd|iex|invoke-expression)$/;
 
-export const INTERPRETERS = /^(?:python[\d.]*|py|uv|node|deno|bun|tsx|ruby|perl|php|rscript|osascript)$/;
+const INTERPRETERS = /^(?:python[\d.]*|py|uv|node|deno|bun|tsx|ruby|perl|php|rscript|osascript)$/;
 
 function bareName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);

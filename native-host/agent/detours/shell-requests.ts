@@ -1,5 +1,5 @@
 import { parseAddress } from '../../../policy/address.ts';
-import { entriesCovering } from '../../../policy/archive-list.ts';
+import { entriesCovering, entriesServedBy } from '../../../policy/archive-list.ts';
 import { failureOf } from '../../../protocol/errors.ts';
 import { isArchive } from '../../guard/knowledge.ts';
 import { SHIPPED_LIST } from '../../store/archive-list.ts';
@@ -12,27 +12,29 @@ import type { Aim } from './web-clients.ts';
 
 const hostOf = (url: string): string => parseAddress(url)?.host ?? '';
 
-async function judgeAim(event: AgentEvent, { urls, perhaps }: Aim): Promise<Answer | undefined> {
-  const machine = openMachine();
-  const call = agentCall(machine, event, process.env);
-  // Only the archives' rules hold here: a shell also talks to package registries and local servers.
-  // No event tells the hook how a question about a shell line was answered, so none is asked.
-  const scene = { ...call.scene, web: undefined, canAsk: false };
-  const onArchives = [...urls, ...perhaps].filter((url) => isArchive(machine, hostOf(url)));
-  return (
-    refuseClosed(scene, [...urls, ...onArchives], 'fetch') ??
-    passOpens({ ...call, scene }, onArchives, 'fetch', 'sent')
-  );
+function isShipped(url: string): boolean {
+  return [entriesCovering, entriesServedBy].some((find) => find(SHIPPED_LIST, hostOf(url)).length > 0);
 }
 
 /** Judges a shell's requests as fetches, and counts those that go to an archive. */
-export async function judgeShellRequests(event: AgentEvent, aim: Aim): Promise<Answer | undefined> {
+export async function judgeShellRequests(
+  event: AgentEvent,
+  { urls, perhaps }: Aim,
+): Promise<Answer | undefined> {
+  // An error denies what is known by then to be an archive.
+  let onArchives = [...urls, ...perhaps].filter(isShipped);
   try {
-    return await judgeAim(event, aim);
-  } catch (error) {
-    const listed = [...aim.urls, ...aim.perhaps].some(
-      (url) => entriesCovering(SHIPPED_LIST, hostOf(url)).length > 0,
+    const machine = openMachine();
+    onArchives = [...urls, ...perhaps].filter((url) => isArchive(machine, hostOf(url)));
+    const call = agentCall(machine, event, process.env);
+    // Only the archives' rules hold here: a shell also talks to package registries and local servers.
+    // No event tells the hook how a question about a shell line was answered, so none is asked.
+    const scene = { ...call.scene, web: undefined, canAsk: false };
+    return (
+      refuseClosed(scene, [...urls, ...onArchives], 'fetch') ??
+      (await passOpens({ ...call, scene }, onArchives, 'fetch', 'sent'))
     );
-    return listed ? refuse(failureOf(error)) : undefined;
+  } catch (error) {
+    return onArchives.length > 0 ? refuse(failureOf(error)) : undefined;
   }
 }

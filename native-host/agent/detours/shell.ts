@@ -1,6 +1,6 @@
+import { textOf } from '../../json.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
-import { textOf } from '../event.ts';
 import type { AgentEvent } from '../event.ts';
 import { posesAsHuman, sidestepsLedger } from './disguise.ts';
 import { inResearch, OWN_FILE } from './own-files.ts';

@@ -1,4 +1,4 @@
-import { checkLines, withOurName } from '../../doctor/check-lines.ts';
+import { checkLines } from '../../doctor/check-lines.ts';
 import { examine } from '../../doctor/examination.ts';
 import { thisInstallation } from '../../setup/this-installation.ts';
 import type { Define } from '../command.ts';
@@ -6,8 +6,7 @@ import type { Define } from '../command.ts';
 export default ((command, run) =>
   command.description('check every link from the agent to the browser, and say how to mend it').action(() =>
     run(async (context) => {
-      const installation = thisInstallation(context.env);
-      const checks = withOurName(installation.system, await examine(installation, context));
+      const checks = await examine(thisInstallation(context.env), context);
       const ok = checks.every((check) => check.ok || check.note);
       const verdict = ok ? 'Nothing is broken.' : 'Mend the lines marked FIX, from the top.';
       return { json: { ok, checks }, lines: [...checkLines(checks), '', verdict], exitCode: ok ? 0 : 1 };

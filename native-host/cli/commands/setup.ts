@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { excerpt } from '../../../policy/words.ts';
 import { usageError } from '../../../protocol/errors.ts';
 import { requireHuman } from '../../consent/ask-human.ts';
-import { checkLines, withOurName } from '../../doctor/check-lines.ts';
-import { underOurName } from '../../setup/program-path.ts';
+import { checkLines } from '../../doctor/check-lines.ts';
 import { setUp } from '../../setup/set-up.ts';
 import type { Wishes } from '../../setup/set-up.ts';
 import { thisInstallation } from '../../setup/this-installation.ts';
@@ -52,7 +51,7 @@ async function remove(context: Context, profile: string | undefined): Promise<Ou
         `Your researches are untouched, and your permissions stay in ${home}.`,
         'What is left to you: remove strom-guard in chrome://extensions, and run: npm uninstall -g strom-guard',
       ]
-    : [underOurName(installation.system, 'Mend what is marked, then run again: strom setup --remove')];
+    : ['Mend what is marked, then run again: strom setup --remove'];
   return {
     json: { removed, steps },
     lines: [...checkLines(steps), '', ...closing],
@@ -64,8 +63,7 @@ async function install(context: Context, wishes: Wishes, mayWait: boolean): Prom
   const { machine } = context;
   const installation = thisInstallation(context.env);
   const { system, places } = installation;
-  const { extension, registered, notes, ...result } = setUp(machine, installation, wishes);
-  const steps = withOurName(system, result.steps);
+  const { extension, registered, notes, steps } = setUp(machine, installation, wishes);
   const complete = steps.every((step) => step.ok);
   const lines = [...checkLines(steps), ...notes.map((note) => `note  ${note}`), ''];
 
@@ -90,7 +88,7 @@ async function install(context: Context, wishes: Wishes, mayWait: boolean): Prom
       : 'Once the extension is loaded, check with: strom doctor';
   return {
     json: { extensionDir: places.extensionDir, extension, connected, steps, notes },
-    lines: [...lines, underOurName(system, next)],
+    lines: [...lines, next],
     exitCode: complete ? 0 : 1,
   };
 }

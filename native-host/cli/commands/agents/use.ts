@@ -1,7 +1,7 @@
 import { excerpt } from '../../../../policy/words.ts';
 import { usageError } from '../../../../protocol/errors.ts';
 import { refreshBrowsers } from '../../../bridge/browser-link.ts';
-import { checkLines, withOurName } from '../../../doctor/check-lines.ts';
+import { checkLines } from '../../../doctor/check-lines.ts';
 import { TRUST_IN_CODEX } from '../../../setup/set-up.ts';
 import { thisInstallation } from '../../../setup/this-installation.ts';
 import { SETTINGS, writeSetting } from '../../../store/settings.ts';
@@ -30,7 +30,7 @@ export default ((command, run) =>
           );
         const installation = thisInstallation(env);
         installation.placeLaunchers();
-        const steps = withOurName(installation.system, installation.installAgent(agent));
+        const steps = installation.installAgent(agent);
         writeSetting(machine, 'agent.kind', agent);
         await refreshBrowsers(machine);
         const exitCode = steps.every((step) => step.ok) ? 0 : 1;

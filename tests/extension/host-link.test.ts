@@ -1,0 +1,50 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { HostLink } from '../../extension/host-link.ts';
+import { PROTOCOL_VERSION } from '../../protocol/identity.ts';
+
+afterEach(() => vi.useRealTimers());
+
+/** Links to a host that gives this reply to every call. */
+async function linkTo(reply) {
+  vi.useFakeTimers();
+  const [methods, welcome] = [new Set(), vi.fn()];
+  function connectNative() {
+    let receive;
+    return {
+      onMessage: { addListener: (listener) => (receive = listener) },
+      onDisconnect: { addListener() {} },
+      disconnect() {},
+      postMessage({ id, method }) {
+        methods.add(method);
+        queueMicrotask(() => receive({ id, ...reply }));
+      },
+    };
+  }
+  vi.stubGlobal('chrome', {
+    runtime: { connectNative },
+    alarms: { create() {}, onAlarm: { addListener() {} } },
+  });
+  const link = new HostLink();
+  link.start({}, welcome);
+  await link.reconnect();
+  return { link, methods, welcome };
+}
+
+const hello = (protocol) => ({ result: { protocol, version: '7.0.0' } });
+const DAMAGED = { code: 'store-damaged', message: 'It is damaged.', hint: 'Put back a backup.' };
+
+it.each([
+  ['older', hello(PROTOCOL_VERSION - 1), { kind: 'outdated', older: 'host', hostVersion: '7.0.0' }],
+  ['newer', hello(PROTOCOL_VERSION + 1), { kind: 'outdated', older: 'extension', hostVersion: '7.0.0' }],
+  ['without its store', { error: DAMAGED }, { kind: 'crashed', failure: DAMAGED }],
+])('a host that is %s is named as that, gives no rules and judges no page', async (_, reply, state) => {
+  const { link, methods, welcome } = await linkTo(reply);
+  expect(link.state).toEqual(state);
+  await expect(link.call('tab.open', {})).rejects.toMatchObject({ code: 'host-down' });
+  expect([[...methods], welcome.mock.calls]).toEqual([['hello'], []]);
+});
+
+it('a host of another version and the same protocol is served', async () => {
+  const { link, welcome } = await linkTo(hello(PROTOCOL_VERSION));
+  expect([link.state.kind, welcome.mock.calls.length]).toEqual(['connected', 1]);
+});

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { activityOf } from '../../native-host/store/activity.ts';
+import { tallyOf } from '../../native-host/store/ledger.ts';
+import { LOG_KEPT_MS, pruneHistory, SESSION_KEPT_MS } from '../../native-host/store/retention.ts';
+import { noteBrowserUse, rememberTab, tabAddress } from '../../native-host/store/sessions.ts';
+import { DAY_MS } from '../../policy/pace.ts';
+import { ruleBook } from '../rig/rule-book.ts';
+
+async function visit(book, name) {
+  await book.request(`https://www.${name}.example/`);
+  await book.request(`https://www.familysearch.org/${name}`);
+}
+
+function loggedAfterPruning({ machine }) {
+  pruneHistory(machine);
+  return activityOf(machine, undefined, 10).map(({ url }) => /old|new/.exec(url)[0]);
+}
+
+test('requests and refusals are kept for two years, whatever the calendar is set to', async () => {
+  const book = ruleBook();
+  await visit(book, 'old');
+  book.clock.advance(LOG_KEPT_MS - DAY_MS);
+  await visit(book, 'new');
+  book.clock.jump(10 * LOG_KEPT_MS);
+  expect(loggedAfterPruning(book)).toEqual(['new', 'new', 'old', 'old']);
+  book.clock.advance(2 * DAY_MS);
+  expect(loggedAfterPruning(book)).toEqual(['new', 'new']);
+  expect(book.machine.db.all('SELECT domain FROM domains')).toEqual([{ domain: 'new.example' }]);
+});
+
+test('a session keeps its count and tabs until it has been silent for 30 days', async () => {
+  const book = ruleBook();
+  const { machine, clock } = book;
+  const kept = () => {
+    pruneHistory(machine);
+    return [tallyOf(machine, 'old.example', 'one').sessionRequests, tabAddress(machine, 'one', '1')];
+  };
+  await visit(book, 'old');
+  noteBrowserUse(machine, 'one', undefined);
+  rememberTab(machine, 'one', '1', 'shown');
+  clock.advance(SESSION_KEPT_MS - DAY_MS);
+  await visit(book, 'new');
+  clock.advance(SESSION_KEPT_MS - DAY_MS);
+  expect(kept()).toEqual([1, 'shown']);
+  clock.advance(2 * DAY_MS);
+  expect(kept()).toEqual([0, undefined]);
+});
