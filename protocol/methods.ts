@@ -13,7 +13,6 @@ const versions = z.object({ protocol: z.int(), version: z.string() });
 export const RELAYED_METHODS = {
   ...SAVE_METHODS,
   'browser.status': { params: nothing, result: versions.extend({ agentInstalled: z.boolean() }) },
-  'consent.ask': { params: question, result: reply },
   /** The hook's word: an agent is about to use the browser, and in this tab. */
   'agent.acts': {
     params: z.object({ tabId: z.number().optional() }),
@@ -25,12 +24,17 @@ export const RELAYED_METHODS = {
 /** The host's socket. It can ask the human, but nothing on it answers for them. */
 export const SOCKET_METHODS = {
   ...RELAYED_METHODS,
+  /** The question is withdrawn when its asker hangs up. */
+  'consent.ask': { params: question, result: reply },
   /** Returns once the browser holds the rules as they are stored now. */
   refresh: { params: nothing, result: done },
 };
 
 export const EXTENSION_METHODS = {
   ...RELAYED_METHODS,
+  'consent.ask': { params: z.object({ id: z.string(), question }), result: reply },
+  /** Closes the question's window, as a no. */
+  'consent.withdraw': { params: z.object({ id: z.string() }), result: done },
   'rules.update': { params: rulebook, result: done },
   /** Something in the ledger or in a research has changed. */
   changed: { params: z.object({ what: z.enum(['ledger', 'waiting']) }), result: done },

@@ -1,15 +1,14 @@
-import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
-import type { Handlers } from '../../protocol/rpc.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { pageUrl } from './base/pages.ts';
 import { startWaiting } from './waiting-worker-side.ts';
 import { startBadge } from './worker/badge.ts';
 import { startConsentWindows } from './worker/consent-window.ts';
+import type { ConsentWindows } from './worker/consent-window.ts';
 import { startHumanCalls } from './worker/human-call.ts';
 import { servePages } from './worker/page-ports.ts';
 import { tabHandlers } from './worker/tab-handlers.ts';
 
-export function startUi(parts: WorkerParts): Pick<Handlers<typeof EXTENSION_METHODS>, 'consent.ask'> {
+export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
   const { link, guard, onChanged } = parts;
   const consent = startConsentWindows(link);
   const showWaiting = startBadge(parts);
@@ -33,7 +32,7 @@ export function startUi(parts: WorkerParts): Pick<Handlers<typeof EXTENSION_METH
   chrome.runtime.onInstalled.addListener(({ reason }) => {
     if (reason === 'install') void welcomeOnce();
   });
-  return { 'consent.ask': consent.ask };
+  return consent.forHost;
 }
 
 /** An extension loaded from the command line is installed anew at every start. */

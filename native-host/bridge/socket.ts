@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, rmdirSync } from 'node:fs';
 import { createServer } from 'node:net';
+import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { Question, Reply } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { RELAYED_METHODS, SAVER_METHODS, SOCKET_METHODS } from '../../protocol/methods.ts';
 import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
@@ -36,6 +38,18 @@ function removeSocket(path: string): void {
 const commandGone = (): StromError =>
   new StromError('command-gone', 'The command has ended.', 'Run it again.');
 
+/** A window whose command has gone would ask the human for an answer that nobody hears. */
+function askWhileConnected(
+  asker: Socket,
+  extension: Call<typeof EXTENSION_METHODS>,
+  question: Question,
+): Promise<Reply> {
+  const id = randomUUID();
+  const withdraw = (): void => void extension('consent.withdraw', { id }).catch(() => undefined);
+  asker.once('close', withdraw);
+  return extension('consent.ask', { id, question }).finally(() => asker.off('close', withdraw));
+}
+
 /** Lets commands reach the extension. Returns the handlers by which a save reaches its command. */
 export async function openSocket(
   machine: Machine,
@@ -59,6 +73,7 @@ export async function openSocket(
         send,
         handlers: {
           ...relay,
+          'consent.ask': (question) => askWhileConnected(socket, extension, question),
           refresh: () => refresh().then(() => null),
           // The hook may just have begun a research's session, which changes what is judged.
           'agent.acts': (params) => refresh().then(() => relay['agent.acts'](params)),

@@ -115,3 +115,19 @@ test('two profiles at once share one pace, and both hear of a new record', async
   const passages = await Promise.all(hosts.map((host) => host.call('tab.open', opening)));
   expect(passages.map((passage) => passage.kind).sort()).toEqual(['go', 'hold']);
 });
+
+test('the question of a command that is killed is withdrawn', async () => {
+  const { computer } = scratch();
+  const [asked, withdrawn] = [[], []];
+  const host = startHost(computer, {
+    'consent.ask': ({ id }) => new Promise(() => asked.push(id)),
+    'consent.withdraw': ({ id }) => (withdrawn.push(id), null),
+  });
+  await host.hello();
+  const asker = computer.agent('allow', 'archive', 'parish.example', '--way', 'slow');
+  await until(() => asked.length > 0);
+  expect(withdrawn).toEqual([]);
+  asker.child.kill('SIGKILL');
+  await until(() => withdrawn.length > 0);
+  expect(withdrawn).toEqual(asked);
+});

@@ -34,10 +34,11 @@ async function shownIds() {
   return [...open.values()];
 }
 
+const ask = (id = crypto.randomUUID()) => consent.forHost['consent.ask']({ id, question: QUESTION });
 const sayYes = (id) => consent.handlers['consent.answer']({ id, reply: { agreed: true } });
 
 it('takes an ignored question for a no, closes it, and accepts no late yes', async () => {
-  const reply = consent.ask(QUESTION);
+  const reply = ask();
   await vi.advanceTimersByTimeAsync(CONSENT_PATIENCE_MS - 1);
   const [id] = await shownIds();
   expect(consent.handlers['consent.question']({ id })).toEqual(QUESTION);
@@ -48,7 +49,7 @@ it('takes an ignored question for a no, closes it, and accepts no late yes', asy
 });
 
 it('shows one question at a time, and a second yes to the first does not answer the next', async () => {
-  const replies = [consent.ask(QUESTION), consent.ask(QUESTION)];
+  const replies = [ask(), ask()];
   const ids = await shownIds();
   expect(ids).toHaveLength(1);
   sayYes(ids[0]);
@@ -59,7 +60,7 @@ it('shows one question at a time, and a second yes to the first does not answer 
 });
 
 it('withdraws every question when the host goes down', async () => {
-  const replies = [consent.ask(QUESTION), consent.ask(QUESTION)];
+  const replies = [ask(), ask()];
   await shownIds();
   link.onState.tell({ kind: 'crashed' });
   expect(await Promise.all(replies)).toEqual([{ agreed: false }, { agreed: false }]);
@@ -68,5 +69,14 @@ it('withdraws every question when the host goes down', async () => {
 
 it('says no where no window can be opened', async () => {
   chrome.windows.create = () => Promise.reject(new Error('No current window'));
-  expect(await consent.ask(QUESTION)).toEqual({ agreed: false });
+  expect(await ask()).toEqual({ agreed: false });
+});
+
+it('closes a question that is withdrawn, and shows the next', async () => {
+  const reply = ask('first');
+  void ask('second');
+  expect(await shownIds()).toEqual(['first']);
+  consent.forHost['consent.withdraw']({ id: 'first' });
+  expect(await reply).toEqual({ agreed: false });
+  expect(await shownIds()).toEqual(['second']);
 });

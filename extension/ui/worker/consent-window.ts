@@ -1,6 +1,7 @@
 import { CONSENT_PATIENCE_MS } from '../../../protocol/consent.ts';
 import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
+import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
 import type { HostLink } from '../../host-link.ts';
 import type { WORKER_METHODS } from '../base/page-protocol.ts';
@@ -19,7 +20,7 @@ interface Asked {
 }
 
 export interface ConsentWindows {
-  ask: (question: Question) => Promise<Reply>;
+  forHost: Pick<Handlers<typeof EXTENSION_METHODS>, 'consent.ask' | 'consent.withdraw'>;
   handlers: Pick<Handlers<typeof WORKER_METHODS>, 'consent.question' | 'consent.answer'>;
 }
 
@@ -63,11 +64,11 @@ export function startConsentWindows(link: Pick<HostLink, 'onState'>): ConsentWin
     await chrome.windows.get(asked.windowId).catch(() => asked.settle(NO));
   }
 
-  function ask(question: Question): Promise<Reply> {
+  function ask(id: string, question: Question): Promise<Reply> {
     return new Promise((resolve) => {
       const patience = setTimeout(() => asked.settle(NO), CONSENT_PATIENCE_MS);
       const asked: Asked = {
-        id: crypto.randomUUID(),
+        id,
         question,
         settle(reply) {
           const place = queue.indexOf(asked);
@@ -97,7 +98,13 @@ export function startConsentWindows(link: Pick<HostLink, 'onState'>): ConsentWin
   });
 
   return {
-    ask,
+    forHost: {
+      'consent.ask': ({ id, question }) => ask(id, question),
+      'consent.withdraw'({ id }) {
+        queue.find((asked) => asked.id === id)?.settle(NO);
+        return null;
+      },
+    },
     handlers: {
       'consent.question': ({ id }) => showing(id).question,
       'consent.answer'({ id, reply }) {
