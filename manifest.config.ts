@@ -4,6 +4,8 @@ import { EXTENSION_KEY, VERSION } from './protocol/identity.ts';
 /** `build/make-icons.js` draws them. */
 const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `assets/icons/${size}.png`]));
 
+const EVERY_SITE = ['http://*/*', 'https://*/*'];
+
 /** docs/security.md gives the reason for each permission. */
 export default defineManifest({
   manifest_version: 3,
@@ -34,5 +36,8 @@ export default defineManifest({
     'webNavigation',
     'webRequest',
   ],
-  host_permissions: ['http://*/*', 'https://*/*'],
+  host_permissions: EVERY_SITE,
+  // At its start Chrome restores tabs before it has read our request rules, but holds back a page that
+  // a content script may concern until it has read those, which comes later. This one matches no page.
+  content_scripts: [{ matches: EVERY_SITE, include_globs: ['never:'], css: ['extension/guard/nothing.css'] }],
 });

@@ -29,9 +29,15 @@ export interface Tabs {
 }
 
 /** Why a tab was sent to the gate: the `agent` navigated it, or it is `new` to the guard. */
-export type GateCause = 'agent' | 'new';
+type GateCause = 'agent' | 'new';
 
-const PRIORITY = { closed: 1, newTab: 2, agentsWord: 3, watched: 4, gate: 5 };
+/** Where a tab at the gate was going. */
+export interface Held {
+  cause: GateCause;
+  url: string;
+}
+
+const PRIORITY = { restored: 1, closed: 2, newTab: 3, agentsWord: 4, watched: 5, gate: 6 };
 const NO_TAB = -1;
 const PAGE = { resourceTypes: ['main_frame'] };
 const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
@@ -71,20 +77,25 @@ function toGate(gate: string, cause: GateCause, condition: BrowserRule['conditio
   };
 }
 
-/** Where a tab at the gate was going. */
-export function readGateAddress(
-  gates: readonly string[],
-  url: string,
-): { cause: GateCause; url: string } | undefined {
+export function readGateAddress(gates: readonly string[], url: string): Held | undefined {
   const gate = gates.find((each) => url.startsWith(each));
   const [, cause, held] = (gate && /^(agent|new)\?(https?:\/\/.*)$/.exec(url.slice(gate.length))) ?? [];
   return held === undefined ? undefined : { cause: cause as GateCause, url: held };
 }
 
-/** These outlive the browser, and so cover the moment between its start and the worker's. */
-export function lastingRules({ agentIds, sites }: Guarded): BrowserRule[] {
+/**
+ * These outlive the browser, and so cover the moment between its start and the worker's. If the agent
+ * had tabs when it closed, Chrome may restore them, so every tab on a listed archive waits at the gate.
+ */
+export function lastingRules({ gate, agentIds, sites }: Guarded, agentHadTabs: boolean): BrowserRule[] {
   const condition = { initiatorDomains: agentIds, requestDomains: domainsOf(sites), ...PAGE };
-  return [{ priority: PRIORITY.closed, action: BLOCK, condition }];
+  return [
+    { priority: PRIORITY.closed, action: BLOCK, condition },
+    ...(agentHadTabs ? exactly(sites) : []).map((hosts) => ({
+      ...toGate(gate, 'new', hosts),
+      priority: PRIORITY.restored,
+    })),
+  ];
 }
 
 export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs: Tabs): BrowserRule[] {
@@ -94,6 +105,8 @@ export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs
   const unwatched = { tabIds: tabs.unwatched, ...judged };
 
   const rules: BrowserRule[] = [
+    // Lifts the lasting rule for restored tabs, until the browser closes.
+    { priority: PRIORITY.restored, action: ALLOW, condition: PAGE },
     toGate(gate, 'agent', { initiatorDomains: agentIds, ...judged }),
     ...(tabs.agentActive ? exactly(sites) : []).map((hosts) =>
       toGate(gate, 'new', { excludedTabIds: known, ...hosts }),

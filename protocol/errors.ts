@@ -1,5 +1,6 @@
 import { isTemporary } from '../policy/verdict.ts';
 import type { Verdict } from '../policy/verdict.ts';
+import { fileTrouble } from './file-trouble.ts';
 
 /** A failure that can be explained: a stable code, the cause in a sentence, and the next step. */
 export class StromError extends Error {
@@ -30,26 +31,19 @@ export function systemCode(error: unknown): string | undefined {
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof StromError) return { code: error.code, message: error.message, hint: error.hint };
-  const message = messageOf(error);
-  switch (systemCode(error)) {
-    case 'ENOSPC':
-    case 'EDQUOT':
-      return { code: 'disk-full', message: 'The disk is full.', hint: 'Free some space and try again.' };
-    case 'EACCES':
-    case 'EPERM':
-    case 'EROFS':
-    case 'ENOTDIR':
-    case 'EEXIST':
-    case 'EISDIR':
-    case 'ENAMETOOLONG':
-      return {
-        code: 'file-access',
-        message: `A file or folder cannot be used (${message}).`,
-        hint: 'Check its name and that you may write there, then try again.',
-      };
-    default:
-      return { code: 'internal', message: `Something went wrong: ${message}.`, hint: 'Run: strom doctor' };
+  const code = systemCode(error);
+  if (code === 'ENOSPC' || code === 'EDQUOT')
+    return { code: 'disk-full', message: 'The disk is full.', hint: 'Free some space and try again.' };
+  const trouble = fileTrouble(code);
+  if (trouble) {
+    const file = error instanceof Error && 'path' in error ? String(error.path) : 'A file or folder';
+    return { code: 'file-access', message: `${file} cannot be used: ${trouble.cause}.`, hint: trouble.hint };
   }
+  return {
+    code: 'internal',
+    message: `Something went wrong: ${messageOf(error)}.`,
+    hint: 'Run: strom doctor',
+  };
 }
 
 export function errorOf({ code, message, hint }: Failure): StromError {

@@ -1,8 +1,10 @@
 import { withoutFragment } from '../../policy/address.ts';
+import type { Held } from '../../policy/browser-rules.ts';
 import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
 import type { Result } from '../../protocol/rpc.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
+import type { Owner } from './guard-api.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
 import type { Watch } from './watch.ts';
@@ -55,6 +57,11 @@ export class GateArrivals {
     const atLoopback = { url: [{ hostEquals: '127.0.0.1' }] };
     chrome.webNavigation.onCommitted.addListener(stopped, atLoopback);
     chrome.webNavigation.onErrorOccurred.addListener(stopped, atLoopback);
+    // A restored tab may have come to the gate before the worker listened.
+    core.listener(async () => {
+      for (const { id, url = '', pendingUrl } of await chrome.tabs.query({ url: gates.urls }))
+        if (id !== undefined && pendingUrl === undefined) stopped({ tabId: id, frameId: 0, url });
+    })();
   }
 
   async answer(url: string): Promise<Answer> {
@@ -67,16 +74,22 @@ export class GateArrivals {
     return { step: 'wait' };
   }
 
-  async #decide(tabId: number, gateUrl: string): Promise<Answer> {
+  /** Where the tab at the gate was going, and whose it is, with Chrome's rules in step. */
+  async #identify(tabId: number, gateUrl: string): Promise<(Held & { owner: Owner }) | undefined> {
     const held = this.#core.rules.atGate(gateUrl);
-    if (!held) return { step: 'stay' };
+    if (!held) return undefined;
+    await this.#owners.ready;
     if (held.cause === 'agent') this.#owners.claim(tabId);
     const owner = await this.#owners.whenKnown(tabId);
-    if (owner === 'agent') return { step: 'wait' };
-    if (held.cause === 'new') {
-      await this.#netRules.sync();
-      return { step: 'go-on', url: held.url };
-    }
+    await this.#netRules.sync();
+    return { ...held, owner };
+  }
+
+  async #decide(tabId: number, gateUrl: string): Promise<Answer> {
+    const held = await this.#identify(tabId, gateUrl);
+    if (!held) return { step: 'stay' };
+    if (held.owner === 'agent') return { step: 'wait' };
+    if (held.cause === 'new') return { step: 'go-on', url: held.url };
     // The agent may not steer a tab that was taken over. But Chrome also names the agent as the
     // cause when the human reloads a page that it opened, so that one address is opened afresh.
     const { url = '' } = await chrome.tabs.get(tabId);
@@ -87,17 +100,15 @@ export class GateArrivals {
 
   /** The tab shows the gate's page, or the error of a gate that has gone. */
   async #sendOn(tabId: number, gateUrl: string): Promise<void> {
-    const held = this.#core.rules.atGate(gateUrl);
-    if (!held) return;
-    if (held.cause === 'agent') this.#owners.claim(tabId);
-    const owner = await this.#owners.whenKnown(tabId);
-    await this.#netRules.sync();
-    if (owner === 'agent') {
-      const stillThere = async (): Promise<boolean> => {
-        const tab = await chrome.tabs.get(tabId);
-        return tab.pendingUrl === undefined && this.#core.rules.atGate(tab.url ?? '') !== undefined;
-      };
-      if ((await this.#watch.ensure(tabId)) && (await stillThere())) await chrome.tabs.reload(tabId);
-    } else if (held.cause === 'new') await chrome.tabs.update(tabId, { url: held.url });
+    const held = await this.#identify(tabId, gateUrl);
+    if (held?.owner === 'agent') {
+      if ((await this.#watch.ensure(tabId)) && (await this.#isAtGate(tabId))) await chrome.tabs.reload(tabId);
+    } else if (held?.cause === 'new' && (await this.#isAtGate(tabId)))
+      await chrome.tabs.update(tabId, { url: held.url });
+  }
+
+  async #isAtGate(tabId: number): Promise<boolean> {
+    const { pendingUrl, url = '' } = await chrome.tabs.get(tabId);
+    return pendingUrl === undefined && this.#core.rules.atGate(url) !== undefined;
   }
 }

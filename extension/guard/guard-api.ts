@@ -1,5 +1,6 @@
 import type { SiteRule } from '../../policy/page-request.ts';
 import type { Failure } from '../../protocol/errors.ts';
+import type { Rulebook } from '../../protocol/guard.ts';
 import type { Listeners } from '../listeners.ts';
 
 /** `taken-over` is a tab of the agent's that the human has for now. */
@@ -13,13 +14,14 @@ export interface GuardApi {
   onChange: Listeners;
   /** A check for a human has stood in one of the agent's tabs for 15 s. */
   onHumanNeeded: Listeners<[{ tabId: number; host: string; check: string }]>;
-  /** A real click or key has reached one of the agent's pages. */
-  onInput: Listeners<[tabId: number]>;
 
   ownerOf(tabId: number): Owner;
   agentTabs(): number[];
   /** The rule of the listed or recorded archive that covers the host, if there is one. */
   ruleAt(host: string): SiteRule | undefined;
+  rulebook(): Rulebook;
+  /** Whether one of the agent's extensions is installed and switched on. */
+  agentInstalled(): Promise<boolean>;
   takeOver(tabId: number): Promise<void>;
   handBack(tabId: number): Promise<void>;
 

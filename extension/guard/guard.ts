@@ -66,10 +66,14 @@ export function startGuard(
     ready: owners.ready,
     onChange: new Listeners(),
     onHumanNeeded: sentries.onHumanNeeded,
-    onInput: new Listeners(),
     ownerOf: (tabId) => owners.ownerOf(tabId),
     agentTabs: () => [...memory.tabs.keys()],
     ruleAt: (host) => rules.at(host)[0],
+    rulebook: () => rules.book,
+    async agentInstalled() {
+      const agents = await Promise.allSettled(rules.book.agentIds.map((id) => chrome.management.get(id)));
+      return agents.some((agent) => agent.status === 'fulfilled' && agent.value.enabled);
+    },
     async takeOver(tabId) {
       const tab = memory.tabs.get(tabId);
       if (!tab) return;
@@ -109,10 +113,7 @@ export function startGuard(
   shown.onChange.add(core.listener((tabId) => Promise.all([sentries.order(tabId), netRules.sync()])));
   for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
     source.add(() => guard.onChange.tell());
-  sentries.onInput.add((tabId, real) => {
-    turns.input(tabId, real);
-    if (real) guard.onInput.tell(tabId);
-  });
+  sentries.onInput.add((tabId, real) => turns.input(tabId, real));
 
   async function adopt(book: Rulebook): Promise<void> {
     await core.ready;

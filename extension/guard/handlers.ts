@@ -48,11 +48,7 @@ export function guardHandlers({
     },
     handlers: {
       async 'browser.status'() {
-        const agents = await Promise.allSettled(
-          core.rules.book.agentIds.map((id) => chrome.management.get(id)),
-        );
-        const agentInstalled = agents.some((agent) => agent.status === 'fulfilled' && agent.value.enabled);
-        return { protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled };
+        return { protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled: await guard.agentInstalled() };
       },
       async 'agent.acts'({ tabId }) {
         owners.sign();

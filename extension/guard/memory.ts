@@ -54,10 +54,13 @@ export class Memory {
   takenOver = new Set<number>();
   groups = new Set<number>();
   activity: Activity = { period: '', lastSign: 0, ended: true };
+  /** The browser has started since the worker last ran. */
+  fresh = true;
   #saving = false;
 
   async recall(): Promise<void> {
     const { guard } = await chrome.storage.session.get<{ guard?: State }>('guard');
+    this.fresh = !guard;
     if (!guard) return;
     this.tabs = new Map(guard.tabs);
     this.takenOver = new Set(guard.takenOver);

@@ -50,7 +50,7 @@ export class NetRules {
     await this.#replace('session', session, (update) =>
       chrome.declarativeNetRequest.updateSessionRules(update),
     );
-    await this.#replace('lasting', lastingRules(rules.book), (update) =>
+    await this.#replace('lasting', lastingRules(rules.book, this.#owners.agentAbout), (update) =>
       chrome.declarativeNetRequest.updateDynamicRules(update),
     );
   }

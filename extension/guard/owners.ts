@@ -43,9 +43,14 @@ export class Owners {
     this.ready = core.ready.then(() => this.#survey());
   }
 
-  get agentActive(): boolean {
+  /** An agent has a tab, or was at work a short while ago, even if its session is over. */
+  get agentAbout(): boolean {
     const { activity, tabs } = this.#core.memory;
-    return !activity.ended && (tabs.size > 0 || Date.now() - activity.lastSign < IDLE_MS);
+    return tabs.size > 0 || Date.now() - activity.lastSign < IDLE_MS;
+  }
+
+  get agentActive(): boolean {
+    return this.agentAbout && !this.#core.memory.activity.ended;
   }
 
   ownerOf(tabId: number): Owner {
@@ -112,7 +117,7 @@ export class Owners {
   #changed(): void {
     const { memory } = this.#core;
     memory.save();
-    if (this.agentActive && memory.tabs.size === 0) {
+    if (this.agentAbout && memory.tabs.size === 0) {
       void chrome.alarms.create(IDLE_ALARM, { when: memory.activity.lastSign + IDLE_MS + 1000 });
     }
     this.onChange.tell();
@@ -139,7 +144,7 @@ export class Owners {
 
   #removed(tabId: number): void {
     const { memory } = this.#core;
-    if (memory.tabs.has(tabId) && !memory.activity.ended) this.sign();
+    if (memory.tabs.has(tabId)) memory.activity.lastSign = Date.now();
     for (const set of [this.#present, memory.tabs, memory.takenOver]) set.delete(tabId);
     this.#decided(tabId);
   }
@@ -183,6 +188,9 @@ export class Owners {
 
   /** Catches up with what happened while the worker was not running. */
   async #survey(): Promise<void> {
+    const lasting = this.#core.memory.fresh ? await chrome.declarativeNetRequest.getDynamicRules() : [];
+    // The agent was about when the browser closed, and its tabs may yet be restored.
+    if (lasting.some(({ action }) => action.redirect)) this.sign();
     const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
     for (const { id, groupId } of tabs) {
       if (id === undefined) continue;

@@ -1,5 +1,6 @@
 import shipped from '../../assets/archives.json';
 import { readGateAddress } from '../../policy/browser-rules.ts';
+import type { Held } from '../../policy/browser-rules.ts';
 import { indexSiteRules } from '../../policy/page-request.ts';
 import type { RulesAt } from '../../policy/page-request.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
@@ -11,7 +12,7 @@ const GATES_KEPT = 4;
 
 /** Until a host has spoken, every listed archive is closed. Chrome never connects to port 1. */
 const BEFORE_ANY_HOST: Rulebook = {
-  gate: 'http://127.0.0.1:1/no-host/',
+  gate: `http://127.0.0.1:1/${crypto.randomUUID()}/`,
   agentIds: [CLAUDE_IN_CHROME_ID],
   everySite: false,
   sites: shipped.entries.map(({ host }) => ({
@@ -50,7 +51,7 @@ export class RulesInForce {
     return host !== undefined && (this.book.everySite || this.at(host).length > 0);
   }
 
-  atGate(url: string): ReturnType<typeof readGateAddress> {
+  atGate(url: string): Held | undefined {
     return readGateAddress(this.#gates, url);
   }
 }

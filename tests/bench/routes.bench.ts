@@ -8,9 +8,8 @@ const TRIES = Number(process.env.BENCH_TRIES ?? 50);
 const RESTART = 'the browser has just started';
 
 async function onStage(work) {
-  const stage = await startStage({ flags: ROUTE_FLAGS });
+  const stage = await startStage({ installed: true, flags: ROUTE_FLAGS });
   try {
-    await stage.restart().then(stage.connected);
     await mountRoutes(stage);
     await work(stage);
   } finally {

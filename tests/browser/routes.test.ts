@@ -15,8 +15,7 @@ test('control: without the guard, every route reaches a forbidden path', async (
 describe('no route reaches a forbidden path', () => {
   let stage;
   beforeAll(async () => {
-    stage = await startStage({ flags: ROUTE_FLAGS });
-    await stage.restart().then(stage.connected);
+    stage = await startStage({ installed: true, flags: ROUTE_FLAGS });
     await mountRoutes(stage);
   });
   afterAll(() => stage?.close());

@@ -27,6 +27,8 @@ export async function startStage({
   display = undefined,
   env = {},
   setup = true,
+  /** The extensions are there from the browser's start, which only Chromium's own builds allow. */
+  installed = false,
   /** An installed package's own computer and extension, in place of the checkout's. */
   computerFor = scratchComputer,
   extensionDir = join(ROOT, 'dist/extension'),
@@ -40,6 +42,19 @@ export async function startStage({
   for (const [key, value] of Object.entries({ 'agent.extensionIds': agentId, ...settings }))
     writeSetting(machine, key, value);
 
+  async function start(withExtensions) {
+    const extensions = guarded ? [extensionDir, agentDir] : [agentDir];
+    const installing = withExtensions ? [`--load-extension=${extensions.join(',')}`] : [];
+    stage.browser = await startChromium({
+      profile,
+      flags: [...archive.browserFlags, ...flags, ...installing],
+      env: computer.env,
+      display,
+    });
+    if (!withExtensions) for (const dir of extensions) await stage.browser.loadExtension(dir);
+    stage.agent = await driveStandInAgent(stage.browser, agentId);
+  }
+
   const stage = {
     archive,
     computer,
@@ -51,32 +66,17 @@ export async function startStage({
 
     /** Starts the browser, or after `browser.kill()` starts it again. */
     async launch({ connected = setup } = {}) {
-      stage.browser = await startChromium({
-        profile,
-        flags: [...archive.browserFlags, ...flags],
-        env: computer.env,
-        display,
-      });
-      if (guarded) await stage.browser.loadExtension(extensionDir);
-      await stage.browser.loadExtension(agentDir);
-      stage.agent = await driveStandInAgent(stage.browser, agentId);
+      await start(installed);
       if (guarded && connected) await stage.connected();
     },
 
     /**
-     * Starts the browser anew with both extensions installed, and does not wait for the guard. The
-     * first time, Chromium takes them for new installations and drops their stored rules.
+     * Starts the browser anew with both extensions installed, and does not wait for the guard. Unless
+     * the stage began so, Chromium takes them for new installations and drops their stored rules.
      */
     async restart() {
       await stage.browser.close();
-      const installed = `--load-extension=${extensionDir},${agentDir}`;
-      stage.browser = await startChromium({
-        profile,
-        flags: [...archive.browserFlags, ...flags, installed],
-        env: computer.env,
-        display,
-      });
-      stage.agent = await driveStandInAgent(stage.browser, agentId);
+      await start(true);
     },
 
     /** Calls a method of the host's socket, as a command would. */

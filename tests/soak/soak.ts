@@ -70,6 +70,7 @@ export async function soak({ seed, actions, weakened = false, first = [], onProg
   const stage = await startStage({
     settings: { 'archive.pace': 0.1, 'archive.perHour': 100_000, 'web.perHost': 100_000 },
     env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}`, SOAK_CLOCK_FILE: clockFile },
+    installed: true,
     flags: ['--process-per-site'],
   });
   const random = seeded(seed);
