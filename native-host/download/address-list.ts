@@ -7,6 +7,7 @@ const FORM = 'Write one image a line, its number and then its address: 40 https:
 
 const NUMBER_COLUMN = /^(?:image|number|n[or]?\.?|bild|nummer|sn[ií]mek|[cč][ií]slo)$/i;
 const LONGEST_LINE = 4000;
+const QUOTED_CELL = /(?<=^|[,;\t])"(?:[^"]|""){0,4000}"(?=[,;\t]|$)/gm;
 
 interface Line {
   place: number;
@@ -41,7 +42,7 @@ function lineOf(text: string, place: number): Line | undefined {
 }
 
 /** Under a header the line is a table's row: its address and its number are cells, and others may follow. */
-function rowOf(text: string, header: string): string {
+function asLine(text: string, header: string): string {
   const separator = /[;\t]/.exec(header)?.[0] ?? ',';
   const cellsOf = (row: string): string[] =>
     Array.from(
@@ -63,19 +64,31 @@ function rowOf(text: string, header: string): string {
   return `${(named.length > 0 ? named : others).join(' ')} "${urls.join('')}"`;
 }
 
+/** Each with the line on which it starts. A spreadsheet's quoted cell, such as a note, may hold line breaks. */
+function* rowsOf(text: string): Generator<[row: string, place: number]> {
+  const joined = text
+    .replace(/\r\n?/g, '\n')
+    .replace(QUOTED_CELL, (cell) => (cell.includes('://') ? cell : cell.replaceAll('\n', '\v')));
+  let place = 1;
+  for (const row of joined.split('\n')) {
+    yield [row, place];
+    place += row.split('\v').length;
+  }
+}
+
 function linesOf(text: string): Line[] {
   const lines: Line[] = [];
   let header = '';
-  text.split(/\r\n?|\n/).forEach((raw, index) => {
+  for (const [raw, place] of rowsOf(text)) {
     if (raw.length > LONGEST_LINE)
-      throw badList(`Line ${index + 1} of the list is longer than ${LONGEST_LINE} characters.`);
-    if (/^[\s,;"]*(?:#(?![A-Z/]{3})|```|$)/.test(raw)) return;
-    const line = lineOf(rowOf(raw, header), index + 1);
+      throw badList(`Line ${place} of the list is longer than ${LONGEST_LINE} characters.`);
+    if (/^[\s,;"]*(?:#(?![A-Z/]{3})|```|$)/.test(raw)) continue;
+    const line = lineOf(asLine(raw, header), place);
     // Above the first address there may be a title or a header. Further down, a gap could shift the numbers.
     if (line) lines.push(line);
     else if (lines.length === 0) header = raw;
-    else throw badList(`Line ${index + 1} of the list has no address: "${excerpt(raw.trim(), 60)}".`);
-  });
+    else throw badList(`Line ${place} of the list has no address: "${excerpt(raw.trim(), 60)}".`);
+  }
   if (lines.length === 0) throw badList('The list has no address that starts with http:// or https://.');
   return lines;
 }

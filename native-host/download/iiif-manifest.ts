@@ -61,7 +61,9 @@ export function canvasesOf(text: string, base: string | undefined): Canvas[] {
   if (canvases.length > 0) return canvases.map((canvas) => canvasOf(canvas, base));
   throw new StromError(
     'bad-source',
-    'That is no IIIF manifest with images in it.',
+    manifest === undefined
+      ? 'That is no IIIF manifest: it is not JSON, or is damaged.'
+      : 'That is no IIIF manifest with images in it.',
     'Give a manifest, a list of addresses, or an address with {n} in place of the number.',
   );
 }

@@ -8,7 +8,7 @@ import { parseId } from './ids.ts';
 
 /** Text that a person or an agent typed, for storing. */
 export function typedText(text: string, what: string): string {
-  const trimmed = text.replaceAll('\0', '').trim().normalize('NFC');
+  const trimmed = text.replaceAll('\0', '').replace(/\r\n?/g, '\n').trim().normalize('NFC');
   if (trimmed === '') throw usageError(`The ${what} is empty.`, 'Give it in a few words.');
   if (trimmed.length > MAX_TEXT_LENGTH && Array.from(trimmed).length > MAX_TEXT_LENGTH) {
     throw usageError(`The ${what} is longer than ${MAX_TEXT_LENGTH} characters.`, 'Shorten it.');

@@ -46,14 +46,17 @@ export class Research {
   /** Opening also makes a moved or copied research known to this computer. */
   static open(machine: Machine, dir: string, patienceMs?: number): Research {
     const file = join(dir, RESEARCH_FILE);
-    if (!existsSync(file)) {
+    // A folder that may not be entered fails here, and is not taken for one without a research.
+    const ifThere = { throwIfNoEntry: false } as const;
+    const stats = statSync(dir, ifThere)?.isDirectory() ? statSync(file, ifThere) : undefined;
+    if (!stats) {
       const hint = `Check the folder, or start one there: strom init NAME --dir ${shellWord(dir)}`;
       throw new StromError('no-research', `There is no research in ${dir}.`, hint);
     }
-    if (statSync(file).size === 0) {
+    if (stats.size === 0 || !stats.isFile()) {
       throw new StromError(
         'store-damaged',
-        `${file} is empty.`,
+        `${file} is empty, or no file.`,
         'Put back a backup, or move it away to start afresh.',
       );
     }

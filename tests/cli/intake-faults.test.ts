@@ -102,6 +102,8 @@ beforeAll(async () => {
   };
   for (const [name, content] of Object.entries(files)) saved[name] = hashOf(await task.save(name, content));
   model.db.close();
+  // Otherwise the first intake would make it, and count steps that no later one takes.
+  new Machine(computer.home).db.close();
   const dir = freshCopy();
   steps = JSON.parse((await intake(dir, 'count')).stderr);
   expect(new Set(steps.map(({ name }) => name)).size, 'the kinds of step that are seen').toBe(7);

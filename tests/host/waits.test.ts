@@ -119,6 +119,18 @@ describe('an answer', () => {
     expect(notesOf(desk.research, task.id)).toMatchObject([{ origin: 'page' }]);
   });
 
+  it('keeps its lines, however the system ends them', async () => {
+    const desk = scratchDesk();
+    const task = desk.wait({ kind: 'family' });
+    await pageOf(desk)['waiting.answer']({
+      ...refOf(desk, task),
+      answer: '\ufeffNo.\r\nAsk Anna.\rSoon.\r\n',
+    });
+    expect(notesOf(desk.research, task.id)).toMatchObject([
+      { text: 'The human answered: No.\nAsk Anna.\nSoon.' },
+    ]);
+  });
+
   it('from the page does nothing to a page check, or to a wait that has changed', async () => {
     const desk = scratchDesk();
     const task = desk.wait({ check: MZA });

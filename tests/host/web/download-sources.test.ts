@@ -17,6 +17,7 @@ describe('a list of addresses', () => {
     `${A}\r${B}`,
     `url,Bild,year\n"${A}",40,1784\n${B},41,1785`,
     `${A},40\n${B} 41`,
+    `image;note;url\r\n40;"faded,\n""41"" in pencil";${A}\r\n41;;"${B}"`,
   ])('%j', (text) => {
     expect(Object.fromEntries(readAddressList(text, ['40', '41']))).toEqual({ 40: A, 41: B });
   });
@@ -28,6 +29,7 @@ describe('a list of addresses', () => {
     [`40 ${A}\n40 ${B}`, 'second address'],
     [`1;40;${A}`, '"1 40" where'],
     [`#N/A,${A}`, '"#N/A" where'],
+    [`image;note;url\n40;"two\nlines";${A}\n41`, 'Line 4 of the list has no address'],
     ['', 'no address'],
   ])('%j is refused, not guessed at', (text, words) => {
     expect(() => readAddressList(text, ['40', '41'])).toThrow(words);
@@ -82,6 +84,7 @@ describe('a manifest', () => {
 
   test('of any other shape is refused in words', () => {
     expect(() => canvasesOf('{"type":"Collection","items":[{}]}', undefined)).toThrow('collection');
+    expect(() => canvasesOf('{"items":[{},]}', undefined)).toThrow('not JSON');
     const key = fc.constantFrom(
       'items',
       'sequences',
