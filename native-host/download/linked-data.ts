@@ -1,3 +1,5 @@
+import { isRecord, textOf } from '../json.ts';
+
 /** IIIF gives most values either alone or as a list. */
 export function many(value: unknown): unknown[] {
   return value === undefined || value === null ? [] : [value].flat();
@@ -5,13 +7,12 @@ export function many(value: unknown): unknown[] {
 
 /** The first of these fields that an object has. Version 2 writes `@id` and `@type`, version 3 `id` and `type`. */
 export function field(value: unknown, ...names: string[]): unknown {
-  if (typeof value !== 'object' || value === null) return undefined;
-  return names.map((name) => (value as Record<string, unknown>)[name]).find((each) => each !== undefined);
+  if (!isRecord(value)) return undefined;
+  return names.map((name) => value[name]).find((each) => each !== undefined);
 }
 
 export function textField(value: unknown, ...names: string[]): string | undefined {
-  const found = field(value, ...names);
-  return typeof found === 'string' && found !== '' ? found : undefined;
+  return textOf(field(value, ...names));
 }
 
 export function sizeField(value: unknown, name: string): number | undefined {

@@ -6,6 +6,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { failureOf } from '../../protocol/errors.ts';
 import { VERSION } from '../../protocol/identity.ts';
 import { Context } from '../cli/context.ts';
+import { jsonText } from '../cli/output.ts';
 import type { Answer, Call, Tool } from './tool.ts';
 import { check } from './tools/check.ts';
 import { download } from './tools/download.ts';
@@ -33,7 +34,7 @@ async function answer(tool: Tool, input: Record<string, unknown>, call: Call): P
     call.context.close();
   }
   const { json, more = [], failed = false } = answered;
-  return { content: [{ type: 'text', text: JSON.stringify(json) }, ...more], isError: failed };
+  return { content: [{ type: 'text', text: jsonText(json) }, ...more], isError: failed };
 }
 
 /** Serves on stdin and stdout until the client leaves. */

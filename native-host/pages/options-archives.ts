@@ -1,4 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
+import { foldText } from '../../policy/typed-text.ts';
 import type { ArchiveOptions } from '../../protocol/options-methods.ts';
 import { siteAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
@@ -11,17 +12,12 @@ import { recordedScopes } from '../store/tier-notes.ts';
 
 const FOUND_SHOWN = 12;
 
-/** So that "trebon" finds Třeboň. */
-function plain(text: string): string {
-  return text.normalize('NFD').replace(/\p{M}/gu, '').replace(/ł/gi, 'l').toLowerCase();
-}
-
 function hostsMatching(scene: Scene, used: string[], query: string): string[] {
   const typed = /\w\.\w/.test(query) ? parseAddress(query)?.host : undefined;
-  const words = plain(typed ?? query).split(/\s+/);
+  const words = foldText(query).split(' ');
   const candidates = [...archiveListOf(scene.machine).all(), ...used.map((host) => ({ host, name: '' }))];
   const found = candidates.filter(({ host, name }) =>
-    words.every((word) => plain(`${name} ${host}`).includes(word)),
+    typed ? host.includes(typed) : words.every((word) => foldText(`${name} ${host}`).includes(word)),
   );
   // An archive that is on no list can be given a permission too.
   return found.length === 0 && typed ? [typed] : found.map(({ host }) => host);

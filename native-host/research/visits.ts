@@ -37,7 +37,7 @@ export async function inResearch<T>(
   }
 }
 
-export interface Visit<T> {
+interface Visit<T> {
   results: T[];
   /** Researches that are there but cannot be opened. One that has gone is passed over. */
   problems: { dir: string; error: unknown }[];

@@ -14,7 +14,7 @@ export interface Network {
   connect: buildConnector.connector;
 }
 
-export const systemNetwork: Network = {
+const systemNetwork: Network = {
   resolve: async (host) => (await lookup(host, { all: true })).map((found) => found.address),
   connect: (options, callback) => buildConnector({ timeout: 15_000 })(options, callback),
 };

@@ -30,6 +30,7 @@ test('a pasted address finds its archive, listed or not, and a limit can be take
   const find = (query) => host['options.archives']({ query }).archives;
   expect(find('https://www.mza.cz/actapublica/1')).toMatchObject([{ site: 'mza.cz', tier: 'restricted' }]);
   expect(find('parish.example/books')).toMatchObject([{ host: 'parish.example', tier: 'unknown' }]);
+  expect(find('TREBON digi')).toMatchObject([{ host: 'digi.ceskearchivy.cz' }]);
   expect(find('')).toEqual([]);
 
   const limit = (seconds) =>
