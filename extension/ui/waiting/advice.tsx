@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import adviceCatalogue from '../../../assets/locales/browser-advice.json';
-import { CLAUDE_IN_CHROME_ID } from '../../../protocol/identity.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import type { WaitingGroup } from '../../../protocol/waiting-methods.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { Icon } from '../base/icon.tsx';
@@ -25,9 +25,7 @@ export function Advice({
       {advice?.state === 'other-agent' && <Copyable text="strom-guard agents use claude" />}
       {advice?.state === 'extension-missing' && (
         <p>
-          <ExternalLink href={`https://chromewebstore.google.com/detail/${CLAUDE_IN_CHROME_ID}`}>
-            {t('getExtension')}
-          </ExternalLink>
+          <ExternalLink href={CLAUDE_IN_CHROME_PAGE}>{t('getExtension')}</ExternalLink>
         </p>
       )}
       {permissionFor.length > 0 && (
