@@ -39,14 +39,14 @@ export function exceeds(detail: Detail, highest: Detail): boolean {
 }
 
 /** The index of the level for a detail. Levels run from the smallest to the original. */
-export function levelFor(detail: Detail, levels: readonly Level[], shownLevel: number): number {
+function levelFor(detail: Detail, levels: readonly Level[], shownLevel: number): number {
   if (detail === 'shown') return shownLevel;
   const readable = levels.findIndex((level) => Math.max(level.width, level.height) >= READABLE_LONG_SIDE);
   return detail === 'readable' && readable !== -1 ? readable : levels.length - 1;
 }
 
 /** The pixels of a level that hold a region of the original. */
-export function regionAt(level: Size, original: Size, region: Region | undefined): Region {
+function regionAt(level: Size, original: Size, region: Region | undefined): Region {
   if (!region) return { x: 0, y: 0, width: level.width, height: level.height };
   const x = Math.floor((region.x * level.width) / original.width);
   const y = Math.floor((region.y * level.height) / original.height);
@@ -78,11 +78,11 @@ export function cellsOf(level: Level, area: Region): Cell[] {
   return cells;
 }
 
-export function tileCount(level: Level): number {
+function tileCount(level: Level): number {
   return Math.ceil(level.width / level.tileWidth) * Math.ceil(level.height / level.tileHeight);
 }
 
-export interface TileWish {
+interface TileWish {
   detail: Detail;
   /** The highest detail that the human permits. */
   highestDetail: Detail;

@@ -3,7 +3,7 @@ import { DETAILS } from '../policy/detail.ts';
 
 const pixels = z.int().min(0).max(1_000_000);
 export const size = z.object({ width: pixels, height: pixels });
-export const region = size.extend({ x: pixels, y: pixels });
+const region = size.extend({ x: pixels, y: pixels });
 export const level = size.extend({
   tileWidth: pixels.min(1),
   tileHeight: pixels.min(1),
@@ -33,7 +33,7 @@ export const captureOrder = bookOrder.extend({
 });
 export type CaptureOrder = z.infer<typeof captureOrder>;
 
-export const tiling = z.object({
+const tiling = z.object({
   level,
   levelIndex: z.int(),
   levels: z.int(),
@@ -64,9 +64,19 @@ export const bookPages = z.object({ viewer: z.string(), position: z.int(), label
 export type BookPages = z.infer<typeof bookPages>;
 
 /** Bytes travel as base64, in parts that fit the 1 MB which a host may send to the browser. */
-export const PART_LENGTH = 900_000;
+const PART_LENGTH = 900_000;
 /** A part of one piece: of a tile, or of the whole image. */
 export const part = z.object({ piece: z.int().min(0), base64: z.string() });
+
+/** A part of a file that a tab is to download. */
+export const downloadPart = z.object({
+  tabId: z.number(),
+  name: z.string(),
+  base64: z.string(),
+  index: z.int(),
+  last: z.boolean(),
+});
+export type DownloadPart = z.infer<typeof downloadPart>;
 
 export function partsOf(base64: string): string[] {
   const count = Math.max(1, Math.ceil(base64.length / PART_LENGTH));

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { bookOrder, bookPages, captured, captureOrder, part, progress } from './capture.ts';
+import { DETAILS } from '../policy/detail.ts';
+import { bookOrder, bookPages, captured, captureOrder, downloadPart, part, progress } from './capture.ts';
 import { done } from './rpc.ts';
 
 const address = z.object({ url: z.string() });
@@ -8,21 +9,13 @@ const address = z.object({ url: z.string() });
 export const SAVE_METHODS = {
   'save.run': { params: captureOrder, result: captured },
   'save.pages': { params: bookOrder, result: bookPages },
-  'save.download': {
-    params: z.object({
-      tabId: z.number(),
-      name: z.string(),
-      base64: z.string(),
-      index: z.int(),
-      last: z.boolean(),
-    }),
-    result: done,
-  },
+  'save.download': { params: downloadPart, result: done },
 };
 
 /** What a running save asks of the command that ordered it. */
 export const SAVER_METHODS = {
-  'save.check': { params: address, result: done },
+  /** Fails unless the address passes as an image. Gives the highest detail that is permitted there. */
+  'save.check': { params: address, result: z.enum(DETAILS) },
   'save.part': { params: part, result: done },
   'save.progress': { params: progress, result: done },
 };

@@ -73,6 +73,8 @@ export const refuse = {
 
   noScan: () =>
     nothingSaved('no-scan', 'The page showed no scan within 30 s', `Check the address. ${BY_HAND}`),
+  otherPage: (answer: string) =>
+    nothingSaved('no-scan', `Asked for this address, the archive ${answer}`, `Check the address. ${BY_HAND}`),
   onlyThumbnail: (size: Size) =>
     nothingSaved(
       'only-thumbnail',

@@ -12,6 +12,18 @@ export function announcesTooMuch(request: PageRequest): boolean {
   return Number(headerOf(request, 'content-length')) > MAX_SCAN_BYTES;
 }
 
+const isFrontPage = (url: URL): boolean => url.pathname === '/' && url.search === '';
+
+/** What the request for a page shows to be another page than was asked for. Its photograph is no scan. */
+export function strayPage({ status = 200, mimeType, urls }: PageRequest): StromError | undefined {
+  if (status >= 400) return refuse.otherPage(`answered ${status}`);
+  const [asked, ...redirects] = urls.map((url) => new URL(url));
+  const reached = redirects.at(-1);
+  if (!asked || !reached || mimeType !== 'text/html') return undefined;
+  if (LOGIN_ADDRESS.test(reached.pathname) && !LOGIN_ADDRESS.test(asked.pathname)) return refuse.loginPage();
+  return isFrontPage(reached) && !isFrontPage(asked) ? refuse.otherPage('led to its front page') : undefined;
+}
+
 /** The page that a server sent where a picture was asked for, if it is one that we can name. */
 export async function wallIn(sitting: Sitting, request: PageRequest): Promise<StromError | undefined> {
   const { status, mimeType, urls } = request;

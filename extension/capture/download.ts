@@ -1,3 +1,4 @@
+import type { DownloadPart } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { Debugging } from '../guard/debugging.ts';
 
@@ -12,6 +13,20 @@ const DOWNLOAD = `function (name, ...parts) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), ${KEPT_MS});
 }`;
+
+/** The parts of files that are still arriving. Two commands may send theirs at the same time. */
+export class Arriving {
+  readonly #parts = new Map<string, string[]>();
+
+  /** Gives all parts of a file along with its last. */
+  add({ tabId, name, base64, index, last }: DownloadPart): string[] | undefined {
+    const key = `${tabId} ${name}`;
+    const parts = [...(index === 0 ? [] : (this.#parts.get(key) ?? [])), base64];
+    if (last) this.#parts.delete(key);
+    else this.#parts.set(key, parts);
+    return last ? parts : undefined;
+  }
+}
 
 /**
  * Lets the page download a file, so that Chrome's setting for the site decides, as it would for the human.

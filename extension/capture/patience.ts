@@ -1,11 +1,11 @@
 import { refuse } from '../../protocol/save-refusals.ts';
 
-export const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 30_000;
 const UNPAINTED_LOOK_MS = 250;
 
 export type Paint = 'painted' | 'behind-tab' | 'minimised' | 'covered';
 
-export interface Surroundings {
+interface Surroundings {
   now(): number;
   sleep(ms: number): Promise<void>;
   /** Throws where the save cannot go on at all. */

@@ -38,6 +38,18 @@ export function isPicture({ kind, mimeType }: PageRequest): boolean {
   return kind === 'Image' || mimeType?.startsWith('image/') === true;
 }
 
+/** It came whole, and with a status that says it is what was asked for. */
+export function isAnswered({ state, status }: PageRequest): boolean {
+  return state === 'finished' && (status === 200 || status === 304);
+}
+
+/** The images of one book come from one script, or from folders that differ at most by a number. */
+function seriesOf({ kind, urls: [url = ''] }: PageRequest): string {
+  const [path = '', query] = url.split('?');
+  const isScript = query !== undefined && !/\.(?:jpe?g|png|webp)$/i.test(path);
+  return `${kind} ${(isScript ? path : path.replace(/[^/]*$/, '')).replace(/\d+/g, '0')}`;
+}
+
 /** What a tab has requested since its page was opened. */
 export class Requests {
   readonly #byId = new Map<string, PageRequest>();
@@ -107,9 +119,18 @@ export class Requests {
         : now - request.started < SLOW_ANSWER_MS;
     return this.all().some((request) => request.state === 'pending' && isAlive(request));
   }
-}
 
-/** It came whole, and with a status that says it is what was asked for. */
-export function isAnswered({ state, status }: PageRequest): boolean {
-  return state === 'finished' && (status === 200 || status === 304);
+  /**
+   * Whether the viewer awaits an image that it asked for after this one. Turned twice in a hurry, it shows
+   * the first image beside the second number for as long as the archive, or its pace, keeps the second.
+   */
+  awaitsSuccessorOf(url: string): boolean {
+    const all = this.all();
+    const fetched = (request: PageRequest): boolean =>
+      request.kind !== 'Image' && isPicture(request) && isAnswered(request);
+    const shown = url.startsWith('blob:') ? all.findLast(fetched) : this.outcomeOf(url);
+    if (!shown) return false;
+    const later = all.slice(all.indexOf(shown) + 1);
+    return later.some((request) => request.state === 'pending' && seriesOf(request) === seriesOf(shown));
+  }
 }

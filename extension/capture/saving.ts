@@ -1,6 +1,7 @@
 import type { Captured, CaptureOrder } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import { strayPage } from './answers.ts';
 import { labelNames, positionOf, readPages, settledShowing, turnTo } from './leafing.ts';
 import { settle } from './settling.ts';
 import type { Sitting } from './sitting.ts';
@@ -79,6 +80,10 @@ export async function save(sitting: Sitting, order: CaptureOrder, pace: TilePace
     if (tab.witness.current !== showing || showing.left || showing.sight !== sight)
       throw pagedFrom(tab, showing);
   };
+
+  // Tiles, or a page that says where it stands in a book, are a viewer however the archive answered.
+  const stray = sight.kind === 'whole' && !tab.stated && tab.pageRequest && strayPage(tab.pageRequest);
+  if (stray) throw stray;
 
   // The address may have redirected to another site.
   await sitting.judge([pageUrl]);

@@ -23,6 +23,7 @@ function mayBePreview({ kind, width, height }: Sight): boolean {
 export function isSettled(tab: WatchedTab): boolean {
   const { choice, requests, changedAt, parsed } = tab;
   if (choice.kind !== 'scan' || !parsed) return false;
+  if (choice.sight.kind === 'whole' && requests.awaitsSuccessorOf(choice.sight.key)) return false;
   const now = performance.now();
   const preview = mayBePreview(choice.sight);
   return now - changedAt >= (preview ? PREVIEW_MS : STEADY_MS) && !requests.underWay(now, preview);

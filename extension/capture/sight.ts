@@ -24,7 +24,7 @@ const sight = size.extend({
 });
 export type Sight = z.infer<typeof sight>;
 
-export const view = z.object({
+const view = z.object({
   sights: z.array(sight).max(20),
   /** What the page's own controls say. */
   place: place.optional(),

@@ -1,11 +1,14 @@
 import { parseAddress } from '../../policy/address.ts';
+import type { Detail } from '../../policy/detail.ts';
 import { partsOf } from '../../protocol/capture.ts';
 import type { BookOrder, Progress } from '../../protocol/capture.ts';
 import { errorOf } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import { bringForward } from '../tab-calls.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { sleep } from '../sleep.ts';
-import { bringForward, callHuman, endCall, paintOf } from './paint.ts';
+import { callToPaint, paintCalls } from './paint-call.ts';
+import { paintOf } from './paint.ts';
 import { Patience } from './patience.ts';
 import type { Paint } from './patience.ts';
 import type { PageRequest } from './requests.ts';
@@ -26,7 +29,7 @@ export class Sitting {
   readonly host: string;
   readonly #parts: WorkerParts;
   readonly #raiseWindow: boolean;
-  readonly #judged = new Set<string>();
+  readonly #judged = new Map<string, Detail>();
   #progress: Progress = { stage: 'waiting', done: 0, total: 0 };
   #reportedAt = 0;
   #paintedAt = 0;
@@ -55,14 +58,14 @@ export class Sitting {
   async #unpainted(forMs: number): Promise<void> {
     const { id } = this.tab;
     if (forMs === 0) {
-      if (this.#called) await endCall(id);
+      if (this.#called) await paintCalls.end(id);
       this.#called = false;
       return;
     }
     await this.#report({ ...this.#progress, stage: 'unpainted' });
     if (this.#called || (!this.#raiseWindow && forMs < CALL_AFTER_MS)) return;
     this.#called = true;
-    await (this.#raiseWindow ? bringForward(id) : callHuman(id, this.host));
+    await (this.#raiseWindow ? bringForward(id) : callToPaint(id, this.host));
   }
 
   /** This is also how we learn that the command has been stopped. */
@@ -104,10 +107,14 @@ export class Sitting {
 
   /** Throws the refusal, unless each address passes as an image on way `browser`. */
   async judge(urls: readonly string[]): Promise<void> {
-    for (const url of urls) {
-      if (!this.#judged.has(url)) await this.#parts.link.call('save.check', { url });
-      this.#judged.add(url);
-    }
+    for (const url of urls) await this.highestDetailAt(url);
+  }
+
+  /** Judges the address, and gives the detail that its own site's permission allows. */
+  async highestDetailAt(url: string): Promise<Detail> {
+    const highest = this.#judged.get(url) ?? (await this.#parts.link.call('save.check', { url }));
+    this.#judged.set(url, highest);
+    return highest;
   }
 
   /** What the browser received, without asking anybody for it again. */

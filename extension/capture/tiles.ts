@@ -1,5 +1,6 @@
-import { planTiles } from '../../policy/detail.ts';
-import type { PlanRefusal, TilePlan } from '../../policy/detail.ts';
+import { parseAddress } from '../../policy/address.ts';
+import { exceeds, planTiles } from '../../policy/detail.ts';
+import type { Detail, PlanRefusal, TilePlan } from '../../policy/detail.ts';
 import type { CaptureOrder, Tiling } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
@@ -11,7 +12,7 @@ import type { Sight } from './sight.ts';
 import type { Sitting } from './sitting.ts';
 import type { TilePace } from './tile-pace.ts';
 
-export interface TileJob {
+interface TileJob {
   sitting: Sitting;
   order: CaptureOrder;
   sight: Sight;
@@ -20,14 +21,27 @@ export interface TileJob {
   stillShown(): void;
 }
 
-function refusalOf(plan: PlanRefusal, { sitting, order }: TileJob): StromError {
+interface Limit {
+  host: string;
+  highestDetail: Detail;
+}
+
+/** The tiles may come from a site with a permission of its own, and the stricter of the two holds. */
+async function limitFor({ sitting, order }: TileJob, tileUrl: string): Promise<Limit> {
+  const highestDetail = await sitting.highestDetailAt(tileUrl);
+  return exceeds(order.highestDetail, highestDetail)
+    ? { host: parseAddress(tileUrl)?.host ?? '', highestDetail }
+    : { host: sitting.host, highestDetail: order.highestDetail };
+}
+
+function refusalOf(plan: PlanRefusal, { host, highestDetail }: Limit, wanted: Detail): StromError {
   switch (plan.refused) {
     case 'bad-region':
       return refuse.badRegion(plan.size);
     case 'too-large':
       return refuse.tooManyPixels(plan.size);
     case 'detail-not-permitted':
-      return refuse.detailNotPermitted(sitting.host, order.highestDetail, order.detail);
+      return refuse.detailNotPermitted(host, highestDetail, wanted);
     case 'region-too-large':
       return refuse.regionTooLarge(plan.tiles, plan.permitted);
   }
@@ -90,8 +104,10 @@ export async function takeTiles(job: TileJob): Promise<{ imageUrl: string; tilin
   const { frame } = tab;
   if (!frame) throw refuse.pagedOn();
   const { levels, shown } = await tab.ask(frame, 'tiling', sight.key);
-  const plan = planTiles(order, levels, shown);
-  if ('refused' in plan) throw refusalOf(plan, job);
+  const [someTile = ''] = await tab.ask(frame, 'tileUrls', sight.key, shown, [{ column: 0, row: 0 }]);
+  const limit = await limitFor(job, someTile);
+  const plan = planTiles({ ...order, highestDetail: limit.highestDetail }, levels, shown);
+  if ('refused' in plan) throw refusalOf(plan, limit, order.detail);
 
   const { cells, levelIndex } = plan;
   const urls = await tab.ask(frame, 'tileUrls', sight.key, levelIndex, cells);

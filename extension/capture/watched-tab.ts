@@ -6,6 +6,7 @@ import { chooseScan } from './choice.ts';
 import type { Choice } from './choice.ts';
 import { PROBE } from './probe/names.ts';
 import { Requests } from './requests.ts';
+import type { PageRequest } from './requests.ts';
 import { ANSWERS } from './sight.ts';
 import type { Place, Report, View } from './sight.ts';
 import { Witness } from './witness.ts';
@@ -13,7 +14,7 @@ import { Witness } from './witness.ts';
 const MOST_FRAMES = 100;
 
 /** A document in which a probe runs. */
-export interface Frame {
+interface Frame {
   target: Target;
   contextId: number;
   view: View;
@@ -35,6 +36,8 @@ export class WatchedTab {
   witness = new Witness([]);
   choice: Choice = { kind: 'nothing' };
   url = '';
+  /** The request that brought the page, until the page moves to another address. */
+  pageRequest: PageRequest | undefined;
   /** When the page last showed something else. */
   changedAt = 0;
   parsed = false;

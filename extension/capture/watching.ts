@@ -81,6 +81,7 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
       passedThrough ? [...witness.entrance, ...aliases].slice(-20) : aliases,
       frame.loaderId,
     );
+    tab.pageRequest = request;
     // A page that comes back from the browser's memory requests nothing, so its bytes are out of reach.
     tab.spent = type === 'BackForwardCacheRestore';
   });
@@ -93,6 +94,7 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
   on<{ frameId: string; url: string }>('Page.navigatedWithinDocument', (tab, { frameId, url }) => {
     if (frameId !== topFrames.get(tab) || url === tab.url) return;
     tab.url = url;
+    tab.pageRequest = undefined;
     tab.witness.addressChanged(nameOf(url), performance.now());
   });
   on('Page.loadEventFired', (tab, _, { sessionId }) => (tab.witness.loaded ||= sessionId === undefined));

@@ -4,10 +4,10 @@ import type { Handlers } from '../../protocol/rpc.ts';
 import type { SAVE_METHODS } from '../../protocol/save-methods.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { WorkerParts } from '../worker-parts.ts';
-import { downloadIn } from './download.ts';
+import { Arriving, downloadIn } from './download.ts';
 import { tabFor } from './finding.ts';
 import { readPages } from './leafing.ts';
-import { listenToCalls } from './paint.ts';
+import { paintCalls } from './paint-call.ts';
 import { rememberBook, save } from './saving.ts';
 import { Sitting } from './sitting.ts';
 import { TilePace } from './tile-pace.ts';
@@ -23,9 +23,9 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
   const { debugging, guard, link } = parts;
   const tabs = watchTabs(debugging);
   const pace = new TilePace();
+  const arriving = new Arriving();
   let running = false;
-  let download: string[] = [];
-  listenToCalls();
+  paintCalls.listen();
 
   async function sit<Result>(
     order: BookOrder,
@@ -58,12 +58,11 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
         rememberBook(sitting.tab, order.book);
         return pages;
       }),
-    async 'save.download'({ tabId, name, base64, index, last }) {
-      if (index === 0) download = [];
-      download.push(base64);
-      if (!last) return null;
-      if (guard.ownerOf(tabId) !== 'agent') throw refuse.tabClosed();
-      await downloadIn(debugging, tabId, name, download.splice(0));
+    async 'save.download'(part) {
+      const whole = arriving.add(part);
+      if (!whole) return null;
+      if (guard.ownerOf(part.tabId) !== 'agent') throw refuse.tabClosed();
+      await downloadIn(debugging, part.tabId, part.name, whole);
       return null;
     },
   };

@@ -26,7 +26,7 @@ export function viewerAddress(research: Research, book: Book): Address {
   throw new StromError('no-address', `${id} has no address.`, hint);
 }
 
-export interface BookPages {
+interface PageList {
   recordset: string;
   viewer: string;
   count: number;
@@ -42,7 +42,7 @@ export async function listPages(
   research: Research,
   typed: { recordset: string; at?: string | undefined },
   listener: Listener = {},
-): Promise<BookPages> {
+): Promise<PageList> {
   const book = getBook(research, parseId('B', typed.recordset));
   const address = typed.at === undefined ? viewerAddress(research, book) : typedAddress(typed.at);
   const { viewer, position, labels } = await inBrowser(scene, address, listener, (link) =>

@@ -1,14 +1,14 @@
 import type { Address } from '../../policy/address.ts';
 import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
 import type { Progress } from '../../protocol/capture.ts';
-import { refusalOf, StromError } from '../../protocol/errors.ts';
 import { CLAUDE_IN_CHROME_PAGE } from '../../protocol/identity.ts';
+import { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { linkBrowsers, refreshBrowsers } from '../bridge/browser-link.ts';
 import type { BrowserLink } from '../bridge/browser-link.ts';
-import { judge } from '../guard/judge.ts';
 import type { Scene } from '../guard/scene.ts';
 import { readSetting } from '../store/settings.ts';
+import { highestDetailAt, passAsImage } from './permitted.ts';
 
 export interface Listener {
   /** The browser has taken the order. Until then nothing may be changed. */
@@ -17,12 +17,7 @@ export interface Listener {
 }
 
 /** The bytes that the browser has sent: of each tile, or of the whole image. */
-export type Pieces = Buffer[][];
-
-async function passAsImage(scene: Scene, url: string): Promise<void> {
-  const verdict = await judge(scene, { url, way: 'browser', image: true, uncounted: true });
-  if (verdict.outcome === 'deny') throw refusalOf(verdict);
-}
+type Pieces = Buffer[][];
 
 async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
   const states = await Promise.all(
@@ -66,7 +61,7 @@ export async function inBrowser<Result>(
   let bytes = 0;
   let started = false;
   const links = await linkBrowsers(machine, {
-    'save.check': ({ url }) => passAsImage(scene, url).then(() => null),
+    'save.check': ({ url }) => passAsImage(scene, url).then(() => highestDetailAt(scene, url)),
     'save.part'({ piece, base64 }) {
       const part = Buffer.from(base64, 'base64');
       if ((bytes += part.length) > MAX_SCAN_BYTES) throw refuse.tooManyBytes();

@@ -1,20 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, parse } from 'node:path';
+import { join, parse } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { sha256Of, syncFolder } from '../intake/staging.ts';
 import { verifyImage } from '../intake/verify.ts';
 import type { SavedFile } from './saved.ts';
-
-/** Fails now, before the archive is asked for anything, if the folder cannot be written or made. */
-export function checkFolder(dir: string): void {
-  while (!existsSync(dir) && dirname(dir) !== dir) dir = dirname(dir);
-  if (!statSync(dir).isDirectory())
-    throw new StromError('file-access', `${dir} is a file, not a folder.`, 'Give a folder with --to.');
-  accessSync(dir, constants.W_OK);
-}
 
 /** Writes `DIR/<stem>.jpg` whole or not at all, and never over another file. */
 export async function saveToFolder(dir: string, stem: string, bytes: Buffer): Promise<SavedFile> {

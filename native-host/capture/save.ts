@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Detail } from '../../policy/detail.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import { checkFolder } from '../given-folder.ts';
 import type { Scene } from '../guard/scene.ts';
 import { fileImage } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
@@ -18,20 +19,20 @@ import { waitAlsoFor, waitOf } from '../research/waits.ts';
 import { bookName, viewerAddress } from './book.ts';
 import type { Listener } from './browser.ts';
 import { saveToDownloads } from './downloads-route.ts';
-import { checkFolder, saveToFolder } from './folder-route.ts';
+import { saveToFolder } from './folder-route.ts';
 import type { Saved } from './saved.ts';
 import { takeImage } from './take.ts';
-import { typedRegion } from './typed.ts';
+import { typedRegion } from './typed-region.ts';
 
 /** What was typed for one save. */
-export interface SaveRequest {
+interface SaveRequest {
   image: string;
   at?: string | undefined;
   region?: string | undefined;
   detail?: Detail | undefined;
 }
 
-export interface TaskSaveRequest extends SaveRequest {
+interface TaskSaveRequest extends SaveRequest {
   task: string;
   recordset?: string | undefined;
   via?: 'host' | 'downloads' | undefined;

@@ -1,20 +1,18 @@
 import type { Address } from '../../policy/address.ts';
 import { DEFAULT_DETAIL, exceeds } from '../../policy/detail.ts';
 import type { Detail, Region, Size } from '../../policy/detail.ts';
-import { needsPermission } from '../../policy/permission.ts';
 import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { BrowserLink } from '../bridge/browser-link.ts';
-import { standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
 import type { ImageSource } from '../research/images.ts';
 import { wholeAddress } from '../research/input.ts';
-import { permissionOf } from '../store/permissions.ts';
 import { readSetting } from '../store/settings.ts';
 import { inBrowser } from './browser.ts';
 import type { Listener } from './browser.ts';
+import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
 
-export interface Wish extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
+interface Wish extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
   address: Address;
   offset: number;
   detail: Detail | undefined;
@@ -30,18 +28,8 @@ export interface Taken {
   tabId: number;
 }
 
-function highestDetailAt(scene: Scene, address: Address): Detail {
-  const standing = standingAt(scene, address);
-  const permission = permissionOf(scene.machine, standing.permissionSite);
-  return permission?.way === 'browser'
-    ? permission.detail
-    : needsPermission(standing)
-      ? DEFAULT_DETAIL
-      : 'full';
-}
-
 function orderOf(scene: Scene, { address, offset, detail, ...wish }: Wish): CaptureOrder {
-  const highestDetail = highestDetailAt(scene, address);
+  const highestDetail = highestDetailAt(scene, address.href);
   const usual = wish.region ? 'full' : DEFAULT_DETAIL;
   const permitted = exceeds(DEFAULT_DETAIL, highestDetail) ? highestDetail : usual;
   return {
@@ -71,13 +59,11 @@ export function takeImage<Kept>(
     const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
     const picture = await pictureFrom(pieces, tiling, wish.region);
     const source: ImageSource = {
-      ...{
-        way: 'browser',
-        time: new Date(scene.machine.wall()).toISOString(),
-        url: pageUrl,
-        imageUrl,
-        viewer,
-      },
+      way: 'browser',
+      time: new Date(scene.machine.wall()).toISOString(),
+      url: pageUrl,
+      imageUrl,
+      viewer,
       ...(tiling && { detail: order.detail, level: tiling.levelIndex + 1, levels: tiling.levels }),
     };
     return keep({ ...picture, source, tabId }, link);

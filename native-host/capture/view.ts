@@ -9,13 +9,13 @@ import { formatId } from '../research/ids.ts';
 import { formatRegion, getImage } from '../research/images.ts';
 import { typedImage } from '../research/input.ts';
 import type { Research } from '../research/research.ts';
-import { typedRegion } from './typed.ts';
+import { typedRegion } from './typed-region.ts';
 
 /** An agent's eyes take no more than this, and its client would scale the rest away. */
 const LONGEST_SIDE = 2000;
 const KEPT_VIEWS = 100;
 
-export interface ViewRequest {
+interface ViewRequest {
   /** Such as `B1:57`. */
   image: string;
   region?: string | undefined;
@@ -23,7 +23,7 @@ export interface ViewRequest {
   contrast?: boolean | undefined;
 }
 
-export interface View extends Size {
+interface View extends Size {
   path: string;
   recordset: string;
   image: string;

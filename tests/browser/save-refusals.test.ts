@@ -136,6 +136,21 @@ describe('a page that shows something else', () => {
     expectRefused(await book.save(`${book.origin}/book`), book, code, /./);
   });
 
+  test.for([
+    ['an error page', 'no-scan', /answered 404/, undefined],
+    ['the front page', 'no-scan', /led to its front page/, '/'],
+    ['a login page', 'login-page', /asks for a login/, '/login?next=book'],
+  ])('a large photograph on %s', async ([, code, words, location]) => {
+    const book = await stage.newBook();
+    const photograph = page(showing(`${scanPath(994, 1600, 900)}.jpg`), location ? 200 : 404);
+    stage.archive.route(book.host, /^\/(?:book|login.*)?$/, (request, response) =>
+      location && request.url === '/book'
+        ? response.writeHead(302, { location }).end()
+        : photograph(request, response),
+    );
+    expectRefused(await book.save(`${book.origin}/book`), book, code, words);
+  });
+
   test('two equally likely scans', async () => {
     const book = await stage.newBook();
     expectRefused(await book.save(book.viewer('spread')), book, 'two-scans');
@@ -213,6 +228,15 @@ describe('the rules hold for the picture too', () => {
       'needs-permission',
       /other\.example/,
     );
+  });
+
+  test('tiles from a server whose own permission allows less detail', async () => {
+    const book = await stage.newBook();
+    await stage.permit('tiles.example', 'browser', 'shown');
+    const result = await book.save(book.viewer('osd', '?from=tiles.example'));
+    expectRefused(result, book, 'detail-not-permitted', /tiles\.example/);
+    expect(stage.archive.requests('tiles.example', /_files\//)).not.toEqual([]);
+    expect(stage.archive.requests('tiles.example', FULL_LEVEL)).toEqual([]);
   });
 
   test('a manual archive, even from a tab that shows the scan', async () => {

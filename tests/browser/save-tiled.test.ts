@@ -145,7 +145,7 @@ describe('detail', () => {
 
 test('a device pixel ratio of 2 changes no pixel', async () => {
   const tab = await stage.agent.newTab();
-  const screen = { width: 0, height: 0, deviceScaleFactor: 2, mobile: false };
+  const screen = { width: 660, height: 500, deviceScaleFactor: 2, mobile: false };
   await stage.agent.command(tab, 'Emulation.setDeviceMetricsOverride', screen);
   for (const name of ['canvas', 'osd', 'openlayers', 'leaflet']) {
     const book = await stage.newBook();

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { sendPage } from '../practice/archive.ts';
@@ -7,7 +7,7 @@ import { checkMarks } from '../practice/scans.ts';
 import { archivePage, wholeScan } from '../practice/viewers.ts';
 import { AGENT } from '../rig/computer.ts';
 import { mcpClient } from '../rig/mcp-client.ts';
-import { expectEachOnce, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
+import { expectEachOnce, expectWhole, savedBy, sha256, startSaving } from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
 
 let stage;
@@ -146,6 +146,17 @@ test('a region of a whole image is cut out, and neither starts nor ends a wait',
     wrong: [],
   });
   expect([saved.woken, book.state()]).toEqual([[], 'open']);
+});
+
+test('another image under a number that is held takes --replace, and the first is kept', async () => {
+  const book = await stage.newBook();
+  const first = savedBy(await book.save(book.viewer('img')));
+  const other = `${book.origin}/viewer/img/${book.image + 1}`;
+  expect((await book.save(other)).json.code).toBe('number-taken');
+  await expectWhole(await book.save(other, '--replace'), wholeScan(book.image + 1));
+  const filed = book.filed();
+  expect(filed.map(({ superseded }) => superseded === null)).toEqual([false, true]);
+  expect(sha256(readFileSync(stage.research.path(filed[0].path)))).toBe(first.sha256);
 });
 
 test('--to writes DIR/N.jpg without a research, and refuses the same bytes under another number', async () => {

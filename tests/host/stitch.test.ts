@@ -1,5 +1,6 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { pictureFrom } from '../../native-host/capture/picture.ts';
 import { stitch } from '../../native-host/capture/stitch.ts';
 import { cellsOf, planTiles } from '../../policy/detail.ts';
 import { checkMarks, scan } from '../practice/scans.ts';
@@ -85,6 +86,23 @@ describe('stitching', () => {
     const shifted = await tilesOf(levelOf(0));
     shifted[1] = await page.tile({ width: 901, height: 603 }, 255, 0, 254, 200);
     expect((await checkMarks(await stitch(levelOf(0), whole, shifted), page)).worstBlock).toBeGreaterThan(10);
+  });
+});
+
+describe('a level that is one file', () => {
+  const level = levelOf(0, { tileWidth: 901, tileHeight: 603 });
+  const from = async (bytes) =>
+    (await pictureFrom([await bytes], { level, area: whole, original: level })).bytes;
+
+  test('keeps its bytes, also where the server has scaled it', async () => {
+    for (const width of [901, 600])
+      expect((await from(page.jpeg(width))).equals(await page.jpeg(width))).toBe(true);
+  });
+
+  test('is refused where an error picture or a placeholder came in its place', async () => {
+    await expect(from(scan(998, 256, 256).jpeg())).rejects.toMatchObject({ code: 'tile-wrong' });
+    const grey = sharp({ create: { width: 901, height: 603, channels: 3, background: '#ccc' } });
+    await expect(from(grey.jpeg().toBuffer())).rejects.toMatchObject({ code: 'placeholder' });
   });
 });
 

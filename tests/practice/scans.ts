@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 
 /** Every square of this many pixels bears a mark that names its image, column and row. */
-export const MARK_SPACING = 256;
+const MARK_SPACING = 256;
 const DOT = 16;
 const MARK_AT = 24;
 const DOTS_A_ROW = 6;

@@ -1,6 +1,9 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
 import type { Sight } from '../sight.ts';
 
+/** In a library for maps, anything wider is a map of the world. */
+export const WIDEST_MAP_SCAN = 200_000;
+
 /** The tiles of a scan. Levels are counted from the smallest, starting at 0. */
 export interface Tiles {
   levels(): Level[];

@@ -1,4 +1,5 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
+import { WIDEST_MAP_SCAN } from '../probe/adapter.ts';
 import type { Adapter, Seen, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
@@ -38,9 +39,6 @@ interface LeafletMap {
   project(place: unknown, zoom: number): Point;
   on(events: string, handler: () => void): void;
 }
-
-/** Anything wider is a map of the world. */
-const WIDEST_SCAN = 200_000;
 
 let maps: () => LeafletMap[] = () => [];
 
@@ -84,7 +82,7 @@ function see(map: LeafletMap, layer: Layer): Seen[] {
   const size = sizeOf(map, layer, highest);
   const element = map.getContainer();
   const seen = { element, viewer: 'Leaflet', area: shownArea(element), state: 'shown' } as const;
-  if (!size || size.x > WIDEST_SCAN) return [{ ...seen, kind: 'unknown', key: '', width: 0, height: 0 }];
+  if (!size || size.x > WIDEST_MAP_SCAN) return [{ ...seen, kind: 'unknown', key: '', width: 0, height: 0 }];
   const tiles = tilesOf(layer, size, highest);
   const key = tiles.url(0, { column: 0, row: 0 });
   return [{ ...seen, kind: 'tiled', key, width: size.x, height: size.y, tiles }];

@@ -1,4 +1,5 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
+import { WIDEST_MAP_SCAN } from '../probe/adapter.ts';
 import type { Adapter, Seen, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
@@ -36,9 +37,6 @@ interface OlMap {
   getLayerGroup(): Layer & { on(event: string, handler: () => void): void };
   getView(): { getResolution(): number | undefined; getProjection(): unknown };
 }
-
-/** Anything wider is a map of the world. */
-const WIDEST_SCAN = 200_000;
 
 let maps: () => OlMap[] = () => [];
 
@@ -81,7 +79,7 @@ function see(map: OlMap, source: Source): Seen[] {
   const [x, y] = grid.getOrigin(grid.getMaxZoom());
   const tiles = tilesOf(map, source, grid, extent);
   const original = tiles.levels().at(-1);
-  if (!original || original.width > WIDEST_SCAN || x !== extent[0] || y !== extent[3]) return [];
+  if (!original || original.width > WIDEST_MAP_SCAN || x !== extent[0] || y !== extent[3]) return [];
   const element = map.getViewport();
   const { width, height } = original;
   const key = tiles.url(0, { column: 0, row: 0 });
