@@ -1,12 +1,12 @@
 import type { WorkerParts } from '../worker-parts.ts';
 import { pageUrl } from './base/pages.ts';
-import { startWaiting } from './waiting-worker-side.ts';
 import { startBadge } from './worker/badge.ts';
 import { startConsentWindows } from './worker/consent-window.ts';
 import type { ConsentWindows } from './worker/consent-window.ts';
 import { startHumanCalls } from './worker/human-call.ts';
 import { servePages } from './worker/page-ports.ts';
 import { tabHandlers } from './worker/tab-handlers.ts';
+import { startWaitingCount } from './worker/waiting-count.ts';
 
 export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
   const { link, guard, onChanged } = parts;
@@ -18,12 +18,13 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
     ...consent.handlers,
     ...tabHandlers(guard),
     'link.retry': () => link.reconnect().then(() => null),
+    'agent.installed': () => guard.ready.then(() => guard.agentInstalled()),
     'badge.waiting': () => waiting,
   });
   onChanged.add(tellPages);
   guard.onChange.add(() => tellPages('tabs'));
   startHumanCalls(guard);
-  startWaiting(parts, (count) => {
+  startWaitingCount(parts, (count) => {
     waiting = count;
     showWaiting(count);
     tellPages('badge');

@@ -24,6 +24,8 @@ afterAll(() => stage?.close());
 it('opens the first-run page on install, which sees that the program is connected', async () => {
   const welcome = await findPage(stage, 'welcome');
   await welcome.shows('Connect the program on your computer\nDone');
+  // The stand-in agent is not Claude in Chrome, but is named in `agent.extensionIds`.
+  await welcome.waitFor('.steps li:nth-child(3).done');
   expect(await inWorker(stage, () => chrome.runtime.getManifest().description)).toContain('online archives');
 });
 

@@ -10,6 +10,7 @@ import { until } from '../rig/until.ts';
 let stage;
 beforeAll(async () => {
   stage = await startStage({ settings: { 'archive.pace': 0.1 } });
+  await stage.computer.startResearch();
   await until(() => isOpen(stage, 'welcome'), 'the first-run page');
 });
 afterAll(() => stage?.close());
@@ -53,6 +54,29 @@ it("tells the host of the human's other sites only once the popup is opened, and
   expect(sitesWithActivity(stage.machine)).toEqual([]);
 });
 
+it("does no badge work for the human's other sites, and keeps the badge right as a tab moves", async () => {
+  const tabId = await browseTo(stage, 'https://mza.cz/');
+  await badgeShows(tabId, { text: '!' });
+  const worker = await stage.worker();
+  await worker.evaluate(() => {
+    const { setBadgeText } = chrome.action;
+    globalThis.painted = [];
+    chrome.action.setBadgeText = (badge) => (globalThis.painted.push(badge), setBadgeText(badge));
+  });
+  const other = await browseTo(stage, 'https://bank.example/');
+  await worker.evaluate((id) => chrome.tabs.update(id, { url: 'https://bank.example/' }), tabId);
+  await badgeShows(tabId, { text: '' });
+  await worker.evaluate((id) => chrome.tabs.update(id, { url: 'https://www.familysearch.org/' }), tabId);
+  await badgeShows(tabId, { text: '✕' });
+  const painted = await worker.evaluate('globalThis.painted');
+  expect(painted.filter((badge) => badge.tabId === other || badge.text === '')).toEqual([]);
+  await worker.detach();
+
+  await stage.computer.ok('repo', 'add', 'Lhota', '--url', 'https://lhota.example', '--automation', 'manual');
+  await stage.permit('lhota.example', null);
+  await badgeShows(await browseTo(stage, 'https://scans.lhota.example/'), { text: 'M' });
+});
+
 it('gives and revokes a permission, which opens and closes the archive to the agent', async () => {
   const { agent, archive, machine } = stage;
   const agentTab = await agent.open('https://mza.cz/book/1');
@@ -78,7 +102,6 @@ it('gives and revokes a permission, which opens and closes the archive to the ag
 
 it('counts what waits on the badge of other tabs, and opens it in the side panel', async () => {
   const { computer } = stage;
-  await computer.startResearch();
   await computer.ok('task', 'add', 'Write to the parish');
   await computer.ok('task', 'wait', 'T1', '--kind', 'letter');
   await badgeShows(await browseTo(stage, 'https://mza.cz/'), { text: '!' });

@@ -64,7 +64,7 @@ export function useHost<Name extends keyof Asked>(
   return { value: current?.value, failure: current?.failure, reload };
 }
 
-export interface Action {
+interface Action {
   busy: boolean;
   failure: Failure | undefined;
   /** Does the work of a click, unless that of the last one is still going on. */

@@ -30,6 +30,7 @@ export type TabState = z.infer<typeof tabState>;
 /** What the service worker answers by itself. */
 export const WORKER_METHODS = {
   'link.retry': { params: nothing, result: done },
+  'agent.installed': { params: nothing, result: z.boolean() },
   'badge.waiting': { params: nothing, result: z.int() },
   'tab.state': { params: tab, result: tabState },
   'tab.takeOver': { params: tab, result: done },

@@ -10,7 +10,7 @@ import './style.css';
 
 const t = textsOf(catalogue);
 
-export const NAVIGATION = [
+const NAVIGATION = [
   { name: 'waiting', icon: 'inbox' },
   { name: 'activity', icon: 'list' },
   { name: 'options', icon: 'sliders' },

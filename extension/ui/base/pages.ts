@@ -1,4 +1,4 @@
-export type PageName = 'waiting' | 'activity' | 'options' | 'welcome' | 'consent';
+type PageName = 'waiting' | 'activity' | 'options' | 'welcome' | 'consent';
 
 export function pageUrl(name: PageName, query: Record<string, string> = {}): string {
   const url = new URL(chrome.runtime.getURL(`extension/ui/${name}.html`));

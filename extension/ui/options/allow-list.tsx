@@ -3,8 +3,8 @@ import { useId } from 'preact/hooks';
 import { isInternalHost, parseAllowList } from '../../../policy/web-access.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { Notice } from '../base/notice.tsx';
-import { Mistake } from './form.tsx';
-import { t } from './words.ts';
+import { Mistake } from './fields.tsx';
+import { t } from './texts.ts';
 
 const PROBLEMS_SHOWN = 20;
 

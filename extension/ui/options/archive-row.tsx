@@ -3,15 +3,15 @@ import { useState } from 'preact/hooks';
 import siteCatalogue from '../../../assets/locales/site.json';
 import { needsPermission } from '../../../policy/permission.ts';
 import type { ArchiveOptions } from '../../../protocol/options-methods.ts';
-import { useAction } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
-import { formatDuration, textsOf } from '../base/language.ts';
-import { FailureNotice, Notice } from '../base/notice.tsx';
+import { textsOf } from '../base/language.ts';
 import { TierChip } from '../base/tier-chip.tsx';
-import { PermissionSection } from '../popup/permission.tsx';
 import { meaningOf, Terms } from '../site/archive-facts.tsx';
-import { Form, TextField } from './form.tsx';
-import { t } from './words.ts';
+import { PermissionSection } from '../site/permission-section.tsx';
+import { Rest } from '../site/rest.tsx';
+import { TextField } from './fields.tsx';
+import { Form } from './form.tsx';
+import { t } from './texts.ts';
 
 const siteWords = textsOf(siteCatalogue);
 
@@ -62,29 +62,6 @@ function Limits({ archive: { host, limits }, onChange }: RowProps): VNode {
   );
 }
 
-function Rest({ archive, onChange }: RowProps): VNode | null {
-  const { run, failure } = useAction();
-  const refused = archive.source === 'refusal';
-  if (!refused && archive.restsForMs === 0) return null;
-  return (
-    <Notice tone="caution">
-      <p>
-        {refused ? t('archives.refused') : t('archives.rests', { time: formatDuration(archive.restsForMs) })}
-      </p>
-      <div>
-        <button
-          type="button"
-          class="small"
-          onClick={() => run(() => callHost('site.unblock', { host: archive.host }).then(onChange))}
-        >
-          {t('archives.unblock')}
-        </button>
-      </div>
-      <FailureNotice failure={failure} />
-    </Notice>
-  );
-}
-
 function permissionWords(archive: ArchiveOptions): string {
   if (archive.waysOnOffer.length === 0) return '';
   if (archive.permission) return siteWords(`way.${archive.permission.way}`);
@@ -110,7 +87,7 @@ export function ArchiveRow(props: RowProps): VNode {
           <div class="stack">
             <p>{meaningOf(archive)}</p>
             <Terms card={archive} />
-            <Rest {...props} />
+            <Rest card={archive} onChange={onChange} />
             {opens && <PermissionSection card={archive} onChange={onChange} />}
             {opens && <Limits {...props} />}
           </div>

@@ -3,8 +3,8 @@ import { useRef, useState } from 'preact/hooks';
 import { useHost } from '../base/hooks.ts';
 import { FailureNotice, Loading } from '../base/notice.tsx';
 import { ArchiveRow } from './archive-row.tsx';
-import { TextField } from './form.tsx';
-import { t } from './words.ts';
+import { TextField } from './fields.tsx';
+import { t } from './texts.ts';
 
 export function Archives(): VNode {
   const [query, setQuery] = useState('');

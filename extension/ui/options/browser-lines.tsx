@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useHost } from '../base/hooks.ts';
 import { Advice } from '../waiting/advice.tsx';
-import { Section } from './form.tsx';
-import { t } from './words.ts';
+import { Section } from './section.tsx';
+import { t } from './texts.ts';
 
 /** Who saves the scans of each research's browser-only archives, told before any task has to wait. */
 export function BrowserLines(): VNode | null {

@@ -4,8 +4,9 @@ import { keyOf, localesOf, PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../pro
 import type { ConnectionView } from '../../../protocol/web-settings.ts';
 import { callHost } from '../base/host.ts';
 import { language } from '../base/language.ts';
-import { Form, Select, TextField } from './form.tsx';
-import { t } from './words.ts';
+import { Select, TextField } from './fields.tsx';
+import { Form } from './form.tsx';
+import { t } from './texts.ts';
 
 const LOCALE_NAMES = new Intl.DisplayNames(language, { type: 'language', languageDisplay: 'standard' });
 

@@ -8,7 +8,7 @@ import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { FailureNotice, Loading } from '../base/notice.tsx';
 import { ConnectionForm, connectionName, NEW_CONNECTION } from './connection-form.tsx';
-import { t } from './words.ts';
+import { t } from './texts.ts';
 
 export function Connections({ query }: { query: Query<ConnectionView[]> }): VNode {
   const [editing, setEditing] = useState<ConnectionView>();

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { FOLDER_MODES } from '../../../protocol/web-settings.ts';
 import type { WebFolder } from '../../../protocol/web-settings.ts';
 import { Icon } from '../base/icon.tsx';
-import { Select, TextField } from './form.tsx';
-import { t } from './words.ts';
+import { Select, TextField } from './fields.tsx';
+import { t } from './texts.ts';
 
 export function Folders({
   folders,

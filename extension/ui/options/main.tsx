@@ -4,10 +4,10 @@ import { mount, Page } from '../base/page.tsx';
 import { Archives } from './archives.tsx';
 import { BrowserLines } from './browser-lines.tsx';
 import { Connections } from './connections.tsx';
-import { Section } from './form.tsx';
 import { Researches } from './researches.tsx';
+import { Section } from './section.tsx';
 import { ADVANCED, PACE, Settings } from './settings.tsx';
-import { t } from './words.ts';
+import { t } from './texts.ts';
 import './options.css';
 
 function Options(): VNode {

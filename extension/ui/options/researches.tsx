@@ -4,9 +4,9 @@ import type { ConnectionView } from '../../../protocol/web-settings.ts';
 import { Copyable } from '../base/controls.tsx';
 import { useHost } from '../base/hooks.ts';
 import { FailureNotice, Loading, Notice } from '../base/notice.tsx';
-import { Select } from './form.tsx';
+import { Select } from './fields.tsx';
 import { WebForm } from './web-form.tsx';
-import { t } from './words.ts';
+import { t } from './texts.ts';
 
 export function Researches({ connections }: { connections: ConnectionView[] }): VNode {
   const { value, failure, reload } = useHost('options.researches', {}, ['waiting']);
@@ -41,7 +41,7 @@ export function Researches({ connections }: { connections: ConnectionView[] }): 
       ) : (
         <div class="stack tight">
           <p>{t('web.none')}</p>
-          <Copyable text={`strom init ${t('web.exampleName')}`} />
+          <Copyable text={`strom-guard init ${t('web.exampleName')}`} />
         </div>
       )}
       {/* Every form stays, so that looking at another research loses no edit. */}

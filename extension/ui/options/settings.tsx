@@ -4,8 +4,9 @@ import { Choice } from '../base/controls.tsx';
 import { useHost } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { FailureNotice, Loading } from '../base/notice.tsx';
-import { Form, TextField } from './form.tsx';
-import { t } from './words.ts';
+import { TextField } from './fields.tsx';
+import { Form } from './form.tsx';
+import { t } from './texts.ts';
 
 export const PACE = [
   { key: 'archive.pace', words: 'archive-pace', takes: 'seconds' },

@@ -11,8 +11,9 @@ import { FailureNotice, Notice } from '../base/notice.tsx';
 import { AllowList } from './allow-list.tsx';
 import { connectionName } from './connection-form.tsx';
 import { Folders } from './folders.tsx';
-import { Form, Select } from './form.tsx';
-import { t } from './words.ts';
+import { Select } from './fields.tsx';
+import { Form } from './form.tsx';
+import { t } from './texts.ts';
 
 interface Draft extends Omit<WebSettings, 'sites'> {
   all: boolean;

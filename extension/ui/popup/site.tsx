@@ -10,8 +10,9 @@ import { textsOf } from '../base/language.ts';
 import { Empty, FailureNotice, Loading } from '../base/notice.tsx';
 import type { TabState } from '../base/page-protocol.ts';
 import { ArchiveHeading, meaningOf, Quote, Terms } from '../site/archive-facts.tsx';
-import { PermissionSection } from './permission.tsx';
-import { Refusals, Rest, Traffic } from './traffic.tsx';
+import { PermissionSection } from '../site/permission-section.tsx';
+import { Rest } from '../site/rest.tsx';
+import { Refusals, Traffic } from './traffic.tsx';
 
 const t = textsOf(catalogue);
 

@@ -1,28 +1,14 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/popup.json';
 import type { SiteCard } from '../../../protocol/views.ts';
-import { useAction } from '../base/hooks.ts';
-import { callHost } from '../base/host.ts';
 import { formatDate, formatDuration, formatNumber, formatTime, textsOf } from '../base/language.ts';
-import { FailureNotice, Notice } from '../base/notice.tsx';
 import { pageUrl } from '../base/pages.ts';
 import { reasonOf } from '../site/entry-words.ts';
+import { useAge } from '../site/use-age.ts';
 
 const t = textsOf(catalogue);
 
 const REFUSALS_SHOWN = 3;
-
-/** The card's waits are counted from the moment it came. */
-function useAge(card: SiteCard): number {
-  const cameAt = useMemo(() => performance.now(), [card]);
-  const [now, setNow] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(performance.now()), 1000);
-    return () => clearInterval(timer);
-  }, [card]);
-  return Math.max(0, now - cameAt);
-}
 
 export function Traffic({ card }: { card: SiteCard }): VNode {
   const waitMs = Math.max(card.nextSlotInMs, card.restsForMs) - useAge(card);
@@ -41,30 +27,6 @@ export function Traffic({ card }: { card: SiteCard }): VNode {
           </dd>
         </div>
       </dl>
-    </section>
-  );
-}
-
-export function Rest({ card, onChange }: { card: SiteCard; onChange: () => void }): VNode | null {
-  const { run, failure } = useAction();
-  const leftMs = card.restsForMs - useAge(card);
-  const refused = card.source === 'refusal';
-  if (leftMs <= 0 && !refused) return null;
-  const lift = (): void => run(() => callHost('site.unblock', { host: card.host }).then(onChange));
-  return (
-    <section class="stack">
-      <Notice
-        tone="caution"
-        title={refused ? t('rest.refused') : t('rest', { time: formatDuration(leftMs) })}
-      >
-        <p>{t('rest.why')}</p>
-        <div class="row">
-          <button type="button" class="small" onClick={lift}>
-            {t('rest.lift')}
-          </button>
-        </div>
-      </Notice>
-      <FailureNotice failure={failure} />
     </section>
   );
 }

@@ -1,84 +1,21 @@
 import type { VNode } from 'preact';
-import { useContext, useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { MAX_IMAGES } from '../../../policy/image-number.ts';
 import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
-import { problemText } from '../../../protocol/waiting-words.ts';
-import { Choice } from '../base/controls.tsx';
 import { useAction } from '../base/hooks.ts';
-import { Icon } from '../base/icon.tsx';
-import { language } from '../base/language.ts';
-import { FailureNotice, Notice } from '../base/notice.tsx';
-import { mayHavePages, numbersOf, remarksOn } from './drafts.ts';
-import type { Draft, Remark } from './drafts.ts';
+import { Notice } from '../base/notice.tsx';
+import { DraftRow } from './draft-row.tsx';
+import { numbersOf, remarksOn } from './drafts.ts';
+import type { Draft } from './drafts.ts';
 import { Form } from './form.tsx';
 import { outcomeOf, TellOutcome } from './outcome.tsx';
+import { ReplaceChoice } from './replace-choice.tsx';
 import { t } from './texts.ts';
 import { upload } from './upload.ts';
+import { WaitFailure } from './wait.tsx';
 
 /** The browser decodes a whole scan to draw it small, so only the first get a picture. */
 const PREVIEWS = 30;
-
-function Preview({ file, wanted }: { file: File; wanted: boolean }): VNode {
-  const [url, setUrl] = useState<string>();
-  useEffect(() => {
-    if (!wanted || !/^image\/(?:jpeg|png|webp|gif)$/.test(file.type)) return undefined;
-    const made = URL.createObjectURL(file);
-    setUrl(made);
-    return () => URL.revokeObjectURL(made);
-  }, [file, wanted]);
-  return (
-    <span class="preview">
-      {url && wanted ? (
-        <img src={url} alt="" loading="lazy" decoding="async" onError={() => setUrl(undefined)} />
-      ) : (
-        <Icon name="image" />
-      )}
-    </span>
-  );
-}
-
-interface RowProps {
-  draft: Draft;
-  remark: Remark | undefined;
-  pictured: boolean;
-  onChange: (draft: Draft | undefined) => void;
-}
-
-function DraftRow({ draft, remark, pictured, onChange }: RowProps): VNode {
-  const id = useId();
-  const { file, numbers, problem } = draft;
-  const wrong = problem !== undefined || (remark !== undefined && remark !== 'notAsked');
-  const words = problem
-    ? problemText(problem, language)
-    : remark
-      ? t(`add.${remark}`)
-      : mayHavePages(file) && t('add.pages');
-  return (
-    <li class="draft">
-      <Preview file={file} wanted={pictured} />
-      <span>{file.name}</span>
-      <input
-        value={numbers}
-        placeholder={t('add.inOrder')}
-        aria-label={t('add.number', { file: file.name })}
-        aria-invalid={wrong}
-        aria-describedby={id}
-        onInput={(event) => onChange({ file, numbers: event.currentTarget.value })}
-      />
-      <button
-        type="button"
-        class="quiet small"
-        aria-label={t('add.remove', { file: file.name })}
-        onClick={() => onChange(undefined)}
-      >
-        <Icon name="close" />
-      </button>
-      <small id={id} class={wrong ? 'bad' : remark && 'caution'} aria-live="polite">
-        {words}
-      </small>
-    </li>
-  );
-}
 
 export function AddImages({
   task,
@@ -150,18 +87,10 @@ export function AddImages({
             />
           ))}
         </ul>
-        {mayReplace && (
-          <Choice
-            type="checkbox"
-            label={t('add.replace')}
-            hint={t('add.replace.hint')}
-            checked={replace}
-            onChange={setReplace}
-          />
-        )}
+        {mayReplace && <ReplaceChoice checked={replace} onChange={setReplace} />}
       </fieldset>
       {tooMany && <Notice tone="bad">{t('add.tooMany', { most: MAX_IMAGES })}</Notice>}
-      <FailureNotice failure={failure} />
+      <WaitFailure failure={failure} />
       {busy && (
         <label class="stack tight">
           <small role="status">{t(progress < 1 ? 'add.sending' : 'add.checking')}</small>

@@ -1,26 +1,16 @@
 import type { VNode } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { MAX_TEXT_LENGTH } from '../../../policy/typed-text.ts';
-import type { Failure } from '../../../protocol/errors.ts';
 import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { Field } from '../base/controls.tsx';
 import { useAction } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { formatNumber } from '../base/language.ts';
-import { FailureNotice, Notice } from '../base/notice.tsx';
+import { Notice } from '../base/notice.tsx';
 import { Form } from './form.tsx';
 import { TellOutcome } from './outcome.tsx';
 import { t } from './texts.ts';
-import { refOf } from './upload.ts';
-
-export function WaitFailure({ failure }: { failure: Failure | undefined }): VNode {
-  return (
-    <FailureNotice
-      failure={failure}
-      words={failure?.code === 'wait-changed' ? t('waitChanged') : undefined}
-    />
-  );
-}
+import { refOf, WaitFailure } from './wait.tsx';
 
 export function AnswerForm({ task, onClose }: { task: WaitingTask; onClose: () => void }): VNode {
   const [answer, setAnswer] = useState('');

@@ -3,19 +3,20 @@ import { useContext, useEffect, useId, useState } from 'preact/hooks';
 import { excerpt } from '../../../policy/words.ts';
 import type { Problem, Proposal } from '../../../protocol/waiting-methods.ts';
 import { problemText } from '../../../protocol/waiting-words.ts';
-import { Choice, Field } from '../base/controls.tsx';
+import { Field } from '../base/controls.tsx';
 import { useAction, useHost } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { language } from '../base/language.ts';
-import { FailureNotice, Notice } from '../base/notice.tsx';
+import { Notice } from '../base/notice.tsx';
 import { numbersOf } from './drafts.ts';
 import { Form } from './form.tsx';
 import { outcomeOf, TellOutcome } from './outcome.tsx';
+import { ReplaceChoice } from './replace-choice.tsx';
 import { t } from './texts.ts';
-import { refOf } from './upload.ts';
 import { useDownloads } from './use-downloads.ts';
 import type { Download } from './use-downloads.ts';
+import { refOf, WaitFailure } from './wait.tsx';
 
 const keyOf = ({ research, wait }: Proposal): string => `${wait} ${research}`;
 
@@ -97,16 +98,8 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
         <input value={numbers} onInput={(event) => retype(event.currentTarget.value)} />
       </Field>
       {problem && <Notice tone="bad">{problemText(problem, language)}</Notice>}
-      {problem?.code === 'number-taken' && (
-        <Choice
-          type="checkbox"
-          label={t('add.replace')}
-          hint={t('add.replace.hint')}
-          checked={replace}
-          onChange={setReplace}
-        />
-      )}
-      <FailureNotice failure={failure} />
+      {problem?.code === 'number-taken' && <ReplaceChoice checked={replace} onChange={setReplace} />}
+      <WaitFailure failure={failure} />
       <div class="row end">
         <button type="button" onClick={onClose}>
           {t('offer.dismiss')}

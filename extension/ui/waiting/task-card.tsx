@@ -1,21 +1,18 @@
 import type { VNode } from 'preact';
-import { useContext, useId, useRef, useState } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { answerCommand, stateText } from '../../../protocol/waiting-words.ts';
-import { Copyable, ExternalLink } from '../base/controls.tsx';
-import { useAction } from '../base/hooks.ts';
-import { callHost } from '../base/host.ts';
-import { Icon } from '../base/icon.tsx';
+import { Copyable } from '../base/controls.tsx';
 import { formatDate, language } from '../base/language.ts';
 import { Notice } from '../base/notice.tsx';
+import { Actions } from './actions.tsx';
 import { AddImages } from './add-images.tsx';
-import { AnswerForm, WaitFailure } from './answer-form.tsx';
+import { AnswerForm } from './answer-form.tsx';
 import { MissingChips, SavedChips } from './chips.tsx';
 import { withFiles } from './drafts.ts';
 import type { Draft } from './drafts.ts';
-import { ProblemList, TellOutcome } from './outcome.tsx';
+import { ProblemList } from './outcome.tsx';
 import { t } from './texts.ts';
-import { refOf } from './upload.ts';
 
 function Images({ task }: { task: WaitingTask }): VNode | null {
   const { book, saved, missing, research } = task;
@@ -59,86 +56,6 @@ function Remarks({ task }: { task: WaitingTask }): VNode {
           <Copyable text={answerCommand(task)} />
         </div>
       )}
-    </>
-  );
-}
-
-function Actions({
-  task,
-  onFiles,
-  onAnswer,
-}: {
-  task: WaitingTask;
-  onFiles: (files: File[]) => void;
-  onAnswer: () => void;
-}): VNode {
-  const picker = useRef<HTMLInputElement>(null);
-  const [byHand, setByHand] = useState<{ words: string; text: string }>();
-  const { run, failure } = useAction();
-  const tell = useContext(TellOutcome);
-  const { folder } = task;
-
-  async function discuss(): Promise<void> {
-    const { opened, command } = await callHost('waiting.discuss', refOf(task));
-    setByHand(opened ? undefined : { words: t('noTerminal'), text: command });
-  }
-  async function openFolder(text: string): Promise<void> {
-    const { opened } = await callHost('waiting.openFolder', refOf(task));
-    setByHand({ words: opened ? t('howTo', { number: task.missing[0] ?? 40 }) : t('notOpened'), text });
-  }
-  async function finish(): Promise<void> {
-    await callHost('waiting.answer', { ...refOf(task), answer: null });
-    tell({ text: t('returned', { task: task.task }) });
-  }
-  function picked(input: HTMLInputElement): void {
-    onFiles([...(input.files ?? [])]);
-    input.value = '';
-  }
-
-  return (
-    <>
-      <div class="row actions">
-        {task.book && (
-          <button type="button" class="primary small" onClick={() => picker.current?.click()}>
-            <Icon name="upload" />
-            {t('addImages')}
-          </button>
-        )}
-        {task.url !== null && (
-          <ExternalLink class="button small" href={task.url}>
-            {t('openSite')}
-          </ExternalLink>
-        )}
-        {task.kind !== 'check' && (
-          <button type="button" class="small" onClick={onAnswer}>
-            {t('answer')}
-          </button>
-        )}
-        <button type="button" class="small" onClick={() => run(discuss)}>
-          {t('discuss')}
-        </button>
-        {folder !== null && (
-          <button type="button" class="small" onClick={() => run(() => openFolder(folder))}>
-            {t('openFolder')}
-          </button>
-        )}
-        {task.kind === 'images' && !task.numbered && (
-          <button type="button" class="small" onClick={() => run(finish)}>
-            <Icon name="check" />
-            {t('done')}
-          </button>
-        )}
-      </div>
-      {task.book && (
-        <input ref={picker} type="file" multiple hidden onChange={(event) => picked(event.currentTarget)} />
-      )}
-      {byHand && (
-        <div class="stack tight" role="status">
-          <p class="muted">{byHand.words}</p>
-          <Copyable text={byHand.text} />
-        </div>
-      )}
-      <WaitFailure failure={failure} />
     </>
   );
 }

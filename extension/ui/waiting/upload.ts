@@ -2,12 +2,9 @@ import { MAX_SCAN_BYTES } from '../../../policy/detail.ts';
 import type { Filed, Problem, WaitRef } from '../../../protocol/waiting-methods.ts';
 import { callHost } from '../base/host.ts';
 import type { Draft } from './drafts.ts';
+import { refOf } from './wait.tsx';
 
 const PART_BYTES = 3 * 256 * 1024;
-
-export function refOf({ research, task, wait }: WaitRef): WaitRef {
-  return { research, task, wait };
-}
 
 function base64Of(part: Blob): Promise<string> {
   return new Promise((resolve, reject) => {

@@ -20,8 +20,7 @@ async function completed(
   const [item] = await chrome.downloads.search({ id });
   const name = item?.filename.split(/[/\\]/).pop() ?? '';
   // What the agent saves goes its own way.
-  if (item?.state !== 'complete' || item.byExtensionId === chrome.runtime.id || /^strom-T\d+-/.test(name))
-    return undefined;
+  if (item?.state !== 'complete' || /^strom-T\d+-/.test(name)) return undefined;
   if (!/^image\/|\/pdf$/.test(item.mime) && !isNamedLikeImage(name)) return undefined;
   const senders = [item.url, item.finalUrl, item.referrer].filter(hostOf);
   const from = senders.filter((url) => isAmong(sites, url));

@@ -4,6 +4,7 @@ import catalogue from '../../../assets/locales/welcome.json';
 import { CLAUDE_IN_CHROME_ID, CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { useLink } from '../base/hooks.ts';
+import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { textsOf } from '../base/language.ts';
 import { LinkPanel } from '../base/link-panel.tsx';
@@ -32,23 +33,21 @@ function Step(props: { title: string; done?: boolean; children: ComponentChildre
 }
 
 /** The human does these steps elsewhere, so the page looks again whenever they come back to it. */
-function useFact(find: () => Promise<boolean>): boolean {
+function useFact(find: () => Promise<boolean>, alsoAfter?: string): boolean {
   const [holds, setHolds] = useState(false);
   useEffect(() => {
-    const look = (): void => void find().then(setHolds);
+    const look = (): void => void find().then(setHolds, () => undefined);
     look();
     addEventListener('focus', look);
     return () => removeEventListener('focus', look);
-  }, []);
+  }, [alsoAfter]);
   return holds;
 }
 
 export function Steps(): VNode {
   const link = useLink();
   const pinned = useFact(async () => (await chrome.action.getUserSettings()).isOnToolbar);
-  const hasAgent = useFact(async () =>
-    (await chrome.management.getAll()).some(({ id, enabled }) => id === CLAUDE_IN_CHROME_ID && enabled),
-  );
+  const hasAgent = useFact(() => callHost('agent.installed', {}), link.kind);
 
   return (
     <ol class="card divided steps">

@@ -1,6 +1,7 @@
 import pagesCatalogue from '../../../assets/locales/pages.json';
 import catalogue from '../../../assets/locales/toolbar.json';
 import { parseAddress } from '../../../policy/address.ts';
+import type { Rulebook } from '../../../protocol/guard.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
 import type { WorkerParts } from '../../worker-parts.ts';
 import { BADGE_MARKS, WAITING_COLOUR } from '../badge-marks.ts';
@@ -28,10 +29,17 @@ function tierBadge({ tier, name, host }: SiteCard): Badge {
   return { ...BADGE_MARKS[tier], title: `strom-guard · ${name ?? host}: ${t(`tier.${tier}`)}` };
 }
 
-/** Shows the tier on an archive's tab, and elsewhere the count that is given to the function it returns. */
+const hostOf = (tab: chrome.tabs.Tab): string | undefined => parseAddress(webAddressOf(tab) ?? '')?.host;
+
+/**
+ * Shows the tier on an archive's tab, and elsewhere the count that is given to the function it returns.
+ * Chrome clears a tab's own badge with every new page, so it need tell us only of the pages of archives.
+ */
 export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>): (waiting: number) => void {
   let waiting = 0;
-  let round = 0;
+  let rulebook: Rulebook | undefined;
+  /** The tabs that have a badge of their own, with the host that it is for. */
+  const marked = new Map<number, string>();
 
   function commonBadge(): Badge {
     const { kind } = link.state;
@@ -44,38 +52,54 @@ export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>)
   }
 
   /** The host hears of an archive's name only, and of no other site that the human visits. */
-  async function badgeOf(tab: chrome.tabs.Tab): Promise<Badge> {
+  async function cardOf(tab: chrome.tabs.Tab): Promise<SiteCard | undefined> {
     const address = parseAddress(webAddressOf(tab) ?? '');
-    if (!address || link.state.kind !== 'connected' || !guard.ruleAt(address.host)) return commonBadge();
-    const card = await link.call('site.card', { url: address.origin });
-    return card.isArchive ? tierBadge(card) : commonBadge();
+    if (!address || link.state.kind !== 'connected' || !guard.ruleAt(address.host)) return undefined;
+    const card = await link.call('site.card', { url: address.origin }).catch(() => undefined);
+    return card?.isArchive ? card : undefined;
+  }
+
+  async function mark(tab: chrome.tabs.Tab): Promise<void> {
+    const [tabId, host] = [tab.id, hostOf(tab)];
+    if (tabId === undefined) return;
+    if (marked.get(tabId) !== host) marked.delete(tabId);
+    if (host === undefined || (!guard.ruleAt(host) && !marked.has(tabId))) return;
+    const card = await cardOf(tab);
+    // The tab may have gone on while we asked.
+    if (hostOf(await chrome.tabs.get(tabId)) !== host) return;
+    marked.set(tabId, host);
+    await paint(card && link.state.kind === 'connected' ? tierBadge(card) : commonBadge(), { tabId });
   }
 
   async function repaint(): Promise<void> {
-    const mine = ++round;
     await Promise.all([guard.ready, paint(commonBadge())]);
-    const shown = await chrome.tabs.query({ active: true });
-    // A tab may close, or the host go down, while we ask. Either brings another round.
-    await Promise.allSettled(
-      shown.map(async (tab) => {
-        const badge = await badgeOf(tab);
-        if (mine === round) await paint(badge, { tabId: tab.id });
-      }),
-    );
+    const tabs = await chrome.tabs.query({});
+    for (const tabId of marked.keys()) if (!tabs.some(({ id }) => id === tabId)) marked.delete(tabId);
+    // A tab may close while we ask.
+    await Promise.allSettled(tabs.map(mark));
   }
 
-  const update = (): void => void repaint();
-  link.onState.add(update);
-  guard.onChange.add(update);
-  chrome.tabs.onActivated.addListener(update);
-  // Chrome clears a tab's badge with every new page, also one of the same address.
-  // On any other site that leaves the common badge, so the human's pages there cost no work.
-  chrome.tabs.onUpdated.addListener((_id, { url, status }, tab) => {
-    const host = tab.active && (url ?? status) ? parseAddress(webAddressOf(tab) ?? '')?.host : undefined;
-    if (host !== undefined) void guard.ready.then(() => guard.ruleAt(host) && update());
-  });
+  function onPage({ tabId, frameId }: { tabId: number; frameId: number }): void {
+    if (frameId === 0) chrome.tabs.get(tabId).then(mark).catch(console.debug);
+  }
+
+  function followRules(): void {
+    if (rulebook === guard.rulebook()) return;
+    rulebook = guard.rulebook();
+    const url = rulebook.sites.map(({ scope }) => ({ hostSuffix: `.${scope.replace(/^www\./, '')}` }));
+    for (const event of [chrome.webNavigation.onCommitted, chrome.webNavigation.onErrorOccurred]) {
+      event.removeListener(onPage);
+      if (url.length > 0) event.addListener(onPage, { url });
+    }
+    void repaint();
+  }
+
+  link.onState.add(() => void repaint());
+  guard.onChange.add(followRules);
+  void guard.ready.then(followRules);
   return (count) => {
+    if (count === waiting) return;
     waiting = count;
-    update();
+    void repaint();
   };
 }

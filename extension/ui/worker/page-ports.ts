@@ -10,7 +10,7 @@ import type { Topic, WORKER_METHODS } from '../base/page-protocol.ts';
  * These ports can give permissions. A script in a web page has that page's origin, even one of
  * ours, and a page of ours inside a frame could be covered with someone else's words.
  */
-export function isOwnPage(sender: chrome.runtime.MessageSender | undefined, ownId: string): boolean {
+function isOwnPage(sender: chrome.runtime.MessageSender | undefined, ownId: string): boolean {
   const origin = `chrome-extension://${ownId}`;
   if (sender?.id !== ownId || sender.origin !== origin) return false;
   return !sender.frameId && sender.url?.startsWith(`${origin}/extension/ui/`) === true;

@@ -1,7 +1,10 @@
-import type { WorkerParts } from '../worker-parts.ts';
+import type { WorkerParts } from '../../worker-parts.ts';
 
 /** `showCount` puts the number of waiting tasks on the toolbar badge. */
-export function startWaiting({ link, onChanged }: WorkerParts, showCount: (count: number) => void): void {
+export function startWaitingCount(
+  { link, onChanged }: WorkerParts,
+  showCount: (count: number) => void,
+): void {
   let round = 0;
   async function count(): Promise<void> {
     const mine = ++round;

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import pagesCatalogue from '../../../assets/locales/pages.json';
-import catalogue from '../../../assets/locales/popup.json';
-import siteCatalogue from '../../../assets/locales/site.json';
+import catalogue from '../../../assets/locales/site.json';
 import { DEFAULT_DETAIL } from '../../../policy/detail.ts';
 import { needsPermission } from '../../../policy/permission.ts';
 import type { Permission } from '../../../policy/permission.ts';
@@ -11,10 +10,10 @@ import { useAction } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { textsOf } from '../base/language.ts';
 import { FailureNotice, Notice } from '../base/notice.tsx';
-import { Quote } from '../site/archive-facts.tsx';
-import { PermissionPicker } from '../site/permission-picker.tsx';
+import { Quote } from './archive-facts.tsx';
+import { PermissionPicker } from './permission-picker.tsx';
 
-const t = textsOf({ ...pagesCatalogue, ...siteCatalogue, ...catalogue });
+const t = textsOf({ ...pagesCatalogue, ...catalogue });
 
 /** An older `slow` stays stored on a site that has since become browser-only, and opens nothing. */
 function inForce({ permission, waysOnOffer }: SiteCard): Permission | undefined {
