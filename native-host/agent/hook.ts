@@ -66,7 +66,12 @@ export async function runHook(options: { agent?: AgentEvent['agent']; research?:
   if (!event) finish('PreToolUse', answerUnreadable(text));
 
   const fail = (error: unknown): never => finish(event.name, answerFailure(event, error));
-  // Most events are answered before the next tick, and are spared the loading of Node's timers.
-  process.nextTick(() => setTimeout(() => fail(new Error('judging took too long')), DEADLINE_MS));
+  // Most events are answered before the next tick. Only one that has to wait pays for this.
+  process.nextTick(() => {
+    setTimeout(() => fail(new Error('judging took too long')), DEADLINE_MS);
+    // V8 would optimise the HTTP client's parser for one robots.txt, and the exit would wait for that.
+    if (event.name === 'PreToolUse')
+      process.getBuiltinModule('node:v8').setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  });
   return finish(event.name, await respond({ ...event, cwd: options.research ?? event.cwd }).catch(fail));
 }

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import {
   chmodSync,
   mkdirSync,
@@ -9,6 +10,7 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import sharp from 'sharp';
@@ -104,6 +106,18 @@ it('compiled code that is cut, garbled or of another build changes no verdict, a
   const replaced = stored();
   expect([statSync(guard).size, statSync(hook).size].every((size) => size > 5000)).toBe(true);
   expect([await refusal(), stored()]).toEqual([first, replaced]);
+});
+
+it("reads a new site's robots.txt, from fresh code and from the cache", async ({ computer, expect }) => {
+  const proxy = createServer((_, response) => response.end('User-agent: *\nDisallow: /secret'));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const env = { STROM_OFFLINE: '', HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` };
+  await computer.startResearch();
+  const codes = [];
+  for (const url of ['http://one.example/secret', 'http://two.example/secret'])
+    codes.push((await runHook(computer, before('WebFetch', { url }), { env })).code);
+  proxy.close();
+  expect(codes).toEqual(['robots-path', 'robots-path']);
 });
 
 it('bad input denies a web tool, and nothing else', async ({ computer, expect }) => {
