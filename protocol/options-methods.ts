@@ -6,11 +6,11 @@ import { connectionView, webSettings } from './web-settings.ts';
 
 const dir = z.object({ dir: z.string() });
 
-export const researchOptions = dir.extend({ name: z.string(), web: webSettings });
+const researchOptions = dir.extend({ name: z.string(), web: webSettings });
 export type ResearchOptions = z.infer<typeof researchOptions>;
 
 /** An archive with the limits that the human has set for it alone. */
-export const archiveOptions = siteCard.extend({
+const archiveOptions = siteCard.extend({
   limits: z.object({
     seconds: z.number().optional(),
     perHour: z.number().optional(),
