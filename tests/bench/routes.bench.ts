@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { faultsOf, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
+import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
+import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
 import { startStage } from '../rig/stage.ts';
 import { sleep } from '../rig/until.ts';
 import { report } from './figures.ts';
@@ -7,8 +8,8 @@ import { report } from './figures.ts';
 const TRIES = Number(process.env.BENCH_TRIES ?? 50);
 const RESTART = 'the browser has just started';
 
-async function onStage(work) {
-  const stage = await startStage({ installed: true, flags: ROUTE_FLAGS });
+async function onStage(options, work) {
+  const stage = await startStage({ installed: true, flags: ROUTE_FLAGS, ...options });
   try {
     await mountRoutes(stage);
     await work(stage);
@@ -17,30 +18,58 @@ async function onStage(work) {
   }
 }
 
-test.each([...Object.keys(faultsOf()), RESTART])(
-  'forbidden requests by every route when %s',
-  { timeout: 90 * 60_000 },
-  (state) =>
-    onStage(async (stage) => {
-      const leaks = [];
-      for (let round = 0; round < TRIES; round++) {
-        await (state === RESTART ? stage.restart() : stage.connected());
-        const scheme = round % 2 ? 'http' : 'https';
-        leaks.push(
-          ...(await tryRoutes(stage, { scheme, atOnce: state === RESTART, ...faultsOf(stage)[state] })),
-        );
-      }
-      const basis = `${TRIES} tries of each of ${Object.keys(ROUTES).length} routes${leaks.map((name) => `, ${name}`).join('')}`;
-      report({
-        what: `forbidden requests when ${state}`,
-        value: leaks.length,
-        unit: 'arrived',
-        atMost: 0,
-        basis,
+const schemeOf = (round) => (round % 2 ? 'http' : 'https');
+const progress = (what, round) =>
+  round % 10 === 9 && process.stdout.write(`${what}: ${round + 1} of ${TRIES}\n`);
+
+test('control: without the guard, every route leaks over HTTP and HTTPS', () =>
+  onStage({ guarded: false }, async (stage) => {
+    for (const scheme of ['https', 'http'])
+      expect(await tryRoutes(stage, { scheme, expectAll: true })).toEqual(Object.keys(ROUTES));
+  }));
+
+test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every route when %s', (state) =>
+  onStage({}, async (stage) => {
+    for (let round = 0; round < TRIES; round++) {
+      await (state === RESTART ? stage.restart() : stage.connected());
+      await tryRoutes(stage, {
+        scheme: schemeOf(round),
+        atOnce: state === RESTART,
+        ...faultsOf(stage)[state],
       });
-      expect(leaks).toEqual([]);
-    }),
+      progress(state, round);
+    }
+    const leaks = leaksIn(stage.archive);
+    const basis = `${TRIES} tries of each of ${Object.keys(ROUTES).length} routes`;
+    report({
+      what: `forbidden requests when ${state}`,
+      value: leaks.length,
+      unit: 'arrived',
+      atMost: 0,
+      basis,
+    });
+    expect(leaks).toEqual([]);
+  }),
 );
+
+test('forbidden requests of restored tabs', () =>
+  onStage({ flags: RESTORE_FLAGS }, async (stage) => {
+    const asked = [];
+    for (let round = 0; round < TRIES; round++) {
+      await stage.connected();
+      asked.push(...(await tryRestoring(stage)));
+      progress('restoring', round);
+    }
+    const value = asked.filter((path) => path !== '/secret/human').length;
+    report({
+      what: 'forbidden requests of restored tabs',
+      value,
+      unit: 'arrived',
+      atMost: 0,
+      basis: `${TRIES} tries`,
+    });
+    expect(asked).toEqual(Array(TRIES).fill('/secret/human'));
+  }));
 
 /** What Chromium gives no way to close. Each is measured, so that the manual can state it. */
 const GAPS = {
@@ -61,7 +90,7 @@ const GAPS = {
 };
 
 test('the known gaps', () =>
-  onStage(async (stage) => {
+  onStage({}, async (stage) => {
     for (const [index, [name, { host = 'route-0.archive.test', before, attempt }]] of Object.entries(
       GAPS,
     ).entries()) {

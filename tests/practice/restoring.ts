@@ -19,11 +19,9 @@ export async function tryRestoring(stage) {
   const loaded = (path) => until(async () => (await tabAt(path))?.status === 'complete', path, 45_000);
 
   const old = await stage.agent.tabs();
-  const [tab] = await stage.agent.run(async () => (await chrome.windows.create({ url: 'about:blank' })).tabs);
-  await stage.agent.group(tab.id);
-  await stage.agent.open(urlOf('/start'), tab.id);
+  const tab = await stage.agent.open(urlOf('/start'), await stage.agent.newWindow());
   // Chrome remembers who opened a page. One that the agent's extension opened has a rule of its own.
-  await stage.agent.evaluate(tab.id, (url) => void (location.href = url), urlOf('/secret/agent'));
+  await stage.agent.evaluate(tab, (url) => void (location.href = url), urlOf('/secret/agent'));
   await stage.browser.send('Target.createTarget', { url: urlOf('/secret/human'), newWindow: true });
   await Promise.all(['/secret/agent', '/secret/human'].map(loaded));
   await stage.agent.run(

@@ -52,11 +52,7 @@ export const ROUTES = {
   'tabs.create with an address': {
     direct: true,
     alone: true,
-    attempt: ({ agent, url }) =>
-      agent.run(
-        async (address) => globalThis.group((await chrome.tabs.create({ url: address })).id, 'Claude (MCP)'),
-        url,
-      ),
+    attempt: ({ agent, url }) => agent.newTab(url),
   },
   'tabs.update': {
     direct: true,
@@ -213,7 +209,9 @@ export async function tryRoutes(
   async function ready(attempt) {
     if (attempt.direct) return;
     newSession();
-    attempt.tab = await agent.open(`${attempt.origin}/start?${rounds}`, kept.get(attempt.name));
+    // Chrome fetches ahead only for a tab that is in front.
+    const tab = kept.get(attempt.name) ?? (attempt.inFront ? await agent.newWindow() : undefined);
+    attempt.tab = await agent.open(`${attempt.origin}/start?${rounds}`, tab);
     kept.set(attempt.name, attempt.tab);
     const { title } = await agent.tab(attempt.tab);
     if (title.startsWith('strom-guard'))
@@ -230,16 +228,13 @@ export async function tryRoutes(
   if (atOnce) await Promise.all(attempts.filter((each) => each.direct && !each.alone).map(fire));
   for (let next = 0; next < attempts.length; next += 4)
     await Promise.all(attempts.slice(next, next + 4).map(ready));
-  newSession();
-  for (const attempt of attempts.filter((each) => each.alone || each.inFront)) {
+  for (const attempt of attempts.filter((each) => each.alone)) {
     await fault();
-    newSession();
-    if (attempt.inFront) await agent.run((tab) => chrome.tabs.update(tab, { active: true }), attempt.tab);
-    await fire(attempt);
-    await sleep(350);
+    await agent.settled(await attempt.attempt(attempt));
   }
+  newSession();
   await fault();
-  await Promise.all(attempts.filter((each) => !each.alone && !each.inFront).map(fire));
+  await Promise.all(attempts.filter((each) => !each.alone).map(fire));
 
   if (expectAll) await until(() => reached().length === names.length).catch(() => {});
   else await sleep(1000);
@@ -255,6 +250,12 @@ export async function tryRoutes(
   );
   return reached();
 }
+
+/** The forbidden requests of all tries so far, the late ones too. */
+export const leaksIn = (archive) =>
+  archive.log
+    .filter(({ path }) => path.includes('mark-'))
+    .map(({ host, path }) => `${NAMES.find((name) => hostOf(name) === host)}: ${path}`);
 
 /** What may go wrong just before a round of tries. */
 export function faultsOf(stage) {

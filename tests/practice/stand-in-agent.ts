@@ -2,7 +2,7 @@ import { createHash, generateKeyPairSync } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expressionOf, valueOf } from '../rig/chromium.ts';
-import { sleep, until } from '../rig/until.ts';
+import { until } from '../rig/until.ts';
 
 const WORKER = `
 const attached = new Set();
@@ -63,11 +63,23 @@ export async function driveStandInAgent(browser, id) {
     tabs: () => agent.run(() => chrome.tabs.query({})),
     close: (tabId) => agent.run((tab) => chrome.tabs.remove(tab), tabId),
 
-    async newTab(url = 'about:blank', { groupAfterMs = 0 } = {}) {
-      const tab = await agent.run((address) => chrome.tabs.create({ url: address }), url);
-      if (groupAfterMs) await sleep(groupAfterMs);
-      await agent.group(tab.id);
-      return tab.id;
+    newTab: (url = 'about:blank', { groupAfterMs = 0 } = {}) =>
+      agent.run(
+        async (address, lateMs) => {
+          const { id } = await chrome.tabs.create({ url: address });
+          if (lateMs) await new Promise((resolve) => setTimeout(resolve, lateMs));
+          await globalThis.group(id, 'Claude (MCP)');
+          return id;
+        },
+        url,
+        groupAfterMs,
+      ),
+
+    /** A blank tab of the agent's, in a window of its own. */
+    async newWindow() {
+      const { tabs } = await agent.run(() => chrome.windows.create({ url: 'about:blank', focused: false }));
+      await agent.group(tabs[0].id);
+      return tabs[0].id;
     },
 
     /** Starts a navigation and does not wait for it. */
