@@ -12,6 +12,10 @@ import type { Wait } from './waits.ts';
 /** Fails unless the human agrees. */
 export type Confirm = (changes: Change[]) => Promise<void>;
 
+function isPutToHuman({ kind }: Wait): boolean {
+  return kind === 'check' || kind === 'decision';
+}
+
 function subjectOf(research: Research, task: number): string {
   return `${formatId('T', task)} ${excerpt(getTask(research, task).what)}`;
 }
@@ -62,7 +66,7 @@ export async function wakeTask(
       `To add a note: strom task note ${id} "<text>"`,
     );
 
-  if (answer === null && wait.kind !== 'check' && (wait.kind !== 'images' || wait.numbers.length > 0)) {
+  if (answer === null && !isPutToHuman(wait) && (wait.kind !== 'images' || wait.numbers.length > 0)) {
     if (!endWait(research, wait, origin, 'The wait was given up, without an answer.'))
       throw waitChanged(task);
     return;
@@ -74,7 +78,7 @@ export async function wakeTask(
   answerWait(research, wait, answer, 'terminal');
 }
 
-/** Makes a change that ends the task's wait. If that is a page check, the human must agree first. */
+/** Makes a change that ends the task's wait. If that was put to the human, they must agree first. */
 export async function overWait<T>(
   research: Research,
   task: number,
@@ -82,12 +86,12 @@ export async function overWait<T>(
   change: () => T,
 ): Promise<T> {
   const before = waitOf(research, task);
-  if (before?.kind === 'check') {
+  if (before && isPutToHuman(before)) {
     await confirm([{ topic: 'endWait', subject: subjectOf(research, task), value: before.url ?? '' }]);
   }
   return research.db.transaction(() => {
     const now = waitOf(research, task);
-    if (now?.kind === 'check' && now.id !== before?.id) throw waitChanged(task);
+    if (now && isPutToHuman(now) && now.id !== before?.id) throw waitChanged(task);
     return change();
   });
 }

@@ -22,13 +22,15 @@ const POLL_MS = 50;
 const OF_PAGES_ONLY: VerdictCode[] = ['browser-only', 'image-by-fetch'];
 
 /** A redirect may lead to any page of any site, and opens none that is closed to us. */
-function mayFollow(scene: Scene, address: Address): boolean {
+function mayFollow(scene: Scene, asked: Address, address: Address): boolean {
   const { outcome, code, site, tier } = judgeStored(
     { ...scene, web: undefined },
     { url: address.href, way: 'fetch', uncounted: true },
   );
   if (tier === 'forbidden' || (restUntil(scene.machine, site) ?? 0) > scene.machine.now()) return false;
-  return outcome !== 'deny' || (address.path.endsWith('/robots.txt') && OF_PAGES_ONLY.includes(code));
+  // The site that was asked may keep its file under any name.
+  const isTheFile = address.host === asked.host || address.path.endsWith('/robots.txt');
+  return outcome !== 'deny' || (isTheFile && OF_PAGES_ONLY.includes(code));
 }
 
 /** Undefined where the site's wishes could not be learnt. */
@@ -46,7 +48,7 @@ async function fetchRobots(scene: Scene, site: Address, way: Way): Promise<Robot
     if (next !== undefined) {
       reply.close();
       address = parseAddress(next);
-      if (address && !mayFollow(scene, address)) return undefined;
+      if (address && !mayFollow(scene, site, address)) return undefined;
       continue;
     }
 

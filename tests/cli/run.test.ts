@@ -94,6 +94,11 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     expect(first.prompt).toContain('digi.archives.cz: scans are saved by hand');
 
     expect((await computer.run(['waiting'])).stdout).toMatch(/Decide on mza.cz\s+Waits for your decision/);
+    for (const withdrawal of [
+      ['wake', 'T4'],
+      ['done', 'T4', '--result', 'Not needed'],
+    ])
+      expect((await computer.agent('task', ...withdrawal)).code).toBe(4);
     expect((await computer.ok('task', 'add', 'Write to the parish', '--type', 'request')).state).toBe('open');
   });
 

@@ -132,6 +132,14 @@ test('a redirect reaches no page of a browser-only site, and nothing of one that
   expect(await hostsAfter('http://www.mza.cz/robots.txt')).toEqual(['www.mza.cz']);
 });
 
+test('a browser-only site may keep its robots.txt under another name', async () => {
+  const book = online();
+  book.give('mza.cz', 'browser');
+  answer(302, '', { location: '/robots.php' });
+  archive.route(null, /^\/robots\.php$/, (_, response) => response.end('User-agent: *\nDisallow: /search'));
+  expect(await book.check('http://www.mza.cz/search', 'browser')).toBe('robots-path');
+});
+
 test('a manual or forbidden site is not asked for it', async () => {
   const book = online();
   for (const host of ['digi.ceskearchivy.cz', 'digi.archives.cz', 'familysearch.org']) {
