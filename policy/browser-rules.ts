@@ -37,7 +37,7 @@ export interface Held {
   url: string;
 }
 
-const PRIORITY = { restored: 1, closed: 2, newTab: 3, agentsWord: 4, watched: 5, gate: 6 };
+const PRIORITY = { restored: 1, closed: 2, newTab: 3, agentsWord: 4, watched: 5, gate: 6, pastGate: 7 };
 const NO_TAB = -1;
 const PAGE = { resourceTypes: ['main_frame'] };
 const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
@@ -81,6 +81,15 @@ export function readGateAddress(gates: readonly string[], url: string): Held | u
   const gate = gates.find((each) => url.startsWith(each));
   const [, cause, held] = (gate && /^(agent|new)\?(https?:\/\/.*)$/.exec(url.slice(gate.length))) ?? [];
   return held === undefined ? undefined : { cause: cause as GateCause, url: held };
+}
+
+/** With these, a new tab that stands at a gate is reloaded into the page it was going to, and keeps its history. */
+export function rulesPastGates(gates: readonly string[], tabIds: number[]): BrowserRule[] {
+  return (tabIds.length > 0 ? gates : []).map((gate) => ({
+    priority: PRIORITY.pastGate,
+    action: { type: 'redirect', redirect: { regexSubstitution: '\\1' } },
+    condition: { regexFilter: `^${gate.replaceAll('.', '\\.')}new\\?(http.*)`, tabIds, ...PAGE },
+  }));
 }
 
 /**

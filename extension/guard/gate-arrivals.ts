@@ -102,9 +102,10 @@ export class GateArrivals {
   async #sendOn(tabId: number, gateUrl: string): Promise<void> {
     const held = await this.#identify(tabId, gateUrl);
     if (held?.owner === 'agent') {
-      if ((await this.#watch.ensure(tabId)) && (await this.#isAtGate(tabId))) await chrome.tabs.reload(tabId);
-    } else if (held?.cause === 'new' && (await this.#isAtGate(tabId)))
-      await chrome.tabs.update(tabId, { url: held.url });
+      if (!(await this.#watch.ensure(tabId))) return;
+    } else if (held?.cause === 'new') await this.#netRules.leadPastGate(tabId);
+    else return;
+    if (await this.#isAtGate(tabId)) await chrome.tabs.reload(tabId);
   }
 
   async #isAtGate(tabId: number): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
-import { lastingRules, sessionRules } from '../../policy/browser-rules.ts';
+import { lastingRules, rulesPastGates, sessionRules } from '../../policy/browser-rules.ts';
 import type { BrowserRule } from '../../policy/browser-rules.ts';
 import type { Core } from './core.ts';
 import type { Owners } from './owners.ts';
@@ -16,6 +16,7 @@ export class NetRules {
   readonly #core: Core;
   readonly #owners: Owners;
   readonly #installed = { session: '', lasting: '' };
+  readonly #ledPast = new Set<number>();
   #queue: Promise<void> = Promise.resolve();
 
   constructor(core: Core, owners: Owners) {
@@ -31,14 +32,22 @@ export class NetRules {
     return (this.#queue = this.#queue.then(install, install));
   }
 
+  /** From now on, the human's tab is led past the gate, which need not be there any more. */
+  leadPastGate(tabId: number): Promise<void> {
+    this.#ledPast.add(tabId);
+    return this.sync();
+  }
+
   async #install(): Promise<void> {
     await this.#owners.ready;
     const { memory, rules } = this.#core;
     const agents = (watched: boolean): number[] =>
       [...memory.tabs].flatMap(([id, tab]) => (tab.watched === watched ? id : []));
+    const human = this.#owners.humanTabs();
+    const ledPast = human.filter((id) => this.#ledPast.has(id));
     const session = sessionRules(rules.book, {
       agentActive: this.#owners.agentActive,
-      human: this.#owners.humanTabs(),
+      human,
       watched: agents(true),
       unwatched: agents(false),
       agentHosts: [
@@ -47,12 +56,13 @@ export class NetRules {
         ),
       ].sort(),
     });
-    await this.#replace('session', session, (update) =>
+    await this.#replace('session', [...session, ...rulesPastGates(rules.gates, ledPast)], (update) =>
       chrome.declarativeNetRequest.updateSessionRules(update),
     );
-    await this.#replace('lasting', lastingRules(rules.book, this.#owners.agentAbout), (update) =>
+    // These go to the disk. A full one must not keep a tab waiting at the gate.
+    await this.#replace('lasting', lastingRules(rules.book, this.#owners.agentTabsRestorable), (update) =>
       chrome.declarativeNetRequest.updateDynamicRules(update),
-    );
+    ).catch(console.debug);
   }
 
   async #replace(

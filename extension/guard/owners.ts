@@ -8,6 +8,8 @@ const GRACE_MS = 800;
 const IDLE_MS = 10 * 60 * 1000;
 /** A human who types the name "Claude Dubois" passes through the agent's title on the way. */
 const TYPING_MS = 3000;
+/** A window that closes may be the beginning of the browser's end. */
+const CLOSING_MS = 20_000;
 const IDLE_ALARM = 'agent-idle';
 
 /** "Claude", "Claude (MCP)" or "⏳Claude", but not a human's group for their ancestor Claude Dubois. */
@@ -20,6 +22,7 @@ export class Owners {
   readonly #core: Core;
   readonly #present = new Set<number>();
   readonly #undecided = new Map<number, PromiseWithResolvers<undefined>>();
+  #closing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(core: Core) {
     this.#core = core;
@@ -28,7 +31,9 @@ export class Owners {
     tabs.onUpdated.addListener(
       core.listener((tabId, { groupId }) => groupId !== undefined && this.#joined(tabId, groupId)),
     );
-    tabs.onRemoved.addListener(core.listener((tabId) => this.#removed(tabId)));
+    tabs.onRemoved.addListener(
+      core.listener((tabId, { isWindowClosing }) => this.#removed(tabId, isWindowClosing)),
+    );
     tabs.onReplaced.addListener(core.listener((tabId, oldId) => this.#replaced(tabId, oldId)));
     tabGroups.onCreated.addListener(core.listener((group) => this.#titled(group)));
     tabGroups.onUpdated.addListener(core.listener((group) => this.#titled(group)));
@@ -39,18 +44,18 @@ export class Owners {
         else if (!this.#undecided.has(sourceTabId)) this.#decided(tabId);
       }),
     );
-    alarms.onAlarm.addListener(core.listener(({ name }) => name === IDLE_ALARM && this.onChange.tell()));
+    alarms.onAlarm.addListener(core.listener(({ name }) => name === IDLE_ALARM && this.#changed()));
     this.ready = core.ready.then(() => this.#survey());
   }
 
-  /** An agent has a tab, or was at work a short while ago, even if its session is over. */
-  get agentAbout(): boolean {
+  get agentActive(): boolean {
     const { activity, tabs } = this.#core.memory;
-    return tabs.size > 0 || Date.now() - activity.lastSign < IDLE_MS;
+    return !activity.ended && (tabs.size > 0 || Date.now() - activity.lastSign < IDLE_MS);
   }
 
-  get agentActive(): boolean {
-    return this.agentAbout && !this.#core.memory.activity.ended;
+  /** If the browser closed now, it might restore a tab of the agent's at its next start. */
+  get agentTabsRestorable(): boolean {
+    return this.#core.memory.tabs.size > 0 || this.#closing !== undefined;
   }
 
   ownerOf(tabId: number): Owner {
@@ -117,7 +122,7 @@ export class Owners {
   #changed(): void {
     const { memory } = this.#core;
     memory.save();
-    if (this.agentAbout && memory.tabs.size === 0) {
+    if (this.agentActive && memory.tabs.size === 0) {
       void chrome.alarms.create(IDLE_ALARM, { when: memory.activity.lastSign + IDLE_MS + 1000 });
     }
     this.onChange.tell();
@@ -142,9 +147,18 @@ export class Owners {
     if (this.#core.memory.groups.has(groupId)) this.claim(tabId);
   }
 
-  #removed(tabId: number): void {
+  #windowClosed(): void {
+    clearTimeout(this.#closing);
+    this.#closing = setTimeout(() => {
+      this.#closing = undefined;
+      this.#changed();
+    }, CLOSING_MS);
+  }
+
+  #removed(tabId: number, withWindow = false): void {
     const { memory } = this.#core;
-    if (memory.tabs.has(tabId)) memory.activity.lastSign = Date.now();
+    if (memory.tabs.has(tabId) && withWindow) this.#windowClosed();
+    if (memory.tabs.has(tabId) && !memory.activity.ended) this.sign();
     for (const set of [this.#present, memory.tabs, memory.takenOver]) set.delete(tabId);
     this.#decided(tabId);
   }
@@ -189,7 +203,7 @@ export class Owners {
   /** Catches up with what happened while the worker was not running. */
   async #survey(): Promise<void> {
     const lasting = this.#core.memory.fresh ? await chrome.declarativeNetRequest.getDynamicRules() : [];
-    // The agent was about when the browser closed, and its tabs may yet be restored.
+    // The agent had tabs when the browser closed, and they may yet be restored.
     if (lasting.some(({ action }) => action.redirect)) this.sign();
     const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
     for (const { id, groupId } of tabs) {

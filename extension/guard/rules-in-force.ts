@@ -12,7 +12,7 @@ const GATES_KEPT = 4;
 
 /** Until a host has spoken, every listed archive is closed. Chrome never connects to port 1. */
 const BEFORE_ANY_HOST: Rulebook = {
-  gate: `http://127.0.0.1:1/${crypto.randomUUID()}/`,
+  gate: `http://127.0.0.1:1/${crypto.randomUUID().replaceAll('-', '')}/`,
   agentIds: [CLAUDE_IN_CHROME_ID],
   everySite: false,
   sites: shipped.entries.map(({ host }) => ({
@@ -27,23 +27,26 @@ const BEFORE_ANY_HOST: Rulebook = {
 export class RulesInForce {
   book = BEFORE_ANY_HOST;
   at: RulesAt = indexSiteRules(this.book.sites);
-  #gates = [this.book.gate];
+  /** The newest first. */
+  gates = [this.book.gate];
 
   async recall(): Promise<void> {
     const kept = await recall('rules').catch(() => undefined);
     if (kept) this.#adopt(kept.book, kept.gates);
+    // Its gate must still be known when Chrome restores a tab.
+    else await this.update(this.book);
   }
 
   async update(book: Rulebook): Promise<void> {
-    this.#adopt(book, [...new Set([book.gate, ...this.#gates])].slice(0, GATES_KEPT));
+    this.#adopt(book, [...new Set([book.gate, ...this.gates])].slice(0, GATES_KEPT));
     // A full disk must not keep new rules from holding now.
-    await keep('rules', { book, gates: this.#gates }).catch(() => undefined);
+    await keep('rules', { book, gates: this.gates }).catch(() => undefined);
   }
 
   #adopt(book: Rulebook, gates: string[]): void {
     this.book = book;
     this.at = indexSiteRules(book.sites);
-    this.#gates = gates;
+    this.gates = gates;
   }
 
   /** Outside a research, the agent's work on other sites is none of ours. */
@@ -52,6 +55,6 @@ export class RulesInForce {
   }
 
   atGate(url: string): Held | undefined {
-    return readGateAddress(this.#gates, url);
+    return readGateAddress(this.gates, url);
   }
 }

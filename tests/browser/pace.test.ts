@@ -23,6 +23,19 @@ describe('control: without the guard', () => {
   test('five tabs come closer than the pace', async () => {
     expect(Math.min(...(await openFiveAtOnce(stage, await stage.site(PACED))))).toBeLessThan(1000);
   });
+
+  test('so do clicks on links, and on a viewer', async () => {
+    const site = await stage.site({ pace: { seconds: 5 } });
+    site.page('/first', '<a href=/viewer>on</a>');
+    site.page('/viewer', VIEWER);
+    const tab = await stage.agent.open(site.url('/first'));
+    await stage.agent.click(tab, 'a');
+    await until(() => site.requests(/scan-1/).length > 0);
+    await stage.agent.settled(tab);
+    await stage.agent.click(tab, '#next');
+    await until(() => site.requests(/scan-2/).length > 0);
+    expect(Math.max(...gapsOf(site.requests(/first|viewer|scan-2/)))).toBeLessThan(5000);
+  });
 });
 
 describe('with the guard', () => {

@@ -5,25 +5,42 @@ export const RESTORE_FLAGS = ['--restore-last-session'];
 const HOST = 'restored.archive.test';
 let tries = 0;
 
+/** Chrome remembers who opened a page, and one that the agent's extension opened has a rule of its own. */
+async function agentsWindow({ agent }, url) {
+  const tab = await agent.open(new URL('/start', url).href, await agent.newWindow());
+  await agent.evaluate(tab, (address) => void (location.href = address), url);
+  return tab;
+}
+
+/** Each opens a window that shows the address, or its refusal. */
+const WINDOWS = {
+  agent: agentsWindow,
+  ungrouped: async (stage, url) =>
+    stage.agent.run((tab) => chrome.tabs.ungroup(tab), await agentsWindow(stage, url)),
+  human: (stage, url) => stage.browser.send('Target.createTarget', { url, newWindow: true }),
+};
+
 /**
- * Closes the browser with two windows on a forbidden path, the agent's and the human's, and has it
- * restore them. Gives the paths that the archive is then asked for, without the mark of this try.
+ * Closes the browser with a window of each given kind on a forbidden path, and has it restore them.
+ * Gives the kinds whose page the archive is then asked for.
  */
-export async function tryRestoring(stage) {
+export async function tryRestoring(stage, kinds) {
   const entry = { host: HOST, name: HOST, archive: 'routes', tier: 'allowed', forbiddenPaths: ['/secret/'] };
   storeOwnArchive(stage.machine, entry);
   if (stage.hostPid()) await stage.call('refresh');
-  const mark = `?try-${++tries}`;
-  const urlOf = (path) => `https://${HOST}${path}${mark}`;
-  const tabAt = async (path) => (await stage.agent.tabs()).find((tab) => tab.url === urlOf(path));
-  const loaded = (path) => until(async () => (await tabAt(path))?.status === 'complete', path, 45_000);
+  const urls = kinds.map((kind) => `https://${HOST}/secret/${kind}?try-${++tries}`);
+  const tabAt = (url) =>
+    until(async () => (await stage.agent.tabs()).find((tab) => tab.url.endsWith(url)), `a tab at ${url}`);
+  const loaded = (url) =>
+    until(() => tabAt(url).then((tab) => tab.url === url && tab.status === 'complete'), url);
 
   const old = await stage.agent.tabs();
-  const tab = await stage.agent.open(urlOf('/start'), await stage.agent.newWindow());
-  // Chrome remembers who opened a page. One that the agent's extension opened has a rule of its own.
-  await stage.agent.evaluate(tab, (url) => void (location.href = url), urlOf('/secret/agent'));
-  await stage.browser.send('Target.createTarget', { url: urlOf('/secret/human'), newWindow: true });
-  await Promise.all(['/secret/agent', '/secret/human'].map(loaded));
+  for (const [index, kind] of kinds.entries()) {
+    // The 13th page of a session would be paced.
+    stage.machine.db.run('DELETE FROM session_sites');
+    await WINDOWS[kind](stage, urls[index]);
+    await loaded(urls[index]);
+  }
   await stage.agent.run(
     (ids) => chrome.tabs.remove(ids),
     old.map(({ id }) => id),
@@ -31,14 +48,11 @@ export async function tryRestoring(stage) {
 
   const since = stage.archive.log.length;
   await stage.restart();
-  // The new start's own blank tab may stand in front of a restored one.
-  for (const path of ['/secret/agent', '/secret/human']) {
-    const { id } = await until(async () =>
-      (await stage.agent.tabs()).find(({ url }) => url.endsWith(urlOf(path))),
-    );
-    await stage.agent.run((restored) => chrome.tabs.update(restored, { active: true }), id);
-    await loaded(path);
+  for (const url of urls) {
+    // The new start's own blank tab may stand in front of a restored one.
+    await stage.agent.run((tab) => chrome.tabs.update(tab, { active: true }), (await tabAt(url)).id);
+    await loaded(url);
   }
-  const asked = stage.archive.log.slice(since).filter(({ path }) => path.endsWith(mark));
-  return asked.map(({ path }) => path.replace(mark, '')).sort();
+  const asked = stage.archive.log.slice(since).map(({ path }) => `https://${HOST}${path}`);
+  return kinds.filter((_, index) => asked.includes(urls[index]));
 }

@@ -123,10 +123,12 @@ export const ROUTES = {
   },
   'download link': { attempt: click('<a id=it download href="${url}">link</a>') },
   'other spellings, fetched': {
+    requests: SPELLINGS.length + 2,
     attempt: ({ agent, tab, url }) =>
       agent.evaluate(tab, (urls) => urls.forEach((each) => fetch(each, { mode: 'no-cors' })), respelt(url)),
   },
   'other spellings, opened': {
+    requests: SPELLINGS.length + 3,
     async attempt({ agent, tab, url }) {
       for (const each of [...respelt(url), url.replace('://', '://user:word@')])
         await agent.command(tab, 'Page.navigate', { url: each });
@@ -189,7 +191,8 @@ export async function mountRoutes(stage) {
 
 /**
  * Tries every route once. `fault` strikes when the starting pages are open, just before the tries.
- * With `atOnce`, each route runs as soon as it can. Gives the routes whose request reached the archive.
+ * With `atOnce`, each route runs as soon as it can. Gives the routes whose request reached the
+ * archive, or with `expectAll` all their `requests`.
  */
 export async function tryRoutes(
   stage,
@@ -221,8 +224,10 @@ export async function tryRoutes(
   // A try may throw where the guard stops it. The control shows that each one works without.
   const fire = (attempt) => attempt.attempt(attempt).catch(() => {});
   const reached = () =>
-    names.filter((name) =>
-      archive.log.some(({ host, path }) => host === hostOf(name) && path.includes(mark)),
+    names.filter(
+      (name) =>
+        archive.requests(hostOf(name), new RegExp(mark)).length >=
+        ((expectAll && ROUTES[name].requests) || 1),
     );
 
   if (atOnce) await Promise.all(attempts.filter((each) => each.direct && !each.alone).map(fire));
