@@ -57,11 +57,13 @@ export class Memory {
   /** The browser has started since the worker last ran. */
   fresh = true;
   #saving = false;
+  #saved = '';
 
   async recall(): Promise<void> {
-    const { guard } = await chrome.storage.session.get<{ guard?: State }>('guard');
-    this.fresh = !guard;
-    if (!guard) return;
+    const { guard: saved } = await chrome.storage.session.get<{ guard?: string }>('guard');
+    this.fresh = saved === undefined;
+    if (saved === undefined) return;
+    const guard = JSON.parse(saved) as State;
     this.tabs = new Map(guard.tabs);
     this.takenOver = new Set(guard.takenOver);
     this.groups = new Set(guard.groups);
@@ -76,7 +78,10 @@ export class Memory {
       this.#saving = false;
       const { tabs, takenOver, groups, activity } = this;
       const guard: State = { tabs: [...tabs], takenOver: [...takenOver], groups: [...groups], activity };
-      void chrome.storage.session.set({ guard });
+      // Chrome stores one text faster than a tree, and it does so on the thread that every tab waits for.
+      const text = JSON.stringify(guard);
+      if (text !== this.#saved) void chrome.storage.session.set({ guard: text });
+      this.#saved = text;
     });
   }
 }

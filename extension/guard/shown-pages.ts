@@ -123,7 +123,8 @@ export class ShownPages {
     if (page.withImages && imagesClosedAt(rules.at, address.host))
       return this.#navigations.evict(tabId, page.url, IMAGES_CLOSED);
     if (retryInMs !== undefined) this.#later(tabId, page, retryInMs, () => this.#judge(tabId, page));
-    const changed = Boolean(rest) !== Boolean(page.rest);
+    if (!rest && !page.rest) return;
+    const changed = !rest || !page.rest;
     page.rest = rest;
     memory.save();
     if (changed) this.onChange.tell(tabId);
