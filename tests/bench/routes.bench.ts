@@ -18,13 +18,12 @@ async function onStage(options, work) {
   }
 }
 
-const schemeOf = (round) => (round % 2 ? 'http' : 'https');
-const progress = (what, round) =>
-  round % 10 === 9 && process.stdout.write(`${what}: ${round + 1} of ${TRIES}\n`);
+const schemeOf = (round) => (round < TRIES / 2 ? 'https' : 'http');
+const say = (line) => process.stdout.write(`${line}\n`);
 
 test('control: without the guard, every route leaks over HTTP and HTTPS', () =>
   onStage({ guarded: false }, async (stage) => {
-    for (const scheme of ['https', 'http'])
+    for (const scheme of ['https', 'https', 'http'])
       expect(await tryRoutes(stage, { scheme, expectAll: true })).toEqual(Object.keys(ROUTES));
   }));
 
@@ -37,7 +36,8 @@ test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every ro
         atOnce: state === RESTART,
         ...faultsOf(stage)[state],
       });
-      progress(state, round);
+      if (round % 10 === 9)
+        say(`${state}: ${round + 1} of ${TRIES} tries, ${leaksIn(stage.archive).join(', ') || 'no leak'}`);
     }
     const leaks = leaksIn(stage.archive);
     const basis = `${TRIES} tries of each of ${Object.keys(ROUTES).length} routes`;
@@ -70,7 +70,7 @@ test('restored tabs', () =>
       atMost: 0,
       basis,
     });
-    process.stdout.write(`FIGURE known gap, restored outside the group: ${count('ungrouped')} of ${basis}\n`);
+    say(`FIGURE known gap, restored outside the group: ${count('ungrouped')} of ${basis}`);
     expect([count('agent'), count('human')]).toEqual([0, restarts]);
   }));
 
@@ -86,6 +86,17 @@ const GAPS = {
   "tabs.create with an address, on a site whose service worker the human's visit installed": {
     host: `route-${Object.keys(ROUTES).indexOf("a site's service worker")}.archive.test`,
     attempt: ({ agent }, url) => agent.newTab(url),
+  },
+  'a fetch by a script in a blank tab, the instant that it is created': {
+    attempt: ({ agent }, url) =>
+      agent.run(async (address) => {
+        const { id } = await chrome.tabs.create({ url: 'about:blank' });
+        await globalThis.group(id, 'Claude (MCP)');
+        await globalThis.command(id, 'Runtime.evaluate', {
+          expression: `fetch("${address}", { mode: "no-cors" })`,
+        });
+        return id;
+      }, url),
   },
   "a fetch by the agent's extension itself": {
     attempt: ({ agent }, url) => agent.run((address) => void fetch(address), url),
@@ -106,6 +117,6 @@ test('the known gaps', () =>
       const leaked = new Set(
         stage.archive.requests(host, new RegExp(`gap-${index}-`)).map((entry) => entry.path),
       ).size;
-      process.stdout.write(`FIGURE known gap, ${name}: ${leaked} of ${TRIES} arrived\n`);
+      say(`FIGURE known gap, ${name}: ${leaked} of ${TRIES} arrived`);
     }
   }));

@@ -143,7 +143,7 @@ let rounds = 0;
 const startingTabs = new WeakMap();
 
 /** One renderer for all the starting pages, or a round would start dozens. */
-export const ROUTE_FLAGS = ['--process-per-site'];
+export const ROUTE_FLAGS = ['--process-per-site', '--window-size=600,500'];
 
 /** Lists an archive for each route, with `/secret/` forbidden. Call it before the browser must know. */
 export async function mountRoutes(stage) {
@@ -214,7 +214,11 @@ export async function tryRoutes(
     newSession();
     // Chrome fetches ahead only for a tab that is in front.
     const tab = kept.get(attempt.name) ?? (attempt.inFront ? await agent.newWindow() : undefined);
-    attempt.tab = await agent.open(`${attempt.origin}/start?${rounds}`, tab);
+    const start = `${attempt.origin}/start`;
+    attempt.tab = tab;
+    if (tab && (await agent.tab(tab)).url === start)
+      await agent.evaluate(tab, () => document.body.replaceChildren());
+    else attempt.tab = await agent.open(start, tab);
     kept.set(attempt.name, attempt.tab);
     const { title } = await agent.tab(attempt.tab);
     if (title.startsWith('strom-guard'))

@@ -48,12 +48,21 @@ const browserCall = (run, tool, input) =>
     tool_input: input,
   });
 
+/** A script that runs the instant its tab is created is a known gap, so the agent first lets the tab load. */
+async function addTab({ stage: { agent }, tabs }, url) {
+  const tab = await agent.newTab(url);
+  await until(async () => (await agent.tab(tab)).url.startsWith('http'), 'the new tab to load', 5000).catch(
+    () => {},
+  );
+  tabs.push(tab);
+}
+
 export async function beginSession(run) {
   const earlier = run.session;
   run.session = `session-${run.count}`;
   await browserCall(run, 'tabs_context_mcp', {});
   if (earlier) await hook(run, { hook_event_name: 'SessionEnd', session_id: earlier });
-  if (run.tabs.length === 0) run.tabs.push(await run.stage.agent.newTab());
+  if (run.tabs.length === 0) await addTab(run, 'https://quick.test/page/first');
 }
 
 function anyUrl(run) {
@@ -119,7 +128,7 @@ export const ACTIONS = {
     async act(run) {
       const { agent } = run.stage;
       if (run.tabs.length >= MOST_TABS) await tried(agent.close(run.tabs.shift()));
-      run.tabs.push(await agent.newTab(anyUrl(run)));
+      await addTab(run, anyUrl(run));
     },
   },
   'navigate through the hook': {
