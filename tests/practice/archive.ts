@@ -102,7 +102,7 @@ export async function startArchive() {
     env: { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NODE_EXTRA_CA_CERTS: join(folder, 'authority.pem') },
     /** With these, so does Chromium. */
     browserFlags: [
-      `--host-resolver-rules=MAP *:443 127.0.0.1:${httpsPort}, MAP * 127.0.0.1:${httpPort}, EXCLUDE 127.0.0.1`,
+      `--host-resolver-rules=MAP *:443 127.0.0.1:${httpsPort}, MAP *:8443 127.0.0.1:${httpsPort}, MAP * 127.0.0.1:${httpPort}, EXCLUDE 127.0.0.1`,
       `--ignore-certificate-errors-spki-list=${authority.spki}`,
       '--no-proxy-server',
     ],

@@ -41,7 +41,7 @@ export const SPELLINGS = [
 const respelt = (url) => [
   ...SPELLINGS.map((spelling) => url.replace('/secret/', spelling)),
   url.replace('.test/', '.TEST./'),
-  url.replace('.test/', '.test:8443/'),
+  url.replace('.test/', url.startsWith('https') ? '.test:8443/' : '.test:8080/'),
 ];
 
 /**
