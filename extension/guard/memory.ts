@@ -30,6 +30,8 @@ export interface AgentTab {
   mainFrame?: string;
   page?: Page;
   next?: Page | undefined;
+  /** The page that was next before that. It may still commit, if it had its answer. */
+  overtaken?: Page | undefined;
   /** The page request that is on its way, and its slot. */
   flight?: { id: string | undefined; url: string; slot: number | undefined } | undefined;
   sentries: Sentry[];

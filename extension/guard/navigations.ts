@@ -6,7 +6,7 @@ import type { Failure } from '../../protocol/errors.ts';
 import type { Passage } from '../../protocol/guard.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
-import type { AgentTab } from './memory.ts';
+import type { AgentTab, Page } from './memory.ts';
 import type { PausedRequest } from './paused-request.ts';
 import type { Turns } from './turns.ts';
 import type { Watch } from './watch.ts';
@@ -66,7 +66,7 @@ export class Navigations {
   }
 
   async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
-    const { rules, memory } = this.#core;
+    const { rules } = this.#core;
     const { tabId, url, event } = paused;
     const held = rules.atGate(url);
     if (held) return (await this.#watch.confirm(tabId)) ? paused.redirect(held.url) : paused.goOn();
@@ -86,15 +86,13 @@ export class Navigations {
     if (passage.kind === 'refuse') return this.#refuse(paused, tab, passage.failure);
     if (passage.kind === 'hold') {
       const { waitMs, reason, advice } = passage;
-      tab.next = { url, notice: { code: 'pace', message: reason, hint: advice }, holdMs: waitMs };
-      memory.save();
+      this.#expect(tab, { url, notice: { code: 'pace', message: reason, hint: advice }, holdMs: waitMs });
       return paused.show(503, { title: 'Waiting for its turn', reason, advice, url, code: 'pace' });
     }
 
     const host = parseAddress(url)?.host;
-    tab.next = { url, withImages: !imagesClosedAt(rules.at, host) };
+    this.#expect(tab, { url, withImages: !imagesClosedAt(rules.at, host) });
     this.#flights.set(tabId, tab);
-    memory.save();
     await paused.goOn(rules.judges(host)).catch(() => this.#landed(tab));
   }
 
@@ -156,10 +154,15 @@ export class Navigations {
     });
   }
 
+  #expect(tab: AgentTab, page: Page): void {
+    tab.overtaken = tab.next;
+    tab.next = page;
+    this.#core.memory.save();
+  }
+
   #refuse(paused: PausedRequest, tab: AgentTab, failure: Failure): Promise<void> {
     const { url } = paused;
-    tab.next = { url, notice: failure };
-    this.#core.memory.save();
+    this.#expect(tab, { url, notice: failure });
     return paused.show(403, {
       title: 'Not opened',
       reason: failure.message,

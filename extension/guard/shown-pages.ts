@@ -46,9 +46,10 @@ export class ShownPages {
         const tab = core.memory.tabs.get(tabId);
         if (!tab || sessionId || frame.parentId) return;
         const url = frame.unreachableUrl ?? frame.url;
-        const judged =
-          type !== 'BackForwardCacheRestore' && tab.next && isSame(tab.next.url, url) ? tab.next : undefined;
-        if (judged) tab.next = undefined;
+        const expected = type === 'BackForwardCacheRestore' ? [] : [tab.next, tab.overtaken];
+        const judged = expected.find((page) => page && isSame(page.url, url));
+        if (judged === tab.next) tab.next = undefined;
+        tab.overtaken = undefined;
         const page = Object.assign(judged ?? { url, withImages: true }, {
           unreachable: frame.unreachableUrl !== undefined,
         });

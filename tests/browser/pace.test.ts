@@ -77,6 +77,24 @@ describe('with the guard', () => {
     expect(site.requests()).toHaveLength(1);
   });
 
+  test('a page that is opened right after refusals is not taken away for one of them', async () => {
+    const site = await stage.site();
+    const tab = await stage.agent.open(site.url('/first'));
+    const urls = [
+      ...Array.from({ length: 30 }, (_, index) => site.url(`/secret/${index}`)),
+      site.url('/last'),
+    ];
+    await stage.agent.run(
+      async (id, all) => {
+        for (const url of all) await globalThis.command(id, 'Page.navigate', { url });
+      },
+      tab,
+      urls,
+    );
+    expect((await stage.agent.settled(tab)).url).toBe(site.url('/last'));
+    expect(site.refusals()).toHaveLength(30);
+  });
+
   test('a redirect within the site is one open', async () => {
     const site = await stage.site({ pace: { seconds: 25 } });
     site.route(/^\/permalink/, (_, response) => response.writeHead(302, { location: '/book' }).end());
