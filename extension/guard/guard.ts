@@ -5,7 +5,7 @@ import type { HostLink } from '../host-link.ts';
 import { Listeners } from '../listeners.ts';
 import { Answers } from './answers.ts';
 import { Core } from './core.ts';
-import type { Debugging } from './debugging.ts';
+import type { Debugging, Target } from './debugging.ts';
 import { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
 import { guardHandlers } from './handlers.ts';
@@ -20,6 +20,7 @@ import type { PausedEvent } from './paused-request.ts';
 import { Sentries } from './sentries.ts';
 import { ShownPages } from './shown-pages.ts';
 import { Turns } from './turns.ts';
+import { leaveWarningPage } from './warning-page.ts';
 import { Watch } from './watch.ts';
 
 const TAKEN_OVER: Failure = {
@@ -47,18 +48,24 @@ export function startGuard(
   const shown = new ShownPages(core, watch, navigations);
   const sentries = new Sentries(core);
 
+  async function pass(target: Target, paused: PausedRequest): Promise<void> {
+    const { frameId, resourceType } = paused.event;
+    const tab = memory.tabs.get(target.tabId);
+    if (!tab) return paused.goOn();
+    const inMainFrame = !target.sessionId && (tab.mainFrame ?? frameId) === frameId;
+    const judge = inMainFrame && resourceType === 'Document' ? navigations : pageRequests;
+    if (judge === navigations && memory.activity.ended) owners.sign();
+    await (paused.isAnswered ? judge.answered(paused, tab) : judge.asked(paused, tab)).catch(() =>
+      paused.block(),
+    );
+  }
+
   debugging.on(
     'Fetch.requestPaused',
     core.listener(async (target, event: PausedEvent) => {
       const paused = new PausedRequest(debugging, target, event);
-      const tab = memory.tabs.get(target.tabId);
-      if (!tab) return paused.goOn();
-      const inMainFrame = !target.sessionId && (tab.mainFrame ?? event.frameId) === event.frameId;
-      const judge = inMainFrame && event.resourceType === 'Document' ? navigations : pageRequests;
-      if (judge === navigations && memory.activity.ended) owners.sign();
-      await (paused.isAnswered ? judge.answered(paused, tab) : judge.asked(paused, tab)).catch(() =>
-        paused.block(),
-      );
+      await pass(target, paused).catch(console.debug);
+      if (paused.lockedOut && event.resourceType === 'Document') await leaveWarningPage(core, paused);
     }),
   );
 

@@ -1,5 +1,6 @@
 import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
+import { messageOf } from '../../protocol/errors.ts';
 import type { Debugging, Target } from './debugging.ts';
 
 /** The parameters of `Fetch.requestPaused`. */
@@ -31,13 +32,20 @@ function base64(text: string): string {
 export class PausedRequest {
   readonly tabId: number;
   readonly event: PausedEvent;
+  /** Chrome has refused our word, because of what the tab shows. */
+  lockedOut = false;
   readonly #send: <Result>(method: string, params?: Record<string, unknown>) => Promise<Result>;
 
   constructor(debugging: Debugging, target: Target, event: PausedEvent) {
     this.tabId = target.tabId;
     this.event = event;
     this.#send = (method, params) =>
-      debugging.send(target, method, { requestId: event.requestId, ...params });
+      debugging
+        .send<never>(target, method, { requestId: event.requestId, ...params })
+        .catch((error: unknown) => {
+          this.lockedOut ||= messageOf(error).includes('Cannot attach');
+          throw error;
+        });
   }
 
   get url(): string {

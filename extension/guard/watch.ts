@@ -115,12 +115,15 @@ export class Watch {
     const { memory, debugging } = this.#core;
     const silent = new Set([...memory.tabs].flatMap(([tabId, tab]) => (tab.attached ? tabId : [])));
     const stop = debugging.on('Fetch.requestPaused', ({ tabId }) => silent.delete(tabId));
+    const loading = async (): Promise<number[]> =>
+      (await chrome.tabs.query({ status: 'loading' })).flatMap(({ id }) => id ?? []);
+    const before = await loading();
     await sleep(STUCK_MS);
+    const stuck = (await loading()).filter(
+      (id) => before.includes(id) && silent.has(id) && memory.tabs.has(id),
+    );
     stop();
-    for (const tabId of silent) {
-      if (!memory.tabs.has(tabId) || (await chrome.tabs.get(tabId)).status !== 'loading') continue;
-      await debugging.send({ tabId }, 'Page.stopLoading');
-    }
+    await Promise.all(stuck.map((tabId) => debugging.send({ tabId }, 'Page.stopLoading')));
   }
 
   async #lost(tabId: number): Promise<void> {

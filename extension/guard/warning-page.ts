@@ -1,0 +1,22 @@
+import { sleep } from '../sleep.ts';
+import type { Core } from './core.ts';
+import type { PausedRequest } from './paused-request.ts';
+
+const BLANK = 'about:blank';
+const BLANK_TRIES = 100;
+
+/**
+ * While a tab shows a warning of Chrome's own, such as that of a bad certificate, Chrome takes no
+ * command for it, not even to detach. Its next page would stay paused for good, so that page is
+ * asked for again from a blank one.
+ */
+export async function leaveWarningPage(core: Core, { tabId, event }: PausedRequest): Promise<void> {
+  const { url, urlFragment = '', method } = event.request;
+  await chrome.tabs.update(tabId, { url: BLANK });
+  for (let tries = 0; (await chrome.tabs.get(tabId)).url !== BLANK; tries++) {
+    if (tries === BLANK_TRIES) return;
+    await sleep(50);
+  }
+  if (!core.memory.tabs.has(tabId)) await core.debugging.detach(tabId);
+  if (method === 'GET') await chrome.tabs.update(tabId, { url: url + urlFragment });
+}
