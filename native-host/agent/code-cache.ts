@@ -22,8 +22,16 @@ function store(path: string, code: Buffer): void {
   if (!existsSync(folder)) mkdirSync(folder);
   for (const name of readdirSync(folder))
     if (name.replace(FROM_THE_HASH_ON, '') === stem) rmSync(join(folder, name), { force: true });
-  writeFileSync(draft, code, { flush: true });
+  writeFileSync(draft, Buffer.concat([code, code]), { flush: true });
   renameSync(draft, path);
+}
+
+/** V8 runs damaged code unchecked. Comparing two copies is quicker than loading a module that hashes. */
+function stored(path: string): Buffer {
+  const both = readFileSync(path);
+  const code = both.subarray(0, both.length / 2);
+  if (!code.equals(both.subarray(code.length))) throw new Error(`${path} is damaged.`);
+  return code;
 }
 
 /** V8 compiles a function when it first runs, which would fit the cache to one kind of event. */
@@ -38,10 +46,10 @@ function compileWhole(source: string, filename: string): Script {
 function compile(filename: string, path: string): Script {
   const source = `(function (exports, require, module, __filename, __dirname) { 'use strict'; ${readFileSync(filename, 'utf8')}\n})`;
   try {
-    const script = new Script(source, { filename, cachedData: readFileSync(path) });
+    const script = new Script(source, { filename, cachedData: stored(path) });
     if (!script.cachedDataRejected) return script;
   } catch {
-    // Nothing is stored yet.
+    // Nothing sound is stored yet.
   }
   const script = compileWhole(source, filename);
   try {

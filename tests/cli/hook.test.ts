@@ -106,6 +106,10 @@ it('compiled code that is cut, garbled or of another build changes no verdict, a
   const replaced = stored();
   expect([statSync(guard).size, statSync(hook).size].every((size) => size > 5000)).toBe(true);
   expect([await refusal(), stored()]).toEqual([first, replaced]);
+
+  // As a disk may leave it after a power cut.
+  writeFileSync(guard, readFileSync(guard).fill(0, 20_000, 24_096));
+  expect(await refusal()).toEqual(first);
 });
 
 it("reads a new site's robots.txt, from fresh code and from the cache", async ({ computer, expect }) => {
