@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ['tests/bench/*.bench.ts'],
     fileParallelism: false,
-    testTimeout: 30 * 60_000,
+    testTimeout: 60 * 60_000,
     hookTimeout: 10 * 60_000,
   },
 });
