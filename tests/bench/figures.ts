@@ -2,6 +2,14 @@ export function median(values) {
   return [...values].sort((one, other) => one - other)[Math.floor(values.length / 2)];
 }
 
+/** The median of the differences between two series, round by round, with its 95 % interval. */
+export function differenceOf(series, baseline) {
+  const sorted = series.map((value, round) => value - baseline[round]).sort((one, other) => one - other);
+  const reach = Math.ceil(0.98 * Math.sqrt(sorted.length));
+  const [low, value, high] = [-reach, 0, reach].map((step) => sorted[Math.floor(sorted.length / 2) + step]);
+  return { low, value, high };
+}
+
 export async function timeOf(work) {
   const start = performance.now();
   await work();

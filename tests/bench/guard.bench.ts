@@ -1,11 +1,40 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { startStage } from '../rig/stage.ts';
 import { sleep, until } from '../rig/until.ts';
-import { median, report } from './figures.ts';
+import { differenceOf, median, report } from './figures.ts';
 
-const ROUNDS = 60;
 const HOST = 'allowed.test';
+const ms = (value) => `${value.toFixed(1)} ms`;
+
+/** A browser in which an agent has an archive's page open. */
+async function atWork(options) {
+  const stage = await startStage(options);
+  onTestFinished(stage.close);
+  const entry = { host: HOST, name: HOST, archive: 'bench', tier: 'allowed', forbiddenPaths: ['/secret/'] };
+  storeOwnArchive(stage.machine, entry);
+  if (stage.hostPid()) await stage.call('refresh');
+  const tab = await stage.agent.open(`https://${HOST}/first`);
+  await stage.agent.text(tab);
+  return { stage, tab };
+}
+
+/** The times of each side. They take turns in a changing order, with a pause for each to come to rest. */
+async function inTurns(sides, rounds, time) {
+  const times = sides.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const place of sides.keys()) {
+      const index = (round % 2 ? place + (round >> 1) : sides.length - place + (round >> 1)) % sides.length;
+      times[index].push(await time(sides[index], round));
+      await sleep(200);
+    }
+  }
+  return times;
+}
 
 /** From the agent's order to the page's load, timed inside the browser. */
 const timeOpen = (tabId, url) =>
@@ -19,77 +48,86 @@ const timeOpen = (tabId, url) =>
     chrome.tabs.update(tabId, { url });
   });
 
-async function prepared(guarded) {
-  const stage = await startStage({ guarded });
-  storeOwnArchive(stage.machine, {
-    host: HOST,
-    name: HOST,
-    archive: 'bench',
-    tier: 'allowed',
-    forbiddenPaths: ['/secret/'],
+test("an allowed page of the agent's", async () => {
+  const sides = [await atWork({ guarded: false }), await atWork()];
+  const [bare, guarded] = await inTurns(sides, 60, ({ stage, tab }, round) => {
+    stage.machine.db.run('DELETE FROM session_sites');
+    return stage.agent.run(timeOpen, tab, `https://${HOST}/page-${round}`);
   });
-  if (guarded) await stage.call('refresh');
-  const tab = await stage.agent.open(`https://${HOST}/first`);
-  await stage.agent.text(tab);
-  return { stage, tab, human: await stage.humanTab('https://news.example/'), agent: [], humans: [] };
+  expect(sides[1].stage.archive.requests(HOST, /page/)).toHaveLength(60);
+  report({
+    what: "an allowed page open of the agent's, added",
+    value: differenceOf(guarded, bare).value,
+    unit: 'ms',
+    atMost: 60,
+    basis: `${ms(median(guarded))} against ${ms(median(bare))}`,
+  });
+});
+
+/** The least that can block a request: one rule, for another site, and no listener. */
+function leastBlocker() {
+  const dir = mkdtempSync(join(tmpdir(), 'strom-blocker-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const rules = [{ id: 1, action: { type: 'block' }, condition: { requestDomains: ['blocked.example'] } }];
+  const manifest = {
+    manifest_version: 3,
+    name: 'One rule',
+    version: '1',
+    permissions: ['declarativeNetRequest'],
+    declarative_net_request: { rule_resources: [{ id: 'one', enabled: true, path: 'rules.json' }] },
+  };
+  for (const [name, value] of Object.entries({ rules, manifest }))
+    writeFileSync(join(dir, `${name}.json`), JSON.stringify(value));
+  return dir;
 }
 
-test('what the guard costs', async () => {
-  const sides = [await prepared(false), await prepared(true), await prepared(false)];
-  try {
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const { stage, tab, human, agent, humans } of sides) {
-        stage.machine.db.run('DELETE FROM session_sites');
-        agent.push(await stage.agent.run(timeOpen, tab, `https://${HOST}/page-${round}`));
-        await sleep(200);
-        await human.send('Page.navigate', { url: `https://news.example/${round}` });
-        humans.push(
-          await until(() => human.evaluate('performance.getEntriesByType("navigation")[0].loadEventEnd')),
-        );
-        await sleep(100);
-      }
-    }
-    const [bare, guarded, bareAgain] = sides.map((side) => ({
-      agent: median(side.agent),
-      human: median(side.humans),
-    }));
-    const ms = (value) => `${value.toFixed(1)} ms`;
-    expect(sides[1].stage.archive.requests(HOST, /page/)).toHaveLength(ROUNDS);
-    report({
-      what: "an allowed page open of the agent's, added",
-      value: guarded.agent - bare.agent,
-      unit: 'ms',
-      atMost: 60,
-      basis: `${ms(guarded.agent)} against ${ms(bare.agent)}`,
-    });
-    report({
-      what: "a human's page on another site",
-      value: guarded.human / bare.human,
-      atMost: 1.1,
-      basis: `${ms(guarded.human)} against ${ms(bare.human)}; a second unguarded browser took ${ms(bareAgain.human)}`,
-    });
-
-    const delays = [[], []];
-    for (let round = 0; round < 10; round++) {
-      for (const [index, { stage }] of sides.slice(0, 2).entries()) {
-        const began = performance.now();
-        const { targetId } = await stage.browser.send('Target.createTarget', {
-          url: `https://${HOST}/human-${round}`,
-        });
-        delays[index].push(
-          (await until(() => stage.archive.requests(HOST, new RegExp(`human-${round}`))[0])).time - began,
-        );
-        await stage.browser.send('Target.closeTarget', { targetId });
-        await sleep(300);
-      }
-    }
-    report({
-      what: "longest delay of a human's new tab on a listed archive",
-      value: Math.max(...delays[1]) - median(delays[0]),
-      unit: 'ms',
-      atMost: 1000,
-    });
-  } finally {
-    for (const { stage } of sides) await stage.close();
+test("a human's page on another site", async () => {
+  const sides = [];
+  for (const options of [
+    { guarded: false },
+    { guarded: false },
+    { extensionDir: leastBlocker(), setup: false },
+    {},
+  ]) {
+    const { stage } = await atWork(options);
+    const page = await stage.humanTab('https://news.example/');
+    await page.send('Page.enable');
+    sides.push({ stage, page });
   }
+  await sleep(5000);
+  const [bare, ...others] = await inTurns(sides, 160, async ({ stage, page }, round) => {
+    const loaded = once(stage.browser.events, 'Page.loadEventFired');
+    await page.send('Page.navigate', { url: `https://news.example/${round}` });
+    await loaded;
+    return until(() => page.evaluate('performance.getEntriesByType("navigation")[0].loadEventEnd'));
+  });
+  const [noise, blocker, guard] = others.map((times) => differenceOf(times, bare));
+  const told = ({ low, value, high }) => `${ms(value)} (${low.toFixed(1)} to ${high.toFixed(1)})`;
+  report({
+    what: "a human's page on another site, added",
+    value: guard.value,
+    unit: 'ms',
+    // What cannot be told from the difference between two unguarded browsers is not measurable.
+    atMost: Number(Math.max(-noise.low, noise.high).toFixed(1)),
+    basis: `${told(guard)} on ${ms(median(bare))}; one rule alone adds ${told(blocker)}; a second unguarded browser ${told(noise)}`,
+  });
+});
+
+test("a human's new tab on a listed archive", async () => {
+  const sides = [await atWork({ guarded: false }), await atWork()];
+  const [bare, guarded] = await inTurns(sides, 10, async ({ stage }, round) => {
+    const began = performance.now();
+    const { targetId } = await stage.browser.send('Target.createTarget', {
+      url: `https://${HOST}/human-${round}`,
+    });
+    const { time } = await until(() => stage.archive.requests(HOST, new RegExp(`human-${round}`))[0]);
+    await stage.browser.send('Target.closeTarget', { targetId });
+    return time - began;
+  });
+  report({
+    what: "longest delay of a human's new tab on a listed archive",
+    value: Math.max(...guarded) - median(bare),
+    unit: 'ms',
+    atMost: 1000,
+  });
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sendPage } from '../practice/archive.ts';
 import { scan } from '../practice/scans.ts';
-import { breakHost, browseTo, closePage, findPage, openPage, openPopup } from './pages.ts';
+import { breakHost, browseTo, closePage, findPage, openPage, openPopup, readable } from './pages.ts';
 import { logRefusal, logRequest } from './past-activity.ts';
 import { until } from './until.ts';
 
@@ -60,6 +60,19 @@ async function popups(stage, show) {
   await show('popup-resting', await openPopup(stage, await agent.open('https://polona.pl/')), '.notice');
   archive.route('ndk.cz', /^\/$/, (_, response) => sendPage(response, '<altcha-widget>?</altcha-widget>'));
   await show('popup-check', await openPopup(stage, await agent.open('https://ndk.cz/')), '[data-tier]');
+}
+
+/** What the agent's tab shows in place of a page that is refused or held. */
+async function notices(stage, show, dress) {
+  const { agent } = stage;
+  const titled = (title) => stage.page((target) => target.title === `strom-guard: ${title}`).then(readable);
+  const tab = await agent.open(dress('https://www.mza.cz/scitacioperaty/digisada/search'));
+  await show('refusal', await titled('Not opened'), '#advice');
+  await stage.computer.ok('archives', 'add', 'slow.example', '--pace', '28');
+  await agent.open('https://slow.example/first', tab);
+  await agent.navigate(tab, 'https://slow.example/second');
+  await show('holding', await titled('Waiting for its turn'), '#advice');
+  await agent.close(tab);
 }
 
 function resize(page, width, height) {
@@ -120,6 +133,7 @@ export async function tourPages(stage, visit, { dress = (text) => text, links = 
   await showTab('activity', 'activity', '.timeline');
   await questions(stage, show);
   await popups(stage, show);
+  await notices(stage, show, dress);
   await showTab('options', 'options', '[data-tier]');
   await brokenLinks(stage, show, links);
 }

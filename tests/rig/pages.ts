@@ -9,7 +9,7 @@ import { until } from './until.ts';
 const pageAddress = (name) => `${EXTENSION_ORIGIN}/extension/ui/${name}.html`;
 
 /** Lets a test read and work a page of the extension by its words, as a human does. */
-function readable(page) {
+export function readable(page) {
   const text = () => page.evaluate('document.body.innerText');
   return Object.assign(page, {
     text,

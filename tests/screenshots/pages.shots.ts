@@ -10,7 +10,7 @@ import { startStage } from '../rig/stage.ts';
 
 const FOLDER = process.env.SCREENSHOTS ?? join(tmpdir(), 'strom-guard-screenshots');
 const MANUAL = join(ROOT, 'docs/images');
-const IN_THE_MANUAL = ['popup', 'consent', 'waiting', 'activity', 'link-missing'];
+const IN_THE_MANUAL = ['popup', 'consent', 'waiting', 'activity', 'link-missing', 'refusal'];
 
 async function photograph(page) {
   const { width, height } = (await page.send('Page.getLayoutMetrics')).cssContentSize;
