@@ -52,6 +52,8 @@ it.each([
 ])('takes %s for a no', async (_, decline) => {
   const { outcome, window } = await ask('archive', 'portafontium.eu', '--way', 'browser');
   await decline(window);
+  // A question that nobody answers is a no too, but only after minutes.
+  await until(async () => !(await isOpen(stage, 'consent')), 'the window to close');
   expect((await outcome).json.code).toBe('declined');
   expect(permissionOf(stage.machine, 'portafontium.eu')).toBeUndefined();
 });

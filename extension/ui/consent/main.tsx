@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import consentCatalogue from '../../../assets/locales/consent.json';
 import catalogue from '../../../assets/locales/site.json';
 import { describeChange } from '../../../protocol/consent-words.ts';
@@ -38,7 +38,8 @@ function Frame({ title, yes, reply, children }: FrameProps): VNode {
     const timer = setTimeout(() => setSettled(true), SETTLE_MS);
     return () => clearTimeout(timer);
   }, []);
-  useEffect(() => {
+  // A plain effect runs a frame after the buttons have come alive, and would miss a key in between.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (settled && event.key === 'Escape' && !event.repeat) answer({ agreed: false });
     };
