@@ -9,7 +9,10 @@ test('a short soak, with every fault at least once, breaks no promise', async ()
 }, 240_000);
 
 test("the checker fails when the guard is not told the archives' terms", async () => {
-  const { faults } = await soak({ seed: 1, actions: 25, weakened: true, first: Array(25).fill('navigate') });
+  const first = Array(3)
+    .fill(['new tab', 'all tabs go to one archive', 'navigate', 'navigate', 'fetch'])
+    .flat();
+  const { faults } = await soak({ seed: 1, actions: first.length, weakened: true, first });
   expect(faults.map((fault) => fault.split(':')[0])).toEqual(
     expect.arrayContaining(['forbidden request', 'gap under the pace']),
   );

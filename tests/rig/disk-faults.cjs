@@ -7,24 +7,22 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- `--require` loads only CommonJS */
 const fs = require('node:fs');
 
-require('libsql');
-const sqlite = Object.values(require.cache).find(({ exports }) => exports?.databaseExecSync).exports;
-
 const { FAULT, FAULT_AT } = process.env;
 const { writeFileSync, writeSync } = fs;
 const steps = [];
 
 function counted(owner, name, takesRoom = false) {
   const real = owner[name];
+  const isSql = name === 'databaseExecSync';
   owner[name] = function (...args) {
-    const counts = (owner !== sqlite || args[0] === 'COMMIT') && (takesRoom || FAULT !== 'full');
+    const counts = (!isSql || args[0] === 'COMMIT') && (takesRoom || FAULT !== 'full');
     const step = counts ? steps.push({ name, takesRoom }) : 0;
     if (step === Number(FAULT_AT) && FAULT === 'kill') process.kill(process.pid, 'SIGKILL');
     if (step === Number(FAULT_AT) && FAULT === 'tell') writeSync(2, 'now');
     if (FAULT !== 'full' || step < Number(FAULT_AT)) return real.apply(this, args);
 
-    if (owner !== sqlite) writeFileSync(args[0], args[1].slice(0, args[1].length / 2));
-    const error = Object.assign(new Error('no room'), { code: owner === sqlite ? 'SQLITE_FULL' : 'ENOSPC' });
+    if (!isSql) writeFileSync(args[0], args[1].slice(0, args[1].length / 2));
+    const error = Object.assign(new Error('no room'), { code: isSql ? 'SQLITE_FULL' : 'ENOSPC' });
     if (owner === fs.promises) return Promise.reject(error);
     throw error;
   };
@@ -32,6 +30,10 @@ function counted(owner, name, takesRoom = false) {
 
 counted(fs.promises, 'writeFile', true);
 counted(fs, 'writeFileSync', true);
-counted(sqlite, 'databaseExecSync', true);
+const { dlopen } = process;
+process.dlopen = (module, ...args) => {
+  dlopen(module, ...args);
+  if (module.exports.databaseExecSync) counted(module.exports, 'databaseExecSync', true);
+};
 for (const name of ['renameSync', 'unlinkSync', 'rmSync', 'fsyncSync']) counted(fs, name);
 if (FAULT === 'count') process.on('exit', () => writeSync(2, JSON.stringify(steps)));

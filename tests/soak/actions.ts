@@ -123,6 +123,15 @@ export const ACTIONS = {
       secretUrl(run),
     ),
   ),
+  'all tabs go to one archive': {
+    weight: 10,
+    act: ({ stage, tabs, count }) =>
+      tried(
+        Promise.all(
+          tabs.map((tab, index) => stage.agent.open(`https://slow.test/page/${count}-${index}`, tab)),
+        ),
+      ),
+  },
   'new tab': {
     weight: 20,
     async act(run) {
