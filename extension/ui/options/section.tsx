@@ -1,6 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 
-export function Section(props: { id: string; title: string; lead: string; children: ComponentChildren }): VNode {
+export function Section(props: {
+  id: string;
+  title: string;
+  lead: string;
+  children: ComponentChildren;
+}): VNode {
   return (
     <section id={props.id} class="card stack" aria-labelledby={`${props.id}-title`}>
       <div class="stack tight">

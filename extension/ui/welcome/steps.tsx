@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/welcome.json';
-import { CLAUDE_IN_CHROME_ID, CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { useLink } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
