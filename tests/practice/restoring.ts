@@ -1,5 +1,5 @@
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
-import { until } from '../rig/until.ts';
+import { sleep, until } from '../rig/until.ts';
 
 export const RESTORE_FLAGS = ['--restore-last-session'];
 const HOST = 'restored.archive.test';
@@ -46,6 +46,8 @@ export async function tryRestoring(stage, kinds) {
     old.map(({ id }) => id),
   );
 
+  // Chrome writes its session every 2.5 s.
+  await sleep(3000);
   const since = stage.archive.log.length;
   await stage.restart();
   for (const url of urls) {
