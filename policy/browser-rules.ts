@@ -3,10 +3,8 @@ import type { SiteRule } from './page-request.ts';
 /** A rule for Chrome's declarativeNetRequest. These hold while the extension's worker sleeps. */
 export interface BrowserRule {
   priority: number;
-  action:
-    | { type: 'block' | 'allow' }
-    | { type: 'redirect'; redirect: { regexSubstitution: string } }
-    | { type: 'modifyHeaders'; responseHeaders: { header: string; operation: 'remove' }[] };
+  /** One rule that changed a header would slow every request of every tab. */
+  action: { type: 'block' | 'allow' } | { type: 'redirect'; redirect: { regexSubstitution: string } };
   condition: Record<string, string | string[] | number[]>;
 }
 
@@ -44,10 +42,6 @@ const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
 /** The debugger does not see these, so it cannot judge their paths. */
 const UNSEEN = { resourceTypes: ['websocket', 'webtransport', 'ping', 'csp_report', 'other'] };
 const BLOCK = { type: 'block' } as const;
-const NO_FETCHING_AHEAD: BrowserRule['action'] = {
-  type: 'modifyHeaders',
-  responseHeaders: [{ header: 'speculation-rules', operation: 'remove' }],
-};
 const ALLOW = { type: 'allow' } as const;
 
 /** Chrome's domains take in all subdomains, so this is a little wider than the scopes. */
@@ -107,6 +101,11 @@ export function lastingRules({ gate, agentIds, sites }: Guarded, agentHadTabs: b
   ];
 }
 
+/** Whether these lasting rules were made while the agent had tabs. */
+export function holdsRestoredTabs(lasting: readonly { priority?: number | undefined }[]): boolean {
+  return lasting.some(({ priority }) => priority === PRIORITY.restored);
+}
+
 export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs: Tabs): BrowserRule[] {
   const judged: BrowserRule['condition'] = everySite ? {} : { requestDomains: domainsOf(sites) };
   const fenced = domainsOf(sites.filter((site) => site.closed || site.forbiddenPaths.length > 0));
@@ -130,11 +129,6 @@ export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs
       priority: PRIORITY.closed,
       action: BLOCK,
       condition: { tabIds: tabs.watched, requestDomains: fenced, ...UNSEEN },
-    },
-    {
-      priority: PRIORITY.gate,
-      action: NO_FETCHING_AHEAD,
-      condition: { tabIds: [...tabs.watched, ...tabs.unwatched], ...PAGE },
     },
     { priority: PRIORITY.gate, action: ALLOW, condition: { urlFilter: `|${gate}`, ...PAGE } },
   ];

@@ -14,6 +14,7 @@ type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 /** The gate's question and Chrome's word of the same request may come in either order. */
 const MATCH_PATIENCE_MS = 1000;
 const ANSWER_LIFE_MS = 10_000;
+const LOADING_POLL_MS = 20;
 
 /**
  * Sends on the tabs that Chrome's rules turned to the gate. The human's go straight on. The agent's
@@ -25,6 +26,7 @@ export class GateArrivals {
   readonly #netRules: NetRules;
   readonly #watch: Watch;
   readonly #unasked: { url: string; answer: Promise<Answer>; at: number }[] = [];
+  readonly #sending = new Set<number>();
 
   constructor(core: Core, owners: Owners, netRules: NetRules, watch: Watch) {
     this.#core = core;
@@ -45,22 +47,15 @@ export class GateArrivals {
       }),
       gates,
     );
-    const stopped = core.listener(
-      (details: { tabId: number; frameId: number; url: string; error?: string }) => {
-        return (
-          details.frameId === 0 &&
-          details.error !== 'net::ERR_ABORTED' &&
-          this.#sendOn(details.tabId, details.url)
-        );
-      },
-    );
-    const atLoopback = { url: [{ hostEquals: '127.0.0.1' }] };
-    chrome.webNavigation.onCommitted.addListener(stopped, atLoopback);
-    chrome.webNavigation.onErrorOccurred.addListener(stopped, atLoopback);
+    const seen = core.listener(({ id, url = '' }: chrome.tabs.Tab) => {
+      if (id === undefined || !core.rules.atGate(url) || this.#sending.has(id)) return;
+      this.#sending.add(id);
+      return this.#sendOn(id).finally(() => this.#sending.delete(id));
+    });
+    chrome.tabs.onUpdated.addListener((_, { status }, tab) => status && seen(tab));
     // A restored tab may have come to the gate before the worker listened.
     core.listener(async () => {
-      for (const { id, url = '', pendingUrl } of await chrome.tabs.query({ url: gates.urls }))
-        if (id !== undefined && pendingUrl === undefined) stopped({ tabId: id, frameId: 0, url });
+      for (const tab of await chrome.tabs.query({ url: gates.urls })) seen(tab);
     })();
   }
 
@@ -99,17 +94,25 @@ export class GateArrivals {
   }
 
   /** The tab shows the gate's page, or the error of a gate that has gone. */
-  async #sendOn(tabId: number, gateUrl: string): Promise<void> {
-    const held = await this.#identify(tabId, gateUrl);
+  async #sendOn(tabId: number): Promise<void> {
+    const gateUrl = await this.#restingAtGate(tabId);
+    const held = await this.#identify(tabId, gateUrl ?? '');
     if (held?.owner === 'agent') {
       if (!(await this.#watch.ensure(tabId))) return;
     } else if (held?.cause === 'new') await this.#netRules.leadPastGate(tabId);
     else return;
-    if (await this.#isAtGate(tabId)) await chrome.tabs.reload(tabId);
+    const now = await this.#restingAtGate(tabId);
+    if (now === gateUrl) await chrome.tabs.reload(tabId);
+    else if (now !== undefined) await this.#sendOn(tabId);
   }
 
-  async #isAtGate(tabId: number): Promise<boolean> {
-    const { pendingUrl, url = '' } = await chrome.tabs.get(tabId);
-    return pendingUrl === undefined && this.#core.rules.atGate(url) !== undefined;
+  /** Waits for the tab to load, or to leave the gate. Just after its start, Chrome does not tell of that. */
+  async #restingAtGate(tabId: number): Promise<string | undefined> {
+    for (;;) {
+      const { url = '', status } = await chrome.tabs.get(tabId);
+      if (!this.#core.rules.atGate(url)) return undefined;
+      if (status !== 'loading') return url;
+      await sleep(LOADING_POLL_MS);
+    }
   }
 }

@@ -1,21 +1,21 @@
 import { parseAddress } from '../../policy/address.ts';
 import { lastingRules, rulesPastGates, sessionRules } from '../../policy/browser-rules.ts';
 import type { BrowserRule } from '../../policy/browser-rules.ts';
+import type { Rulebook } from '../../protocol/guard.ts';
 import type { Core } from './core.ts';
 import type { Owners } from './owners.ts';
 
 /** More than either list ever holds. */
 const ALL_IDS = Array.from({ length: 64 }, (_, index) => index + 1);
 
-function replacing(rules: BrowserRule[]): chrome.declarativeNetRequest.UpdateRuleOptions {
-  return { removeRuleIds: ALL_IDS, addRules: rules.map((rule, index) => ({ ...rule, id: index + 1 })) };
-}
+type List = 'updateSessionRules' | 'updateDynamicRules';
 
 /** Keeps Chrome's own request rules in step with the rulebook and with whose tab is whose. */
 export class NetRules {
   readonly #core: Core;
   readonly #owners: Owners;
-  readonly #installed = { session: '', lasting: '' };
+  /** What each list that Chrome holds was made from. */
+  readonly #installed: Partial<Record<List, { book: Rulebook; facts: string }>> = {};
   readonly #ledPast = new Set<number>();
   #queue: Promise<void> = Promise.resolve();
 
@@ -44,35 +44,35 @@ export class NetRules {
     const agents = (watched: boolean): number[] =>
       [...memory.tabs].flatMap(([id, tab]) => (tab.watched === watched ? id : []));
     const human = this.#owners.humanTabs();
-    const ledPast = human.filter((id) => this.#ledPast.has(id));
-    const session = sessionRules(rules.book, {
+    for (const id of this.#ledPast) if (!human.includes(id)) this.#ledPast.delete(id);
+    const ledPast = [...this.#ledPast];
+    const shownHosts = [...memory.tabs.values()].flatMap(
+      ({ page }) => parseAddress(page?.url ?? '')?.host ?? [],
+    );
+    const tabs = {
       agentActive: this.#owners.agentActive,
       human,
       watched: agents(true),
       unwatched: agents(false),
-      agentHosts: [
-        ...new Set(
-          [...memory.tabs.values()].flatMap(({ page }) => parseAddress(page?.url ?? '')?.host ?? []),
-        ),
-      ].sort(),
-    });
-    await this.#replace('session', [...session, ...rulesPastGates(rules.gates, ledPast)], (update) =>
-      chrome.declarativeNetRequest.updateSessionRules(update),
-    );
+      agentHosts: rules.book.everySite ? [...new Set(shownHosts)].sort() : [],
+    };
+    await this.#replace('updateSessionRules', [tabs, ledPast], (book) => [
+      ...sessionRules(book, tabs),
+      ...rulesPastGates(rules.gates, ledPast),
+    ]);
+    const restorable = this.#owners.agentTabsRestorable;
     // These go to the disk. A full one must not keep a tab waiting at the gate.
-    await this.#replace('lasting', lastingRules(rules.book, this.#owners.agentTabsRestorable), (update) =>
-      chrome.declarativeNetRequest.updateDynamicRules(update),
-    ).catch(console.debug);
+    await this.#replace('updateDynamicRules', restorable, (book) => lastingRules(book, restorable)).catch(
+      console.debug,
+    );
   }
 
-  async #replace(
-    list: 'session' | 'lasting',
-    rules: BrowserRule[],
-    update: (options: chrome.declarativeNetRequest.UpdateRuleOptions) => Promise<void>,
-  ): Promise<void> {
-    const text = JSON.stringify(rules);
-    if (text === this.#installed[list]) return;
-    await update(replacing(rules));
-    this.#installed[list] = text;
+  async #replace(list: List, from: unknown, make: (book: Rulebook) => BrowserRule[]): Promise<void> {
+    const { book } = this.#core.rules;
+    const facts = JSON.stringify(from);
+    if (this.#installed[list]?.book === book && this.#installed[list].facts === facts) return;
+    const addRules = make(book).map((rule, index) => ({ ...rule, id: index + 1 }));
+    await chrome.declarativeNetRequest[list]({ removeRuleIds: ALL_IDS, addRules });
+    this.#installed[list] = { book, facts };
   }
 }

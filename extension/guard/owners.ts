@@ -1,3 +1,4 @@
+import { holdsRestoredTabs } from '../../policy/browser-rules.ts';
 import { Listeners } from '../listeners.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
@@ -56,6 +57,11 @@ export class Owners {
   /** If the browser closed now, it might restore a tab of the agent's at its next start. */
   get agentTabsRestorable(): boolean {
     return this.#core.memory.tabs.size > 0 || this.#closing !== undefined;
+  }
+
+  /** A tab is so new that the agent may yet claim it. */
+  get mayClaimNewTab(): boolean {
+    return this.agentActive && this.#undecided.size > 0;
   }
 
   ownerOf(tabId: number): Owner {
@@ -202,9 +208,9 @@ export class Owners {
 
   /** Catches up with what happened while the worker was not running. */
   async #survey(): Promise<void> {
-    const lasting = this.#core.memory.fresh ? await chrome.declarativeNetRequest.getDynamicRules() : [];
     // The agent had tabs when the browser closed, and they may yet be restored.
-    if (lasting.some(({ action }) => action.redirect)) this.sign();
+    if (this.#core.memory.fresh && holdsRestoredTabs(await chrome.declarativeNetRequest.getDynamicRules()))
+      this.sign();
     const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
     for (const { id, groupId } of tabs) {
       if (id === undefined) continue;

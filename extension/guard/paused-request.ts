@@ -24,6 +24,9 @@ export interface PausedEvent {
   responseHeaders?: { name: string; value: string }[];
 }
 
+/** The debugger is not shown the pages that Chrome fetches ahead on this header's order, so it is dropped. */
+const FETCH_AHEAD = 'speculation-rules';
+
 function base64(text: string): string {
   return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
 }
@@ -88,7 +91,15 @@ export class PausedRequest {
 
   /** With `seeAnswer`, it pauses again when the answer's headers are in. */
   goOn(seeAnswer = false): Promise<void> {
-    return this.#send('Fetch.continueRequest', this.isAnswered ? {} : { interceptResponse: seeAnswer });
+    if (!this.isAnswered) return this.#send('Fetch.continueRequest', { interceptResponse: seeAnswer });
+    if (this.answerHeader(FETCH_AHEAD) === undefined) return this.#send('Fetch.continueRequest');
+    const { responseStatusCode, responseHeaders = [] } = this.event;
+    return this.#send('Fetch.continueResponse', {
+      responseCode: responseStatusCode,
+      // Chrome refuses a status such as 520 without one.
+      responsePhrase: 'Answered',
+      responseHeaders: responseHeaders.filter(({ name }) => name.toLowerCase() !== FETCH_AHEAD),
+    });
   }
 
   block(): Promise<void> {

@@ -16,6 +16,7 @@ const IMAGES_CLOSED: Failure = {
 
 /** Changes come in bunches, and one review serves them all. */
 const REVIEW_AFTER_MS = 150;
+const LOADING_POLL_MS = 50;
 
 interface Frame {
   parentId?: string;
@@ -91,7 +92,15 @@ export class ShownPages {
   }
 
   #resumeLater(tabId: number, page: Page): void {
-    if (page.holdMs !== undefined) this.#later(tabId, page, page.holdMs, () => chrome.tabs.reload(tabId));
+    if (page.holdMs !== undefined) this.#later(tabId, page, page.holdMs, () => this.#resume(tabId, page));
+  }
+
+  /** We hear of a page before Chrome's history does. Until it has loaded, a reload may bring the one before it. */
+  async #resume(tabId: number, page: Page): Promise<void> {
+    const { status } = await chrome.tabs.get(tabId);
+    if (this.#core.memory.tabs.get(tabId)?.page !== page) return;
+    if (status === 'loading') this.#later(tabId, page, LOADING_POLL_MS, () => this.#resume(tabId, page));
+    else await chrome.tabs.reload(tabId);
   }
 
   #later(tabId: number, page: Page, ms: number, work: () => Promise<void>): void {

@@ -1,6 +1,7 @@
 import { Listeners } from '../listeners.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
+import { NavigationEnds } from './navigation-ends.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
 
@@ -17,13 +18,14 @@ export class Watch {
   /** The debugger has been attached to a tab that shows this address. */
   readonly onAttached = new Listeners<[tabId: number, url: string]>();
   readonly #core: Core;
+  readonly #owners: Owners;
   readonly #netRules: NetRules;
   readonly #attaching = new Map<number, Promise<void>>();
-
-  readonly #navigating = new Set<number>();
+  readonly #ends = new NavigationEnds();
 
   constructor(core: Core, owners: Owners, netRules: NetRules) {
     this.#core = core;
+    this.#owners = owners;
     this.#netRules = netRules;
     const { debugging, memory } = core;
 
@@ -40,22 +42,19 @@ export class Watch {
     });
     debugging.onDetach.add(core.listener((tabId) => this.#lost(tabId)));
 
-    const ended = core.listener(({ tabId, frameId }: { tabId: number; frameId: number }) => {
-      if (frameId !== 0) return;
-      this.#navigating.delete(tabId);
-      return memory.tabs.get(tabId)?.watched === false && this.ensure(tabId);
-    });
-    const { webNavigation } = chrome;
-    webNavigation.onBeforeNavigate.addListener(
-      core.listener(({ tabId, frameId }) => frameId === 0 && this.#navigating.add(tabId)),
+    const goOn = core.listener(
+      (tabId: number) => memory.tabs.get(tabId)?.watched === false && this.ensure(tabId),
     );
-    webNavigation.onCommitted.addListener(ended);
-    webNavigation.onErrorOccurred.addListener(ended);
-    chrome.tabs.onRemoved.addListener((tabId) => this.#navigating.delete(tabId));
+    this.#ends.onEnd.add(goOn);
+    chrome.tabs.onUpdated.addListener((tabId, { status }) => status && goOn(tabId));
+    chrome.tabs.onCreated.addListener(core.listener(() => this.#listenIfNeeded()));
+    // Chrome remembers the listeners of a worker that was stopped, until they are added and removed again.
+    this.#ends.listen(true);
 
-    const ensureAll = core.listener(() =>
-      Promise.all([...memory.tabs].map(async ([tabId, tab]) => tab.watched || this.ensure(tabId))),
-    );
+    const ensureAll = core.listener(() => {
+      this.#listenIfNeeded();
+      for (const tabId of memory.tabs.keys()) goOn(tabId);
+    });
     core.listener(() => this.#unstick())();
     owners.onChange.add(ensureAll);
     ensureAll();
@@ -71,12 +70,8 @@ export class Watch {
       this.#attaching.set(tabId, attaching);
       await attaching;
     }
-    if (!tab.watched) {
-      const { pendingUrl } = await chrome.tabs.get(tabId);
-      if (tab.attached && pendingUrl === undefined && !this.#navigating.has(tabId)) tab.watched = true;
-    }
-    this.#core.memory.save();
-    await this.#netRules.sync();
+    if (!tab.watched && (await this.#ends.hasEnded(tabId)) && tab.attached) tab.watched = true;
+    await this.#changed();
     return tab.watched;
   }
 
@@ -89,9 +84,19 @@ export class Watch {
     const tab = this.#core.memory.tabs.get(tabId);
     if (!tab?.attached) return false;
     tab.watched = true;
-    this.#core.memory.save();
-    await this.#netRules.sync();
+    await this.#changed();
     return true;
+  }
+
+  #changed(): Promise<void> {
+    this.#core.memory.save();
+    this.#listenIfNeeded();
+    return this.#netRules.sync();
+  }
+
+  #listenIfNeeded(): void {
+    const unwatched = [...this.#core.memory.tabs.values()].some((tab) => !tab.watched);
+    this.#ends.listen(unwatched || this.#owners.mayClaimNewTab);
   }
 
   async #attach(tabId: number): Promise<void> {
@@ -129,7 +134,6 @@ export class Watch {
   async #lost(tabId: number): Promise<void> {
     const tab = this.#core.memory.tabs.get(tabId);
     if (tab) Object.assign(tab, { attached: false, watched: false, sentries: [] });
-    this.#core.memory.save();
-    await this.#netRules.sync();
+    await this.#changed();
   }
 }

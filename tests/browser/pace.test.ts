@@ -67,6 +67,20 @@ describe('with the guard', () => {
     expect(site.ledger()).toHaveLength(2);
   });
 
+  test('a holding page that is slow to load goes on to its own page, not to the one before', async () => {
+    const { agent } = stage;
+    const [before, site] = [await stage.site(), await stage.site()];
+    site.route(/^\/robots/, (_, response) => setTimeout(() => response.writeHead(404).end(), 2000));
+    const tab = await agent.open(before.url('/first'));
+    await agent.command(tab, 'Page.enable');
+    // The message sends word of the new page to the debuggers, and the loop keeps it from Chrome's history.
+    await agent.command(tab, 'Page.addScriptToEvaluateOnNewDocument', {
+      source: 'console.log("new"); for (const began = Date.now(); Date.now() - began < 500; );',
+    });
+    await agent.open(site.url('/second'), tab);
+    expect([...before.requests(), ...site.requests()].map(({ path }) => path)).toEqual(['/first', '/second']);
+  });
+
   test('a tab that leaves its holding page gives its slot back', async () => {
     const site = await stage.site({ pace: { seconds: 25 } });
     const tab = await stage.agent.open(site.url('/first'));
@@ -109,6 +123,35 @@ describe('with the guard', () => {
     await until(() => site.requests(/next/)[0]?.status, 'the next page');
     await agent.open(site.url('/secret/'), tab);
     expect(site.requests().map((each) => each.path)).toEqual(['/form', '/next']);
+  });
+
+  test.each([200, 403, 520])(
+    'an answer of %i that orders pages ahead arrives whole, without the order',
+    async (status) => {
+      const site = await stage.site({ pace: { seconds: 25 } });
+      const ahead = { 'speculation-rules': '"/rules"' };
+      site.route(/^\/permalink/, (_, response) =>
+        response.writeHead(302, { ...ahead, location: '/book' }).end(),
+      );
+      site.page('/book', '<p>Baptisms 1784</p>', { status, headers: { ...ahead, 'set-cookie': 'login=1' } });
+      const tab = await stage.agent.open(site.url('/permalink'));
+      await until(() => site.ledger().length === 1 && site.requests(/book/)[0].status);
+      expect(await stage.agent.evaluate(tab, () => [document.body.innerText, document.cookie])).toEqual([
+        'Baptisms 1784',
+        'login=1',
+      ]);
+      expect(site.requests(/rules/)).toEqual([]);
+    },
+  );
+
+  test('a new tab whose address gives no page asks for it once', async () => {
+    const site = await stage.site();
+    site.route(/^\/nothing/, (_, response) => response.writeHead(204).end());
+    await stage.call('agent.acts');
+    await stage.agent.newTab(site.url('/nothing'));
+    await until(() => site.requests().length > 0);
+    await sleep(700);
+    expect(site.requests()).toHaveLength(1);
   });
 
   test('a redirect within the site is one open', async () => {

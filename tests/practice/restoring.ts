@@ -32,7 +32,11 @@ export async function tryRestoring(stage, kinds) {
   const tabAt = (url) =>
     until(async () => (await stage.agent.tabs()).find((tab) => tab.url.endsWith(url)), `a tab at ${url}`);
   const loaded = (url) =>
-    until(() => tabAt(url).then((tab) => tab.url === url && tab.status === 'complete'), url);
+    until(async () => {
+      const tab = await tabAt(url);
+      if (tab.url === url && tab.status === 'complete') return true;
+      throw new Error(`${tab.status}: ${tab.title} at ${tab.url}, pending ${tab.pendingUrl}`);
+    }, url);
 
   const old = await stage.agent.tabs();
   for (const [index, kind] of kinds.entries()) {
