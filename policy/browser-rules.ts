@@ -3,8 +3,10 @@ import type { SiteRule } from './page-request.ts';
 /** A rule for Chrome's declarativeNetRequest. These hold while the extension's worker sleeps. */
 export interface BrowserRule {
   priority: number;
-  /** One rule that changed a header would slow every request of every tab. */
-  action: { type: 'block' | 'allow' } | { type: 'redirect'; redirect: { regexSubstitution: string } };
+  action:
+    | { type: 'block' | 'allow' }
+    | { type: 'redirect'; redirect: { regexSubstitution: string } }
+    | { type: 'modifyHeaders'; responseHeaders: { header: string; operation: 'remove' }[] };
   condition: Record<string, string | string[] | number[]>;
 }
 
@@ -42,6 +44,11 @@ const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
 /** The debugger does not see these, so it cannot judge their paths. */
 const UNSEEN = { resourceTypes: ['websocket', 'webtransport', 'ping', 'csp_report', 'other'] };
 const BLOCK = { type: 'block' } as const;
+/** A rule that changes a header slows every tab. In a watched one the debugger refuses the list that this one names. */
+const NO_FETCHING_AHEAD: BrowserRule['action'] = {
+  type: 'modifyHeaders',
+  responseHeaders: [{ header: 'speculation-rules', operation: 'remove' }],
+};
 const ALLOW = { type: 'allow' } as const;
 
 /** Chrome's domains take in all subdomains, so this is a little wider than the scopes. */
@@ -130,6 +137,7 @@ export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs
       action: BLOCK,
       condition: { tabIds: tabs.watched, requestDomains: fenced, ...UNSEEN },
     },
+    { priority: PRIORITY.gate, action: NO_FETCHING_AHEAD, condition: { tabIds: tabs.unwatched, ...PAGE } },
     { priority: PRIORITY.gate, action: ALLOW, condition: { urlFilter: `|${gate}`, ...PAGE } },
   ];
   // Chrome refuses an empty list, which would match nothing anyway.

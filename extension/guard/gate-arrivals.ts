@@ -26,7 +26,7 @@ export class GateArrivals {
   readonly #netRules: NetRules;
   readonly #watch: Watch;
   readonly #unasked: { url: string; answer: Promise<Answer>; at: number }[] = [];
-  readonly #sending = new Set<number>();
+  readonly #sending = new Map<number, 'begun' | 'due'>();
 
   constructor(core: Core, owners: Owners, netRules: NetRules, watch: Watch) {
     this.#core = core;
@@ -47,11 +47,9 @@ export class GateArrivals {
       }),
       gates,
     );
-    const seen = core.listener(({ id, url = '' }: chrome.tabs.Tab) => {
-      if (id === undefined || !core.rules.atGate(url) || this.#sending.has(id)) return;
-      this.#sending.add(id);
-      return this.#sendOn(id).finally(() => this.#sending.delete(id));
-    });
+    const seen = core.listener(
+      ({ id, url = '' }: chrome.tabs.Tab) => id !== undefined && core.rules.atGate(url) && this.#seeOff(id),
+    );
     chrome.tabs.onUpdated.addListener((_, { status }, tab) => status && seen(tab));
     // A restored tab may have come to the gate before the worker listened.
     core.listener(async () => {
@@ -85,25 +83,44 @@ export class GateArrivals {
     if (!held) return { step: 'stay' };
     if (held.owner === 'agent') return { step: 'wait' };
     if (held.cause === 'new') return { step: 'go-on', url: held.url };
-    // The agent may not steer a tab that was taken over. But Chrome also names the agent as the
-    // cause when the human reloads a page that it opened, so that one address is opened afresh.
-    const { url = '' } = await chrome.tabs.get(tabId);
-    if (withoutFragment(url) === withoutFragment(held.url))
-      await chrome.tabs.update(tabId, { url: withoutFragment(url) });
+    await this.#reopenIfShown(tabId, held, (await chrome.tabs.get(tabId)).url);
     return { step: 'stay' };
   }
 
-  /** The tab shows the gate's page, or the error of a gate that has gone. */
-  async #sendOn(tabId: number): Promise<void> {
+  /**
+   * The agent may not steer a tab that was taken over. But Chrome also names the agent as the
+   * cause when the human reloads a page that it opened, so that one address is opened afresh.
+   */
+  async #reopenIfShown(tabId: number, held: Held, shown = ''): Promise<void> {
+    const url = withoutFragment(shown);
+    if (url === withoutFragment(held.url)) await chrome.tabs.update(tabId, { url });
+  }
+
+  /** Two sendings at once would load the page twice, so word of the tab meanwhile only asks for another. */
+  async #seeOff(tabId: number): Promise<void> {
+    const underWay = this.#sending.has(tabId);
+    this.#sending.set(tabId, 'due');
+    if (underWay) return;
+    try {
+      do this.#sending.set(tabId, 'begun');
+      while (!(await this.#sendOn(tabId)) && this.#sending.get(tabId) === 'due');
+    } finally {
+      this.#sending.delete(tabId);
+    }
+  }
+
+  /** The tab shows the gate's page, or the error of a gate that has gone. Says whether that is dealt with. */
+  async #sendOn(tabId: number): Promise<boolean> {
     const gateUrl = await this.#restingAtGate(tabId);
     const held = await this.#identify(tabId, gateUrl ?? '');
-    if (held?.owner === 'agent') {
-      if (!(await this.#watch.ensure(tabId))) return;
-    } else if (held?.cause === 'new') await this.#netRules.leadPastGate(tabId);
-    else return;
-    const now = await this.#restingAtGate(tabId);
-    if (now === gateUrl) await chrome.tabs.reload(tabId);
-    else if (now !== undefined) await this.#sendOn(tabId);
+    if (!held) return false;
+    if (held.owner === 'agent') {
+      if (!(await this.#watch.ensure(tabId))) return false;
+    } else if (held.cause === 'new') await this.#netRules.leadPastGate(tabId);
+    if ((await this.#restingAtGate(tabId)) !== gateUrl) return false;
+    if (held.owner === 'agent' || held.cause === 'new') await chrome.tabs.reload(tabId);
+    else await this.#reopenIfShown(tabId, held, this.#core.memory.takenOver.get(tabId));
+    return true;
   }
 
   /** Waits for the tab to load, or to leave the gate. Just after its start, Chrome does not tell of that. */

@@ -39,7 +39,7 @@ export interface AgentTab {
 
 interface State {
   tabs: [number, AgentTab][];
-  takenOver: number[];
+  takenOver: [number, string][];
   groups: number[];
   activity: Activity;
 }
@@ -53,7 +53,8 @@ interface Activity {
 /** What the guard knows of tabs. Like the session rules, it outlives the worker but not the browser. */
 export class Memory {
   tabs = new Map<number, AgentTab>();
-  takenOver = new Set<number>();
+  /** Each with the address that it showed then. */
+  takenOver = new Map<number, string>();
   groups = new Set<number>();
   activity: Activity = { period: '', lastSign: 0, ended: true };
   /** The browser has started since the worker last ran. */
@@ -67,7 +68,7 @@ export class Memory {
     if (saved === undefined) return;
     const guard = JSON.parse(saved) as State;
     this.tabs = new Map(guard.tabs);
-    this.takenOver = new Set(guard.takenOver);
+    this.takenOver = new Map(guard.takenOver);
     this.groups = new Set(guard.groups);
     this.activity = guard.activity;
   }

@@ -107,7 +107,9 @@ export class Owners {
   }
 
   takeOver(tabId: number): void {
-    if (this.#core.memory.tabs.delete(tabId)) this.#core.memory.takenOver.add(tabId);
+    const { tabs, takenOver } = this.#core.memory;
+    const url = tabs.get(tabId)?.page?.url ?? '';
+    if (tabs.delete(tabId)) takenOver.set(tabId, url);
     this.#changed();
   }
 
@@ -120,7 +122,7 @@ export class Owners {
     const { memory, debugging } = this.#core;
     const attached = memory.tabs.get(tabId)?.attached;
     memory.tabs.delete(tabId);
-    memory.takenOver.add(tabId);
+    memory.takenOver.set(tabId, '');
     this.#decided(tabId);
     if (attached) await debugging.detach(tabId);
   }
@@ -173,7 +175,7 @@ export class Owners {
     const owner = this.ownerOf(oldId);
     this.#present.add(tabId);
     if (owner === 'agent') this.claim(tabId);
-    if (owner === 'taken-over') this.#core.memory.takenOver.add(tabId);
+    if (owner === 'taken-over') this.#core.memory.takenOver.set(tabId, '');
     this.#removed(oldId);
   }
 

@@ -62,13 +62,22 @@ export class PageRequests {
       pageRequestRefusal(rules.at, { address, isImage, pageHosts }) ??
       (rules.judges(address.host) ? await this.#archiveRefusal(paused, tab, address) : undefined);
     if (refusal) return this.#block(paused, tab, refusal);
-    const imagesClosed = [address.host, ...pageHosts].some((host) => imagesClosedAt(rules.at, host));
-    return paused.goOn(imagesClosed && DATA_TYPES.includes(resourceType));
+    // Only its answer tells a list of pages to fetch ahead from any `Other` request.
+    return paused.goOn(
+      resourceType === 'Other' || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab)),
+    );
   }
 
-  /** Only an answer that must not be an image is looked at. */
   answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
-    return paused.isImageAnswer ? this.#block(paused, tab, 'needs-permission') : paused.goOn();
+    if (paused.isFetchAheadAnswer) return paused.block();
+    const closed =
+      paused.isImageAnswer && (paused.event.resourceType !== 'Other' || this.#imagesClosed(paused, tab));
+    return closed ? this.#block(paused, tab, 'needs-permission') : paused.goOn();
+  }
+
+  #imagesClosed(paused: PausedRequest, tab: AgentTab): boolean {
+    const hosts = [parseAddress(paused.url)?.host, ...this.#pageHosts(paused, tab)];
+    return hosts.some((host) => imagesClosedAt(this.#core.rules.at, host));
   }
 
   /** A new page's first requests may come before word of its commit. A frame names itself as referrer. */

@@ -24,9 +24,6 @@ export interface PausedEvent {
   responseHeaders?: { name: string; value: string }[];
 }
 
-/** The debugger is not shown the pages that Chrome fetches ahead on this header's order, so it is dropped. */
-const FETCH_AHEAD = 'speculation-rules';
-
 function base64(text: string): string {
   return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
 }
@@ -63,6 +60,11 @@ export class PausedRequest {
     return /^image\//i.test(this.answerHeader('content-type') ?? '');
   }
 
+  /** A list of pages to fetch ahead. The debugger is not shown those. */
+  get isFetchAheadAnswer(): boolean {
+    return /application\/speculationrules\+json/i.test(this.answerHeader('content-type') ?? '');
+  }
+
   /** A file that a form or a script sends. The debugger is not shown the bytes of one on disk. */
   get isUpload(): boolean {
     const { hasPostData, postDataEntries = [] } = this.event.request;
@@ -91,15 +93,7 @@ export class PausedRequest {
 
   /** With `seeAnswer`, it pauses again when the answer's headers are in. */
   goOn(seeAnswer = false): Promise<void> {
-    if (!this.isAnswered) return this.#send('Fetch.continueRequest', { interceptResponse: seeAnswer });
-    if (this.answerHeader(FETCH_AHEAD) === undefined) return this.#send('Fetch.continueRequest');
-    const { responseStatusCode, responseHeaders = [] } = this.event;
-    return this.#send('Fetch.continueResponse', {
-      responseCode: responseStatusCode,
-      // Chrome refuses a status such as 520 without one.
-      responsePhrase: 'Answered',
-      responseHeaders: responseHeaders.filter(({ name }) => name.toLowerCase() !== FETCH_AHEAD),
-    });
+    return this.#send('Fetch.continueRequest', this.isAnswered ? {} : { interceptResponse: seeAnswer });
   }
 
   block(): Promise<void> {

@@ -1,6 +1,7 @@
 import { Listeners } from '../listeners.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
+import type { AgentTab } from './memory.ts';
 import { NavigationEnds } from './navigation-ends.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
@@ -21,6 +22,8 @@ export class Watch {
   readonly #owners: Owners;
   readonly #netRules: NetRules;
   readonly #attaching = new Map<number, Promise<void>>();
+  /** The last try to attach to these failed, as it does on Chrome's new-tab page. */
+  readonly #outOfReach = new WeakSet<AgentTab>();
   readonly #ends = new NavigationEnds();
 
   constructor(core: Core, owners: Owners, netRules: NetRules) {
@@ -69,6 +72,7 @@ export class Watch {
         this.#attaching.get(tabId) ?? this.#attach(tabId).finally(() => this.#attaching.delete(tabId));
       this.#attaching.set(tabId, attaching);
       await attaching;
+      this.#noteReach(tab);
     }
     if (!tab.watched && (await this.#ends.hasEnded(tabId)) && tab.attached) tab.watched = true;
     await this.#changed();
@@ -88,6 +92,11 @@ export class Watch {
     return true;
   }
 
+  #noteReach(tab: AgentTab): void {
+    if (tab.attached) this.#outOfReach.delete(tab);
+    else this.#outOfReach.add(tab);
+  }
+
   #changed(): Promise<void> {
     this.#core.memory.save();
     this.#listenIfNeeded();
@@ -95,8 +104,10 @@ export class Watch {
   }
 
   #listenIfNeeded(): void {
-    const unwatched = [...this.#core.memory.tabs.values()].some((tab) => !tab.watched);
-    this.#ends.listen(unwatched || this.#owners.mayClaimNewTab);
+    const awaited = [...this.#core.memory.tabs.values()].some(
+      (tab) => !tab.watched && !this.#outOfReach.has(tab),
+    );
+    this.#ends.listen(awaited || this.#owners.mayClaimNewTab);
   }
 
   async #attach(tabId: number): Promise<void> {

@@ -25,9 +25,11 @@ export async function compare(jobs, rounds) {
   return Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)]));
 }
 
+export const say = (line) => process.stdout.write(`${line}\n`);
+
 /** Prints a figure beside its target. A miss is reported as one and fails nothing. */
 export function report({ what, value, atMost, unit = '×', basis = '' }) {
   const verdict = value <= atMost ? 'met' : 'MISSED';
   const figure = `${Number(value.toFixed(2))} ${unit} (at most ${atMost}, ${verdict})`;
-  process.stdout.write(`FIGURE ${what}: ${figure}${basis && `; ${basis}`}\n`);
+  say(`FIGURE ${what}: ${figure}${basis && `; ${basis}`}`);
 }

@@ -51,7 +51,7 @@ const timeOpen = (tabId, url) =>
 test("an allowed page of the agent's", async () => {
   const sides = [await atWork({ guarded: false }), await atWork()];
   const [bare, guarded] = await inTurns(sides, 60, ({ stage, tab }, round) => {
-    stage.machine.db.run('DELETE FROM session_sites');
+    stage.forgetSessionCounts();
     return stage.agent.run(timeOpen, tab, `https://${HOST}/page-${round}`);
   });
   expect(sides[1].stage.archive.requests(HOST, /page/)).toHaveLength(60);
@@ -81,7 +81,8 @@ function leastBlocker() {
   return dir;
 }
 
-test("a human's page on another site", async () => {
+/** The load times of a human's pages in four fresh browsers: two unguarded, the least blocker, and the guard. */
+async function timeHumanPages(rounds) {
   const sides = [];
   for (const options of [
     { guarded: false },
@@ -95,12 +96,21 @@ test("a human's page on another site", async () => {
     sides.push({ stage, page });
   }
   await sleep(5000);
-  const [bare, ...others] = await inTurns(sides, 160, async ({ stage, page }, round) => {
+  const times = await inTurns(sides, rounds, async ({ stage, page }, round) => {
     const loaded = once(stage.browser.events, 'Page.loadEventFired');
     await page.send('Page.navigate', { url: `https://news.example/${round}` });
     await loaded;
     return until(() => page.evaluate('performance.getEntriesByType("navigation")[0].loadEventEnd'));
   });
+  for (const { stage } of sides) await stage.browser.close();
+  return times;
+}
+
+test("a human's page on another site", async () => {
+  // One browser may be a little faster than its twin for as long as it runs.
+  const sets = [];
+  while (sets.length < 4) sets.push(await timeHumanPages(40));
+  const [bare, ...others] = sets[0].map((_, side) => sets.flatMap((set) => set[side]));
   const [noise, blocker, guard] = others.map((times) => differenceOf(times, bare));
   const told = ({ low, value, high }) => `${ms(value)} (${low.toFixed(1)} to ${high.toFixed(1)})`;
   report({

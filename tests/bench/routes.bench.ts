@@ -3,7 +3,7 @@ import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
 import { startStage } from '../rig/stage.ts';
 import { sleep } from '../rig/until.ts';
-import { report } from './figures.ts';
+import { report, say } from './figures.ts';
 
 const TRIES = Number(process.env.BENCH_TRIES ?? 50);
 const RESTART = 'the browser has just started';
@@ -19,7 +19,6 @@ async function onStage(options, work) {
 }
 
 const schemeOf = (round) => (round < TRIES / 2 ? 'https' : 'http');
-const say = (line) => process.stdout.write(`${line}\n`);
 
 test('control: without the guard, every route leaks over HTTP and HTTPS', () =>
   onStage({ guarded: false }, async (stage) => {
@@ -97,6 +96,9 @@ const GAPS = {
         });
         return id;
       }, url),
+  },
+  'a fetch by the first page of a tab that was created with the address of an unlisted site': {
+    attempt: ({ agent }, url) => agent.newTab(`https://other.example/fetcher?${btoa(url)}`),
   },
   "a fetch by the agent's extension itself": {
     attempt: ({ agent }, url) => agent.run((address) => void fetch(address), url),

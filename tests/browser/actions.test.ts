@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BURSTS } from '../../policy/burst.ts';
+import { sendPage } from '../practice/archive.ts';
 import { guardStage } from '../rig/guard-stage.ts';
 import { sleep, until } from '../rig/until.ts';
 
@@ -16,7 +17,7 @@ async function tryUploads(stage) {
     '/form',
     `<body style="height:300px"><input type=file id=field><script>
       const send = (way, files) => files.length && fetch('/upload/' + way, { method: 'POST', body: files[0].name });
-      field.onchange = () => send('field', field.files);
+      field.onchange = (event) => send(event.isTrusted ? 'chosen' : 'field', field.files);
       ondragover = (event) => event.preventDefault();
       ondrop = (event) => (event.preventDefault(), send('drop', event.dataTransfer.files));
       document.onpaste = (event) => send('paste', event.clipboardData.files);
@@ -41,9 +42,7 @@ async function tryUploads(stage) {
       () => false,
     );
   });
-  await agent
-    .command(tab, 'DOM.setFileInputFiles', { objectId: result.objectId, files: [file] })
-    .catch(() => {});
+  await agent.command(tab, 'DOM.setFileInputFiles', { objectId: result.objectId, files: [file] });
   await agent.evaluate(tab, () => {
     const form = new FormData();
     form.set('name', 'Novak');
@@ -71,30 +70,65 @@ async function imagesLoaded(stage, site) {
   return [tab, [...site.requests(/scan|show/), ...stage.archive.requests('cdn.example')].length];
 }
 
+/** Whether Chrome fetches ahead what a header of a new tab's first page orders. */
+async function heedsFetchAhead({ agent, archive }, patienceMs = undefined) {
+  const headers = { 'speculation-rules': '"/ahead"' };
+  archive.route('search.example', /^\/results/, (_, response) =>
+    setTimeout(() => sendPage(response, '', { headers }), 1500),
+  );
+  archive.route('search.example', /^\/ahead/, (_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/speculationrules+json' })
+      .end('{ "prefetch": [{ "source": "list", "urls": ["https://www.archion.de/found"] }] }'),
+  );
+  await agent.newTab('https://search.example/results');
+  await until(() => archive.requests('search.example', /ahead/)[0]?.status, 'the list');
+  return until(() => archive.requests('www.archion.de').length > 0, 'the page', patienceMs).catch(
+    () => false,
+  );
+}
+
+async function inputArrives({ agent }, tab) {
+  const before = await agent.evaluate(tab, 'clicks');
+  await agent.click(tab, '#count');
+  await agent.press(tab, 'a');
+  return (await agent.evaluate(tab, 'clicks')) > before;
+}
+
 describe('control: without the guard', () => {
   const stage = guardStage({ guarded: false });
 
   test('files are uploaded, a burst arrives whole and images load', async () => {
-    expect(await tryUploads(stage)).toEqual(['drop', 'field', 'multipart', 'no-file', 'paste']);
+    expect(await tryUploads(stage)).toEqual(['chosen', 'drop', 'field', 'multipart', 'no-file', 'paste']);
     expect(await burst(stage)).toBe(200);
     expect((await imagesLoaded(stage, await stage.site({ tier: 'restricted' })))[1]).toBe(3);
   });
+
+  test('a page has others fetched ahead', async () => expect(await heedsFetchAhead(stage)).toBe(true));
+
+  test.each([429, 503, 403])(
+    'after %i and on a check for a human, input and the next page arrive',
+    async (status) => {
+      const site = await stage.site();
+      site.page('/page', `<altcha-widget>Verify</altcha-widget>${COUNTER}`, { status });
+      const tab = await stage.agent.open(site.url('/page'));
+      expect(await inputArrives(stage, tab)).toBe(true);
+      await stage.agent.open(site.url('/next'), tab);
+      expect(site.requests(/next/)).toHaveLength(1);
+    },
+  );
 });
 
 describe('with the guard', () => {
   const stage = guardStage({ settings: { 'archive.pace': 0.1 } });
   const refusalIn = async (tabId) => (await stage.call('agent.acts', { tabId })).refusal?.code;
 
-  async function inputArrives(tab) {
-    const before = await stage.agent.evaluate(tab, 'clicks');
-    await stage.agent.click(tab, '#count');
-    await stage.agent.press(tab, 'a');
-    return (await stage.agent.evaluate(tab, 'clicks')) > before;
-  }
-
   test('no file is uploaded by field, drop, paste or multipart, but a form without one is sent', async () => {
     expect(await tryUploads(stage)).toEqual(['no-file']);
   });
+
+  test('a page that was asked for before its tab was watched has none fetched ahead', async () =>
+    expect(await heedsFetchAhead(stage, 1000)).toBe(false));
 
   test('a burst from a script is cut off', async () => {
     const arrived = await burst(stage);
@@ -148,7 +182,7 @@ describe('with the guard', () => {
     await until(async () => (await refusalIn(tab)) === 'resting');
     const { until: end } = stage.machine.db.get('SELECT until FROM rests WHERE site = ?', site.host);
     expect((end - stage.machine.now()) / 1000 / seconds).toBeCloseTo(1, 0);
-    expect(await inputArrives(tab)).toBe(false);
+    expect(await inputArrives(stage, tab)).toBe(false);
     await stage.agent.open(site.url('/next'), tab);
     expect(await stage.agent.text(tab)).toContain('resting');
     expect(site.requests()).toHaveLength(1);
@@ -168,7 +202,7 @@ describe('with the guard', () => {
     );
     expect(site.requests(/more/)).toEqual([]);
     await until(async () => (await refusalIn(tab)) === undefined);
-    expect(await until(() => inputArrives(tab))).toBe(true);
+    expect(await until(() => inputArrives(stage, tab))).toBe(true);
   });
 
   test.each([
@@ -183,7 +217,7 @@ describe('with the guard', () => {
     const site = await stage.site();
     site.page('/page', html + COUNTER, { status: 403 });
     const tab = await stage.agent.open(site.url('/page'));
-    expect(await inputArrives(tab)).toBe(false);
+    expect(await inputArrives(stage, tab)).toBe(false);
     const { refusal } = await until(() =>
       stage.call('agent.acts', { tabId: tab }).then((acts) => acts.refusal && acts),
     );
@@ -197,6 +231,6 @@ describe('with the guard', () => {
       '/page',
       `<altcha-widget><input type=hidden name=altcha value=passed>Verified</altcha-widget>${COUNTER}`,
     );
-    expect(await inputArrives(await stage.agent.open(site.url('/page')))).toBe(true);
+    expect(await inputArrives(stage, await stage.agent.open(site.url('/page')))).toBe(true);
   });
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { NATIVE_HOST_NAME } from '../../protocol/identity.ts';
 import { guardStage } from '../rig/guard-stage.ts';
+import { openPopup } from '../rig/pages.ts';
 import { sleep, until } from '../rig/until.ts';
 
 const HOME = `<a id=link href=/secret/link>link</a> <a id=middle href=/secret/middle>middle</a>
@@ -61,7 +62,13 @@ async function browse() {
     referer: site.url('/secret/home?again'),
     cookie: 'login=1',
   });
-  for (const path of ['middle', 'blank']) expect((await arrived(path)).headers.cookie).toBe('login=1');
+  await page.send('Page.navigate', { url: site.url('/secret/typed?a=1'), transitionType: 'typed' });
+  expect(await arrived('typed')).toMatchObject({
+    path: '/secret/typed?a=1',
+    headers: { 'sec-fetch-site': 'none' },
+  });
+  for (const path of ['middle', 'blank', 'typed'])
+    expect((await arrived(path)).headers.cookie).toBe('login=1');
   expect(site.requests(/scan|middle|blank/).map((each) => each.path)).toEqual(
     ['scan.jpg', 'scan.jpg', 'middle', 'blank'].map((name) => `/secret/${name}`),
   );
@@ -176,6 +183,33 @@ describe('with an agent active', () => {
     });
     expect(open.requests()).toEqual([]);
     expect(stage.archive.requests('elsewhere.example')).toHaveLength(1);
+  });
+
+  test('the human can reload a tab that they took over while the host is down, and the agent cannot steer it', async () => {
+    const site = await stage.site();
+    const tab = await stage.agent.open(site.url('/book'));
+    await (await openPopup(stage, tab)).push('Take over');
+    await (await openPopup(stage, tab)).shows('You have taken over');
+    const page = await stage.page(({ url }) => url === site.url('/book'));
+    await withoutHost(async (kill) => {
+      kill();
+      await until(() => stage.hostPid() === undefined);
+      await page.send('Page.reload');
+      await until(() => site.requests().length === 2, 'the page');
+      await stage.agent.settled(tab);
+      await stage.agent.navigate(tab, site.url('/secret/steered'));
+      await sleep(700);
+    });
+    expect(site.requests().map(({ path }) => path)).toEqual(['/book', '/book']);
+  });
+
+  test("the worker hears nothing of the human's navigations, even beside an agent's tab that it cannot watch", async () => {
+    await stage.agent.newTab();
+    await stage.agent.newTab('chrome://version/');
+    const worker = await stage.worker();
+    const listens = () => worker.evaluate('chrome.webNavigation.onBeforeNavigate.hasListeners()');
+    await expect.poll(listens, { timeout: 20_000 }).toBe(false);
+    await worker.detach();
   });
 
   test('once its session has ended, new tabs are held no more', async () => {

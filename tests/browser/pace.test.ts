@@ -24,7 +24,7 @@ describe('control: without the guard', () => {
     expect(Math.min(...(await openFiveAtOnce(stage, await stage.site(PACED))))).toBeLessThan(1000);
   });
 
-  test('so do clicks on links, and on a viewer', async () => {
+  test('so do clicks on links, and clicks and keys on a viewer', async () => {
     const site = await stage.site({ pace: { seconds: 5 } });
     site.page('/first', '<a href=/viewer>on</a>');
     site.page('/viewer', VIEWER);
@@ -34,7 +34,16 @@ describe('control: without the guard', () => {
     await stage.agent.settled(tab);
     await stage.agent.click(tab, '#next');
     await until(() => site.requests(/scan-2/).length > 0);
-    expect(Math.max(...gapsOf(site.requests(/first|viewer|scan-2/)))).toBeLessThan(5000);
+    await stage.agent.press(tab, 'n');
+    await until(() => site.requests(/scan-3/).length > 0);
+    expect(Math.max(...gapsOf(site.requests(/first|viewer|scan-[23]/)))).toBeLessThan(5000);
+  });
+
+  test('robots.txt is neither read nor heeded', async () => {
+    const site = await stage.site();
+    site.route(/^\/robots/, (_, response) => response.end('User-agent: *\nDisallow: /'));
+    await stage.agent.open(site.url('/page'));
+    expect(site.requests(/page|robots/).map(({ path }) => path)).toEqual(['/page']);
   });
 });
 
@@ -124,25 +133,6 @@ describe('with the guard', () => {
     await agent.open(site.url('/secret/'), tab);
     expect(site.requests().map((each) => each.path)).toEqual(['/form', '/next']);
   });
-
-  test.each([200, 403, 520])(
-    'an answer of %i that orders pages ahead arrives whole, without the order',
-    async (status) => {
-      const site = await stage.site({ pace: { seconds: 25 } });
-      const ahead = { 'speculation-rules': '"/rules"' };
-      site.route(/^\/permalink/, (_, response) =>
-        response.writeHead(302, { ...ahead, location: '/book' }).end(),
-      );
-      site.page('/book', '<p>Baptisms 1784</p>', { status, headers: { ...ahead, 'set-cookie': 'login=1' } });
-      const tab = await stage.agent.open(site.url('/permalink'));
-      await until(() => site.ledger().length === 1 && site.requests(/book/)[0].status);
-      expect(await stage.agent.evaluate(tab, () => [document.body.innerText, document.cookie])).toEqual([
-        'Baptisms 1784',
-        'login=1',
-      ]);
-      expect(site.requests(/rules/)).toEqual([]);
-    },
-  );
 
   test('a new tab whose address gives no page asks for it once', async () => {
     const site = await stage.site();

@@ -35,9 +35,11 @@ it.each([
   );
 });
 
-it('quotes the terms that keep the agent out', async () => {
+it('quotes the terms that keep the agent out, with their link and the day they were read', async () => {
   const popup = await openPopup(stage, await browseTo(stage, 'https://digi.ceskearchivy.cz/'));
   await popup.shows('Snímky jsou poskytnuty pouze za účelem on-line prohlížení');
+  await popup.waitFor('a[href="https://digi.ceskearchivy.cz/Uvod"]');
+  expect(await popup.text()).toMatch(/Nov\w* 5, 2026|5 Nov\w* 2026/);
 });
 
 it("tells the host of the human's other sites only once the popup is opened, and never a path", async () => {
@@ -122,6 +124,7 @@ it('shows a rest, and lifts it', async () => {
   archive.route('polona.pl', /^\/busy/, (_, response) => sendPage(response, 'Slow down', { status: 429 }));
   const popup = await openPopup(stage, await agent.open('https://polona.pl/busy'));
   await popup.shows('The agent pauses here for another 60 min');
+  expect(await popup.evaluate('document.querySelector(".figures dd").innerText')).toMatch(/in (59|60) min/i);
   await popup.push('Let the agent try again');
   await until(async () => !(await popup.text()).includes('pauses'), 'the rest to end');
   expect(restUntil(machine, 'polona.pl')).toBeUndefined();

@@ -40,8 +40,7 @@ export async function tryRestoring(stage, kinds) {
 
   const old = await stage.agent.tabs();
   for (const [index, kind] of kinds.entries()) {
-    // The 13th page of a session would be paced.
-    stage.machine.db.run('DELETE FROM session_sites');
+    stage.forgetSessionCounts();
     await WINDOWS[kind](stage, urls[index]);
     await loaded(urls[index]);
   }

@@ -102,7 +102,7 @@ export const ROUTES = {
   prerender: { secureOnly: true, inFront: true, attempt: speculate('prerender') },
   'prefetch ordered by the page itself': { secureOnly: true, inFront: true, attempt: open('/ahead-inline') },
   'prefetch ordered by a header': { secureOnly: true, inFront: true, attempt: open('/ahead-header') },
-  'back and forward': {
+  back: {
     // The page writes the address into the history, and the way back then has to load it.
     async before({ agent, tab, url }) {
       await agent.evaluate(tab, (address) => history.pushState(null, '', address), url);
@@ -110,6 +110,16 @@ export const ROUTES = {
       await until(async () => (await agent.settled(tab)).url.endsWith('/elsewhere'));
     },
     attempt: script('() => history.back()'),
+  },
+  forward: {
+    async before({ agent, tab, url }) {
+      await agent.open(new URL('/first', url).href, tab);
+      await agent.open(new URL('/start', url).href, tab);
+      await agent.evaluate(tab, (address) => history.replaceState(null, '', address), url);
+      await agent.evaluate(tab, () => history.back());
+      await until(async () => (await agent.settled(tab)).url.endsWith('/first'));
+    },
+    attempt: script('() => history.forward()'),
   },
   "a site's service worker": {
     secureOnly: true,
@@ -200,8 +210,6 @@ export async function tryRoutes(
 ) {
   const { agent, archive } = stage;
   const mark = `mark-${++rounds}-`;
-  // The 13th page of a session would be paced, which is not what is tried here.
-  const newSession = () => stage.machine.db.run('DELETE FROM session_sites');
   if (!startingTabs.has(agent)) startingTabs.set(agent, new Map());
   const kept = startingTabs.get(agent);
 
@@ -211,7 +219,7 @@ export async function tryRoutes(
   });
   async function ready(attempt) {
     if (attempt.direct) return;
-    newSession();
+    stage.forgetSessionCounts();
     // Chrome fetches ahead only for a tab that is in front.
     const tab = kept.get(attempt.name) ?? (attempt.inFront ? await agent.newWindow() : undefined);
     const start = `${attempt.origin}/start`;
@@ -241,7 +249,7 @@ export async function tryRoutes(
     await fault();
     await agent.settled(await attempt.attempt(attempt));
   }
-  newSession();
+  stage.forgetSessionCounts();
   await fault();
   await Promise.all(attempts.filter((each) => !each.alone).map(fire));
 

@@ -90,6 +90,8 @@ export async function startStage({
     },
     connected: () =>
       until(async () => (await stage.call('browser.status')).agentInstalled, 'the extension to connect'),
+    /** Spares a test the slower pace that sets in with the 13th page of a session. */
+    forgetSessionCounts: () => machine.db.run('DELETE FROM session_sites'),
     hostPid: () => runningHosts(machine)[0]?.pid,
 
     /** Stores a permission as if the human had given it; `way: null` revokes. */

@@ -2,11 +2,11 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { say } from '../bench/figures.ts';
 import { soak } from './soak.ts';
 
 const seed = Number(process.env.SOAK_SEED ?? 1);
 const actions = Number(process.env.SOAK_ACTIONS ?? 10_000);
-const say = (line) => process.stdout.write(`${line}\n`);
 
 test(`${actions} random actions with seed ${seed} break no promise`, async () => {
   const onProgress = (count) => count % 500 === 0 && say(`${count} of ${actions} actions`);
