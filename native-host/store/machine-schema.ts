@@ -33,7 +33,9 @@ CREATE TABLE researches (dir TEXT PRIMARY KEY, name TEXT NOT NULL, records TEXT 
 CREATE TABLE records (scope TEXT NOT NULL, research TEXT NOT NULL, name TEXT NOT NULL, tier TEXT, terms_url TEXT);
 CREATE INDEX records_by_scope ON records (scope);
 CREATE TABLE vouched (scope TEXT PRIMARY KEY, wall INTEGER NOT NULL);
-CREATE TABLE seen (scope TEXT PRIMARY KEY, tier TEXT NOT NULL, terms_url TEXT, wall INTEGER NOT NULL);
+CREATE TABLE seen (
+  scope TEXT NOT NULL, tier TEXT NOT NULL, terms_url TEXT, wall INTEGER NOT NULL, PRIMARY KEY (scope, tier)
+);
 
 CREATE TABLE robots (host TEXT NOT NULL, origin TEXT NOT NULL, rules TEXT NOT NULL, at REAL NOT NULL,
   PRIMARY KEY (host, origin));

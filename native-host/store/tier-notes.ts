@@ -31,17 +31,20 @@ export function notedSources(machine: Machine, host: string, researchDir: string
   return rows.map(({ terms, ...source }) => ({ ...source, termsUrl: terms ?? undefined }));
 }
 
-/** Keeps each source's tier, unless as strict a one has been seen there. */
+/**
+ * Keeps each source's tier, unless as strict a one has been seen there. The earlier one stays too,
+ * since `forbidden` leaves open a page of terms that `manual` closes.
+ */
 export function remember(machine: Machine, sources: readonly Source[]): void {
   for (const source of sources.filter(worthRemembering)) {
     const isNews = (): boolean => {
-      const seen = machine.db.get<{ tier: Tier }>('SELECT tier FROM seen WHERE scope = ?', source.scope);
-      return !seen || isStricter(source.tier, seen.tier);
+      const seen = machine.db.all<{ tier: Tier }>('SELECT tier FROM seen WHERE scope = ?', source.scope);
+      return seen.every(({ tier }) => isStricter(source.tier, tier));
     };
     if (!isNews()) continue;
     machine.db.transaction(() => {
       const values = [source.scope, source.tier, source.termsUrl ?? null, machine.wall()];
-      if (isNews()) machine.db.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)', ...values);
+      if (isNews()) machine.db.run('INSERT INTO seen VALUES (?, ?, ?, ?)', ...values);
     });
   }
 }

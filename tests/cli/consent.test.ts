@@ -237,6 +237,15 @@ test('only the human can call another page of a forbidden site its terms, and so
   expect(await codeOf(scan)).toBe('terms-page');
 });
 
+test('an agent that forbids a by-hand site does not open the page that it calls its terms', async () => {
+  await computer.startResearch();
+  const scan = 'https://by-hand.example/book/7';
+  const record = ['--url', 'by-hand.example', '--automation', 'manual', '--terms', scan];
+  expect((await computer.agent('repo', 'add', 'By hand', ...record)).code).toBe(0);
+  expect((await computer.agent('repo', 'set', 'R1', '--automation', 'forbidden')).code).toBe(0);
+  expect((await computer.ok('net', 'web', '--check', scan)).code).toBe('forbidden');
+});
+
 describe('net web --check', () => {
   test('gives a line for each address, exits 0 and counts nothing', async () => {
     const { code, stdout } = await computer.run([
