@@ -44,10 +44,12 @@ const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
 /** The debugger does not see these, so it cannot judge their paths. */
 const UNSEEN = { resourceTypes: ['websocket', 'webtransport', 'ping', 'csp_report', 'other'] };
 const BLOCK = { type: 'block' } as const;
-/** A rule that changes a header slows every tab. In a watched one the debugger refuses the list that this one names. */
+/** The debugger is not shown the pages that Chrome fetches ahead on this header's order. */
+export const FETCH_AHEAD_HEADER = 'speculation-rules';
+/** A rule that changes a header slows every tab, so in a watched one the debugger does this. */
 const NO_FETCHING_AHEAD: BrowserRule['action'] = {
   type: 'modifyHeaders',
-  responseHeaders: [{ header: 'speculation-rules', operation: 'remove' }],
+  responseHeaders: [{ header: FETCH_AHEAD_HEADER, operation: 'remove' }],
 };
 const ALLOW = { type: 'allow' } as const;
 

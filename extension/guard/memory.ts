@@ -53,7 +53,7 @@ interface Activity {
 /** What the guard knows of tabs. Like the session rules, it outlives the worker but not the browser. */
 export class Memory {
   tabs = new Map<number, AgentTab>();
-  /** Each with the address that it showed then. */
+  /** Each with the address that it showed then, for as long as it shows that. */
   takenOver = new Map<number, string>();
   groups = new Set<number>();
   activity: Activity = { period: '', lastSign: 0, ended: true };

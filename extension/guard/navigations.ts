@@ -93,7 +93,7 @@ export class Navigations {
     const host = parseAddress(url)?.host;
     this.#expect(tab, { url, withImages: !imagesClosedAt(rules.at, host) });
     this.#flights.set(tabId, tab);
-    await paused.goOn(rules.judges(host)).catch(() => this.#landed(tab));
+    await paused.goOn(true).catch(() => this.#landed(tab));
   }
 
   async answered(paused: PausedRequest, tab: AgentTab): Promise<void> {

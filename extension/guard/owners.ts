@@ -1,3 +1,4 @@
+import { withoutFragment } from '../../policy/address.ts';
 import { holdsRestoredTabs } from '../../policy/browser-rules.ts';
 import { Listeners } from '../listeners.ts';
 import { sleep } from '../sleep.ts';
@@ -30,7 +31,10 @@ export class Owners {
     const { tabs, tabGroups, webNavigation, alarms } = chrome;
     tabs.onCreated.addListener(core.listener((tab) => this.#created(tab)));
     tabs.onUpdated.addListener(
-      core.listener((tabId, { groupId }) => groupId !== undefined && this.#joined(tabId, groupId)),
+      core.listener((tabId, { groupId, url }) => {
+        if (groupId !== undefined) this.#joined(tabId, groupId);
+        if (url !== undefined) this.#moved(tabId, url);
+      }),
     );
     tabs.onRemoved.addListener(
       core.listener((tabId, { isWindowClosing }) => this.#removed(tabId, isWindowClosing)),
@@ -153,6 +157,15 @@ export class Owners {
 
   #joined(tabId: number, groupId: number): void {
     if (this.#core.memory.groups.has(groupId)) this.claim(tabId);
+  }
+
+  /** Where the human goes in a tab that they took over is not noted. */
+  #moved(tabId: number, url: string): void {
+    const { memory, rules } = this.#core;
+    const shown = memory.takenOver.get(tabId);
+    if (!shown || withoutFragment(url) === withoutFragment(shown) || rules.atGate(url)) return;
+    memory.takenOver.set(tabId, '');
+    memory.save();
   }
 
   #windowClosed(): void {

@@ -1,3 +1,4 @@
+import { FETCH_AHEAD_HEADER } from '../../policy/browser-rules.ts';
 import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
 import { messageOf } from '../../protocol/errors.ts';
@@ -31,6 +32,7 @@ function base64(text: string): string {
 /** A request of an agent's tab that waits for our word, before it leaves or with its answer. */
 export class PausedRequest {
   readonly tabId: number;
+  readonly sessionId: string | undefined;
   readonly event: PausedEvent;
   /** Chrome has refused our word, because of what the tab shows. */
   lockedOut = false;
@@ -38,6 +40,7 @@ export class PausedRequest {
 
   constructor(debugging: Debugging, target: Target, event: PausedEvent) {
     this.tabId = target.tabId;
+    this.sessionId = target.sessionId;
     this.event = event;
     this.#send = (method, params) =>
       debugging
@@ -62,7 +65,10 @@ export class PausedRequest {
 
   /** A list of pages to fetch ahead. The debugger is not shown those. */
   get isFetchAheadAnswer(): boolean {
-    return /application\/speculationrules\+json/i.test(this.answerHeader('content-type') ?? '');
+    return (
+      this.event.responseHeaders?.some(({ value }) => /application\/speculationrules\+json/i.test(value)) ===
+      true
+    );
   }
 
   /** A file that a form or a script sends. The debugger is not shown the bytes of one on disk. */
@@ -93,7 +99,15 @@ export class PausedRequest {
 
   /** With `seeAnswer`, it pauses again when the answer's headers are in. */
   goOn(seeAnswer = false): Promise<void> {
-    return this.#send('Fetch.continueRequest', this.isAnswered ? {} : { interceptResponse: seeAnswer });
+    if (!this.isAnswered) return this.#send('Fetch.continueRequest', { interceptResponse: seeAnswer });
+    if (this.answerHeader(FETCH_AHEAD_HEADER) === undefined) return this.#send('Fetch.continueRequest');
+    const { responseStatusCode, responseHeaders = [] } = this.event;
+    return this.#send('Fetch.continueResponse', {
+      responseCode: responseStatusCode,
+      // Chrome refuses a status such as 520 without one.
+      responsePhrase: 'Answered',
+      responseHeaders: responseHeaders.filter(({ name }) => name.toLowerCase() !== FETCH_AHEAD_HEADER),
+    });
   }
 
   block(): Promise<void> {

@@ -6,6 +6,7 @@ import { failureOf } from '../../protocol/errors.ts';
 import { sleep } from '../sleep.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
+import type { Target } from './debugging.ts';
 import type { AgentTab, Page } from './memory.ts';
 import type { PausedRequest } from './paused-request.ts';
 
@@ -13,8 +14,8 @@ import type { PausedRequest } from './paused-request.ts';
 const CAUSED_MS = 2000;
 /** What a page or a turn asks for in this time belongs to it. */
 const SAME_TURN_MS = 2000;
-/** Word of a click travels beside the request that it caused, and may come second. */
-const INPUT_LAG_MS = 25;
+/** A page that waits for the very request, or is being left, answers nothing. */
+const PAGE_PATIENCE_MS = 500;
 /** A viewer may show two facing pages. */
 const TILED_A_TURN = 2;
 
@@ -92,9 +93,8 @@ export class Turns {
     const page = tab.next && !tab.next.notice && tab.flight?.slot === undefined ? tab.next : tab.page;
     if (!picture || !page || !this.#core.rules.judges(parseAddress(page.url)?.host)) return undefined;
     const leafing = this.#leafingOf(page);
-    if ((isFrame || leafing.seen.size > 0) && !leafing.turn.pictures.has(picture.id)) {
-      await sleep(INPUT_LAG_MS);
-    }
+    if ((isFrame || leafing.seen.size > 0) && !leafing.turn.pictures.has(picture.id))
+      await this.#heardOfInput({ tabId: paused.tabId, sessionId: isFrame ? undefined : paused.sessionId });
 
     if (this.#isTurn(leafing, picture)) {
       const before = leafing.turn.outcome;
@@ -114,6 +114,12 @@ export class Turns {
     if (refusal) for (const set of [turn.pictures, leafing.seen]) set.delete(picture.id);
     if (turn.unanswered) turn.unanswered.requestId ??= paused.event.networkId;
     return refusal;
+  }
+
+  /** Word of a click travels beside the request that it caused, and may come second. The page's answer comes after it. */
+  async #heardOfInput(target: Target): Promise<void> {
+    const answer = this.#core.debugging.send(target, 'Runtime.evaluate', { expression: '0' });
+    await Promise.race([answer.catch(console.debug), sleep(PAGE_PATIENCE_MS)]);
   }
 
   #isTurn({ turn, seen, inputAt }: Leafing, picture: Picture): boolean {

@@ -44,7 +44,7 @@ export function remember(machine: Machine, sources: readonly Source[]): void {
     if (!isNews()) continue;
     machine.db.transaction(() => {
       const values = [source.scope, source.tier, source.termsUrl ?? null, machine.wall()];
-      if (isNews()) machine.db.run('INSERT INTO seen VALUES (?, ?, ?, ?)', ...values);
+      if (isNews()) machine.db.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)', ...values);
     });
   }
 }

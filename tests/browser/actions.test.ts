@@ -10,7 +10,7 @@ const COUNTER =
   '<button id=count onclick="clicks++">Count</button><script>clicks = 0; onkeydown = () => clicks++</script>';
 
 /** Sends a file by each way, and gives the ways by which it arrived. */
-async function tryUploads(stage) {
+async function tryUploads(stage, expected = 1) {
   const { agent } = stage;
   const site = await stage.site();
   site.page(
@@ -48,6 +48,7 @@ async function tryUploads(stage) {
     form.set('name', 'Novak');
     return fetch('/upload/no-file', { method: 'POST', body: form }).then(() => true);
   });
+  await until(() => site.requests(/upload/).length >= expected);
   await sleep(300);
   return [...new Set(site.requests(/upload/).map((each) => each.path.slice('/upload/'.length)))].sort();
 }
@@ -73,15 +74,21 @@ async function imagesLoaded(stage, site) {
 /** Whether Chrome fetches ahead what a header of a new tab's first page orders. */
 async function heedsFetchAhead({ agent, archive }, patienceMs = undefined) {
   const headers = { 'speculation-rules': '"/ahead"' };
+  const grouped = {};
+  grouped.promise = new Promise((resolve) => (grouped.resolve = resolve));
   archive.route('search.example', /^\/results/, (_, response) =>
-    setTimeout(() => sendPage(response, '', { headers }), 1500),
+    grouped.promise.then(() => sendPage(response, '', { headers })),
   );
   archive.route('search.example', /^\/ahead/, (_, response) =>
     response
       .writeHead(200, { 'content-type': 'application/speculationrules+json' })
       .end('{ "prefetch": [{ "source": "list", "urls": ["https://www.archion.de/found"] }] }'),
   );
-  await agent.newTab('https://search.example/results');
+  const { id } = await agent.run((url) => chrome.tabs.create({ url }), 'https://search.example/results');
+  await until(() => archive.requests('search.example', /results/).length > 0);
+  await agent.group(id);
+  await sleep(1500);
+  grouped.resolve();
   await until(() => archive.requests('search.example', /ahead/)[0]?.status, 'the list');
   return until(() => archive.requests('www.archion.de').length > 0, 'the page', patienceMs).catch(
     () => false,
@@ -99,7 +106,7 @@ describe('control: without the guard', () => {
   const stage = guardStage({ guarded: false });
 
   test('files are uploaded, a burst arrives whole and images load', async () => {
-    expect(await tryUploads(stage)).toEqual(['chosen', 'drop', 'field', 'multipart', 'no-file', 'paste']);
+    expect(await tryUploads(stage, 6)).toEqual(['chosen', 'drop', 'field', 'multipart', 'no-file', 'paste']);
     expect(await burst(stage)).toBe(200);
     expect((await imagesLoaded(stage, await stage.site({ tier: 'restricted' })))[1]).toBe(3);
   });
@@ -191,7 +198,7 @@ describe('with the guard', () => {
   test('a tile answered with 429 rests the site, and the page wakes when the rest is over', async () => {
     const site = await stage.site();
     site.page('/page', `${COUNTER}<img src=/tile.jpg>`);
-    site.page('/tile.jpg', '', { status: 429, headers: { 'retry-after': '4' } });
+    site.page('/tile.jpg', '', { status: 429, headers: { 'retry-after': '8' } });
     const tab = await stage.agent.open(site.url('/page'));
     await until(async () => (await refusalIn(tab)) === 'resting');
     await stage.agent.evaluate(tab, () =>

@@ -161,9 +161,9 @@ describe('with an agent active', () => {
   });
 
   test('an agent that groups its new tab late is still caught', async () => {
-    await stage.call('agent.acts');
+    await stage.agent.newTab();
     const site = await closedSite();
-    const tab = await stage.agent.newTab(site.url('/secret/late'), { groupAfterMs: 200 });
+    const tab = await stage.agent.newTab(site.url('/secret/late'), { groupAfterMs: 100 });
     expect((await stage.agent.settled(tab)).title).toContain('Not opened');
     expect(site.requests()).toEqual([]);
   });

@@ -60,7 +60,7 @@ describe('with the guard', () => {
 
   test('a click waits on a holding page that the agent can read, and then arrives as it was made', async () => {
     const { agent } = stage;
-    const site = await stage.site({ pace: { seconds: 5 } });
+    const site = await stage.site({ pace: { seconds: 8 } });
     site.page('/first', '<a href="/second#place">on</a>', {
       headers: { 'set-cookie': 'login=1; SameSite=Strict' },
     });
@@ -71,7 +71,7 @@ describe('with the guard', () => {
 
     expect((await agent.settled(tab)).url).toBe(site.url('/second#place'));
     const [, second] = site.requests();
-    expect(gapsOf(site.requests())[0]).toBeGreaterThanOrEqual(5000);
+    expect(gapsOf(site.requests())[0]).toBeGreaterThanOrEqual(8000);
     expect(second.headers).toMatchObject({ referer: site.url('/first'), cookie: 'login=1' });
     expect(site.ledger()).toHaveLength(2);
   });
@@ -144,6 +144,24 @@ describe('with the guard', () => {
     expect(site.requests()).toHaveLength(1);
   });
 
+  test.each([200, 403, 520])(
+    'an answer of %i that orders pages ahead arrives whole, without the order',
+    async (status) => {
+      const site = await stage.site({ pace: { seconds: 25 } });
+      const ahead = { 'speculation-rules': '"/rules"' };
+      site.route(/^\/permalink/, (_, response) =>
+        response.writeHead(302, { ...ahead, location: '/book' }).end(),
+      );
+      site.page('/book', '<p>Baptisms 1784</p>', { status, headers: { ...ahead, 'set-cookie': 'login=1' } });
+      const tab = await stage.agent.open(site.url('/permalink'));
+      expect(await stage.agent.evaluate(tab, () => [document.body.innerText, document.cookie])).toEqual([
+        'Baptisms 1784',
+        'login=1',
+      ]);
+      expect([site.ledger().length, site.requests(/rules/)]).toEqual([1, []]);
+    },
+  );
+
   test('a redirect within the site is one open', async () => {
     const site = await stage.site({ pace: { seconds: 25 } });
     site.route(/^\/permalink/, (_, response) => response.writeHead(302, { location: '/book' }).end());
@@ -166,6 +184,9 @@ describe('with the guard', () => {
     const quick = await stage.site(PACED);
     quick.page('/form', form);
     await agent.open(quick.url('/form'), tab);
+    await until(() =>
+      stage.machine.db.get("SELECT 1 FROM ledger WHERE site = ? AND state = 'sent'", quick.host),
+    );
     await sleep(1100);
     await agent.click(tab, 'button');
     expect(await until(() => quick.requests(/search/)[0]?.body)).toBe('name=Novak');

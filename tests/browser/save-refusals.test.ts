@@ -281,8 +281,9 @@ describe('a save that is disturbed', () => {
     const { saving, release } = await midway(book);
     saving.child.kill('SIGKILL');
     await saving;
-    release();
     await until(async () => (await next.save(next.viewer('img'))).code === 0, 'the next save to be taken');
+    release();
+    await sleep(1200);
     expect(book.asked(FULL_LEVEL)).toHaveLength(3);
     expect(book.filed()).toEqual([]);
   });

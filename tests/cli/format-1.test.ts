@@ -25,7 +25,7 @@ function schemaOf(...path) {
     'SELECT type, name, tbl_name FROM sqlite_master ORDER BY name',
   ]
     .concat(
-      'SELECT t.name AS owner, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c ORDER BY 1, c.cid',
+      'SELECT t.name AS owner, c.name, c.type, c.pk FROM sqlite_master t, pragma_table_info(t.name) c ORDER BY 1, c.cid',
     )
     .map((sql) => db.prepare(sql).all());
   db.close();

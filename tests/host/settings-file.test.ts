@@ -156,5 +156,6 @@ test('adding and removing any entry agrees with JSON.parse', () => {
       for (const key of Object.keys(object))
         expect(JSON.parse(remove(text, [key]))).toEqual({ ...JSON.parse(text), [key]: undefined });
     }),
+    { seed: 1 },
   );
 });

@@ -102,6 +102,7 @@ export const ROUTES = {
   prerender: { secureOnly: true, inFront: true, attempt: speculate('prerender') },
   'prefetch ordered by the page itself': { secureOnly: true, inFront: true, attempt: open('/ahead-inline') },
   'prefetch ordered by a header': { secureOnly: true, inFront: true, attempt: open('/ahead-header') },
+  'prefetch listed in a header': { secureOnly: true, inFront: true, attempt: open('/ahead-data') },
   back: {
     // The page writes the address into the history, and the way back then has to load it.
     async before({ agent, tab, url }) {
@@ -180,6 +181,10 @@ export async function mountRoutes(stage) {
   archive.route(null, /^\/ahead-header\?(.*)/, (_, response, [, to]) =>
     sendPage(response, '', { headers: { 'speculation-rules': `"/ahead-rules?${to}"` } }),
   );
+  archive.route(null, /^\/ahead-data\?(.*)/, (_, response, [, to]) => {
+    const list = `data:application/speculationrules+json;base64,${btoa(ahead(to))}`;
+    sendPage(response, '', { headers: { 'speculation-rules': `"${list}"` } });
+  });
   archive.route(null, /^\/ahead-rules\?(.*)/, (_, response, [, to]) =>
     response.writeHead(200, { 'content-type': 'application/speculationrules+json' }).end(ahead(to)),
   );

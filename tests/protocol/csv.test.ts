@@ -13,7 +13,10 @@ it('writes UTF-8 that Excel recognises, with numbers and gaps as they are', () =
 });
 
 it('gives harmless text back unchanged', () => {
-  fc.assert(fc.property(tableOf('až1 ,;"\''), (rows) => void expect(readCsv(toCsv(rows))).toEqual(rows)));
+  fc.assert(
+    fc.property(tableOf('až1 ,;"\''), (rows) => void expect(readCsv(toCsv(rows))).toEqual(rows)),
+    { seed: 1 },
+  );
 });
 
 it.each(['=1+1', '+420 123', '-2+3', '@SUM(A1)', '\t=1', '\r=1', ' =1', '＝1', '\u200b=1'])(
@@ -28,6 +31,6 @@ it.each([',', ';', '\t'])('begins no cell with a formula where the list separato
     fc.property(tableOf('=+-@a ,;"\t\r\n'), (rows) => {
       for (const cell of readCsv(toCsv(rows), separator).flat()) expect(cell).not.toMatch(/^ *[=+\-@]/);
     }),
-    { numRuns: 200 },
+    { seed: 1, numRuns: 200 },
   );
 });

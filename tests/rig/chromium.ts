@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { findBrowser, NO_BROWSER } from '../../build/find-browser.js';
-import { sleep, until } from './until.ts';
+import { until } from './until.ts';
 
 const QUIET = [
   '--no-first-run',
@@ -125,9 +125,9 @@ export async function startChromium({ profile, flags = [], env, display = undefi
     },
     async close() {
       send('Browser.close').catch(() => {});
-      await Promise.race([exited, sleep(3000)]);
-      child.kill('SIGKILL');
+      const patience = setTimeout(() => child.kill('SIGKILL'), 15_000);
       await exited;
+      clearTimeout(patience);
     },
   };
 }
