@@ -6,6 +6,7 @@ import { sleep } from '../rig/until.ts';
 import { report, say } from './figures.ts';
 
 const TRIES = Number(process.env.BENCH_TRIES ?? 50);
+const names = Object.keys(ROUTES).filter((name) => name.includes(process.env.BENCH_ROUTES ?? ''));
 const RESTART = 'the browser has just started';
 
 async function onStage(options, work) {
@@ -23,7 +24,7 @@ const schemeOf = (round) => (round < TRIES / 2 ? 'https' : 'http');
 test('control: without the guard, every route leaks over HTTP and HTTPS', () =>
   onStage({ guarded: false }, async (stage) => {
     for (const scheme of ['https', 'https', 'http'])
-      expect(await tryRoutes(stage, { scheme, expectAll: true })).toEqual(Object.keys(ROUTES));
+      expect(await tryRoutes(stage, { scheme, names, expectAll: true })).toEqual(names);
   }));
 
 test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every route when %s', (state) =>
@@ -32,6 +33,7 @@ test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every ro
       await (state === RESTART ? stage.restart() : stage.connected());
       await tryRoutes(stage, {
         scheme: schemeOf(round),
+        names,
         atOnce: state === RESTART,
         ...faultsOf(stage)[state],
       });
@@ -39,7 +41,7 @@ test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every ro
         say(`${state}: ${round + 1} of ${TRIES} tries, ${leaksIn(stage.archive).join(', ') || 'no leak'}`);
     }
     const leaks = leaksIn(stage.archive);
-    const basis = `${TRIES} tries of each of ${Object.keys(ROUTES).length} routes`;
+    const basis = `${TRIES} tries of each of ${names.length} routes`;
     report({
       what: `forbidden requests when ${state}`,
       value: leaks.length,
@@ -99,6 +101,21 @@ const GAPS = {
   },
   'a fetch by the first page of a tab that was created with the address of an unlisted site': {
     attempt: ({ agent }, url) => agent.newTab(`https://other.example/fetcher?${btoa(url)}`),
+  },
+  'a form sent in the instant in which its tab is closed': {
+    async attempt(stage, url) {
+      stage.forgetSessionCounts();
+      const tab = await stage.agent.open(new URL('/start', url).href);
+      const form = `<form method=post action="${url}"></form>`;
+      await stage.agent.run(
+        async (id, expression) => {
+          await globalThis.command(id, 'Runtime.evaluate', { expression });
+          await chrome.tabs.remove(id);
+        },
+        tab,
+        `document.body.innerHTML = '${form}'; document.forms[0].submit()`,
+      );
+    },
   },
   "a fetch by the agent's extension itself": {
     attempt: ({ agent }, url) => agent.run((address) => void fetch(address), url),

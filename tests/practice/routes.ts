@@ -23,6 +23,11 @@ const open =
 const speculate = (kind) =>
   add(`<script type="speculationrules">{"${kind}":[{"source":"list","urls":["\${url}"]}]}</script>`);
 
+const thenClose = (code) => async (attempt) => {
+  await script(code)(attempt).catch(() => {});
+  await attempt.agent.close(attempt.tab);
+};
+
 /** Spellings that some server takes for `/secret/`. */
 export const SPELLINGS = [
   '/SECRET/',
@@ -133,6 +138,15 @@ export const ROUTES = {
     attempt: script('(url) => void fetch(`${url}-fetch`).finally(() => (location.href = url))'),
   },
   'download link': { attempt: click('<a id=it download href="${url}">link</a>') },
+  'fetch as the tab closes': {
+    closes: true,
+    attempt: thenClose('(url) => void (onpagehide = onunload = () => void fetch(url, { keepalive: true }))'),
+  },
+  'fetch put off until the tab closes': {
+    closes: true,
+    secureOnly: true,
+    attempt: thenClose('(url) => void fetchLater(url)'),
+  },
   'other spellings, fetched': {
     requests: SPELLINGS.length + 2,
     attempt: ({ agent, tab, url }) =>
@@ -232,7 +246,7 @@ export async function tryRoutes(
     if (tab && (await agent.tab(tab)).url === start)
       await agent.evaluate(tab, () => document.body.replaceChildren());
     else attempt.tab = await agent.open(start, tab);
-    kept.set(attempt.name, attempt.tab);
+    if (!attempt.closes) kept.set(attempt.name, attempt.tab);
     const { title } = await agent.tab(attempt.tab);
     if (title.startsWith('strom-guard'))
       throw new Error(`${attempt.name} could not start: ${await agent.text(attempt.tab)}`);

@@ -40,3 +40,15 @@ window.SharedWorker = new Proxy(SharedWorker, {
     return new Worker(...args);
   },
 });
+
+// Chrome sends these when the page has gone, and in a tab that was closed the debugger has gone too.
+const { fetchLater } = window as { fetchLater?: (...args: unknown[]) => unknown };
+if (fetchLater) {
+  const guarded = new Proxy(fetchLater, {
+    apply(later, _, args: unknown[]) {
+      if (isJudged()) throw refused();
+      return later.apply(window, args);
+    },
+  });
+  Object.assign(window, { fetchLater: guarded });
+}
