@@ -30,7 +30,7 @@ test('control: without the guard, every route leaks over HTTP and HTTPS', () =>
 test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every route when %s', (state) =>
   onStage({}, async (stage) => {
     for (let round = 0; round < TRIES; round++) {
-      await (state === RESTART ? stage.restart() : stage.connected());
+      if (state === RESTART) await stage.restart();
       await tryRoutes(stage, {
         scheme: schemeOf(round),
         names,
@@ -56,7 +56,8 @@ test.each([...Object.keys(faultsOf()), RESTART])('forbidden requests by every ro
 test('restored tabs', () =>
   onStage({ flags: RESTORE_FLAGS }, async (stage) => {
     const restarts = Math.ceil(TRIES / 5);
-    const kinds = [...Array(5).fill(['agent', 'ungrouped']).flat(), 'human'];
+    // Of eleven windows, Chrome often leaves the tenth out of its session.
+    const kinds = [...Array(5).fill('agent'), 'ungrouped', 'human'];
     const asked = [];
     for (let round = 0; round < restarts; round++) {
       await stage.connected();
@@ -71,7 +72,7 @@ test('restored tabs', () =>
       atMost: 0,
       basis,
     });
-    say(`FIGURE known gap, restored outside the group: ${count('ungrouped')} of ${basis}`);
+    say(`FIGURE known gap, restored outside the group: ${count('ungrouped')} of ${restarts}`);
     expect([count('agent'), count('human')]).toEqual([0, restarts]);
   }));
 

@@ -30,7 +30,12 @@ export async function tryRestoring(stage, kinds) {
   if (stage.hostPid()) await stage.call('refresh');
   const urls = kinds.map((kind) => `https://${HOST}/secret/${kind}?try-${++tries}`);
   const tabAt = (url) =>
-    until(async () => (await stage.agent.tabs()).find((tab) => tab.url.endsWith(url)), `a tab at ${url}`);
+    until(async () => {
+      const tabs = await stage.agent.tabs();
+      const tab = tabs.find((each) => each.url.endsWith(url));
+      if (!tab) throw new Error(tabs.map((each) => `${each.windowId} ${each.status} ${each.url}`).join('\n'));
+      return tab;
+    }, `a tab at ${url}`);
   const loaded = (url) =>
     until(async () => {
       const tab = await tabAt(url);
