@@ -1,7 +1,4 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { startStage } from '../rig/stage.ts';
@@ -64,31 +61,17 @@ test("an allowed page of the agent's", async () => {
   });
 });
 
-/** The least that can block a request: one rule, for another site, and no listener. */
-function leastBlocker() {
-  const dir = mkdtempSync(join(tmpdir(), 'strom-blocker-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
-  const rules = [{ id: 1, action: { type: 'block' }, condition: { requestDomains: ['blocked.example'] } }];
-  const manifest = {
-    manifest_version: 3,
-    name: 'One rule',
-    version: '1',
-    permissions: ['declarativeNetRequest'],
-    declarative_net_request: { rule_resources: [{ id: 'one', enabled: true, path: 'rules.json' }] },
-  };
-  for (const [name, value] of Object.entries({ rules, manifest }))
-    writeFileSync(join(dir, `${name}.json`), JSON.stringify(value));
-  return dir;
-}
-
-/** The load times of a human's pages in four fresh browsers: two unguarded, the least blocker, and the guard. */
+/**
+ * The load times of a human's pages in four fresh browsers: two unguarded, the guarded one, and one in
+ * which not even the agent may change requests.
+ */
 async function timeHumanPages(rounds) {
   const sides = [];
   for (const options of [
     { guarded: false },
     { guarded: false },
-    { extensionDir: leastBlocker(), setup: false },
     {},
+    { guarded: false, standIn: { mayChangeRequests: false } },
   ]) {
     const { stage } = await atWork(options);
     const page = await stage.humanTab('https://news.example/');
@@ -110,8 +93,8 @@ test("a human's page on another site", async () => {
   // One browser may be a little faster than its twin for as long as it runs.
   const sets = [];
   while (sets.length < 4) sets.push(await timeHumanPages(40));
-  const [bare, ...others] = sets[0].map((_, side) => sets.flatMap((set) => set[side]));
-  const [noise, blocker, guard] = others.map((times) => differenceOf(times, bare));
+  const [bare, twin, guarded, plain] = sets[0].map((_, side) => sets.flatMap((set) => set[side]));
+  const [noise, guard] = [twin, guarded].map((times) => differenceOf(times, bare));
   const told = ({ low, value, high }) => `${ms(value)} (${low.toFixed(1)} to ${high.toFixed(1)})`;
   report({
     what: "a human's page on another site, added",
@@ -119,7 +102,7 @@ test("a human's page on another site", async () => {
     unit: 'ms',
     // What cannot be told from the difference between two unguarded browsers is not measurable.
     atMost: Number(Math.max(-noise.low, noise.high).toFixed(1)),
-    basis: `${told(guard)} on ${ms(median(bare))}; one rule alone adds ${told(blocker)}; a second unguarded browser ${told(noise)}`,
+    basis: `${told(guard)} on ${ms(median(bare))}; a second unguarded browser ${told(noise)}; against a browser in which nothing may change requests ${told(differenceOf(guarded, plain))}`,
   });
 });
 

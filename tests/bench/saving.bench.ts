@@ -8,7 +8,7 @@ import { checkMarks, scan } from '../practice/scans.ts';
 import { archivePage } from '../practice/viewers.ts';
 import { savedBy, sha256, startSaving } from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
-import { median, report, timeOf } from './figures.ts';
+import { compare, median, report, timeOf } from './figures.ts';
 
 const MB = 2 ** 20;
 const SAY_PEAK = `--import=data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`;
@@ -93,24 +93,35 @@ test.for([
 
 test('a refusal past a limit', async () => {
   const tile = await scan(2, 512, 512).jpeg();
-  const [tiled, whole, usual] = [
-    await stage.newBook({ detail: 'full' }),
-    await stage.newBook(),
-    await stage.newBook(),
-  ];
-  stage.archive.route(tiled.host, /_files\//, (request, response) => sendJpeg(response, tile));
-  const heavy = servePage(whole, (response) =>
-    response.writeHead(200, { 'content-type': 'image/jpeg', 'content-length': 501 * MB }).write(tile),
+  const rounds = [];
+  while (rounds.length < 7) {
+    const [tiled, whole, usual] = [
+      await stage.newBook({ detail: 'full' }),
+      await stage.newBook(),
+      await stage.newBook(),
+    ];
+    stage.archive.route(tiled.host, /_files\//, (request, response) => sendJpeg(response, tile));
+    const heavy = servePage(whole, (response) =>
+      response.writeHead(200, { 'content-type': 'image/jpeg', 'content-length': 501 * MB }).write(tile),
+    );
+    await scan(usual.image).jpeg();
+    rounds.push({
+      saving: () => usual.save(usual.viewer('img')),
+      '300 MP': () => tiled.save(tiled.viewer('osd', '?size=20000x15001'), '--detail', 'full'),
+      '500 MB': () => whole.save(heavy),
+    });
+  }
+  const refusing = (limit) => async (round) =>
+    expect((await rounds[round][limit]()).json.code).toBe('too-large');
+  const { saving, ...refusals } = await compare(
+    {
+      saving: async (round) => savedBy(await rounds[round].saving()),
+      '300 MP': refusing('300 MP'),
+      '500 MB': refusing('500 MB'),
+    },
+    rounds.length,
   );
-  await usual.save(usual.viewer('img'));
-  const again = await stage.newBook();
-  await scan(again.image).jpeg();
-  const saving = await timeOf(async () => savedBy(await again.save(again.viewer('img'))));
-  for (const [limit, refused] of [
-    ['300 MP', () => tiled.save(tiled.viewer('osd', '?size=20000x15001'), '--detail', 'full')],
-    ['500 MB', () => whole.save(heavy)],
-  ]) {
-    const ms = await timeOf(async () => expect((await refused()).json.code).toBe('too-large'));
+  for (const [limit, ms] of Object.entries(refusals)) {
     const basis = `${Math.round(ms)} ms with opening the page, against ${Math.round(saving)} ms for an ordinary save`;
     report({ what: `refusing a scan past ${limit}`, value: ms / saving, atMost: 2, basis });
   }

@@ -21,8 +21,11 @@ globalThis.group = async (tabId, title) => {
 chrome.runtime.onStartup.addListener(() => {});
 globalThis.started = true;`;
 
-/** Writes the small extension that stands in for Claude in Chrome, and gives its id. */
-export function writeStandInAgent(dir) {
+/**
+ * Writes the small extension that stands in for Claude in Chrome, and gives its id. Like that one it
+ * may change requests, which has Chrome pass every request of every tab through its extension system.
+ */
+export function writeStandInAgent(dir, { mayChangeRequests = true } = {}) {
   const key = generateKeyPairSync('rsa', { modulusLength: 1024 }).publicKey.export({
     type: 'spki',
     format: 'der',
@@ -33,7 +36,12 @@ export function writeStandInAgent(dir) {
     version: '1',
     key: key.toString('base64'),
     background: { service_worker: 'agent.js' },
-    permissions: ['debugger', 'tabs', 'tabGroups'],
+    permissions: [
+      'debugger',
+      'tabs',
+      'tabGroups',
+      ...(mayChangeRequests ? ['declarativeNetRequestWithHostAccess'] : []),
+    ],
     host_permissions: ['<all_urls>'],
   };
   mkdirSync(dir, { recursive: true });

@@ -27,6 +27,8 @@ export async function startStage({
   display = undefined,
   env = {},
   setup = true,
+  /** Options for `writeStandInAgent`. */
+  standIn = {},
   /** The extensions are there from the browser's start, which only Chromium's own builds allow. */
   installed = false,
   /** An installed package's own computer and extension, in place of the checkout's. */
@@ -37,7 +39,7 @@ export async function startStage({
   const computer = await computerFor({ proxy: archive.proxy, env: { ...archive.env, ...env } });
   const profile = join(computer.dir, 'profile');
   const agentDir = join(computer.dir, 'agent');
-  const agentId = writeStandInAgent(agentDir);
+  const agentId = writeStandInAgent(agentDir, standIn);
   const machine = new Machine(computer.home);
   for (const [key, value] of Object.entries({ 'agent.extensionIds': agentId, ...settings }))
     writeSetting(machine, key, value);
