@@ -3,10 +3,16 @@ import type { Failure } from '../../protocol/errors.ts';
 /** What a tab shows, or is about to show. */
 export interface Page {
   url: string;
+  /** The id of the request that brings it. */
+  request?: string | undefined;
+  /** The site has answered that request. */
+  answered?: true;
   /** Our own page stands in for the archive's. */
   notice?: Failure;
   /** The notice is a holding page, to be reloaded after so long. */
   holdMs?: number;
+  /** That reload has begun. */
+  resumed?: true;
   isImage?: boolean;
   /** It was loaded while its site's images were open. */
   withImages?: boolean;
@@ -32,8 +38,8 @@ export interface AgentTab {
   next?: Page | undefined;
   /** The page that was next before that. It may still commit, if it had its answer. */
   overtaken?: Page | undefined;
-  /** The page request that is on its way, and its slot. */
-  flight?: { id: string | undefined; url: string; slot: number | undefined } | undefined;
+  /** The page request that is being judged or is on its way, and its slot. */
+  flight?: { id: string | undefined; url: string; slot?: number | undefined } | undefined;
   sentries: Sentry[];
 }
 

@@ -7,6 +7,7 @@ import type { Passage } from '../../protocol/guard.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { AgentTab, Page } from './memory.ts';
+import { HOLDING_TITLE, refusalNotice } from './notices.ts';
 import type { PausedRequest } from './paused-request.ts';
 import type { Turns } from './turns.ts';
 import type { Watch } from './watch.ts';
@@ -38,8 +39,6 @@ export class Navigations {
       core.listener(({ tabId }, { requestId }: { requestId: string }) => {
         const tab = memory.tabs.get(tabId);
         if (tab?.flight?.id !== requestId) return;
-        // A download or an empty answer leaves the page that was there.
-        tab.next = undefined;
         this.#landed(tab);
         memory.save();
       }),
@@ -74,38 +73,39 @@ export class Navigations {
     const continues =
       event.redirectedRequestId && tab.flight?.id === event.networkId ? tab.flight?.url : undefined;
     this.#landed(tab);
+    const flight: AgentTab['flight'] = (tab.flight = { id: event.networkId, url });
     const turnSlot = this.#turns.spendOnPage(tabId);
     const passage = await this.#passage(paused, tab, turnSlot === undefined ? continues : tab.page?.url);
     const onTurn = passage.kind === 'go' && passage.slot === undefined;
     if (turnSlot !== undefined && !onTurn) this.#answers.report({ url, slot: turnSlot });
-    tab.flight = {
-      id: event.networkId,
-      url,
-      slot: passage.kind === 'go' ? (passage.slot ?? turnSlot) : undefined,
-    };
-    if (passage.kind === 'refuse') return this.#refuse(paused, tab, passage.failure);
-    if (passage.kind === 'hold') {
-      const { waitMs, reason, advice } = passage;
-      this.#expect(tab, { url, notice: { code: 'pace', message: reason, hint: advice }, holdMs: waitMs });
-      return paused.show(503, { title: 'Waiting for its turn', reason, advice, url, code: 'pace' });
+    flight.slot = passage.kind === 'go' ? (passage.slot ?? turnSlot) : undefined;
+    if (tab.flight !== flight) {
+      // The tab has given this page up while it was being judged.
+      this.#settle(flight);
+      if (paused.isDownload) this.#core.noteBlocked(tabId, url, 'pace');
+      return paused.block();
     }
+    if (passage.kind === 'refuse') return this.#refuse(paused, tab, passage.failure);
+    if (passage.kind === 'hold') return this.#hold(paused, tab, passage);
 
     const host = parseAddress(url)?.host;
-    this.#expect(tab, { url, withImages: !imagesClosedAt(rules.at, host) });
+    this.#expect(paused, tab, { withImages: !imagesClosedAt(rules.at, host) });
     this.#flights.set(tabId, tab);
-    await paused.goOn(true).catch(() => this.#landed(tab));
+    await paused.goOn(true).catch(() => tab.flight === flight && this.#landed(tab));
   }
 
   async answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
     const { tabId, url } = paused;
-    const status = paused.event.responseStatusCode;
+    const { responseStatusCode: status, networkId } = paused.event;
+    const page = !paused.isDownload && tab.next?.request === networkId ? tab.next : undefined;
+    if (page && status !== undefined) page.answered = true;
     if (!this.#core.rules.judges(parseAddress(url)?.host)) return paused.goOn();
 
     const humanCheck =
       status === 403 &&
       (isHumanCheckAnswer(status, (name) => paused.answerHeader(name)) ||
         isHumanCheckPage(await paused.answerText().catch(() => '')));
-    const flight = tab.flight?.id === paused.event.networkId ? tab.flight : undefined;
+    const flight = tab.flight?.id === networkId ? tab.flight : undefined;
     this.#answers.report({
       url,
       slot: flight?.slot,
@@ -125,7 +125,7 @@ export class Navigations {
       this.#core.noteBlocked(tabId, url, refusal.code);
       return this.#refuse(paused, tab, refusal);
     }
-    if (tab.next) tab.next.isImage = true;
+    if (page) page.isImage = true;
     return paused.goOn();
   }
 
@@ -154,27 +154,39 @@ export class Navigations {
     });
   }
 
-  #expect(tab: AgentTab, page: Page): void {
-    tab.overtaken = tab.next;
-    tab.next = page;
+  #expect({ url, event, isDownload }: PausedRequest, tab: AgentTab, page: Partial<Page>): void {
+    if (!isDownload) {
+      tab.overtaken = tab.next;
+      tab.next = { ...page, url, request: event.networkId };
+    }
     this.#core.memory.save();
   }
 
-  #refuse(paused: PausedRequest, tab: AgentTab, failure: Failure): Promise<void> {
-    const { url } = paused;
-    this.#expect(tab, { url, notice: failure });
-    return paused.show(403, {
-      title: 'Not opened',
-      reason: failure.message,
-      advice: failure.hint,
-      code: failure.code,
-      url,
-    });
+  async #hold(paused: PausedRequest, tab: AgentTab, hold: Passage & { kind: 'hold' }): Promise<void> {
+    const { tabId, url } = paused;
+    const { waitMs, reason, advice } = hold;
+    // No holding page can stand in for a download, and one that stayed paused would leave with its tab.
+    if (paused.isDownload) {
+      this.#core.noteBlocked(tabId, url, 'pace');
+      await this.#core.link.call('tab.left', { tabId });
+      return paused.block();
+    }
+    this.#expect(paused, tab, { notice: { code: 'pace', message: reason, hint: advice }, holdMs: waitMs });
+    return paused.show(503, { title: HOLDING_TITLE, reason, advice, url, code: 'pace' });
   }
 
-  /** The tab's request is over. If no answer was reported, the next one need not wait for it. */
+  #refuse(paused: PausedRequest, tab: AgentTab, failure: Failure): Promise<void> {
+    this.#expect(paused, tab, { notice: failure });
+    return paused.show(403, refusalNotice(failure, paused.url));
+  }
+
+  /** The request is over. If no answer was reported, the next one need not wait for it. */
+  #settle(flight: AgentTab['flight']): void {
+    if (flight?.slot !== undefined) this.#answers.report({ url: flight.url, slot: flight.slot });
+  }
+
   #landed(tab: AgentTab): void {
-    if (tab.flight?.slot !== undefined) this.#answers.report({ url: tab.flight.url, slot: tab.flight.slot });
+    this.#settle(tab.flight);
     tab.flight = undefined;
   }
 

@@ -7,6 +7,7 @@ import { imagesClosedAt, pageRequestRefusal } from '../../policy/page-request.ts
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { AgentTab } from './memory.ts';
+import { PartAnswers } from './part-answers.ts';
 import type { PausedRequest } from './paused-request.ts';
 import type { Turns } from './turns.ts';
 
@@ -21,33 +22,17 @@ interface Tally {
   data?: Allowance;
 }
 
-interface ResponseEvent {
-  type: string;
-  frameId?: string;
-  response: { url: string; status: number; headers: Record<string, string> };
-}
-
-/** Judges what the agent's pages ask for by themselves, and learns from the answers. */
+/** Judges what the agent's pages ask for by themselves. */
 export class PageRequests {
   readonly #core: Core;
   readonly #turns: Turns;
+  readonly #answers: PartAnswers;
   readonly #tallies = new WeakMap<AgentTab, Tally>();
 
   constructor(core: Core, turns: Turns, answers: Answers) {
     this.#core = core;
     this.#turns = turns;
-    core.debugging.on(
-      'Network.responseReceived',
-      core.listener(({ tabId }, { type, frameId, response: { url, status, headers } }: ResponseEvent) => {
-        if (status !== 429 && status !== 503) return;
-        const isPage = type === 'Document' && frameId === core.memory.tabs.get(tabId)?.mainFrame;
-        const retryAfter = Object.entries(headers).find(
-          ([name]) => name.toLowerCase() === 'retry-after',
-        )?.[1];
-        if (!isPage && core.rules.judges(parseAddress(url)?.host))
-          answers.report({ url, status, retryAfter });
-      }),
-    );
+    this.#answers = new PartAnswers(core, answers);
   }
 
   async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -62,6 +47,7 @@ export class PageRequests {
       pageRequestRefusal(rules.at, { address, isImage, pageHosts }) ??
       (rules.judges(address.host) ? await this.#archiveRefusal(paused, tab, address) : undefined);
     if (refusal) return this.#block(paused, tab, refusal);
+    this.#answers.expect(paused.event, rules.judges(address.host));
     // Only its answer tells a list of pages to fetch ahead from any `Other` request.
     return paused.goOn(
       resourceType === 'Other' || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab)),

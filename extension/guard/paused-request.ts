@@ -59,6 +59,11 @@ export class PausedRequest {
     return this.event.responseStatusCode !== undefined || this.event.responseErrorReason !== undefined;
   }
 
+  /** What a link with `download` asks for looks like a page, but leaves the tab as it is. */
+  get isDownload(): boolean {
+    return this.event.networkId === undefined;
+  }
+
   get isImageAnswer(): boolean {
     return /^image\//i.test(this.answerHeader('content-type') ?? '');
   }

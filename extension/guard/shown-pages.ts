@@ -6,12 +6,19 @@ import { Listeners } from '../listeners.ts';
 import type { Core } from './core.ts';
 import type { Page } from './memory.ts';
 import type { Navigations } from './navigations.ts';
+import { refusalOverHolding } from './notices.ts';
 import type { Watch } from './watch.ts';
 
 const IMAGES_CLOSED: Failure = {
   code: 'needs-permission',
   message: "This page was showing images, which now need the human's permission.",
   hint: 'Open the address again to read the page without them.',
+};
+
+const NO_PAGE: Failure = {
+  code: 'no-page',
+  message: 'This address has been asked for, and gave a download or nothing in place of a page.',
+  hint: 'Do not ask for it again. Go back, or open another address.',
 };
 
 /** Changes come in bunches, and one review serves them all. */
@@ -22,6 +29,11 @@ interface Frame {
   parentId?: string;
   url: string;
   unreachableUrl?: string;
+}
+
+interface Failed {
+  requestId: string;
+  canceled?: boolean;
 }
 
 function isSame(one: string, other: string): boolean {
@@ -57,6 +69,10 @@ export class ShownPages {
         return this.#show(tabId, page, judged !== undefined);
       }),
     );
+    core.debugging.on(
+      'Network.loadingFailed',
+      core.listener(({ tabId }, failed: Failed) => this.#notComing(tabId, failed)),
+    );
     watch.onAttached.add(
       core.listener((tabId, url) => {
         const known = core.memory.tabs.get(tabId)?.page;
@@ -91,6 +107,21 @@ export class ShownPages {
     await this.#judge(tabId, page, judged);
   }
 
+  /** A download or an empty answer leaves the page that was there. A holding page must then promise no more. */
+  async #notComing(tabId: number, { requestId, canceled }: Failed): Promise<void> {
+    const { memory, debugging } = this.#core;
+    const tab = memory.tabs.get(tabId);
+    if (tab?.next?.request !== requestId) return;
+    const { page, next } = tab;
+    tab.next = undefined;
+    memory.save();
+    if (!canceled || !page?.resumed || !next.answered) return;
+    await this.#show(tabId, { url: page.url, notice: NO_PAGE }, true);
+    await debugging.send({ tabId }, 'Runtime.evaluate', {
+      expression: refusalOverHolding(NO_PAGE, page.url),
+    });
+  }
+
   #resumeLater(tabId: number, page: Page): void {
     if (page.holdMs !== undefined) this.#later(tabId, page, page.holdMs, () => this.#resume(tabId, page));
   }
@@ -99,8 +130,12 @@ export class ShownPages {
   async #resume(tabId: number, page: Page): Promise<void> {
     const { status } = await chrome.tabs.get(tabId);
     if (this.#core.memory.tabs.get(tabId)?.page !== page) return;
-    if (status === 'loading') this.#later(tabId, page, LOADING_POLL_MS, () => this.#resume(tabId, page));
-    else await chrome.tabs.reload(tabId);
+    if (status === 'loading') {
+      this.#later(tabId, page, LOADING_POLL_MS, () => this.#resume(tabId, page));
+      return;
+    }
+    page.resumed = true;
+    await chrome.tabs.reload(tabId);
   }
 
   #later(tabId: number, page: Page, ms: number, work: () => Promise<void>): void {

@@ -50,6 +50,12 @@ export function siteAt(machine: Machine, host: string): string {
   return siteOf(host, namesOf(machine));
 }
 
+/** The host's own site, and those whose viewers take their images from it. */
+export function sitesAsking(machine: Machine, host: string): string[] {
+  const served = entriesServedBy(archiveListOf(machine), host).map((entry) => entry.host);
+  return [...new Set([host, ...served].map((each) => siteAt(machine, each)))];
+}
+
 /** Listed or recorded: such a site is judged outside a research too. */
 export function isArchive(machine: Machine, host: string): boolean {
   const list = archiveListOf(machine);

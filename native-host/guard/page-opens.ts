@@ -15,12 +15,18 @@ import type { Scene } from './scene.ts';
 /** A request stays paused this long at most. For a longer wait the tab shows a holding page. */
 const PAUSE_MS = 1500;
 const PATIENCE = 'Do nothing in this tab meanwhile: the page opens by itself.';
+const SUPERSEDED: Passage = {
+  kind: 'refuse',
+  failure: { code: 'superseded', message: 'The tab has gone elsewhere.', hint: '' },
+};
 
 /** Judges, counts and paces the pages that the agent's tabs open. */
 export class PageOpens {
   readonly #machine: Machine;
   /** The slot for which each tab waits. */
   readonly #held = new Map<number, { url: string; slot: number }>();
+  /** What each tab asked for last. An earlier request of that tab is dead, and must not take its slot. */
+  readonly #latest = new Map<number, Opening>();
 
   constructor(machine: Machine) {
     this.#machine = machine;
@@ -29,6 +35,7 @@ export class PageOpens {
   leave(tabId: number): void {
     const held = this.#held.get(tabId);
     this.#held.delete(tabId);
+    this.#latest.delete(tabId);
     if (held) cancel(this.#machine, held.slot);
   }
 
@@ -36,7 +43,10 @@ export class PageOpens {
     const { tabId, url, post } = opening;
     const request: Request = { url, way: 'browser' };
     if (post || this.#held.get(tabId)?.url !== url) this.leave(tabId);
-    if (!(await this.#knowsRobots(scene, request, post))) {
+    this.#latest.set(tabId, opening);
+    const knowsRobots = await this.#knowsRobots(scene, request, post);
+    if (this.#latest.get(tabId) !== opening) return SUPERSEDED;
+    if (!knowsRobots) {
       return { kind: 'hold', waitMs: 0, reason: "This site's robots.txt is being read.", advice: PATIENCE };
     }
 
@@ -73,12 +83,8 @@ export class PageOpens {
     return learnt.signal.aborted;
   }
 
-  async #awaitSlot(
-    scene: Scene,
-    { tabId, url, post }: Opening,
-    slot: number,
-    verdict: Verdict,
-  ): Promise<Passage> {
+  async #awaitSlot(scene: Scene, opening: Opening, slot: number, verdict: Verdict): Promise<Passage> {
+    const { tabId, url, post } = opening;
     const machine = this.#machine;
     const giveUpAt = machine.now() + PAUSE_MS;
     for (;;) {
@@ -99,12 +105,7 @@ export class PageOpens {
         return { kind: 'hold', waitMs: Math.max(0, waitMs - PAUSE_MS / 3), reason, advice };
       }
       await machine.clock.sleep(waitMs);
-      if (this.#held.get(tabId)?.slot !== slot) {
-        return {
-          kind: 'refuse',
-          failure: { code: 'superseded', message: 'The tab has gone elsewhere.', hint: '' },
-        };
-      }
+      if (this.#latest.get(tabId) !== opening) return SUPERSEDED;
       const now = judgeStored(scene, { url, way: 'browser', uncounted: true });
       if (now.outcome === 'deny') return this.#refuse(tabId, failureOfVerdict(now));
     }

@@ -9,7 +9,7 @@ import { learnFromAnswer } from '../store/rests.ts';
 import { sessionOfTab } from '../store/sessions.ts';
 import { admit, awaitSlot } from './admission.ts';
 import { isGuarded, judgeStored } from './judge.ts';
-import { siteAt } from './knowledge.ts';
+import { siteAt, sitesAsking } from './knowledge.ts';
 import { PageOpens } from './page-opens.ts';
 import type { Scene } from './scene.ts';
 
@@ -74,12 +74,8 @@ export function tabHandlers(host: PageScene): Handlers<typeof TAB_METHODS> {
       if (slot !== undefined) settle(machine, slot, status);
       const address = parseAddress(url);
       if (address && status !== undefined) {
-        learnFromAnswer(machine, siteAt(machine, address.host), {
-          status,
-          client: 'agent',
-          retryAfter,
-          humanCheck,
-        });
+        for (const site of sitesAsking(machine, address.host))
+          learnFromAnswer(machine, site, { status, client: 'agent', retryAfter, humanCheck });
       }
       announce();
       return null;

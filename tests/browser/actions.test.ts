@@ -213,6 +213,21 @@ describe('with the guard', () => {
   });
 
   test.each([
+    ['an image', (url) => `<img src="${url}">`],
+    ['a fetch', (url) => `<script>fetch("${url}")</script>`],
+    ['a frame', (url) => `<iframe src="${url}"></iframe>`],
+  ])("an image server's 429 to %s stops the viewer, though each has its own entry", async (_, asking) => {
+    const server = await stage.site();
+    server.page('/tile.jpg', '', { status: 429 });
+    const site = await stage.site({ imagesFrom: [server.host] });
+    site.page('/page', asking(server.url('/tile.jpg')));
+    const tab = await stage.agent.open(site.url('/page'));
+    await until(async () => (await refusalIn(tab)) === 'resting');
+    await stage.agent.evaluate(tab, (url) => fetch(url).catch(() => false), server.url('/more.jpg'));
+    expect(server.requests().map(({ path }) => path)).toEqual(['/tile.jpg']);
+  });
+
+  test.each([
     ['Altcha', '<altcha-widget>Verify</altcha-widget>'],
     ['reCAPTCHA', '<div class="g-recaptcha">Verify</div>'],
     ['hCaptcha', '<div class="h-captcha">Verify</div>'],

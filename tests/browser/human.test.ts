@@ -81,6 +81,8 @@ async function sessionRules() {
   return worker.evaluate(() => chrome.declarativeNetRequest.getSessionRules()).finally(worker.detach);
 }
 
+const holding = async () => (await sessionRules()).filter(({ condition }) => condition.excludedTabIds);
+
 /** Kills the host and keeps Chrome from starting another while the work runs. */
 async function withoutHost(work) {
   const manifest = join(stage.profile, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`);
@@ -203,6 +205,24 @@ describe('with an agent active', () => {
     expect(site.requests().map(({ path }) => path)).toEqual(['/book', '/book']);
   });
 
+  test('in a tab that the human took over, Back leads to a page that takes their clicks', async () => {
+    const site = await stage.site();
+    site.page('/check', '<altcha-widget>Verify</altcha-widget><button onclick="clicked = true">On</button>');
+    const tab = await stage.agent.open(site.url('/start'));
+    for (const path of ['/check', '/next']) {
+      await stage.agent.evaluate(tab, (href) => void (location.href = href), path);
+      await until(async () => (await stage.agent.settled(tab)).url === site.url(path));
+    }
+    await (await openPopup(stage, tab)).push('Take over');
+    await (await openPopup(stage, tab)).shows('You have taken over');
+    const page = await stage.page(({ url }) => url === site.url('/next'));
+    await page.send('Page.bringToFront');
+    await page.evaluate('history.back()');
+    await until(() => page.evaluate('location.pathname === "/check" && document.readyState === "complete"'));
+    const clicked = () => page.click('button').then(() => page.evaluate('globalThis.clicked'));
+    await expect.poll(clicked, { timeout: 20_000 }).toBe(true);
+  });
+
   test("the worker hears nothing of the human's navigations, even beside an agent's tab that it cannot watch", async () => {
     await stage.agent.newTab();
     await stage.agent.newTab('chrome://version/');
@@ -212,9 +232,24 @@ describe('with an agent active', () => {
     await worker.detach();
   });
 
+  test('ten minutes after its last tab has closed, new tabs are held no more', async () => {
+    await stage.agent.close(await stage.agent.newTab());
+    await until(async () => (await holding()).length > 0);
+    const worker = await stage.worker();
+    const alarm = () => worker.evaluate(() => chrome.alarms.get('agent-idle'));
+    await until(async () => (await alarm()).scheduledTime - Date.now() > 9 * 60_000, 'the alarm');
+    await worker.evaluate(() => {
+      const now = (globalThis.trueNow = Date.now);
+      Date.now = () => now() + 10 * 60_000;
+      return chrome.alarms.create('agent-idle', { when: now() });
+    });
+    await expect.poll(holding, { timeout: 20_000 }).toEqual([]);
+    await worker.evaluate(() => void (Date.now = globalThis.trueNow));
+    await worker.detach();
+  });
+
   test('once its session has ended, new tabs are held no more', async () => {
     await stage.agent.newTab();
-    const holding = async () => (await sessionRules()).filter(({ condition }) => condition.excludedTabIds);
     await until(async () => (await holding()).length > 0);
     await stage.call('agent.ended');
     expect(await holding()).toEqual([]);

@@ -10,6 +10,14 @@ const VIEWER = `<img id=scan src="/scan-1.jpg"><button id=next>Next</button><scr
   next.onclick = onkeydown = turn;
 </script>`;
 
+/** The site's robots.txt is answered only when the function that this returns is called. */
+function holdRobots(site) {
+  let answer;
+  const due = new Promise((resolve) => (answer = resolve));
+  site.route(/^\/robots/, (_, response) => due.then(() => response.writeHead(404).end()));
+  return answer;
+}
+
 async function openFiveAtOnce({ agent }, site) {
   const tabs = [];
   while (tabs.length < 5) tabs.push(await agent.newTab());
@@ -231,10 +239,13 @@ describe('with the guard', () => {
     expect(gapsOf(site.requests())[0]).toBeGreaterThanOrEqual(1000);
   });
 
-  test('turns are still paced after a link that left the page as it was', async () => {
-    const site = await stage.site(PACED);
-    site.page('/viewer', `${VIEWER}<a href=/nothing>link</a>`);
-    site.route(/^\/nothing/, (_, response) => response.writeHead(204).end());
+  test.each([
+    ['an empty answer', '<a href=/nothing>link</a>', 204],
+    ['a download link', '<a download href=/nothing>link</a>', 200],
+  ])('turns are still paced after %s has left the page as it was', async (_, link, status) => {
+    const site = await stage.site({ ...PACED, forbiddenPaths: [] });
+    site.page('/viewer', VIEWER + link);
+    site.route(/^\/nothing/, (_, response) => response.writeHead(status).end());
     const tab = await stage.agent.open(site.url('/viewer'));
     await stage.agent.click(tab, 'a');
     await until(() => site.requests(/nothing/)[0]?.status);
@@ -242,6 +253,70 @@ describe('with the guard', () => {
     await stage.agent.click(tab, '#next');
     await until(() => site.requests(/scan-2/).length > 0);
     expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'page', 'turn']);
+  });
+
+  test('a download link that comes too early is refused, and gives its slot back', async () => {
+    const site = await stage.site({ pace: { seconds: 25 }, forbiddenPaths: [] });
+    site.page('/book', '<a download href=/file>link</a>');
+    await stage.agent.click(await stage.agent.open(site.url('/book')), 'a');
+    await until(() => site.refusals().includes('pace') && site.ledger().length === 1);
+    expect(site.requests(/file/)).toEqual([]);
+  });
+
+  test('turns are still paced after a page was given up while it waited', async () => {
+    const [slow, site] = [await stage.site(), await stage.site(PACED)];
+    const answerRobots = holdRobots(slow);
+    site.page('/viewer', VIEWER);
+    const tab = await stage.agent.newTab();
+    await stage.agent.open(site.url('/first'), tab);
+    await stage.agent.navigate(tab, slow.url('/given-up'));
+    await until(() => slow.requests(/robots/).length > 0);
+    await stage.agent.open(site.url('/viewer'), tab);
+    answerRobots();
+    await sleep(300);
+    await stage.agent.click(tab, '#next');
+    await until(() => site.requests(/scan-2/).length > 0);
+    expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'page', 'turn']);
+    expect(slow.requests()).toEqual([]);
+  });
+
+  test('a page that is asked for again while it waits opens all the same', async () => {
+    const site = await stage.site(PACED);
+    const tab = await stage.agent.open(site.url('/first'));
+    await stage.agent.navigate(tab, site.url('/second'));
+    await until(() => site.ledger().length === 2);
+    await stage.agent.open(site.url('/second#again'), tab);
+    expect(await stage.agent.text(tab)).not.toContain('strom-guard');
+  });
+
+  /** A tab whose holding page has given way to a request for `/link`, and what the hook is told of that tab. */
+  async function pastHolding(site) {
+    const answerRobots = holdRobots(site);
+    const tab = await stage.agent.newTab();
+    await stage.agent.navigate(tab, site.url('/link'));
+    await until(async () => (await stage.agent.tab(tab)).title.includes('Waiting'));
+    answerRobots();
+    await until(() => site.requests(/link/).length > 0);
+    return { tab, refusal: async () => (await stage.call('agent.acts', { tabId: tab })).refusal?.code };
+  }
+
+  test('a holding page says so when its address gives no page', async () => {
+    const site = await stage.site();
+    site.route(/^\/link/, (_, response) => response.writeHead(302, { location: '/nothing' }).end());
+    site.route(/^\/nothing/, (_, response) => response.writeHead(204).end());
+    const { tab, refusal } = await pastHolding(site);
+    await until(async () => (await refusal()) === 'no-page');
+    await until(async () => (await stage.agent.text(tab)).includes('no-page'));
+    expect(site.requests().map(({ path }) => path)).toEqual(['/link', '/nothing']);
+  });
+
+  test('it does not say so of a slow page that was given up', async () => {
+    const site = await stage.site();
+    site.route(/^\/link/, () => {});
+    const { tab, refusal } = await pastHolding(site);
+    await stage.agent.command(tab, 'Page.stopLoading');
+    await sleep(300);
+    expect(await refusal()).toBe('pace');
   });
 
   test('with the hook too, an open counts once and waits once', async () => {

@@ -117,7 +117,7 @@ if (!world[ORDER]) {
   addEventListener('pageshow', (event) => event.persisted && greet());
   const changed = (): void => {
     dropSpeculationRules();
-    look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
+    if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
   };
   new MutationObserver(changed).observe(document, { childList: true, subtree: true, attributes: true });
 }
