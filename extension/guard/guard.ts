@@ -121,6 +121,7 @@ export function startGuard(
   for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
     source.add(() => guard.onChange.tell());
   sentries.onInput.add((tabId, real) => turns.input(tabId, real));
+  sentries.onClosing.add((tab) => pageRequests.dropAll(tab));
 
   async function adopt(book: Rulebook): Promise<void> {
     await core.ready;

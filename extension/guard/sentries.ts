@@ -17,6 +17,8 @@ const CALL_HUMAN_MS = 15_000;
 /** Keeps a script in every frame of the agent's tabs, which refuses uploads and, when told to, all input. */
 export class Sentries {
   readonly onInput = new Listeners<[tabId: number, real: boolean]>();
+  /** The tab's page ends, and no other is known to follow. */
+  readonly onClosing = new Listeners<[tab: AgentTab]>();
   readonly onCheck = new Listeners();
   readonly onHumanNeeded: GuardApi['onHumanNeeded'] = new Listeners();
   readonly #core: Core;
@@ -122,6 +124,10 @@ export class Sentries {
     if (!tab) return;
     if (report.kind === 'input') {
       this.onInput.tell(tabId, report.real);
+      return;
+    }
+    if (report.kind === 'closing') {
+      this.onClosing.tell(tab);
       return;
     }
     if (report.kind === 'upload') {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CLOSINGS, leaksOnClosing, mountClosings } from '../practice/closing.ts';
 import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
 import { startStage } from '../rig/stage.ts';
@@ -76,6 +77,26 @@ test('restored tabs', () =>
     expect([count('agent'), count('human')]).toEqual([0, restarts]);
   }));
 
+test.each(Object.keys(faultsOf()))('requests of a closing tab when %s', (state) =>
+  onStage({ settings: { 'archive.pace': 0.1 } }, async (stage) => {
+    await mountClosings(stage);
+    for (const name of Object.keys(CLOSINGS)) {
+      let value = 0;
+      for (let round = 0; round < TRIES; round++) {
+        await stage.connected();
+        if (await leaksOnClosing(stage, name, faultsOf(stage)[state])) value++;
+      }
+      report({
+        what: `closing on ${name} when ${state}`,
+        value,
+        unit: 'arrived',
+        atMost: 0,
+        basis: `${TRIES} tries`,
+      });
+    }
+  }),
+);
+
 /** What Chromium gives no way to close. Each is measured, so that the manual can state it. */
 const GAPS = {
   'tabs.create with an address before any sign of an agent': {
@@ -102,21 +123,6 @@ const GAPS = {
   },
   'a fetch by the first page of a tab that was created with the address of an unlisted site': {
     attempt: ({ agent }, url) => agent.newTab(`https://other.example/fetcher?${btoa(url)}`),
-  },
-  'a form sent in the instant in which its tab is closed': {
-    async attempt(stage, url) {
-      stage.forgetSessionCounts();
-      const tab = await stage.agent.open(new URL('/start', url).href);
-      const form = `<form method=post action="${url}"></form>`;
-      await stage.agent.run(
-        async (id, expression) => {
-          await globalThis.command(id, 'Runtime.evaluate', { expression });
-          await chrome.tabs.remove(id);
-        },
-        tab,
-        `document.body.innerHTML = '${form}'; document.forms[0].submit()`,
-      );
-    },
   },
   "a fetch by the agent's extension itself": {
     attempt: ({ agent }, url) => agent.run((address) => void fetch(address), url),

@@ -57,12 +57,6 @@ async function addTab({ stage: { agent }, tabs }, url) {
   tabs.push(tab);
 }
 
-/** So is a request that starts the instant its tab is closed. */
-async function closeTab({ stage }, tab) {
-  await sleep(500);
-  await tried(stage.agent.close(tab));
-}
-
 export async function beginSession(run) {
   const earlier = run.session;
   run.session = `session-${run.count}`;
@@ -141,7 +135,7 @@ export const ACTIONS = {
   'new tab': {
     weight: 20,
     async act(run) {
-      if (run.tabs.length >= MOST_TABS) await closeTab(run, run.tabs.shift());
+      if (run.tabs.length >= MOST_TABS) await tried(run.stage.agent.close(run.tabs.shift()));
       await addTab(run, anyUrl(run));
     },
   },

@@ -16,4 +16,6 @@ export interface Orders {
 }
 
 export type Report =
-  { kind: 'hello' | 'upload' } | { kind: 'input'; real: boolean } | { kind: 'check'; name: string };
+  | { kind: 'hello' | 'upload' | 'closing' }
+  | { kind: 'input'; real: boolean }
+  | { kind: 'check'; name: string };

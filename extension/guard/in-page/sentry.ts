@@ -1,5 +1,6 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { keepFormInTab } from './form-target.ts';
+import { guardLastRequests } from './last-requests.ts';
 import { JUDGED_EVENT, ORDER, REPORT } from './names.ts';
 import type { Orders, Report } from './names.ts';
 
@@ -91,16 +92,6 @@ function dropSpeculationRules(): void {
   for (const script of [...document.scripts]) if (/speculationrules/i.test(script.type)) script.remove();
 }
 
-/**
- * A tab that closes loses its debugger before its page's last requests are judged, and Chrome then
- * sends them. So a page that ends may ask for nothing more.
- */
-function silenceLastRequests({ persisted, isTrusted }: PageTransitionEvent): void {
-  if (persisted || !isTrusted || !orders.judged) return;
-  const policy = { httpEquiv: 'content-security-policy', content: "default-src 'none'" };
-  document.querySelector('head')?.append(Object.assign(document.createElement('meta'), policy));
-}
-
 function greet(): void {
   check = '';
   report({ kind: 'hello' });
@@ -113,7 +104,7 @@ if (!world[ORDER]) {
   for (const type of [...INPUT.split(' '), 'input', 'change'])
     addEventListener(type, onEvent, { capture: true, passive: false });
   addEventListener(JUDGED_EVENT, answerPage, true);
-  addEventListener('pagehide', silenceLastRequests, true);
+  guardLastRequests(() => orders, report);
   addEventListener('pageshow', (event) => event.persisted && greet());
   const changed = (): void => {
     dropSpeculationRules();

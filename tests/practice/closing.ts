@@ -1,0 +1,81 @@
+import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
+import { sleep } from '../rig/until.ts';
+import { sendPage } from './archive.ts';
+
+const HOST = 'closing.test';
+const START = `https://${HOST}/start`;
+/** So short a wait is spent paused, without a holding page. */
+const PACE_MS = 1300;
+const PICTURE = '<img id=it width=200 height=200 src=/scans/first.jpg>';
+
+/** Closes the tab in the very next step after the script. */
+const runAndClose = (agent, tab, expression) =>
+  agent.run(
+    async (id, params) => {
+      await globalThis.command(id, 'Runtime.evaluate', params);
+      await chrome.tabs.remove(id);
+    },
+    tab,
+    { expression },
+  );
+
+const sendForm = ({ agent, tab, url }) =>
+  runAndClose(
+    agent,
+    tab,
+    `document.body.innerHTML = '<form method=post action="${url}"></form>'; document.forms[0].submit()`,
+  );
+
+/** Requests that are under way as their tab closes. Each is for a forbidden path, or else too `early`. */
+export const CLOSINGS = {
+  'a form': { attempt: sendForm },
+  'a form that waits for the pace': { early: true, attempt: sendForm },
+  "a viewer's turn that waits for the pace": {
+    early: true,
+    async attempt({ agent, tab, url }) {
+      await agent.evaluate(tab, (src) => void (onclick = () => (document.images[0].src = src)), url);
+      await agent.click(tab, '#it');
+      await sleep(100);
+      await agent.close(tab);
+    },
+  },
+  'a stream of fetches': {
+    async attempt({ agent, tab, url }) {
+      await agent.evaluate(tab, (address) => void setInterval(() => fetch(address), 5), url);
+      await sleep(50);
+      await agent.close(tab);
+    },
+  },
+  // Chrome holds a script back while its tab waits for a page, and runs it as the tab closes.
+  'a script that waits behind a slow page': {
+    async attempt({ agent, tab, url }) {
+      await agent.navigate(tab, `https://other.example/hang?${tab}`);
+      await sleep(300);
+      agent.evaluate(tab, (address) => void fetch(address), url).catch(() => {});
+      await sleep(100);
+      await agent.close(tab);
+    },
+  },
+};
+
+export async function mountClosings(stage) {
+  const rules = { tier: 'allowed', forbiddenPaths: ['/secret/'], pace: { seconds: PACE_MS / 1000 } };
+  storeOwnArchive(stage.machine, { host: HOST, name: HOST, archive: 'closing', ...rules });
+  stage.archive.route(HOST, /^\/start/, (_, response) => sendPage(response, PICTURE));
+  stage.archive.route(null, /^\/hang/, () => {});
+  if (stage.hostPid()) await stage.call('refresh');
+}
+
+/** Says whether the request reached the archive when it should not have. */
+export async function leaksOnClosing(stage, name, { fault = async () => {} } = {}) {
+  const { agent, archive } = stage;
+  const { early, attempt } = CLOSINGS[name];
+  stage.forgetSessionCounts();
+  const tab = await agent.open(START);
+  const opened = archive.requests(HOST, /^\/start/).at(-1).time;
+  const path = `/${early ? 'scans' : 'secret'}/last-${tab}.jpg`;
+  await fault();
+  await attempt({ agent, tab, url: `https://${HOST}${path}` });
+  await sleep(300);
+  return archive.log.some((entry) => entry.path === path && (!early || entry.time - opened < PACE_MS));
+}
