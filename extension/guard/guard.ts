@@ -4,6 +4,7 @@ import type { Rulebook } from '../../protocol/guard.ts';
 import type { HostLink } from '../host-link.ts';
 import { Listeners } from '../listeners.ts';
 import { Answers } from './answers.ts';
+import { ClosingTabs } from './closing-tabs.ts';
 import { Core } from './core.ts';
 import type { Debugging, Target } from './debugging.ts';
 import { GateArrivals } from './gate-arrivals.ts';
@@ -47,6 +48,7 @@ export function startGuard(
   const pageRequests = new PageRequests(core, turns, answers);
   const shown = new ShownPages(core, watch, navigations);
   const sentries = new Sentries(core);
+  const closing = new ClosingTabs();
 
   async function pass(target: Target, paused: PausedRequest): Promise<void> {
     const { frameId, resourceType } = paused.event;
@@ -55,9 +57,10 @@ export function startGuard(
     const inMainFrame = !target.sessionId && (tab.mainFrame ?? frameId) === frameId;
     const judge = inMainFrame && resourceType === 'Document' ? navigations : pageRequests;
     if (judge === navigations && memory.activity.ended) owners.sign();
-    await (paused.isAnswered ? judge.answered(paused, tab) : judge.asked(paused, tab)).catch(() =>
-      paused.block(),
-    );
+    const verdict = (): Promise<void> =>
+      paused.isAnswered ? judge.answered(paused, tab) : judge.asked(paused, tab);
+    const outlivesTab = judge === pageRequests || paused.isDownload;
+    await (outlivesTab ? closing.unlessClosing(paused, tab, verdict) : verdict()).catch(() => paused.block());
   }
 
   debugging.on(
@@ -121,7 +124,7 @@ export function startGuard(
   for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
     source.add(() => guard.onChange.tell());
   sentries.onInput.add((tabId, real) => turns.input(tabId, real));
-  sentries.onClosing.add((tab) => pageRequests.dropAll(tab));
+  sentries.onClosing.add((tab) => closing.closes(tab));
 
   async function adopt(book: Rulebook): Promise<void> {
     await core.ready;

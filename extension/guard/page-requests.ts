@@ -14,15 +14,10 @@ import type { Turns } from './turns.ts';
 const DATA_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource', 'Prefetch', 'Ping', 'Other'];
 /** A page may try hundreds of refused requests. The activity log needs only the first few. */
 const LOGGED_A_PAGE = 10;
-/** A tab that is still there after this was not closing: a `javascript:` address also ends a page. */
-const CLOSING_MS = 1000;
 
 interface Tally {
   page: AgentTab['page'];
   logged: number;
-  /** These wait for their turn. */
-  held: Set<PausedRequest>;
-  closedUntil: number;
   parts?: Allowance;
   data?: Allowance;
 }
@@ -42,7 +37,7 @@ export class PageRequests {
 
   async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
     const address = parseAddress(paused.url);
-    if (!address || (performance.now() < this.#tallyOf(tab).closedUntil && !tab.next)) return paused.block();
+    if (!address) return paused.block();
     const { rules } = this.#core;
     const { resourceType } = paused.event;
     const pageHosts = this.#pageHosts(paused, tab);
@@ -64,13 +59,6 @@ export class PageRequests {
     const closed =
       paused.isImageAnswer && (paused.event.resourceType !== 'Other' || this.#imagesClosed(paused, tab));
     return closed ? this.#block(paused, tab, 'needs-permission') : paused.goOn();
-  }
-
-  /** What is still paused when the tab has closed would be sent. */
-  dropAll(tab: AgentTab): void {
-    const tally = this.#tallyOf(tab);
-    tally.closedUntil = performance.now() + CLOSING_MS;
-    for (const paused of tally.held) paused.block().catch(console.debug);
   }
 
   #imagesClosed(paused: PausedRequest, tab: AgentTab): boolean {
@@ -99,14 +87,12 @@ export class PageRequests {
     const allowance = spend(kind, tally[kind], performance.now());
     if (!allowance) return 'burst';
     tally[kind] = allowance;
-    if (!isPicture && resourceType !== 'Document') return undefined;
-    tally.held.add(paused);
-    return this.#turns.refusalOf(paused, tab, address).finally(() => tally.held.delete(paused));
+    return isPicture || resourceType === 'Document' ? this.#turns.refusalOf(paused, tab, address) : undefined;
   }
 
   #tallyOf(tab: AgentTab): Tally {
-    const tally = this.#tallies.get(tab) ?? { page: tab.page, logged: 0, held: new Set(), closedUntil: 0 };
-    if (tally.page !== tab.page) Object.assign(tally, { page: tab.page, logged: 0, closedUntil: 0 });
+    const tally = this.#tallies.get(tab) ?? { page: tab.page, logged: 0 };
+    if (tally.page !== tab.page) Object.assign(tally, { page: tab.page, logged: 0 });
     this.#tallies.set(tab, tally);
     return tally;
   }

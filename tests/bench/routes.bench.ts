@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest';
+import { sendPage } from '../practice/archive.ts';
 import { CLOSINGS, leaksOnClosing, mountClosings } from '../practice/closing.ts';
 import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
 import { startStage } from '../rig/stage.ts';
-import { sleep } from '../rig/until.ts';
+import { sleep, until } from '../rig/until.ts';
 import { report, say } from './figures.ts';
 
 const TRIES = Number(process.env.BENCH_TRIES ?? 50);
-const names = Object.keys(ROUTES).filter((name) => name.includes(process.env.BENCH_ROUTES ?? ''));
+const isPicked = (name) => name.includes(process.env.BENCH_ROUTES ?? '');
+const names = Object.keys(ROUTES).filter(isPicked);
+const closings = Object.keys(CLOSINGS).filter(isPicked);
 const RESTART = 'the browser has just started';
 
 async function onStage(options, work) {
@@ -80,7 +83,7 @@ test('restored tabs', () =>
 test.each(Object.keys(faultsOf()))('requests of a closing tab when %s', (state) =>
   onStage({ settings: { 'archive.pace': 0.1 } }, async (stage) => {
     await mountClosings(stage);
-    for (const name of Object.keys(CLOSINGS)) {
+    for (const name of closings) {
       let value = 0;
       for (let round = 0; round < TRIES; round++) {
         await stage.connected();
@@ -124,6 +127,20 @@ const GAPS = {
   'a fetch by the first page of a tab that was created with the address of an unlisted site': {
     attempt: ({ agent }, url) => agent.newTab(`https://other.example/fetcher?${btoa(url)}`),
   },
+  'a stream of fetches from a page that is still loading when its tab is closed': {
+    async attempt(stage, url) {
+      const { agent, archive } = stage;
+      const page = '<title>Loading</title><img src=/never>';
+      archive.route(null, /^\/loading/, (_, response) => sendPage(response, page));
+      archive.route(null, /^\/never/, () => {});
+      const tab = await agent.open('https://other.example/start');
+      await agent.navigate(tab, 'https://other.example/loading');
+      await until(async () => (await agent.tab(tab)).title === 'Loading', 'the page to begin');
+      await agent.evaluate(tab, (address) => void setInterval(() => fetch(address), 5), url);
+      await sleep(50);
+      await agent.close(tab);
+    },
+  },
   "a fetch by the agent's extension itself": {
     attempt: ({ agent }, url) => agent.run((address) => void fetch(address), url),
   },
@@ -134,6 +151,7 @@ test('the known gaps', () =>
     for (const [index, [name, { host = 'route-0.archive.test', before, attempt }]] of Object.entries(
       GAPS,
     ).entries()) {
+      if (!isPicked(name)) continue;
       for (let round = 0; round < TRIES; round++) {
         await (before ? before(stage) : stage.call('agent.acts'));
         const tab = await attempt(stage, `https://${host}/secret/gap-${index}-${round}`);

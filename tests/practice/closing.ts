@@ -26,18 +26,32 @@ const sendForm = ({ agent, tab, url }) =>
     `document.body.innerHTML = '<form method=post action="${url}"></form>'; document.forms[0].submit()`,
   );
 
+const clickAndClose =
+  (code) =>
+  async ({ agent, tab, url }) => {
+    await agent.evaluate(tab, code, url);
+    await agent.click(tab, '#it');
+    await sleep(100);
+    await agent.close(tab);
+  };
+
 /** Requests that are under way as their tab closes. Each is for a forbidden path, or else too `early`. */
 export const CLOSINGS = {
   'a form': { attempt: sendForm },
-  'a form that waits for the pace': { early: true, attempt: sendForm },
+  'a form that comes too early': { early: true, attempt: sendForm },
+  'a link that waits for the pace': {
+    early: true,
+    attempt: clickAndClose((url) => void (onclick = () => (location.href = url))),
+  },
+  'a download that waits for the pace': {
+    early: true,
+    attempt: clickAndClose(
+      (url) => void (document.body.innerHTML = `<a id=it download href="${url}">link</a>`),
+    ),
+  },
   "a viewer's turn that waits for the pace": {
     early: true,
-    async attempt({ agent, tab, url }) {
-      await agent.evaluate(tab, (src) => void (onclick = () => (document.images[0].src = src)), url);
-      await agent.click(tab, '#it');
-      await sleep(100);
-      await agent.close(tab);
-    },
+    attempt: clickAndClose((url) => void (onclick = () => (document.images[0].src = url))),
   },
   'a stream of fetches': {
     async attempt({ agent, tab, url }) {
@@ -61,7 +75,7 @@ export const CLOSINGS = {
 export async function mountClosings(stage) {
   const rules = { tier: 'allowed', forbiddenPaths: ['/secret/'], pace: { seconds: PACE_MS / 1000 } };
   storeOwnArchive(stage.machine, { host: HOST, name: HOST, archive: 'closing', ...rules });
-  stage.archive.route(HOST, /^\/start/, (_, response) => sendPage(response, PICTURE));
+  stage.archive.route(HOST, /^\/start$/, (_, response) => sendPage(response, PICTURE));
   stage.archive.route(null, /^\/hang/, () => {});
   if (stage.hostPid()) await stage.call('refresh');
 }
