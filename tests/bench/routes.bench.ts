@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { sendPage } from '../practice/archive.ts';
 import { CLOSINGS, leaksOnClosing, mountClosings } from '../practice/closing.ts';
 import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
@@ -128,17 +127,11 @@ const GAPS = {
     attempt: ({ agent }, url) => agent.newTab(`https://other.example/fetcher?${btoa(url)}`),
   },
   'a stream of fetches from a page that is still loading when its tab is closed': {
-    async attempt(stage, url) {
-      const { agent, archive } = stage;
-      const page = '<title>Loading</title><img src=/never>';
-      archive.route(null, /^\/loading/, (_, response) => sendPage(response, page));
-      archive.route(null, /^\/never/, () => {});
+    async attempt({ agent }, url) {
       const tab = await agent.open('https://other.example/start');
       await agent.navigate(tab, 'https://other.example/loading');
       await until(async () => (await agent.tab(tab)).title === 'Loading', 'the page to begin');
-      await agent.evaluate(tab, (address) => void setInterval(() => fetch(address), 5), url);
-      await sleep(50);
-      await agent.close(tab);
+      await CLOSINGS['a stream of fetches'].attempt({ agent, tab, url });
     },
   },
   "a fetch by the agent's extension itself": {
@@ -148,6 +141,7 @@ const GAPS = {
 
 test('the known gaps', () =>
   onStage({}, async (stage) => {
+    await mountClosings(stage);
     for (const [index, [name, { host = 'route-0.archive.test', before, attempt }]] of Object.entries(
       GAPS,
     ).entries()) {

@@ -7,6 +7,7 @@ const START = `https://${HOST}/start`;
 /** So short a wait is spent paused, without a holding page. */
 const PACE_MS = 1300;
 const PICTURE = '<img id=it width=200 height=200 src=/scans/first.jpg>';
+const ENDLESS_PAGE = '<title>Loading</title><img src=/hang>';
 
 /** Closes the tab in the very next step after the script. */
 const runAndClose = (agent, tab, expression) =>
@@ -77,6 +78,7 @@ export async function mountClosings(stage) {
   storeOwnArchive(stage.machine, { host: HOST, name: HOST, archive: 'closing', ...rules });
   stage.archive.route(HOST, /^\/start$/, (_, response) => sendPage(response, PICTURE));
   stage.archive.route(null, /^\/hang/, () => {});
+  stage.archive.route(null, /^\/loading/, (_, response) => sendPage(response, ENDLESS_PAGE));
   if (stage.hostPid()) await stage.call('refresh');
 }
 
