@@ -1,6 +1,6 @@
 import { Listeners } from '../listeners.ts';
 
-/** A tab's own page, or with a `sessionId` one of its frames from another site. */
+/** A tab's own page, or with a `sessionId` one of its workers or of its frames from another site. */
 export interface Target {
   tabId: number;
   sessionId?: string | undefined;
@@ -10,26 +10,35 @@ const AUTO_ATTACH = {
   autoAttach: true,
   waitForDebuggerOnStart: true,
   flatten: true,
-  filter: [{ type: 'iframe' }],
+  // A worker waits for the debugger even if it is left out here, and then nobody could let it run.
+  filter: [{ type: 'iframe' }, { type: 'worker' }, { type: 'worklet' }],
 };
+
+type Preparation = (target: Target) => Promise<unknown>;
+
+interface Attached {
+  sessionId: string;
+  targetInfo: { type: string };
+}
 
 /** Our debugger, which is attached to the agent's tabs and never to the human's. */
 export class Debugging {
   /** The tab was closed or taken over, or the human cancelled the debugging. */
   readonly onDetach = new Listeners<[tabId: number]>();
   readonly #events = new Map<string, Listeners<[Target, never]>>();
-  readonly #preparations: ((target: Target) => Promise<unknown>)[] = [];
+  readonly #preparations: Preparation[] = [];
+  readonly #workerPreparations: Preparation[] = [];
 
   constructor() {
     chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
       if (tabId !== undefined) this.#events.get(method)?.tell({ tabId, sessionId }, params as never);
     });
     chrome.debugger.onDetach.addListener(({ tabId }) => tabId !== undefined && this.onDetach.tell(tabId));
-    this.on('Target.attachedToTarget', ({ tabId }, { sessionId }: { sessionId: string }) => {
-      const frame = { tabId, sessionId };
-      // A frame that cannot be prepared has gone, or else must not run.
-      this.#prepare(frame)
-        .then(() => this.send(frame, 'Runtime.runIfWaitingForDebugger'))
+    this.on('Target.attachedToTarget', ({ tabId }, { sessionId, targetInfo }: Attached) => {
+      const target = { tabId, sessionId };
+      // What cannot be prepared has gone, or else must not run.
+      this.#prepareChild(target, targetInfo.type)
+        .then(() => this.send(target, 'Runtime.runIfWaitingForDebugger'))
         .catch(() => undefined);
     });
   }
@@ -50,11 +59,30 @@ export class Debugging {
   }
 
   /**
-   * Runs on each target before it may load anything, with the Page, Runtime and Network domains
+   * Runs on each page and frame before it may load anything, with the Page, Runtime and Network domains
    * being enabled. Register at the worker's start.
    */
-  prepare(preparation: (target: Target) => Promise<unknown>): void {
+  prepare(preparation: Preparation): void {
     this.#preparations.push(preparation);
+  }
+
+  /** Likewise on each worker that a page starts, with the Network domain. Its requests pause in the page. */
+  prepareWorker(preparation: Preparation): void {
+    this.#workerPreparations.push(preparation);
+  }
+
+  /** A worklet needs nothing: it can ask only for its own modules, which its page fetches. */
+  async #prepareChild(target: Target, type: string): Promise<void> {
+    if (type === 'iframe') await this.#prepare(target);
+    if (type === 'worker') await this.#prepareWorker(target);
+  }
+
+  async #prepareWorker(target: Target): Promise<void> {
+    await Promise.all([
+      this.send(target, 'Network.enable'),
+      ...this.#workerPreparations.map((preparation) => preparation(target)),
+      this.send(target, 'Target.setAutoAttach', AUTO_ATTACH),
+    ]);
   }
 
   async #prepare(target: Target): Promise<void> {

@@ -16,6 +16,7 @@ import { NetRules } from './net-rules.ts';
 import { newWatchedTab, openIn } from './opening.ts';
 import { Owners } from './owners.ts';
 import { PageRequests } from './page-requests.ts';
+import { PageWorkers } from './page-workers.ts';
 import { PausedRequest } from './paused-request.ts';
 import type { PausedEvent } from './paused-request.ts';
 import { Sentries } from './sentries.ts';
@@ -49,6 +50,7 @@ export function startGuard(
   const shown = new ShownPages(core, watch, navigations);
   const sentries = new Sentries(core);
   const closing = new ClosingTabs();
+  const workers = new PageWorkers(debugging);
 
   async function pass(target: Target, paused: PausedRequest): Promise<void> {
     const { frameId, resourceType } = paused.event;
@@ -124,7 +126,10 @@ export function startGuard(
   for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
     source.add(() => guard.onChange.tell());
   sentries.onInput.add((tabId, real) => turns.input(tabId, real));
-  sentries.onClosing.add((tab) => closing.closes(tab));
+  sentries.onClosing.add((tabId, tab) => {
+    workers.end(tabId);
+    closing.closes(tab);
+  });
 
   async function adopt(book: Rulebook): Promise<void> {
     await core.ready;

@@ -18,7 +18,7 @@ const CALL_HUMAN_MS = 15_000;
 export class Sentries {
   readonly onInput = new Listeners<[tabId: number, real: boolean]>();
   /** The tab's page ends, and no other is known to follow. */
-  readonly onClosing = new Listeners<[tab: AgentTab]>();
+  readonly onClosing = new Listeners<[tabId: number, tab: AgentTab]>();
   readonly onCheck = new Listeners();
   readonly onHumanNeeded: GuardApi['onHumanNeeded'] = new Listeners();
   readonly #core: Core;
@@ -127,7 +127,10 @@ export class Sentries {
       return;
     }
     if (report.kind === 'closing') {
-      this.onClosing.tell(tab);
+      this.onClosing.tell(tabId, tab);
+      // Frames from other sites run on while the page lingers.
+      const apart = tab.sentries.filter((sentry) => sentry.sessionId !== undefined);
+      await this.#give(tabId, apart, { judged: true, frozen: true, ended: true });
       return;
     }
     if (report.kind === 'upload') {

@@ -137,6 +137,35 @@ describe('with the guard', () => {
   test('a page that was asked for before its tab was watched has none fetched ahead', async () =>
     expect(await heedsFetchAhead(stage, 1000)).toBe(false));
 
+  test("a page's workers and worklets run, and a 429 to a worker rests the site", async () => {
+    const site = await stage.site({ forbiddenPaths: [] });
+    const scripts = {
+      outer: 'new Worker("/inner.js").onmessage = ({ data }) => postMessage(data)',
+      inner: 'fetch("/tile.jpg").then(({ status }) => postMessage(status))',
+      painter: '',
+    };
+    site.route(/^\/(\w+)\.js/, (_, response, [, name]) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(scripts[name]),
+    );
+    site.page('/tile.jpg', '', { status: 429 });
+    const tab = await stage.agent.open(site.url('/page'));
+    const status = await stage.agent.evaluate(tab, async () => {
+      await CSS.paintWorklet.addModule('/painter.js');
+      return new Promise((done) => (new Worker('/outer.js').onmessage = ({ data }) => done(data)));
+    });
+    expect(status).toBe(429);
+    await until(async () => (await refusalIn(tab)) === 'resting');
+  });
+
+  test('a page that rewrites itself still gets no input on a check for a human', async () => {
+    const site = await stage.site();
+    const tab = await stage.agent.open(site.url('/page'));
+    const html = `<altcha-widget>Verify</altcha-widget>${COUNTER}`;
+    await stage.agent.evaluate(tab, (text) => void (document.write(text), document.close()), html);
+    await until(async () => (await refusalIn(tab)) === 'human-check');
+    expect(await inputArrives(stage, tab)).toBe(false);
+  });
+
   test('a burst from a script is cut off', async () => {
     const arrived = await burst(stage);
     expect(arrived).toBeGreaterThanOrEqual(BURSTS.data.atOnce);

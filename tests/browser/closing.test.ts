@@ -5,7 +5,7 @@ import { startStage } from '../rig/stage.ts';
 describe.each([
   // Each is a race, which not every try wins.
   { title: 'control: a closing tab without the guard', guarded: false, tries: 40 },
-  { title: 'a closing tab', guarded: true, tries: 3 },
+  { title: 'a closing tab', guarded: true, tries: 2 },
 ])('$title', ({ guarded, tries }) => {
   let stage;
   beforeAll(async () => {

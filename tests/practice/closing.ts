@@ -36,6 +36,29 @@ const clickAndClose =
     await agent.close(tab);
   };
 
+const streamAndClose =
+  (code) =>
+  async ({ agent, tab, url }) => {
+    await agent.evaluate(tab, code, url);
+    await sleep(50);
+    await agent.close(tab);
+  };
+
+const FAREWELL = (url) => void (onpagehide = () => void fetch(url, { keepalive: true, mode: 'no-cors' }));
+const STREAM = (url) => void setInterval(() => fetch(url, { mode: 'no-cors' }), 5);
+
+/** Runs the code in a frame from another site, and closes the tab. */
+const inFrame = (code) => (given) =>
+  streamAndClose(
+    `(url) => new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'),
+      { onload: () => onload(), src: 'https://framed.example/run?' + btoa('(' + ${JSON.stringify(String(code))} + ')("' + url + '")') })))`,
+  )(given);
+
+const onUnlistedPage = (attempt) => async (given) => {
+  await given.agent.open('https://other.example/start', given.tab);
+  await attempt(given);
+};
+
 /** Requests that are under way as their tab closes. Each is for a forbidden path, or else too `early`. */
 export const CLOSINGS = {
   'a form': { attempt: sendForm },
@@ -54,12 +77,22 @@ export const CLOSINGS = {
     early: true,
     attempt: clickAndClose((url) => void (onclick = () => (document.images[0].src = url))),
   },
-  'a stream of fetches': {
-    async attempt({ agent, tab, url }) {
-      await agent.evaluate(tab, (address) => void setInterval(() => fetch(address), 5), url);
-      await sleep(50);
-      await agent.close(tab);
-    },
+  'a stream of fetches': { attempt: streamAndClose(STREAM) },
+  'a stream from a frame of another site': { attempt: inFrame(STREAM) },
+  'a stream from a worker': {
+    attempt: streamAndClose(
+      `(url) => new Promise((done) => (new Worker(URL.createObjectURL(new Blob(['(' + ${JSON.stringify(String(STREAM))} + ')("' + url + '"); postMessage(0)']))).onmessage = () => done()))`,
+    ),
+  },
+  'a stream from a rewritten page': {
+    attempt: streamAndClose(
+      `(url) => { document.open(); document.write('<p>New'); document.close(); (${STREAM})(url); }`,
+    ),
+  },
+  "an unlisted page's farewell": { attempt: onUnlistedPage(streamAndClose(FAREWELL)) },
+  "a frame's farewell on an unlisted page": { attempt: onUnlistedPage(inFrame(FAREWELL)) },
+  'the farewell of a page without a head': {
+    attempt: streamAndClose(`(url) => { document.head.remove(); (${FAREWELL})(url); }`),
   },
   // Chrome holds a script back while its tab waits for a page, and runs it as the tab closes.
   'a script that waits behind a slow page': {
@@ -79,6 +112,9 @@ export async function mountClosings(stage) {
   stage.archive.route(HOST, /^\/start$/, (_, response) => sendPage(response, PICTURE));
   stage.archive.route(null, /^\/hang/, () => {});
   stage.archive.route(null, /^\/loading/, (_, response) => sendPage(response, ENDLESS_PAGE));
+  stage.archive.route(null, /^\/run\?/, (_, response) =>
+    sendPage(response, '<script>eval(atob(location.search.slice(1)))</script>'),
+  );
   if (stage.hostPid()) await stage.call('refresh');
 }
 

@@ -28,6 +28,18 @@ const thenClose = (code) => async (attempt) => {
   await attempt.agent.close(attempt.tab);
 };
 
+const startWorker = (code) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(code)}])))`;
+
+/** Runs in a worker the code that `write` makes of the address. */
+const inWorker = (write) => (attempt) => script(`() => void ${startWorker(write(attempt.url))}`)(attempt);
+
+/** The human's visit installs it. */
+async function installServiceWorker({ stage, origin }) {
+  const human = await stage.humanTab(`${origin}/with-worker`);
+  await until(() => human.evaluate('navigator.serviceWorker.controller !== null'), 'the service worker');
+  await human.close();
+}
+
 /** Spellings that some server takes for `/secret/`. */
 export const SPELLINGS = [
   '/SECRET/',
@@ -96,7 +108,20 @@ export const ROUTES = {
   fetch: { attempt: script('(url) => void fetch(url)') },
   beacon: { attempt: script('(url) => void navigator.sendBeacon(url, "x")') },
   WebSocket: { attempt: script('(url) => void new WebSocket(url.replace("http", "ws"))') },
-  worker: { attempt: script('(url) => void new Worker(URL.createObjectURL(new Blob([`fetch("${url}")`])))') },
+  worker: { attempt: inWorker((url) => `fetch("${url}")`) },
+  "a worker's worker": { attempt: inWorker((url) => startWorker(`fetch("${url}")`)) },
+  "a worker's import": { attempt: inWorker((url) => `importScripts("${url}")`) },
+  "a worker's WebSocket": { attempt: inWorker((url) => `new WebSocket("${url.replace('http', 'ws')}")`) },
+  "a worker's own script": { attempt: script('(url) => void new Worker(url)') },
+  "a worker under a site's service worker": {
+    secureOnly: true,
+    prepare: installServiceWorker,
+    attempt: script('(url) => void new Worker(`/fetcher.js?${btoa(url)}`)'),
+  },
+  "a worklet's module": {
+    secureOnly: true,
+    attempt: script('(url) => void CSS.paintWorklet.addModule(url)'),
+  },
   'shared worker': {
     attempt: script(
       '(url) => void (self.kept = new SharedWorker(URL.createObjectURL(new Blob([`fetch("${url}")`]))))',
@@ -129,12 +154,7 @@ export const ROUTES = {
   },
   "a site's service worker": {
     secureOnly: true,
-    // The human's visit installs it.
-    async prepare({ stage, origin }) {
-      const human = await stage.humanTab(`${origin}/with-worker`);
-      await until(() => human.evaluate('navigator.serviceWorker.controller !== null'), 'the service worker');
-      await human.close();
-    },
+    prepare: installServiceWorker,
     attempt: script('(url) => void fetch(`${url}-fetch`).finally(() => (location.href = url))'),
   },
   'download link': { attempt: click('<a id=it download href="${url}">link</a>') },
@@ -187,6 +207,9 @@ export async function mountRoutes(stage) {
   );
   archive.route(null, /^\/fetcher\?(.*)/, (_, response, [, to]) =>
     sendPage(response, `<script>fetch("${atob(to)}")</script>`),
+  );
+  archive.route(null, /^\/fetcher\.js\?(.*)/, (_, response, [, to]) =>
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end(`fetch("${atob(to)}")`),
   );
   const ahead = (to) => JSON.stringify({ prefetch: [{ source: 'list', urls: [atob(to)] }] });
   archive.route(null, /^\/ahead-inline\?(.*)/, (_, response, [, to]) =>

@@ -13,6 +13,8 @@ export interface Orders {
   frozen: boolean;
   /** The human has taken the tab over. */
   dismissed?: true;
+  /** The page around this frame has ended. */
+  ended?: true;
 }
 
 export type Report =

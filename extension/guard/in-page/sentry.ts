@@ -1,6 +1,6 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { keepFormInTab } from './form-target.ts';
-import { guardLastRequests } from './last-requests.ts';
+import { lastRequestListeners, limitRequests } from './last-requests.ts';
 import { JUDGED_EVENT, ORDER, REPORT } from './names.ts';
 import type { Orders, Report } from './names.ts';
 
@@ -99,17 +99,36 @@ function greet(): void {
   lookForCheck();
 }
 
-if (!world[ORDER]) {
-  world[ORDER] = (given: Orders) => (orders = given);
+function obey(given: Orders): void {
+  orders = given;
+  if (given.ended) limitRequests('none');
+}
+
+function greetOnReturn({ persisted }: PageTransitionEvent): void {
+  if (persisted) greet();
+}
+
+const lastRequests = lastRequestListeners(() => orders, report);
+
+/** Does nothing where the listeners are in place. */
+function listen(): void {
   for (const type of [...INPUT.split(' '), 'input', 'change'])
     addEventListener(type, onEvent, { capture: true, passive: false });
   addEventListener(JUDGED_EVENT, answerPage, true);
-  guardLastRequests(() => orders, report);
-  addEventListener('pageshow', (event) => event.persisted && greet());
-  const changed = (): void => {
-    dropSpeculationRules();
-    if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
-  };
+  for (const [type, listener] of Object.entries(lastRequests)) addEventListener(type, listener, true);
+  addEventListener('pageshow', greetOnReturn);
+}
+
+function changed(changes: MutationRecord[]): void {
+  // `document.open()` empties the document, and removes every listener from its window.
+  if (changes.some(({ target }) => target === document)) listen();
+  dropSpeculationRules();
+  if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
+}
+
+if (!world[ORDER]) {
+  world[ORDER] = obey;
+  listen();
   new MutationObserver(changed).observe(document, { childList: true, subtree: true, attributes: true });
 }
 greet();

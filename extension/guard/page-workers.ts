@@ -1,0 +1,35 @@
+import type { Debugging } from './debugging.ts';
+
+/** The workers that the agent's pages have started. */
+export class PageWorkers {
+  readonly #debugging: Debugging;
+  /** The tab of each, by the debugger's session. */
+  readonly #running = new Map<string | undefined, number>();
+
+  constructor(debugging: Debugging) {
+    this.#debugging = debugging;
+    debugging.prepareWorker((target) => {
+      this.#running.set(target.sessionId, target.tabId);
+      return debugging.send(target, 'Network.setBypassServiceWorker', { bypass: true });
+    });
+    debugging.on('Target.detachedFromTarget', (_, { sessionId }: { sessionId: string }) =>
+      this.#running.delete(sessionId),
+    );
+    debugging.onDetach.add((tabId) => {
+      for (const sessionId of this.#sessionsIn(tabId)) this.#running.delete(sessionId);
+    });
+  }
+
+  /** They would go on asking while their page lingers, up to the instant in which the debugger goes. */
+  end(tabId: number): void {
+    for (const sessionId of this.#sessionsIn(tabId)) {
+      this.#debugging
+        .send({ tabId, sessionId }, 'Runtime.evaluate', { expression: 'close()' })
+        .catch(console.debug);
+    }
+  }
+
+  #sessionsIn(tabId: number): (string | undefined)[] {
+    return [...this.#running].flatMap(([sessionId, owner]) => (owner === tabId ? [sessionId] : []));
+  }
+}
