@@ -82,6 +82,15 @@ export class Requests {
     this.lastHeard = now;
   }
 
+  /** A worker or frame has ended, and Chrome says no more of its requests. A frame's next page lives on. */
+  cancelIn(sessionId: string): void {
+    for (const record of this.all()) {
+      const { target, state, kind } = record;
+      if (target.sessionId === sessionId && state === 'pending' && kind !== 'Document')
+        record.state = 'cancelled';
+    }
+  }
+
   /** Another page has taken the tab. */
   keepOnly(loaderId: string): void {
     for (const record of this.all()) if (record.loaderId !== loaderId) this.#forget(record);

@@ -1,11 +1,13 @@
 import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
 import type { Debugging, Target } from '../guard/debugging.ts';
+import workerSource from './probe/in-worker.ts?page-script';
 import { BINDING } from './probe/names.ts';
 import probeSource from './probe/probe.ts?page-script';
 import type { PageRequest, RequestSent } from './requests.ts';
 import { report } from './sight.ts';
 import { nameOf, WatchedTab } from './watched-tab.ts';
 
+const BUFFERS = { maxTotalBufferSize: MAX_SCAN_BYTES, maxResourceBufferSize: MAX_SCAN_BYTES };
 const LONGEST_REPORT = 1_000_000;
 /** A page that forwards does so as it loads. A script that does so later is the agent's. */
 const FORWARDS_WITHIN_MS = 3000;
@@ -51,13 +53,18 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
 
   debugging.prepare((target) => {
     if (target.sessionId === undefined) tabs.set(target.tabId, new WatchedTab(target.tabId, debugging));
-    const buffers = { maxTotalBufferSize: MAX_SCAN_BYTES, maxResourceBufferSize: MAX_SCAN_BYTES };
     return Promise.all([
-      debugging.send(target, 'Network.enable', buffers),
+      debugging.send(target, 'Network.enable', BUFFERS),
       debugging.send(target, 'Runtime.addBinding', { name: BINDING }),
       debugging.send(target, 'Page.addScriptToEvaluateOnNewDocument', { source: probeSource }),
     ]);
   });
+  debugging.prepareWorker((target) =>
+    Promise.all([
+      debugging.send(target, 'Network.enable', BUFFERS),
+      debugging.send(target, 'Runtime.evaluate', { expression: workerSource }),
+    ]),
+  );
   debugging.onDetach.add((tabId) => {
     const tab = tabs.get(tabId);
     if (tab) tab.gone = true;
@@ -115,9 +122,10 @@ export function watchTabs(debugging: Debugging): ReadonlyMap<number, WatchedTab>
   on('Runtime.executionContextsCleared', (tab, _, { sessionId }) =>
     tab.dropFrames(({ target }) => target.sessionId === sessionId),
   );
-  on<{ sessionId: string }>('Target.detachedFromTarget', (tab, { sessionId }) =>
-    tab.dropFrames(({ target }) => target.sessionId === sessionId),
-  );
+  on<{ sessionId: string }>('Target.detachedFromTarget', (tab, { sessionId }) => {
+    tab.requests.cancelIn(sessionId);
+    tab.dropFrames(({ target }) => target.sessionId === sessionId);
+  });
 
   on<RequestSent>('Network.requestWillBeSent', (tab, sent, target) =>
     tab.requests.sent(target, sent, performance.now()),

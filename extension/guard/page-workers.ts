@@ -1,5 +1,8 @@
 import type { Debugging } from './debugging.ts';
 
+/** Where we keep a worker's `close`, since its script may define its own. */
+const CLOSE = `globalThis[Symbol.for('strom-guard-close')]`;
+
 /** The workers that the agent's pages have started. */
 export class PageWorkers {
   readonly #debugging: Debugging;
@@ -10,7 +13,10 @@ export class PageWorkers {
     this.#debugging = debugging;
     debugging.prepareWorker((target) => {
       this.#running.set(target.sessionId, target.tabId);
-      return debugging.send(target, 'Network.setBypassServiceWorker', { bypass: true });
+      return Promise.all([
+        debugging.send(target, 'Network.setBypassServiceWorker', { bypass: true }),
+        debugging.send(target, 'Runtime.evaluate', { expression: `void (${CLOSE} ??= close)` }),
+      ]);
     });
     debugging.on('Target.detachedFromTarget', (_, { sessionId }: { sessionId: string }) =>
       this.#running.delete(sessionId),
@@ -24,7 +30,7 @@ export class PageWorkers {
   end(tabId: number): void {
     for (const sessionId of this.#sessionsIn(tabId)) {
       this.#debugging
-        .send({ tabId, sessionId }, 'Runtime.evaluate', { expression: 'close()' })
+        .send({ tabId, sessionId }, 'Runtime.evaluate', { expression: `${CLOSE}()` })
         .catch(console.debug);
     }
   }

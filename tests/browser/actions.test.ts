@@ -166,6 +166,22 @@ describe('with the guard', () => {
     expect(await inputArrives(stage, tab)).toBe(false);
   });
 
+  test('a page starts no shared worker in the midst of rewriting itself', async () => {
+    const tab = await stage.agent.open((await stage.site()).url('/page'));
+    const start = () => (document.open(), void new SharedWorker('/shared.js'));
+    await expect(stage.agent.evaluate(tab, start)).rejects.toThrow("Not in the agent's tabs");
+  });
+
+  test('a frame that is filled by a javascript: address runs its scripts', async () => {
+    const site = await stage.site();
+    site.page('/page', '<iframe src=/empty></iframe>');
+    const tab = await stage.agent.open(site.url('/page'));
+    await stage.agent.evaluate(tab, () => {
+      document.querySelector('iframe').src = `javascript:'<script>parent.ran = true</script>'`;
+    });
+    expect(await until(() => stage.agent.evaluate(tab, 'globalThis.ran'), 'the script', 5000)).toBe(true);
+  });
+
   test('a burst from a script is cut off', async () => {
     const arrived = await burst(stage);
     expect(arrived).toBeGreaterThanOrEqual(BURSTS.data.atOnce);

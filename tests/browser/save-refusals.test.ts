@@ -43,6 +43,22 @@ describe('a viewer that pages on saves nothing', () => {
     await expectWhole(await book.save(book.viewer('slider')), wholeScan(book.image));
   });
 
+  test('while the first image loads, in a page that has rewritten itself', async () => {
+    const book = await stage.newBook();
+    const viewer = `<img id=scan src=/slow.jpg width=600 height=420>
+      <button onclick="scan.src = '${scanPath(book.image + 1, 2000, 1400)}.jpg'">Next</button>`;
+    const rewrite = `document.write(${JSON.stringify(viewer)}); document.close()`;
+    stage.archive.route(book.host, /^\/book$/, (request, response) =>
+      sendPage(response, `<script>onload = () => setTimeout(() => { ${rewrite} })</script>`),
+    );
+    stage.archive.route(book.host, /^\/slow\.jpg$/, () => {});
+    const tab = await stage.agent.newTab();
+    await stage.agent.navigate(tab, `${book.origin}/book`);
+    await until(() => book.asked(/slow/).length > 0);
+    await stage.agent.click(tab, 'button');
+    expectRefused(await book.save(`${book.origin}/book`), book, 'paged-on');
+  });
+
   test('there and back before the save', async () => {
     const book = await stage.newBook();
     const at = book.viewer('osd-book');

@@ -41,6 +41,7 @@ describe('a whole image is saved byte for byte, at no request of ours', () => {
     ['an <img> among a logo and thumbnails', 'img', '', 'image'],
     ['a CSS background', 'background', '', 'background'],
     ['a blob', 'blob', '', 'blob'],
+    ['a blob that a worker fetched', 'worker', '', 'blob'],
     ['a JPEG drawn on a canvas', 'canvas', '', 'canvas'],
     ['a fetched bitmap drawn on a canvas', 'bitmap', '', 'canvas'],
     ['OpenLayers with one image', 'ol-image', '', 'canvas'],

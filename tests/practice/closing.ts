@@ -81,7 +81,7 @@ export const CLOSINGS = {
   'a stream from a frame of another site': { attempt: inFrame(STREAM) },
   'a stream from a worker': {
     attempt: streamAndClose(
-      `(url) => new Promise((done) => (new Worker(URL.createObjectURL(new Blob(['(' + ${JSON.stringify(String(STREAM))} + ')("' + url + '"); postMessage(0)']))).onmessage = () => done()))`,
+      `(url) => new Promise((done) => (new Worker(URL.createObjectURL(new Blob(['(' + ${JSON.stringify(String(STREAM))} + ')("' + url + '"); postMessage(0); function close() {}']))).onmessage = () => done()))`,
     ),
   },
   'a stream from a rewritten page': {
@@ -91,6 +91,13 @@ export const CLOSINGS = {
   },
   "an unlisted page's farewell": { attempt: onUnlistedPage(streamAndClose(FAREWELL)) },
   "a frame's farewell on an unlisted page": { attempt: onUnlistedPage(inFrame(FAREWELL)) },
+  "a blank frame's farewell": {
+    attempt: onUnlistedPage(
+      streamAndClose(
+        `(url) => void document.body.appendChild(document.createElement('iframe')).contentWindow.eval(${JSON.stringify(`(${FAREWELL})`)})(url)`,
+      ),
+    ),
+  },
   'the farewell of a page without a head': {
     attempt: streamAndClose(`(url) => { document.head.remove(); (${FAREWELL})(url); }`),
   },

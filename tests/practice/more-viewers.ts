@@ -14,6 +14,12 @@ function mountLibraries(archive) {
     () =>
       `(() => { const module = { exports: {} };\n${osd()}\n;window.startViewer = (given) => void module.exports(given); })()`,
   );
+  mountScript(
+    archive,
+    'loader.js',
+    () =>
+      'onmessage = ({ data }) => fetch(data).then((answer) => (postMessage(null), answer.blob())).then(postMessage)',
+  );
   mountScript(archive, 'ol.js', library('ol/dist/ol.js'));
   mountScript(archive, 'leaflet.js', library('leaflet/dist/leaflet.js'));
   mountScript(archive, 'leaflet.css', library('leaflet/dist/leaflet.css'));
@@ -28,6 +34,15 @@ const WHOLE = {
 
   blob: ({ path }) => `<div id="viewer"><img id="scan" width="600" alt=""></div><script>
     fetch('${path}.jpg').then((answer) => answer.blob()).then((blob) => (scan.src = URL.createObjectURL(blob)));
+  </script>`,
+
+  // The first worker is ended in the middle of a picture that never finishes.
+  worker: ({ path }) => `<div id="viewer"><img id="scan" width="600" alt=""></div><script>
+    const load = (url, onmessage) => Object.assign(new Worker('/lib/loader.js'), { onmessage }).postMessage(url);
+    load('/endless.jpg', ({ target }) => {
+      target.terminate();
+      load('${path}.jpg', ({ data }) => data && (scan.src = URL.createObjectURL(data)));
+    });
   </script>`,
 
   bitmap: ({ path }) => `<canvas id="viewer" width="600" height="420"></canvas><script>
@@ -161,6 +176,9 @@ export function mountAllViewers(archive) {
   mountLibraries(archive);
   for (const [name, body] of Object.entries(WHOLE)) mountViewer(archive, name, wholeScan, body);
   for (const [name, body] of Object.entries(TILED)) mountViewer(archive, name, tiledScan, body);
+  archive.route(null, /^\/endless\.jpg$/, (request, response) =>
+    response.writeHead(200, { 'content-type': 'image/jpeg' }).write(Buffer.alloc(2000)),
+  );
   archive.route(null, /^\/manifest\/(\d+)$/, sendManifest);
   archive.route(null, /^\/getimage\.php\?id=(\d+)$/, async (request, response, [, image]) =>
     sendJpeg(response, await wholeScan(Number(image)).jpeg()),

@@ -1,6 +1,7 @@
 // Runs in every frame of an agent's tab, in the page's own world and before its scripts.
 import type { Cell } from '../../../policy/detail.ts';
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
+import { listenForGood } from '../../lasting-listeners.ts';
 import type { Place, Report, View } from '../sight.ts';
 import { ADAPTERS } from '../viewers/adapters.ts';
 import type { Book, Seen, Tiles } from './adapter.ts';
@@ -126,15 +127,14 @@ function install(): void {
     );
   };
   new MutationObserver(soon).observe(document, { subtree: true, childList: true, attributes: true });
-  addEventListener('load', changed);
+  listenForGood(window, ['load'], changed);
   setInterval(soon, LOOK_EVERY_MS);
   const input = (): void => {
     // What the input is about to replace must be on record first.
     changed();
     send({ kind: 'input' });
   };
-  for (const type of ['pointerdown', 'click', 'keydown', 'change'])
-    addEventListener(type, input, { capture: true, passive: true });
+  listenForGood(window, ['pointerdown', 'click', 'keydown', 'change'], input, { passive: true });
 }
 
 if (!(Symbol.for(PROBE) in globalThis)) install();

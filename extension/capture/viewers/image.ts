@@ -1,3 +1,4 @@
+import { listenForGood } from '../../lasting-listeners.ts';
 import type { Adapter, Seen } from '../probe/adapter.ts';
 import { allOf, shownArea } from '../probe/layout.ts';
 
@@ -31,7 +32,7 @@ export const image: Adapter = {
     const settled = ({ target }: Event): void => {
       if (target instanceof HTMLImageElement && target.width >= 200) changed();
     };
-    for (const type of ['load', 'error']) document.addEventListener(type, settled, true);
+    listenForGood(document, ['load', 'error'], settled);
   },
   look: (isTaken) =>
     allOf<HTMLImageElement>('img[src], img[srcset]')

@@ -4,8 +4,13 @@ export const WORLD = 'strom-guard';
 export const REPORT = 'stromGuardReport';
 /** The function by which the worker gives it orders. */
 export const ORDER = 'stromGuardOrder';
-/** The event by which the page's own world asks whether the page is judged. */
+/**
+ * The event by which the page's own world asks whether the page is judged. It is sent to `performance`,
+ * which both worlds share and which keeps its listeners through `document.open()`.
+ */
 export const JUDGED_EVENT = 'strom-guard-judged';
+/** The event that it sends to a form which a script is about to submit. */
+export const SUBMIT_EVENT = 'strom-guard-submit';
 
 export interface Orders {
   /** The page is an archive's, or open in a research. */

@@ -1,7 +1,8 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
+import { listenForGood, restoreListeners } from '../../lasting-listeners.ts';
 import { keepFormInTab } from './form-target.ts';
-import { lastRequestListeners, limitRequests } from './last-requests.ts';
-import { JUDGED_EVENT, ORDER, REPORT } from './names.ts';
+import { guardLastRequests, limitRequests } from './last-requests.ts';
+import { JUDGED_EVENT, ORDER, REPORT, SUBMIT_EVENT } from './names.ts';
 import type { Orders, Report } from './names.ts';
 
 const INPUT =
@@ -75,12 +76,15 @@ function onEvent(event: Event): void {
   }
 }
 
-/** The page's own world asks before it opens a window or sends a form. */
+/** The page's own world asks before it uses a side door, perhaps in the midst of a rewrite. */
 function answerPage(event: Event): void {
-  if (orders.dismissed) return;
-  const [target] = event.composedPath();
-  if (target instanceof HTMLFormElement) keepFormInTab(target, null, orders.judged);
+  restoreListeners();
   if (orders.judged) event.preventDefault();
+}
+
+function beforeSubmit(event: Event): void {
+  const [form] = event.composedPath();
+  if (form instanceof HTMLFormElement && !orders.dismissed) keepFormInTab(form, null, orders.judged);
 }
 
 /**
@@ -104,31 +108,18 @@ function obey(given: Orders): void {
   if (given.ended) limitRequests('none');
 }
 
-function greetOnReturn({ persisted }: PageTransitionEvent): void {
-  if (persisted) greet();
-}
-
-const lastRequests = lastRequestListeners(() => orders, report);
-
-/** Does nothing where the listeners are in place. */
-function listen(): void {
-  for (const type of [...INPUT.split(' '), 'input', 'change'])
-    addEventListener(type, onEvent, { capture: true, passive: false });
-  addEventListener(JUDGED_EVENT, answerPage, true);
-  for (const [type, listener] of Object.entries(lastRequests)) addEventListener(type, listener, true);
-  addEventListener('pageshow', greetOnReturn);
-}
-
-function changed(changes: MutationRecord[]): void {
-  // `document.open()` empties the document, and removes every listener from its window.
-  if (changes.some(({ target }) => target === document)) listen();
+function changed(): void {
   dropSpeculationRules();
   if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
 }
 
 if (!world[ORDER]) {
   world[ORDER] = obey;
-  listen();
+  listenForGood(window, [...INPUT.split(' '), 'input', 'change'], onEvent);
+  listenForGood(window, [SUBMIT_EVENT], beforeSubmit);
+  performance.addEventListener(JUDGED_EVENT, answerPage);
+  guardLastRequests(() => orders, report);
+  listenForGood(window, ['pageshow'], (event) => (event as PageTransitionEvent).persisted && greet());
   new MutationObserver(changed).observe(document, { childList: true, subtree: true, attributes: true });
 }
 greet();

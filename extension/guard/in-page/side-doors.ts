@@ -1,19 +1,26 @@
-import { JUDGED_EVENT } from './names.ts';
+import { JUDGED_EVENT, SUBMIT_EVENT } from './names.ts';
 
 // Runs in the page's own world, and shuts the ways by which a request could leave unseen by the debugger.
 
-function isJudged(about: EventTarget = window): boolean {
+/** An old page may have a `performance` of its own. */
+const shared = performance;
+
+/** Gives true if the sentry cancels the event. */
+function tell(target: EventTarget, type: string): boolean {
   return !EventTarget.prototype.dispatchEvent.call(
-    about,
-    new Event(JUDGED_EVENT, { cancelable: true, composed: true }),
+    target,
+    new Event(type, { cancelable: true, composed: true }),
   );
 }
+
+const isJudged = (): boolean => tell(shared, JUDGED_EVENT);
 
 /* eslint-disable @typescript-eslint/unbound-method -- each is called with its own `this` again */
 HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
   apply(submit, form: HTMLFormElement) {
-    // Asked about a form, the sentry keeps it in this tab.
-    isJudged(form);
+    // The question has the sentry listen again after a rewrite. It then keeps the form in this tab.
+    isJudged();
+    tell(form, SUBMIT_EVENT);
     submit.call(form);
   },
 });
