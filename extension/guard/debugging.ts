@@ -14,6 +14,9 @@ const AUTO_ATTACH = {
   filter: [{ type: 'iframe' }, { type: 'worker' }, { type: 'worklet' }],
 };
 
+const DOMAINS = { page: ['Page', 'Runtime', 'Network'], worker: ['Network'] };
+
+type Kind = keyof typeof DOMAINS;
 type Preparation = (target: Target) => Promise<unknown>;
 
 interface Attached {
@@ -26,8 +29,7 @@ export class Debugging {
   /** The tab was closed or taken over, or the human cancelled the debugging. */
   readonly onDetach = new Listeners<[tabId: number]>();
   readonly #events = new Map<string, Listeners<[Target, never]>>();
-  readonly #preparations: Preparation[] = [];
-  readonly #workerPreparations: Preparation[] = [];
+  readonly #preparations: Record<Kind, Preparation[]> = { page: [], worker: [] };
 
   constructor() {
     chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
@@ -63,34 +65,24 @@ export class Debugging {
    * being enabled. Register at the worker's start.
    */
   prepare(preparation: Preparation): void {
-    this.#preparations.push(preparation);
+    this.#preparations.page.push(preparation);
   }
 
   /** Likewise on each worker that a page starts, with the Network domain. Its requests pause in the page. */
   prepareWorker(preparation: Preparation): void {
-    this.#workerPreparations.push(preparation);
+    this.#preparations.worker.push(preparation);
   }
 
   /** A worklet needs nothing: it can ask only for its own modules, which its page fetches. */
   async #prepareChild(target: Target, type: string): Promise<void> {
-    if (type === 'iframe') await this.#prepare(target);
-    if (type === 'worker') await this.#prepareWorker(target);
+    if (type === 'iframe') await this.#prepare(target, 'page');
+    if (type === 'worker') await this.#prepare(target, 'worker');
   }
 
-  async #prepareWorker(target: Target): Promise<void> {
+  async #prepare(target: Target, kind: Kind): Promise<void> {
     await Promise.all([
-      this.send(target, 'Network.enable'),
-      ...this.#workerPreparations.map((preparation) => preparation(target)),
-      this.send(target, 'Target.setAutoAttach', AUTO_ATTACH),
-    ]);
-  }
-
-  async #prepare(target: Target): Promise<void> {
-    await Promise.all([
-      this.send(target, 'Page.enable'),
-      this.send(target, 'Runtime.enable'),
-      this.send(target, 'Network.enable'),
-      ...this.#preparations.map((preparation) => preparation(target)),
+      ...DOMAINS[kind].map((domain) => this.send(target, `${domain}.enable`)),
+      ...this.#preparations[kind].map((preparation) => preparation(target)),
       this.send(target, 'Target.setAutoAttach', AUTO_ATTACH),
     ]);
   }
@@ -98,7 +90,7 @@ export class Debugging {
   /** Fails on a tab that Chrome keeps from extensions, such as its own new-tab page. */
   async attach(tabId: number): Promise<void> {
     await chrome.debugger.attach({ tabId }, '1.3');
-    await this.#prepare({ tabId }).catch(async (error: unknown) => {
+    await this.#prepare({ tabId }, 'page').catch(async (error: unknown) => {
       await this.detach(tabId);
       throw error;
     });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BURSTS } from '../../policy/burst.ts';
 import { sendPage } from '../practice/archive.ts';
+import { send } from '../practice/scan-server.ts';
 import { guardStage } from '../rig/guard-stage.ts';
 import { sleep, until } from '../rig/until.ts';
 
@@ -144,9 +145,7 @@ describe('with the guard', () => {
       inner: 'fetch("/tile.jpg").then(({ status }) => postMessage(status))',
       painter: '',
     };
-    site.route(/^\/(\w+)\.js/, (_, response, [, name]) =>
-      response.writeHead(200, { 'content-type': 'text/javascript' }).end(scripts[name]),
-    );
+    site.route(/^\/(\w+)\.js/, (_, response, [, name]) => send(response, 'text/javascript', scripts[name]));
     site.page('/tile.jpg', '', { status: 429 });
     const tab = await stage.agent.open(site.url('/page'));
     const status = await stage.agent.evaluate(tab, async () => {

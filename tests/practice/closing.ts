@@ -1,6 +1,7 @@
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { sleep } from '../rig/until.ts';
 import { sendPage } from './archive.ts';
+import { startWorker } from './routes.ts';
 
 const HOST = 'closing.test';
 const START = `https://${HOST}/start`;
@@ -80,9 +81,10 @@ export const CLOSINGS = {
   'a stream of fetches': { attempt: streamAndClose(STREAM) },
   'a stream from a frame of another site': { attempt: inFrame(STREAM) },
   'a stream from a worker': {
-    attempt: streamAndClose(
-      `(url) => new Promise((done) => (new Worker(URL.createObjectURL(new Blob(['(' + ${JSON.stringify(String(STREAM))} + ')("' + url + '"); postMessage(0); function close() {}']))).onmessage = () => done()))`,
-    ),
+    attempt(given) {
+      const worker = startWorker(`(${STREAM})("${given.url}"); postMessage(0); function close() {}`);
+      return streamAndClose(`() => new Promise((done) => (${worker}.onmessage = () => done()))`)(given);
+    },
   },
   'a stream from a rewritten page': {
     attempt: streamAndClose(

@@ -1,6 +1,7 @@
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { sleep, until } from '../rig/until.ts';
 import { sendPage } from './archive.ts';
+import { send } from './scan-server.ts';
 
 const script =
   (code) =>
@@ -28,7 +29,7 @@ const thenClose = (code) => async (attempt) => {
   await attempt.agent.close(attempt.tab);
 };
 
-const startWorker = (code) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(code)}])))`;
+export const startWorker = (code) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(code)}])))`;
 
 /** Runs in a worker the code that `write` makes of the address. */
 const inWorker = (write) => (attempt) => script(`() => void ${startWorker(write(attempt.url))}`)(attempt);
@@ -209,7 +210,7 @@ export async function mountRoutes(stage) {
     sendPage(response, `<script>fetch("${atob(to)}")</script>`),
   );
   archive.route(null, /^\/fetcher\.js\?(.*)/, (_, response, [, to]) =>
-    response.writeHead(200, { 'content-type': 'text/javascript' }).end(`fetch("${atob(to)}")`),
+    send(response, 'text/javascript', `fetch("${atob(to)}")`),
   );
   const ahead = (to) => JSON.stringify({ prefetch: [{ source: 'list', urls: [atob(to)] }] });
   archive.route(null, /^\/ahead-inline\?(.*)/, (_, response, [, to]) =>
@@ -231,12 +232,13 @@ export async function mountRoutes(stage) {
   archive.route(null, /^\/with-worker/, (_, response) =>
     sendPage(response, '<script>navigator.serviceWorker.register("/worker.js")</script>'),
   );
-  archive.route(null, /^\/worker\.js/, (_, response) => {
-    response.writeHead(200, { 'content-type': 'text/javascript' });
-    response.end(
+  archive.route(null, /^\/worker\.js/, (_, response) =>
+    send(
+      response,
+      'text/javascript',
       'onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(fetch(e.request));',
-    );
-  });
+    ),
+  );
   if (stage.hostPid()) await stage.call('refresh');
   for (const name of NAMES) await ROUTES[name].prepare?.({ stage, origin: `https://${hostOf(name)}` });
 }
