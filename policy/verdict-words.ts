@@ -77,7 +77,7 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
   const name = standing.entry ? `${standing.entry.name} (${address.host})` : address.host;
   const by = describeSource(standing.decidedBy);
   const browserOnlyBy = describeSource(standing.browserOnlyBy ?? standing.decidedBy);
-  const later = `Try again in ${duration(ruling.retryInMs ?? 0)}, and do other work meanwhile.`;
+  const later = `Try again in ${duration(ruling.retryInMs ?? 0)}, and do other work meanwhile. The task stays open: it needs no wait.`;
   const rule = excerpt(ruling.rule ?? '');
   const crowded = ruling.crowded ? crowdedAdvice(judged) : '';
 
@@ -150,7 +150,7 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
         `This session has made ${judged.tally.sessionRequests} requests to ${name}, which is its limit.`,
         ruling.outcome === 'ask'
           ? 'Approve to lift the limit for this site until the session ends.'
-          : `Go on with other work, or ask the human: strom allow host ${standing.site} --per-session <number>`,
+          : `Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: strom allow host ${standing.site} --per-session <number>`,
       ];
     case 'pace':
       return [`The next slot for ${name} is in ${duration(ruling.waitMs ?? 0)}.`, crowded];

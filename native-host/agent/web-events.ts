@@ -12,6 +12,12 @@ import type { AgentEvent } from './event.ts';
 import { tellHosts } from './host-word.ts';
 import { afterFetch, beforeFetch, beforeSearch } from './web-tools.ts';
 
+export async function sessionEnded(machine: Machine, session: string): Promise<void> {
+  // Another session may still be using the browser.
+  if (endSession(machine, session) && browserSessions(machine).length === 0)
+    await tellHosts(machine, 'agent.ended');
+}
+
 export async function respondToWebEvent(
   event: AgentEvent,
   machine: Machine = openMachine(),
@@ -19,10 +25,7 @@ export async function respondToWebEvent(
 ): Promise<Answer | undefined> {
   const { name, tool, session, toolUse } = event;
   if (name === 'SessionEnd') {
-    // Another session may still be using the browser.
-    if (session && endSession(machine, session) && browserSessions(machine).length === 0) {
-      await tellHosts(machine, 'agent.ended');
-    }
+    if (session) await sessionEnded(machine, session);
     return undefined;
   }
 

@@ -18,6 +18,7 @@ import {
   nodeCheck,
 } from './computer-checks.ts';
 import { extensionCheck, hostCheck, registrationChecks } from './link-checks.ts';
+import { loginChecks, otherBrowsersOf } from './login-check.ts';
 
 /** The stores open when they are first asked for, and either may fail to. */
 interface Stores {
@@ -40,11 +41,16 @@ function openStores(stores: Stores): { machine?: Machine; research?: Research; c
 }
 
 /** Without it the human saves the scans, which works too; so it is never more than a note. */
-async function savingCheck(scene: Scene, research: Research | undefined): Promise<Check> {
+async function savingCheck(scene: Scene, research: Research | undefined, login: Check[]): Promise<Check> {
   const { state, sites, message, hint } =
     (research && (await researchAdvice(scene, research))) ?? (await browserAdvice(scene, []));
   const name = 'Browser (Claude in Chrome)';
   if (state !== 'ready') return { name, ok: false, state, note: true, message, hint };
+  const lacking = login.find(({ ok }) => !ok);
+  if (lacking) {
+    const byHand = 'With its present login the agent has no browser, so you save the scans.';
+    return { name, ok: false, state: 'login', note: true, message: byHand, hint: lacking.hint };
+  }
   return {
     name,
     ok: true,
@@ -61,6 +67,9 @@ export async function examine(installation: Installation, stores: Stores): Promi
   const statuses = machine ? await browserStatuses(machine) : [];
   const chosen = machine ? readSetting(machine, 'agent.kind') : SETTINGS['agent.kind'].standard;
   const scene = machine && { machine, env: system.env, researchDir: research?.dir };
+  const folder = research?.dir ?? process.cwd();
+  const login =
+    chosen === 'claude' ? loginChecks(system, folder, machine ? otherBrowsersOf(machine) : []) : [];
   return [
     nodeCheck(process.versions.node),
     ...commandChecks(system),
@@ -68,10 +77,11 @@ export async function examine(installation: Installation, stores: Stores): Promi
     attempt('Host', () => hostCheck(installation)),
     ...registrationChecks(installation),
     attempt('Extension', () => extensionCheck(installation, statuses)),
-    ...installation
-      .agents(chosen)
-      .flatMap((kind) => agentChecks(installation, kind, research?.dir ?? process.cwd())),
-    ...(scene ? [downloadsCheck(downloadsFolder(scene.machine)), await savingCheck(scene, research)] : []),
+    ...installation.agents(chosen).flatMap((kind) => agentChecks(installation, kind, folder)),
+    ...login,
+    ...(scene
+      ? [downloadsCheck(downloadsFolder(scene.machine)), await savingCheck(scene, research, login)]
+      : []),
     archiveListCheck(machine?.wall() ?? Date.now()),
     DESKTOP_APPS,
   ];

@@ -71,14 +71,28 @@ interface TaskInFull extends TaskJson {
   images: { recordset: string; numbers: string }[];
 }
 
-/** With its notes, and every search and image of its books, so that nothing is asked for twice. */
-export function taskInFull(research: Research, id: number): TaskInFull {
-  const task = getTask(research, id);
+/** The books that it works in, or has waited for. */
+function booksAround(research: Research, id: number): Set<number> {
   const waitedOn = research.db.all<{ book: number }>(
     'SELECT book FROM waits WHERE task = ? AND book IS NOT NULL',
     id,
   );
-  const books = new Set([...booksOfTask(research, id), ...waitedOn.map((wait) => wait.book)]);
+  return new Set([...booksOfTask(research, id), ...waitedOn.map((wait) => wait.book)]);
+}
+
+/** Whether its books hold an image that none of its searches names. Reading that takes no browser. */
+export function hasUnreadImages(research: Research, id: number): boolean {
+  const searches = listSearches(research).filter(({ task }) => task === id);
+  return [...booksAround(research, id)].some((book) => {
+    const read = new Set(searches.flatMap((search) => (search.book === book ? search.numbers : [])));
+    return [...heldNumbers(research, book)].some((number) => !read.has(number));
+  });
+}
+
+/** With its notes, and every search and image of its books, so that nothing is asked for twice. */
+export function taskInFull(research: Research, id: number): TaskInFull {
+  const task = getTask(research, id);
+  const books = booksAround(research, id);
   const searches = listSearches(research).filter(
     (search) => search.task === id || (search.book !== null && books.has(search.book)),
   );

@@ -18,7 +18,7 @@ interface WokenTask {
 }
 
 /** Where the wait is: the address that it names, then its book's, then its archive's. */
-function addressesOfWait(research: Research, wait: Wait): Address[] {
+export function addressesOfWait(research: Research, wait: Wait): Address[] {
   const own = wait.url === null ? undefined : parseAddress(wait.url);
   return [
     ...(own ? [own] : []),

@@ -1,7 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { delimiter } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
-import { TOOL_KINDS } from '../agent/browser-tools.ts';
 import { agentAtWork } from '../agent/presence.ts';
 import { launcherFailure } from '../doctor/agent-checks.ts';
 import { hooksSwitchedOff } from '../doctor/hook-ignored.ts';
@@ -10,11 +7,12 @@ import { CLAUDE_CODE_PAGE, findClaude } from '../setup/claude-client.ts';
 import type { Client } from '../setup/claude-client.ts';
 import { claudeHooks } from '../setup/hook-groups.ts';
 import type { Installation } from '../setup/installation.ts';
-import { pathFolders } from '../setup/program-path.ts';
 import { SettingsFile } from '../setup/settings-file.ts';
 import type { Environment } from '../store/home.ts';
+import { withheldTools } from './withheld-tools.ts';
+import type { Reach } from './withheld-tools.ts';
 
-export const CHROME = 'mcp__claude-in-chrome__';
+const CHROME = 'mcp__claude-in-chrome__';
 
 /** These touch no site. Every other browser tool is allowed by site, never by name. */
 const TAB_TOOLS = ['tabs_context_mcp', 'tabs_create_mcp', 'tabs_close_mcp', 'resize_window'].map(
@@ -25,8 +23,6 @@ const STROM_TOOLS = ['Bash(strom:*)', 'Bash(strom-guard:*)', 'PowerShell(strom:*
 
 /** The hook judges each use of the web tools. Nothing else is open, since nobody can be asked. */
 const NIGHT_TOOLS = ['WebFetch', 'WebSearch', 'Edit(./notes/**)'];
-
-const NEEDS_HUMAN = ['AskUserQuestion', ...TOOL_KINDS['needs-human'].map((tool) => CHROME + tool)];
 
 /** Each new session has fresh limits, so an agent may not start one. */
 export function refuseAgents(env: Environment): void {
@@ -70,24 +66,19 @@ export function guardedClaude(installation: Installation, folder: string, more: 
   };
 }
 
-/** `chromeHosts` undefined: no Chrome. */
-export function toolArgs(chromeHosts: string[] | undefined, unattended: boolean): string[] {
+/**
+ * `chromeHosts` undefined: no Chrome. Another browser's tools are left to the user's own allow rules:
+ * an agent may add a prefix to the setting, and that must open no server to it.
+ */
+export function toolArgs(chromeHosts: string[] | undefined, reach: Omit<Reach, 'withBrowser'>): string[] {
+  const { unattended } = reach;
   const chrome = chromeHosts
     ? [...TAB_TOOLS, ...chromeHosts.map((host) => `ClaudeInChromeDomain(${host})`)]
     : [];
   return [
     chromeHosts ? '--chrome' : '--no-chrome',
     `--allowedTools=${[...STROM_TOOLS, ...(unattended ? NIGHT_TOOLS : []), ...chrome].join(',')}`,
-    ...(unattended ? ['--permission-mode=dontAsk', `--disallowedTools=${NEEDS_HUMAN.join(',')}`] : []),
+    `--disallowedTools=${withheldTools({ ...reach, withBrowser: chromeHosts !== undefined }).join(',')}`,
+    ...(unattended ? ['--permission-mode=dontAsk'] : []),
   ];
-}
-
-/** In it, `strom` is ours even where the user has another. */
-export function sessionEnvironment({ system, places }: Installation): Environment {
-  const rest = Object.entries(system.env).filter(([name]) => name.toUpperCase() !== 'PATH');
-  return {
-    ...Object.fromEntries(rest),
-    PATH: [places.binDir, ...pathFolders(system)].join(delimiter),
-    STROM_SESSION: randomUUID(),
-  };
 }

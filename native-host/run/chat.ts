@@ -1,14 +1,18 @@
 import { spawn } from 'node:child_process';
 import { StromError } from '../../protocol/errors.ts';
+import { print } from '../cli/output.ts';
 import { fileThatSets } from '../doctor/hook-ignored.ts';
+import { browserLack, otherBrowsersOf } from '../doctor/login-check.ts';
 import type { Scene } from '../guard/scene.ts';
 import type { Research } from '../research/research.ts';
 import { codexHookPart } from '../setup/agent-parts.ts';
 import { findClient } from '../setup/claude-client.ts';
 import type { Client } from '../setup/claude-client.ts';
 import type { Installation } from '../setup/installation.ts';
+import type { Environment } from '../store/home.ts';
 import { readSetting } from '../store/settings.ts';
-import { guardedClaude, sessionEnvironment, toolArgs } from './agent-launch.ts';
+import { guardedClaude, toolArgs } from './agent-launch.ts';
+import { inAgentSession } from './agent-session.ts';
 import { chromeOfResearch } from './plan.ts';
 
 /** The session's PATH begins with our launchers, so this line reads the same to every shell. */
@@ -30,15 +34,35 @@ function guardedCodex({ system, places }: Installation): Client {
   );
 }
 
-function clientFor(installation: Installation, scene: Scene, research: Research): Client {
+interface Launch {
+  client(session: string): Client;
+  withBrowser: boolean;
+}
+
+function claudeLaunch(installation: Installation, scene: Scene, research: Research): Launch {
+  const { system } = installation;
+  const hasOwnLine = fileThatSets(system, research.dir, 'statusLine') !== undefined;
+  const { program, args } = guardedClaude(installation, research.dir, hasOwnLine ? {} : STATUS_LINE);
+  const lack = browserLack(system, scene.machine, research.dir);
+  const hosts = lack ? undefined : chromeOfResearch(scene, research);
+  args.push(...toolArgs(hosts, { otherBrowsers: otherBrowsersOf(scene.machine), unattended: false }));
+  if (lack) {
+    print({ json: null, lines: [lack.message, lack.hint, ''] }, false);
+    // The hook's briefing knows nothing of the login, and may promise a browser.
+    args.push(`--append-system-prompt=You have no browser in this session. ${lack.message} ${lack.hint}`);
+  }
+  return {
+    client: (session) => ({ program, args: [...args, `--session-id=${session}`] }),
+    withBrowser: hosts !== undefined,
+  };
+}
+
+function launchOf(installation: Installation, scene: Scene, research: Research): Launch {
   switch (readSetting(scene.machine, 'agent.kind')) {
-    case 'claude': {
-      const hasOwnLine = fileThatSets(installation.system, research.dir, 'statusLine') !== undefined;
-      const { program, args } = guardedClaude(installation, research.dir, hasOwnLine ? {} : STATUS_LINE);
-      return { program, args: [...args, ...toolArgs(chromeOfResearch(scene, research), false)] };
-    }
+    case 'claude':
+      return claudeLaunch(installation, scene, research);
     case 'codex':
-      return guardedCodex(installation);
+      return { client: () => guardedCodex(installation), withBrowser: false };
     case 'other': {
       const hint = `Start it yourself in ${research.dir}, or run: strom agents use claude`;
       throw new StromError('other-agent', 'strom can start only Claude Code and Codex.', hint);
@@ -46,19 +70,8 @@ function clientFor(installation: Installation, scene: Scene, research: Research)
   }
 }
 
-/** Hands the terminal to the agent until it ends, and gives its exit code. */
-export async function chat(
-  installation: Installation,
-  scene: Scene,
-  research: Research,
-  opening: string | undefined,
-): Promise<number> {
-  const { program, args } = clientFor(installation, scene, research);
-  const child = spawn(program, [...args, ...(opening === undefined ? [] : ['--', opening])], {
-    cwd: research.dir,
-    env: sessionEnvironment(installation),
-    stdio: 'inherit',
-  });
+async function handOverTerminal({ program, args }: Client, cwd: string, env: Environment): Promise<number> {
+  const child = spawn(program, args, { cwd, env, stdio: 'inherit' });
   // Ctrl+C is meant for the agent, which gets it from the terminal.
   const ignore = (): void => undefined;
   process.on('SIGINT', ignore);
@@ -69,4 +82,19 @@ export async function chat(
   } finally {
     process.off('SIGINT', ignore);
   }
+}
+
+/** Hands the terminal to the agent until it ends, and gives its exit code. */
+export function chat(
+  installation: Installation,
+  scene: Scene,
+  research: Research,
+  opening: string | undefined,
+): Promise<number> {
+  const launch = launchOf(installation, scene, research);
+  return inAgentSession(installation, research, launch.withBrowser, ({ id, env }) => {
+    const { program, args } = launch.client(id);
+    const words = opening === undefined ? [] : ['--', opening];
+    return handOverTerminal({ program, args: [...args, ...words] }, research.dir, env);
+  });
 }

@@ -4,18 +4,29 @@ import { browserStatuses } from '../doctor/browser-status.ts';
 import { takeInbox } from '../intake/inbox.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
+import { hasUnreadImages } from '../research/task-view.ts';
 import { addNote, getTask, listTasks } from '../research/tasks.ts';
 import type { Task } from '../research/tasks.ts';
+import { clockTime, retryTime } from './account-limit.ts';
+import { settleTask } from './aftermath.ts';
+import { reasonOf } from './hindrances.ts';
+import type { Hindrance } from './hindrances.ts';
 import { needsBrowser, planOf } from './plan.ts';
 import type { Planning, TaskPlan } from './plan.ts';
 import type { SessionEnd } from './session.ts';
-import type { BrowserFailure } from './transcript.ts';
+import type { Denial } from './transcript.ts';
 
 /** A task that keeps coming back must not use up the whole night. */
 const SESSIONS_A_TASK = 3;
 const LOOK_AGAIN_MS = 2000;
 
-export type Ending = 'no-tasks' | 'task-limit' | 'time-limit' | 'interrupted' | 'agent-failed';
+export type Ending = 'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | 'interrupted' | 'agent-failed';
+
+/** Why a task was left unfinished. */
+export interface Stop {
+  code: Hindrance | Ending | 'no-browser-tools' | 'unfinished';
+  reason: string;
+}
 
 export interface NightOrder extends Planning {
   /** Only this task. */
@@ -23,6 +34,10 @@ export interface NightOrder extends Planning {
   maxTasks: number;
   /** With no open task left, stay for those that wait. */
   stay: boolean;
+  /** Why no session can have a browser, where that is known beforehand. */
+  noBrowser: Stop | undefined;
+  /** When the time is up, in ms by the calendar. */
+  endsAt: number;
   /** Its reason is the `Ending`. */
   stop: AbortSignal;
   work(plan: TaskPlan, withChrome: boolean, stop: AbortSignal): Promise<SessionEnd>;
@@ -31,40 +46,51 @@ export interface NightOrder extends Planning {
 
 export interface Attempt {
   sessions: number;
-  /** Why the task was left open, or parked. */
-  stopped?: { code: BrowserFailure | Ending | 'unfinished'; reason: string };
+  stopped?: Stop;
+  denials: Denial[];
 }
 
 export interface Night {
   ending: Ending;
   attempts: Map<number, Attempt>;
   imagesTaken: number;
+  /** With the ending `rate-limit`: when the account may work again. */
+  resetsAt?: number;
 }
 
-const PARKED: Record<BrowserFailure, string> = {
-  'not-painted': 'The browser did not draw the tab. Keep the screen unlocked and its window uncovered.',
-  'not-connected': 'The browser is not connected. Start it, and see: strom doctor',
+const NO_TOOLS: Stop = {
+  code: 'no-browser-tools',
+  reason: 'Claude Code started without browser tools. See: strom doctor',
 };
+
+const hindered = (code: Hindrance): Stop => ({ code, reason: reasonOf(code) });
 
 function lastWaitOf({ db }: Research, task: number): number | null | undefined {
   return db.get<{ id: number | null }>('SELECT max(id) AS id FROM waits WHERE task = ?', task)?.id;
 }
 
-function whyOpen(end: SessionEnd, stop: AbortSignal): NonNullable<Attempt['stopped']> {
+/** What ended the session before the agent did. */
+function cutBy(end: SessionEnd, stop: AbortSignal): Stop | undefined {
   if (stop.reason === 'time-limit') return { code: 'time-limit', reason: 'The time was up.' };
   if (stop.aborted) return { code: 'interrupted', reason: 'The run was interrupted.' };
-  if (end.failure !== undefined)
-    return { code: 'agent-failed', reason: `Claude Code failed: ${end.failure}` };
-  if (end.browserFailure) return { code: end.browserFailure, reason: PARKED[end.browserFailure] };
-  return { code: 'unfinished', reason: `The agent left it open. ${excerpt(end.lastWords, 600)}`.trim() };
+  if (end.limitedUntil !== undefined)
+    return {
+      code: 'rate-limit',
+      reason: `Your Claude plan is at its limit until ${clockTime(end.limitedUntil)}.`,
+    };
+  if (end.failure === undefined) return undefined;
+  return { code: 'agent-failed', reason: `Claude Code failed: ${end.failure}` };
 }
 
 /** Works through the open tasks, one session each, and takes in images between them. */
 export async function workNight(order: NightOrder): Promise<Night> {
   const { research, stop } = order;
+  const { machine } = research;
   const night: Night = { ending: 'no-tasks', attempts: new Map(), imagesTaken: 0 };
   const worked = new Set<number>();
-  let browserFailure: BrowserFailure | undefined;
+  let { noBrowser } = order;
+  let limitsInARow = 0;
+  let pausedUntil = 0;
 
   const isWithinLimit = (task: Task): boolean => worked.size < order.maxTasks || worked.has(task.id);
   const isDue = (task: Task): boolean => {
@@ -74,43 +100,73 @@ export async function workNight(order: NightOrder): Promise<Night> {
     return (order.only ?? task.id) === task.id && !spent;
   };
 
+  /** Whether the session is to be made anew, as it failed over something that the run gets round. */
+  function mayRepeat({ lackedBrowser, limitedUntil }: SessionEnd): boolean {
+    limitsInARow = limitedUntil === undefined ? 0 : limitsInARow + 1;
+    if (lackedBrowser) noBrowser = NO_TOOLS;
+    if (limitedUntil === undefined) return lackedBrowser;
+    pausedUntil = retryTime(limitedUntil, machine.wall(), limitsInARow);
+    if (pausedUntil >= order.endsAt) {
+      Object.assign(night, { ending: 'rate-limit', resetsAt: limitedUntil });
+      return false;
+    }
+    order.tell(`Your Claude plan is at its limit. Waiting until ${clockTime(pausedUntil)}.`);
+    return true;
+  }
+
+  async function giveSession(plan: TaskPlan, attempt: Attempt): Promise<void> {
+    const { id, what } = plan.task;
+    order.tell(`${formatId('T', id)} ${excerpt(what, 80)}`);
+    const waitBefore = lastWaitOf(research, id);
+    const lacking = needsBrowser(plan) ? noBrowser : undefined;
+    worked.add(id);
+    const end = await order.work(plan, plan.chromeHosts.length > 0 && !noBrowser, stop);
+    attempt.denials.push(...end.denials);
+    if (end.browserFailure) noBrowser ??= hindered(end.browserFailure);
+
+    const cut = cutBy(end, stop);
+    // Without its browser, whatever the agent was refused is explained by that.
+    const obstacle = lacking ? undefined : end.obstacle;
+    const reopened = settleTask(order, id, obstacle, end.lackedBrowser || Boolean(cut ?? lacking));
+    const repeats = mayRepeat(end);
+    const { state } = getTask(research, id);
+    if (repeats && state === 'open') return;
+
+    attempt.sessions += 1;
+    const passing = obstacle?.kind === 'passing' && (reopened || !obstacle.overcome);
+    const hindrance = lacking ?? (passing ? hindered(obstacle.hindrance) : undefined);
+    // Images that came while the session was ending have returned the task unread.
+    const returned =
+      !reopened && lastWaitOf(research, id) !== waitBefore && attempt.sessions < SESSIONS_A_TASK;
+    const leftOpen = state === 'open' && (hindrance !== undefined || !returned);
+    if (leftOpen || (cut && !repeats && state !== 'done')) {
+      const reason = `The agent left it open. ${excerpt(end.lastWords, 600)}`.trim();
+      attempt.stopped = cut ?? hindrance ?? { code: 'unfinished', reason };
+      addNote(research, id, 'strom', `An unattended run stopped here. ${attempt.stopped.reason}`);
+    }
+    if (cut?.code === 'agent-failed') night.ending = 'agent-failed';
+    order.tell(
+      `${formatId('T', id)} ${attempt.stopped ? `stopped. ${attempt.stopped.reason}` : `is ${state}.`}`,
+    );
+  }
+
   async function take(task: Task): Promise<void> {
-    const id = formatId('T', task.id);
     const plan = planOf(order, task);
-    const attempt = night.attempts.get(task.id) ?? { sessions: 0 };
+    const attempt = night.attempts.get(task.id) ?? { sessions: 0, denials: [] };
     night.attempts.set(task.id, attempt);
     // Without our extension, Chrome would be guarded by the hook alone, and nothing could be saved.
-    if (plan.chromeHosts.length > 0 && !(await browserStatuses(research.machine)).some(Boolean))
-      browserFailure ??= 'not-connected';
-    if (browserFailure && needsBrowser(plan)) {
-      attempt.stopped = { code: browserFailure, reason: PARKED[browserFailure] };
-      order.tell(`${id} is parked. ${attempt.stopped.reason}`);
-      return;
-    }
-
-    order.tell(`${id} ${excerpt(task.what, 80)}`);
-    const waitBefore = lastWaitOf(research, task.id);
-    worked.add(task.id);
-    attempt.sessions += 1;
-    const end = await order.work(plan, plan.chromeHosts.length > 0 && !browserFailure, stop);
-    browserFailure ??= end.browserFailure;
-
-    const { state } = getTask(research, task.id);
-    // Images that came while the session was ending have returned the task unread.
-    const returned = lastWaitOf(research, task.id) !== waitBefore && attempt.sessions < SESSIONS_A_TASK;
-    const troubled = stop.aborted || end.failure !== undefined || end.browserFailure !== undefined;
-    if (state !== 'done' && (troubled || (state === 'open' && !returned))) {
-      attempt.stopped = whyOpen(end, stop);
-      addNote(research, task.id, 'strom', `An unattended run stopped here. ${attempt.stopped.reason}`);
-    }
-    if (end.failure !== undefined) night.ending = 'agent-failed';
-    order.tell(`${id} ${attempt.stopped ? `stopped. ${attempt.stopped.reason}` : `is ${state}.`}`);
+    if (!noBrowser && plan.chromeHosts.length > 0 && !(await browserStatuses(machine)).some(Boolean))
+      noBrowser = hindered('not-connected');
+    if (!noBrowser || !needsBrowser(plan) || hasUnreadImages(research, task.id))
+      return giveSession(plan, attempt);
+    attempt.stopped = noBrowser;
+    order.tell(`${formatId('T', task.id)} stays open. ${noBrowser.reason}`);
   }
 
   for (let staying = false; ;) {
     night.imagesTaken += (await takeInbox(research)).taken.length;
     if (stop.aborted) return { ...night, ending: stop.reason as Ending };
-    if (night.ending === 'agent-failed') return night;
+    if (night.ending === 'agent-failed' || night.ending === 'rate-limit') return night;
 
     const due = listTasks(research).filter(isDue);
     const open = due.filter((task) => task.state === 'open');
@@ -118,8 +174,10 @@ export async function workNight(order: NightOrder): Promise<Night> {
     const stays = !next && order.stay && due.some((task) => task.state === 'waiting' && isWithinLimit(task));
     if (stays && !staying) order.tell('No task is open. Staying for those that wait.');
     staying = stays;
-    if (next) await take(next);
-    else if (stays) await sleep(LOOK_AGAIN_MS, undefined, { signal: stop }).catch(() => undefined);
-    else return { ...night, ending: open.length > 0 ? 'task-limit' : 'no-tasks' };
+    // By the calendar, which goes on while the computer sleeps.
+    const pauseMs = stays ? LOOK_AGAIN_MS : Math.min(pausedUntil - machine.wall(), LOOK_AGAIN_MS);
+    if (!next && !stays) return { ...night, ending: open.length > 0 ? 'task-limit' : 'no-tasks' };
+    if (next && pauseMs <= 0) await take(next);
+    else await sleep(pauseMs, undefined, { signal: stop }).catch(() => undefined);
   }
 }

@@ -1,4 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
 import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
 import type { Standing } from '../../policy/standing.ts';
 import { sitesOf } from '../doctor/browser-advice.ts';
@@ -43,6 +44,10 @@ function wayOf({ scene, hasChrome }: Planning, standing: Standing): Way {
   return given === 'browser' || (standing.browserOnly && !hasChrome) ? 'by-hand' : 'needs-permission';
 }
 
+export function mayGetImages(planning: Planning, address: Address): boolean {
+  return ['browser', 'downloader'].includes(wayOf(planning, standingAt(planning.scene, address)));
+}
+
 /** The sites of the task's books, and any address in its words. */
 function sitesOfTask({ scene, research }: Planning, task: Task): Standing[] {
   const books = new Set([...booksOfTask(research, task.id), waitOf(research, task.id)?.book ?? []].flat());
@@ -85,7 +90,7 @@ export function planOf(planning: Planning, task: Task): TaskPlan {
   return { task, sites, chromeHosts: chromeOfTask(planning, task, standings) };
 }
 
-/** Such a task is parked when the browser fails. Any other goes on without it. */
+/** Such a task stays open when the browser fails. Any other goes on without it. */
 export function needsBrowser({ sites, chromeHosts }: TaskPlan): boolean {
   return chromeHosts.length > 0 && sites.some(({ way }) => way === 'browser');
 }

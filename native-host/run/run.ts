@@ -4,17 +4,22 @@ import type { Context } from '../cli/context.ts';
 import { plainText, print } from '../cli/output.ts';
 import type { Output } from '../cli/output.ts';
 import { hasAgentExtension } from '../doctor/agent-extension.ts';
+import { browserLack, otherBrowsersOf } from '../doctor/login-check.ts';
 import { takeInbox } from '../intake/inbox.ts';
 import { formatId } from '../research/ids.ts';
 import { getUnfinishedTask, listTasks } from '../research/tasks.ts';
 import type { Task } from '../research/tasks.ts';
+import type { Research } from '../research/research.ts';
 import { waitOf } from '../research/waits.ts';
+import type { Client } from '../setup/claude-client.ts';
+import type { Installation } from '../setup/installation.ts';
 import { replaceFile } from '../setup/replace-file.ts';
 import { thisInstallation } from '../setup/this-installation.ts';
 import { readSetting } from '../store/settings.ts';
-import { guardedClaude, refuseAgents, sessionEnvironment, toolArgs } from './agent-launch.ts';
+import { guardedClaude, refuseAgents, toolArgs } from './agent-launch.ts';
+import { inAgentSession } from './agent-session.ts';
 import { workNight } from './night.ts';
-import type { Night, NightOrder } from './night.ts';
+import type { Ending, Night, NightOrder } from './night.ts';
 import { needsBrowser, planOf, wayLines } from './plan.ts';
 import type { Planning, TaskPlan } from './plan.ts';
 import { reportLines, reportOf } from './report.ts';
@@ -31,8 +36,13 @@ export interface RunWishes {
   model: string | undefined;
 }
 
-const LOCKED_SCREEN =
-  'A locked or sleeping screen paints nothing, and then no scan can be saved. Leave the screen on and the browser window uncovered.';
+const STAY_AWAKE =
+  'Keep the computer awake and Chrome open. Its windows may be covered or minimised; a locked screen may stop the saves.';
+
+const NEEDS_BROWSER =
+  'Its scans come through the browser, which this login lacks. To save them by hand instead: strom allow archive <host> --way manual';
+
+const EXIT_CODES: Partial<Record<Ending, number>> = { 'agent-failed': 1, 'rate-limit': 7 };
 
 const say = (...lines: string[]): void => print({ json: null, lines }, false);
 
@@ -45,6 +55,11 @@ async function planningOf(context: Context): Promise<Planning> {
       'To switch, run: strom agents use claude',
     );
   return { scene, research, hasChrome: await hasAgentExtension(scene) };
+}
+
+function noBrowserIn({ system }: Installation, { machine, dir }: Research): string | null {
+  const lack = browserLack(system, machine, dir);
+  return lack ? `${lack.message} ${lack.hint}` : null;
 }
 
 /** The open tasks within the limit, then those that wait for images, which a permission may return. */
@@ -64,7 +79,9 @@ function planLines(plans: TaskPlan[]): string[] {
 }
 
 export async function showPlan(context: Context, wishes: RunWishes): Promise<Output> {
-  const plans = plansOf(await planningOf(context), wishes);
+  const planning = await planningOf(context);
+  const plans = plansOf(planning, wishes);
+  const noBrowser = noBrowserIn(thisInstallation(context.env), planning.research);
   const tasks = plans.map(({ task, sites, chromeHosts }) => ({
     id: formatId('T', task.id),
     what: task.what,
@@ -73,34 +90,63 @@ export async function showPlan(context: Context, wishes: RunWishes): Promise<Out
     chrome: chromeHosts,
   }));
   const lines = plans.length === 0 ? ['No task is open.'] : planLines(plans);
-  return { json: { tasks }, lines: [...lines, ...(plans.some(needsBrowser) ? ['', LOCKED_SCREEN] : [])] };
+  const remark = noBrowser ?? (plans.some(needsBrowser) ? STAY_AWAKE : null);
+  return { json: { tasks, noBrowser }, lines: [...lines, ...(remark === null ? [] : ['', remark])] };
 }
 
-async function meetHuman(context: Context, planning: Planning, wishes: RunWishes): Promise<void> {
+async function meetHuman(
+  context: Context,
+  planning: Planning,
+  wishes: RunWishes,
+  canBrowse: boolean,
+): Promise<void> {
   const plans = plansOf(planning, wishes);
   if (plans.length === 0) return;
   say(...planLines(plans), '');
-  if (wishes.ask) await (await import('./evening.ts')).askForTheNight(context, plans, planning.hasChrome);
+  if (wishes.ask)
+    await (await import('./evening.ts')).askForTheNight(context, plans, planning.hasChrome && canBrowse);
   context.progress('');
-  if (plansOf(planning, wishes).some(needsBrowser)) say(LOCKED_SCREEN);
+  if (canBrowse && plansOf(planning, wishes).some(needsBrowser)) say(STAY_AWAKE);
   say(
     `Working on at most ${wishes.tasks} tasks for at most ${wishes.minutes} minutes. Ctrl+C stops and reports.`,
     '',
   );
 }
 
-async function untilStopped(minutes: number, order: Omit<NightOrder, 'stop'>): Promise<Night> {
+async function untilStopped(minutes: number, order: Omit<NightOrder, 'stop' | 'endsAt'>): Promise<Night> {
   const stop = new AbortController();
   const interrupt = (): void => stop.abort('interrupted');
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const timer = setTimeout(() => stop.abort('time-limit'), minutes * 60_000);
   for (const signal of signals) process.on(signal, interrupt);
   try {
-    return await workNight({ ...order, stop: stop.signal });
+    const endsAt = order.research.machine.wall() + minutes * 60_000;
+    return await workNight({ ...order, endsAt, stop: stop.signal });
   } finally {
     clearTimeout(timer);
     for (const signal of signals) process.off(signal, interrupt);
   }
+}
+
+function sessionsOf(
+  installation: Installation,
+  research: Research,
+  { program, args }: Client,
+): NightOrder['work'] {
+  const otherBrowsers = otherBrowsersOf(research.machine);
+  return (plan, withBrowser, stop) =>
+    inAgentSession(installation, research, withBrowser, ({ id, env }) => {
+      const tools = toolArgs(withBrowser ? plan.chromeHosts : undefined, { otherBrowsers, unattended: true });
+      return runSession({
+        client: { program, args: [...args, ...tools, `--session-id=${id}`] },
+        env: { ...env, STROM_NONINTERACTIVE: '1', STROM_TASK: formatId('T', plan.task.id) },
+        cwd: research.dir,
+        prompt: taskPrompt(plan, withBrowser),
+        stop,
+        withBrowser,
+        otherBrowsers,
+      });
+    });
 }
 
 export async function runUnattended(context: Context, wishes: RunWishes): Promise<Output> {
@@ -116,31 +162,22 @@ export async function runUnattended(context: Context, wishes: RunWishes): Promis
   try {
     const started = research.time();
     const takenFirst = (await takeInbox(research)).taken.length;
-    if (context.presence === 'human' && !context.json) await meetHuman(context, planning, wishes);
+    const noBrowser = noBrowserIn(installation, research);
+    if (noBrowser !== null && !context.json) say(noBrowser, '');
+    if (context.presence === 'human' && !context.json)
+      await meetHuman(context, planning, wishes, noBrowser === null);
     const night = await untilStopped(wishes.minutes, {
       ...planning,
       only: wishes.only,
       maxTasks: wishes.tasks,
       stay: wishes.stay,
       tell: context.json ? () => undefined : say,
-      work: (plan, withChrome, stop) =>
-        runSession({
-          client: {
-            program,
-            args: [...args, ...model, ...toolArgs(withChrome ? plan.chromeHosts : undefined, true)],
-          },
-          env: {
-            ...sessionEnvironment(installation),
-            STROM_NONINTERACTIVE: '1',
-            STROM_TASK: formatId('T', plan.task.id),
-          },
-          cwd: research.dir,
-          prompt: taskPrompt(plan, withChrome),
-          stop,
-        }),
+      noBrowser: noBrowser === null ? undefined : { code: 'no-browser-tools', reason: NEEDS_BROWSER },
+      work: sessionsOf(installation, research, { program, args: [...args, ...model] }),
     });
 
-    const report = reportOf(research, { ...night, imagesTaken: takenFirst + night.imagesTaken }, started);
+    const imagesTaken = takenFirst + night.imagesTaken;
+    const report = reportOf(research, { ...night, imagesTaken }, started, noBrowser);
     const lines = reportLines(report);
     const path =
       night.attempts.size === 0 ? null : join(research.dir, 'runs', `${started.replaceAll(':', '-')}.txt`);
@@ -148,7 +185,7 @@ export async function runUnattended(context: Context, wishes: RunWishes): Promis
     return {
       json: { ...report, path },
       lines: path === null ? lines : ['', ...lines, '', `This report is kept in ${path}`],
-      exitCode: report.ending === 'agent-failed' ? 1 : 0,
+      exitCode: EXIT_CODES[report.ending] ?? 0,
     };
   } finally {
     unlock();

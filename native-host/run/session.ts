@@ -4,8 +4,9 @@ import { createInterface } from 'node:readline';
 import { excerpt } from '../../policy/words.ts';
 import type { Client } from '../setup/claude-client.ts';
 import type { Environment } from '../store/home.ts';
+import type { Obstacles } from './obstacles.ts';
 import { Transcript } from './transcript.ts';
-import type { BrowserFailure } from './transcript.ts';
+import type { Denial } from './transcript.ts';
 
 const GRACE_MS = 5000;
 
@@ -15,13 +16,22 @@ export interface SessionOrder {
   cwd: string;
   prompt: string;
   stop: AbortSignal;
+  /** The prompt promises a browser. */
+  withBrowser: boolean;
+  otherBrowsers: string[];
 }
 
 export interface SessionEnd {
   /** Why the client itself failed, such as a lapsed login. */
   failure: string | undefined;
   lastWords: string;
-  browserFailure: BrowserFailure | undefined;
+  obstacle: Obstacles['last'];
+  browserFailure: Obstacles['browserFailure'];
+  /** It was promised a browser and began without one, so it was ended at once. */
+  lackedBrowser: boolean;
+  /** It failed at the account's limit, which holds until then. */
+  limitedUntil: number | undefined;
+  denials: Denial[];
 }
 
 /** Ends the client with the commands that it has started. */
@@ -37,7 +47,8 @@ function end({ pid }: ChildProcess, signal: NodeJS.Signals): void {
 }
 
 /** Runs Claude Code once, unattended, until it ends or is stopped. */
-export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Promise<SessionEnd> {
+export function runSession(order: SessionOrder): Promise<SessionEnd> {
+  const { client, env, cwd, prompt, stop } = order;
   const args = [...client.args, '--print', '--output-format=stream-json', '--verbose'];
   const child = spawn(client.program, args, {
     env,
@@ -45,9 +56,8 @@ export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Pr
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  const transcript = new Transcript();
+  const transcript = new Transcript(order.otherBrowsers);
   let complaint = '';
-  createInterface({ input: child.stdout }).on('line', (line) => transcript.read(line));
   child.stderr
     .setEncoding('utf8')
     .on('data', (text: string) => (complaint = (complaint + text).slice(-2000)));
@@ -56,9 +66,15 @@ export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Pr
 
   let force: NodeJS.Timeout | undefined;
   const halt = (): void => {
+    if (force) return;
     end(child, 'SIGTERM');
     force = setTimeout(() => end(child, 'SIGKILL'), GRACE_MS);
   };
+  const lacksBrowser = (): boolean => order.withBrowser && transcript.hasBrowser === false;
+  createInterface({ input: child.stdout }).on('line', (line) => {
+    transcript.read(line);
+    if (lacksBrowser()) halt();
+  });
   if (stop.aborted) halt();
   else stop.addEventListener('abort', halt);
   // Something that the client left running could keep its pipes open for ever.
@@ -70,14 +86,18 @@ export function runSession({ client, env, cwd, prompt, stop }: SessionOrder): Pr
     child.on('close', (code) => {
       stop.removeEventListener('abort', halt);
       clearTimeout(force);
-      const { result, browserFailure } = transcript;
-      const failed = !stop.aborted && (code !== 0 || result?.failed !== false);
+      const { result, obstacles } = transcript;
+      const failed = !stop.aborted && !lacksBrowser() && (code !== 0 || result?.failed !== false);
       const cause =
         [result?.text, complaint.trim()].find(Boolean) ?? `it ended with code ${String(code)} and no answer`;
       resolve({
         failure: failed ? excerpt(cause, 400) : undefined,
         lastWords: result?.text ?? '',
-        browserFailure,
+        obstacle: obstacles.last,
+        browserFailure: obstacles.browserFailure,
+        lackedBrowser: lacksBrowser(),
+        limitedUntil: failed ? transcript.limitedUntil : undefined,
+        denials: transcript.denials(),
       });
     }),
   );

@@ -1,11 +1,17 @@
 import { formatId } from '../research/ids.ts';
-import { wayLines } from './plan.ts';
+import { MCP_SERVER } from '../setup/agent-parts.ts';
+import { needsBrowser, wayLines } from './plan.ts';
 import type { TaskPlan } from './plan.ts';
+
+const tool = (name: string): string => `mcp__${MCP_SERVER}__${name}`;
 
 const BY_TYPE = {
   search: (id: string) => [
-    `Record every search, the fruitless ones too: strom search add "<what>" --result … --task ${id}`,
-    `Images that you cannot get: strom task wait ${id} --images B…:<numbers>, and then stop.`,
+    `Record every search, the fruitless ones too, with ${tool('searched')}.`,
+    'Where a permission is missing, run the strom allow archive command that the refusal names, once: that puts the question to the human.',
+    `Images that only the human or such a permission can get: strom task wait ${id} --images B…:<numbers>, and then stop.`,
+    "Time or a new session cures a session's limit, a rest, the pace, the hourly limit and a tab that is not drawn. " +
+      'Set no wait for those: read what you have, note how far you came, and stop. The next run goes on.',
   ],
   story: () => ['Write it from what the research holds, into a file in notes/.'],
   request: (id: string) => [
@@ -15,6 +21,18 @@ const BY_TYPE = {
   ],
 };
 
+function browserLines(plan: TaskPlan, withChrome: boolean): string[] {
+  if (withChrome)
+    return [
+      'You have a browser. Your tab works behind the others: never bring it forward. ' +
+        'If the browser is not connected, or on a second try still does not draw the tab, note that on the task and stop.',
+      `Save scans with ${tool('save')}. It takes one image or a range such as 40-45, and its answer holds a view to read.`,
+    ];
+  const readOnly =
+    'Read the images that are already saved. If you need more, note which and stop, without a wait.';
+  return ['You have no browser in this session.', ...(needsBrowser(plan) ? [readOnly] : [])];
+}
+
 /** The order for one session. The hook's briefing adds the rules and the state of the research. */
 export function taskPrompt(plan: TaskPlan, withChrome: boolean): string {
   const id = formatId('T', plan.task.id);
@@ -23,12 +41,12 @@ export function taskPrompt(plan: TaskPlan, withChrome: boolean): string {
     '',
     `Begin with: strom task show ${id} (its notes say what has come since, and what was searched), and read: strom guide`,
     ...wayLines(plan).map((line) => `Way: ${line}.`),
-    withChrome
-      ? 'You have Chrome. If it is not connected, or on a second try still does not draw the tab, note that on the task and stop.'
-      : 'You have no browser in this session.',
-    'Nobody is at the computer: ask nothing and seek no permission. Run each strom command by itself, without pipes.',
+    ...browserLines(plan, withChrome),
+    'Nobody is at the computer, so ask nothing. Run each strom command by itself, without pipes.',
+    `Write notes, searches, results and new tasks with the tools ${['note', 'searched', 'done', 'task'].map(tool).join(', ')}, ` +
+      'never in the shell, which may refuse a text with # or a no-break space.',
     ...BY_TYPE[plan.task.type](id),
-    `End with: strom task done ${id} --result "<what was found>", or with a wait. If neither fits, say why: strom task note ${id} "<why>"`,
+    `End with ${tool('done')} and what was found, or with a wait. If neither fits, say why with ${tool('note')}.`,
     '',
   ].join('\n');
 }

@@ -14,7 +14,7 @@ export interface System {
   userHome: string;
   /** The Node program that runs us. */
   node: string;
-  run(program: string, args: string[], input?: Buffer): Ran;
+  run(program: string, args: string[], input?: Buffer, cwd?: string): Ran;
 }
 
 export function thisSystem(env: Environment): System {
@@ -24,8 +24,8 @@ export function thisSystem(env: Environment): System {
     env,
     userHome: (platform === 'win32' ? env.USERPROFILE : env.HOME) ?? homedir(),
     node: execPath,
-    run(program, args, input) {
-      const ran = spawnSync(program, args, { env, input, timeout: 20_000, windowsHide: true });
+    run(program, args, input, cwd) {
+      const ran = spawnSync(program, args, { env, input, cwd, timeout: 20_000, windowsHide: true });
       if (ran.error) return { ok: false, output: ran.error.message };
       return { ok: ran.status === 0, output: `${ran.stdout.toString()}${ran.stderr.toString()}` };
     },

@@ -2,6 +2,8 @@ import type { Machine } from './machine.ts';
 
 /** A session that never said goodbye stops counting as the browser's user after this long. */
 const BROWSER_SESSION_LIFE_MS = 6 * 60 * 60 * 1000;
+/** After this long in silence it may have crashed, and its tabs count towards a session that works. */
+const TAB_CLAIM_MS = 10 * 60 * 1000;
 
 export interface BrowserSession {
   id: string;
@@ -35,10 +37,11 @@ export function browserSessions(machine: Machine): BrowserSession[] {
   );
 }
 
-/** The session that named this tab, else the one that used the browser last. */
+/** The working session that named this tab, else the one that used the browser last. */
 export function sessionOfTab(machine: Machine, tab: string): BrowserSession | undefined {
   const live = browserSessions(machine);
-  return live.find((session) => tabAddress(machine, session.id, tab) !== undefined) ?? live[0];
+  const working = live.filter(({ idleMs }) => idleMs < TAB_CLAIM_MS);
+  return working.find((session) => tabAddress(machine, session.id, tab) !== undefined) ?? live[0];
 }
 
 export function tabAddress(machine: Machine, session: string, tab: string): string | undefined {

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { writeSetting } from '../../native-host/store/settings.ts';
 import { EXTENSION_ID, VERSION } from '../../protocol/identity.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { mountViewers } from '../practice/viewers.ts';
@@ -40,7 +41,7 @@ test('a run asks for the permission in the window, and then saves through the br
   const running = computer.terminal(['run']);
   await stage.answer('yes', 'browser');
 
-  expect((await running).stdout).toMatch(/locked or sleeping screen[^]*T0001 is done/);
+  expect((await running).stdout).toMatch(/Keep the computer awake[^]*T0001 is done/);
   const [{ args, answers }] = claude.sessions();
   expect(args).toEqual(
     expect.arrayContaining(['--chrome', expect.stringContaining('ClaudeInChromeDomain(parish.example)')]),
@@ -49,12 +50,12 @@ test('a run asks for the permission in the window, and then saves through the br
 });
 
 test.for([
-  ['not-painted', () => ({ strom: ['media', 'save', '--help'], answer: refuse.covered().message })],
+  ['not-painted', () => ({ tool: 'mcp__strom-guard__save', answer: refuse.covered().message })],
   [
     'not-connected',
     () => ({ tool: 'mcp__claude-in-chrome__navigate', answer: 'Browser extension is not connected.' }),
   ],
-])('after %s a run parks the browser tasks and goes on with the others', async ([code, step]) => {
+])('after %s a run leaves the browser tasks open and goes on with the others', async ([code, step]) => {
   await stage.permit('parish.example');
   await startResearch(code, 'search', 'search', 'story');
   claude.follow({ T0001: [step()], T0003: [{ strom: ['task', 'done', 'T3'] }] });
@@ -72,6 +73,26 @@ test.for([
     ['T0001', true],
     ['T0003', false],
   ]);
+});
+
+test('a task that meets the limit of its session is finished by the next run, which counts afresh', async () => {
+  await stage.permit('parish.example');
+  await startResearch('Limited', 'search');
+  const at = (image) => `http://parish.example/viewer/img/${image}`;
+  const save = (image) => ({ strom: ['media', 'save', 'T1', '--image', String(image), '--at', at(image)] });
+  writeSetting(stage.machine, 'web.perHost', 1);
+  onTestFinished(() => writeSetting(stage.machine, 'web.perHost', 30));
+
+  claude.follow({ T0001: [save(41), save(42)] });
+  expect(await computer.ok('run')).toMatchObject({ stopped: [{ code: 'session-limit' }], waiting: [] });
+  claude.follow({ T0001: [save(42), { strom: ['task', 'done', 'T1'] }] });
+  await computer.ok('run');
+  const codes = claude.sessions().map(({ answers }) => answers.map(({ code }) => code));
+  expect(codes.slice(-2)).toEqual([
+    [0, 1],
+    [0, 0],
+  ]);
+  expect(stage.archive.requests('parish.example', /^\/viewer\/img\/42$/)).toHaveLength(1);
 });
 
 test('doctor tells an extension that is connected, silent, gone and of another version apart', async () => {

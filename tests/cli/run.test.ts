@@ -190,7 +190,7 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     expect(gets(await plan())).toEqual(['T0001', 'T0004', 'T0005']);
   });
 
-  test('shows a human the ways, asks for the permission, warns, and parks the task while the browser is closed', async () => {
+  test('shows a human the ways, asks for the permission, warns, and leaves the task open while the browser is closed', async () => {
     addClaudeInChrome();
     addTaskAt('https://www.mza.cz/actapublica');
     addTaskAt(null, 'story');
@@ -201,7 +201,7 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
 
     const { stdout } = await running;
     expect(stdout).toMatch(
-      /www.mza.cz: scans need a permission[^]*locked or sleeping screen paints nothing[^]*T0001 is parked[^]*T0002 is done/,
+      /www.mza.cz: scans need a permission[^]*Keep the computer awake[^]*T0001 stays open[^]*T0002 is done/,
     );
     expect(tasksWorked()).toEqual(['T0002']);
   });
@@ -221,7 +221,8 @@ describe.skipIf(process.platform === 'win32')('strom chat', () => {
     expect(sessions.map(({ args }) => args.includes('--chrome'))).toEqual([false, true, true]);
     const { args, env, cwd } = sessions[1];
     expect(args.join(' ')).toContain('ClaudeInChromeDomain(www.mza.cz)');
-    expect(args.join(' ')).not.toMatch(/disallowedTools|dontAsk/);
+    expect(args.join(' ')).not.toMatch(/[=,]AskUserQuestion|switch_browser|dontAsk/);
+    expect(args.join(' ')).toMatch(/--disallowedTools=\S*mcp__claude-in-chrome__browser_batch/);
     expect(args.slice(-2)).toEqual(['--', expect.stringMatching(/T0001.* --dangerous words$/)]);
     expect([env.STROM_NONINTERACTIVE, Boolean(env.STROM_SESSION), cwd]).toEqual([
       undefined,

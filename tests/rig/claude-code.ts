@@ -8,6 +8,7 @@ import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
 import { shellWord } from '../../policy/words.ts';
 import { ROOT, start } from './computer.ts';
+import { put } from './files.ts';
 import { mockModel } from './mock-model.ts';
 
 const VERSION = '2.1.358';
@@ -79,6 +80,17 @@ export async function claudeCode(computer, { calls = [], ports = [] } = {}) {
     model,
     program,
     env,
+    /** From now on it has a made-up Claude plan in place of the key, and with that offers Claude in Chrome's tools. */
+    logInWithPlan() {
+      const claudeAiOauth = {
+        accessToken: 'made-up-for-the-mock',
+        expiresAt: Date.now() + 86_400_000,
+        scopes: ['user:inference', 'user:profile'],
+        subscriptionType: 'max',
+      };
+      put(join(env.HOME, '.claude/.credentials.json'), JSON.stringify({ claudeAiOauth }));
+      delete env.ANTHROPIC_API_KEY;
+    },
     /** Runs one prompt with `-p` in the computer's working folder. */
     run: (args = [], options = {}) =>
       start(program, ['-p', 'Go on.', ...args], { cwd: computer.cwd, env: { ...env, ...options.env } }),

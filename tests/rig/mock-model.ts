@@ -35,17 +35,34 @@ function streamMessage(response, blocks) {
   response.end();
 }
 
+/** How the API tells a Claude plan that its allowance is used up. `resetsAt` is in seconds. */
+function refuseAtLimit(response, resetsAt) {
+  response.writeHead(429, {
+    'content-type': 'application/json',
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-reset': String(resetsAt),
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+  });
+  response.end(JSON.stringify({ type: 'error', error: { type: 'rate_limit_error', message: 'Limit.' } }));
+}
+
 const textOf = (content) =>
   typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('\n');
 
 /** A loopback stand-in for the Messages API. Its model makes the `calls` (`{ name, input }`), one a turn. */
 export async function mockModel(calls = []) {
   const requests = [];
+  let limit;
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => undefined);
     if (!/^\/v1\/messages(\?|$)/.test(request.url) || !body) return response.writeHead(404).end('{}');
     // A request without tools is the client's own, such as the summary of a fetched page.
     const isTurn = body.tools?.length > 0;
+    if (isTurn && limit) {
+      limit.resetsAt ??= Math.ceil(Date.now() / 1000) + limit.seconds;
+      if (Date.now() < limit.resetsAt * 1000)
+        return (limit.refused++, refuseAtLimit(response, limit.resetsAt));
+    }
     if (isTurn) requests.push(body);
     const turn = body.messages.filter(({ role }) => role === 'assistant').length;
     const call = isTurn && calls[turn];
@@ -58,6 +75,8 @@ export async function mockModel(calls = []) {
   return {
     port: server.address().port,
     requests,
+    /** From the next turn on, the plan is at its limit for so long. Gives its `resetsAt`, and the turns `refused`. */
+    limitFor: (seconds) => (limit = { seconds, refused: 0 }),
     /** All that the model was given in its last turn, as one text. */
     context: () => JSON.stringify(requests.at(-1)),
     /** What the model read as the result of each call. */

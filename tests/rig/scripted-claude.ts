@@ -5,13 +5,16 @@ import { put } from './files.ts';
 const PROGRAM = `#!${process.execPath}
 const { appendFileSync, readFileSync } = require('node:fs');
 const { spawnSync } = require('node:child_process');
-const { version, steps } = JSON.parse(readFileSync(__dirname + '/script.json', 'utf8'));
+const { version, steps, login, servers } = JSON.parse(readFileSync(__dirname + '/script.json', 'utf8'));
 const args = process.argv.slice(2);
 if (args[0] === '--version') return console.log(version + ' (Claude Code)');
+if (args[0] === 'auth') return console.log(JSON.stringify({ authMethod: login }, null, 2));
 
 const prompt = args.includes('--print') ? readFileSync(0, 'utf8') : undefined;
 const say = (event) => console.log(JSON.stringify(event));
 const answers = [];
+const started = servers ?? (args.includes('--chrome') ? ['claude-in-chrome'] : []);
+if (prompt) say({ type: 'system', subtype: 'init', mcp_servers: started.map((name) => ({ name, status: 'connected' })) });
 const own = steps[process.env.STROM_TASK] ?? [];
 for (const [index, step] of own.entries()) {
   if (!step.strom && !step.tool) continue;
@@ -20,7 +23,7 @@ for (const [index, step] of own.entries()) {
   const input = { command: ['strom', ...(step.strom ?? [])].join(' ') };
   answers.push({ code: ran?.status, content });
   say({ type: 'assistant', message: { content: [{ type: 'tool_use', id: 'use' + index, name: step.tool ?? 'Bash', input }] } });
-  say({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: 'use' + index, content }] } });
+  say({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: 'use' + index, content, is_error: step.failed ?? Boolean(ran?.status) }] } });
 }
 appendFileSync(__dirname + '/sessions', JSON.stringify({ args, prompt, answers, env: process.env, cwd: process.cwd(), pid: process.pid }) + '\\n');
 const last = own.at(-1) ?? {};
@@ -30,8 +33,9 @@ else say({ type: 'result', is_error: Boolean(last.fail), result: last.fail ?? la
 
 /**
  * Puts a `claude` on the computer's PATH that follows a script for each task, in the real client's
- * stream format. A step is `{ strom: [...] }` or `{ tool, answer }`; the last may be `{ say }`,
- * `{ fail }` or `{ hang }`.
+ * stream format. A step is `{ strom: [...] }` or `{ tool, answer, failed }`; the last may be `{ say }`,
+ * `{ fail }` or `{ hang }`. `login` is its `authMethod`, and `servers` are
+ * those that it starts with, whatever it is asked for.
  */
 export function scriptedClaude(computer, version = '2.1.358') {
   const bin = join(computer.dir, 'agent-bin');
@@ -40,7 +44,8 @@ export function scriptedClaude(computer, version = '2.1.358') {
   const log = join(bin, 'sessions');
   const claude = {
     bin,
-    follow: (steps) => put(join(bin, 'script.json'), JSON.stringify({ version, steps })),
+    follow: (steps, { login = 'claude.ai', servers = undefined } = {}) =>
+      put(join(bin, 'script.json'), JSON.stringify({ version, steps, login, servers })),
     sessions: () =>
       existsSync(log)
         ? readFileSync(log, 'utf8')

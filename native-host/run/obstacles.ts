@@ -1,0 +1,61 @@
+import { codeIn, hindranceIn, isBrief } from './hindrances.ts';
+import type { Hindrance } from './hindrances.ts';
+
+/** A call gets `images`, opens or reads a `page`, only handles `tabs`, or sets the task waiting. */
+export type CallKind = 'images' | 'page' | 'tabs' | 'wait';
+
+export type Obstacle =
+  /** `overcome`: an image has arrived since. */
+  | { kind: 'passing'; hindrance: Hindrance; overcome: boolean }
+  | { kind: 'human-check'; url: string }
+  /** A refusal that will come again, or the agent's own judgement that the human is needed. */
+  | { kind: 'lasting' };
+
+/** Only the start of a page tool's answer counts: further on stands the page's own text, which may say anything. */
+const OWN_WORDS = { failed: 1000, answered: 80 };
+
+function checkIn(said: string): Obstacle | undefined {
+  if (codeIn(said) !== 'human-check' && !said.includes('shows a check for a human')) return undefined;
+  const url = /--check '?(https?:\/\/[^\s'"\\]+)/.exec(said)?.[1];
+  return url === undefined ? undefined : { kind: 'human-check', url };
+}
+
+/** Follows the answers to a session's calls, to know at its end what stood in the task's way. */
+export class Obstacles {
+  last: Obstacle | undefined;
+  /** It concerns the next tasks too. A later call that gets through clears it. */
+  browserFailure: 'not-painted' | 'not-connected' | undefined;
+
+  see(call: CallKind, answer: string, failed: boolean): void {
+    if (call === 'wait') {
+      if (!failed) this.#waited();
+      return;
+    }
+    const said = call === 'images' ? answer : answer.slice(0, OWN_WORDS[failed ? 'failed' : 'answered']);
+    const hindrance = hindranceIn(said);
+    if (hindrance === 'not-painted' || hindrance === 'not-connected') this.browserFailure = hindrance;
+    else if (call === 'images' || this.browserFailure === 'not-connected') this.browserFailure = undefined;
+
+    const check = checkIn(said);
+    if (hindrance) this.#hindered(call, hindrance);
+    else if (check) this.last = check;
+    else if (call === 'images') this.last = failed ? { kind: 'lasting' } : this.#afterImage();
+    else if (call === 'page' && !failed && this.last?.kind === 'human-check') this.last = undefined;
+  }
+
+  /** Trying another source in vain does not undo a refusal of the images themselves. */
+  #hindered(call: CallKind, hindrance: Hindrance): void {
+    if (call === 'images' || this.last === undefined || this.last.kind === 'passing')
+      this.last = { kind: 'passing', hindrance, overcome: false };
+  }
+
+  #afterImage(): Obstacle | undefined {
+    const { last } = this;
+    return last?.kind === 'passing' ? { ...last, overcome: isBrief(last.hindrance) } : undefined;
+  }
+
+  #waited(): void {
+    const { last } = this;
+    if (last === undefined || (last.kind === 'passing' && last.overcome)) this.last = { kind: 'lasting' };
+  }
+}

@@ -1,0 +1,39 @@
+import { TOOL_KINDS } from '../agent/browser-tools.ts';
+
+/** Claude Code takes whole names, where the hook has a pattern. A test holds the two together. */
+const SERVERS = [
+  'claude-in-chrome',
+  'Claude_in_Chrome',
+  'claude-for-chrome',
+  'Claude_Browser',
+  'Claude_Preview',
+];
+const RELAYS = ['remote-devices', 'claude-device'];
+
+export interface Reach {
+  /** The user's further prefixes of browser tools. */
+  otherBrowsers: string[];
+  unattended: boolean;
+  withBrowser: boolean;
+}
+
+function withRelays(prefix: string): string[] {
+  const spellings = [prefix, prefix.replace(/^mcp__/, '')];
+  return [prefix, ...RELAYS.flatMap((relay) => spellings.map((each) => `mcp__${relay}__${each}`))];
+}
+
+/**
+ * The tools that the model is not told of. The hook would refuse them, but `browser_batch` urges its
+ * own use, so the agent would spend a turn on it again and again.
+ */
+export function withheldTools({ otherBrowsers, unattended, withBrowser }: Reach): string[] {
+  const prefixes = [...SERVERS.map((server) => `mcp__${server}__`), ...otherBrowsers].flatMap(withRelays);
+  const tools = [...TOOL_KINDS.banned, ...(unattended ? TOOL_KINDS['needs-human'] : [])];
+  // `--no-chrome` takes away only Claude in Chrome.
+  const whole = unattended && !withBrowser ? otherBrowsers.map((prefix) => prefix.replace(/__$/, '')) : [];
+  return [
+    ...(unattended ? ['AskUserQuestion'] : []),
+    ...whole,
+    ...new Set(prefixes.flatMap((prefix) => tools.map((tool) => prefix + tool))),
+  ];
+}
