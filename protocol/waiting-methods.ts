@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DETAILS } from '../policy/detail.ts';
 import { TIERS } from '../policy/tier.ts';
 import { LANGUAGES } from './language.ts';
 import { done, nothing } from './rpc.ts';
@@ -20,11 +21,22 @@ export type WaitRef = z.infer<typeof waitRef>;
 
 const bookRef = z.object({ research: z.string(), recordset: z.string() });
 
+const permissionAsk = z.object({
+  host: z.string(),
+  way: z.enum(['slow', 'browser']),
+  detail: z.enum(DETAILS),
+});
+export type PermissionAsk = z.infer<typeof permissionAsk>;
+
 const waitingTask = waitRef.extend({
   researchName: z.string(),
   what: z.string(),
   kind: z.enum(['images', 'web', 'letter', 'family', 'check', 'decision']),
   on: z.string().nullable(),
+  /** The permission that a run has asked for with this request. */
+  asks: permissionAsk.nullable(),
+  /** The agent may open the page itself, once the human has passed its check. */
+  endsWithCheck: z.boolean(),
   /** The page to open. */
   url: z.string().nullable(),
   since: z.string(),
@@ -128,8 +140,10 @@ export const WAITING_METHODS = {
     params: bookRef.extend({ number: z.string(), language: z.enum(LANGUAGES) }),
     result: z.string(),
   },
-  /** Without an answer, the human says that the wait is done. */
+  /** Without an answer, the human says that the wait is done, or its check passed. */
   'waiting.answer': { params: waitRef.extend({ answer: z.string().nullable() }), result: done },
+  /** The check for a human that an agent's tab showed at this address has been passed. */
+  'waiting.checkPassed': { params: z.object({ url: z.string() }), result: done },
   'waiting.openFolder': { params: waitRef, result: z.object({ opened: z.boolean() }) },
   'waiting.discuss': { params: waitRef, result: z.object({ opened: z.boolean(), command: z.string() }) },
   'waiting.upload.begin': { params: waitRef, result: upload },

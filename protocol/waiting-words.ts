@@ -1,9 +1,10 @@
 import refusals from '../assets/locales/refusals.json';
 import catalogue from '../assets/locales/waiting.json';
+import { DEFAULT_DETAIL } from '../policy/detail.ts';
 import { shellWord } from '../policy/words.ts';
 import { translator } from './language.ts';
 import type { Language } from './language.ts';
-import type { Problem, WaitingTask } from './waiting-methods.ts';
+import type { PermissionAsk, Problem, WaitingTask } from './waiting-methods.ts';
 
 /** Why a file was not taken, in the reader's language. */
 export function problemText({ code, reason, values }: Omit<Problem, 'file'>, language: Language): string {
@@ -17,6 +18,10 @@ export function stateText({ kind, numbered, saved, missing }: WaitingTask, langu
   const t = translator(catalogue, language);
   if (numbered) return t('progress', { saved: saved.length, count: saved.length + missing.length });
   return t(`kind.${kind}`);
+}
+
+export function askCommand({ host, way, detail }: PermissionAsk): string {
+  return `strom allow archive ${host} --way ${way}${detail === DEFAULT_DETAIL ? '' : ` --detail ${detail}`}`;
 }
 
 /** The command by which a page check is answered. */

@@ -5,6 +5,7 @@ import { startConsentWindows } from './worker/consent-window.ts';
 import type { ConsentWindows } from './worker/consent-window.ts';
 import { startHumanCalls } from './worker/human-call.ts';
 import { servePages } from './worker/page-ports.ts';
+import { reportPassedChecks } from './worker/passed-checks.ts';
 import { tabHandlers } from './worker/tab-handlers.ts';
 import { startWaitingCount } from './worker/waiting-count.ts';
 
@@ -24,6 +25,7 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
   onChanged.add(tellPages);
   guard.onChange.add(() => tellPages('tabs'));
   startHumanCalls(guard);
+  reportPassedChecks(parts);
   startWaitingCount(parts, (count) => {
     waiting = count;
     showWaiting(count);

@@ -20,7 +20,8 @@ export function taskLines(task: WaitingTask, language: Language): string[] {
     ...task.problems.map((problem) => `! ${problem.file}: ${problemText(problem, language)}`),
     task.moreProblems > 0 && `! ${t('moreProblems', { count: task.moreProblems })}`,
     heldBack && `! ${t('heldBack', heldBack)}`,
-    task.kind === 'check' && `${t('check.how')} ${answerCommand(task)}`,
+    task.endsWithCheck && t('check.pass'),
+    task.kind === 'check' && `${t(task.endsWithCheck ? 'check.else' : 'check.how')} ${answerCommand(task)}`,
   ];
   return lines.filter((line) => typeof line === 'string');
 }

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { isCancel, log, select, text } from '@clack/prompts';
 import catalogue from '../../assets/locales/waiting.json';
 import { DEFAULT_DETAIL } from '../../policy/detail.ts';
+import type { Detail } from '../../policy/detail.ts';
 import { formatNumbers } from '../../policy/image-number.ts';
 import { waysOnOffer } from '../../policy/permission.ts';
 import { excerpt } from '../../policy/words.ts';
@@ -82,20 +83,19 @@ class TaskActions {
     if (answer !== null) await this.#wake(answer);
   }
 
-  async #permit(host: string): Promise<void> {
+  async #permit(host: string, detail: Detail = DEFAULT_DETAIL): Promise<void> {
     const scene = this.#context.scene();
     const options = waysOnOffer(standingAt(scene, typedAddress(host))).map((way) => ({
       value: way,
       label: this.#t(`way.${way}`),
     }));
     const way = await select({ message: host, options });
-    if (!isCancel(way))
-      await permit(scene, host, await askPermission(this.#context, host, { way, detail: DEFAULT_DETAIL }));
+    if (!isCancel(way)) await permit(scene, host, await askPermission(this.#context, host, { way, detail }));
   }
 
   choices({ permissionFor }: WaitingGroup): Choice[] {
     const t = this.#t;
-    const { folder, url, kind, numbered, research, task } = this.#task;
+    const { folder, url, kind, numbered, research, task, asks, endsWithCheck } = this.#task;
     const chat = [packageFile('dist', 'host', 'strom.js'), ...chatWords(research, task)];
     const all: (Choice | false)[] = [
       folder !== null && {
@@ -104,6 +104,11 @@ class TaskActions {
       },
       folder !== null && { label: t('takeIn'), act: () => this.#takeIn() },
       url !== null && { label: t('openSite'), act: () => this.#open(url) },
+      endsWithCheck && { label: t('check.passed'), act: () => this.#wake(null) },
+      asks !== null && {
+        label: `${t('permission')} (${asks.host})`,
+        act: () => this.#permit(asks.host, asks.detail),
+      },
       { label: t('answer'), act: () => this.#answer() },
       kind === 'images' && !numbered && { label: t('done'), act: () => this.#wake(null) },
       { label: t('discuss'), act: () => spawnSync(process.execPath, chat, { stdio: 'inherit' }) },

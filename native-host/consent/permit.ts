@@ -7,6 +7,7 @@ import { refreshBrowsers } from '../bridge/browser-link.ts';
 import { standingAt } from '../guard/knowledge.ts';
 import type { Scene } from '../guard/scene.ts';
 import { typedAddress } from '../research/input.ts';
+import { answerPermissionQuestions } from '../research/questions.ts';
 import { wakeTasksOf } from '../research/waking.ts';
 import { storePermission } from '../store/permissions.ts';
 
@@ -50,6 +51,7 @@ export async function permit(
   const site = standingAt(scene, address).permissionSite;
   storePermission(machine, site, permission);
   await refreshBrowsers(machine);
+  if (permission) await answerPermissionQuestions(machine, site, permission);
   const woken = permission && permission.way !== 'manual' ? await wakeTasksOf(machine, site) : [];
   return { site, woken: woken.length };
 }

@@ -6,12 +6,13 @@ import type { WAITING_METHODS } from '../../protocol/waiting-methods.ts';
 import { intakeInChild } from '../intake/intake-process.ts';
 import { answerWait, shownWait } from '../research/answers.ts';
 import { citationOf } from '../research/citation.ts';
+import { CHECK_PASSED, endsWithCheck, returnAfterCheck } from '../research/human-checks.ts';
 import { formatId, parseId } from '../research/ids.ts';
 import { getImage, heldImage, thumbnailPath } from '../research/images.ts';
 import { typedText } from '../research/input.ts';
 import { inResearch, visitResearches } from '../research/visits.ts';
 import type { Research } from '../research/research.ts';
-import { countWaits } from '../research/waits.ts';
+import { countWaits, endWait } from '../research/waits.ts';
 import { whatWaits } from '../research/what-waits.ts';
 import type { PageScene } from './page-scene.ts';
 import { chatWords, openInTerminal, openOnDesktop } from './waiting-desktop.ts';
@@ -57,12 +58,21 @@ export function waitingHandlers(scene: PageScene): Handlers<typeof WAITING_METHO
     async 'waiting.answer'({ answer, ...shown }) {
       await inResearch(machine, shown.research, (research) => {
         const wait = shownWait(research, shown);
+        if (answer === null && endsWithCheck(research, wait)) {
+          endWait(research, wait, 'page', CHECK_PASSED);
+          return;
+        }
         if (wait.kind === 'check') {
           const hint = `Type: strom task wake ${shown.task} --answer "<what you saw>"`;
           throw new StromError('terminal-only', 'A page check is answered in the terminal.', hint);
         }
         answerWait(research, wait, answer === null ? null : typedText(answer, 'answer'), 'page');
       });
+      await scene.changed('waiting');
+      return null;
+    },
+    async 'waiting.checkPassed'({ url }) {
+      await returnAfterCheck(machine, url);
       await scene.changed('waiting');
       return null;
     },

@@ -7,7 +7,9 @@ import { browserAdvice, wantsAdvice } from '../doctor/browser-advice.ts';
 import type { Scene } from '../guard/scene.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { permissionOf } from '../store/permissions.ts';
+import { endsWithCheck } from './human-checks.ts';
 import { formatId } from './ids.ts';
+import { askOf } from './permission-asks.ts';
 import { visitResearches } from './visits.ts';
 import type { Research } from './research.ts';
 import { heldNumbersOnce } from './task-view.ts';
@@ -42,6 +44,8 @@ export function waitingIn(research: Research): PlacedTask[] {
       what: whats.get(wait.task) ?? '',
       kind: wait.kind,
       on: wait.about,
+      asks: askOf(research, wait) ?? null,
+      endsWithCheck: endsWithCheck(research, wait),
       url,
       since: wait.since,
       book: book

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { getImage } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
-import { finishTask, listTasks, notesOf } from '../../native-host/research/tasks.ts';
+import { finishTask, getTask, listTasks, notesOf } from '../../native-host/research/tasks.ts';
 import { sendPage } from '../practice/archive.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';
 import { seriousFindings } from '../rig/axe.ts';
@@ -136,7 +136,7 @@ it('an answer or Done returns a task, a page check has neither, and markup stays
   const markup = '<img src="https://evil.example/x"><b>bold</b>';
   const answered = waitFor('1', { title: markup, place: markup }, { what: markup });
   const numberless = waitFor('');
-  const check = desk.wait({ check: 'https://fara.example/1', on: markup });
+  const check = desk.wait({ check: `${TREBON}/1`, on: markup });
   page = await openWaiting(stage);
   await page.pushIn(cardOf(answered), 'Answer');
   await page.type('textarea', 'The book is not online.');
@@ -167,6 +167,28 @@ it("Permission… gives the archive's tasks back to the agent, on the advice tha
   await page.push('Give permission');
   await page.shows('1 task has gone back to the agent.');
   expect(task.state()).toBe('open');
+});
+
+it('a permission that a run asks for has its button, which answers the request and returns the task', async () => {
+  const task = waitFor('3', { url: 'https://asked.example/book' });
+  const env = { STROM_NONINTERACTIVE: '1', STROM_TASK: `T${task.id}` };
+  const ask = ['allow', 'archive', 'asked.example', '--way', 'browser', '--detail', 'full'];
+  expect((await stage.computer.run(ask, { cwd: desk.research.dir, env })).code).toBe(4);
+  const request = listTasks(desk.research).at(-1);
+  const check = desk.wait({ check: 'https://checked.example/book' });
+
+  page = await openWaiting(stage);
+  await page.shows('The agent asks for the permission “In my browser” for asked.example.');
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.pushIn(cardOf(request), 'Permission…');
+  await page.waitFor('dialog[open]');
+  expect(await page.all('dialog :is(input:checked, select)', 'value')).toEqual(['browser', 'full']);
+  await page.push('Give permission');
+  await page.shows('1 task has gone back to the agent.');
+  expect([task.state(), getTask(desk.research, request.id).state]).toEqual(['open', 'done']);
+
+  await page.pushIn(cardOf(check), 'I have passed the check');
+  await until(() => check.state() === 'open');
 });
 
 it('the side panel offers to file what the human downloads from the archive, under the number in the address', async () => {

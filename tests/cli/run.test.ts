@@ -76,7 +76,8 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
       stopped: [{ id: 'T0003', code: 'unfinished', reason: expect.stringContaining('no parish') }],
       waiting: [
         { id: 'T0001', wait: { missing: ['12', '13'] } },
-        { id: 'T0004', type: 'request', wait: { kind: 'decision' } },
+        { id: 'T0004', wait: { on: 'strom allow archive mza.cz --way browser' } },
+        { id: 'T0005', type: 'request', wait: { kind: 'decision', on: null } },
       ],
       open: [],
     });
@@ -95,8 +96,8 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
 
     expect((await computer.run(['waiting'])).stdout).toMatch(/Decide on mza.cz\s+Waits for your decision/);
     for (const withdrawal of [
-      ['wake', 'T4'],
-      ['done', 'T4', '--result', 'Not needed'],
+      ['wake', 'T5'],
+      ['done', 'T5', '--result', 'Not needed'],
     ])
       expect((await computer.agent('task', ...withdrawal)).code).toBe(4);
     expect((await computer.ok('task', 'add', 'Write to the parish', '--type', 'request')).state).toBe('open');

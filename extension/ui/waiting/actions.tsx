@@ -55,6 +55,12 @@ export function Actions({
             {t('openSite')}
           </ExternalLink>
         )}
+        {task.endsWithCheck && (
+          <button type="button" class="small" onClick={() => run(finish)}>
+            <Icon name="check" />
+            {t('check.passed')}
+          </button>
+        )}
         {task.kind !== 'check' && (
           <button type="button" class="small" onClick={onAnswer}>
             {t('answer')}

@@ -15,9 +15,15 @@ import { t } from './texts.ts';
 
 const siteText = textsOf(siteCatalogue);
 
-export function PermissionDialog({ host, onClose }: { host: string; onClose: () => void }): VNode {
+interface DialogProps {
+  host: string;
+  proposed?: Permission;
+  onClose: () => void;
+}
+
+export function PermissionDialog({ host, proposed, onClose }: DialogProps): VNode {
   const { value: card, failure: unread } = useHost('site.card', { url: host });
-  const [chosen, setChosen] = useState<Permission>({ way: 'browser', detail: DEFAULT_DETAIL });
+  const [chosen, setChosen] = useState<Permission>(proposed ?? { way: 'browser', detail: DEFAULT_DETAIL });
   const { run, failure } = useAction();
   const tell = useContext(TellOutcome);
   if (!card || failure) {

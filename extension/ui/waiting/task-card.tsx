@@ -8,6 +8,7 @@ import { Notice } from '../base/notice.tsx';
 import { Actions } from './actions.tsx';
 import { AddImages } from './add-images.tsx';
 import { AnswerForm } from './answer-form.tsx';
+import { AskedPermission } from './asked-permission.tsx';
 import { MissingChips, SavedChips } from './chips.tsx';
 import { withFiles } from './drafts.ts';
 import type { Draft } from './drafts.ts';
@@ -50,9 +51,11 @@ function Remarks({ task }: { task: WaitingTask }): VNode {
           {task.moreProblems > 0 && <p>{t('moreProblems', { count: task.moreProblems })}</p>}
         </Notice>
       )}
+      {task.asks && <AskedPermission key={task.wait} ask={task.asks} />}
+      {task.endsWithCheck && <p>{t('check.pass')}</p>}
       {task.kind === 'check' && (
         <div class="stack tight">
-          <p class="muted">{t('check.how')}</p>
+          <p class="muted">{t(task.endsWithCheck ? 'check.else' : 'check.how')}</p>
           <Copyable text={answerCommand(task)} />
         </div>
       )}
@@ -101,7 +104,7 @@ export function TaskCard({ task, nameResearch }: { task: WaitingTask; nameResear
             {book.title} {book.facts.length > 0 && <span class="muted">· {book.facts.join(' · ')}</span>}
           </p>
         )}
-        {task.on !== null && <blockquote>{task.on}</blockquote>}
+        {task.on !== null && !task.asks && <blockquote>{task.on}</blockquote>}
       </div>
       <Images task={task} />
       <Remarks task={task} />

@@ -3,6 +3,7 @@ import { DEFAULT_DETAIL, DETAILS } from '../../../../policy/detail.ts';
 import { PERMISSION_WAYS } from '../../../../policy/permission.ts';
 import { usageError } from '../../../../protocol/errors.ts';
 import { grantPermission, revokePermission } from '../../../consent/permission-request.ts';
+import { askLater } from '../../../consent/unattended-ask.ts';
 import { typedAddress } from '../../../research/input.ts';
 import type { Define } from '../../command.ts';
 import { permissionOutput } from '../../site-lines.ts';
@@ -31,6 +32,9 @@ export default ((command, run) =>
         }
         if (!address)
           throw usageError('Say which archive.', 'Give its host name; to see them: strom archives');
+        const research = context.presence === 'nobody' && context.env.STROM_TASK && context.researchIfAny();
+        if (research && way && way !== 'manual')
+          throw askLater(context.scene(), research, address, { way, detail });
         if (way) return permissionOutput(await grantPermission(context, address, { way, detail }));
         if (revoke) return permissionOutput(await revokePermission(context, address));
         throw usageError('Say which permission.', `Add --way ${PERMISSION_WAYS.join('|')}, or --revoke.`);

@@ -1,0 +1,66 @@
+import { parseAddress } from '../../policy/address.ts';
+import { DEFAULT_DETAIL, DETAILS } from '../../policy/detail.ts';
+import { needsPermission, waysOnOffer } from '../../policy/permission.ts';
+import type { Standing } from '../../policy/standing.ts';
+import type { PermissionAsk } from '../../protocol/waiting-methods.ts';
+import { askCommand } from '../../protocol/waiting-words.ts';
+import { sitesOf } from '../doctor/browser-advice.ts';
+import { standingAt } from '../guard/knowledge.ts';
+import { permissionOf } from '../store/permissions.ts';
+import { addressesOf, getBook } from './books.ts';
+import type { Research } from './research.ts';
+import type { NewWait, Wait } from './waits.ts';
+
+const COMMAND = /\ballow archive (\S+) --way[ =](slow|browser)(?: --detail[ =](\w+))?/;
+const SPEAKS_OF_PERMISSION = /permi(?:ssion|t)|erlaub|povol/i;
+const HOST_NAME = /(?:[\p{L}\d-]+\.)+\p{L}{2,}/gu;
+
+export function standingIn({ machine, dir }: Research, url: string): Standing | undefined {
+  const address = parseAddress(url);
+  return address && standingAt({ machine, env: {}, researchDir: dir }, address);
+}
+
+/** A site may have closed since it was asked for, and then there is nothing to give. */
+function askByCommand(research: Research, text: string): PermissionAsk | undefined {
+  const [, site = '', typedWay, typedDetail] = COMMAND.exec(text) ?? [];
+  const standing = standingIn(research, site);
+  const way = typedWay === 'slow' ? 'slow' : 'browser';
+  if (!standing || !waysOnOffer(standing).includes(way)) return undefined;
+  return { host: standing.host, way, detail: DETAILS.find((each) => each === typedDetail) ?? DEFAULT_DETAIL };
+}
+
+/** The archive is one that the text names, else that of the request's books. */
+function askByWords(research: Research, text: string, books: number[]): PermissionAsk | undefined {
+  if (!SPEAKS_OF_PERMISSION.test(text)) return undefined;
+  const { machine, dir } = research;
+  const known = new Set(sitesOf({ machine, env: {}, researchDir: dir }, research).map(({ site }) => site));
+  const standingsOf = (urls: string[]): Standing[] => urls.flatMap((url) => standingIn(research, url) ?? []);
+  const named = standingsOf(text.match(HOST_NAME) ?? []).filter(
+    ({ entry, site }) => entry ?? known.has(site),
+  );
+  const ofBooks = books.flatMap((book) => addressesOf(research, getBook(research, book))[0]?.href ?? []);
+  const standing = (named.length > 0 ? named : standingsOf(ofBooks)).find(
+    (each) =>
+      needsPermission(each) && waysOnOffer(each).length > 0 && !permissionOf(machine, each.permissionSite),
+  );
+  if (!standing) return undefined;
+  const way = standing.browserOnly || /browser|prohlížeč/i.test(text) ? 'browser' : 'slow';
+  return { host: standing.host, way, detail: DEFAULT_DETAIL };
+}
+
+/** The wait of a question. One that asks for a permission keeps the command that gives it. */
+export function waitOfQuestion(
+  research: Research,
+  text: string,
+  books: number[],
+  given?: PermissionAsk,
+): NewWait {
+  const ask = given ?? askByCommand(research, text) ?? askByWords(research, text, books);
+  const where = ask ? { url: `https://${ask.host}/`, about: askCommand(ask) } : { url: null, about: null };
+  return { kind: 'decision', book: null, numbers: [], ...where };
+}
+
+/** The permission that a wait asks for. */
+export function askOf(research: Research, { kind, about }: Wait): PermissionAsk | undefined {
+  return kind === 'decision' && about !== null ? askByCommand(research, about) : undefined;
+}
