@@ -1,4 +1,5 @@
 import type { Address } from '../../policy/address.ts';
+import type { BookPages } from '../../protocol/capture.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Scene } from '../guard/scene.ts';
 import { getBook } from '../research/books.ts';
@@ -9,7 +10,7 @@ import { typedAddress, wholeAddress } from '../research/input.ts';
 import type { Research } from '../research/research.ts';
 import { readSetting } from '../store/settings.ts';
 import { inBrowser } from './browser.ts';
-import type { Listener } from './browser.ts';
+import type { Caller } from './browser.ts';
 
 /** The name by which the browser remembers a book's tab. */
 export function bookName(research: Research, book: Book): string {
@@ -24,6 +25,22 @@ export function viewerAddress(research: Research, book: Book): Address {
   const id = formatId('B', book.id);
   const hint = `Give --at <address>, or record it: strom recordset set ${id} --url <address>`;
   throw new StromError('no-address', `${id} has no address.`, hint);
+}
+
+/** Where a book is opened, and the name by which its tab is found again. */
+export interface Viewer {
+  address: Address;
+  book: string | undefined;
+}
+
+export function viewerPages(scene: Scene, { address, book }: Viewer, caller: Caller): Promise<BookPages> {
+  return inBrowser(scene, address, caller, (link) =>
+    link.call('save.pages', {
+      url: wholeAddress(address),
+      book,
+      raiseWindow: readSetting(scene.machine, 'browser.raiseWindow') === 'on',
+    }),
+  );
 }
 
 interface PageList {
@@ -41,16 +58,14 @@ export async function listPages(
   scene: Scene,
   research: Research,
   typed: { recordset: string; at?: string | undefined },
-  listener: Listener = {},
+  caller: Caller,
 ): Promise<PageList> {
   const book = getBook(research, parseId('B', typed.recordset));
   const address = typed.at === undefined ? viewerAddress(research, book) : typedAddress(typed.at);
-  const { viewer, position, labels } = await inBrowser(scene, address, listener, (link) =>
-    link.call('save.pages', {
-      url: wholeAddress(address),
-      book: bookName(research, book),
-      raiseWindow: readSetting(scene.machine, 'browser.raiseWindow') === 'on',
-    }),
+  const { viewer, position, labels } = await viewerPages(
+    scene,
+    { address, book: bookName(research, book) },
+    caller,
   );
   const held = heldNumbers(research, book.id);
   const pages = labels.map((label, index) => {

@@ -8,12 +8,19 @@ import { linkBrowsers, refreshBrowsers } from '../bridge/browser-link.ts';
 import type { BrowserLink } from '../bridge/browser-link.ts';
 import type { Scene } from '../guard/scene.ts';
 import { readSetting } from '../store/settings.ts';
+import { stopIfCancelled } from '../web/failures.ts';
 import { highestDetailAt, passAsImage } from './permitted.ts';
 
-export interface Listener {
+/** Whoever has ordered the work. */
+export interface Caller {
+  progress: (line: string) => void;
+  /** The caller has given up: the browser is let go at once, and nothing more is filed. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Listener extends Caller {
   /** The browser has taken the order. Until then nothing may be changed. */
   started?: () => void;
-  progress?: ((progress: Progress) => void) | undefined;
 }
 
 /** The bytes that the browser has sent: of each tile, or of the whole image. */
@@ -44,6 +51,8 @@ export async function inBrowser<Result>(
   work: (link: BrowserLink, pieces: Pieces) => Promise<Result>,
 ): Promise<Result> {
   const { machine } = scene;
+  const { signal } = listener;
+  stopIfCancelled(signal);
   const revision = machine.rulesRevision();
   await passAsImage(scene, address.href);
   const agent = readSetting(machine, 'agent.kind');
@@ -59,7 +68,6 @@ export async function inBrowser<Result>(
 
   const pieces: Pieces = [];
   let bytes = 0;
-  let started = false;
   const links = await linkBrowsers(machine, {
     'save.check': ({ url }) => passAsImage(scene, url).then(() => highestDetailAt(scene, url)),
     'save.part'({ piece, base64 }) {
@@ -69,25 +77,32 @@ export async function inBrowser<Result>(
       return null;
     },
     'save.progress'(progress) {
-      if (!started) listener.started?.();
-      started = true;
-      listener.progress?.(progress);
+      listener.started?.();
+      listener.progress(progressLine(progress));
       return null;
     },
   });
+  // A closed link is how the extension learns that it is to stop.
+  const hangUp = (): void => links.forEach((link) => link.close());
+  signal?.addEventListener('abort', hangUp);
   try {
+    stopIfCancelled(signal);
     return await work(await withAgent(links), pieces);
+  } catch (error) {
+    stopIfCancelled(signal);
+    throw error;
   } finally {
-    for (const link of links) link.close();
+    signal?.removeEventListener('abort', hangUp);
+    hangUp();
   }
 }
 
-export function progressLine({ stage, done, total }: Progress): string {
+function progressLine({ stage, done, total }: Progress): string {
   return {
     opening: 'Finding or opening the page…',
     turning: "Waiting for the archive's pace, to turn the viewer…",
     waiting: 'Waiting for the viewer to show the scan…',
-    unpainted: 'The browser does not draw the tab. Bring it to the front.',
+    unpainted: 'The browser does not draw the tab, although strom asks it to. Is the screen locked?',
     tiles: `Tile ${done + 1} of ${total}…`,
   }[stage];
 }

@@ -47,6 +47,7 @@ export async function saveToDownloads(
   link: BrowserLink,
   { bytes, source, tabId }: Taken,
   { task, book, number }: Pick<Download, 'task' | 'book' | 'number'>,
+  sent: () => void,
 ): Promise<SavedFile> {
   const { extension, width, height } = await verifyImage(bytes);
   const sha256 = sha256Of(bytes);
@@ -61,6 +62,7 @@ export async function saveToDownloads(
   const parts = path === undefined ? partsOf(bytes.toString('base64')) : [];
   for (const [index, base64] of parts.entries())
     await link.call('save.download', { tabId, name, base64, index, last: index === parts.length - 1 });
+  sent();
   expectDownload(research, download);
 
   for (let waited = 0; path === undefined; waited += LOOK_AGAIN_MS) {

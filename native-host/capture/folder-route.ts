@@ -6,10 +6,16 @@ import { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { sha256Of, syncFolder } from '../intake/staging.ts';
 import { verifyImage } from '../intake/verify.ts';
+import { stopIfCancelled } from '../web/failures.ts';
 import type { SavedFile } from './saved.ts';
 
 /** Writes `DIR/<stem>.jpg` whole or not at all, and never over another file. */
-export async function saveToFolder(dir: string, stem: string, bytes: Buffer): Promise<SavedFile> {
+export async function saveToFolder(
+  dir: string,
+  stem: string,
+  bytes: Buffer,
+  signal?: AbortSignal,
+): Promise<SavedFile> {
   const { extension, width, height } = await verifyImage(bytes);
   const path = join(dir, `${stem}.${extension}`);
   const saved = { path, sha256: sha256Of(bytes), width, height };
@@ -30,6 +36,7 @@ export async function saveToFolder(dir: string, stem: string, bytes: Buffer): Pr
   const draft = join(dir, `.${parse(path).name}-${randomUUID()}.part`);
   try {
     await writeFile(draft, bytes, { flush: true });
+    stopIfCancelled(signal);
     await rename(draft, path);
     syncFolder(dir);
   } finally {

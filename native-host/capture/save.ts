@@ -1,89 +1,101 @@
-import { resolve } from 'node:path';
-import type { Detail } from '../../policy/detail.ts';
-import { StromError, usageError } from '../../protocol/errors.ts';
+import { failureOf, StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
-import { checkFolder } from '../given-folder.ts';
+import type { BrowserLink } from '../bridge/browser-link.ts';
 import type { Scene } from '../guard/scene.ts';
-import { fileImage } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
 import { withBlanksFilled } from '../research/blanks.ts';
 import type { Sought } from '../research/blanks.ts';
-import { getBook } from '../research/books.ts';
-import type { Book } from '../research/books.ts';
-import { formatId, parseId } from '../research/ids.ts';
+import { checkCount } from '../research/book-limits.ts';
+import { formatId } from '../research/ids.ts';
 import { formatRegion } from '../research/images.ts';
-import { typedAddress, typedInteger, typedNumber, wholeAddress } from '../research/input.ts';
+import type { Image } from '../research/images.ts';
+import { wholeAddress } from '../research/input.ts';
 import type { Research } from '../research/research.ts';
-import { getUnfinishedTask, onlyBookOf } from '../research/tasks.ts';
-import { waitAlsoFor, waitOf } from '../research/waits.ts';
+import { stopIfCancelled } from '../web/failures.ts';
 import { bookName, viewerAddress } from './book.ts';
-import type { Listener } from './browser.ts';
+import type { Viewer } from './book.ts';
+import type { Caller } from './browser.ts';
 import { saveToDownloads } from './downloads-route.ts';
-import { saveToFolder } from './folder-route.ts';
-import type { Saved } from './saved.ts';
-import { takeImage } from './take.ts';
-import { typedRegion } from './typed-region.ts';
+import { asSaved, filedImage } from './filed.ts';
+import { saveToResearch } from './research-route.ts';
+import { jobOf } from './save-job.ts';
+import type { Job, TaskSaveRequest } from './save-job.ts';
+import type { Saved, SavedFile } from './saved.ts';
+import { saveInTurn } from './series.ts';
+import type { Series, SeriesCaller } from './series.ts';
+import { takeImage, usualDetail } from './take.ts';
+import type { Taken } from './take.ts';
+import { isLasting, waitForImages } from './task-wait.ts';
+import { withView } from './view.ts';
+import { checkNotWholeBook } from './whole-book.ts';
 
-/** What was typed for one save. */
-interface SaveRequest {
-  image: string;
-  at?: string | undefined;
-  region?: string | undefined;
-  detail?: Detail | undefined;
-}
-
-interface TaskSaveRequest extends SaveRequest {
-  task: string;
-  recordset?: string | undefined;
-  via?: 'host' | 'downloads' | undefined;
-  replace?: boolean | undefined;
-}
-
-type OnProgress = Listener['progress'];
-
-function bookFor(research: Research, task: number, typed: string | undefined): Book {
-  const id =
-    typed === undefined ? (waitOf(research, task)?.book ?? onlyBookOf(research, task)) : parseId('B', typed);
-  if (id !== undefined) return getBook(research, id);
-  const hint = 'Give it with --recordset; see: strom recordset list';
-  throw usageError(`${formatId('T', task)} does not say which book the image belongs to.`, hint);
+async function filedImages(job: Job): Promise<Map<string, Image>> {
+  const { scene, research, book, at, region, detail } = job;
+  const filed = new Map<string, Image>();
+  for (const number of job.replace ? [] : job.range.numbers) {
+    const image = await filedImage(research, {
+      ...{ book: book.id, number, detail, region: region ? formatRegion(region) : null },
+      at: at && wholeAddress(at),
+      usual: () => usualDetail(scene, at ?? viewerAddress(research, book), region),
+    });
+    if (image) filed.set(number, image);
+  }
+  return filed;
 }
 
 function asSaveRefusal(error: unknown, sought: Sought): unknown {
   if (error instanceof Refusal && error.code === 'duplicate')
     return refuse.sameImage(String(error.values.other));
   if (!(error instanceof StromError)) return error;
-  return new StromError(error.code, error.message, withBlanksFilled(error.hint, sought));
+  // What is left to the human is the whole rest of a range.
+  const hint = error.hint.replace('<book>:<number>', '<book>:<numbers>');
+  return new StromError(error.code, error.message, withBlanksFilled(hint, sought));
 }
 
-/** Saves one image of a task's book from the agent's browser. Nothing changes until the browser has begun. */
-export async function saveForTask(
-  scene: Scene,
-  research: Research,
-  typed: TaskSaveRequest,
-  progress?: OnProgress,
+/** Sends an image on its route. The task waits for it only once it is too late to cancel. */
+async function keep(
+  { research, task, book, range, region, via, replace }: Job,
+  { number, rest }: { number: string; rest: string[] },
+  { taken, link }: { taken: Taken; link: BrowserLink },
+  { signal }: Caller,
+): Promise<SavedFile & { woken: string[] }> {
+  if (via === 'downloads') {
+    const sent = (): void => waitForImages(research, task, book.id, [number]);
+    return {
+      ...(await saveToDownloads(research, link, taken, { task, book: book.id, number }, sent)),
+      woken: [],
+    };
+  }
+  const place = { book: book.id, number, region: region ? formatRegion(region) : null, replace };
+  return saveToResearch(research, taken, place, () => {
+    stopIfCancelled(signal);
+    // Filing ends this wait at once, and so notes on the task which images have come for it.
+    if (!region && rest.length === 1) waitForImages(research, task, book.id, range.numbers);
+  });
+}
+
+/** Saves one image from the browser. `rest` is it, and those that are to follow. */
+async function takeOne(
+  job: Job,
+  viewer: Viewer,
+  number: string,
+  rest: string[],
+  caller: Caller,
 ): Promise<Saved> {
-  const { via = 'host', detail } = typed;
-  const number = typedNumber(typed.image);
-  const region = typed.region === undefined ? undefined : typedRegion(typed.region);
-  if (via === 'downloads' && (region ?? typed.replace))
-    throw usageError('--region and --replace do not go through Downloads.', 'Leave out --via downloads.');
-  const task = getUnfinishedTask(research, parseId('T', typed.task)).id;
-  const book = bookFor(research, task, typed.recordset);
+  const { scene, research, task, book, region, detail, via } = job;
   const recordset = formatId('B', book.id);
   const wish = {
-    address: typed.at === undefined ? viewerAddress(research, book) : typedAddress(typed.at),
-    turn: typed.at === undefined,
-    book: bookName(research, book),
-    offset: book.offset,
+    ...{ ...viewer, number, region, detail, offset: book.offset },
+    turn: job.range.isRange || job.at === undefined,
     offsetCommand: `strom recordset set ${recordset} --offset=`,
-    ...{ number, region, detail },
   };
-  const started = (): void => {
-    if (!region) waitAlsoFor(research, task, book.id, number);
-  };
-
-  return takeImage(scene, wish, { started, progress }, async (taken, link) => {
+  const browser = { started: false };
+  try {
+    const listener = { ...caller, started: () => void (browser.started = true) };
+    const { taken, file } = await takeImage(scene, wish, listener, async (taken, link) => ({
+      taken,
+      file: await keep(job, { number, rest }, { taken, link }, caller),
+    }));
     const { bytes, source, original } = taken;
     const about = {
       recordset,
@@ -93,65 +105,51 @@ export async function saveForTask(
       source,
       via,
     };
-    if (via === 'downloads')
-      return {
-        ...(await saveToDownloads(research, link, taken, { task, book: book.id, number })),
-        ...about,
-        woken: [],
-      };
-    const arrival = { bytes, book: book.id, number, region: about.region, source };
-    const { image, woken } = await fileImage(research, arrival, typed.replace ? 'replace' : 'sharper');
-    const { sha256, width, height } = image;
-    return {
-      path: research.path(image.path),
-      sha256,
-      width,
-      height,
-      ...about,
-      woken: woken.map((id) => formatId('T', id)),
-    };
-  }).catch((error: unknown) => {
-    throw asSaveRefusal(error, {
-      task,
-      book: book.id,
-      numbers: [number],
-      address: wholeAddress(wish.address),
-    });
-  });
+    return await withView({ ...file, ...about, alreadyFiled: false }, research.path('views'), bytes);
+  } catch (error) {
+    if (browser.started && !region && isLasting(failureOf(error).code))
+      waitForImages(research, task, book.id, rest);
+    throw asSaveRefusal(error, { task, book: book.id, numbers: rest, address: wholeAddress(viewer.address) });
+  }
 }
 
-/** Saves one image as `DIR/N.jpg`, with no task and no record. */
-export async function saveIntoFolder(
+/** Saves images of a task's book from the agent's browser. Those that are filed already need no browser. */
+export async function saveForTask(
   scene: Scene,
-  typed: SaveRequest & { to: string; offset?: string | undefined },
-  progress?: OnProgress,
-): Promise<Saved> {
-  const number = typedNumber(typed.image);
-  const region = typed.region === undefined ? undefined : typedRegion(typed.region);
-  if (typed.at === undefined)
-    throw usageError('--to needs the address of the image.', 'Give --at <address>.');
-  const wish = {
-    address: typedAddress(typed.at),
-    turn: false,
-    offset: typedInteger(typed.offset ?? '0', '--offset', -100_000, 100_000),
-    offsetCommand: 'add --offset=',
-    ...{ number, region, detail: typed.detail },
-  };
-  const dir = resolve(typed.to);
-  checkFolder(dir);
+  research: Research,
+  typed: TaskSaveRequest,
+  caller: SeriesCaller,
+): Promise<Series> {
+  const job = jobOf(scene, research, typed);
+  const { task, book, range } = job;
+  const filed = await filedImages(job);
+  const wanted = range.numbers.filter((number) => !filed.has(number));
+  if (range.isRange) checkCount(book, wanted);
 
-  return takeImage(scene, wish, { progress }, async ({ bytes, source, original }) => {
-    const part = region ? formatRegion(region) : null;
-    const file = await saveToFolder(dir, part === null ? number : `${number} region ${part}`, bytes);
-    return {
-      ...file,
-      recordset: null,
-      image: number,
-      region: part,
-      original,
-      source,
-      via: 'host',
-      woken: [],
-    };
+  /** Found once, since a book without an address would otherwise get a new one with each image. */
+  let viewer: Viewer | undefined;
+  async function findViewer(): Promise<Viewer> {
+    const found = { address: job.at ?? viewerAddress(research, book), book: bookName(research, book) };
+    if (range.isRange)
+      await checkNotWholeBook(scene, research, { book, viewer: found }, wanted, caller).catch(
+        (error: unknown) => {
+          throw asSaveRefusal(error, {
+            task,
+            book: book.id,
+            numbers: wanted,
+            address: wholeAddress(found.address),
+          });
+        },
+      );
+    return found;
+  }
+
+  return saveInTurn(range, caller, {
+    filed(number) {
+      const image = filed.get(number);
+      return image && withView(asSaved(research, image), research.path('views'));
+    },
+    take: async (number, each) =>
+      takeOne(job, (viewer ??= await findViewer()), number, wanted.slice(wanted.indexOf(number)), each),
   });
 }

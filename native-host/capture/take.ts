@@ -4,13 +4,14 @@ import type { Detail, Region, Size } from '../../policy/detail.ts';
 import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { BrowserLink } from '../bridge/browser-link.ts';
 import type { Scene } from '../guard/scene.ts';
-import type { ImageSource } from '../research/images.ts';
 import { wholeAddress } from '../research/input.ts';
 import { readSetting } from '../store/settings.ts';
+import { stopIfCancelled } from '../web/failures.ts';
 import { inBrowser } from './browser.ts';
 import type { Listener } from './browser.ts';
 import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
+import type { SavedSource } from './saved.ts';
 
 interface Wish extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
   address: Address;
@@ -24,20 +25,24 @@ export interface Taken {
   bytes: Buffer;
   /** The size of the archive's scan, in whose pixels a region is given. */
   original: Size;
-  source: ImageSource;
+  source: SavedSource;
   tabId: number;
 }
 
+/** The detail of a save that names none. */
+export function usualDetail(scene: Scene, address: Address, region: Region | undefined): Detail {
+  const highest = highestDetailAt(scene, address.href);
+  if (exceeds(DEFAULT_DETAIL, highest)) return highest;
+  return region ? 'full' : DEFAULT_DETAIL;
+}
+
 function orderOf(scene: Scene, { address, offset, detail, ...wish }: Wish): CaptureOrder {
-  const highestDetail = highestDetailAt(scene, address.href);
-  const usual = wish.region ? 'full' : DEFAULT_DETAIL;
-  const permitted = exceeds(DEFAULT_DETAIL, highestDetail) ? highestDetail : usual;
   return {
     ...wish,
     url: wholeAddress(address),
     position: parseInt(wish.number, 10) + offset,
-    detail: detail ?? permitted,
-    highestDetail,
+    detail: detail ?? usualDetail(scene, address, wish.region),
+    highestDetail: highestDetailAt(scene, address.href),
     raiseWindow: readSetting(scene.machine, 'browser.raiseWindow') === 'on',
   };
 }
@@ -58,13 +63,16 @@ export function takeImage<Kept>(
     ]);
     const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
     const picture = await pictureFrom(pieces, tiling, wish.region);
-    const source: ImageSource = {
+    stopIfCancelled(listener.signal);
+    const isAll = !wish.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
+    const source: SavedSource = {
       way: 'browser',
       time: new Date(scene.machine.wall()).toISOString(),
       url: pageUrl,
       imageUrl,
       viewer,
       ...(tiling && { detail: order.detail, level: tiling.levelIndex + 1, levels: tiling.levels }),
+      ...(!isAll && { fullSize: picture.original }),
     };
     return keep({ ...picture, source, tabId }, link);
   });

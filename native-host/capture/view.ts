@@ -1,19 +1,22 @@
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { liesWithin } from '../../policy/detail.ts';
-import type { Size } from '../../policy/detail.ts';
+import type { Region, Size } from '../../policy/detail.ts';
 import { excerpt } from '../../policy/words.ts';
-import { StromError, usageError } from '../../protocol/errors.ts';
+import { failureOf, StromError, usageError } from '../../protocol/errors.ts';
+import { checkFolder } from '../given-folder.ts';
 import { decoding } from '../intake/verify.ts';
 import { formatId } from '../research/ids.ts';
 import { formatRegion, getImage } from '../research/images.ts';
 import { typedImage } from '../research/input.ts';
 import type { Research } from '../research/research.ts';
+import type { Saved, SavedImage } from './saved.ts';
 import { typedRegion } from './typed-region.ts';
 
 /** An agent's eyes take no more than this, and its client would scale the rest away. */
 const LONGEST_SIDE = 2000;
 const KEPT_VIEWS = 100;
+const CLOCKS_DIFFER_MS = 60_000;
 
 interface ViewRequest {
   /** Such as `B1:57`. */
@@ -23,9 +26,10 @@ interface ViewRequest {
   contrast?: boolean | undefined;
 }
 
-interface View extends Size {
+export interface View extends Size {
   path: string;
-  recordset: string;
+  /** Null without a research. */
+  recordset: string | null;
   image: string;
   /** The size of the saved scan, in whose pixels the region is given. */
   scan: Size;
@@ -41,15 +45,68 @@ function typedAngle(text: string): number {
 
 /** Views are made again at no cost, so only the latest are kept. */
 async function sweep(dir: string): Promise<void> {
-  const names = (await readdir(dir)).filter((name) => /^B\d+-\w+.*\.jpg$/.test(name));
+  const names = (await readdir(dir)).filter((name) => /^(?:B\d+|[\da-f]{12})-\w+.*\.jpg$/.test(name));
   const dated = await Promise.all(
-    names.map(async (name) => ({
-      name,
-      time: (await stat(join(dir, name)).catch(() => undefined))?.mtimeMs ?? 0,
-    })),
+    names.map(async (name) => {
+      const time = (await stat(join(dir, name)).catch(() => undefined))?.mtimeMs ?? 0;
+      // Views dated by a clock that has since been put back must not push out a new one.
+      return { name, time: time > Date.now() + CLOCKS_DIFFER_MS ? time - Number.MAX_SAFE_INTEGER : time };
+    }),
   );
   const old = dated.sort((one, other) => other.time - one.time).slice(KEPT_VIEWS);
   await Promise.all(old.map(({ name }) => rm(join(dir, name), { force: true })));
+}
+
+async function writeView(
+  bytes: Buffer,
+  scan: Size,
+  {
+    region,
+    angle = 0,
+    contrast,
+  }: { region?: Region | undefined; angle?: number; contrast?: boolean | undefined },
+  path: string,
+): Promise<Omit<View, 'recordset' | 'image'>> {
+  const { data, info } = await decoding(bytes, {}, (image) => {
+    image.autoOrient();
+    if (region) image.extract({ left: region.x, top: region.y, width: region.width, height: region.height });
+    image
+      .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
+      .flatten({ background: 'white' })
+      .rotate(angle, { background: 'white' });
+    if (contrast) image.greyscale().normalise({ lower: 1, upper: 95 }).sharpen({ sigma: 1 });
+    return image.jpeg({ quality: 90 }).toBuffer({ resolveWithObject: true });
+  });
+  checkFolder(dirname(path));
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, data);
+  await sweep(dirname(path));
+  const { width, height } = region ?? scan;
+  return {
+    path,
+    width: info.width,
+    height: info.height,
+    scan,
+    scale: Math.min(1, LONGEST_SIDE / Math.max(width, height)),
+  };
+}
+
+/** A saved image with a view of it in `dir`. It never fails, since the agent must still learn what was filed. */
+export async function withView(saved: SavedImage, dir: string, bytes?: Buffer): Promise<Saved> {
+  const { recordset, image, region, width, height } = saved;
+  const name = `${recordset ?? saved.sha256.slice(0, 12)}-${image}${region === null ? '' : `_region${region}`}.jpg`;
+  try {
+    const view = await writeView(
+      bytes ?? (await readFile(saved.path)),
+      { width, height },
+      {},
+      join(dir, name),
+    );
+    return { ...saved, view: { ...view, recordset, image } };
+  } catch (error) {
+    const hint = `Read the file itself, or mend ${dir}.`;
+    return { ...saved, view: null, viewProblem: { ...failureOf(error), hint } };
+  }
 }
 
 /** Writes a cropped, turned or sharpened copy of a saved scan into `views/`. The scan stays as it is. */
@@ -69,28 +126,9 @@ export async function viewImage(research: Research, typed: ViewRequest): Promise
     throw new StromError('file-missing', `${research.path(stored)} cannot be read.`, hint);
   });
 
-  const { x: left, y: top, ...part } = region ?? { x: 0, y: 0, ...scan };
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(part.width, part.height));
-  const { data, info } = await decoding(bytes, {}, (image) => {
-    image
-      .autoOrient()
-      .extract({ left, top, ...part })
-      .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
-      .flatten({ background: 'white' })
-      .rotate(angle, { background: 'white' });
-    if (typed.contrast) image.greyscale().normalise({ lower: 1, upper: 95 }).sharpen({ sigma: 1 });
-    return image.jpeg({ quality: 90 }).toBuffer({ resolveWithObject: true });
-  });
-
-  const traits = [
-    region && formatRegion(region),
-    angle !== 0 && `turned${angle}`,
-    typed.contrast && 'contrast',
-  ];
-  const dir = research.path('views');
-  const path = join(dir, `${[`${recordset}-${number}`, ...traits.filter(Boolean)].join('_')}.jpg`);
-  await mkdir(dir, { recursive: true });
-  await writeFile(path, data);
-  await sweep(dir);
-  return { path, recordset, image: number, width: info.width, height: info.height, scan, scale };
+  const { contrast } = typed;
+  const traits = [region && formatRegion(region), angle !== 0 && `turned${angle}`, contrast && 'contrast'];
+  const name = `${[`${recordset}-${number}`, ...traits.filter(Boolean)].join('_')}.jpg`;
+  const view = await writeView(bytes, scan, { region, angle, contrast }, research.path(`views/${name}`));
+  return { ...view, recordset, image: number };
 }

@@ -14,7 +14,7 @@ import { heldImage, heldNumbers } from '../research/images.ts';
 import { typedAddress } from '../research/input.ts';
 import { startWait, waitOf } from '../research/waits.ts';
 import type { Errand } from '../web/errand.ts';
-import { Denial, interrupted } from '../web/failures.ts';
+import { Denial, stopIfCancelled } from '../web/failures.ts';
 import type { Pool } from '../web/http-client.ts';
 import { imageGetter } from './image-getter.ts';
 import type { Kept } from './kept.ts';
@@ -79,10 +79,13 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
     const target = source?.targets.get(number);
     if (earlier) filing.taken.push(earlier);
     if (earlier || !target) continue;
-    if (errand.signal?.aborted) throw interrupted();
+    stopIfCancelled(errand.signal);
     errand.progress(`Downloading image ${number} (${index + 1} of ${numbers.length})`);
     try {
-      await file(errand, order, number, await getImage(target), filing);
+      const answer = await getImage(target);
+      // The answer is kept, so the next run files it with no request.
+      if (errand.stopsAtOnce) stopIfCancelled(errand.signal);
+      await file(errand, order, number, answer, filing);
       failures = 0;
     } catch (error) {
       if (!(error instanceof StromError) || error instanceof Denial || error.code === 'interrupted')

@@ -11,7 +11,7 @@ export interface Call {
 
 export interface Answer {
   /** The same as the command prints with `--json`. */
-  json: object;
+  json: unknown;
   /** For the agent to read or look at, after the JSON. */
   more?: CallToolResult['content'];
   failed?: boolean;
@@ -23,7 +23,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** It changes nothing in the research. */
   readOnly?: true;
-  work(input: z.infer<Input>, call: Call): Promise<Answer>;
+  work(input: z.infer<Input>, call: Call): Answer | Promise<Answer>;
 }
 
 export const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool<Input> => definition;

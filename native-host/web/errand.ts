@@ -13,6 +13,8 @@ export interface Errand {
   progress(line: string): void;
   /** The caller has given up: no further request is to leave. */
   signal?: AbortSignal | undefined;
+  /** The signal also ends an image that is on its way, since nobody is left to hear of it. */
+  stopsAtOnce?: true;
   pool?: Pool;
 }
 

@@ -36,6 +36,10 @@ export function interrupted(): StromError {
   return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
 }
 
+export function stopIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw interrupted();
+}
+
 export function unreachable(host: string, error: unknown, signal?: AbortSignal): StromError {
   if (error instanceof StromError) return error;
   const late = signal?.aborted === true || /^UND_ERR_\w+_TIMEOUT$/.test(systemCode(error) ?? '');

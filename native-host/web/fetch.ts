@@ -7,6 +7,7 @@ import { recordRefusal } from '../store/ledger.ts';
 import { contentKindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
 import type { FetchErrand } from './errand.ts';
+import { stopIfCancelled } from './failures.ts';
 import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from './guarded-get.ts';
 import type { Answered } from './guarded-get.ts';
@@ -77,6 +78,7 @@ export async function fetchPage(errand: FetchErrand, url: string, to?: string): 
     let reading = await readableText({ file, bytes, kind: found.kind, contentType, address });
     // The address may name a folder below, with settings of its own, and in any case of letters.
     await requireWritable(errand, realFolder(join(base, ...storedNames(address))), agreed);
+    stopIfCancelled(errand.signal);
     const path = placeFor(base, address);
     renameSync(file, path);
     if (found.kind === 'recording') reading = await transcribe(errand.scene, path, errand.signal);

@@ -16,7 +16,7 @@ import { cancel, recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
 import type { FetchErrand } from './errand.ts';
-import { BadStatus, Denial, humanCheckAt, interrupted } from './failures.ts';
+import { BadStatus, Denial, humanCheckAt, interrupted, stopIfCancelled } from './failures.ts';
 import { httpGet, redirectOf, requireOnline } from './http-client.ts';
 import type { Reply } from './http-client.ts';
 import { checkName } from './network.ts';
@@ -76,6 +76,8 @@ async function askPastLimit(
 /** Returns when the request may leave. */
 async function takeTurn(errand: FetchErrand, request: Request, wish: Wish): Promise<[Verdict, number]> {
   const { scene, signal } = errand;
+  // Admitting may itself ask the site, for its robots.txt.
+  stopIfCancelled(signal);
   const toolUse = randomUUID();
   const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: wish.kind, toolUse });
   if (slot === undefined) throw new Denial(verdict);
@@ -95,8 +97,8 @@ async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<
   // Otherwise a wrong name would show only as a robots.txt that cannot be read.
   await checkName(address, { env, network, internal });
   const [verdict, slot] = await takeTurn(errand, { url: address.href, way: wish.way }, wish);
-  // An image that is on its way is taken whole, so that it need never be asked for again.
-  const stops = wish.way === 'fetch' && errand.signal ? [errand.signal] : [];
+  // An image that is on its way is taken whole if it may be, so that it need never be asked for again.
+  const stops = (wish.way === 'fetch' || errand.stopsAtOnce) && errand.signal ? [errand.signal] : [];
   const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
   let reply: Reply | undefined;
   try {
@@ -134,6 +136,7 @@ export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): 
   const confirmed = new Set<string>();
   let next = url;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    stopIfCancelled(errand.signal);
     refuseEarly(errand, { url: next, way: wish.way });
     requireOnline(scene.env);
     const address = typedAddress(next);

@@ -53,6 +53,14 @@ describe('media save says in one line what is missing, and changes nothing', () 
   });
 });
 
+test('media save of a filed image needs no browser, address or permission', async () => {
+  for (const at of [[], ['--at', 'https://other.example/1']]) {
+    const saved = await computer.ok('media', 'save', 'T1', '--image', '57', ...at);
+    expect(saved).toMatchObject({ alreadyFiled: true, width: 2600, view: { width: 2000 } });
+  }
+  expect((await computer.ok('task', 'show', 'T1')).state).toBe('open');
+});
+
 describe('media view', () => {
   test('cuts out a region at its own size, and leaves the scan alone', async () => {
     const view = await computer.ok('media', 'view', 'B1:57', '--region', '256,256,600,300');

@@ -21,7 +21,7 @@ export const download = tool({
       ),
   }),
   async work({ task, images, from }, { context, signal, progress }) {
-    const errand = { ...errandOf(context, signal), progress };
+    const errand = { ...errandOf(context, signal), progress, stopsAtOnce: true as const };
     const { research } = errand;
     const downloaded = await downloadImages(errand, orderOf(research, task, images), from);
     const [first] = downloaded.taken;

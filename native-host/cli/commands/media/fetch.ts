@@ -1,6 +1,5 @@
 import type { Define } from '../../command.ts';
-
-const STOPS = ['SIGINT', 'SIGTERM'] as const;
+import { stopSignal } from '../../stop-signal.ts';
 
 export default ((command, run) =>
   command
@@ -20,10 +19,8 @@ export default ((command, run) =>
         const { orderOf } = await import('../../../download/order.ts');
         const { downloadImages } = await import('../../../download/downloader.ts');
         const { downloadReport } = await import('../../../download/report.ts');
-        // The first signal lets the image on its way be filed. A second one ends the program at once.
-        const stopping = new AbortController();
-        for (const signal of STOPS) process.once(signal, () => stopping.abort());
-        const errand = errandOf(context, stopping.signal);
+        // The first signal lets the image on its way be filed.
+        const errand = errandOf(context, stopSignal());
         const order = orderOf(errand.research, task, options.images?.join(' '));
         return downloadReport(errand.research, await downloadImages(errand, order, options.from));
       }),

@@ -1,5 +1,4 @@
 import { listPages } from '../../../capture/book.ts';
-import { progressLine } from '../../../capture/browser.ts';
 import type { Define } from '../../command.ts';
 import { table } from '../../output.ts';
 
@@ -14,7 +13,7 @@ export default ((command, run) =>
           context.scene(),
           context.research(),
           { recordset, at },
-          { progress: (now) => context.progress(progressLine(now)) },
+          { progress: (line) => context.progress(line) },
         );
         const rows = book.pages.map(({ position, image, label, saved }) => [
           image ?? '-',

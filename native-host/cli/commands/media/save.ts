@@ -1,18 +1,26 @@
 import { Option } from '@commander-js/extra-typings';
 import { DETAILS } from '../../../../policy/detail.ts';
-import type { Progress } from '../../../../protocol/capture.ts';
 import { usageError } from '../../../../protocol/errors.ts';
-import { progressLine } from '../../../capture/browser.ts';
-import { saveForTask, saveIntoFolder } from '../../../capture/save.ts';
-import { savedLines } from '../../../capture/saved.ts';
+import { saveIntoFolder } from '../../../capture/folder-save.ts';
+import { saveReport } from '../../../capture/report.ts';
+import { saveForTask } from '../../../capture/save.ts';
+import { MOST_IN_A_RANGE } from '../../../capture/typed-range.ts';
 import type { Define } from '../../command.ts';
+import { shellTimeLeftMs } from '../../shell-time.ts';
+import { stopSignal } from '../../stop-signal.ts';
 
 export default ((command, run) =>
   command
-    .description("save the scan that an archive's viewer shows in the agent's browser")
+    .description("save scans from an archive's viewer in the agent's browser, each with a view to read")
     .argument('[task]', 'the task that needs it, such as T1')
-    .requiredOption('--image <number>', 'its number in the book, such as 40 or 9a')
-    .option('--at <url>', "the address that shows it (default: turn the book's viewer to that number)")
+    .requiredOption(
+      '--image <numbers...>',
+      `its number in the book, such as 40 or 9a; or up to ${MOST_IN_A_RANGE}, such as 40-45,9a`,
+    )
+    .option(
+      '--at <url>',
+      "the address that shows it, or for a range the viewer to turn (default: turn the book's viewer)",
+    )
     .option('--recordset <book>', "its book, if that is not the task's")
     .option('--region <x,y,w,h>', "only this part, in the original's pixels")
     .addOption(
@@ -31,9 +39,12 @@ export default ((command, run) =>
       ]),
     )
     .option('--offset <n>', "with --to: the viewer's position (from 1) less the image's number")
-    .action((task, { to, ...options }) =>
+    .action((first, { to, image, ...options }) =>
       run(async (context) => {
-        const progress = (now: Progress): void => context.progress(progressLine(now));
+        // A task that stands after the numbers is read as one of them.
+        const task =
+          first ??
+          (to === undefined && image.length > 1 && /^t/i.test(image.at(-1) ?? '') ? image.pop() : undefined);
         if ((task === undefined) === (to === undefined))
           throw usageError(
             'Name either a task or a folder.',
@@ -44,10 +55,17 @@ export default ((command, run) =>
             '--offset goes only with --to, and --via only with a task.',
             'See: strom media save --help',
           );
-        const saved =
+        const typed = { ...options, image: image.join(' ') };
+        const caller = {
+          progress: (line: string) => context.progress(line),
+          signal: stopSignal(),
+          timeLeftMs: () => shellTimeLeftMs(context.env),
+        };
+        const series =
           task === undefined
-            ? await saveIntoFolder(context.scene(), { ...options, to: to ?? '' }, progress)
-            : await saveForTask(context.scene(), context.research(), { ...options, task }, progress);
-        return { json: saved, lines: savedLines(saved) };
+            ? await saveIntoFolder(context.scene(), { ...typed, to: to ?? '' }, caller)
+            : await saveForTask(context.scene(), context.research(), { ...typed, task }, caller);
+        const { research } = command.optsWithGlobals() as { research?: string };
+        return saveReport(series, { ...typed, task, to, research });
       }),
     )) satisfies Define;
