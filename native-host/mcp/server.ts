@@ -9,19 +9,44 @@ import { Context } from '../cli/context.ts';
 import { jsonText } from '../cli/output.ts';
 import type { Answer, Call, Tool } from './tool.ts';
 import { check } from './tools/check.ts';
+import { done } from './tools/done.ts';
 import { download } from './tools/download.ts';
 import { fetch } from './tools/fetch.ts';
+import { note } from './tools/note.ts';
+import { pages } from './tools/pages.ts';
+import { recordset } from './tools/recordset.ts';
+import { repo } from './tools/repo.ts';
 import { save } from './tools/save.ts';
 import { search } from './tools/search.ts';
+import { searched } from './tools/searched.ts';
+import { task } from './tools/task.ts';
 import { view } from './tools/view.ts';
 import { wait } from './tools/wait.ts';
 
 /** None of them loosens a rule. */
-const TOOLS: Tool[] = [check, fetch, search, save, view, download, wait];
+const TOOLS: Tool[] = [
+  check,
+  fetch,
+  search,
+  save,
+  view,
+  download,
+  wait,
+  pages,
+  note,
+  done,
+  searched,
+  task,
+  repo,
+  recordset,
+];
 
 const INSTRUCTIONS =
   "These tools reach online archives within each archive's rules. A refusal says why and what to do next; follow it, and never go round it. " +
-  'Tasks and books are kept with the strom command; see: strom guide';
+  'Write notes, results and addresses through these tools: a shell may refuse their text. For all else, see: strom guide';
+
+/** The same progress is told again only so often, which is enough to keep a client from giving up. */
+const REPEAT_MS = 2000;
 
 /** Each call opens the stores afresh, since the human may have changed anything in between. */
 async function answer(tool: Tool, input: Record<string, unknown>, call: Call): Promise<CallToolResult> {
@@ -50,8 +75,11 @@ export async function serveMcp(research: string | undefined): Promise<void> {
       (input, request) => {
         const progressToken = request._meta?.progressToken;
         let steps = 0;
+        let last = { message: '', at: 0 };
         const progress = (message: string): void => {
-          if (progressToken === undefined) return;
+          const at = performance.now();
+          if (progressToken === undefined || (message === last.message && at - last.at < REPEAT_MS)) return;
+          last = { message, at };
           const params = { progressToken, progress: ++steps, message };
           request.sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
         };

@@ -5,6 +5,7 @@ import { writeSetting } from '../../native-host/store/settings.ts';
 import { GOOD_KEY } from '../practice/search-services.ts';
 import { mcpClient } from '../rig/mcp-client.ts';
 import { BOOKS, onlineResearch } from '../rig/online-research.ts';
+import { sleep, until } from '../rig/until.ts';
 
 let online;
 beforeAll(async () => (online = await onlineResearch()));
@@ -27,6 +28,13 @@ test('the official client lists and calls each tool', async () => {
     'view',
     'download',
     'wait',
+    'pages',
+    'note',
+    'done',
+    'searched',
+    'task',
+    'repo',
+    'recordset',
   ]);
 
   expect((await client.call('check', { url: 'familysearch.org' })).json).toMatchObject({
@@ -67,12 +75,61 @@ test('the official client lists and calls each tool', async () => {
 
   const part = await client.call('view', { image: 'B1:5', region: '0,0,200,100', rotate: 90 });
   expect(await sizeOf(part.more[0])).toEqual([100, 200]);
-  // With a browser it is called in tests/browser/mcp-save.test.ts.
+  // With a browser it is called in tests/browser/save-whole.test.ts.
   const saved = await client.call('save', { task: 'T1', image: 6 });
   expect(saved).toMatchObject({
     isError: true,
     json: (await computer.agent('media', 'save', 'T1', '--image', '6')).json,
   });
+});
+
+test('the tools that write answer as their commands do, and refuse what those refuse', async () => {
+  const { computer } = online;
+  const client = await mcpClient(computer, { STROM_NONINTERACTIVE: '1' });
+  const { id } = (await client.call('task', { what: 'House #12', where: ['B1'] })).json;
+  expect((await client.call('note', { task: id, text: 'č.\u00a012' })).json).toEqual(
+    await computer.ok('task', 'show', id),
+  );
+  const search = await client.call('searched', { query: '#12', result: 'negative', task: id });
+  expect([search.json]).toEqual(await computer.ok('search', 'list', '--task', id));
+
+  await client.call('wait', { task: id, check: 'https://blog.example/#terms' });
+  const refused = [
+    ['done', { task: id }, 'needs-human'],
+    ['note', { task: id, text: ' ' }, 'usage'],
+    ['searched', { query: 'Anna', result: 'found', images: 'B9:1' }, 'not-found'],
+    ['task', { what: 'Anna', where: 'B9' }, 'not-found'],
+    ['recordset', { url: 'https://blog.example/' }, 'usage'],
+    ['pages', { recordset: 'B1', at: 'https://other.example/#1' }, 'needs-permission'],
+  ];
+  for (const [tool, input, code] of refused)
+    expect(await client.call(tool, input), tool).toMatchObject({ isError: true, json: { code } });
+  const archive = await client.call('repo', {
+    name: 'Blog',
+    url: 'https://claimed.example',
+    automation: 'allowed',
+  });
+  expect(archive.json).toMatchObject({ automation: 'allowed', tier: expect.not.stringMatching(/^allowed$/) });
+});
+
+test.for([
+  ['download', { task: 'T1', images: 'B1:21-23', from: `https://${BOOKS}/stalls/download/{n}.jpg` }],
+  ['fetch', { url: `https://${BOOKS}/stalls/fetch/21` }],
+])('cancelling %s hangs up on the archive, and asks it for no more', async ([tool, input]) => {
+  const { computer, archive } = online;
+  const stopping = new AbortController();
+  const paths = new RegExp(`^/stalls/${tool}/`);
+  let hungUp = false;
+  archive.route(BOOKS, paths, (request, response) => {
+    response.on('close', () => (hungUp = true));
+    response.write('The start', () => stopping.abort());
+  });
+  const client = await mcpClient(computer);
+  await expect(client.call(tool, input, stopping)).rejects.toThrow(/abort/);
+  await until(() => hungUp, 'the connection to close');
+  await sleep(500);
+  expect(archive.requests(BOOKS, paths)).toHaveLength(1);
+  expect((await computer.ok('task', 'show', 'T1')).state).toBe('open');
 });
 
 test('no tool gets round a limit, a folder or a page check', async () => {

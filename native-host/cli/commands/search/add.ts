@@ -1,10 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
-import { parseId } from '../../../research/ids.ts';
-import { optionalText, typedImages, typedText } from '../../../research/input.ts';
-import { addSearch, SEARCH_RESULTS, searchJson } from '../../../research/searches.ts';
+import { SEARCH_RESULTS } from '../../../research/searches.ts';
 import { searchRow } from '../../../research/task-lines.ts';
 import type { Define } from '../../command.ts';
 import { table } from '../../output.ts';
+import { enterSearch } from '../../task-entries.ts';
 
 export default ((command, run) =>
   command
@@ -16,16 +15,9 @@ export default ((command, run) =>
     .option('--task <task>', 'the task that it was for')
     .option('--images <images>', 'the images that were read, such as B1:140-152')
     .option('--note <text>', 'anything worth knowing next time')
-    .action((query, { result, task, images, note }) =>
+    .action((query, options) =>
       run((context) => {
-        const search = addSearch(context.research(), {
-          query: typedText(query, 'query'),
-          result,
-          task: task === undefined ? null : parseId('T', task),
-          ...(images === undefined ? { book: null, numbers: [] } : typedImages(images)),
-          note: optionalText(note, 'note'),
-        });
-        const json = searchJson(search);
+        const json = enterSearch(context, { ...options, query });
         return { json, lines: table([searchRow(json)]) };
       }),
     )) satisfies Define;
