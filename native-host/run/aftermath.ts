@@ -6,7 +6,7 @@ import type { Obstacle } from './obstacles.ts';
 import { mayGetImages } from './plan.ts';
 import type { Planning } from './plan.ts';
 
-/** A save makes its task wait as soon as it begins, and an agent that is refused may do so too. */
+/** A save that is cut off may leave its task waiting, and so may an agent that is refused. */
 function reopen(planning: Planning, task: number): boolean {
   const { research } = planning;
   const wait = waitOf(research, task);

@@ -32,6 +32,12 @@ const KINDS = {
     brief: true,
     reason: 'The archive or the browser was busy with other work. The next run goes on.',
   },
+  'out-of-time': {
+    codes: ['out-of-time'],
+    words: /before your shell ends the command/,
+    brief: true,
+    reason: 'A range of images was left half saved. The next run goes on.',
+  },
   'tab-closed': {
     codes: ['tab-closed', 'taken-over'],
     words: /The tab was closed or taken over|The human has taken this tab over/,
@@ -60,15 +66,14 @@ const kindOf = (hindrance: Hindrance): Kind => KINDS[hindrance];
 export const isBrief = (hindrance: Hindrance): boolean => kindOf(hindrance).brief === true;
 export const reasonOf = (hindrance: Hindrance): string => kindOf(hindrance).reason;
 
-/** The code in a refusal of the hook's, or in one that is printed as JSON. */
-export function codeIn(said: string): string | undefined {
-  const [, byHook, inJson] = /\bstrom(?:-guard)? \(([a-z-]+)\):|"code": ?"([a-z-]+)"/.exec(said) ?? [];
-  return byHook ?? inJson;
+/** The codes in a refusal of the hook's, or in JSON, where the answer for a range may hold several. */
+export function codesIn(said: string): string[] {
+  return said.match(/(?<=\bstrom(?:-guard)? \()[a-z-]+(?=\):)|(?<="code": ?")[a-z-]+(?=")/g) ?? [];
 }
 
 export function hindranceIn(said: string): Hindrance | undefined {
-  const code = codeIn(said) ?? '';
+  const codes = codesIn(said);
   return (Object.keys(KINDS) as Hindrance[]).find(
-    (each) => kindOf(each).codes.includes(code) || kindOf(each).words.test(said),
+    (each) => kindOf(each).codes.some((code) => codes.includes(code)) || kindOf(each).words.test(said),
   );
 }

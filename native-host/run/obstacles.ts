@@ -1,4 +1,4 @@
-import { codeIn, hindranceIn, isBrief } from './hindrances.ts';
+import { codesIn, hindranceIn, isBrief } from './hindrances.ts';
 import type { Hindrance } from './hindrances.ts';
 
 /** A call gets `images`, opens or reads a `page`, only handles `tabs`, or sets the task waiting. */
@@ -15,7 +15,7 @@ export type Obstacle =
 const OWN_WORDS = { failed: 1000, answered: 80 };
 
 function checkIn(said: string): Obstacle | undefined {
-  if (codeIn(said) !== 'human-check' && !said.includes('shows a check for a human')) return undefined;
+  if (!codesIn(said).includes('human-check') && !said.includes('shows a check for a human')) return undefined;
   const url = /--check '?(https?:\/\/[^\s'"\\]+)/.exec(said)?.[1];
   return url === undefined ? undefined : { kind: 'human-check', url };
 }

@@ -52,7 +52,7 @@ interface Call {
 }
 
 const OUR_CALLS: [CallKind, command: RegExp, tools: string[]][] = [
-  ['images', /\bmedia (?:save|pages|fetch)\b/, ['save', 'download']],
+  ['images', /\bmedia (?:save|pages|fetch)\b/, ['save', 'pages', 'download']],
   ['page', /\bweb fetch\b/, ['fetch']],
   ['wait', /\btask wait\b/, ['wait']],
 ];

@@ -19,8 +19,8 @@ const BOOK = 'https://www.mza.cz/actapublica/matrika/detail/1';
 let computer, claude, research, told;
 const done = (id) => ({ strom: ['task', 'done', id] });
 const wait = (images = 'B1:40') => ({ strom: ['task', 'wait', 'T1', '--images', images] });
-/** The wait that a save makes when it begins, which the stream does not show. */
-const saveBegins = { ...wait(), tool: 'Unseen' };
+/** A wait that a save leaves behind, which the stream does not show. */
+const leftBySave = { ...wait(), tool: 'Unseen' };
 const refused = (code, hint = '') => ({
   tool: 'mcp__strom-guard__save',
   answer: JSON.stringify({ status: 'error', code, hint }),
@@ -58,7 +58,7 @@ describe.skipIf(process.platform === 'win32')('a run', () => {
     ['window-minimised', 'not-painted'],
     ['not-painted', 'not-painted'],
   ])('after %s leaves the task open for the next run, and tries it once', async ([refusal, code]) => {
-    claude.follow({ T0001: [saveBegins, refused(refusal)] });
+    claude.follow({ T0001: [leftBySave, refused(refusal)] });
     expect(await computer.ok('run', '--stay')).toMatchObject({ stopped: [{ code }], waiting: [] });
     expect([states(), sessions().length]).toEqual([['open'], 1]);
   });
@@ -72,17 +72,17 @@ describe.skipIf(process.platform === 'win32')('a run', () => {
   });
 
   test('leaves to the human an image whose refusal would come again', async () => {
-    claude.follow({ T0001: [refused('busy'), saveBegins, refused('unknown-viewer')] });
+    claude.follow({ T0001: [refused('busy'), leftBySave, refused('unknown-viewer')] });
     expect(await computer.ok('run')).toMatchObject({ stopped: [], waiting: [{ wait: { missing: ['40'] } }] });
   });
 
   test('lets a task that met a check for a human wait for that check', async () => {
-    claude.follow({ T0001: [saveBegins, refused('human-check', `strom task wait T1 --check ${BOOK}`)] });
+    claude.follow({ T0001: [leftBySave, refused('human-check', `strom task wait T1 --check ${BOOK}`)] });
     expect((await computer.ok('run')).waiting).toMatchObject([{ wait: { kind: 'check', url: BOOK } }]);
   });
 
   test('that is stopped in the midst of a save leaves the task open, and no session behind', async () => {
-    claude.follow({ T0001: [saveBegins, { hang: true }] });
+    claude.follow({ T0001: [leftBySave, { hang: true }] });
     const running = computer.run(['run', '--json']);
     await vi.waitFor(() => expect(sessions()).toHaveLength(1), 30_000);
     const [{ env, args }] = claude.sessions();

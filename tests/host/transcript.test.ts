@@ -76,6 +76,7 @@ describe('what time or a new session cures is known by its code, and by its word
 test.for([
   ['a limit, also if the agent then sets a wait', [refused('session-limit'), waited], 'passing'],
   ['a limit, though an image that was filed is given', [refused('session-limit'), saved, waited], 'passing'],
+  ['the end of a range that the shell had no time for', [refused('out-of-time'), waited], 'passing'],
   ['a hidden tab, though another image came', [refused('tab-hidden'), saved], 'passing'],
   ["the agent's own reason, once the pace is overcome", [refused('busy'), saved, waited], 'lasting'],
   ['a viewer that is unknown, after a rest', [refused('resting'), refused('unknown-viewer')], 'lasting'],
