@@ -10,10 +10,11 @@ const TRIES = Number(process.env.BENCH_TRIES ?? 50);
 const isPicked = (name) => name.includes(process.env.BENCH_ROUTES ?? '');
 const names = Object.keys(ROUTES).filter(isPicked);
 const closings = Object.keys(CLOSINGS).filter(isPicked);
+const standIn = { older: process.env.BENCH_AGENT === 'older' };
 const RESTART = 'the browser has just started';
 
 async function onStage(options, work) {
-  const stage = await startStage({ installed: true, flags: ROUTE_FLAGS, ...options });
+  const stage = await startStage({ installed: true, standIn, flags: ROUTE_FLAGS, ...options });
   try {
     await mountRoutes(stage);
     await work(stage);

@@ -79,7 +79,8 @@ export const ROUTES = {
   'tabs.update from a page': { attempt: ({ agent, tab, url }) => agent.navigate(tab, url) },
   'Page.navigate': {
     direct: true,
-    attempt: async ({ agent, url }) => agent.command(await agent.newTab(), 'Page.navigate', { url }),
+    attempt: async ({ agent, url }) =>
+      agent.command(await agent.newTab('about:blank'), 'Page.navigate', { url }),
   },
   'link click': { attempt: click('<a id=it href="${url}">link</a>') },
   'middle click': { attempt: click('<a id=it href="${url}">link</a>', { button: 'middle' }) },

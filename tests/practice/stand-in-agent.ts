@@ -3,23 +3,16 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expressionOf, valueOf } from '../rig/chromium.ts';
 import { until } from '../rig/until.ts';
+import WORKER from './stand-in-worker.js?raw';
 
-const WORKER = `
-const attached = new Set();
-chrome.debugger.onDetach.addListener(({ tabId }) => attached.delete(tabId));
-globalThis.command = async (tabId, method, params) => {
-  if (!attached.has(tabId)) await chrome.debugger.attach({ tabId }, '1.3');
-  attached.add(tabId);
-  return chrome.debugger.sendCommand({ tabId }, method, params);
-};
-globalThis.group = async (tabId, title) => {
-  const { windowId } = await chrome.tabs.get(tabId);
-  const [old] = await chrome.tabGroups.query({ title, windowId });
-  const groupId = await chrome.tabs.group({ tabIds: tabId, ...(old ? { groupId: old.id } : { createProperties: { windowId } }) });
-  if (!old) await chrome.tabGroups.update(groupId, { title });
-};
-chrome.runtime.onStartup.addListener(() => {});
-globalThis.started = true;`;
+/** The titles that a session's group takes, one after another. Each new session has the next of these. */
+export const GROUP_TITLES = [
+  ['Claude'],
+  ['Claude', 'Rodokmen Novákových'],
+  ['⌛Claude'],
+  ['Claude', '✅ Find the baptism of Jan'],
+];
+const OLDER_TITLE = 'Claude (MCP)';
 
 /**
  * Writes the small extension that stands in for Claude in Chrome, and gives its id. Like that one it
@@ -38,6 +31,7 @@ export function writeStandInAgent(dir, { mayChangeRequests = true } = {}) {
     background: { service_worker: 'agent.js' },
     permissions: [
       'debugger',
+      'scripting',
       'tabs',
       'tabGroups',
       ...(mayChangeRequests ? ['declarativeNetRequestWithHostAccess'] : []),
@@ -51,13 +45,27 @@ export function writeStandInAgent(dir, { mayChangeRequests = true } = {}) {
   return [...digits].map((digit) => String.fromCharCode(97 + parseInt(digit, 16))).join('');
 }
 
-/** Drives tabs as Claude in Chrome does: in a tab group, by `tabs.update` and its own debugger. */
-export async function driveStandInAgent(browser, id) {
+/** Runs in the agent's worker. */
+async function newOlderTab(url, title, groupAfterMs) {
+  const { id } = await chrome.tabs.create({ url });
+  if (groupAfterMs) await new Promise((resolve) => setTimeout(resolve, groupAfterMs));
+  await globalThis.group(id, title);
+  return id;
+}
+
+/**
+ * Drives tabs as Claude in Chrome does: in a tab group, by `tabs.update` and its own debugger. Its tabs
+ * begin on the new-tab page and are never in front. In the `older` form they begin blank and in front.
+ */
+export async function driveStandInAgent(browser, id, { older = false } = {}) {
   const worker = await browser.attach(
     (target) => target.url === `chrome-extension://${id}/agent.js`,
     'the stand-in agent',
   );
   await until(() => worker.evaluate('globalThis.started'), 'the stand-in agent to start');
+
+  let tabsMade = 0;
+  const nextTitles = () => GROUP_TITLES[tabsMade++ % GROUP_TITLES.length];
 
   const agent = {
     id,
@@ -66,22 +74,25 @@ export async function driveStandInAgent(browser, id) {
     /** A command of the debugging protocol, through the agent's own debugger. */
     command: (tabId, method, params = {}) =>
       agent.run((...args) => globalThis.command(...args), tabId, method, params),
-    group: (tabId, title = 'Claude (MCP)') => agent.run((...args) => globalThis.group(...args), tabId, title),
+    group: (tabId, title = OLDER_TITLE) => agent.run((...args) => globalThis.group(...args), tabId, title),
     tab: (tabId) => agent.run((tab) => chrome.tabs.get(tab), tabId),
     tabs: () => agent.run(() => chrome.tabs.query({})),
     close: (tabId) => agent.run((tab) => chrome.tabs.remove(tab), tabId),
 
-    newTab: (url = 'about:blank', { groupAfterMs = 0 } = {}) =>
-      agent.run(
-        async (address, lateMs) => {
-          const { id } = await chrome.tabs.create({ url: address });
-          if (lateMs) await new Promise((resolve) => setTimeout(resolve, lateMs));
-          await globalThis.group(id, 'Claude (MCP)');
-          return id;
-        },
-        url,
-        groupAfterMs,
-      ),
+    /** Calls a tool as the model does, and gives the text that the model reads. */
+    tool: (name, input = {}) => agent.run((...args) => globalThis.tool(...args), name, input, nextTitles()),
+
+    /** With `titles`, the tab begins a new session. No tool gives a new tab an address, but an extension could. */
+    async newTab(url = undefined, { groupAfterMs = 0, titles = undefined } = {}) {
+      if (older) return agent.run(newOlderTab, url ?? 'about:blank', OLDER_TITLE, groupAfterMs);
+      if (titles) await agent.run(() => globalThis.endSession());
+      const args = [url ?? 'chrome://newtab/', titles ?? nextTitles(), groupAfterMs];
+      return agent.run((...given) => globalThis.createTab(...given), ...args);
+    },
+
+    /** The human opens the side panel beside a tab of their own, which begins a session there. */
+    openSidePanel: (tabId, titles = ['Claude']) =>
+      agent.run((...args) => globalThis.beginSession(...args), tabId, titles),
 
     /** A blank tab of the agent's, in a window of its own. */
     async newWindow() {
@@ -94,26 +105,22 @@ export async function driveStandInAgent(browser, id) {
     navigate: (tabId, url) =>
       agent.run((tab, address) => chrome.tabs.update(tab, { url: address }), tabId, url),
 
-    /** Waits until the tab has loaded the archive's page or a refusal, past any gate or holding page. */
+    /** Waits until the tab has loaded a page. */
     settled: (tabId, patienceMs = 45_000) =>
       until(
         async () => {
           const tab = await agent.tab(tabId);
-          const waits =
-            /^strom-guard: (One moment|Waiting)/.test(tab.title) ||
-            /^http:\/\/127\.0\.0\.1:\d+\/[\w-]+\/\w+\?http/.test(tab.url);
-          if (tab.status === 'complete' && !tab.pendingUrl && !waits) return tab;
+          if (tab.status === 'complete' && !tab.pendingUrl) return tab;
           throw new Error(`${tab.status}: ${tab.title} at ${tab.pendingUrl ?? tab.url}`);
         },
         `tab ${tabId} to settle`,
         patienceMs,
       ),
 
-    /** Opens the address, in a new tab of the agent's unless one is given. Gives the tab's id. */
+    /** Opens the address as `navigate` does, in a new tab unless one is given. Gives the tab's id. */
     async open(url, tabId = undefined) {
       tabId ??= await agent.newTab();
-      await agent.navigate(tabId, url);
-      await agent.settled(tabId);
+      await agent.run((...args) => globalThis.navigate(...args), tabId, url);
       return tabId;
     },
 

@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runningHosts } from '../../native-host/store/hosts.ts';
 import { Machine } from '../../native-host/store/machine.ts';
@@ -13,6 +14,14 @@ import { until } from './until.ts';
 
 export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}`;
 
+/** Without a `new_tab_url`, a new tab shows Chrome's own page. Some builds would ask a search engine for one. */
+function setSearchEngine(profile, new_tab_url) {
+  const engine = { short_name: 'Search', keyword: 'search', url: 'https://search.example/?q={searchTerms}' };
+  const preferences = { default_search_provider_data: { template_url_data: { ...engine, new_tab_url } } };
+  mkdirSync(join(profile, 'Default'), { recursive: true });
+  writeFileSync(join(profile, 'Default', 'Preferences'), JSON.stringify(preferences));
+}
+
 /**
  * The whole product on a scratch computer: real Chromium with the built extension and host, the
  * stand-in agent, and the practice archive under every host name.
@@ -27,8 +36,10 @@ export async function startStage({
   display = undefined,
   env = {},
   setup = true,
-  /** Options for `writeStandInAgent`. */
+  /** Options for `writeStandInAgent` and `driveStandInAgent`. */
   standIn = {},
+  /** The address from which the search engine serves the new-tab page. */
+  newTabUrl = undefined,
   /** The extensions are there from the browser's start, which only Chromium's own builds allow. */
   installed = false,
   /** An installed package's own computer and extension, in place of the checkout's. */
@@ -38,6 +49,7 @@ export async function startStage({
   const archive = await startArchive();
   const computer = await computerFor({ proxy: archive.proxy, env: { ...archive.env, ...env } });
   const profile = join(computer.dir, 'profile');
+  setSearchEngine(profile, newTabUrl);
   const agentDir = join(computer.dir, 'agent');
   const agentId = writeStandInAgent(agentDir, standIn);
   const machine = new Machine(computer.home);
@@ -54,7 +66,7 @@ export async function startStage({
       display,
     });
     if (!withExtensions) for (const dir of extensions) await stage.browser.loadExtension(dir);
-    stage.agent = await driveStandInAgent(stage.browser, agentId);
+    stage.agent = await driveStandInAgent(stage.browser, agentId, standIn);
   }
 
   const stage = {

@@ -48,12 +48,9 @@ const browserCall = (run, tool, input) =>
     tool_input: input,
   });
 
-/** A script that runs the instant its tab is created is a known gap, so the agent first lets the tab load. */
 async function addTab({ stage: { agent }, tabs }, url) {
-  const tab = await agent.newTab(url);
-  await until(async () => (await agent.tab(tab)).url.startsWith('http'), 'the new tab to load', 5000).catch(
-    () => {},
-  );
+  const tab = await agent.newTab();
+  await tried(agent.open(url, tab));
   tabs.push(tab);
 }
 
