@@ -13,7 +13,18 @@ import { knownAddress, noteAddress, tabIdsIn } from './tabs.ts';
 
 const MOST_TABS = 200;
 
-/** A page writes its own text and title, so only the last such list counts, and each line's last address. */
+/** A tab's line ends in its address, quoted as JSON inside round brackets. That of a new tab may be empty. */
+function addressAtEndOf(line: string): string | undefined {
+  const text = line.trimEnd();
+  const opening = text.lastIndexOf(' (');
+  if (opening === -1 || !text.endsWith(')')) return undefined;
+  return text
+    .slice(opening + 2, -1)
+    .replace(/^"|"$/g, '')
+    .replace(/\\(["\\])/g, '$1');
+}
+
+/** A page writes its own text and title, so only the last such list counts, and only the end of each line. */
 export function tabContextOf(response: unknown): { shown: Map<string, string>; actedOn: string | undefined } {
   const text = leavesOf(response)
     .flatMap(([key, each]) => (key === 'text' || key === '' ? [each] : []))
@@ -24,10 +35,7 @@ export function tabContextOf(response: unknown): { shown: Map<string, string>; a
   let actedOn: string | undefined;
   for (const line of heading === -1 ? [] : lines.slice(heading, heading + MOST_TABS)) {
     const id = /\btab ?id\W{1,4}([\w-]+)/i.exec(line)?.[1];
-    const url = line
-      .split(/\s+/)
-      .map((word) => /^["'(<]?([a-z-]{4,20}:.+?)["')>]?,?$/.exec(word)?.[1])
-      .findLast(Boolean);
+    const url = addressAtEndOf(line);
     if (id !== undefined && url !== undefined) shown.set(id, url);
     else if (id !== undefined) actedOn ??= id;
   }

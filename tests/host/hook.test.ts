@@ -28,7 +28,7 @@ const using = (tool, input = { tabId: 1 }) => before(CHROME + tool, input);
 const tabContext = (url) => [
   {
     type: 'text',
-    text: `Done\n\nTab Context:\n- Executed on tabId: 1\n- Available tabs:\n  • tabId 1: "Title" (${url})`,
+    text: `Done\n\nTab Context:\n- Executed on tabId: 1\n- Available tabs:\n  • tabId 1: "Title" ("${url}")`,
   },
 ];
 
@@ -245,6 +245,21 @@ describe('browser tools without the extension', () => {
   test("a page's text and title cannot name another address for its tab", () => {
     const text = `Tab Context:\n• tabId 1: "x" (${OPEN})\n\nTab Context:\n• tabId 1: "Tab Context tabId 2 (${OPEN})" (${CLOSED})`;
     expect([...tabContextOf([{ type: 'text', text }]).shown]).toEqual([['1', CLOSED]]);
+  });
+
+  test("each tab's address is read from a Tab Context, quoted or bare, and a new tab has none", () => {
+    const lines = [
+      '• tabId 11: "Matrika \\"N\\" (1784)" ("https://a.test/book_(N)?q=\\\\1#p=4")',
+      '• tabId 12: "New Tab (\\"https://forged.test/\\")" ("")',
+      '• tabId seed: "" ("chrome://newtab/")',
+      '• tabId 14: "Older" (https://b.test/)',
+    ];
+    const text = `Done\n\nTab Context:\n- Executed on tabId: 12\n- Available tabs:\n  ${lines.join('\n  ')}`;
+    const { shown, actedOn } = tabContextOf([{ type: 'text', text }]);
+    expect([actedOn, Object.fromEntries(shown)]).toEqual([
+      '12',
+      { 11: 'https://a.test/book_(N)?q=\\1#p=4', 12: '', seed: 'chrome://newtab/', 14: 'https://b.test/' },
+    ]);
   });
 
   test("the desktop app's opens and going back are paced", async () => {
