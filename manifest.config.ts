@@ -29,6 +29,7 @@ export default defineManifest({
     'management',
     'nativeMessaging',
     'notifications',
+    'scripting',
     'sidePanel',
     'storage',
     'tabGroups',

@@ -20,6 +20,8 @@ export interface Guarded {
 export interface Tabs {
   agentActive: boolean;
   human: number[];
+  /** Those of the human's tabs that may turn out to be the agent's. */
+  doubtful: number[];
   /** The agent's tabs whose every request our debugger judges. */
   watched: number[];
   /** The agent's other tabs, which may ask an archive for nothing. */
@@ -128,6 +130,7 @@ export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs
     ...(tabs.agentActive ? exactly(sites) : []).map((hosts) =>
       toGate(gate, 'new', { excludedTabIds: known, ...hosts }),
     ),
+    ...exactly(sites).map((hosts) => toGate(gate, 'new', { tabIds: tabs.doubtful, ...hosts })),
     // In a research a popup of the agent's is judged wherever it leads.
     toGate(gate, 'new', { excludedTabIds: known, initiatorDomains: everySite ? tabs.agentHosts : [] }),
     toGate(gate, 'new', unwatched),

@@ -5,7 +5,12 @@ export interface Notice {
   advice: string;
   code?: string;
   url?: string;
+  /** It gives way to the archive's page by itself. */
+  waits?: boolean;
 }
+
+/** The id by which our script in the tab knows a notice that `waits`. */
+export const WAITS_MARK = 'strom-guard-waits';
 
 /** The page stands under the archive's address, so it may load nothing and share nothing with it. */
 export const NOTICE_HEADERS = {
@@ -23,11 +28,11 @@ function escaped(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export function noticePage({ title, reason, advice, code, url }: Notice): string {
+export function noticePage({ title, reason, advice, code, url, waits }: Notice): string {
   const details = [url, code && `Code: ${code}`].flatMap((line) => (line ? escaped(line) : []));
   return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <link rel="icon" href="data:,"><title>strom-guard: ${escaped(title)}</title><style>${STYLE}</style>
-<main><small>strom-guard</small><h1>${escaped(title)}</h1><p>${escaped(reason)}</p>
+<main${waits ? ` id="${WAITS_MARK}"` : ''}><small>strom-guard</small><h1>${escaped(title)}</h1><p>${escaped(reason)}</p>
 ${advice && `<p id="advice">${escaped(advice)}</p>`}<p><small>${details.join('<br>')}</small></p>
 <p><small>This tab belongs to the agent. To use it yourself, click the strom-guard icon and choose Take over.</small></p></main></html>`;
 }

@@ -7,6 +7,11 @@ import type { WatchedTab } from './watched-tab.ts';
 
 const OWN_TAB = 'capture.tab';
 
+interface Search extends BookOrder {
+  sought: 'image' | 'book';
+  cancelled: AbortSignal;
+}
+
 function showsBook(tab: WatchedTab, { url, book }: BookOrder): boolean {
   const named = tab.stated?.place.book;
   if (book !== undefined && named !== undefined && tab.books.get(book) === named) return true;
@@ -29,7 +34,7 @@ async function ownTab(guard: GuardApi): Promise<number | undefined> {
 async function open(
   guard: GuardApi,
   tabs: ReadonlyMap<number, WatchedTab>,
-  url: string,
+  { url, cancelled }: Search,
 ): Promise<WatchedTab> {
   let reused = await ownTab(guard);
   const before = reused === undefined ? undefined : tabs.get(reused);
@@ -40,7 +45,7 @@ async function open(
     await chrome.tabs.remove(reused);
     reused = undefined;
   }
-  const id = await guard.open(url, reused);
+  const id = await guard.open(url, reused, cancelled);
   await chrome.storage.session.set({ [OWN_TAB]: id });
   const tab = tabs.get(id);
   if (!tab) throw refuse.tabClosed();
@@ -52,8 +57,7 @@ async function open(
 export async function tabFor(
   guard: GuardApi,
   tabs: ReadonlyMap<number, WatchedTab>,
-  order: BookOrder,
-  sought: 'image' | 'book',
+  search: Search,
 ): Promise<WatchedTab> {
   const usable = guard.agentTabs().flatMap((id) => tabs.get(id) ?? []);
   const showing = usable.filter(
@@ -61,8 +65,8 @@ export async function tabFor(
       !tab.spent &&
       // A refusal page lies under the archive's own address, and stays after the refusal has been lifted.
       ['pace', 'human-check', undefined].includes(guard.refusalIn(tab.id)?.code) &&
-      (sought === 'book' ? showsBook(tab, order) : showsAddress(tab, order.url)),
+      (search.sought === 'book' ? showsBook(tab, search) : showsAddress(tab, search.url)),
   );
   const active = new Set((await chrome.tabs.query({ active: true })).map(({ id }) => id));
-  return showing.findLast(({ id }) => active.has(id)) ?? showing.at(-1) ?? open(guard, tabs, order.url);
+  return showing.findLast(({ id }) => active.has(id)) ?? showing.at(-1) ?? open(guard, tabs, search);
 }

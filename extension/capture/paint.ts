@@ -1,21 +1,72 @@
-import type { Debugging } from '../guard/debugging.ts';
+import type { Debugging, Target } from '../guard/debugging.ts';
 import { sleep } from '../sleep.ts';
 import type { Paint } from './patience.ts';
 
+/** Nobody looks at these frames, so they are as cheap as can be. */
+const SCREENCAST = { format: 'jpeg', quality: 1, maxWidth: 64, maxHeight: 64 };
+/** A frame proves for this long that the tab is painted. */
+const PROOF_LASTS_MS = 1000;
 const FRAME_WITHIN_MS = 2000;
-const NEXT_FRAME = `new Promise((done) => document.hidden ? done(false) : requestAnimationFrame(() => done(true)))`;
 
-/** Any debugger can make a page believe that it is visible, so the browser's own word comes first. */
-export async function paintOf(debugging: Debugging, tabId: number): Promise<Paint> {
-  const tab = await chrome.tabs.get(tabId);
-  if ((await chrome.windows.get(tab.windowId)).state === 'minimized') return 'minimised';
-  if (!tab.active) return 'behind-tab';
-  const frame = debugging
-    .send<{ result: { value?: unknown } }>({ tabId }, 'Runtime.evaluate', {
-      expression: NEXT_FRAME,
-      awaitPromise: true,
-    })
-    .catch(() => undefined);
-  const answer = await Promise.race([frame, sleep(FRAME_WITHIN_MS)]);
-  return answer?.result.value === true ? 'painted' : 'covered';
+/**
+ * Has Chrome paint one tab wherever it is: behind another, or in a covered or minimised window. Chrome
+ * paints what is being captured, and a page loads only while it believes that it is seen.
+ */
+export class Painting {
+  /** When the first frame came. */
+  since: number | undefined;
+  readonly #debugging: Debugging;
+  readonly #target: Target;
+  readonly #stopListening: () => void;
+  #lastFrameAt = -Infinity;
+  #onFrame = (): void => undefined;
+
+  constructor(debugging: Debugging, tabId: number) {
+    this.#debugging = debugging;
+    this.#target = { tabId };
+    this.#stopListening = debugging.on(
+      'Page.screencastFrame',
+      (from, { sessionId }: { sessionId: number }) => {
+        if (from.tabId !== tabId) return;
+        this.#lastFrameAt = performance.now();
+        this.since ??= this.#lastFrameAt;
+        this.#onFrame();
+        this.#send('Page.screencastFrameAck', { sessionId });
+      },
+    );
+    this.#send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  }
+
+  /** Any debugger can make a page believe that it is visible, so only a delivered frame counts. */
+  async paint(): Promise<Paint> {
+    const isProved = (): boolean => performance.now() - this.#lastFrameAt < PROOF_LASTS_MS;
+    if (!isProved()) await this.#askForFrame();
+    if (isProved()) return 'painted';
+    const { windowId, active } = await chrome.tabs.get(this.#target.tabId);
+    if ((await chrome.windows.get(windowId)).state === 'minimized') return 'minimised';
+    return active ? 'covered' : 'behind-tab';
+  }
+
+  end(): void {
+    this.#stopListening();
+    stopPainting(this.#debugging, this.#target.tabId);
+  }
+
+  /** A picture that stands still gives a frame only as its capture begins. */
+  async #askForFrame(): Promise<void> {
+    const frame = new Promise<void>((resolve) => (this.#onFrame = resolve));
+    this.#send('Page.stopScreencast');
+    this.#send('Page.startScreencast', SCREENCAST);
+    await Promise.race([frame, sleep(FRAME_WITHIN_MS)]);
+  }
+
+  /** Chrome holds commands back while the tab waits for a page. One that fails shows as a missing frame. */
+  #send(method: string, params?: Record<string, unknown>): void {
+    this.#debugging.send(this.#target, method, params).catch(console.debug);
+  }
+}
+
+export function stopPainting(debugging: Debugging, tabId: number): void {
+  debugging.send({ tabId }, 'Page.stopScreencast').catch(console.debug);
+  debugging.send({ tabId }, 'Emulation.setFocusEmulationEnabled', { enabled: false }).catch(console.debug);
 }

@@ -99,7 +99,8 @@ export async function settle<Found>(
     const reason = still && !examined && tab.choice.kind !== 'scan' ? await obstacle(sitting) : undefined;
     if (reason) throw reason;
     examined = still;
-    const result = held ? undefined : found(still);
+    // A tab that was hidden may have more to draw than its first frame shows.
+    const result = held || sitting.paintedForMs < STEADY_MS ? undefined : found(still);
     if (result !== undefined) return result;
     if (patience.isOver) throw await lastWord(sitting);
     await sitting.pause();

@@ -8,18 +8,16 @@ import { bringForward } from '../tab-calls.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { sleep } from '../sleep.ts';
 import { callToPaint, paintCalls } from './paint-call.ts';
-import { paintOf } from './paint.ts';
+import { Painting } from './paint.ts';
 import { Patience } from './patience.ts';
 import type { Paint } from './patience.ts';
+import type { ProgressReports } from './progress.ts';
 import type { PageRequest } from './requests.ts';
 import type { WatchedTab } from './watched-tab.ts';
 
 const LOOK_EVERY_MS = 40;
-/** Learning whether the tab is painted costs the browser three calls and a frame. */
-const PAINT_EVERY_MS = 250;
-const REPORT_EVERY_MS = 1000;
-/** A glance at another tab calls for nothing. */
-const CALL_AFTER_MS = 2000;
+/** A busy page may miss a frame or two. */
+const CALL_AFTER_MS = 5000;
 
 /** One save's time with one tab, and its line to the command that ordered it. */
 export class Sitting {
@@ -30,12 +28,19 @@ export class Sitting {
   readonly #parts: WorkerParts;
   readonly #raiseWindow: boolean;
   readonly #judged = new Map<string, Detail>();
-  #progress: Progress = { stage: 'waiting', done: 0, total: 0 };
-  #reportedAt = 0;
-  #paintedAt = 0;
+  readonly #reports: ProgressReports;
+  readonly #painting: Painting;
   #called = false;
 
-  constructor(parts: WorkerParts, tab: WatchedTab, order: BookOrder, began: number) {
+  constructor(
+    parts: WorkerParts,
+    tab: WatchedTab,
+    order: BookOrder,
+    began: number,
+    reports: ProgressReports,
+  ) {
+    this.#reports = reports;
+    this.#painting = new Painting(parts.debugging, tab.id);
     this.began = began;
     this.#parts = parts;
     this.tab = tab;
@@ -49,48 +54,48 @@ export class Sitting {
     });
   }
 
+  /** For how long the tab has been painted for this save. */
+  get paintedForMs(): number {
+    return performance.now() - (this.#painting.since ?? Infinity);
+  }
+
+  end(): void {
+    this.#painting.end();
+  }
+
   async #paint(): Promise<Paint> {
-    const paint = await paintOf(this.#parts.debugging, this.tab.id).catch(() => undefined);
+    const paint = await this.#painting.paint().catch(() => undefined);
+    this.#reports.cancelled.throwIfAborted();
     if (!paint || this.tab.gone) throw refuse.tabClosed();
     return paint;
   }
 
   async #unpainted(forMs: number): Promise<void> {
     const { id } = this.tab;
+    this.#reports.unpainted = forMs > 0;
     if (forMs === 0) {
       if (this.#called) await paintCalls.end(id);
       this.#called = false;
       return;
     }
-    await this.#report({ ...this.#progress, stage: 'unpainted' });
-    if (this.#called || (!this.#raiseWindow && forMs < CALL_AFTER_MS)) return;
+    if (this.#called || forMs < CALL_AFTER_MS) return;
     this.#called = true;
     await (this.#raiseWindow ? bringForward(id) : callToPaint(id, this.host));
   }
 
-  /** This is also how we learn that the command has been stopped. */
-  async #report(progress: Progress): Promise<void> {
-    if (performance.now() - this.#reportedAt < REPORT_EVERY_MS) return;
-    this.#reportedAt = performance.now();
-    await this.#parts.link.call('save.progress', progress);
-  }
-
-  async advance(stage: Progress['stage'], done = 0, total = 0): Promise<void> {
-    this.#reportedAt = -Infinity;
-    await this.#report((this.#progress = { stage, done, total }));
+  advance(stage: Progress['stage'], done = 0, total = 0): Promise<void> {
+    return this.#reports.advance(stage, done, total);
   }
 
   /** Returns once the tab is painted. */
-  async look(): Promise<void> {
-    await this.patience.untilPainted();
-    this.#paintedAt = performance.now();
-    await this.#report(this.#progress);
+  look(): Promise<void> {
+    return this.patience.untilPainted();
   }
 
   /** One step of waiting. Whatever asks the archive for something must `look` first. */
   async pause(ms = LOOK_EVERY_MS): Promise<void> {
     await sleep(ms);
-    if (this.tab.gone || performance.now() - this.#paintedAt >= PAINT_EVERY_MS) await this.look();
+    await this.look();
   }
 
   /** Throws what the guard has against the tab, unless the tab only waits for its slot. */
@@ -102,7 +107,7 @@ export class Sitting {
   }
 
   awaitTurn(): Promise<void> {
-    return this.#parts.guard.turn(this.tab.id);
+    return this.#reports.unlessCancelled(this.#parts.guard.turn(this.tab.id));
   }
 
   /** Throws the refusal, unless each address passes as an image on way `browser`. */

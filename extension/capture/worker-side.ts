@@ -8,6 +8,8 @@ import { Arriving, downloadIn } from './download.ts';
 import { tabFor } from './finding.ts';
 import { readPages } from './leafing.ts';
 import { paintCalls } from './paint-call.ts';
+import { stopPainting } from './paint.ts';
+import { ProgressReports } from './progress.ts';
 import { rememberBook, save } from './saving.ts';
 import { Sitting } from './sitting.ts';
 import { TilePace } from './tile-pace.ts';
@@ -26,6 +28,8 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
   const arriving = new Arriving();
   let running = false;
   paintCalls.listen();
+  // A worker that was stopped in the middle of a save has left its tab being painted.
+  void guard.ready.then(() => guard.agentTabs().map((tabId) => stopPainting(debugging, tabId)));
 
   async function sit<Result>(
     order: BookOrder,
@@ -34,18 +38,23 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
   ): Promise<Result> {
     if (running) throw refuse.running();
     running = true;
+    const reports = new ProgressReports(link);
     let sitting: Sitting | undefined;
     try {
       await guard.ready;
       const began = performance.now();
-      await link.call('save.progress', { stage: 'opening', done: 0, total: 0 });
-      sitting = new Sitting(parts, await tabFor(guard, tabs, order, sought), order, began);
+      await reports.advance('opening');
+      const tab = await tabFor(guard, tabs, { ...order, sought, cancelled: reports.cancelled });
+      sitting = new Sitting(parts, tab, order, began, reports);
+      await reports.advance('waiting');
       return await work(sitting);
     } catch (error) {
       if (sitting && error instanceof StromError && SPENDS_THE_PAGE.includes(error.code))
         sitting.tab.spent = true;
       throw error;
     } finally {
+      sitting?.end();
+      reports.end();
       running = false;
     }
   }

@@ -27,6 +27,11 @@ export class Core {
     return (...args) => void this.ready.then(() => listen(...args)).catch(console.debug);
   }
 
+  async agentInstalled(): Promise<boolean> {
+    const agents = await Promise.allSettled(this.rules.book.agentIds.map((id) => chrome.management.get(id)));
+    return agents.some((agent) => agent.status === 'fulfilled' && agent.value.enabled);
+  }
+
   asking(tabId: number, url: string): Asking {
     return { tabId, url, period: this.memory.activity.period };
   }

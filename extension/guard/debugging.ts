@@ -1,4 +1,5 @@
 import { Listeners } from '../listeners.ts';
+import { ForeignFrames } from './foreign-frames.ts';
 
 /** A tab's own page, or with a `sessionId` one of its workers or of its frames from another site. */
 export interface Target {
@@ -26,16 +27,22 @@ interface Attached {
 
 /** Our debugger, which is attached to the agent's tabs and never to the human's. */
 export class Debugging {
-  /** The tab was closed or taken over, or the human cancelled the debugging. */
-  readonly onDetach = new Listeners<[tabId: number]>();
+  /**
+   * The tab was taken over or the human cancelled the debugging. Or else it was done `byChrome`: the
+   * tab was closed, or shows something that Chrome keeps from debuggers.
+   */
+  readonly onDetach = new Listeners<[tabId: number, byChrome: boolean]>();
   readonly #events = new Map<string, Listeners<[Target, never]>>();
   readonly #preparations: Record<Kind, Preparation[]> = { page: [], worker: [] };
+  readonly #foreignFrames = new ForeignFrames();
 
   constructor() {
     chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
       if (tabId !== undefined) this.#events.get(method)?.tell({ tabId, sessionId }, params as never);
     });
-    chrome.debugger.onDetach.addListener(({ tabId }) => tabId !== undefined && this.onDetach.tell(tabId));
+    chrome.debugger.onDetach.addListener(
+      ({ tabId }, reason) => tabId !== undefined && this.onDetach.tell(tabId, reason === 'target_closed'),
+    );
     this.on('Target.attachedToTarget', ({ tabId }, { sessionId, targetInfo }: Attached) => {
       const target = { tabId, sessionId };
       // What cannot be prepared has gone, or else must not run.
@@ -50,7 +57,8 @@ export class Debugging {
     method: string,
     params: Record<string, unknown> = {},
   ): Promise<Result> {
-    return (await chrome.debugger.sendCommand(target, method, params)) as Result;
+    const command = (): Promise<unknown> => chrome.debugger.sendCommand(target, method, params);
+    return (await this.#foreignFrames.past(target.tabId, command)) as Result;
   }
 
   /** The listener states the shape of the event's parameters. Returns the function that ends the listening. */
@@ -89,7 +97,7 @@ export class Debugging {
 
   /** Fails on a tab that Chrome keeps from extensions, such as its own new-tab page. */
   async attach(tabId: number): Promise<void> {
-    await chrome.debugger.attach({ tabId }, '1.3');
+    await this.#foreignFrames.past(tabId, () => chrome.debugger.attach({ tabId }, '1.3'));
     await this.#prepare({ tabId }, 'page').catch(async (error: unknown) => {
       await this.detach(tabId);
       throw error;
@@ -97,7 +105,7 @@ export class Debugging {
   }
 
   async detach(tabId: number): Promise<void> {
-    await chrome.debugger.detach({ tabId }).catch(() => undefined);
-    this.onDetach.tell(tabId);
+    await this.#foreignFrames.past(tabId, () => chrome.debugger.detach({ tabId })).catch(() => undefined);
+    this.onDetach.tell(tabId, false);
   }
 }

@@ -14,11 +14,11 @@ type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 /** The gate's question and Chrome's word of the same request may come in either order. */
 const MATCH_PATIENCE_MS = 1000;
 const ANSWER_LIFE_MS = 10_000;
-const LOADING_POLL_MS = 20;
+const PENDING_POLL_MS = 20;
 
 /**
  * Sends on the tabs that Chrome's rules turned to the gate. The human's go straight on. The agent's
- * stop there until they are watched, and are then reloaded into the hands of the debugger.
+ * stop there until the debugger is attached, and are then reloaded into its hands.
  */
 export class GateArrivals {
   readonly #core: Core;
@@ -115,7 +115,8 @@ export class GateArrivals {
     const held = await this.#identify(tabId, gateUrl ?? '');
     if (!held) return false;
     if (held.owner === 'agent') {
-      if (!(await this.#watch.ensure(tabId))) return false;
+      await this.#watch.ensure(tabId);
+      if (!this.#core.memory.tabs.get(tabId)?.attached) return false;
     } else if (held.cause === 'new') await this.#netRules.leadPastGate(tabId);
     if ((await this.#restingAtGate(tabId)) !== gateUrl) return false;
     if (held.owner === 'agent' || held.cause === 'new') await chrome.tabs.reload(tabId);
@@ -123,13 +124,13 @@ export class GateArrivals {
     return true;
   }
 
-  /** Waits for the tab to load, or to leave the gate. Just after its start, Chrome does not tell of that. */
+  /** The tab's address at the gate, once it is on no way to another. Just after its start, Chrome does not tell of that. */
   async #restingAtGate(tabId: number): Promise<string | undefined> {
     for (;;) {
-      const { url = '', status } = await chrome.tabs.get(tabId);
+      const { url = '', pendingUrl } = await chrome.tabs.get(tabId);
       if (!this.#core.rules.atGate(url)) return undefined;
-      if (status !== 'loading') return url;
-      await sleep(LOADING_POLL_MS);
+      if (pendingUrl === undefined) return url;
+      await sleep(PENDING_POLL_MS);
     }
   }
 }

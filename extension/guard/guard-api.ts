@@ -26,10 +26,10 @@ export interface GuardApi {
   handBack(tabId: number): Promise<void>;
 
   /**
-   * Opens the address in that tab of the agent's, or else in a new one in a window of its own.
-   * Returns the tab once the archive's page has committed, after any wait. Throws the refusal.
+   * Opens the address in that tab of the agent's, or else in a new one behind the others. Returns the tab
+   * once the archive's page has committed, after any wait. Throws the refusal, or why it was cancelled.
    */
-  open(url: string, tabId?: number): Promise<number>;
+  open(url: string, tabId: number | undefined, cancelled: AbortSignal): Promise<number>;
   /** Waits for the slot of a turn to another image, which the caller then makes at once. Throws the refusal. */
   turn(tabId: number): Promise<void>;
   /** Why nothing may be done in the tab just now: a refusal or holding page, a rest, a check for a human. */

@@ -13,6 +13,7 @@ import { guardHandlers } from './handlers.ts';
 import type { GuardHandlers } from './handlers.ts';
 import { Navigations } from './navigations.ts';
 import { NetRules } from './net-rules.ts';
+import { leaveNewTabPages } from './new-tab-pages.ts';
 import { newWatchedTab, openIn } from './opening.ts';
 import { Owners } from './owners.ts';
 import { PageRequests } from './page-requests.ts';
@@ -82,10 +83,7 @@ export function startGuard(
     agentTabs: () => [...memory.tabs.keys()],
     ruleAt: (host) => rules.at(host)[0],
     rulebook: () => rules.book,
-    async agentInstalled() {
-      const agents = await Promise.allSettled(rules.book.agentIds.map((id) => chrome.management.get(id)));
-      return agents.some((agent) => agent.status === 'fulfilled' && agent.value.enabled);
-    },
+    agentInstalled: () => core.agentInstalled(),
     async takeOver(tabId) {
       const tab = memory.tabs.get(tabId);
       if (!tab) return;
@@ -100,10 +98,10 @@ export function startGuard(
       owners.handBack(tabId);
       await watch.ensure(tabId);
     },
-    async open(url, given) {
+    async open(url, given, cancelled) {
       const tabId =
-        given !== undefined && memory.tabs.has(given) ? given : await newWatchedTab(owners, watch);
-      await openIn(core, shown, tabId, url);
+        given !== undefined && memory.tabs.has(given) ? given : await newWatchedTab(core, owners, watch);
+      await openIn(core, shown, { tabId, url, cancelled });
       return tabId;
     },
     async turn(tabId) {
@@ -122,6 +120,11 @@ export function startGuard(
   const review = core.listener(() => shown.review());
   onHostChange.add((what) => what === 'ledger' && review());
   link.onState.add(({ kind }) => kind === 'connected' && review());
+  const withoutGate = core.listener(
+    () => !['connecting', 'connected'].includes(link.state.kind) && leaveNewTabPages(core, watch),
+  );
+  link.onState.add(withoutGate);
+  owners.onChange.add(withoutGate);
   shown.onChange.add(core.listener((tabId) => Promise.all([sentries.order(tabId), netRules.sync()])));
   for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
     source.add(() => guard.onChange.tell());

@@ -7,6 +7,7 @@ import type { Core } from './core.ts';
 import type { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
 import type { NetRules } from './net-rules.ts';
+import { leaveNewTabPages } from './new-tab-pages.ts';
 import type { Owners } from './owners.ts';
 import type { Watch } from './watch.ts';
 
@@ -54,10 +55,9 @@ export function guardHandlers({
         owners.sign();
         // The hook tells every browser, and this tab may be another one's.
         const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
-        if (tab?.id !== undefined) {
-          owners.claim(tab.id);
-          await Promise.race([watch.ensure(tab.id), sleep(ATTACH_PATIENCE_MS)]);
-        }
+        if (tab?.id !== undefined) owners.claim(tab.id);
+        await leaveNewTabPages(core, watch);
+        if (tab?.id !== undefined) await Promise.race([watch.ensure(tab.id), sleep(ATTACH_PATIENCE_MS)]);
         await netRules.sync();
         if (tab?.id === undefined) return {};
         const refusal = guard.refusalIn(tab.id);

@@ -5,6 +5,8 @@ import type { AnswerSeen, Rulebook } from '../../protocol/guard.ts';
 interface Kept {
   rules: { book: Rulebook; gates: string[] };
   unsent: AnswerSeen[];
+  /** The names of the agent's tab groups, by which they are known when Chrome restores them. */
+  groups: string[];
 }
 
 const database = openDB('guard', 1, { upgrade: (created) => created.createObjectStore('kept') });

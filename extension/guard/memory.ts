@@ -14,6 +14,8 @@ export interface Page {
   /** That reload has begun. */
   resumed?: true;
   isImage?: boolean;
+  /** The human opened it before the tab became the agent's, so it is never taken away. */
+  humans?: boolean;
   /** It was loaded while its site's images were open. */
   withImages?: boolean;
   unreachable?: boolean;
@@ -34,6 +36,8 @@ export interface AgentTab {
   /** Attached, and with no navigation under way that began before that. */
   watched: boolean;
   mainFrame?: string;
+  /** What the tab showed as the human's, until the debugger is attached. */
+  humansUrl?: string | undefined;
   page?: Page;
   next?: Page | undefined;
   /** The page that was next before that. It may still commit, if it had its answer. */
@@ -43,10 +47,12 @@ export interface AgentTab {
   sentries: Sentry[];
 }
 
+export type GroupOwner = 'agent' | 'human' | { inDoubtUntil: number };
+
 interface State {
   tabs: [number, AgentTab][];
   takenOver: [number, string][];
-  groups: number[];
+  groups: [number, GroupOwner][];
   activity: Activity;
 }
 
@@ -61,7 +67,7 @@ export class Memory {
   tabs = new Map<number, AgentTab>();
   /** Each with the address that it showed then, for as long as it shows that. */
   takenOver = new Map<number, string>();
-  groups = new Set<number>();
+  groups = new Map<number, GroupOwner>();
   activity: Activity = { period: '', lastSign: 0, ended: true };
   /** The browser has started since the worker last ran. */
   fresh = true;
@@ -75,7 +81,7 @@ export class Memory {
     const guard = JSON.parse(saved) as State;
     this.tabs = new Map(guard.tabs);
     this.takenOver = new Map(guard.takenOver);
-    this.groups = new Set(guard.groups);
+    this.groups = new Map(guard.groups);
     this.activity = guard.activity;
   }
 

@@ -35,6 +35,11 @@ export class NavigationEnds {
     onErrorOccurred[change](this.#over);
   }
 
+  /** We know by other means that the tab is on no way to another page. Call it while listening. */
+  noteEnded(tabId: number): void {
+    this.#ended.add(tabId);
+  }
+
   /** Of a tab that we have heard nothing of, it is known only once its page has loaded. */
   async hasEnded(tabId: number): Promise<boolean> {
     const { pendingUrl, status } = await chrome.tabs.get(tabId);

@@ -18,6 +18,14 @@ const NO_UPLOAD: Failure = {
   hint: 'If the archive needs one, leave it to the human: strom task wait <task> --kind web --on "<what to send>"',
 };
 
+/** A tab bears the address of what it shows, so it waits for the archive on a holding page, not at the gate. */
+const PAST_GATE: Passage = {
+  kind: 'hold',
+  waitMs: 0,
+  reason: 'strom-guard is taking this tab under its watch.',
+  advice: 'The page opens by itself.',
+};
+
 /** Lets each page that an agent's tab is about to open go, or shows a holding or refusal page in its place. */
 export class Navigations {
   readonly #core: Core;
@@ -135,6 +143,8 @@ export class Navigations {
     this.#evictions.delete(tabId);
     if (eviction && tab.page?.url.startsWith(url)) return { kind: 'refuse', failure: eviction };
 
+    if (this.#core.rules.atGate(tab.page?.url ?? '')) return PAST_GATE;
+
     const address = parseAddress(url);
     // The host also knows which loopback addresses are strom's own.
     const mayBeOurs = address === undefined || isLoopback(address.host);
@@ -172,7 +182,7 @@ export class Navigations {
       return paused.block();
     }
     this.#expect(paused, tab, { notice: { code: 'pace', message: reason, hint: advice }, holdMs: waitMs });
-    return paused.show(503, { title: HOLDING_TITLE, reason, advice, url, code: 'pace' });
+    return paused.show(503, { title: HOLDING_TITLE, reason, advice, url, code: 'pace', waits: true });
   }
 
   #refuse(paused: PausedRequest, tab: AgentTab, failure: Failure): Promise<void> {

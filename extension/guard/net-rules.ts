@@ -52,6 +52,7 @@ export class NetRules {
     const tabs = {
       agentActive: this.#owners.agentActive,
       human,
+      doubtful: this.#owners.doubtfulTabs().filter((id) => !this.#ledPast.has(id)),
       watched: agents(true),
       unwatched: agents(false),
       agentHosts: rules.book.everySite ? [...new Set(shownHosts)].sort() : [],

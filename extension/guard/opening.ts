@@ -1,6 +1,7 @@
 import { errorOf, StromError } from '../../protocol/errors.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
+import { OWN_GROUP } from './group-titles.ts';
 import type { Owners } from './owners.ts';
 import type { ShownPages } from './shown-pages.ts';
 import type { Watch } from './watch.ts';
@@ -8,6 +9,7 @@ import type { Watch } from './watch.ts';
 /** The longest wait for a slot, and as long again for the archive to answer. */
 const PATIENCE_MS = 75_000;
 const WATCH_TRIES = 100;
+const BLANK = 'about:blank';
 
 function notOpened(cause: string): StromError {
   return new StromError(
@@ -17,12 +19,21 @@ function notOpened(cause: string): StromError {
   );
 }
 
-/** A tab of the agent's, in a window of its own that does not take the focus from the human. */
-export async function newWatchedTab(owners: Owners, watch: Watch): Promise<number> {
-  const window = await chrome.windows.create({ url: 'about:blank', focused: false });
-  const tabId = window?.tabs?.[0]?.id;
-  if (tabId === undefined) throw notOpened('the browser gave no new window');
+/** Behind the tabs of the agent's window, or else of the one in use. Chrome may be running with none. */
+async function blankTab({ memory }: Core): Promise<chrome.tabs.Tab | undefined> {
+  const tabs = await chrome.tabs.query({ windowType: 'normal' });
+  if (tabs.length === 0) return (await chrome.windows.create({ url: BLANK, focused: false }))?.tabs?.[0];
+  const windowId = tabs.findLast(({ id }) => id !== undefined && memory.tabs.has(id))?.windowId;
+  return chrome.tabs.create({ url: BLANK, active: false, windowId });
+}
+
+/** A new tab of the agent's. Its group tells the human what it is, and us whose it is when Chrome restores it. */
+export async function newWatchedTab(core: Core, owners: Owners, watch: Watch): Promise<number> {
+  const { id: tabId, windowId } = (await blankTab(core)) ?? {};
+  if (tabId === undefined) throw notOpened('the browser gave no new tab');
   owners.claim(tabId);
+  const groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
+  await chrome.tabGroups.update(groupId, { title: OWN_GROUP, color: 'green' });
   for (let tries = 0; tries < WATCH_TRIES; tries++) {
     if (await watch.ensure(tabId)) return tabId;
     await sleep(50);
@@ -32,7 +43,12 @@ export async function newWatchedTab(owners: Owners, watch: Watch): Promise<numbe
 }
 
 /** Sends the tab to the address, and ends when it shows the archive's own page. */
-export async function openIn(core: Core, shown: ShownPages, tabId: number, url: string): Promise<void> {
+export async function openIn(
+  core: Core,
+  shown: ShownPages,
+  { tabId, url, cancelled }: { tabId: number; url: string; cancelled: AbortSignal },
+): Promise<void> {
+  cancelled.throwIfAborted();
   const before = core.memory.tabs.get(tabId)?.page;
   const { promise, resolve, reject } = Promise.withResolvers<undefined>();
   const patience = setTimeout(() => reject(notOpened('the archive did not answer in time')), PATIENCE_MS);
@@ -41,7 +57,7 @@ export async function openIn(core: Core, shown: ShownPages, tabId: number, url: 
       const page = core.memory.tabs.get(tabId)?.page;
       if (changed !== tabId || !page || page === before || page.holdMs !== undefined) return;
       if (page.notice) reject(errorOf(page.notice));
-      else if (core.rules.atGate(page.url) || page.url === 'about:blank') return;
+      else if (core.rules.atGate(page.url) || page.url === BLANK) return;
       else if (page.unreachable) reject(notOpened('the archive gave no page'));
       else resolve(undefined);
     }),
@@ -53,10 +69,17 @@ export async function openIn(core: Core, shown: ShownPages, tabId: number, url: 
         reject(new StromError('tab-closed', 'The tab was closed or taken over midway.', 'Try again.'));
     }),
   ];
+  // A page that waits for its turn would otherwise open by itself.
+  const giveUp = (): void => {
+    void chrome.tabs.remove(tabId).catch(console.debug);
+    reject(cancelled.reason);
+  };
+  cancelled.addEventListener('abort', giveUp);
   try {
     await Promise.all([chrome.tabs.update(tabId, { url }), promise]);
   } finally {
     clearTimeout(patience);
+    cancelled.removeEventListener('abort', giveUp);
     for (const stop of stops) stop();
   }
 }

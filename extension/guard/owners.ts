@@ -1,34 +1,49 @@
 import { withoutFragment } from '../../policy/address.ts';
 import { holdsRestoredTabs } from '../../policy/browser-rules.ts';
 import { Listeners } from '../listeners.ts';
-import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
+import { DoubtfulTabs } from './doubtful-tabs.ts';
+import { Groups } from './groups.ts';
 import type { Owner } from './guard-api.ts';
+import type { AgentTab } from './memory.ts';
 
 /** How long an agent has to claim a new tab. With the release it stays under a second. */
 const GRACE_MS = 800;
 const IDLE_MS = 10 * 60 * 1000;
-/** A human who types the name "Claude Dubois" passes through the agent's title on the way. */
-const TYPING_MS = 3000;
 /** A window that closes may be the beginning of the browser's end. */
 const CLOSING_MS = 20_000;
 const IDLE_ALARM = 'agent-idle';
-
-/** "Claude", "Claude (MCP)" or "⏳Claude", but not a human's group for their ancestor Claude Dubois. */
-const AGENT_GROUP = /^[^\p{L}\p{N}]*Claude(?: \(MCP\))?$/u;
 
 /** Whose tab each is, and whether an agent is active. A tab stays the agent's until it is taken over. */
 export class Owners {
   readonly onChange = new Listeners();
   readonly ready: Promise<void>;
   readonly #core: Core;
-  readonly #present = new Set<number>();
+  readonly #groups: Groups;
+  readonly #doubtful: DoubtfulTabs;
+  /** Every tab, with its group. */
+  readonly #present = new Map<number, number>();
   readonly #undecided = new Map<number, PromiseWithResolvers<undefined>>();
+  #surveyed = false;
   #closing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(core: Core) {
     this.#core = core;
-    const { tabs, tabGroups, webNavigation, alarms } = chrome;
+    this.#groups = new Groups(core, {
+      isAgents: (tabId) => this.ownerOf(tabId) === 'agent',
+      isNew: (tabId) => this.#undecided.has(tabId),
+      claim: (tabId) => this.claim(tabId),
+    });
+    this.#doubtful = new DoubtfulTabs({
+      inDoubt: () =>
+        [...this.#present].flatMap(([tabId, groupId]) =>
+          this.#groups.isInDoubt(groupId) && this.ownerOf(tabId) === 'human' ? tabId : [],
+        ),
+      claim: (tabId) => this.claim(tabId),
+      changed: () => this.#changed(),
+    });
+    this.#groups.onDoubt.add(() => this.#changed());
+    const { tabs, webNavigation, alarms } = chrome;
     tabs.onCreated.addListener(core.listener((tab) => this.#created(tab)));
     tabs.onUpdated.addListener(
       core.listener((tabId, { groupId, url }) => {
@@ -40,8 +55,6 @@ export class Owners {
       core.listener((tabId, { isWindowClosing }) => this.#removed(tabId, isWindowClosing)),
     );
     tabs.onReplaced.addListener(core.listener((tabId, oldId) => this.#replaced(tabId, oldId)));
-    tabGroups.onCreated.addListener(core.listener((group) => this.#titled(group)));
-    tabGroups.onUpdated.addListener(core.listener((group) => this.#titled(group)));
     webNavigation.onCreatedNavigationTarget.addListener(
       core.listener(({ tabId, sourceTabId }) => {
         if (this.ownerOf(sourceTabId) === 'agent') this.claim(tabId);
@@ -75,11 +88,16 @@ export class Owners {
 
   async whenKnown(tabId: number): Promise<Owner> {
     await this.#undecided.get(tabId)?.promise;
+    await this.#doubtful.settle(tabId);
     return this.ownerOf(tabId);
   }
 
   humanTabs(): number[] {
-    return [...this.#present].filter((id) => !this.#undecided.has(id) && this.ownerOf(id) !== 'agent');
+    return [...this.#present.keys()].filter((id) => !this.#undecided.has(id) && this.ownerOf(id) !== 'agent');
+  }
+
+  doubtfulTabs(): number[] {
+    return this.#doubtful.held();
   }
 
   /** An agent has done something, just now or `agoMs` ago. */
@@ -105,9 +123,19 @@ export class Owners {
     if (this.ownerOf(tabId) === 'taken-over') return;
     this.sign();
     if (this.ownerOf(tabId) === 'agent') return;
-    this.#core.memory.tabs.set(tabId, { attached: false, watched: false, sentries: [] });
+    const { memory } = this.#core;
+    // Just after the browser's start, every restored tab looks like the human's.
+    const wasHumans = !this.#undecided.has(tabId) && (this.#surveyed || !memory.fresh);
+    const tab = this.#giveToAgent(tabId);
+    if (wasHumans) chrome.tabs.get(tabId).then(({ url }) => (tab.humansUrl = url), console.debug);
+    this.#groups.agentActedIn(tabId).catch(console.debug);
+  }
+
+  #giveToAgent(tabId: number): AgentTab {
+    const tab = { attached: false, watched: false, sentries: [] };
+    this.#core.memory.tabs.set(tabId, tab);
     this.#decided(tabId);
-    this.#claimUntitledGroupOf(tabId).catch(console.debug);
+    return tab;
   }
 
   takeOver(tabId: number): void {
@@ -118,7 +146,9 @@ export class Owners {
   }
 
   handBack(tabId: number): void {
-    if (this.#core.memory.takenOver.delete(tabId)) this.claim(tabId);
+    if (!this.#core.memory.takenOver.delete(tabId)) return;
+    this.sign();
+    this.#giveToAgent(tabId);
   }
 
   /** The tab has inherited the agent's group from one that the human has taken over. */
@@ -137,6 +167,7 @@ export class Owners {
     if (this.agentActive && memory.tabs.size === 0) {
       void chrome.alarms.create(IDLE_ALARM, { when: memory.activity.lastSign + IDLE_MS + 1000 });
     }
+    this.#doubtful.review();
     this.onChange.tell();
   }
 
@@ -148,7 +179,7 @@ export class Owners {
 
   #created({ id, groupId }: chrome.tabs.Tab): void {
     if (id === undefined) return;
-    this.#present.add(id);
+    this.#present.set(id, groupId);
     if (this.ownerOf(id) === 'agent') return;
     this.#undecided.set(id, Promise.withResolvers());
     setTimeout(() => this.#undecided.has(id) && this.#decided(id), GRACE_MS);
@@ -156,7 +187,10 @@ export class Owners {
   }
 
   #joined(tabId: number, groupId: number): void {
-    if (this.#core.memory.groups.has(groupId)) this.claim(tabId);
+    const inDoubt = [this.#present.get(tabId) ?? groupId, groupId].some((id) => this.#groups.isInDoubt(id));
+    this.#present.set(tabId, groupId);
+    if (this.#groups.isAgents(groupId)) this.claim(tabId);
+    else if (inDoubt) this.#changed();
   }
 
   /** Where the human goes in a tab that they took over is not noted. */
@@ -186,39 +220,10 @@ export class Owners {
 
   #replaced(tabId: number, oldId: number): void {
     const owner = this.ownerOf(oldId);
-    this.#present.add(tabId);
+    this.#present.set(tabId, this.#present.get(oldId) ?? chrome.tabGroups.TAB_GROUP_ID_NONE);
     if (owner === 'agent') this.claim(tabId);
     if (owner === 'taken-over') this.#core.memory.takenOver.set(tabId, '');
     this.#removed(oldId);
-  }
-
-  async #titled({ id, title = '' }: chrome.tabGroups.TabGroup): Promise<void> {
-    if (!AGENT_GROUP.test(title) || this.#core.memory.groups.has(id)) return;
-    if (title === 'Claude' && (await this.#holdsHumanTabs(id))) {
-      await sleep(TYPING_MS);
-      if (!AGENT_GROUP.test((await chrome.tabGroups.get(id)).title ?? '')) return;
-    }
-    await this.#claimGroup(id);
-  }
-
-  async #holdsHumanTabs(groupId: number): Promise<boolean> {
-    const members = await chrome.tabs.query({ groupId });
-    return members.some(({ id }) => id !== undefined && this.humanTabs().includes(id));
-  }
-
-  async #claimGroup(groupId: number): Promise<void> {
-    const { memory } = this.#core;
-    if (memory.groups.has(groupId)) return;
-    memory.groups.add(groupId);
-    memory.save();
-    for (const { id } of await chrome.tabs.query({ groupId })) if (id !== undefined) this.claim(id);
-  }
-
-  /** The agent's group may have no title. One that the human has named stays theirs. */
-  async #claimUntitledGroupOf(tabId: number): Promise<void> {
-    const { groupId } = await chrome.tabs.get(tabId);
-    if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || (await chrome.tabGroups.get(groupId)).title) return;
-    if (!(await this.#holdsHumanTabs(groupId))) await this.#claimGroup(groupId);
   }
 
   /** Catches up with what happened while the worker was not running. */
@@ -226,13 +231,12 @@ export class Owners {
     // The agent had tabs when the browser closed, and they may yet be restored.
     if (this.#core.memory.fresh && holdsRestoredTabs(await chrome.declarativeNetRequest.getDynamicRules()))
       this.sign();
-    const [tabs, groups] = await Promise.all([chrome.tabs.query({}), chrome.tabGroups.query({})]);
-    for (const { id, groupId } of tabs) {
+    for (const { id, groupId } of await chrome.tabs.query({})) {
       if (id === undefined) continue;
-      this.#present.add(id);
+      this.#present.set(id, groupId);
       if (this.ownerOf(id) === 'human') this.#joined(id, groupId);
     }
-    const agents = groups.filter(({ title = '' }) => AGENT_GROUP.test(title));
-    await Promise.all(agents.map(({ id }) => this.#claimGroup(id)));
+    await this.#groups.survey();
+    this.#surveyed = true;
   }
 }

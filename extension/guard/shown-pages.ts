@@ -23,7 +23,7 @@ const NO_PAGE: Failure = {
 
 /** Changes come in bunches, and one review serves them all. */
 const REVIEW_AFTER_MS = 150;
-const LOADING_POLL_MS = 50;
+const HISTORY_POLL_MS = 10;
 
 interface Frame {
   parentId?: string;
@@ -75,8 +75,11 @@ export class ShownPages {
     );
     watch.onAttached.add(
       core.listener((tabId, url) => {
-        const known = core.memory.tabs.get(tabId)?.page;
-        return this.#show(tabId, known && isSame(known.url, url) ? known : { url, withImages: true }, false);
+        const tab = core.memory.tabs.get(tabId);
+        if (!tab) return;
+        const found = { url, withImages: true, humans: url === tab.humansUrl };
+        tab.humansUrl = undefined;
+        return this.#show(tabId, tab.page && isSame(tab.page.url, url) ? tab.page : found, false);
       }),
     );
     // A worker that wakes has lost its timers.
@@ -126,12 +129,12 @@ export class ShownPages {
     if (page.holdMs !== undefined) this.#later(tabId, page, page.holdMs, () => this.#resume(tabId, page));
   }
 
-  /** We hear of a page before Chrome's history does. Until it has loaded, a reload may bring the one before it. */
+  /** We hear of a page before Chrome's history does. Until then, a reload would bring the one before it. */
   async #resume(tabId: number, page: Page): Promise<void> {
-    const { status } = await chrome.tabs.get(tabId);
-    if (this.#core.memory.tabs.get(tabId)?.page !== page) return;
-    if (status === 'loading') {
-      this.#later(tabId, page, LOADING_POLL_MS, () => this.#resume(tabId, page));
+    const { url = '', pendingUrl } = await chrome.tabs.get(tabId);
+    if (this.#core.memory.tabs.get(tabId)?.page !== page || page.resumed) return;
+    if (pendingUrl !== undefined || !isSame(url, page.url)) {
+      this.#later(tabId, page, HISTORY_POLL_MS, () => this.#resume(tabId, page));
       return;
     }
     page.resumed = true;
@@ -150,7 +153,14 @@ export class ShownPages {
   async #judge(tabId: number, page: Page, justJudged = false): Promise<void> {
     const { rules, memory } = this.#core;
     const address = /^https?:/.test(page.url) ? parseAddress(page.url) : undefined;
-    if (!address || page.notice || page.unreachable || rules.atGate(page.url) || !rules.judges(address.host))
+    const waits = page.holdMs !== undefined;
+    if (
+      !address ||
+      (page.notice && !waits) ||
+      page.unreachable ||
+      rules.atGate(page.url) ||
+      !rules.judges(address.host)
+    )
       return;
 
     const asking = { ...this.#core.asking(tabId, page.url), image: page.isImage === true };
@@ -163,10 +173,13 @@ export class ShownPages {
     });
     if (memory.tabs.get(tabId)?.page !== page) return;
 
+    // A page that can no longer come need not be waited for.
+    if (waits) return refusal && this.#resume(tabId, page);
+
     const rest = refusal?.code === 'resting' ? refusal : undefined;
-    if (refusal && !rest) return this.#navigations.evict(tabId, page.url, refusal);
-    if (page.withImages && imagesClosedAt(rules.at, address.host))
-      return this.#navigations.evict(tabId, page.url, IMAGES_CLOSED);
+    const imagesClosed = page.withImages && imagesClosedAt(rules.at, address.host);
+    const closed = refusal && !rest ? refusal : imagesClosed && IMAGES_CLOSED;
+    if (closed && !page.humans) return this.#navigations.evict(tabId, page.url, closed);
     if (retryInMs !== undefined) this.#later(tabId, page, retryInMs, () => this.#judge(tabId, page));
     if (!rest && !page.rest) return;
     const changed = !rest || !page.rest;

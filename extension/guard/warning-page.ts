@@ -1,8 +1,8 @@
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
+import { WAITING_BLANK } from './in-page/names.ts';
 import type { PausedRequest } from './paused-request.ts';
 
-const BLANK = 'about:blank';
 const BLANK_TRIES = 100;
 
 /**
@@ -12,11 +12,11 @@ const BLANK_TRIES = 100;
  */
 export async function leaveWarningPage(core: Core, { tabId, event }: PausedRequest): Promise<void> {
   const { url, urlFragment = '', method } = event.request;
-  await chrome.tabs.update(tabId, { url: BLANK });
-  for (let tries = 0; (await chrome.tabs.get(tabId)).url !== BLANK; tries++) {
+  await chrome.tabs.update(tabId, { url: WAITING_BLANK });
+  for (let tries = 0; (await chrome.tabs.get(tabId)).url !== WAITING_BLANK; tries++) {
     if (tries === BLANK_TRIES) return;
     await sleep(50);
   }
   if (!core.memory.tabs.has(tabId)) await core.debugging.detach(tabId);
-  if (method === 'GET') await chrome.tabs.update(tabId, { url: url + urlFragment });
+  await chrome.tabs.update(tabId, { url: method === 'GET' ? url + urlFragment : 'about:blank' });
 }

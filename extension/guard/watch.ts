@@ -9,6 +9,9 @@ import type { Owners } from './owners.ts';
 /** A page that commits while the debugger is being attached makes that fail. */
 const ATTACH_TRIES = 3;
 const STUCK_MS = 5000;
+const LOOK_AGAIN_MS = 250;
+
+const isHolding = ({ page }: AgentTab): boolean => page?.holdMs !== undefined && !page.resumed;
 
 /**
  * Brings each of the agent's tabs under our debugger. Until then Chrome's own rules keep it from
@@ -24,6 +27,7 @@ export class Watch {
   readonly #attaching = new Map<number, Promise<void>>();
   /** The last try to attach to these failed, as it does on Chrome's new-tab page. */
   readonly #outOfReach = new WeakSet<AgentTab>();
+  readonly #later = new Set<number>();
   readonly #ends = new NavigationEnds();
 
   constructor(core: Core, owners: Owners, netRules: NetRules) {
@@ -43,7 +47,7 @@ export class Watch {
       ]);
       if (tab && !target.sessionId) tab.mainFrame = frameTree.frame.id;
     });
-    debugging.onDetach.add(core.listener((tabId) => this.#lost(tabId)));
+    debugging.onDetach.add(core.listener((tabId, byChrome) => this.#lost(tabId, byChrome)));
 
     const goOn = core.listener(
       (tabId: number) => memory.tabs.get(tabId)?.watched === false && this.ensure(tabId),
@@ -75,6 +79,7 @@ export class Watch {
       this.#noteReach(tab);
     }
     if (!tab.watched && (await this.#ends.hasEnded(tabId)) && tab.attached) tab.watched = true;
+    if (tab.attached && !tab.watched) this.#ensureLater(tabId);
     await this.#changed();
     return tab.watched;
   }
@@ -90,6 +95,16 @@ export class Watch {
     tab.watched = true;
     await this.#changed();
     return true;
+  }
+
+  /** A tab also counts as loading while one of its frames does, and of that end Chrome gives no word. */
+  #ensureLater(tabId: number): void {
+    if (this.#later.has(tabId)) return;
+    this.#later.add(tabId);
+    setTimeout(
+      this.#core.listener(() => this.#later.delete(tabId) && this.ensure(tabId)),
+      LOOK_AGAIN_MS,
+    );
   }
 
   #noteReach(tab: AgentTab): void {
@@ -129,7 +144,9 @@ export class Watch {
   /** A request that was paused for a worker which then stopped would stay paused for good. */
   async #unstick(): Promise<void> {
     const { memory, debugging } = this.#core;
-    const silent = new Set([...memory.tabs].flatMap(([tabId, tab]) => (tab.attached ? tabId : [])));
+    const silent = new Set(
+      [...memory.tabs].flatMap(([tabId, tab]) => (tab.attached && !isHolding(tab) ? tabId : [])),
+    );
     const stop = debugging.on('Fetch.requestPaused', ({ tabId }) => silent.delete(tabId));
     const loading = async (): Promise<number[]> =>
       (await chrome.tabs.query({ status: 'loading' })).flatMap(({ id }) => id ?? []);
@@ -142,9 +159,13 @@ export class Watch {
     await Promise.all(stuck.map((tabId) => debugging.send({ tabId }, 'Page.stopLoading')));
   }
 
-  async #lost(tabId: number): Promise<void> {
+  async #lost(tabId: number, byChrome: boolean): Promise<void> {
     const tab = this.#core.memory.tabs.get(tabId);
+    const atRest = tab?.watched === true && !tab.next;
     if (tab) Object.assign(tab, { attached: false, watched: false, sentries: [] });
-    await this.#changed();
+    const changed = this.#changed();
+    if (atRest) this.#ends.noteEnded(tabId);
+    // Chrome drops every debugger from a tab as another extension's frame enters it.
+    await Promise.all([changed, byChrome && this.ensure(tabId)]);
   }
 }

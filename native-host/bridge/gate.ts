@@ -15,6 +15,8 @@ export interface Gate {
 
 type Arrived = (url: string) => Promise<Result<typeof EXTENSION_METHODS, 'gate.arrived'>>;
 
+const LOADING_MS = 30_000;
+
 const WAITING_PAGE = noticePage({
   title: 'One moment',
   reason: 'strom-guard is taking this tab under its watch. The page then opens by itself.',
@@ -35,7 +37,11 @@ export async function openGate(arrived: Arrived): Promise<Gate> {
     if (step === 'go-on' && location)
       response.writeHead(307, { location, 'cache-control': 'no-store' }).end();
     else if (step === 'stay') response.writeHead(204, NOTICE_HEADERS).end();
-    else response.writeHead(200, NOTICE_HEADERS).end(WAITING_PAGE);
+    else {
+      // The agent's `navigate` returns when its tab first has loaded, which must not be here.
+      response.writeHead(200, NOTICE_HEADERS).write(WAITING_PAGE);
+      setTimeout(() => response.end(), LOADING_MS);
+    }
   }
 
   // The held address travels in the request line, and other loopback programs' cookies beside it.

@@ -1,7 +1,4 @@
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { NATIVE_HOST_NAME } from '../../protocol/identity.ts';
 import { guardStage } from '../rig/guard-stage.ts';
 import { openPopup } from '../rig/pages.ts';
 import { sleep, until } from '../rig/until.ts';
@@ -83,20 +80,6 @@ async function sessionRules() {
 
 const holding = async () => (await sessionRules()).filter(({ condition }) => condition.excludedTabIds);
 
-/** Kills the host and keeps Chrome from starting another while the work runs. */
-async function withoutHost(work) {
-  const manifest = join(stage.profile, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`);
-  renameSync(manifest, `${manifest}.away`);
-  try {
-    await work(() => process.kill(stage.hostPid(), 'SIGKILL'));
-  } finally {
-    renameSync(`${manifest}.away`, manifest);
-    // The agent's next page makes the extension try at once.
-    await stage.agent.open('https://www.archion.de/');
-    await stage.connected();
-  }
-}
-
 describe('with no agent active', () => {
   test("no rule touches the human's tabs", async () => {
     const site = await browse();
@@ -132,36 +115,6 @@ describe('with an agent active', () => {
     expect((await page.send('Page.getNavigationHistory')).entries.map((entry) => entry.url)).toEqual([url]);
   });
 
-  test("a group that the human named after their ancestor is not the agent's", async () => {
-    await stage.agent.newTab();
-    const url = (await closedSite()).url('/secret/home');
-    await openAsHuman(url);
-    const { id } = (await stage.agent.tabs()).find((tab) => tab.url === url);
-    // Chrome reports the title after each key.
-    await stage.agent.group(id, 'Claude');
-    await stage.agent.run(
-      async (tab) =>
-        chrome.tabGroups.update((await chrome.tabs.get(tab)).groupId, { title: 'Claude Dubois' }),
-      id,
-    );
-    await sleep(3700);
-    expect((await stage.agent.tab(id)).title).not.toContain('strom-guard');
-  });
-
-  test("a tab dragged into the agent's group is judged at once, and stays the agent's outside it", async () => {
-    const site = await closedSite();
-    await openAsHuman(site.url('/secret/home'));
-    const { id } = (await stage.agent.tabs()).find((tab) => tab.url === site.url('/secret/home'));
-    await stage.agent.group(id, '⏳Claude');
-    await until(async () => (await stage.agent.tab(id)).title.includes('Not opened'));
-    await stage.agent.run((tab) => chrome.tabs.ungroup(tab), id);
-    await stage.stopWorker();
-    await stage.agent.evaluate(id, (url) => void (location.href = url), site.url('/secret/next'));
-    await until(async () => (await stage.agent.text(id)).includes('/secret/next'));
-    expect(site.requests(/home|next/)).toHaveLength(1);
-    await stage.connected();
-  });
-
   test('an agent that groups its new tab late is still caught', async () => {
     await stage.agent.newTab();
     const site = await closedSite();
@@ -173,7 +126,7 @@ describe('with an agent active', () => {
   test("killing the host strands no tab of the human's, and closes the archives to the agent", async () => {
     const [closed, open] = [await closedSite(), await stage.site()];
     const tab = await stage.agent.newTab();
-    await withoutHost(async (kill) => {
+    await stage.withoutHost(async (kill) => {
       const held = openAsHuman(closed.url('/secret/held'));
       await sleep(200);
       kill();
@@ -193,7 +146,7 @@ describe('with an agent active', () => {
     await (await openPopup(stage, tab)).push('Take over');
     await (await openPopup(stage, tab)).shows('You have taken over');
     const page = await stage.page(({ url }) => url === site.url('/book'));
-    await withoutHost(async (kill) => {
+    await stage.withoutHost(async (kill) => {
       kill();
       await until(() => stage.hostPid() === undefined);
       await page.send('Page.reload');

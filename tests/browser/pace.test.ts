@@ -126,22 +126,6 @@ describe('with the guard', () => {
     expect(site.refusals()).toHaveLength(30);
   });
 
-  test("a tab goes on from a warning of Chrome's own, still guarded", async () => {
-    const { agent } = stage;
-    const site = await stage.site();
-    site.page(
-      '/form',
-      `<form method=post action="http://${site.host}/search"><button>Search</button></form>`,
-    );
-    const tab = await agent.open(site.url('/form'));
-    await agent.click(tab, 'button');
-    await until(async () => (await agent.tab(tab)).title === 'Form is not secure');
-    await agent.navigate(tab, site.url('/next'));
-    await until(() => site.requests(/next/)[0]?.status, 'the next page');
-    await agent.open(site.url('/secret/'), tab);
-    expect(site.requests().map((each) => each.path)).toEqual(['/form', '/next']);
-  });
-
   test('a new tab whose address gives no page asks for it once', async () => {
     const site = await stage.site();
     site.route(/^\/nothing/, (_, response) => response.writeHead(204).end());

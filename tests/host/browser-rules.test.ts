@@ -73,6 +73,7 @@ test("Chrome's rules hold a new tab for exactly the listed archives", () => {
   const rules = sessionRules(book, {
     agentActive: true,
     human: [1],
+    doubtful: [],
     watched: [],
     unwatched: [],
     agentHosts: [],

@@ -1,5 +1,8 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
+import { NATIVE_HOST_NAME } from '../../protocol/identity.ts';
 import { sendPage } from '../practice/archive.ts';
 import { startStage } from './stage.ts';
 
@@ -31,6 +34,20 @@ export function guardStage(options = {}) {
         refusals: () =>
           stage.machine.db.all('SELECT code FROM refusals WHERE site = ?', host).map((row) => row.code),
       };
+    },
+
+    /** Keeps Chrome from starting a host while the work runs, which is given a function that kills this one. */
+    async withoutHost(work) {
+      const manifest = join(stage.profile, 'NativeMessagingHosts', `${NATIVE_HOST_NAME}.json`);
+      renameSync(manifest, `${manifest}.away`);
+      try {
+        await work(() => process.kill(stage.hostPid(), 'SIGKILL'));
+      } finally {
+        renameSync(`${manifest}.away`, manifest);
+        // The agent's next page makes the extension try at once.
+        await stage.agent.open('https://www.archion.de/');
+        await stage.connected();
+      }
     },
   };
   beforeAll(async () => void Object.assign(stage, await startStage(options)));

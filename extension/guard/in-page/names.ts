@@ -12,6 +12,9 @@ export const JUDGED_EVENT = 'strom-guard-judged';
 /** The event that it sends to a form which a script is about to submit. */
 export const SUBMIT_EVENT = 'strom-guard-submit';
 
+/** A blank page by way of which a tab goes to another. */
+export const WAITING_BLANK = 'about:blank#waiting';
+
 export interface Orders {
   /** The page is an archive's, or open in a research. */
   judged: boolean;

@@ -1,6 +1,7 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { listenForGood, restoreListeners } from '../../lasting-listeners.ts';
 import { keepFormInTab } from './form-target.ts';
+import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';
 import { JUDGED_EVENT, ORDER, REPORT, SUBMIT_EVENT } from './names.ts';
 import type { Orders, Report } from './names.ts';
@@ -117,6 +118,7 @@ if (!world[ORDER]) {
   world[ORDER] = obey;
   listenForGood(window, [...INPUT.split(' '), 'input', 'change'], onEvent);
   listenForGood(window, [SUBMIT_EVENT], beforeSubmit);
+  document.addEventListener('DOMContentLoaded', keepLoadingIfWaiting);
   performance.addEventListener(JUDGED_EVENT, answerPage);
   guardLastRequests(() => orders, report);
   listenForGood(window, ['pageshow'], (event) => (event as PageTransitionEvent).persisted && greet());

@@ -1,0 +1,30 @@
+import { sleep } from '../sleep.ts';
+import type { Core } from './core.ts';
+import type { Watch } from './watch.ts';
+
+const NEW_TAB_PAGE = /^\w+:\/\/newtab\b/;
+const POLL_MS = 10;
+const MOST_POLLS = 200;
+
+async function makeBlank(watch: Watch, tabId: number): Promise<void> {
+  const { url = '', pendingUrl = url, active } = await chrome.tabs.get(tabId);
+  // One that is in front is the human's, with the side panel beside it.
+  if (active || !NEW_TAB_PAGE.test(pendingUrl)) return;
+  await chrome.tabs.update(tabId, { url: 'about:blank' });
+  for (let polls = 0; polls < MOST_POLLS; polls++) {
+    const now = await chrome.tabs.get(tabId);
+    if (now.status === 'complete' && !now.pendingUrl) break;
+    await sleep(POLL_MS);
+  }
+  await watch.ensure(tabId);
+}
+
+/**
+ * Chrome keeps its new-tab page from every debugger, so the first page of such a tab goes by way of the
+ * gate. A blank page in its place spares it that. This would cut across a `navigate` in the same
+ * instant, so it is for when the agent waits for its hook, or when there is no gate.
+ */
+export async function leaveNewTabPages({ memory }: Core, watch: Watch): Promise<void> {
+  const unattached = [...memory.tabs].filter(([, tab]) => !tab.attached);
+  await Promise.allSettled(unattached.map(([tabId]) => makeBlank(watch, tabId)));
+}
