@@ -21,6 +21,7 @@ const SOURCES = [
 /** The programs that tests call on Linux, each with its Debian package. */
 const TEST_PROGRAMS = {
   Xvfb: 'xvfb',
+  openbox: 'openbox',
   xdotool: 'xdotool',
   script: 'bsdutils',
   unshare: 'util-linux',

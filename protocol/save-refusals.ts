@@ -7,6 +7,8 @@ const BY_HAND =
   'Leave it to the human, who saves it by hand: strom task wait <task> --images <book>:<number>';
 const AGAIN = 'Run the same command again, which opens the address anew.';
 const NOT_DRAWN = 'The browser did not draw the tab with the viewer for 30 s';
+const TRY_LATER =
+  'The screen may be locked or asleep. Leave the task open, and run the command again when the human has the tab in view.';
 
 const sized = ({ width, height }: Size): string => `${width} × ${height} px`;
 
@@ -23,25 +25,16 @@ export const refuse = {
       'Try again when it has ended.',
     ),
 
-  tabHidden: () =>
-    nothingSaved(
-      'tab-hidden',
-      `${NOT_DRAWN}: it is behind another tab`,
-      'Bring the tab to the front, then run the command again.',
-    ),
-  minimised: () =>
-    nothingSaved(
-      'window-minimised',
-      `${NOT_DRAWN}: its window is minimised`,
-      'Ask the human to restore the window, then run the command again.',
-    ),
+  tabHidden: () => nothingSaved('tab-hidden', `${NOT_DRAWN}: it is behind another tab`, TRY_LATER),
+  minimised: () => nothingSaved('window-minimised', `${NOT_DRAWN}: its window is minimised`, TRY_LATER),
   covered: () =>
+    nothingSaved('not-painted', `${NOT_DRAWN}: its window is covered, or the screen is locked`, TRY_LATER),
+  tabClosed: () =>
     nothingSaved(
-      'not-painted',
-      `${NOT_DRAWN}: its window is covered, or the screen is locked`,
-      'Ask the human to uncover the window, then run the command again.',
+      'tab-closed',
+      'The tab was closed, taken over or disturbed by another extension midway',
+      AGAIN,
     ),
-  tabClosed: () => nothingSaved('tab-closed', 'The tab was closed or taken over midway', AGAIN),
 
   pagedOn: () => nothingSaved('paged-on', 'The viewer has paged on to another image', AGAIN),
   pagedBack: () => nothingSaved('paged-back', 'The viewer has paged to another image and back', AGAIN),

@@ -34,7 +34,8 @@ export type View = z.infer<typeof view>;
 /** What the probe in a frame tells us unasked. */
 export const report = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('view'), view }),
-  z.object({ kind: z.literal('input') }),
+  /** With `undrawn`, the page had yet to draw something that this input may replace. */
+  z.object({ kind: z.literal('input'), undrawn: z.boolean() }),
 ]);
 export type Report = z.infer<typeof report>;
 

@@ -80,7 +80,7 @@ export class WatchedTab {
   hear(target: Target, contextId: number, report: Report): void {
     if (report.kind === 'input') {
       if (this.turnedByUs === 'earlier') this.turnedByUs = undefined;
-      this.witness.input();
+      this.witness.input(report.undrawn);
       return;
     }
     const name = `${target.sessionId ?? ''} ${contextId}`;

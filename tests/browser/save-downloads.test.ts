@@ -1,29 +1,16 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { wholeScan } from '../practice/viewers.ts';
-import { startXvfb } from '../rig/chromium.ts';
-import { savedBy, sha256, startSaving } from '../rig/saving.ts';
-import { sleep } from '../rig/until.ts';
+import { savedBy, sha256, startSavingOnScreen } from '../rig/saving.ts';
 
-let stage, screen;
-// Only a real window has the prompt, and only Linux a display that nobody sees.
-const hasXvfb = process.env.PATH.split(':').some((dir) => existsSync(join(dir, 'Xvfb')));
+// Only a real window has the prompt.
+const onLinux = process.platform === 'linux';
+let stage;
+beforeAll(async () => void (stage = onLinux ? await startSavingOnScreen() : undefined));
+afterAll(() => stage?.close());
 
-beforeAll(async () => {
-  if (!hasXvfb) return;
-  screen = await startXvfb();
-  stage = await startSaving({ display: screen.display });
-});
-afterAll(async () => {
-  // With a display, the browser's helpers write into its home until the display goes.
-  await stage?.browser.close();
-  screen?.stop();
-  await sleep(500);
-  await stage?.close();
-});
-
-test.skipIf(!hasXvfb)(
+test.skipIf(!onLinux)(
   "a page's first download is filed, and Chrome's own prompt holds back its second",
   async () => {
     const downloads = join(stage.computer.env.HOME, 'Downloads');

@@ -1,5 +1,6 @@
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { sendPage } from '../practice/archive.ts';
 import { deepZoomTile, scanPath, sendJpeg } from '../practice/scan-server.ts';
@@ -59,6 +60,14 @@ describe('a viewer that pages on saves nothing', () => {
     expectRefused(await book.save(`${book.origin}/book`), book, 'paged-on');
   });
 
+  test('behind another tab, before it has drawn its first image', async () => {
+    const book = await stage.newBook();
+    const tab = await stage.agent.open(book.viewer('animated'));
+    await stage.agent.click(tab, '#next');
+    expectRefused(await book.save(book.viewer('animated')), book, 'paged-on');
+    await expectWhole(await book.save(book.viewer('animated')), wholeScan(book.image));
+  });
+
   test('there and back before the save', async () => {
     const book = await stage.newBook();
     const at = book.viewer('osd-book');
@@ -98,7 +107,7 @@ describe('a tile that is not given', () => {
     expectRefused(result, book, code, new RegExp(`answered ${status}`));
     expect(result.code).toBe(exit);
     expect(book.asked(FULL_LEVEL)).toHaveLength(2);
-    expect(book.state()).toBe('waiting');
+    expect(book.state()).toBe(status === 429 ? 'open' : 'waiting');
   });
 
   test("another origin's error page, whose status the page never learns", async () => {
@@ -276,19 +285,13 @@ test("a browser without the agent's extension is refused, and nothing changes", 
 describe('a save that is disturbed', () => {
   test('a second one is refused and changes nothing, and the first goes on', async () => {
     const [book, other] = [await stage.newBook(), await stage.newBook()];
-    const { tab, saving, release } = await midway(book);
-    const cover = await stage.agent.newTab();
-    release();
+    const { saving, release } = await midway(book);
 
     const second = await other.save(other.viewer('img'));
     expectRefused(second, other, 'save-running', /Another save/);
     expect([second.code, other.state(), other.asked()]).toEqual([7, 'open', []]);
 
-    // Behind another tab no tile is asked for, and in front again the save succeeds.
-    await sleep(1200);
-    expect(book.asked(FULL_LEVEL)).toHaveLength(3);
-    await stage.agent.close(cover);
-    await stage.bringForward(tab);
+    release();
     await expectStitched(await saving, tiledScan(book.image));
   });
 
@@ -302,6 +305,31 @@ describe('a save that is disturbed', () => {
     await sleep(1200);
     expect(book.asked(FULL_LEVEL)).toHaveLength(3);
     expect(book.filed()).toEqual([]);
+  });
+
+  test.for([
+    ['to open the page', (book) => book.saveImage(2, `${book.origin}/viewer/canvas/2`)],
+    ['to turn the viewer', (book) => book.saveImage(2)],
+  ])('its command is stopped while it waits %s: the archive is asked for nothing', async ([, save]) => {
+    const [book, next] = [await stage.newBook({ path: '/viewer/canvas/1' }), await stage.newBook()];
+    storeOwnArchive(stage.machine, {
+      host: book.host,
+      name: 'Slow',
+      archive: 'slow',
+      tier: 'allowed',
+      pace: { seconds: 6 },
+    });
+    await stage.agent.open(`${book.origin}/viewer/canvas/1`);
+    const [before, opened] = [book.asked(), performance.now()];
+    const saving = save(book);
+    await until(() =>
+      stage.machine.db.get("SELECT 1 FROM ledger WHERE site = ? AND state = 'reserved'", book.host),
+    );
+    saving.child.kill('SIGKILL');
+    await sleep(500);
+    await expectWhole(await next.save(next.viewer('img')), wholeScan(next.image));
+    await sleep(opened + 7000 - performance.now());
+    expect(book.asked()).toEqual(before);
   });
 
   test('its tab is closed', async () => {

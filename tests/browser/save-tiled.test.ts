@@ -1,15 +1,9 @@
 import { existsSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { scan } from '../practice/scans.ts';
+import { SMALL, smallScan as small } from '../practice/viewer-cases.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
-import {
-  expectEachOnce,
-  expectRefused,
-  expectStitched,
-  expectWhole,
-  startSaving,
-  TILE,
-} from '../rig/saving.ts';
+import { expectEachOnce, expectRefused, expectStitched, expectWhole, startSaving } from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
 
 let stage;
@@ -17,53 +11,12 @@ beforeAll(async () => void (stage = await startSaving()));
 afterEach(() => stage.closeTabs());
 afterAll(() => stage?.close());
 
-/** Six tiles, with an inner seam each way and odd edges, since three a second are slow. */
-const SMALL = 'size=1301x903';
-const small = (image) => scan(image, 1301, 903);
-
-describe('a tiled scan is stitched mark by mark, each tile asked for once', () => {
-  test.for([
-    [
-      'OpenSeadragon 6, DeepZoom from another origin without CORS',
-      'osd',
-      'from=images.HOST',
-      'OpenSeadragon',
-    ],
-    ['OpenSeadragon 6, IIIF', 'osd', 'source=iiif', 'OpenSeadragon'],
-    ['OpenSeadragon 6, IIPImage', 'osd', 'source=iip', 'OpenSeadragon'],
-    ['OpenSeadragon 6, bundled with no global', 'osd', 'lib=osd-bundled', 'OpenSeadragon'],
-    ['OpenSeadragon 2, DeepZoom', 'osd', 'lib=osd2', 'OpenSeadragon'],
-    ['OpenSeadragon 2, IIIF', 'osd', 'lib=osd2&source=iiif', 'OpenSeadragon'],
-    ['OpenSeadragon 2, Zoomify', 'osd', 'lib=osd2&source=zoomify&tile=256&size=801x403', 'OpenSeadragon'],
-    ['OpenSeadragon 2, IIPImage', 'osd', 'lib=osd2&source=iip-deepzoom', 'OpenSeadragon'],
-    ['OpenLayers, Zoomify', 'openlayers', '', 'OpenLayers'],
-    ['Leaflet', 'leaflet', '', 'Leaflet'],
-  ])('%s', async ([, name, query, viewer]) => {
-    const book = await stage.newBook();
-    const at = book.viewer(name, `?${query.replace('HOST', book.host)}&${SMALL}`);
-    const page = query.includes('size=') ? scan(book.image, 801, 403) : small(book.image);
-    const { source } = await expectStitched(await book.save(at), page);
-    expect(source).toMatchObject({ viewer, detail: 'readable', level: source.levels });
-    expect(book.asked(TILE).length).toBeGreaterThanOrEqual(6);
-    expectEachOnce(book.asked(TILE));
-  });
-
-  test('OpenSeadragon 6, Zoomify, behind a permalink that redirects', async () => {
-    const book = await stage.newBook();
-    await expectStitched(
-      await book.save(`${book.origin}/permalink?xid=A1&scan=${book.image}`),
-      tiledScan(book.image),
-    );
-  });
-
-  test('OpenSeadragon in a frame of another site', async () => {
-    const book = await stage.newBook();
-    await stage.permit('viewer-host.example');
-    await expectStitched(
-      await book.save(book.viewer('frame', `?of=osd&in=viewer-host.example&${SMALL}`)),
-      small(book.image),
-    );
-  });
+test('OpenSeadragon 6, Zoomify, behind a permalink that redirects', async () => {
+  const book = await stage.newBook();
+  await expectStitched(
+    await book.save(`${book.origin}/permalink?xid=A1&scan=${book.image}`),
+    tiledScan(book.image),
+  );
 });
 
 describe('detail', () => {
@@ -144,7 +97,7 @@ describe('detail', () => {
 });
 
 test('a device pixel ratio of 2 changes no pixel', async () => {
-  const tab = await stage.agent.newTab();
+  const tab = await stage.agent.newTab('about:blank');
   const screen = { width: 660, height: 500, deviceScaleFactor: 2, mobile: false };
   await stage.agent.command(tab, 'Emulation.setDeviceMetricsOverride', screen);
   for (const name of ['canvas', 'osd', 'openlayers', 'leaflet']) {

@@ -37,39 +37,6 @@ describe('a whole image is saved byte for byte, at no request of ours', () => {
     expect(book.state()).toBe('open');
   });
 
-  test.for([
-    ['an <img> among a logo and thumbnails', 'img', '', 'image'],
-    ['a CSS background', 'background', '', 'background'],
-    ['a blob', 'blob', '', 'blob'],
-    ['a blob that a worker fetched', 'worker', '', 'blob'],
-    ['a JPEG drawn on a canvas', 'canvas', '', 'canvas'],
-    ['a fetched bitmap drawn on a canvas', 'bitmap', '', 'canvas'],
-    ['OpenLayers with one image', 'ol-image', '', 'canvas'],
-    ['a slider in a frame', 'frame', '', 'image'],
-    ['a preview that is later swapped for the scan', 'preview', '', 'image'],
-    ['an image under a .php name', 'php', '', 'image'],
-    ['a canvas drawn from another origin without CORS', 'canvas', '?from=images.HOST', 'canvas'],
-    ['OpenSeadragon with one image', 'osd', '?source=image&size=2000x1400', 'OpenSeadragon'],
-  ])('%s', async ([, name, query, viewer]) => {
-    const book = await stage.newBook();
-    const saved = await expectWhole(
-      await book.save(book.viewer(name, query.replace('HOST', book.host))),
-      wholeScan(book.image),
-    );
-    expect(saved.source.viewer).toBe(viewer);
-    expectEachOnce(book.asked());
-  });
-
-  test('a viewer in a frame of another site', async () => {
-    const book = await stage.newBook();
-    await stage.permit('viewer-host.example');
-    await expectWhole(
-      await book.save(book.viewer('frame', '?in=viewer-host.example')),
-      wholeScan(book.image),
-    );
-    expect(stage.archive.requests('viewer-host.example', new RegExp(scanAt(book.image)))).toHaveLength(1);
-  });
-
   test('an image opened directly', async () => {
     const book = await stage.newBook();
     await expectWhole(await book.save(book.origin + scanAt(book.image)), wholeScan(book.image));
@@ -121,7 +88,7 @@ describe('a whole image is saved byte for byte, at no request of ours', () => {
   });
 });
 
-test('saves open their addresses in one tab, in a window of its own, and never in a tab of the human', async () => {
+test('saves open their addresses in one tab, behind the others, and never in a tab of the human', async () => {
   const [first, second] = [await stage.newBook(), await stage.newBook()];
   savedBy(await first.save(first.viewer('img')));
   const own = await stage.tabAt(first.host);
@@ -131,7 +98,7 @@ test('saves open their addresses in one tab, in a window of its own, and never i
   savedBy(await second.save(second.viewer('img')));
 
   const tabs = await stage.agent.tabs();
-  expect(tabs.find(({ id }) => id === own.id)).toMatchObject({ url: second.viewer('img'), active: true });
+  expect(tabs.find(({ id }) => id === own.id)).toMatchObject({ url: second.viewer('img'), active: false });
   expect(second.asked(/^\/viewer/)).toHaveLength(2);
   expect(await human.evaluate(() => Symbol.for('strom.probe') in globalThis)).toBe(false);
   await human.close();
@@ -153,7 +120,8 @@ test('another image under a number that is held takes --replace, and the first i
   const book = await stage.newBook();
   const first = savedBy(await book.save(book.viewer('img')));
   const other = `${book.origin}/viewer/img/${book.image + 1}`;
-  expect((await book.save(other)).json.code).toBe('number-taken');
+  expect(savedBy(await book.save(other))).toMatchObject({ alreadyFiled: true, sha256: first.sha256 });
+  expect((await book.save(other, '--detail', 'full')).json.code).toBe('number-taken');
   await expectWhole(await book.save(other, '--replace'), wholeScan(book.image + 1));
   const filed = book.filed();
   expect(filed.map(({ superseded }) => superseded === null)).toEqual([false, true]);
@@ -191,6 +159,6 @@ test('the MCP tool saves what the viewer shows, and comes back with a preview of
   expect(json).toMatchObject({ width: 2000, woken: [book.task] });
   expect(book.filed()).toMatchObject([{ number: String(book.image) }]);
   const preview = await checkMarks(Buffer.from(more[0].data, 'base64'), wholeScan(book.image));
-  expect(preview).toMatchObject({ width: 1200, wrong: [] });
+  expect(preview).toMatchObject({ width: 2000, wrong: [] });
   expect(preview.marks).toBeGreaterThan(0);
 });

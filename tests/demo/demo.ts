@@ -67,7 +67,7 @@ async function demo() {
 }
 
 demo().catch(({ message }) => {
-  const hint = message.includes('Chrom') ? '' : 'Run it again, and leave its window in front.';
+  const hint = message.includes('Chrom') ? '' : 'Run it again, and leave its tabs as they are.';
   if (asJson) console.log(JSON.stringify({ status: 'error', code: 'demo-failed', message, hint }));
   else console.error(`${message} ${hint}`.trim());
   process.exit(1);

@@ -44,6 +44,7 @@ export async function tellStory(stage, tell, { watched }) {
   tell.step('Without your permission, the agent is refused');
   const refused = await save(40);
   tell.holds(refused.code === 'needs-permission', `strom says: ${refused.message}`);
+  await agent.run(() => chrome.tabs.onActivated.addListener(({ tabId }) => (globalThis.lastInFront = tabId)));
   const tab = await agent.open(pageOf[40]);
   tell.holds(
     (await agent.text(tab)).includes('needs-permission'),
@@ -74,11 +75,6 @@ export async function tellStory(stage, tell, { watched }) {
 
   tell.step('A whole image is saved from the viewer, byte for byte');
   await agent.open(pageOf[40], tab);
-  await agent.run(
-    async (id) =>
-      chrome.windows.update((await chrome.tabs.update(id, { active: true })).windowId, { focused: true }),
-    tab,
-  );
   const whole = await save(40);
   const served = createHash('sha256')
     .update(await wholeScan(40).jpeg())
@@ -101,6 +97,11 @@ export async function tellStory(stage, tell, { watched }) {
   tell.holds(
     marks > 0 && wrong.length === 0,
     `Of its ${marks} test marks, ${marks - wrong.length} are in their place.`,
+  );
+
+  tell.holds(
+    !(await agent.tab(tab)).active && (await agent.run('globalThis.lastInFront')) !== tab,
+    "The agent's tab was never in front: you could have gone on working in yours.",
   );
 
   tell.step('The task returns by itself');

@@ -50,6 +50,15 @@ const WHOLE = {
       .then((bitmap) => viewer.getContext('2d').drawImage(bitmap, 0, 0, 600, 420));
   </script>`,
 
+  // It draws only when the browser gives it a frame, and turning changes no address.
+  animated: ({ folder, image }) => `<canvas id="viewer" width="600" height="420"></canvas>
+    <nav><button id="next" onclick="shown++, load()">Next</button></nav><script>
+    let shown = ${image}, picture;
+    const draw = () => picture.complete && viewer.getContext('2d').drawImage(picture, 0, 0, 600, 420);
+    const load = () => (picture = Object.assign(new Image(), { src: '${folder}' + shown + '.jpg', onload: () => requestAnimationFrame(draw) }));
+    load();
+  </script>`,
+
   preview: ({ base }) => `${scanImage(`${base}-w900.jpg`)}<script>
     setTimeout(() => Object.assign(new Image(), { src: '${base}.jpg', width: 600, onload() { scan.replaceWith(this) } }), 1000);
   </script>`,

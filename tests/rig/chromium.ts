@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
+import { tmpdir } from 'node:os';
 import { findBrowser, NO_BROWSER } from '../../build/find-browser.js';
 import { until } from './until.ts';
 
@@ -132,8 +133,8 @@ export async function startChromium({ profile, flags = [], env, display = undefi
   };
 }
 
-/** A display that nobody sees, for what only a real window shows. */
-export async function startXvfb() {
+/** A display that nobody sees, for what only a real window shows. Minimising takes a window manager. */
+export async function startXvfb({ managed = false } = {}) {
   const child = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1400x1000x24', '-nolisten', 'tcp'], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
@@ -141,5 +142,15 @@ export async function startXvfb() {
     once(child.stdout, 'data'),
     once(child, 'spawn').then(() => once(child, 'exit')),
   ]);
-  return { display: { DISPLAY: `:${String(number).trim()}` }, stop: () => child.kill() };
+  const display = { DISPLAY: `:${String(number).trim()}` };
+  if (managed) {
+    // It ends with the display.
+    const env = { PATH: process.env.PATH, HOME: tmpdir(), ...display };
+    const manager = spawn('openbox', ['--startup', 'echo started'], {
+      env,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    await once(manager.stdout, 'data');
+  }
+  return { display, stop: () => child.kill() };
 }

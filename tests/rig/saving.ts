@@ -11,8 +11,11 @@ import { parseAddress } from '../../policy/address.ts';
 import { NO_ROBOTS } from '../../policy/robots.ts';
 import { mountAllViewers } from '../practice/more-viewers.ts';
 import { checkMarks } from '../practice/scans.ts';
+import { FRAMED_HOST } from '../practice/viewer-cases.ts';
+import { startXvfb } from './chromium.ts';
 import { AGENT } from './computer.ts';
 import { startStage } from './stage.ts';
+import { sleep, until } from './until.ts';
 
 export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 export const TILE = /_files\/|\/default\.jpg|TileGroup|JTL=|\/xyz\//;
@@ -92,16 +95,47 @@ export async function startSaving({ settings = {}, ...options } = {}) {
     /** Closes the tabs that a test has opened for the agent. An open viewer draws without end. */
     closeTabs: () =>
       stage.agent.run(async () => {
-        const grouped = (await chrome.tabs.query({})).filter(({ groupId }) => groupId !== -1);
-        await chrome.tabs.remove(grouped.map(({ id }) => id));
+        const [, ...opened] = await chrome.tabs.query({});
+        await chrome.tabs.remove(opened.map(({ id }) => id));
       }),
-    bringForward: (tabId) => stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tabId),
     async close() {
       research.db.close();
       await close();
     },
   });
 }
+
+/** The same in a real window, on a display that nobody sees. Only Linux has one. */
+export async function startSavingOnScreen() {
+  const screen = await startXvfb({ managed: true });
+  const stage = await startSaving({ display: screen.display });
+  const { close } = stage;
+  return Object.assign(stage, {
+    async close() {
+      // With a display, the browser's helpers write into its home until the display goes.
+      await stage.browser.close();
+      screen.stop();
+      await sleep(500);
+      await close();
+    },
+  });
+}
+
+/** Places for a tab of the agent's. Each makes one, and gives its id. */
+export const PLACES = {
+  async 'in front'({ agent }) {
+    return (await agent.run((id) => chrome.tabs.update(id, { active: true }), await agent.newTab())).id;
+  },
+  'behind another tab': ({ agent }) => agent.newTab(),
+  async 'in a minimised window'({ agent }) {
+    const { id, windowId } = await agent.tab(await agent.newTab());
+    await agent.run((window) => chrome.windows.update(window, { state: 'minimized' }), windowId);
+    await until(() =>
+      agent.run(async (window) => (await chrome.windows.get(window)).state === 'minimized', windowId),
+    );
+    return id;
+  },
+};
 
 export function savedBy(result) {
   expect(result.code, result.stdout + result.stderr).toBe(0);
@@ -126,6 +160,24 @@ export async function expectStitched(result, page, { width = page.width, region 
     expect(check.worstBlock).toBeLessThan(6);
   }
   return saved;
+}
+
+/** Has the agent open one of `VIEWER_CASES` in the tab, and saves from there. Gives the time that both took. */
+export async function openAndSave(stage, tab, { name, viewer, query, scanOf, tiled }) {
+  const book = await stage.newBook();
+  await stage.permit(FRAMED_HOST);
+  const at = book.viewer(name, query && `?${query.replace('HOST', book.host)}`);
+  const since = stage.archive.log.length;
+  const began = performance.now();
+  await stage.agent.open(at, tab);
+  const result = await book.save(at);
+  const tookMs = performance.now() - began;
+
+  const { source } = await (tiled ? expectStitched : expectWhole)(result, scanOf(book.image));
+  expect(source).toMatchObject(tiled ? { viewer, detail: 'readable', level: source.levels } : { viewer });
+  const asked = stage.archive.log.slice(since).filter(({ path }) => !path.endsWith('/999.jpg'));
+  expectEachOnce(asked.filter(({ host }) => host.endsWith('.example')).map(({ host, path }) => host + path));
+  return tookMs;
 }
 
 export function expectRefused(result, book, code, words = /nothing was saved/) {

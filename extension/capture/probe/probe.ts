@@ -9,6 +9,7 @@ import { recordBlobs } from './blobs.ts';
 import { parentOf } from './layout.ts';
 import { BINDING, PROBE } from './names.ts';
 import { pagerBook } from './pager.ts';
+import { watchUndrawn } from './undrawn.ts';
 
 /** Some changes raise no event, such as the end of a slide. */
 const LOOK_EVERY_MS = 500;
@@ -129,10 +130,11 @@ function install(): void {
   new MutationObserver(soon).observe(document, { subtree: true, childList: true, attributes: true });
   listenForGood(window, ['load'], changed);
   setInterval(soon, LOOK_EVERY_MS);
+  const isUndrawn = watchUndrawn();
   const input = (): void => {
     // What the input is about to replace must be on record first.
     changed();
-    send({ kind: 'input' });
+    send({ kind: 'input', undrawn: isUndrawn() });
   };
   listenForGood(window, ['pointerdown', 'click', 'keydown', 'change'], input, { passive: true });
 }
