@@ -41,8 +41,13 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
       { name: 'Write', input: { file_path: join(computer.cwd, 'notes/plan.md'), content: 'Ask for 12.' } },
       bash('strom task wait T1 --images B1:12-13'),
     );
+    const asksPermission = { id: 'T0002', wait: { on: 'strom allow archive mza.cz --way browser' } };
     const first = await run();
-    expect(first).toMatchObject({ ending: 'no-tasks', stopped: [], waiting: [{ id: 'T0001' }] });
+    expect(first).toMatchObject({
+      ending: 'no-tasks',
+      stopped: [],
+      waiting: [{ id: 'T0001' }, asksPermission],
+    });
     const [fetched, permitted] = claude.model.results();
     expect(fetched).toMatchObject({ isError: true, text: expect.stringContaining('strom task wait') });
     expect(permitted.text).toMatch(/unattended/);
@@ -58,7 +63,10 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
       );
     const asked = claude.model.requests.length;
     await arrive(12);
-    expect(await run()).toMatchObject({ imagesTaken: 1, waiting: [{ wait: { missing: ['13'] } }] });
+    expect(await run()).toMatchObject({
+      imagesTaken: 1,
+      waiting: [{ wait: { missing: ['13'] } }, asksPermission],
+    });
     expect(claude.model.requests).toHaveLength(asked);
 
     await computer.ok('setup', '--profile', join(computer.dir, 'profile'));
@@ -73,7 +81,7 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     expect(await run()).toMatchObject({
       done: [{ id: 'T0001', result: 'Married in 1851.' }],
       found: [{ images: ['12', '13'] }],
-      waiting: [],
+      waiting: [asksPermission],
     });
     expect(claude.model.results()[0].text).toContain('The images are in');
     expect(claude.model.results()[1].text).toContain('strom task wait');
