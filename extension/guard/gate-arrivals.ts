@@ -26,6 +26,8 @@ export class GateArrivals {
   readonly #netRules: NetRules;
   readonly #watch: Watch;
   readonly #unasked: { url: string; answer: Promise<Answer>; at: number }[] = [];
+  /** The tabs that have been opened afresh since they last came to the gate. */
+  readonly #reopened = new Set<number>();
   readonly #sending = new Map<number, 'begun' | 'due'>();
 
   constructor(core: Core, owners: Owners, netRules: NetRules, watch: Watch) {
@@ -39,6 +41,7 @@ export class GateArrivals {
       core.listener(({ tabId, url }) => {
         // The debugger answers for the gate in a watched tab.
         if (!core.rules.atGate(url) || core.memory.tabs.get(tabId)?.watched) return;
+        this.#reopened.delete(tabId);
         const at = Date.now();
         while (this.#unasked[0] && at - this.#unasked[0].at > ANSWER_LIFE_MS) this.#unasked.shift();
         const answer = this.#decide(tabId, url);
@@ -93,7 +96,9 @@ export class GateArrivals {
    */
   async #reopenIfShown(tabId: number, held: Held, shown = ''): Promise<void> {
     const url = withoutFragment(shown);
-    if (url === withoutFragment(held.url)) await chrome.tabs.update(tabId, { url });
+    if (url !== withoutFragment(held.url) || this.#reopened.has(tabId)) return;
+    this.#reopened.add(tabId);
+    await chrome.tabs.update(tabId, { url });
   }
 
   /** Two sendings at once would load the page twice, so word of the tab meanwhile only asks for another. */

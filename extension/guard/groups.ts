@@ -89,7 +89,10 @@ export class Groups {
     this.#titles.set(id, title);
     if (this.isAgents(id)) return this.#keepNames();
     if (this.#isSettled(id) || title === before) return;
-    if (wasTyped(before, title)) return this.#note(id, 'human');
+    if (wasTyped(before, title)) {
+      this.#note(id, 'human');
+      return;
+    }
     if (await this.#hasAgentsName(group)) return this.#claim(id);
 
     const [only, ...others] = await this.#membersOf(id);

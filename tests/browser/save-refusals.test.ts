@@ -72,7 +72,7 @@ describe('a viewer that pages on saves nothing', () => {
     const book = await stage.newBook();
     const at = book.viewer('osd-book');
     const tab = await stage.agent.open(at);
-    await until(() => book.tiles().length > 0);
+    await until(() => stage.agent.evaluate(tab, 'viewer.world.getItemCount()'));
     for (const button of ['#next', '#back']) await stage.agent.click(tab, button);
     expectRefused(await book.save(at), book, 'paged-back');
   });

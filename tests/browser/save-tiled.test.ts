@@ -3,7 +3,14 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { scan } from '../practice/scans.ts';
 import { SMALL, smallScan as small } from '../practice/viewer-cases.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
-import { expectEachOnce, expectRefused, expectStitched, expectWhole, startSaving } from '../rig/saving.ts';
+import {
+  expectEachOnce,
+  expectRefused,
+  expectStitched,
+  expectWhole,
+  PLACES,
+  startSaving,
+} from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
 
 let stage;
@@ -32,7 +39,7 @@ describe('detail', () => {
   test('shown asks for nothing, and each sharper save supersedes the last, which is kept', async () => {
     const book = await stage.newBook({ detail: 'full' });
     const at = book.viewer('osd-book', WIDE);
-    const tab = await stage.agent.open(at);
+    const tab = await stage.agent.open(at, await PLACES['in front'](stage));
     await loaded(tab);
     const shown = await expectStitched(await book.save(at, '--detail', 'shown'), wide(book.image), {
       width: 763,
@@ -56,10 +63,18 @@ describe('detail', () => {
     expect(await viewOf(tab)).toBe(view);
   });
 
+  test('shown is the same level from a tab that has never been drawn', async () => {
+    const book = await stage.newBook();
+    const at = book.viewer('osd-book', WIDE);
+    await stage.agent.open(at);
+    await expectStitched(await book.save(at, '--detail', 'shown'), wide(book.image), { width: 763 });
+    expect(book.asked(/_files\/1[1-3]\//)).toEqual([]);
+  });
+
   test('shown saves nothing from a viewer that is zoomed in, and asks for nothing', async () => {
     const book = await stage.newBook();
     const at = book.viewer('osd');
-    const tab = await stage.agent.open(at);
+    const tab = await stage.agent.open(at, await PLACES['in front'](stage));
     await loaded(tab);
     await stage.agent.evaluate(tab, 'void viewer.viewport.zoomTo(8, null, true)');
     await until(() => book.asked(/_files\/11\//).length > 0, 'the sharpest level');

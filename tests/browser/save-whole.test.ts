@@ -7,7 +7,7 @@ import { checkMarks } from '../practice/scans.ts';
 import { archivePage, wholeScan } from '../practice/viewers.ts';
 import { AGENT } from '../rig/computer.ts';
 import { mcpClient } from '../rig/mcp-client.ts';
-import { expectEachOnce, expectWhole, savedBy, sha256, startSaving } from '../rig/saving.ts';
+import { expectWhole, savedBy, sha256, startSaving } from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
 
 let stage;
