@@ -2,15 +2,16 @@
 const CHROME_SERVERS = ['claude-in-chrome', 'Claude_in_Chrome', 'claude-for-chrome'];
 /** The desktop app's own browser, in which no extension runs. */
 const APP_SERVERS = ['Claude_Browser', 'Claude_Preview'];
+export const BROWSER_SERVERS = [...CHROME_SERVERS, ...APP_SERVERS];
 /** Any of them may be reached through another device. */
-const RELAYS = ['remote-devices', 'claude-device'];
+export const RELAYS = ['remote-devices', 'claude-device'];
 /** Codex drives its browser with code. */
 const CODE_TOOL = /^mcp__node_repl__js$|(?:^|__)cua_repl(?:__|$)/;
 
 const RELAY_PREFIX = `mcp__(?:(?:${RELAYS.join('|')})__(?:mcp__)?)?`;
 
 /** A pattern for the start of the name of every browser tool that is known without a setting. */
-export const BROWSER_TOOL_PREFIX = `${RELAY_PREFIX}(${[...CHROME_SERVERS, ...APP_SERVERS].join('|')})__`;
+export const BROWSER_TOOL_PREFIX = `${RELAY_PREFIX}(${BROWSER_SERVERS.join('|')})__`;
 
 /** Any tool that is not named here acts on or reads a page. */
 export const TOOL_KINDS = {

@@ -7,6 +7,7 @@ import { refuse } from '../../protocol/save-refusals.ts';
 import { linkBrowsers, refreshBrowsers } from '../bridge/browser-link.ts';
 import type { BrowserLink } from '../bridge/browser-link.ts';
 import type { Scene } from '../guard/scene.ts';
+import { noteBrowserUse } from '../store/sessions.ts';
 import { readSetting } from '../store/settings.ts';
 import { stopIfCancelled } from '../web/failures.ts';
 import { highestDetailAt, passAsImage } from './permitted.ts';
@@ -63,6 +64,8 @@ export async function inBrowser<Result>(
       'Leave the image to the human with strom task wait, or switch: strom agents use claude',
     );
   }
+  // The pages that the save opens count towards this session, also before it has used a browser tool.
+  if (scene.session) noteBrowserUse(machine, scene.session, scene.researchDir);
   // Judging may have read a robots.txt that the browser must know of.
   if (machine.rulesRevision() !== revision) await refreshBrowsers(machine);
 

@@ -40,7 +40,7 @@ const KINDS = {
   },
   'tab-closed': {
     codes: ['tab-closed', 'taken-over'],
-    words: /The tab was closed or taken over|The human has taken this tab over/,
+    words: /The tab was closed(?:,| or) taken over|The human has taken this tab over/,
     brief: true,
     reason: "The agent's tab was closed or taken over. The next run goes on.",
   },

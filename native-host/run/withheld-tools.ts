@@ -1,14 +1,4 @@
-import { TOOL_KINDS } from '../agent/browser-tools.ts';
-
-/** Claude Code takes whole names, where the hook has a pattern. A test holds the two together. */
-const SERVERS = [
-  'claude-in-chrome',
-  'Claude_in_Chrome',
-  'claude-for-chrome',
-  'Claude_Browser',
-  'Claude_Preview',
-];
-const RELAYS = ['remote-devices', 'claude-device'];
+import { BROWSER_SERVERS, RELAYS, TOOL_KINDS } from '../agent/browser-tools.ts';
 
 export interface Reach {
   /** The user's further prefixes of browser tools. */
@@ -27,7 +17,9 @@ function withRelays(prefix: string): string[] {
  * own use, so the agent would spend a turn on it again and again.
  */
 export function withheldTools({ otherBrowsers, unattended, withBrowser }: Reach): string[] {
-  const prefixes = [...SERVERS.map((server) => `mcp__${server}__`), ...otherBrowsers].flatMap(withRelays);
+  const prefixes = [...BROWSER_SERVERS.map((server) => `mcp__${server}__`), ...otherBrowsers].flatMap(
+    withRelays,
+  );
   const tools = [...TOOL_KINDS.banned, ...(unattended ? TOOL_KINDS['needs-human'] : [])];
   // `--no-chrome` takes away only Claude in Chrome.
   const whole = unattended && !withBrowser ? otherBrowsers.map((prefix) => prefix.replace(/__$/, '')) : [];

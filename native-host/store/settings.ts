@@ -100,7 +100,7 @@ export const SETTINGS = {
     loosens: (before: string, after: string) =>
       commaList(before).some((old) => !commaList(after).includes(old)),
   },
-  'browser.raiseWindow': choice('whether a save may bring its window to the front', ['off', 'on'], ['on']),
+  'browser.raiseWindow': choice('whether a save may raise a tab that is not drawn', ['off', 'on'], ['on']),
   'downloads.dir': {
     ...path("the browser's Downloads folder, if it is not the usual one"),
     loosens: () => false,

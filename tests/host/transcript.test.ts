@@ -63,6 +63,7 @@ describe('what time or a new session cures is known by its code, and by its word
 
   test.for([
     ['not-painted', refuse.covered()],
+    ['tab-closed', refuse.tabClosed()],
     ['resting', refuse.answered('tile', 'https://fara.example/1', 429)],
     ['pace', refuse.running()],
     ['tab-closed', refuse.tabClosed()],
