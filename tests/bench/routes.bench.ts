@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLOSINGS, leaksOnClosing, mountClosings } from '../practice/closing.ts';
+import { foreignFrame } from '../practice/foreign-frame.ts';
 import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
 import { startStage } from '../rig/stage.ts';
@@ -133,6 +134,22 @@ const GAPS = {
       await agent.navigate(tab, 'https://other.example/loading');
       await until(async () => (await agent.tab(tab)).title === 'Loading', 'the page to begin');
       await CLOSINGS['a stream of fetches'].attempt({ agent, tab, url });
+    },
+  },
+  "a stream of fetches as another extension's frame enters the page": {
+    async attempt(stage, url) {
+      const tab = await stage.agent.open('https://other.example/start');
+      const enter = (address, src) => {
+        setInterval(() => fetch(address, { mode: 'no-cors' }), 5);
+        document.body.append(Object.assign(document.createElement('iframe'), { src }));
+      };
+      await stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
+      await stage.agent
+        .evaluate(tab, enter, url, (stage.frameUrl ??= await foreignFrame(stage)))
+        .catch(() => {});
+      await sleep(400);
+      await stage.agent.open('https://other.example/start', tab);
+      return tab;
     },
   },
   "a fetch by the agent's extension itself": {

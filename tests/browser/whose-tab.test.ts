@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { foreignFrame } from '../practice/foreign-frame.ts';
 import { GROUP_TITLES } from '../practice/stand-in-agent.ts';
-import { put } from '../rig/files.ts';
 import { guardStage } from '../rig/guard-stage.ts';
 import { sleep, until } from '../rig/until.ts';
 
@@ -128,16 +127,7 @@ describe('groups', () => {
 describe("another extension's frame", () => {
   const stage = guardStage({ settings: { 'archive.pace': 0.1 } });
   let frameUrl;
-  beforeAll(async () => {
-    const dir = join(stage.computer.dir, 'password-manager');
-    const web_accessible_resources = [{ resources: ['menu.html'], matches: ['<all_urls>'] }];
-    put(
-      join(dir, 'manifest.json'),
-      JSON.stringify({ manifest_version: 3, name: 'Passwords', version: '1', web_accessible_resources }),
-    );
-    put(join(dir, 'menu.html'), 'Fill in');
-    frameUrl = `chrome-extension://${await stage.browser.loadExtension(dir)}/menu.html`;
-  });
+  beforeAll(async () => void (frameUrl = await foreignFrame(stage)));
 
   /** Runs in the page, which goes on asking for things while the frame is there and afterwards. */
   function showFrame(src, inShadow, forMs) {

@@ -85,6 +85,13 @@ export async function mockModel(calls = []) {
         .flatMap(({ content }) => (Array.isArray(content) ? content : []))
         .filter(({ type }) => type === 'tool_result')
         .map((result) => ({ text: textOf(result.content), isError: result.is_error === true })),
+    /** The pictures that the model was shown, in their order. */
+    pictures: () =>
+      (requests.at(-1)?.messages ?? [])
+        .flatMap(({ content }) => content)
+        .flatMap((block) => block.content ?? [])
+        .filter(({ type }) => type === 'image')
+        .map(({ source }) => Buffer.from(source.data, 'base64')),
     close() {
       server.closeAllConnections();
       server.close();
