@@ -17,12 +17,12 @@ function chunk(
   priority: number,
   roots: string[],
 ): { name: string; priority: number; test: (id: string) => boolean } {
-  const files = new Set(roots.flatMap((root) => [...importedBy(resolve('native-host/agent', root))]));
+  const files = new Set(roots.flatMap((root) => [...importedBy(resolve('native-host', root))]));
   return { name, priority, test: (id) => files.has(resolve(id)) };
 }
 
 /** Node spends about a millisecond on each file, and left to itself the bundler spreads the hook over 25. */
 export const HOOK_CHUNKS = [
-  chunk('hook', 2, ['hook.ts', 'detours/shell.ts', 'detours/file-tools.ts']),
-  chunk('guard', 1, ['web-events.ts']),
+  chunk('hook', 2, ['entries/hook/hook.ts', 'agent/detours/shell.ts', 'agent/detours/file-tools.ts']),
+  chunk('guard', 1, ['agent/web-events.ts']),
 ];

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vite';
 import type { Plugin } from 'vite';
-import { unicodeEscape } from '../native-host/json.ts';
+import { unicodeEscape } from '../native-host/platform/json.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { HOOK_CHUNKS } from './hook-chunk.ts';
 

@@ -1,3 +1,3 @@
-import { serveBrowser } from './bridge/host-process.ts';
+import { serveBrowser } from './entries/browser/host-process.ts';
 
 serveBrowser(process.stdin, process.stdout, process.env);

@@ -1,4 +1,4 @@
-import { cacheCompiledCode } from './agent/code-cache.ts';
+import { cacheCompiledCode } from './entries/hook/code-cache.ts';
 
 async function main(words: string[]): Promise<number> {
   // The hook starts before every tool call of the agent, so it does without the command line's frame.
@@ -6,10 +6,10 @@ async function main(words: string[]): Promise<number> {
     // The launcher that set-up installs always names the data folder.
     const home = process.env.STROM_GUARD_HOME;
     if (home) cacheCompiledCode(`${home}/compiled`);
-    const { runHook } = await import('./agent/hook.ts');
+    const { runHook } = await import('./entries/hook/hook.ts');
     return runHook({ agent: words.includes('codex') ? 'codex' : undefined });
   }
-  const { runProgram } = await import('./cli/program.ts');
+  const { runProgram } = await import('./entries/cli/program.ts');
   return runProgram(words);
 }
 

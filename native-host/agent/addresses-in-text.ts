@@ -1,5 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
-import { leavesOf } from '../json.ts';
+import { leavesOf } from '../platform/json.ts';
 
 const WHOLE_ADDRESS = /https?:\/\/[^\s"'`<>]+/gi;
 const ADDRESS_KEY = /^(?:urls?|uri|href|link|address)$/i;

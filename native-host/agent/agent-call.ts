@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
-import type { Scene } from '../guard/scene.ts';
+import type { Scene } from '../admission/scene.ts';
 import { findResearchDir, Research } from '../research/research.ts';
-import { homeOf, isOn } from '../store/home.ts';
-import type { Environment } from '../store/home.ts';
+import { homeOf, isOn } from '../platform/home.ts';
+import type { Environment } from '../platform/home.ts';
 import { Machine } from '../store/machine.ts';
 import type { AgentEvent } from './event.ts';
-import { agentSession } from './presence.ts';
+import { agentSession } from '../platform/presence.ts';
 
 /** An event, with all that judging it needs. */
 export interface AgentCall {

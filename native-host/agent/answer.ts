@@ -1,6 +1,6 @@
 import { failureOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
-import { lineUnderOurName } from '../our-name.ts';
+import { lineUnderOurName } from '../platform/our-name.ts';
 
 /** There is no `allow`: it would skip the user's own permission check. To let a tool pass, say nothing. */
 export interface Answer {

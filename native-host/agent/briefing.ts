@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import guide from '../../assets/guide.md?raw';
 import { excerpt } from '../../policy/words.ts';
 import { failureOf } from '../../protocol/errors.ts';
-import { otherStrom } from '../our-name.ts';
+import { otherStrom } from '../platform/our-name.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { listTasks } from '../research/tasks.ts';
@@ -33,7 +33,7 @@ function listed(items: string[]): string {
 }
 
 async function intakeLines(research: Research): Promise<string[]> {
-  const { takeInbox } = await import('../intake/inbox.ts');
+  const { takeInbox } = await import('../scans/intake/inbox.ts');
   const late = new Promise<undefined>((resolve) =>
     setTimeout(() => resolve(undefined), INTAKE_PATIENCE_MS).unref(),
   );
@@ -66,7 +66,7 @@ function taskLines(research: Research): string[] {
 /** Once a session: one that is resumed or compacted has had it. */
 async function adviceLines({ scene, event }: AgentCall, research: Research): Promise<string[]> {
   if (event.source === 'resume' || event.source === 'compact') return [];
-  const advice = await (await import('../doctor/browser-advice.ts')).researchAdvice(scene, research);
+  const advice = await (await import('../install/checks/browser-advice.ts')).researchAdvice(scene, research);
   if (!advice) return [];
   return [`Browser: ${advice.message} ${advice.hint && `${advice.hint} (Tell the human this once.)`}`.trim()];
 }

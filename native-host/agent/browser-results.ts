@@ -1,7 +1,7 @@
 import { parseAddress, samePage } from '../../policy/address.ts';
 import { refusalOf } from '../../protocol/errors.ts';
-import { judgeStored } from '../guard/judge.ts';
-import { leavesOf } from '../json.ts';
+import { judgeStored } from '../admission/judge.ts';
+import { leavesOf } from '../platform/json.ts';
 import { runningHosts } from '../store/hosts.ts';
 import { book, settle, slotOfToolUse } from '../store/ledger.ts';
 import type { AgentCall } from './agent-call.ts';

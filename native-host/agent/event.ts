@@ -1,4 +1,4 @@
-import { isRecord, jsonOf, textOf } from '../json.ts';
+import { isRecord, jsonOf, textOf } from '../platform/json.ts';
 
 /** What an agent's client tells its hook. Checked by hand, since zod would add a third to every call. */
 export interface AgentEvent {

@@ -1,5 +1,5 @@
-import { encodeFrame, frameReader } from '../bridge/framing.ts';
-import { isRecord } from '../json.ts';
+import { encodeFrame, frameReader } from '../net/framing.ts';
+import { isRecord } from '../platform/json.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
 

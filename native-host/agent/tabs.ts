@@ -1,5 +1,5 @@
 import type { Failure } from '../../protocol/errors.ts';
-import { isRecord, leavesOf, textOf } from '../json.ts';
+import { isRecord, leavesOf, textOf } from '../platform/json.ts';
 import { noteBrowserUse, rememberTab, tabAddress } from '../store/sessions.ts';
 import type { AgentCall } from './agent-call.ts';
 import type { BrowserTool } from './browser-tools.ts';

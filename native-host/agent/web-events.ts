@@ -1,4 +1,4 @@
-import type { Environment } from '../store/home.ts';
+import type { Environment } from '../platform/home.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';

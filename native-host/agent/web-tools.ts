@@ -1,10 +1,10 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { duration, excerpt, shellWord } from '../../policy/words.ts';
-import { judgeStored, learnRobots } from '../guard/judge.ts';
-import { isJudged, siteAt, standingAt } from '../guard/knowledge.ts';
-import type { Scene } from '../guard/scene.ts';
-import { isRecord, textOf } from '../json.ts';
+import { judgeStored, learnRobots } from '../admission/judge.ts';
+import { isJudged, siteAt, standingAt } from '../admission/knowledge.ts';
+import type { Scene } from '../admission/scene.ts';
+import { isRecord, textOf } from '../platform/json.ts';
 import { settle, slotOfToolUse } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import type { AgentCall } from './agent-call.ts';

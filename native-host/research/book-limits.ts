@@ -2,7 +2,7 @@ import type { Address } from '../../policy/address.ts';
 import { formatNumbers } from '../../policy/image-number.ts';
 import type { Standing } from '../../policy/standing.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { standingAt } from '../guard/knowledge.ts';
+import { standingAt } from '../admission/knowledge.ts';
 import type { Book } from './books.ts';
 import { formatId } from './ids.ts';
 import { listImages } from './images.ts';

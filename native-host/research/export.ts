@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { toCsv } from '../../protocol/csv.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { checkFolder } from '../given-folder.ts';
+import { checkFolder } from '../platform/given-folder.ts';
 import { archiveJson, listArchives } from './archives.ts';
 import { bookJson, listBooks } from './books.ts';
 import { citationOf } from './citation.ts';

@@ -1,5 +1,5 @@
 import { isTemporary } from '../../policy/verdict.ts';
-import { judgeStored } from '../guard/judge.ts';
+import { judgeStored } from '../admission/judge.ts';
 import type { Machine } from '../store/machine.ts';
 import { standingIn } from './permission-asks.ts';
 import type { Research } from './research.ts';

@@ -6,7 +6,7 @@ import { OPEN_WEB } from '../../policy/web-access.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
 import { shellWord } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { checkFolder } from '../given-folder.ts';
+import { checkFolder } from '../platform/given-folder.ts';
 import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
 import { mirrorResearch } from '../store/tier-notes.ts';

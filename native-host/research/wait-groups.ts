@@ -2,7 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import type { Standing } from '../../policy/standing.ts';
 import { foldText } from '../../policy/typed-text.ts';
-import { standingAt } from '../guard/knowledge.ts';
+import { standingAt } from '../admission/knowledge.ts';
 import { listArchives } from './archives.ts';
 import type { Archive } from './archives.ts';
 import { listBooks } from './books.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
 import type { Problem, WaitingTask } from '../../protocol/waiting-methods.ts';
-import { checkFolder } from '../given-folder.ts';
+import { checkFolder } from '../platform/given-folder.ts';
 import { checkSelection } from './book-limits.ts';
 import { addressesOf, getBook } from './books.ts';
 import type { Book } from './books.ts';

@@ -1,7 +1,7 @@
 import type { Research } from '../research/research.ts';
 import { getTask } from '../research/tasks.ts';
 import { endWait, startWait, waitOf } from '../research/waits.ts';
-import { addressesOfWait } from '../research/waking.ts';
+import { addressesOfWait } from '../operations/waking.ts';
 import type { Obstacle } from './obstacles.ts';
 import { mayGetImages } from './plan.ts';
 import type { Planning } from './plan.ts';

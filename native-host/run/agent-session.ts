@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { sessionEnded } from '../agent/web-events.ts';
 import type { Research } from '../research/research.ts';
-import type { Installation } from '../setup/installation.ts';
-import { pathFolders } from '../setup/program-path.ts';
-import type { Environment } from '../store/home.ts';
+import type { Installation } from '../install/installation.ts';
+import { pathFolders } from '../platform/program-path.ts';
+import type { Environment } from '../platform/home.ts';
 import { noteBrowserUse } from '../store/sessions.ts';
 
 export interface AgentSession {

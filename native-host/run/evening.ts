@@ -3,10 +3,10 @@ import { waysOnOffer } from '../../policy/permission.ts';
 import type { PermissionWay } from '../../policy/permission.ts';
 import type { Standing } from '../../policy/standing.ts';
 import { StromError } from '../../protocol/errors.ts';
-import type { Context } from '../cli/context.ts';
-import { print } from '../cli/output.ts';
-import { grantPermission } from '../consent/permission-request.ts';
-import { browserStatuses } from '../doctor/browser-status.ts';
+import type { Context } from '../entries/cli/context.ts';
+import { print } from '../entries/cli/output.ts';
+import { grantPermission } from '../operations/consent/permission-request.ts';
+import { browserStatuses } from '../net/browser-status.ts';
 import { typedAddress } from '../research/input.ts';
 import type { TaskPlan } from './plan.ts';
 

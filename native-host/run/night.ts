@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { excerpt } from '../../policy/words.ts';
-import { browserStatuses } from '../doctor/browser-status.ts';
-import { takeInbox } from '../intake/inbox.ts';
+import { browserStatuses } from '../net/browser-status.ts';
+import { takeInbox } from '../scans/intake/inbox.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { hasUnreadImages } from '../research/task-view.ts';

@@ -1,5 +1,5 @@
 import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
-import { pause } from './clock.ts';
+import { pause } from '../platform/clock.ts';
 import { rowsOf, sqlite } from './sqlite-binding.ts';
 import type { Connection, Statement, Value } from './sqlite-binding.ts';
 

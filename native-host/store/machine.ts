@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { steadyTime } from '../../policy/steady-clock.ts';
 import type { Anchor } from '../../policy/steady-clock.ts';
-import { systemClock } from './clock.ts';
-import type { Clock } from './clock.ts';
+import { systemClock } from '../platform/clock.ts';
+import type { Clock } from '../platform/clock.ts';
 import { Database } from './database.ts';
 import { MACHINE_MIGRATIONS } from './machine-schema.ts';
 

@@ -1,5 +1,5 @@
 import { join, toNamespacedPath } from 'node:path';
-import { moduleFolder } from '../package-files.ts';
+import { moduleFolder } from '../platform/package-files.ts';
 
 export type Value = string | number | null;
 

@@ -1,4 +1,4 @@
-import { startsLikeImage } from '../intake/file-kind.ts';
+import { startsLikeImage } from '../scans/intake/file-kind.ts';
 
 export type ContentKind = 'image' | 'pdf' | 'recording' | 'html' | 'text' | 'other';
 

@@ -1,9 +1,9 @@
-import { confirmerOf } from '../cli/confirmer.ts';
-import type { Context } from '../cli/context.ts';
-import type { Scene } from '../guard/scene.ts';
+import { confirmerOf } from '../entries/cli/confirmer.ts';
+import type { Context } from '../entries/cli/context.ts';
+import type { Scene } from '../admission/scene.ts';
 import type { Confirm } from '../research/answers.ts';
 import type { Research } from '../research/research.ts';
-import type { Pool } from './http-client.ts';
+import type { Pool } from '../net/http-client.ts';
 
 /** What a fetch, a search or a download works with. */
 export interface Errand {

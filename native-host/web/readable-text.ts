@@ -3,7 +3,7 @@ import type { Address } from '../../policy/address.ts';
 import { isHumanCheckPage } from '../../policy/human-check.ts';
 import { decodePage } from './charset.ts';
 import type { ContentKind } from './content-kind.ts';
-import { humanCheckAt } from './failures.ts';
+import { humanCheckAt } from '../net/failures.ts';
 import { MB } from './receive.ts';
 
 const MAX_PAGE_BYTES = 10 * MB;

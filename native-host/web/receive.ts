@@ -4,9 +4,9 @@ import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DAY_MS } from '../../policy/pace.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { checkFolder } from '../given-folder.ts';
-import { unreachable } from './failures.ts';
-import type { Answered } from './guarded-get.ts';
+import { checkFolder } from '../platform/given-folder.ts';
+import { unreachable } from '../net/failures.ts';
+import type { Answered } from '../admission/guarded-get.ts';
 
 export const MB = 1024 * 1024;
 const MAX_FILE_BYTES = 500 * MB;

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { excerpt } from '../../policy/words.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Scene } from '../guard/scene.ts';
+import type { Scene } from '../admission/scene.ts';
 import { readSetting } from '../store/settings.ts';
 import { MB } from './receive.ts';
 import type { FileText } from './readable-text.ts';

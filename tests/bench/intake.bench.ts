@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { READ_AT_ONCE } from '../../native-host/intake/reading.ts';
+import { READ_AT_ONCE } from '../../native-host/scans/intake/reading.ts';
 import { recordImage } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';

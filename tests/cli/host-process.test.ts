@@ -5,7 +5,7 @@ import { get } from 'node:http';
 import { dirname, join } from 'node:path';
 import Libsql from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
-import { encodeFrame, frameReader } from '../../native-host/bridge/framing.ts';
+import { encodeFrame, frameReader } from '../../native-host/net/framing.ts';
 import { runningHosts } from '../../native-host/store/hosts.ts';
 import { Machine, MACHINE_FILE } from '../../native-host/store/machine.ts';
 import { PROTOCOL_VERSION } from '../../protocol/identity.ts';

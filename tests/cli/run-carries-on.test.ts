@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { fileImage } from '../../native-host/intake/filing.ts';
+import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { addTask, listTasks } from '../../native-host/research/tasks.ts';
 import { Machine } from '../../native-host/store/machine.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { askBrowsers } from '../../native-host/bridge/browser-link.ts';
+import { askBrowsers } from '../../native-host/net/browser-link.ts';
 import { registerHost } from '../../native-host/store/hosts.ts';
 import { ruleBook } from '../rig/rule-book.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { parseAgentEvent } from '../../native-host/agent/event.ts';
-import { respond } from '../../native-host/agent/routing.ts';
+import { respond } from '../../native-host/entries/hook/routing.ts';
 import { activityOf } from '../../native-host/store/activity.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { Research } from '../../native-host/research/research.ts';

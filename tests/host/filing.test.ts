@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { addFiles } from '../../native-host/intake/add-files.ts';
-import { fileImage } from '../../native-host/intake/filing.ts';
+import { addFiles } from '../../native-host/scans/intake/add-files.ts';
+import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { listImages } from '../../native-host/research/images.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';
 import { causes, scratchDesk } from '../rig/desk.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { encodeFrame, frameReader, MAX_FRAME_BYTES } from '../../native-host/bridge/framing.ts';
+import { encodeFrame, frameReader, MAX_FRAME_BYTES } from '../../native-host/net/framing.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { createPeer } from '../../protocol/rpc.ts';
 

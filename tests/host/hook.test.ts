@@ -6,7 +6,7 @@ import { tabContextOf } from '../../native-host/agent/browser-results.ts';
 import { parseAgentEvent } from '../../native-host/agent/event.ts';
 import { CLAUDE_HOOKS } from '../../native-host/agent/hook-events.ts';
 import { respondToWebEvent } from '../../native-host/agent/web-events.ts';
-import { PageOpens } from '../../native-host/guard/page-opens.ts';
+import { PageOpens } from '../../native-host/admission/page-opens.ts';
 import { addArchive } from '../../native-host/research/archives.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { activityOf } from '../../native-host/store/activity.ts';

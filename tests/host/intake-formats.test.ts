@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
-import { scansIn } from '../../native-host/intake/pages.ts';
-import { Refusal } from '../../native-host/intake/refusal.ts';
+import { scansIn } from '../../native-host/scans/intake/pages.ts';
+import { Refusal } from '../../native-host/scans/intake/refusal.ts';
 import { jpeg, pdfOf, picture, pixelBomb, scannedPdf, tiffOf } from '../practice/saved-files.ts';
 import { causes, scratchDesk } from '../rig/desk.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { awaitSlot } from '../../native-host/guard/admission.ts';
+import { awaitSlot } from '../../native-host/admission/admission.ts';
 import { activityOf } from '../../native-host/store/activity.ts';
 import { cancel, claim, redeemTicket, settle } from '../../native-host/store/ledger.ts';
 import { storeSiteLimits } from '../../native-host/store/permissions.ts';

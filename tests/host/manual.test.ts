@@ -5,7 +5,7 @@ import { SETTINGS } from '../../native-host/store/settings.ts';
 import { ROOT } from '../rig/computer.ts';
 
 const manual = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
-const commands = readdirSync(join(ROOT, 'native-host/cli/commands'), { recursive: true })
+const commands = readdirSync(join(ROOT, 'native-host/entries/cli/commands'), { recursive: true })
   .filter((file) => file.endsWith('.ts'))
   .map((file) => file.slice(0, -'.ts'.length).replace(/[\\/]/g, ' '));
 

@@ -2,12 +2,12 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { archiveListCheck, nodeCheck } from '../../native-host/doctor/computer-checks.ts';
-import { registrationChecks } from '../../native-host/doctor/link-checks.ts';
-import { findClaude } from '../../native-host/setup/claude-client.ts';
-import { claudeHooks, codexHooks } from '../../native-host/setup/hook-groups.ts';
-import { Installation } from '../../native-host/setup/installation.ts';
-import { batchLauncher } from '../../native-host/setup/launcher.ts';
+import { archiveListCheck, nodeCheck } from '../../native-host/install/checks/computer-checks.ts';
+import { registrationChecks } from '../../native-host/install/checks/link-checks.ts';
+import { findClaude } from '../../native-host/install/claude-client.ts';
+import { claudeHooks, codexHooks } from '../../native-host/install/hook-groups.ts';
+import { Installation } from '../../native-host/install/installation.ts';
+import { batchLauncher } from '../../native-host/install/launcher.ts';
 import { EXTENSION_ID, NATIVE_HOST_NAME } from '../../protocol/identity.ts';
 import { put, readJson, treeOf } from '../rig/files.ts';
 

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { permit } from '../../native-host/consent/permit.ts';
-import { askLater } from '../../native-host/consent/unattended-ask.ts';
-import { waitingHandlers } from '../../native-host/pages/waiting.ts';
+import { permit } from '../../native-host/operations/consent/permit.ts';
+import { askLater } from '../../native-host/operations/consent/unattended-ask.ts';
+import { waitingHandlers } from '../../native-host/entries/browser/pages/waiting.ts';
 import { addQuestion } from '../../native-host/research/questions.ts';
 import { listTasks, notesOf } from '../../native-host/research/tasks.ts';
-import { whatWaits } from '../../native-host/research/what-waits.ts';
+import { whatWaits } from '../../native-host/operations/what-waits.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { parseAddress } from '../../policy/address.ts';
 import { scratchDesk } from '../rig/desk.ts';

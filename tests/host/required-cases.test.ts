@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { requireOnOffer } from '../../native-host/consent/permit.ts';
-import { browserAdvice } from '../../native-host/doctor/browser-advice.ts';
-import { judgeStored } from '../../native-host/guard/judge.ts';
-import { standingAt } from '../../native-host/guard/knowledge.ts';
-import { siteCardOf } from '../../native-host/guard/site-card.ts';
+import { requireOnOffer } from '../../native-host/operations/consent/permit.ts';
+import { browserAdvice } from '../../native-host/install/checks/browser-advice.ts';
+import { judgeStored } from '../../native-host/admission/judge.ts';
+import { standingAt } from '../../native-host/admission/knowledge.ts';
+import { siteCardOf } from '../../native-host/admission/site-card.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { parseAddress } from '../../policy/address.ts';

@@ -13,9 +13,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { installedHooks, installHooks, removeHooks } from '../../native-host/setup/hook-entries.ts';
-import { append, remove } from '../../native-host/setup/json-text.ts';
-import { SettingsFile } from '../../native-host/setup/settings-file.ts';
+import { installedHooks, installHooks, removeHooks } from '../../native-host/install/hook-entries.ts';
+import { append, remove } from '../../native-host/install/json-text.ts';
+import { SettingsFile } from '../../native-host/install/settings-file.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'strom-settings-'));
 afterAll(() => rmSync(dir, { recursive: true }));

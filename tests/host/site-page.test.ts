@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { siteHandlers } from '../../native-host/pages/site.ts';
+import { siteHandlers } from '../../native-host/entries/browser/pages/site.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { logRefusal, logRequest } from '../rig/past-activity.ts';
 import { testClock } from '../rig/test-clock.ts';

@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { pictureFrom } from '../../native-host/capture/picture.ts';
-import { stitch } from '../../native-host/capture/stitch.ts';
+import { pictureFrom } from '../../native-host/scans/capture/picture.ts';
+import { stitch } from '../../native-host/scans/capture/stitch.ts';
 import { cellsOf, planTiles } from '../../policy/detail.ts';
 import { checkMarks, scan } from '../practice/scans.ts';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { dialogsFor, showDialog } from '../../native-host/consent/system-dialog.ts';
+import { dialogsFor, showDialog } from '../../native-host/operations/consent/system-dialog.ts';
 import { questionText } from '../../protocol/consent-words.ts';
 import { CHANGE_TOPICS } from '../../protocol/consent.ts';
 import { LANGUAGES } from '../../protocol/language.ts';
-import { siteCardOf } from '../../native-host/guard/site-card.ts';
+import { siteCardOf } from '../../native-host/admission/site-card.ts';
 import { parseAddress } from '../../policy/address.ts';
 import { ruleBook } from '../rig/rule-book.ts';
 

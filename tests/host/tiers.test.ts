@@ -1,5 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { addOwnArchives, dropOwnArchive, ownEntryOf } from '../../native-host/consent/own-archives.ts';
+import {
+  addOwnArchives,
+  dropOwnArchive,
+  ownEntryOf,
+} from '../../native-host/operations/consent/own-archives.ts';
 import { registerHost } from '../../native-host/store/hosts.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { forgetSeen, mirrorResearch, vouch } from '../../native-host/store/tier-notes.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BROWSER_TOOL_PREFIX, browserToolOf, TOOL_KINDS } from '../../native-host/agent/browser-tools.ts';
-import { judgeStored } from '../../native-host/guard/judge.ts';
+import { judgeStored } from '../../native-host/admission/judge.ts';
 import { retryTime } from '../../native-host/run/account-limit.ts';
 import { hindranceIn } from '../../native-host/run/hindrances.ts';
 import { Transcript } from '../../native-host/run/transcript.ts';

@@ -1,13 +1,13 @@
 import Libsql from 'libsql';
 import { describe, expect, it, vi } from 'vitest';
-import { fileImage } from '../../native-host/intake/filing.ts';
-import { openers, terminals } from '../../native-host/pages/waiting-desktop.ts';
-import { waitingHandlers } from '../../native-host/pages/waiting.ts';
+import { fileImage } from '../../native-host/scans/intake/filing.ts';
+import { openers, terminals } from '../../native-host/entries/browser/pages/waiting-desktop.ts';
+import { waitingHandlers } from '../../native-host/entries/browser/pages/waiting.ts';
 import { overWait, wakeTask } from '../../native-host/research/answers.ts';
 import { notesOf } from '../../native-host/research/tasks.ts';
 import { startWait, waitOf } from '../../native-host/research/waits.ts';
-import { wakeTasksOf } from '../../native-host/research/waking.ts';
-import { whatWaits } from '../../native-host/research/what-waits.ts';
+import { wakeTasksOf } from '../../native-host/operations/waking.ts';
+import { whatWaits } from '../../native-host/operations/what-waits.ts';
 import { storePermission } from '../../native-host/store/permissions.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { jpeg } from '../practice/saved-files.ts';

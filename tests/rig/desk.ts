@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'no
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { takeInbox } from '../../native-host/intake/inbox.ts';
+import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
 import { addArchive } from '../../native-host/research/archives.ts';
 import { storeBook, UNDESCRIBED } from '../../native-host/research/books.ts';
 import { getImage, heldNumbers } from '../../native-host/research/images.ts';

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { placesIn } from '../../native-host/setup/places.ts';
+import { placesIn } from '../../native-host/install/places.ts';
 import { shellWord } from '../../policy/words.ts';
 import { EXTENSION_ORIGIN } from './stage.ts';
 import { clickOn } from '../practice/stand-in-agent.ts';

@@ -1,4 +1,4 @@
-import { siteAt } from '../../native-host/guard/knowledge.ts';
+import { siteAt } from '../../native-host/admission/knowledge.ts';
 import { book, recordRefusal } from '../../native-host/store/ledger.ts';
 
 const siteOf = (machine, url) => siteAt(machine, new URL(url).hostname);

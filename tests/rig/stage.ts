@@ -4,7 +4,7 @@ import { runningHosts } from '../../native-host/store/hosts.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { storePermission } from '../../native-host/store/permissions.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
-import { linkBrowsers, refreshBrowsers } from '../../native-host/bridge/browser-link.ts';
+import { linkBrowsers, refreshBrowsers } from '../../native-host/net/browser-link.ts';
 import { EXTENSION_ID } from '../../protocol/identity.ts';
 import { startArchive } from '../practice/archive.ts';
 import { clickOn, driveStandInAgent, writeStandInAgent } from '../practice/stand-in-agent.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { encodeFrame, frameReader } from '../../native-host/bridge/framing.ts';
+import { encodeFrame, frameReader } from '../../native-host/net/framing.ts';
 import { registerHost } from '../../native-host/store/hosts.ts';
 
 /** Takes a browser's place on its host's socket. If `answer` gives nothing, the browser closes instead. */

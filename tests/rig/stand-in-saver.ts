@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { speakOver } from '../../native-host/bridge/framing.ts';
+import { speakOver } from '../../native-host/net/framing.ts';
 import { registerHost, unregisterHost } from '../../native-host/store/hosts.ts';
 import { partsOf } from '../../protocol/capture.ts';
 import { StromError } from '../../protocol/errors.ts';

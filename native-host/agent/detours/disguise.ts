@@ -1,4 +1,4 @@
-import { AGENT_MARKERS } from '../presence.ts';
+import { AGENT_MARKERS } from '../../platform/presence.ts';
 import { inlineCode } from './programs.ts';
 import type { Started } from './programs.ts';
 

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { leavesOf } from '../../json.ts';
+import { leavesOf } from '../../platform/json.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import type { AgentEvent } from '../event.ts';

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { NATIVE_HOST_NAME } from '../../../protocol/identity.ts';
-import { homeOf } from '../../store/home.ts';
+import { homeOf } from '../../platform/home.ts';
 
 export const OWN_FILE = {
   code: 'own-files',

@@ -1,7 +1,7 @@
 import { parseAddress } from '../../../policy/address.ts';
 import { entriesCovering, entriesServedBy } from '../../../policy/archive-list.ts';
 import { failureOf } from '../../../protocol/errors.ts';
-import { isArchive } from '../../guard/knowledge.ts';
+import { isArchive } from '../../admission/knowledge.ts';
 import { SHIPPED_LIST } from '../../store/archive-list.ts';
 import { agentCall, openMachine } from '../agent-call.ts';
 import { refuse } from '../answer.ts';

@@ -1,4 +1,4 @@
-import { textOf } from '../../json.ts';
+import { textOf } from '../../platform/json.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import type { AgentEvent } from '../event.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readAddressList } from '../../../native-host/download/address-list.ts';
-import { fillTemplate } from '../../../native-host/download/address-template.ts';
-import { imageAddress, imageInfoOf } from '../../../native-host/download/iiif-image.ts';
-import { canvasesOf, canvasFor } from '../../../native-host/download/iiif-manifest.ts';
+import { readAddressList } from '../../../native-host/scans/download/address-list.ts';
+import { fillTemplate } from '../../../native-host/scans/download/address-template.ts';
+import { imageAddress, imageInfoOf } from '../../../native-host/scans/download/iiif-image.ts';
+import { canvasesOf, canvasFor } from '../../../native-host/scans/download/iiif-manifest.ts';
 
 const [A, B] = ['https://a.example/full/800,/0/default.jpg', 'https://a.example/b?x=1;y=2'];
 

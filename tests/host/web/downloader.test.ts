@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { permit } from '../../../native-host/consent/permit.ts';
-import { downloadImages } from '../../../native-host/download/downloader.ts';
-import { orderOf } from '../../../native-host/download/order.ts';
+import { permit } from '../../../native-host/operations/consent/permit.ts';
+import { downloadImages } from '../../../native-host/scans/download/downloader.ts';
+import { orderOf } from '../../../native-host/scans/download/order.ts';
 import { storeBook, UNDESCRIBED } from '../../../native-host/research/books.ts';
 import { listImages } from '../../../native-host/research/images.ts';
 import { addTask, getTask } from '../../../native-host/research/tasks.ts';

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { writeSetting } from '../../../native-host/store/settings.ts';
 import { vouch } from '../../../native-host/store/tier-notes.ts';
 import { fetchPage } from '../../../native-host/web/fetch.ts';
-import { REQUEST_MS } from '../../../native-host/web/guarded-get.ts';
+import { REQUEST_MS } from '../../../native-host/admission/guarded-get.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { pageJpeg } from '../../practice/iiif-book.ts';
 import { answer, codeOf, redirectTo, webDesk } from '../../rig/web-desk.ts';

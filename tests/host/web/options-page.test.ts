@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { optionsHandlers } from '../../../native-host/pages/options.ts';
+import { optionsHandlers } from '../../../native-host/entries/browser/pages/options.ts';
 import { webSettingsOf } from '../../../native-host/web/access.ts';
 import { namesExactly } from '../../../policy/web-access.ts';
 import { startArchive } from '../../practice/archive.ts';

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import type { Address } from '../../policy/address.ts';
+import type { Request } from '../../policy/decision.ts';
+import { isHumanCheckAnswer } from '../../policy/human-check.ts';
+import type { Verdict } from '../../policy/verdict.ts';
+import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
+import { duration, excerpt } from '../../policy/words.ts';
+import { refusalOf, StromError } from '../../protocol/errors.ts';
+import { admit, awaitSlot } from './admission.ts';
+import { judgeStored } from './judge.ts';
+import { standingAt } from './knowledge.ts';
+import type { Scene } from './scene.ts';
+import { typedAddress } from '../research/input.ts';
+import { isOn } from '../platform/home.ts';
+import { cancel, recordRefusal, settle } from '../store/ledger.ts';
+import { learnFromAnswer, restUntil } from '../store/rests.ts';
+import { noteApproved } from '../store/sessions.ts';
+import type { FetchErrand } from '../web/errand.ts';
+import { BadStatus, Denial, humanCheckAt, interrupted, stopIfCancelled } from '../net/failures.ts';
+import { httpGet, redirectOf, requireOnline } from '../net/http-client.ts';
+import type { Reply } from '../net/http-client.ts';
+import { checkName } from '../net/network.ts';
+
+const MAX_REDIRECTS = 10;
+/** For one request, from leaving to its last byte. */
+export const REQUEST_MS = 15 * 60_000;
+
+export interface Wish {
+  way: 'fetch' | 'download';
+  kind: 'page' | 'image';
+  accept: string;
+}
+
+/** A good answer, whose body is yet to be read. */
+export interface Answered {
+  reply: Reply;
+  /** Where the redirects ended. */
+  address: Address;
+  verdict: Verdict;
+  /** Ends the reading of the body. */
+  signal: AbortSignal;
+}
+
+/** Refusals that a fresh robots.txt could lift are left to `admit`, which reads it when that is due. */
+function mayChange(scene: Scene, { code, url }: Verdict): boolean {
+  if (isOn(scene.env.STROM_OFFLINE)) return false;
+  const by = code === 'browser-only' ? standingAt(scene, typedAddress(url)).browserOnlyBy : undefined;
+  return code === 'robots-path' || by?.kind.startsWith('robots') === true;
+}
+
+/** What is refused as things stand costs the site no request, not even for its robots.txt. */
+function refuseEarly({ scene }: FetchErrand, request: Request): void {
+  const verdict = judgeStored(scene, { ...request, uncounted: true });
+  if (verdict.outcome !== 'deny' || mayChange(scene, verdict)) return;
+  recordRefusal(scene.machine, verdict, scene.session);
+  throw new Denial(verdict);
+}
+
+async function askPastLimit(
+  errand: FetchErrand,
+  verdict: Verdict,
+  slot: number,
+  toolUse: string,
+): Promise<void> {
+  const { machine, session = '' } = errand.scene;
+  try {
+    await errand.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
+    noteApproved(machine, session, toolUse);
+  } catch {
+    cancel(machine, slot);
+    const advice = `Go on with other work, or ask the human: strom allow host ${verdict.site} --per-session <number>`;
+    throw refusalOf({ ...verdict, advice });
+  }
+}
+
+/** Returns when the request may leave. */
+async function takeTurn(errand: FetchErrand, request: Request, wish: Wish): Promise<[Verdict, number]> {
+  const { scene, signal } = errand;
+  // Admitting may itself ask the site, for its robots.txt.
+  stopIfCancelled(signal);
+  const toolUse = randomUUID();
+  const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: wish.kind, toolUse });
+  if (slot === undefined) throw new Denial(verdict);
+  if (verdict.code === 'session-limit') await askPastLimit(errand, verdict, slot, toolUse);
+  const turn = await awaitSlot(scene, request, slot, { as: 'in-flight', signal });
+  if (turn === 'go') return [verdict, slot];
+  throw turn === 'abandoned' ? interrupted() : new Denial(turn);
+}
+
+async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<Answered> {
+  const { scene } = errand;
+  const { machine, env, network, web } = scene;
+  // The downloader gets this far only where the list or the human has opened that very host.
+  const internal =
+    (web !== undefined && namesExactly(web, address.host)) ||
+    (wish.way === 'download' && isInternalHost(address.host));
+  // Otherwise a wrong name would show only as a robots.txt that cannot be read.
+  await checkName(address, { env, network, internal });
+  const [verdict, slot] = await takeTurn(errand, { url: address.href, way: wish.way }, wish);
+  // An image that is on its way is taken whole if it may be, so that it need never be asked for again.
+  const stops = (wish.way === 'fetch' || errand.stopsAtOnce) && errand.signal ? [errand.signal] : [];
+  const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
+  let reply: Reply | undefined;
+  try {
+    const headers = { accept: wish.accept };
+    reply = await httpGet(address, { env, network, internal, signal, headers, pool: errand.pool });
+    return { reply, address, verdict, signal };
+  } finally {
+    settle(machine, slot, reply?.status);
+  }
+}
+
+function problemOf(
+  { scene: { machine } }: FetchErrand,
+  { reply, address, verdict }: Answered,
+): Error | undefined {
+  const { status } = reply;
+  if (
+    learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter: reply.header('retry-after') })
+  ) {
+    const left = duration((restUntil(machine, verdict.site) ?? 0) - machine.now());
+    return new StromError(
+      'resting',
+      `${address.host} turned the request away (status ${status}) and is being left in peace.`,
+      `Try again in ${left}, and do other work meanwhile.`,
+    );
+  }
+  if (isHumanCheckAnswer(status, (name) => reply.header(name))) return humanCheckAt(address);
+  // We ask for no range, so a part would be taken for the whole.
+  return status >= 200 && status < 300 && status !== 206 ? undefined : new BadStatus(address, status);
+}
+
+/** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
+export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): Promise<Answered> {
+  const { scene, research } = errand;
+  const confirmed = new Set<string>();
+  let next = url;
+  for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    stopIfCancelled(errand.signal);
+    refuseEarly(errand, { url: next, way: wish.way });
+    requireOnline(scene.env);
+    const address = typedAddress(next);
+    if (wish.way === 'fetch' && research && scene.web?.askFetch && !confirmed.has(address.host)) {
+      await errand.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
+      confirmed.add(address.host);
+    }
+
+    const answered = await send(errand, address, wish);
+    const redirect = redirectOf(answered.reply, address);
+    const problem = redirect === undefined ? problemOf(errand, answered) : undefined;
+    if (redirect === undefined && !problem) return answered;
+    answered.reply.close();
+    if (problem) throw problem;
+    next = redirect ?? next;
+  }
+  throw new StromError(
+    'too-many-redirects',
+    `${excerpt(url, 200)} redirects more than ${MAX_REDIRECTS} times.`,
+    'The page may need cookies or a login; try another source.',
+  );
+}

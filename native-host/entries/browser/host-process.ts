@@ -1,0 +1,89 @@
+import type { Readable, Writable } from 'node:stream';
+import { HOUR_MS } from '../../../policy/pace.ts';
+import { StromError } from '../../../protocol/errors.ts';
+import { PROTOCOL_VERSION, VERSION } from '../../../protocol/identity.ts';
+import { EXTENSION_METHODS, HOST_METHODS } from '../../../protocol/methods.ts';
+import { createPeer } from '../../../protocol/rpc.ts';
+import type { Call, Handlers, Result } from '../../../protocol/rpc.ts';
+import { tabHandlers } from './tab-handlers.ts';
+import { watchInboxes } from '../../scans/intake/watcher.ts';
+import { optionsHandlers } from './pages/options.ts';
+import { siteHandlers } from './pages/site.ts';
+import { waitingHandlers } from './pages/waiting.ts';
+import { homeOf } from '../../platform/home.ts';
+import type { Environment } from '../../platform/home.ts';
+import { Machine } from '../../store/machine.ts';
+import { pruneHistory } from '../../store/retention.ts';
+import { browserSessions } from '../../store/sessions.ts';
+import { encodeFrame, frameReader } from '../../net/framing.ts';
+import { openGate } from './gate.ts';
+import { startPublisher } from './publisher.ts';
+import { openSocket } from './socket.ts';
+
+/** Chrome closes the port on a longer message. */
+const MAX_TO_BROWSER_BYTES = 1024 * 1024;
+
+type Hello = Result<typeof HOST_METHODS, 'hello'>;
+
+async function begin(
+  env: Environment,
+  extension: Call<typeof EXTENSION_METHODS>,
+): Promise<{ handlers: Omit<Handlers<typeof HOST_METHODS>, 'hello'>; welcome: Partial<Hello> }> {
+  const machine = new Machine(homeOf(env));
+  const gate = await openGate((url) => extension('gate.arrived', { url }));
+  const publisher = startPublisher({ machine, env }, gate.address, extension);
+  const saver = await openSocket(machine, gate.port, extension, () => publisher.changed('ledger'));
+  const scene = { machine, env, changed: publisher.changed };
+  watchInboxes(scene);
+  setInterval(() => pruneHistory(machine), HOUR_MS);
+  return {
+    handlers: {
+      ...saver,
+      ...tabHandlers(scene),
+      ...siteHandlers(scene),
+      ...waitingHandlers(scene),
+      ...optionsHandlers(scene),
+    },
+    welcome: { rulebook: publisher.first, agentIdleMs: browserSessions(machine)[0]?.idleMs },
+  };
+}
+
+/** Answers one browser's extension for as long as it keeps the port open. */
+export function serveBrowser(input: Readable, output: Writable, env: Environment): void {
+  const handlers = {
+    async hello({ protocol }): Promise<Hello> {
+      const versions = { protocol: PROTOCOL_VERSION, version: VERSION };
+      // An extension of another protocol gets nothing, and so keeps the agent's tabs closed.
+      if (protocol !== PROTOCOL_VERSION) return versions;
+      const begun = await begin(env, extension.call);
+      Object.assign(handlers, begun.handlers);
+      return { ...versions, ...begun.welcome };
+    },
+  } as Handlers<typeof HOST_METHODS>;
+
+  const extension = createPeer({
+    ours: HOST_METHODS,
+    theirs: EXTENSION_METHODS,
+    handlers,
+    send(message) {
+      const frame = encodeFrame(message);
+      if (frame.length > MAX_TO_BROWSER_BYTES) {
+        throw new StromError(
+          'too-large',
+          'That is more than the browser takes at once.',
+          'Use the strom command.',
+        );
+      }
+      output.write(frame);
+    },
+  });
+
+  const leave = (): never => process.exit();
+  input.on(
+    'data',
+    frameReader((message) => extension.receive(message)),
+  );
+  input.on('end', leave);
+  output.on('error', leave);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, leave);
+}

@@ -1,0 +1,53 @@
+import type { Rulebook } from '../../../protocol/guard.ts';
+import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
+import type { Call } from '../../../protocol/rpc.ts';
+import { researchAtWork, rulebookOf } from '../../admission/rulebook.ts';
+import type { Scene } from '../../admission/scene.ts';
+
+const POLL_MS = 500;
+
+export interface Publisher {
+  first: Rulebook;
+  changed: (what: 'ledger' | 'waiting') => Promise<void>;
+}
+
+/** Keeps the extension's copy of the rules up to date, whichever process changes the store. */
+export function startPublisher(
+  scene: Scene,
+  gate: string,
+  extension: Call<typeof EXTENSION_METHODS>,
+): Publisher {
+  const { machine } = scene;
+  const edition = (): string => JSON.stringify([machine.rulesRevision(), researchAtWork(machine)]);
+  /** Changes when another process has written. */
+  const dataVersion = (): unknown =>
+    machine.db.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+
+  let published = edition();
+  let seenVersion = dataVersion();
+  let delivery: Promise<unknown> = Promise.resolve();
+
+  async function changed(what: 'ledger' | 'waiting'): Promise<void> {
+    const current = edition();
+    if (current !== published) {
+      const rulebook = rulebookOf(scene, gate);
+      published = current;
+      delivery = extension('rules.update', rulebook).catch((error: unknown) => {
+        published = '';
+        throw error;
+      });
+    }
+    await delivery;
+    await extension('changed', { what });
+  }
+
+  async function poll(): Promise<void> {
+    const version = dataVersion();
+    if (version !== seenVersion || edition() !== published) await changed('ledger');
+    seenVersion = version;
+  }
+
+  // A store that cannot be read just now refuses the agent's next page by itself.
+  setInterval(() => void poll().catch(() => undefined), POLL_MS);
+  return { first: rulebookOf(scene, gate), changed };
+}

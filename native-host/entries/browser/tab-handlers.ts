@@ -1,0 +1,102 @@
+import { parseAddress } from '../../../policy/address.ts';
+import { failureOfVerdict, refusalOf } from '../../../protocol/errors.ts';
+import type { Asking } from '../../../protocol/guard.ts';
+import type { TAB_METHODS } from '../../../protocol/methods.ts';
+import type { Handlers } from '../../../protocol/rpc.ts';
+import type { PageScene } from './pages/page-scene.ts';
+import { recordRefusal, settle } from '../../store/ledger.ts';
+import { learnFromAnswer } from '../../store/rests.ts';
+import { sessionOfTab } from '../../store/sessions.ts';
+import { admit, awaitSlot } from '../../admission/admission.ts';
+import { isGuarded, judgeStored } from '../../admission/judge.ts';
+import { siteAt, sitesAsking } from '../../admission/knowledge.ts';
+import { PageOpens } from '../../admission/page-opens.ts';
+import type { Scene } from '../../admission/scene.ts';
+
+/** Answers the extension's questions about the agent's tabs. */
+export function tabHandlers(host: PageScene): Handlers<typeof TAB_METHODS> {
+  const { machine, env } = host;
+  const opens = new PageOpens(machine);
+  const announce = (): void => void host.changed('ledger').catch(() => undefined);
+
+  /** Without the hook, an active period stands in for the session. */
+  function sceneOf({ tabId, period }: Asking): Scene {
+    const session = sessionOfTab(machine, String(tabId));
+    return { machine, env, session: session?.id ?? period, researchDir: session?.research ?? undefined };
+  }
+
+  function passesSilently(scene: Scene, url: string): boolean {
+    const address = parseAddress(url);
+    return address !== undefined && !isGuarded(scene, address);
+  }
+
+  return {
+    async 'tab.open'(opening) {
+      const scene = sceneOf(opening);
+      if (passesSilently(scene, opening.url)) {
+        opens.leave(opening.tabId);
+        return { kind: 'go' };
+      }
+      const revision = machine.rulesRevision();
+      const passage = await opens.pass(scene, opening);
+      // A robots.txt read just now may close what the page is about to load.
+      if (machine.rulesRevision() !== revision) await host.changed('ledger');
+      else if (passage.kind !== 'go') announce();
+      return passage;
+    },
+
+    async 'tab.turn'(asking) {
+      const scene = sceneOf(asking);
+      if (passesSilently(scene, asking.url)) return {};
+      const request = { url: asking.url, way: 'browser' } as const;
+      const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: 'turn' });
+      const outcome =
+        slot === undefined ? verdict : await awaitSlot(scene, request, slot, { as: 'in-flight' });
+      if (typeof outcome === 'object') throw refusalOf(outcome);
+      return { slot };
+    },
+
+    'tab.judge'(asking) {
+      const scene = sceneOf(asking);
+      if (passesSilently(scene, asking.url)) return {};
+      const verdict = judgeStored(scene, {
+        url: asking.url,
+        way: 'browser',
+        image: asking.image,
+        uncounted: true,
+      });
+      return verdict.outcome === 'deny'
+        ? { refusal: failureOfVerdict(verdict), retryInMs: verdict.retryInMs }
+        : {};
+    },
+
+    'tab.answered'({ url, slot, status, retryAfter, humanCheck }) {
+      if (slot !== undefined) settle(machine, slot, status);
+      const address = parseAddress(url);
+      if (address && status !== undefined) {
+        for (const site of sitesAsking(machine, address.host))
+          learnFromAnswer(machine, site, { status, client: 'agent', retryAfter, humanCheck });
+      }
+      announce();
+      return null;
+    },
+
+    'tab.blocked'(asking) {
+      const address = parseAddress(asking.url);
+      if (!address) return null;
+      const refusal = {
+        site: siteAt(machine, address.host),
+        way: 'browser',
+        url: address.href,
+        code: asking.code,
+      };
+      recordRefusal(machine, refusal, sceneOf(asking).session);
+      return null;
+    },
+
+    'tab.left'({ tabId }) {
+      opens.leave(tabId);
+      return null;
+    },
+  };
+}

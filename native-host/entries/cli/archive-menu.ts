@@ -1,0 +1,101 @@
+import { autocomplete, intro, isCancel, log, outro, select, text } from '@clack/prompts';
+import { parseAddress } from '../../../policy/address.ts';
+import type { Address } from '../../../policy/address.ts';
+import { DEFAULT_DETAIL, DETAILS, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
+import type { PermissionWay } from '../../../policy/permission.ts';
+import { failureOf, StromError } from '../../../protocol/errors.ts';
+import type { SiteCard } from '../../../protocol/views.ts';
+import { grantPermission, revokePermission } from '../../operations/consent/permission-request.ts';
+import { changeSite } from '../../operations/consent/site-limits.ts';
+import { archiveOverview } from '../../admission/archive-overview.ts';
+import { siteCardOf } from '../../admission/site-card.ts';
+import type { Context } from './context.ts';
+import { plainText } from './output.ts';
+import { permissionOutput, siteLines, tierWords, WAY_MEANING } from './site-lines.ts';
+
+const ANOTHER = 'another site';
+
+const DETAIL_MEANING = {
+  shown: 'what is on the screen; asks the archive for nothing more',
+  readable: `about ${READABLE_LONG_SIDE} pixels on the long side`,
+  full: 'the original; the most work for the archive',
+};
+
+type Step = PermissionWay | 'revoke' | 'unblock' | 'back';
+
+async function chooseArchive(context: Context): Promise<Address | undefined> {
+  const options = archiveOverview(context.scene()).map((row) => ({
+    value: row.host,
+    label: plainText(`${row.name ?? ''} (${row.host})`.trim()),
+    hint: [tierWords(row), row.permission && `permission: ${row.permission.way}`].filter(Boolean).join('; '),
+  }));
+  const host = await autocomplete({
+    message: 'Which archive? Type to search; Esc leaves.',
+    options: [...options, { value: ANOTHER, label: 'Another site…' }],
+    maxItems: 10,
+  });
+  const validate = (typed = ''): string | undefined =>
+    parseAddress(typed) ? undefined : 'That is no web address.';
+  const typed = host === ANOTHER ? await text({ message: 'Its address', validate }) : host;
+  return typeof typed === 'string' ? parseAddress(typed) : undefined;
+}
+
+async function chooseStep(card: SiteCard): Promise<Step> {
+  const blocked = card.restsForMs > 0 || card.source === 'refusal';
+  const step = await select<Step>({
+    message:
+      card.waysOnOffer.length > 0 ? 'How may the agent get its images?' : 'No permission opens this site.',
+    // Enter alone must change nothing.
+    initialValue: 'back',
+    options: [
+      { value: 'back', label: 'Leave it as it is' },
+      ...card.waysOnOffer.map((way) => ({ value: way, label: `${way}: ${WAY_MEANING[way]}` })),
+      ...(card.permission ? [{ value: 'revoke' as const, label: 'Take the permission back' }] : []),
+      ...(blocked ? [{ value: 'unblock' as const, label: 'Let the agent try the site again' }] : []),
+    ],
+  });
+  return isCancel(step) ? 'back' : step;
+}
+
+async function take(context: Context, address: Address, step: Step): Promise<string[]> {
+  if (step === 'back') return [];
+  if (step === 'revoke') return permissionOutput(await revokePermission(context, address)).lines;
+  if (step === 'unblock')
+    return changeSite(context, address, { unblock: true }).then(() => ['The site may be asked again.']);
+  const options = DETAILS.map((value) => ({ value, hint: DETAIL_MEANING[value] }));
+  const detail =
+    step === 'browser'
+      ? await select({ message: 'Up to which detail?', options, initialValue: DEFAULT_DETAIL })
+      : DEFAULT_DETAIL;
+  return isCancel(detail)
+    ? []
+    : permissionOutput(await grantPermission(context, address, { way: step, detail })).lines;
+}
+
+async function visit(context: Context, address: Address): Promise<void> {
+  const card = siteCardOf(context.scene(), address);
+  const lines = siteLines(card).map(plainText);
+  log.info(lines.join('\n'));
+  try {
+    for (const line of await take(context, address, await chooseStep(card))) log.success(line);
+  } catch (error) {
+    if (!(error instanceof StromError) || error.code !== 'declined') throw error;
+    log.warn(failureOf(error).message);
+  }
+}
+
+/** Lets the human at a terminal look through the archives and give permissions: for one, or until they leave. */
+export async function archiveMenu(context: Context, only: Address | undefined): Promise<undefined> {
+  if (context.presence !== 'human' || context.json) {
+    const hint = 'Use: strom archives HOST, and strom allow archive HOST --way slow|browser|manual';
+    throw new StromError('needs-human', 'The menu is for the human at a terminal.', hint);
+  }
+  // A terminal that does not tell its size would get one letter a line.
+  process.stdout.columns ||= 80;
+  process.stdout.rows ||= 24;
+  intro('Archives and permissions');
+  if (only) await visit(context, only);
+  else for (let address; (address = await chooseArchive(context));) await visit(context, address);
+  outro('Done.');
+  return undefined;
+}

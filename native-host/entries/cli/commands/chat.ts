@@ -1,0 +1,37 @@
+import { StromError } from '../../../../protocol/errors.ts';
+import { formatId, parseId } from '../../../research/ids.ts';
+import { optionalText } from '../../../research/input.ts';
+import { getTask } from '../../../research/tasks.ts';
+import { refuseAgents } from '../../../run/agent-launch.ts';
+import { chat } from '../../../run/chat.ts';
+import { thisInstallation } from '../../../install/this-installation.ts';
+import type { Define } from '../command.ts';
+
+export default ((command, run) =>
+  command
+    .description('talk with the agent about this research')
+    .argument('[message]', 'your first words')
+    .option('--task <task>', 'begin with this task')
+    .action((message, options) =>
+      run(async (context) => {
+        refuseAgents(context.env);
+        const research = context.research();
+        const task =
+          options.task === undefined
+            ? undefined
+            : formatId('T', getTask(research, parseId('T', options.task)).id);
+        if (context.presence !== 'human')
+          throw new StromError(
+            'needs-human',
+            'A chat needs a person at a terminal.',
+            'For unattended work: strom run',
+          );
+        const words = [
+          task && `Let us talk about task ${task}; see: strom task show ${task}.`,
+          optionalText(message, 'message'),
+        ];
+        const opening = words.filter(Boolean).join(' ') || undefined;
+        const code = await chat(thisInstallation(context.env), context.scene(), research, opening);
+        return { json: { agentExitCode: code }, lines: [], exitCode: code === 0 ? 0 : 1 };
+      }),
+    )) satisfies Define;

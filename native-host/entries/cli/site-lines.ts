@@ -1,0 +1,59 @@
+import { TIER_MEANING } from '../../../policy/tier.ts';
+import { describeSource } from '../../../policy/verdict-words.ts';
+import { duration } from '../../../policy/words.ts';
+import type { SiteCard } from '../../../protocol/views.ts';
+import type { PermissionOutcome } from '../../operations/consent/permission-request.ts';
+import { table } from './output.ts';
+import type { Output } from './output.ts';
+
+export function tierWords({ tier, browserOnly }: { tier: string; browserOnly?: boolean }): string {
+  return browserOnly ? `${tier}, browser only` : tier;
+}
+
+function permissionWords({ permission, waysOnOffer, host }: SiteCard): string {
+  if (waysOnOffer.length === 0) return 'none opens this site';
+  const offer = `strom allow archive ${host} --way ${waysOnOffer.join('|')}`;
+  if (!permission) return `none; to give one: ${offer}`;
+  if (!waysOnOffer.includes(permission.way))
+    return `${permission.way}, which opens nothing here; instead: ${offer}`;
+  return permission.way === 'browser' ? `browser, up to detail ${permission.detail}` : permission.way;
+}
+
+/** A site's card for the terminal. */
+export function siteLines(card: SiteCard): string[] {
+  const pace = [
+    card.paceSeconds > 0 && `${card.paceSeconds} s apart`,
+    card.perHour !== null && `${card.perHour} an hour`,
+  ];
+  const rows = {
+    Tier: `${tierWords(card)}. ${TIER_MEANING[card.tier]}`,
+    'Decided by': describeSource({ kind: card.source, checked: card.checked ?? undefined }),
+    Terms: card.termsUrl,
+    Quote: card.quote,
+    'Closed paths': card.forbiddenPaths.join('  '),
+    Permission: permissionWords(card),
+    Pace: card.waysOnOffer.length > 0 && pace.filter(Boolean).join(', '),
+    'Last hour': card.requestsThisHour > 0 && `${card.requestsThisHour} counted under ${card.site}`,
+    Resting:
+      card.restsForMs > 0 &&
+      `for ${duration(card.restsForMs)}; to lift it: strom allow host ${card.host} --unblock`,
+  };
+  const filled = Object.entries(rows).flatMap(([label, text]) => (text ? [[`  ${label}`, text]] : []));
+  return [card.name ? `${card.name} (${card.host})` : card.host, ...table(filled)];
+}
+
+export const WAY_MEANING = {
+  slow: "the downloader gets the images that a task names, at a person's pace",
+  browser: "the agent opens the viewer in Chrome and saves what it shows, at a person's pace",
+  manual: 'the agent stays out, and you save the images by hand',
+};
+
+export function permissionOutput({ site, permission, woken }: PermissionOutcome): Output {
+  const said = permission
+    ? `${site} has the permission "${permission.way}": ${WAY_MEANING[permission.way]}.`
+    : `${site} has no permission now.`;
+  return {
+    json: { site, way: permission?.way ?? null, detail: permission?.detail ?? null, woken },
+    lines: woken > 0 ? [said, `Waiting tasks that are open again: ${woken}`] : [said],
+  };
+}

@@ -1,0 +1,66 @@
+import catalogue from '../../../assets/locales/waiting.json';
+import { formatNumbers } from '../../../policy/image-number.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
+import { translator } from '../../../protocol/language.ts';
+import type { Language } from '../../../protocol/language.ts';
+import type { WaitingGroup, WaitingList, WaitingTask } from '../../../protocol/waiting-methods.ts';
+import { answerCommand, problemText, stateText } from '../../../protocol/waiting-words.ts';
+import { adviceText } from '../../install/checks/browser-advice.ts';
+
+export function taskLines(task: WaitingTask, language: Language): string[] {
+  const t = translator(catalogue, language);
+  const { book, saved, missing, folder, heldBack } = task;
+  const lines = [
+    book && [`${book.id} ${book.title}`, ...book.facts].join(' · '),
+    [stateText(task, language), task.on].filter(Boolean).join(': '),
+    saved.length > 0 && `${t('saved')}: ${formatNumbers(saved)}`,
+    missing.length > 0 && `${t('missing')}: ${formatNumbers(missing)}`,
+    task.url,
+    folder !== null && `${t('howTo', { number: missing[0] ?? 40 })} ${folder}`,
+    ...task.problems.map((problem) => `! ${problem.file}: ${problemText(problem, language)}`),
+    task.moreProblems > 0 && `! ${t('moreProblems', { count: task.moreProblems })}`,
+    heldBack && `! ${t('heldBack', heldBack)}`,
+    task.endsWithCheck && t('check.pass'),
+    task.kind === 'check' && `${t(task.endsWithCheck ? 'check.else' : 'check.how')} ${answerCommand(task)}`,
+  ];
+  return lines.filter((line) => typeof line === 'string');
+}
+
+function adviceLines(advice: NonNullable<WaitingGroup['advice']>, language: Language): string[] {
+  const t = translator(catalogue, language);
+  return [
+    adviceText(advice, language),
+    ...(advice.state === 'extension-missing' ? [`${t('getExtension')}: ${CLAUDE_IN_CHROME_PAGE}`] : []),
+    ...(advice.state === 'other-agent' ? ['strom agents use claude'] : []),
+  ];
+}
+
+function groupLines(group: WaitingGroup, named: boolean, language: Language): string[] {
+  const t = translator(catalogue, language);
+  const heading = [
+    group.name ?? t('elsewhere'),
+    group.url,
+    group.missing > 0 && t('missingImages', { count: group.missing }),
+  ];
+  return [
+    '',
+    heading.filter(Boolean).join(' · '),
+    ...(group.advice ? adviceLines(group.advice, language).map((line) => `  ${line}`) : []),
+    ...group.permissionFor.map(
+      (host) => `  ${t('permission')} strom allow archive ${host} --way ${group.advice ? 'browser' : 'slow'}`,
+    ),
+    ...group.tasks.flatMap((task) => [
+      `  ${task.task} ${task.what}${named ? ` (${task.researchName})` : ''}`,
+      ...taskLines(task, language).map((line) => `      ${line}`),
+    ]),
+  ];
+}
+
+export function waitingLines(list: WaitingList, language: Language): string[] {
+  const t = translator(catalogue, language);
+  return [
+    list.total === 0 ? `${t('empty.title')}. ${t('empty.text')}` : t('lead', { count: list.total }),
+    ...list.groups.flatMap((group) => groupLines(group, list.researches > 1, language)),
+    ...list.unreadable.map(({ dir, message, hint }) => `! ${t('unreadable', { dir })}: ${message} ${hint}`),
+  ];
+}

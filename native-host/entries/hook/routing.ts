@@ -1,0 +1,29 @@
+import { isOn } from '../../platform/home.ts';
+import { refuse } from '../../agent/answer.ts';
+import type { Answer } from '../../agent/answer.ts';
+import { BANNED_UNATTENDED, browserToolOf } from '../../agent/browser-tools.ts';
+import type { AgentEvent } from '../../agent/event.ts';
+
+const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+const FILE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'apply_patch'];
+
+export function isWebTool(tool: string): boolean {
+  return tool === 'WebFetch' || tool === 'WebSearch' || browserToolOf(tool, () => []) !== undefined;
+}
+
+/** Each kind of event loads only its own code, so that the agent's other work opens no database. */
+export async function respond(event: AgentEvent): Promise<Answer | undefined> {
+  const { name, tool } = event;
+  if (name === 'SessionStart') return (await import('../../agent/briefing.ts')).brief(event);
+  const mayBeWebTool = isWebTool(tool) || tool.startsWith('mcp__');
+  if (name === 'SessionEnd' || (mayBeWebTool && /^(?:Pre|Post)ToolUse/.test(name))) {
+    return (await import('../../agent/web-events.ts')).respondToWebEvent(event);
+  }
+  if (name !== 'PreToolUse') return undefined;
+  if (SHELL_TOOLS.includes(tool)) return (await import('../../agent/detours/shell.ts')).beforeShell(event);
+  if (FILE_TOOLS.includes(tool))
+    return (await import('../../agent/detours/file-tools.ts')).beforeFileTool(event);
+  return tool === 'AskUserQuestion' && isOn(process.env.STROM_NONINTERACTIVE)
+    ? refuse(BANNED_UNATTENDED)
+    : undefined;
+}

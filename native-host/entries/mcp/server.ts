@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { failureOf } from '../../../protocol/errors.ts';
+import { VERSION } from '../../../protocol/identity.ts';
+import { Context } from '../cli/context.ts';
+import { jsonText } from '../cli/output.ts';
+import type { Answer, Call, Tool } from './tool.ts';
+import { check } from './tools/check.ts';
+import { done } from './tools/done.ts';
+import { download } from './tools/download.ts';
+import { fetch } from './tools/fetch.ts';
+import { note } from './tools/note.ts';
+import { pages } from './tools/pages.ts';
+import { recordset } from './tools/recordset.ts';
+import { repo } from './tools/repo.ts';
+import { save } from './tools/save.ts';
+import { search } from './tools/search.ts';
+import { searched } from './tools/searched.ts';
+import { task } from './tools/task.ts';
+import { view } from './tools/view.ts';
+import { wait } from './tools/wait.ts';
+
+/** None of them loosens a rule. */
+const TOOLS: Tool[] = [
+  check,
+  fetch,
+  search,
+  save,
+  view,
+  download,
+  wait,
+  pages,
+  note,
+  done,
+  searched,
+  task,
+  repo,
+  recordset,
+];
+
+const INSTRUCTIONS =
+  "These tools reach online archives within each archive's rules. A refusal says why and what to do next; follow it, and never go round it. " +
+  'Write notes, results and addresses through these tools: a shell may refuse their text. For all else, see: strom guide';
+
+/** The same progress is told again only so often, which is enough to keep a client from giving up. */
+const REPEAT_MS = 2000;
+
+/** Each call opens the stores afresh, since the human may have changed anything in between. */
+async function answer(tool: Tool, input: Record<string, unknown>, call: Call): Promise<CallToolResult> {
+  let answered: Answer;
+  try {
+    answered = await tool.work(input, call);
+  } catch (error) {
+    answered = { json: { status: 'error', ...failureOf(error) }, failed: true };
+  } finally {
+    call.context.close();
+  }
+  const { json, more = [], failed = false } = answered;
+  return { content: [{ type: 'text', text: jsonText(json) }, ...more], isError: failed };
+}
+
+/** Serves on stdin and stdout until the client leaves. */
+export async function serveMcp(research: string | undefined): Promise<void> {
+  // Whoever calls is an agent, and its limits hold even if its client names no session.
+  process.env.STROM_SESSION ??= `mcp-${randomUUID()}`;
+  const server = new McpServer({ name: 'strom-guard', version: VERSION }, { instructions: INSTRUCTIONS });
+  for (const tool of TOOLS) {
+    const annotations = { readOnlyHint: tool.readOnly === true, destructiveHint: false };
+    server.registerTool(
+      tool.name,
+      { description: tool.description, inputSchema: tool.input, annotations },
+      (input, request) => {
+        const progressToken = request._meta?.progressToken;
+        let steps = 0;
+        let last = { message: '', at: 0 };
+        const progress = (message: string): void => {
+          const at = performance.now();
+          if (progressToken === undefined || (message === last.message && at - last.at < REPEAT_MS)) return;
+          last = { message, at };
+          const params = { progressToken, progress: ++steps, message };
+          request.sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
+        };
+        return answer(tool, input, {
+          context: new Context({ json: true, research }),
+          signal: request.signal,
+          progress,
+        });
+      },
+    );
+  }
+  await server.connect(new StdioServerTransport());
+  await once(process.stdin, 'end');
+  await server.close();
+}

@@ -1,0 +1,109 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import guide from '../../assets/guide.md?raw';
+import { claudeFiles } from './claude-client.ts';
+import { installedHooks, installHooks, removeHooks } from './hook-entries.ts';
+import type { HookGroups } from './hook-entries.ts';
+import { claudeHooks, codexHooks, startOf } from './hook-groups.ts';
+import type { Places } from './places.ts';
+import { replaceFile } from '../platform/replace-file.ts';
+import { SettingsFile } from './settings-file.ts';
+import type { System } from '../platform/system.ts';
+
+export type AgentKind = 'claude' | 'codex' | 'other';
+
+export const MCP_SERVER = 'strom-guard';
+
+/** One thing that set-up puts among an agent's own files. `created` is the record's list of what is ours. */
+export interface AgentPart {
+  name: string;
+  file: string;
+  state(): 'installed' | 'outdated' | 'missing';
+  install(created: Set<string>): void;
+  remove(created: Set<string>): void;
+}
+
+function edit(file: string, created: Set<string>, change: (settings: SettingsFile) => void): void {
+  const settings = new SettingsFile(file, created);
+  change(settings);
+  settings.save();
+}
+
+function stateOf(found: unknown, wanted: unknown): ReturnType<AgentPart['state']> {
+  if (found === undefined) return 'missing';
+  return isDeepStrictEqual(found, wanted) ? 'installed' : 'outdated';
+}
+
+function hookPart(name: string, file: string, wanted: () => HookGroups): AgentPart {
+  return {
+    name,
+    file,
+    state() {
+      const found = installedHooks(new SettingsFile(file));
+      return stateOf(Object.keys(found).length > 0 ? found : undefined, wanted());
+    },
+    install: (created) => edit(file, created, (settings) => installHooks(settings, wanted())),
+    remove: (created) => edit(file, created, removeHooks),
+  };
+}
+
+export function claudeHookPart(system: System, places: Places): AgentPart {
+  return hookPart('Hook for Claude Code', claudeFiles(system).settings, () => claudeHooks(system, places));
+}
+
+export function codexFolder({ env, userHome }: System): string {
+  return [env.CODEX_HOME].find(Boolean) ?? join(userHome, '.codex');
+}
+
+export function codexHookPart(system: System, places: Places): AgentPart {
+  return hookPart('Hook for Codex', join(codexFolder(system), 'hooks.json'), () =>
+    codexHooks(system, places),
+  );
+}
+
+export function mcpEntry(system: System, places: Places): object {
+  return { type: 'stdio', ...startOf(system, places.stromLauncher, ['mcp']) };
+}
+
+export function mcpPart(system: System, places: Places): AgentPart {
+  const file = claudeFiles(system).state;
+  const path = ['mcpServers', MCP_SERVER];
+  const wanted = mcpEntry(system, places);
+  return {
+    name: 'MCP server for Claude Code',
+    file,
+    state: () => stateOf(new SettingsFile(file).get(...path), wanted),
+    install: (created) =>
+      edit(file, created, (settings) => {
+        if (isDeepStrictEqual(settings.get(...path), wanted)) return;
+        settings.remove(...path);
+        settings.add(['mcpServers'], wanted, MCP_SERVER);
+      }),
+    remove: (created) => edit(file, created, (settings) => settings.remove(...path)),
+  };
+}
+
+const SKILL = `---
+name: strom-guard
+description: How to search online archives and parish registers within their rules, save scans and wait for the human. Use in a strom research, and before opening any online archive.
+---
+
+${guide}`;
+
+export function guidePart(system: System): AgentPart {
+  const file = claudeFiles(system).skill;
+  return {
+    name: 'Guide for Claude Code',
+    file,
+    state: () => stateOf(existsSync(file) ? readFileSync(file, 'utf8') : undefined, SKILL),
+    install: () => replaceFile(file, SKILL),
+    remove: () => rmSync(file, { force: true }),
+  };
+}
+
+export function partsFor(system: System, places: Places, kind: AgentKind): AgentPart[] {
+  if (kind === 'other') return [];
+  if (kind === 'codex') return [codexHookPart(system, places)];
+  return [claudeHookPart(system, places), mcpPart(system, places), guidePart(system)];
+}

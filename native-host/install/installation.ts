@@ -1,0 +1,117 @@
+import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { attempt, fine } from './checks/check.ts';
+import type { Check } from './checks/check.ts';
+import { codexFolder, partsFor } from './agent-parts.ts';
+import type { AgentKind } from './agent-parts.ts';
+import { browserAt, findBrowsers, knownBrowsers, sandboxCheck } from './browsers.ts';
+import type { Browser } from './browsers.ts';
+import { findClaude } from './claude-client.ts';
+import { placeExtension } from './extension-folder.ts';
+import { launcherFiles, writeLaunchers } from './launcher.ts';
+import { placesIn } from './places.ts';
+import type { Places } from './places.ts';
+import { lastingPackage } from './program-copy.ts';
+import { readRecord, writeRecord } from './record.ts';
+import type { SetupRecord } from './record.ts';
+import { register, unregister } from './registration.ts';
+import type { System } from '../platform/system.ts';
+
+/** All that set-up puts on this computer. Every method may be repeated. */
+export class Installation {
+  readonly system: System;
+  readonly places: Places;
+  readonly packageDir: string;
+  readonly record: SetupRecord;
+  readonly #created: Set<string>;
+
+  constructor(system: System, home: string, packageDir: string) {
+    this.system = system;
+    this.places = placesIn(home, system.platform);
+    this.packageDir = packageDir;
+    this.record = readRecord(this.places.record);
+    this.#created = new Set(this.record.created);
+  }
+
+  /** The browsers of this user, and the folders that were given with `--profile`. */
+  browsers(): Browser[] {
+    const given = this.record.profiles.filter((dir) => existsSync(dir));
+    return [...findBrowsers(this.system), ...given.map((dir) => browserAt(this.system, dir))];
+  }
+
+  /** The chosen agent, and any other that this computer has: it could reach the archives just as well. */
+  agents(chosen: AgentKind): AgentKind[] {
+    const codex = existsSync(codexFolder(this.system));
+    return [
+      ...new Set<AgentKind>([
+        chosen,
+        ...(findClaude(this.system) ? ['claude' as const] : []),
+        ...(codex ? ['codex' as const] : []),
+      ]),
+    ];
+  }
+
+  placeLaunchers(): void {
+    writeLaunchers(this.system, this.places, lastingPackage(this.packageDir, this.places));
+  }
+
+  placeExtension(): ReturnType<typeof placeExtension> {
+    return placeExtension(this.packageDir, this.places.extensionDir);
+  }
+
+  registerWith(browser: Browser): Check {
+    if (browser.sandbox) return sandboxCheck(browser);
+    return this.#step(browser.name, this.system.platform === 'win32' ? [] : browser.hostPlaces, () => {
+      register(this.system, this.places, browser, this.record.extensionIds);
+      return `The host is registered in ${browser.hostPlaces.join(' and ')}.`;
+    });
+  }
+
+  installAgent(kind: AgentKind): Check[] {
+    return partsFor(this.system, this.places, kind).map((part) =>
+      this.#step(part.name, [dirname(part.file)], () => {
+        part.install(this.#created);
+        return `Installed in ${part.file}.`;
+      }),
+    );
+  }
+
+  /** Keeps the store and the researches. The launchers stay as long as an agent's settings name them. */
+  remove(): Check[] {
+    const { system, places } = this;
+    const given = this.record.profiles.map((dir) => browserAt(system, dir));
+    const browsers = this.#step('Browsers', [], () => {
+      for (const browser of [...knownBrowsers(system), ...given]) unregister(system, places, browser);
+      return 'The host is no longer registered.';
+    });
+    const parts = (['claude', 'codex'] as const).flatMap((kind) => partsFor(system, places, kind));
+    const agents = parts.map((part) =>
+      this.#step(part.name, [], () => {
+        part.remove(this.#created);
+        return `Nothing of strom is left in ${part.file}.`;
+      }),
+    );
+    if (![browsers, ...agents].every((step) => step.ok)) return [browsers, ...agents];
+
+    const files = attempt('Files', () => {
+      const ours = [places.extensionDir, places.programDir, join(places.home, 'compiled'), places.record];
+      for (const path of [...ours, ...launcherFiles(places)])
+        rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+      // The data folder may be one of the user's, with a `bin` of their own.
+      for (const folder of [places.binDir, ...[...this.#created].sort().reverse()])
+        if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() && readdirSync(folder).length === 0)
+          rmdirSync(folder);
+      return fine('Files', `Deleted the launchers and ${places.extensionDir}.`);
+    });
+    return [browsers, ...agents, files];
+  }
+
+  #step(name: string, folders: string[], work: () => string): Check {
+    for (const folder of folders)
+      for (let path = folder; !existsSync(path) && path !== dirname(path); path = join(path, '..'))
+        this.#created.add(path);
+    const check = attempt(name, () => fine(name, work()));
+    writeRecord(this.places.record, { ...this.record, created: [...this.#created] });
+    return check;
+  }
+}

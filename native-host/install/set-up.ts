@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import type { Check } from './checks/check.ts';
+import { hookIgnored } from './checks/hook-ignored.ts';
+import { otherStrom } from '../platform/our-name.ts';
+import { readSetting } from '../store/settings.ts';
+import type { Machine } from '../store/machine.ts';
+import { browserAt, sandboxCheck } from './browsers.ts';
+import { CLAUDE_CODE_PAGE, findClaude } from './claude-client.ts';
+import type { Installation } from './installation.ts';
+
+export interface Wishes {
+  profile?: string | undefined;
+  extensionId?: string | undefined;
+  agents: boolean;
+}
+
+export interface SetupResult {
+  extension: 'new' | 'updated' | 'unchanged';
+  /** Whether any browser can now start the host. */
+  registered: boolean;
+  steps: Check[];
+  /** What the human should know, though nothing failed. */
+  notes: string[];
+}
+
+export const NO_BROWSER: Check = {
+  name: 'Browser',
+  ok: false,
+  state: 'no-browser',
+  message: 'No Chrome, Chromium, Edge or Brave that strom can use has been started by this user.',
+  hint: 'Install one and start it once, then run: strom setup (for a folder of its own: --profile DIR)',
+};
+
+export const TRUST_IN_CODEX =
+  'Codex runs a hook only once you trust it: start codex, type /hooks and trust strom-guard.';
+
+export function otherStromNote(program: string): string {
+  return `"strom" on this computer is another program (${program}). Type strom-guard wherever the manual says strom.`;
+}
+
+export function setUp(machine: Machine, installation: Installation, wishes: Wishes): SetupResult {
+  const { system, record } = installation;
+  const newProfile = wishes.profile === undefined || existsSync(wishes.profile) ? undefined : wishes.profile;
+  const extension = installation.placeExtension();
+  installation.placeLaunchers();
+
+  if (wishes.profile !== undefined) record.profiles.push(wishes.profile);
+  if (wishes.extensionId !== undefined) record.extensionIds.push(wishes.extensionId);
+  const browsers =
+    wishes.profile === undefined ? installation.browsers() : [browserAt(system, wishes.profile)];
+  const usable = browsers.filter((browser) => !browser.sandbox);
+  const registrations = (usable.length > 0 ? usable : browsers).map((browser) =>
+    installation.registerWith(browser),
+  );
+  const passedOver = usable.length > 0 ? browsers.filter((browser) => browser.sandbox) : [];
+
+  const chosen = readSetting(machine, 'agent.kind');
+  const agents = wishes.agents ? installation.agents(chosen) : [];
+  const parts = agents.flatMap((kind) => installation.installAgent(kind));
+  const ignored =
+    agents.includes('claude') && parts.every(({ ok }) => ok) && hookIgnored(system, system.userHome);
+  const other = otherStrom(system);
+  const claudeMissing = wishes.agents && chosen === 'claude' && !findClaude(system);
+  return {
+    extension,
+    registered: registrations.some((step) => step.ok),
+    steps: [...(browsers.length > 0 ? registrations : [NO_BROWSER]), ...parts],
+    notes: [
+      ...(newProfile === undefined
+        ? []
+        : [`${newProfile} was not there, so no browser has used it yet. Check its name.`]),
+      ...(ignored ? [`The hook is installed, but will not run. ${ignored.message} ${ignored.hint}`] : []),
+      ...passedOver.map((browser) => sandboxCheck(browser).message),
+      ...(claudeMissing ? [`Claude Code is not installed yet. See ${CLAUDE_CODE_PAGE}`] : []),
+      ...(agents.includes('codex') ? [TRUST_IN_CODEX] : []),
+      ...(other === undefined ? [] : [otherStromNote(other)]),
+    ],
+  };
+}

@@ -1,0 +1,105 @@
+import { pipeline } from 'node:stream';
+import type { Readable, Transform } from 'node:stream';
+import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
+import { request } from 'undici';
+import type { Dispatcher } from 'undici';
+import type { Address } from '../../policy/address.ts';
+import { StromError } from '../../protocol/errors.ts';
+import { VERSION } from '../../protocol/identity.ts';
+import { isOn } from '../platform/home.ts';
+import type { Environment } from '../platform/home.ts';
+import { unreachable } from './failures.ts';
+import { dispatcherFor } from './network.ts';
+import type { Route } from './network.ts';
+
+const USER_AGENT = `strom/${VERSION} (strom-guard; an AI agent's client for one person's genealogy research)`;
+
+/** How long a server may say nothing, before its answer or in the middle of it. */
+const SILENCE_MS = 60_000;
+
+/** Connections that stay open between requests, which spares a server a handshake for each. */
+export type Pool = Map<string, Dispatcher>;
+
+interface Asking extends Route {
+  signal: AbortSignal;
+  headers?: Record<string, string>;
+  /** Whoever gives one destroys what is in it. */
+  pool?: Pool | undefined;
+}
+
+export interface Reply {
+  status: number;
+  header(name: string): string | undefined;
+  /** Decompressed. Read it to its end or call `close`. */
+  body: Readable;
+  compressed: boolean;
+  close(): void;
+}
+
+/** Each piece costs a write to disk, so they are larger than by default. */
+const UNPACKING = { chunkSize: 256 * 1024 };
+
+const DECOMPRESSORS: Record<string, ((options: typeof UNPACKING) => Transform) | undefined> = {
+  gzip: createGunzip,
+  'x-gzip': createGunzip,
+  deflate: createInflate,
+  br: createBrotliDecompress,
+};
+
+export function requireOnline(env: Environment): void {
+  if (!isOn(env.STROM_OFFLINE)) return;
+  throw new StromError(
+    'offline',
+    'STROM_OFFLINE is set, so nothing is fetched.',
+    'Unset it to use the network.',
+  );
+}
+
+/** One GET, with no redirect followed and nothing retried. */
+export async function httpGet(address: Address, asking: Asking): Promise<Reply> {
+  requireOnline(asking.env);
+  const { pool } = asking;
+  const dispatcher = pool?.get(address.origin) ?? dispatcherFor(address, asking);
+  pool?.set(address.origin, dispatcher);
+  const hangUp = (): void => void (pool ? undefined : dispatcher.destroy().catch(() => undefined));
+  try {
+    const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...asking.headers };
+    const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    const answer = await request(address.href, { dispatcher, headers, signal: asking.signal, ...patience });
+    const header = (name: string): string | undefined => [answer.headers[name]].flat()[0];
+    const encoding = header('content-encoding')?.trim().toLowerCase() ?? '';
+    const decompressor = Object.hasOwn(DECOMPRESSORS, encoding)
+      ? DECOMPRESSORS[encoding]?.(UNPACKING)
+      : undefined;
+    // A failure reaches whoever reads the body; a body that nobody reads must not raise it.
+    const ignore = (): void => undefined;
+    answer.body.on('error', ignore);
+    const body = decompressor ? pipeline(answer.body, decompressor, ignore) : answer.body;
+    body.on('close', hangUp);
+    const close = (): void => void body.destroy();
+    return { status: answer.statusCode, header, body, compressed: decompressor !== undefined, close };
+  } catch (error) {
+    hangUp();
+    throw unreachable(address.host, error, asking.signal);
+  }
+}
+
+/** The first `limit` bytes of a reply, and one more if it goes on. */
+export async function readUpTo(reply: Reply, limit: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of reply.body as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  reply.close();
+  return Buffer.concat(chunks).subarray(0, limit + 1);
+}
+
+/** Where a redirect leads, as an absolute address. */
+export function redirectOf(reply: Reply, from: Address): string | undefined {
+  const location = [301, 302, 303, 307, 308].includes(reply.status) ? reply.header('location') : undefined;
+  if (location === undefined) return undefined;
+  return URL.canParse(location, from.href) ? new URL(location, from.href).href : location;
+}

@@ -1,0 +1,93 @@
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import { Agent, buildConnector, ProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
+import type { Address } from '../../policy/address.ts';
+import { isPublicIp } from '../../policy/web-access.ts';
+import { StromError } from '../../protocol/errors.ts';
+import type { Environment } from '../platform/home.ts';
+import { unreachable } from './failures.ts';
+
+/** How names become addresses and addresses become connections. */
+export interface Network {
+  resolve(host: string): Promise<string[]>;
+  connect: buildConnector.connector;
+}
+
+const systemNetwork: Network = {
+  resolve: async (host) => (await lookup(host, { all: true })).map((found) => found.address),
+  connect: (options, callback) => buildConnector({ timeout: 15_000 })(options, callback),
+};
+
+/** By which way a host is reached. */
+export interface Route {
+  env: Environment;
+  /** Whether the name may resolve to an internal address. */
+  internal: boolean;
+  network?: Network | undefined;
+}
+
+function proxyFor(address: Address, env: Environment): string | undefined {
+  const exempt = (env.no_proxy ?? env.NO_PROXY ?? '').toLowerCase().split(/[\s,]+/);
+  const port = new URL(address.origin).port || (address.origin.startsWith('https') ? '443' : '80');
+  const isExempt = exempt.some((line) => {
+    const name = line.replace(/^\*?\./, '').replace(new RegExp(`:${port}$`), '');
+    return line === '*' || (name !== '' && (address.host === name || address.host.endsWith(`.${name}`)));
+  });
+  const plain = env.http_proxy ?? env.HTTP_PROXY;
+  const proxy = address.origin.startsWith('https') ? (env.https_proxy ?? env.HTTPS_PROXY ?? plain) : plain;
+  if (isExempt || !proxy) return undefined;
+  return proxy.includes('://') ? proxy : `http://${proxy}`;
+}
+
+const bare = (host: string): string => host.replace(/^\[|\]$/g, '');
+
+async function checkedAddresses(host: string, network: Network, internal: boolean): Promise<string[]> {
+  const name = bare(host);
+  const found = isIP(name) ? [name] : await network.resolve(name);
+  if (internal || found.every(isPublicIp)) return found;
+  const hint = `Ask the human to list it by name: strom web config --sites ${name}`;
+  throw new StromError('private-address', `${name} leads to an address that is not public.`, hint);
+}
+
+/** Fails for a name that leads nowhere, or where it may not. Behind a proxy, only the proxy knows. */
+export async function checkName(address: Address, route: Route): Promise<void> {
+  if (proxyFor(address, route.env)) return;
+  await checkedAddresses(address.host, route.network ?? systemNetwork, route.internal).catch(
+    (error: unknown) => {
+      throw unreachable(address.host, error);
+    },
+  );
+}
+
+/** Resolves the name once and connects to exactly the addresses that were checked. */
+function checkedConnector(network: Network, internal: boolean): buildConnector.connector {
+  const connect = async (options: buildConnector.Options): Promise<Parameters<buildConnector.Callback>> => {
+    const name = bare(options.hostname);
+    const found = await checkedAddresses(name, network, internal);
+    let outcome: Parameters<buildConnector.Callback> = [new Error(`${name} has no address`), null];
+    for (const ip of found) {
+      const target = { ...options, hostname: ip, servername: isIP(name) ? undefined : name };
+      outcome = await new Promise((resolve) => network.connect(target, (...result) => resolve(result)));
+      if (outcome[0] === null) break;
+    }
+    return outcome;
+  };
+  return (options, callback) => {
+    connect(options).then(
+      (outcome) => callback(...outcome),
+      (error: unknown) => callback(error instanceof Error ? error : new Error(String(error)), null),
+    );
+  };
+}
+
+export function dispatcherFor(address: Address, route: Route): Dispatcher {
+  const proxy = proxyFor(address, route.env);
+  if (proxy && !URL.canParse(proxy)) {
+    // The variable may hold a password, so it is not repeated.
+    const hint = 'Set HTTP_PROXY and HTTPS_PROXY to an address such as http://proxy.example:8080';
+    throw new StromError('bad-proxy', 'The proxy in the environment is not an address.', hint);
+  }
+  if (proxy) return new ProxyAgent({ uri: proxy, proxyTunnel: false });
+  return new Agent({ connect: checkedConnector(route.network ?? systemNetwork, route.internal) });
+}

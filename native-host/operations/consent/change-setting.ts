@@ -1,0 +1,33 @@
+import { excerpt } from '../../../policy/words.ts';
+import { usageError } from '../../../protocol/errors.ts';
+import { refreshBrowsers } from '../../net/browser-link.ts';
+import { isSettingKey, readSetting, SETTINGS, writeSetting } from '../../store/settings.ts';
+import type { Setting, SettingKey } from '../../store/settings.ts';
+import { requireHuman } from './ask-human.ts';
+import type { Petitioner } from './ask-human.ts';
+
+export function typedSettingKey(text: string): SettingKey {
+  if (isSettingKey(text)) return text;
+  const hint = `The settings are: ${Object.keys(SETTINGS).join(', ')}`;
+  throw usageError(`There is no setting "${excerpt(text, 60)}".`, hint);
+}
+
+/** Sets a setting from typed text, or back to its standard. The human is asked if that loosens it. */
+export async function changeSetting(
+  petitioner: Petitioner,
+  key: SettingKey,
+  text: string | undefined,
+): Promise<string | number> {
+  const { machine } = petitioner;
+  const setting: Setting<string | number> = SETTINGS[key];
+  const value = text === undefined ? setting.standard : setting.parse(text);
+  if (value === undefined) {
+    throw usageError(`"${excerpt(text ?? '', 60)}" is no value for ${key}.`, `Give ${setting.takes}.`);
+  }
+  if (setting.loosens(readSetting(machine, key), value)) {
+    await requireHuman(petitioner, [{ topic: 'setting', subject: key, value: String(value) }]);
+  }
+  writeSetting(machine, key, value);
+  await refreshBrowsers(machine);
+  return value;
+}

@@ -1,0 +1,59 @@
+import { parseAddress } from '../../policy/address.ts';
+import type { Address } from '../../policy/address.ts';
+import { standingAt } from '../admission/knowledge.ts';
+import { filesIn } from '../scans/intake/folder.ts';
+import { runningHosts } from '../store/hosts.ts';
+import type { Machine } from '../store/machine.ts';
+import { addressesOf, getBook } from '../research/books.ts';
+import { formatId } from '../research/ids.ts';
+import { visitResearches } from '../research/visits.ts';
+import type { Research } from '../research/research.ts';
+import { endWait, listWaits } from '../research/waits.ts';
+import type { Wait } from '../research/waits.ts';
+
+interface WokenTask {
+  /** The folder of its research. */
+  research: string;
+  task: string;
+}
+
+/** Where the wait is: the address that it names, then its book's, then its archive's. */
+export function addressesOfWait(research: Research, wait: Wait): Address[] {
+  const own = wait.url === null ? undefined : parseAddress(wait.url);
+  return [
+    ...(own ? [own] : []),
+    ...(wait.book === null ? [] : addressesOf(research, getBook(research, wait.book))),
+  ];
+}
+
+async function wakeIn(research: Research, permissionSite: string): Promise<number[]> {
+  const { machine } = research;
+  const scene = { machine, env: {}, researchDir: research.dir };
+  const waits = listWaits(research).filter(
+    (wait) =>
+      (wait.kind === 'images' || wait.kind === 'web') &&
+      addressesOfWait(research, wait).some(
+        (address) => standingAt(scene, address).permissionSite === permissionSite,
+      ),
+  );
+  const empty = waits.filter(({ folder }) => folder === null || filesIn(research.path(folder)).length === 0);
+  const note = `The human gave a permission for ${permissionSite}.`;
+  const woken = research.db.transaction(() =>
+    empty.filter((wait) => endWait(research, wait, 'strom', note)).map((wait) => wait.task),
+  );
+  // A running host watches the folders, and must not do the decoding itself.
+  if (empty.length === waits.length || runningHosts(machine).length > 0) return woken;
+  const { takeInbox } = await import('../scans/intake/inbox.ts');
+  return [...woken, ...(await takeInbox(research)).woken];
+}
+
+/** After `slow` or `browser`: returns the tasks that wait on the site, in every research that opens. */
+export async function wakeTasksOf(machine: Machine, permissionSite: string): Promise<WokenTask[]> {
+  const { results } = await visitResearches(machine, async (research) =>
+    (await wakeIn(research, permissionSite)).map((task) => ({
+      research: research.dir,
+      task: formatId('T', task),
+    })),
+  );
+  return results.flat();
+}

@@ -1,7 +1,0 @@
-import type { Scene } from '../guard/scene.ts';
-
-/** What the host answers the extension's pages with. */
-export interface PageScene extends Scene {
-  /** Tells the pages of a change. Returns once the browser holds the rules as they are stored now. */
-  changed(what: 'ledger' | 'waiting'): Promise<void>;
-}

@@ -1,0 +1,34 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { findProgram } from './program-path.ts';
+import type { Shell } from './program-path.ts';
+
+/** Package managers put a link to our script on the PATH, or a small script that names our package. */
+function isOurs(program: string): boolean {
+  const target = realpathSync(program);
+  if (/[\\/]dist[\\/]host[\\/]strom\.js$/.test(target) || /volta-shim/.test(target)) return true;
+  return statSync(target).size < 20_000 && /strom-guard/.test(readFileSync(target, 'utf8'));
+}
+
+/** Another program called `strom` that comes before ours, such as the strom genealogy tool. */
+export function otherStrom(system: Shell = process): string | undefined {
+  const first = findProgram(system, 'strom');
+  try {
+    return first === undefined || isOurs(first) ? undefined : first;
+  } catch {
+    return first;
+  }
+}
+
+const OUR_COMMAND =
+  /(?<![\w/\\.-])strom(?= (?:--help|agents|allow|archives|chat|cite|config|demo|doctor|export|guide|init|mcp|media|net|recordset|repo|run|search|setup|task|waiting|web)\b)/g;
+
+/** Where `strom` is another program, advice must name ours by its other name. */
+export function underOurName(advice: string): string {
+  const renamed = advice.replace(OUR_COMMAND, 'strom-guard');
+  return renamed !== advice && otherStrom() !== undefined ? renamed : advice;
+}
+
+/** The same for a line of output, where a command follows a colon or "…" and the rest may be the user's text. */
+export function lineUnderOurName(line: string): string {
+  return line.replace(/(?<=[:…] )strom .*/, underOurName);
+}

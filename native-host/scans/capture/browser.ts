@@ -1,0 +1,111 @@
+import type { Address } from '../../../policy/address.ts';
+import { MAX_SCAN_BYTES } from '../../../policy/detail.ts';
+import type { Progress } from '../../../protocol/capture.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
+import { StromError } from '../../../protocol/errors.ts';
+import { refuse } from '../../../protocol/save-refusals.ts';
+import { linkBrowsers, refreshBrowsers } from '../../net/browser-link.ts';
+import type { BrowserLink } from '../../net/browser-link.ts';
+import type { Scene } from '../../admission/scene.ts';
+import { noteBrowserUse } from '../../store/sessions.ts';
+import { readSetting } from '../../store/settings.ts';
+import { stopIfCancelled } from '../../net/failures.ts';
+import { highestDetailAt, passAsImage } from './permitted.ts';
+
+/** Whoever has ordered the work. */
+export interface Caller {
+  progress: (line: string) => void;
+  /** The caller has given up: the browser is let go at once, and nothing more is filed. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Listener extends Caller {
+  /** The browser has taken the order. Until then nothing may be changed. */
+  started?: () => void;
+}
+
+/** The bytes that the browser has sent: of each tile, or of the whole image. */
+type Pieces = Buffer[][];
+
+async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
+  const states = await Promise.all(
+    links.map((link) => link.call('browser.status', {}).catch(() => undefined)),
+  );
+  const link = links[states.findIndex((state) => state?.agentInstalled)];
+  if (link) return link;
+  if (!states.some(Boolean)) {
+    const hint = 'Start Chrome and try again. If it is running: strom doctor';
+    throw new StromError('no-browser', 'No browser with the strom-guard extension is running.', hint);
+  }
+  throw new StromError(
+    'agent-extension-missing',
+    'Saving through the browser needs the extension Claude in Chrome, which this browser lacks.',
+    `Add it from ${CLAUDE_IN_CHROME_PAGE}`,
+  );
+}
+
+/** Checks all that saving from this address needs, and then lets `work` use the agent's browser. */
+export async function inBrowser<Result>(
+  scene: Scene,
+  address: Address,
+  listener: Listener,
+  work: (link: BrowserLink, pieces: Pieces) => Promise<Result>,
+): Promise<Result> {
+  const { machine } = scene;
+  const { signal } = listener;
+  stopIfCancelled(signal);
+  const revision = machine.rulesRevision();
+  await passAsImage(scene, address.href);
+  const agent = readSetting(machine, 'agent.kind');
+  if (agent !== 'claude') {
+    throw new StromError(
+      'agent-not-claude',
+      `Saving through the browser needs Claude Code as the agent, and the agent is "${agent}".`,
+      'Leave the image to the human with strom task wait, or switch: strom agents use claude',
+    );
+  }
+  // The pages that the save opens count towards this session, also before it has used a browser tool.
+  if (scene.session) noteBrowserUse(machine, scene.session, scene.researchDir);
+  // Judging may have read a robots.txt that the browser must know of.
+  if (machine.rulesRevision() !== revision) await refreshBrowsers(machine);
+
+  const pieces: Pieces = [];
+  let bytes = 0;
+  const links = await linkBrowsers(machine, {
+    'save.check': ({ url }) => passAsImage(scene, url).then(() => highestDetailAt(scene, url)),
+    'save.part'({ piece, base64 }) {
+      const part = Buffer.from(base64, 'base64');
+      if ((bytes += part.length) > MAX_SCAN_BYTES) throw refuse.tooManyBytes();
+      (pieces[piece] ??= []).push(part);
+      return null;
+    },
+    'save.progress'(progress) {
+      listener.started?.();
+      listener.progress(progressLine(progress));
+      return null;
+    },
+  });
+  // A closed link is how the extension learns that it is to stop.
+  const hangUp = (): void => links.forEach((link) => link.close());
+  signal?.addEventListener('abort', hangUp);
+  try {
+    stopIfCancelled(signal);
+    return await work(await withAgent(links), pieces);
+  } catch (error) {
+    stopIfCancelled(signal);
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', hangUp);
+    hangUp();
+  }
+}
+
+function progressLine({ stage, done, total }: Progress): string {
+  return {
+    opening: 'Finding or opening the page…',
+    turning: "Waiting for the archive's pace, to turn the viewer…",
+    waiting: 'Waiting for the viewer to show the scan…',
+    unpainted: 'The browser does not draw the tab, although strom asks it to. Is the screen locked?',
+    tiles: `Tile ${done + 1} of ${total}…`,
+  }[stage];
+}

@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { StromError } from '../../../protocol/errors.ts';
+import { refuse } from '../../../protocol/save-refusals.ts';
+import { sha256Of, syncFolder } from '../intake/staging.ts';
+import { verifyImage } from '../intake/verify.ts';
+import { stopIfCancelled } from '../../net/failures.ts';
+import type { SavedFile } from './saved.ts';
+
+/** Writes `DIR/<stem>.jpg` whole or not at all, and never over another file. */
+export async function saveToFolder(
+  dir: string,
+  stem: string,
+  bytes: Buffer,
+  signal?: AbortSignal,
+): Promise<SavedFile> {
+  const { extension, width, height } = await verifyImage(bytes);
+  const path = join(dir, `${stem}.${extension}`);
+  const saved = { path, sha256: sha256Of(bytes), width, height };
+  const holdsThese = (file: string): boolean =>
+    statSync(file, { throwIfNoEntry: false })?.size === bytes.length && readFileSync(file).equals(bytes);
+  mkdirSync(dir, { recursive: true });
+  if (holdsThese(path)) return saved;
+
+  const files = readdirSync(dir, { withFileTypes: true }).filter((entry) => entry.isFile());
+  const twin = files.find(({ name }) => holdsThese(join(dir, name)));
+  if (twin) throw refuse.sameImage(twin.name);
+  if (existsSync(path)) {
+    const message = `${path} is already there with another image; nothing was saved.`;
+    throw new StromError('number-taken', message, 'Move it away, or save into another folder.');
+  }
+
+  // The folder may be another tool's inbox, which must never see half a file.
+  const draft = join(dir, `.${parse(path).name}-${randomUUID()}.part`);
+  try {
+    await writeFile(draft, bytes, { flush: true });
+    stopIfCancelled(signal);
+    await rename(draft, path);
+    syncFolder(dir);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return saved;
+}

@@ -1,0 +1,56 @@
+import { join, resolve } from 'node:path';
+import { usageError } from '../../../protocol/errors.ts';
+import { checkFolder } from '../../platform/given-folder.ts';
+import type { Scene } from '../../admission/scene.ts';
+import { formatRegion } from '../../research/images.ts';
+import { typedAddress, typedInteger, wholeAddress } from '../../research/input.ts';
+import { saveToFolder } from './folder-route.ts';
+import type { SaveRequest } from './save-job.ts';
+import { saveInTurn } from './series.ts';
+import type { Series, SeriesCaller } from './series.ts';
+import { takeImage } from './take.ts';
+import { typedRange } from './typed-range.ts';
+import { typedRegion } from './typed-region.ts';
+import { withView } from './view.ts';
+import { checkNotWholeViewer } from './whole-book.ts';
+
+/** Saves images as `DIR/N.jpg`, with no task and no record. */
+export async function saveIntoFolder(
+  scene: Scene,
+  typed: SaveRequest & { to: string; offset?: string | undefined },
+  caller: SeriesCaller,
+): Promise<Series> {
+  const range = typedRange(typed.image);
+  const region = typed.region === undefined ? undefined : typedRegion(typed.region);
+  if (range.book !== undefined) throw usageError('--to knows no books.', 'Give only numbers: --image 40-45');
+  if (typed.at === undefined)
+    throw usageError('--to needs the address of the image.', 'Give --at <address>.');
+  const address = typedAddress(typed.at);
+  const wish = {
+    ...{ address, region, detail: typed.detail, turn: range.isRange },
+    // By this name the browser finds the tab again, wherever turning has taken it.
+    book: range.isRange ? wholeAddress(address) : undefined,
+    offset: typedInteger(typed.offset ?? '0', '--offset', -100_000, 100_000),
+    offsetCommand: 'add --offset=',
+  };
+  const dir = resolve(typed.to);
+  checkFolder(dir);
+  if (range.isRange) await checkNotWholeViewer(scene, wish, range.numbers, caller);
+
+  const part = region ? formatRegion(region) : null;
+  // The folder may be another tool's inbox, which would take a view for a scan.
+  const views = join(scene.machine.home, 'views');
+  return saveInTurn(range, caller, {
+    take: (number, each) =>
+      takeImage(scene, { ...wish, number }, each, async ({ bytes, source, original }) => {
+        const file = await saveToFolder(
+          dir,
+          part === null ? number : `${number} region ${part}`,
+          bytes,
+          each.signal,
+        );
+        const about = { recordset: null, image: number, region: part, original, source };
+        return withView({ ...file, ...about, via: 'host', woken: [], alreadyFiled: false }, views, bytes);
+      }),
+  });
+}

@@ -1,0 +1,40 @@
+import type { Size } from '../../../policy/detail.ts';
+import type { Failure } from '../../../protocol/errors.ts';
+import type { ImageSource } from '../../research/images.ts';
+import type { View } from './view.ts';
+
+export interface SavedFile extends Size {
+  path: string;
+  sha256: string;
+}
+
+export interface SavedSource extends ImageSource {
+  /** The size of the archive's scan, where the file is only a part or a lower level of it. */
+  fullSize?: Size;
+}
+
+export interface SavedImage extends SavedFile {
+  /** Null without a research. */
+  recordset: string | null;
+  image: string;
+  region: string | null;
+  /** Null where an image was filed without a record of it. */
+  original: Size | null;
+  source: SavedSource;
+  via: 'host' | 'downloads';
+  /** The tasks that have returned. */
+  woken: string[];
+  /** It was in before, and the archive was asked for nothing. */
+  alreadyFiled: boolean;
+}
+
+/** What a save answers for one image. */
+export interface Saved extends SavedImage {
+  view: View | null;
+  /** Why there is no view. */
+  viewProblem?: Failure;
+}
+
+export function nameOf({ recordset, image, region }: SavedImage): string {
+  return `${region === null ? '' : `region ${region} of `}${recordset === null ? 'image ' : `${recordset}:`}${image}`;
+}

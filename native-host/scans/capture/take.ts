@@ -1,0 +1,79 @@
+import type { Address } from '../../../policy/address.ts';
+import { DEFAULT_DETAIL, exceeds } from '../../../policy/detail.ts';
+import type { Detail, Region, Size } from '../../../policy/detail.ts';
+import type { CaptureOrder } from '../../../protocol/capture.ts';
+import type { BrowserLink } from '../../net/browser-link.ts';
+import type { Scene } from '../../admission/scene.ts';
+import { wholeAddress } from '../../research/input.ts';
+import { readSetting } from '../../store/settings.ts';
+import { stopIfCancelled } from '../../net/failures.ts';
+import { inBrowser } from './browser.ts';
+import type { Listener } from './browser.ts';
+import { highestDetailAt } from './permitted.ts';
+import { pictureFrom } from './picture.ts';
+import type { SavedSource } from './saved.ts';
+
+interface Wish extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
+  address: Address;
+  offset: number;
+  detail: Detail | undefined;
+  region: Region | undefined;
+}
+
+/** An image as it came out of the browser. */
+export interface Taken {
+  bytes: Buffer;
+  /** The size of the archive's scan, in whose pixels a region is given. */
+  original: Size;
+  source: SavedSource;
+  tabId: number;
+}
+
+/** The detail of a save that names none. */
+export function usualDetail(scene: Scene, address: Address, region: Region | undefined): Detail {
+  const highest = highestDetailAt(scene, address.href);
+  if (exceeds(DEFAULT_DETAIL, highest)) return highest;
+  return region ? 'full' : DEFAULT_DETAIL;
+}
+
+function orderOf(scene: Scene, { address, offset, detail, ...wish }: Wish): CaptureOrder {
+  return {
+    ...wish,
+    url: wholeAddress(address),
+    position: parseInt(wish.number, 10) + offset,
+    detail: detail ?? usualDetail(scene, address, wish.region),
+    highestDetail: highestDetailAt(scene, address.href),
+    raiseWindow: readSetting(scene.machine, 'browser.raiseWindow') === 'on',
+  };
+}
+
+/** Takes one image from the agent's browser, and gives it to `keep` while the browser is still at hand. */
+export function takeImage<Kept>(
+  scene: Scene,
+  wish: Wish,
+  listener: Listener,
+  keep: (taken: Taken, link: BrowserLink) => Promise<Kept>,
+): Promise<Kept> {
+  return inBrowser(scene, wish.address, listener, async (link, parts) => {
+    const order = orderOf(scene, wish);
+    // The decoder takes a while to load, which it may do while the browser works.
+    const [{ tabId, pageUrl, imageUrl, viewer, tiling }] = await Promise.all([
+      link.call('save.run', order),
+      import('sharp'),
+    ]);
+    const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
+    const picture = await pictureFrom(pieces, tiling, wish.region);
+    stopIfCancelled(listener.signal);
+    const isAll = !wish.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
+    const source: SavedSource = {
+      way: 'browser',
+      time: new Date(scene.machine.wall()).toISOString(),
+      url: pageUrl,
+      imageUrl,
+      viewer,
+      ...(tiling && { detail: order.detail, level: tiling.levelIndex + 1, levels: tiling.levels }),
+      ...(!isAll && { fullSize: picture.original }),
+    };
+    return keep({ ...picture, source, tabId }, link);
+  });
+}

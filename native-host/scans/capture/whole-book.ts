@@ -1,0 +1,45 @@
+import { StromError } from '../../../protocol/errors.ts';
+import { standingAt } from '../../admission/knowledge.ts';
+import type { Scene } from '../../admission/scene.ts';
+import { checkNotWhole } from '../../research/book-limits.ts';
+import { addressesOf } from '../../research/books.ts';
+import type { Book } from '../../research/books.ts';
+import { listImages } from '../../research/images.ts';
+import type { Research } from '../../research/research.ts';
+import { viewerPages } from './book.ts';
+import type { Viewer } from './book.ts';
+import type { Caller } from './browser.ts';
+
+/** Where the archive gives no whole books, fails if the numbers are all that the viewer lists. */
+export async function checkNotWholeViewer(
+  scene: Scene,
+  viewer: Viewer & { offset: number },
+  numbers: readonly string[],
+  caller: Caller,
+): Promise<void> {
+  if (standingAt(scene, viewer.address).wholeBook !== 'never') return;
+  const { labels } = await viewerPages(scene, viewer, caller);
+  // A positive offset stands for covers, without which the book is whole all the same.
+  if (new Set(numbers).size < Math.max(2, labels.length - Math.max(0, viewer.offset))) return;
+  throw new StromError(
+    'too-many-images',
+    `${viewer.address.host} gives no whole books.`,
+    'Name only the images that the task needs.',
+  );
+}
+
+/** The same for a recorded book, with what the agent took of it before. Its count spares the viewer. */
+export async function checkNotWholeBook(
+  scene: Scene,
+  research: Research,
+  { book, viewer }: { book: Book; viewer: Viewer },
+  numbers: readonly string[],
+  caller: Caller,
+): Promise<void> {
+  const earlier = listImages(research, book.id).filter(({ source }) =>
+    ['browser', 'download'].includes(source.way),
+  );
+  const all = [...numbers, ...earlier.map(({ number }) => number)];
+  if (book.count === null) await checkNotWholeViewer(scene, { ...viewer, offset: book.offset }, all, caller);
+  else checkNotWhole(research, book, all, [viewer.address, ...addressesOf(research, book)]);
+}

@@ -1,0 +1,156 @@
+import { parseAddress } from '../../../policy/address.ts';
+import { compareNumbers, formatNumbers } from '../../../policy/image-number.ts';
+import { failureOf, StromError } from '../../../protocol/errors.ts';
+import type { Failure } from '../../../protocol/errors.ts';
+import { siteStateOf } from '../../admission/judge.ts';
+import { standingAt } from '../../admission/knowledge.ts';
+import { fileImage } from '../intake/filing.ts';
+import type { Filing } from '../intake/filing.ts';
+import { Refusal } from '../intake/refusal.ts';
+import { withBlanksFilled } from '../../research/blanks.ts';
+import { addressesOf } from '../../research/books.ts';
+import { formatId } from '../../research/ids.ts';
+import { heldImage, heldNumbers } from '../../research/images.ts';
+import { typedAddress } from '../../research/input.ts';
+import { startWait, waitOf } from '../../research/waits.ts';
+import type { Errand } from '../../web/errand.ts';
+import { Denial, stopIfCancelled } from '../../net/failures.ts';
+import type { Pool } from '../../net/http-client.ts';
+import { imageGetter } from './image-getter.ts';
+import type { Kept } from './kept.ts';
+import { checkAmount } from './order.ts';
+import type { Order } from './order.ts';
+import { readSource } from './source.ts';
+
+/** Failures of one image, after which the next may still come. Any other ends the run. */
+const OF_ONE_IMAGE = ['http-status', 'unreachable', 'too-large', 'too-many-redirects', 'bad-source'];
+/** So many in a row show a wrong address or a site in trouble, which is then asked no more. */
+const FAILURES_IN_A_ROW = 3;
+
+export interface Downloaded extends Filing {
+  missing: string[];
+  /** Why some are missing. */
+  failure: Failure | undefined;
+}
+
+async function file(
+  { research }: Errand,
+  { book }: Order,
+  number: string,
+  answer: Kept,
+  filing: Filing,
+): Promise<void> {
+  const source = {
+    way: 'download',
+    time: research.time(),
+    url: book.url ?? answer.url,
+    imageUrl: answer.url,
+  } as const;
+  try {
+    const { image, woken } = await fileImage(
+      research,
+      { book: book.id, number, bytes: answer.bytes, source },
+      'refuse',
+    );
+    filing.taken.push(image);
+    filing.woken.push(...woken);
+  } catch (error) {
+    // After a full disk or a locked database the answer is still good, and stays for the next run.
+    if (error instanceof Refusal) answer.drop();
+    throw error;
+  }
+  answer.drop();
+}
+
+async function getAll(errand: Errand, order: Order, from: string, filing: Filing): Promise<void> {
+  const { research } = errand;
+  const { book, numbers } = order;
+  const held = heldNumbers(research, book.id);
+  const source = numbers.every((number) => held.has(number))
+    ? undefined
+    : await readSource(errand, from, book, numbers);
+  // The images may lie elsewhere than the book's record says.
+  const servers = [...(source?.targets.values() ?? [])].flatMap(({ url }) => parseAddress(url) ?? []);
+  checkAmount(research, order, servers);
+  const getImage = imageGetter(errand);
+  let failures = 0;
+  for (const [index, number] of numbers.entries()) {
+    const earlier = heldImage(research, book.id, number);
+    const target = source?.targets.get(number);
+    if (earlier) filing.taken.push(earlier);
+    if (earlier || !target) continue;
+    stopIfCancelled(errand.signal);
+    errand.progress(`Downloading image ${number} (${index + 1} of ${numbers.length})`);
+    try {
+      const answer = await getImage(target);
+      // The answer is kept, so the next run files it with no request.
+      if (errand.stopsAtOnce) stopIfCancelled(errand.signal);
+      await file(errand, order, number, answer, filing);
+      failures = 0;
+    } catch (error) {
+      if (!(error instanceof StromError) || error instanceof Denial || error.code === 'interrupted')
+        throw error;
+      filing.refused.push({
+        file: `${formatId('B', book.id)}:${number}`,
+        code: error.code,
+        reason: `${error.message} ${error.hint}`,
+        values: {},
+      });
+      if (!(error instanceof Refusal || OF_ONE_IMAGE.includes(error.code))) throw error;
+      if (++failures === FAILURES_IN_A_ROW) break;
+    }
+  }
+  source?.finish?.();
+}
+
+/** The human's permission returns the task. A wait for something else is left as it is. */
+function waitForPermission(
+  { scene, research }: Errand,
+  { task, book, numbers }: Order,
+  denial: Denial,
+): Failure {
+  const address = typedAddress(denial.verdict.url);
+  const { standing, permission } = siteStateOf(scene, address);
+  const wait = waitOf(research, task);
+  if (permission || (wait && (wait.kind !== 'images' || wait.book !== book.id))) return failureOf(denial);
+
+  const isOfBook = addressesOf(research, book).some(
+    (own) => standingAt(scene, own).permissionSite === standing.permissionSite,
+  );
+  const url = isOfBook ? (wait?.url ?? null) : `${address.origin}/`;
+  const wanted = {
+    kind: 'images' as const,
+    book: book.id,
+    numbers: wait?.numbers ?? numbers.toSorted(compareNumbers),
+    about: wait?.about ?? null,
+    url,
+  };
+  if (wait?.url !== url) startWait(research, task, wanted);
+  return {
+    code: denial.code,
+    message: `${denial.message} ${formatId('T', task)} now waits for it, or for the images.`,
+    hint: `Ask the human: strom allow archive ${standing.permissionSite} --way slow; and go on with other work.`,
+  };
+}
+
+/** Downloads and files the images that are not yet in. What came before a failure stays filed. */
+export async function downloadImages(errand: Errand, order: Order, from: string): Promise<Downloaded> {
+  const filing: Filing = { taken: [], refused: [], woken: [] };
+  let failure: Failure | undefined;
+  const pool: Pool = new Map();
+  try {
+    await getAll({ ...errand, pool }, order, from, filing);
+  } catch (error) {
+    const lacksPermission = error instanceof Denial && error.code === 'needs-permission';
+    failure = lacksPermission ? waitForPermission(errand, order, error) : failureOf(error);
+  }
+  await Promise.allSettled([...pool.values()].map((dispatcher) => dispatcher.destroy()));
+  const held = heldNumbers(errand.research, order.book.id);
+  const missing = order.numbers.filter((number) => !held.has(number));
+  if (missing.length > 0) {
+    const hint = 'Check the addresses and run it again; images that are in are not asked for twice.';
+    failure ??= { code: 'incomplete', message: `Still missing: ${formatNumbers(missing)}.`, hint };
+    failure.hint = withBlanksFilled(failure.hint, { ...order, book: order.book.id, numbers: missing });
+  }
+  return { ...filing, missing, failure };
+}

@@ -1,0 +1,63 @@
+import { StromError } from '../../../protocol/errors.ts';
+import { jsonOf } from '../../platform/json.ts';
+import { typedAddress } from '../../research/input.ts';
+import { decodePage } from '../../web/charset.ts';
+import type { Errand } from '../../web/errand.ts';
+import { BadStatus } from '../../net/failures.ts';
+import { MB } from '../../web/receive.ts';
+import { imageAddress, imageInfoOf } from './iiif-image.ts';
+import type { ImageInfo } from './iiif-image.ts';
+import { download } from './kept.ts';
+import type { Kept } from './kept.ts';
+import { JSON_WISH } from './source.ts';
+import type { Target } from './target.ts';
+
+const IMAGE_WISH = {
+  kind: 'image',
+  accept: 'image/jpeg, image/png, image/tiff, image/*;q=0.8, */*;q=0.1',
+} as const;
+/** How image servers answer a size that they do not give. */
+const SIZE_REFUSED = [400, 404, 413, 501];
+
+async function readInfo(errand: Errand, service: string): Promise<ImageInfo> {
+  const answer = await download(errand, `${service}/info.json`, JSON_WISH, MB);
+  answer.drop();
+  const info = jsonOf(decodePage(answer.bytes));
+  if (info !== undefined) return imageInfoOf(info);
+  throw new StromError('bad-source', `${service}/info.json describes no IIIF image.`, 'Check the address.');
+}
+
+/**
+ * Gets images with as few requests as will do. Version 3 keeps `max` within its limits by itself.
+ * An older server's limits are read from one `info.json`, and an image's own only where they do not suffice.
+ */
+export function imageGetter(errand: Errand): (target: Target) => Promise<Kept> {
+  const servers = new Map<string, ImageInfo>();
+
+  function withoutAsking(said: ImageInfo, origin: string): ImageInfo | undefined {
+    const known = said.version === 3 || said.limits ? said : servers.get(origin);
+    if (!known || (known.limits && known.version !== 3 && (!said.size || known.fixedSizes))) return undefined;
+    return { ...known, size: said.size, fixedSizes: known.fixedSizes && said.fixedSizes };
+  }
+
+  return async ({ url, service }) => {
+    if (!service) return download(errand, url, IMAGE_WISH);
+    const { origin } = typedAddress(url);
+    const supposed = withoutAsking(service, origin);
+    let refused: { address: string; error: BadStatus } | undefined;
+    if (supposed) {
+      const address = imageAddress(url, supposed);
+      try {
+        return await download(errand, address, IMAGE_WISH);
+      } catch (error) {
+        if (!(error instanceof BadStatus && SIZE_REFUSED.includes(error.status))) throw error;
+        refused = { address, error };
+      }
+    }
+    const info = await readInfo(errand, url);
+    servers.set(origin, info);
+    const address = imageAddress(url, info);
+    if (address === refused?.address) throw refused.error;
+    return download(errand, address, IMAGE_WISH);
+  };
+}

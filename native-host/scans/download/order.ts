@@ -1,0 +1,62 @@
+import type { Address } from '../../../policy/address.ts';
+import { formatNumbers } from '../../../policy/image-number.ts';
+import { StromError, usageError } from '../../../protocol/errors.ts';
+import { checkCount, checkNotWhole, checkSelection } from '../../research/book-limits.ts';
+import { addressesOf, getBook } from '../../research/books.ts';
+import type { Book } from '../../research/books.ts';
+import { formatId, parseId } from '../../research/ids.ts';
+import { imagesInOrder } from '../../research/input.ts';
+import type { Research } from '../../research/research.ts';
+import { booksOfTask, getUnfinishedTask } from '../../research/tasks.ts';
+import { waitOf } from '../../research/waits.ts';
+
+/** The images that a download is for. */
+export interface Order {
+  task: number;
+  book: Book;
+  /** In the order in which they were typed. */
+  numbers: string[];
+}
+
+/** Fails if one of the sites does not give so much of a book. */
+export function checkAmount(research: Research, { book, numbers }: Order, sites: readonly Address[]): void {
+  checkSelection(research, book, numbers, sites);
+  checkNotWhole(research, book, numbers, sites);
+}
+
+/** Only images of the task's own book, and where it waits for certain ones, only those. */
+export function orderOf(research: Research, typedTask: string, images: string | undefined): Order {
+  const task = getUnfinishedTask(research, parseId('T', typedTask)).id;
+  const name = formatId('T', task);
+  const wait = waitOf(research, task);
+  const typed = images === undefined ? { book: wait?.book ?? null, numbers: [] } : imagesInOrder(images);
+  const awaited = wait?.book === typed.book ? wait.numbers : [];
+  const numbers = typed.numbers.length > 0 ? typed.numbers : awaited;
+  if (typed.book === null || numbers.length === 0)
+    throw usageError(
+      'The downloader takes only images that are named by number.',
+      'For example: --images B1:40-45',
+    );
+
+  const book = getBook(research, typed.book);
+  const id = formatId('B', book.id);
+  const books = booksOfTask(research, task);
+  if (books.length > 0 && ![...books, wait?.book].includes(book.id))
+    throw new StromError(
+      'not-in-task',
+      `${name} is not about ${id}.`,
+      `Add a task for that book: strom task add "<what>" --where ${id}`,
+    );
+  const beyond = awaited.length === 0 ? [] : numbers.filter((number) => !awaited.includes(number));
+  if (beyond.length > 0) {
+    throw new StromError(
+      'not-in-task',
+      `${name} waits for ${id}:${formatNumbers(awaited)}, and not for ${formatNumbers(beyond)}.`,
+      `Download those, or first name what it needs: strom task wait ${name} --images ${id}:<numbers>`,
+    );
+  }
+  const order = { task, book, numbers };
+  checkAmount(research, order, addressesOf(research, book));
+  checkCount(book, numbers);
+  return order;
+}

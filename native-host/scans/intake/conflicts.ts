@@ -1,0 +1,117 @@
+import { formatId } from '../../research/ids.ts';
+import { heldImage, imagesWithHash } from '../../research/images.ts';
+import type { Image } from '../../research/images.ts';
+import type { Research } from '../../research/research.ts';
+import type { Problem } from '../../../protocol/waiting-methods.ts';
+import type { Arrival, NumberedScan, WhenTaken } from './filing.ts';
+import { Refusal } from './refusal.ts';
+
+/** The record that these very bytes already have under this number. */
+export function alreadyFiled(
+  research: Research,
+  { book, region = null }: Pick<Arrival, 'book' | 'region'>,
+  { number, scan }: NumberedScan,
+  whenTaken: WhenTaken,
+): Image | undefined {
+  return imagesWithHash(research, scan.sha256).findLast(
+    (image) =>
+      image.book === book &&
+      image.number === number &&
+      image.region === region &&
+      // To replace an image by an earlier one brings that one back.
+      (image.superseded === null || whenTaken !== 'replace'),
+  );
+}
+
+function placeOf({ book, region = null }: Pick<Arrival, 'book' | 'region'>, number: string): string {
+  return [book, number, region].join(' ');
+}
+
+/** `vacated` are the places whose images this very batch replaces. */
+function duplicatesIn(
+  research: Research,
+  arrivals: readonly Arrival[],
+  vacated: ReadonlySet<string>,
+): Map<Arrival, Refusal> {
+  const duplicates = new Map<Arrival, Refusal>();
+  const inBatch = new Map<string, Pick<Image, 'book' | 'number'>>();
+  for (const arrival of arrivals) {
+    const { book } = arrival;
+    for (const { number, scan } of arrival.pages) {
+      // A replaced image does not count: filing it under its right number is how a slip is mended.
+      const held = imagesWithHash(research, scan.sha256).filter(
+        (image) => image.superseded === null && !vacated.has(placeOf(image, image.number)),
+      );
+      const other = [...held, inBatch.get(scan.sha256)].find(
+        (image) => image !== undefined && (image.book !== book || image.number !== number),
+      );
+      if (other)
+        duplicates.set(
+          arrival,
+          new Refusal('duplicate', { other: `${formatId('B', other.book)}:${other.number}` }),
+        );
+      else inBatch.set(scan.sha256, { book, number });
+    }
+  }
+  return duplicates;
+}
+
+function rivalsIn(arrivals: readonly Arrival[]): Map<Arrival, Refusal> {
+  const claims = new Map<string, { arrival: Arrival; page: NumberedScan }[]>();
+  for (const arrival of arrivals) {
+    for (const page of arrival.pages) {
+      const place = placeOf(arrival, page.number);
+      claims.set(place, [...(claims.get(place) ?? []), { arrival, page }]);
+    }
+  }
+  const rivals = new Map<Arrival, Refusal>();
+  for (const claim of claims.values()) {
+    if (new Set(claim.map(({ page }) => page.scan.sha256)).size === 1) continue;
+    const files = claim.map(({ arrival }) => arrival.source.file ?? arrival.file).join(', ');
+    for (const { arrival, page } of claim)
+      rivals.set(arrival, new Refusal('two-files', { number: page.number, files }));
+  }
+  return rivals;
+}
+
+function takenNumber(
+  research: Research,
+  arrival: Arrival,
+  whenTaken: WhenTaken,
+  altered: ReadonlySet<NumberedScan>,
+): Refusal | undefined {
+  const blocked = arrival.pages.find((page) => {
+    const held = heldImage(research, arrival.book, page.number, arrival.region);
+    if (!held || whenTaken === 'replace') return false;
+    // Bytes whose file was edited are filed anew, which must not undo a replacement.
+    const earlier = alreadyFiled(research, arrival, page, whenTaken);
+    if (earlier && (earlier.id === held.id || !altered.has(page))) return false;
+    return whenTaken === 'refuse' || page.scan.width * page.scan.height <= held.width * held.height;
+  });
+  return blocked && new Refusal('number-taken', { number: blocked.number });
+}
+
+/** Which files of a batch cannot be filed, and why. A file goes in with all its pages or with none. */
+export function conflictsIn(
+  research: Research,
+  arrivals: readonly Arrival[],
+  whenTaken: WhenTaken,
+  altered: ReadonlySet<NumberedScan>,
+): Map<Arrival, Problem> {
+  const rivals = rivalsIn(arrivals);
+  const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !rivals.has(arrival)) : [];
+  const vacated = replacing.flatMap((arrival) => arrival.pages.map(({ number }) => placeOf(arrival, number)));
+  const duplicates = duplicatesIn(research, arrivals, new Set(vacated));
+  const [culprit] = duplicates.keys();
+  const withIt = culprit && new Refusal('batch-refused', { file: culprit.source.file ?? culprit.file });
+  return new Map(
+    arrivals.flatMap((arrival) => {
+      const refusal =
+        duplicates.get(arrival) ??
+        withIt ??
+        rivals.get(arrival) ??
+        takenNumber(research, arrival, whenTaken, altered);
+      return refusal ? [[arrival, refusal.of(arrival.file)] as const] : [];
+    }),
+  );
+}

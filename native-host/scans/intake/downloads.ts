@@ -1,0 +1,138 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { parseAddress } from '../../../policy/address.ts';
+import { DAY_MS } from '../../../policy/pace.ts';
+import { stemOf } from '../../../policy/scan-name.ts';
+import type { Problem } from '../../../protocol/waiting-methods.ts';
+import { heldImage } from '../../research/images.ts';
+import type { ImageSource } from '../../research/images.ts';
+import type { Research } from '../../research/research.ts';
+import { noteHeldBack, waitOf } from '../../research/waits.ts';
+import { downloadsFolder } from '../../platform/downloads-folder.ts';
+import { fileImage } from './filing.ts';
+import type { Filing } from './filing.ts';
+import { filesIn } from './folder.ts';
+import { readUnchanged, removeFiled } from './reading.ts';
+import type { FoundFile } from './reading.ts';
+import { Refusal, unreadable } from './refusal.ts';
+import { sha256Of } from './staging.ts';
+
+/** A download that has not come after this long is held back by the browser. */
+export const HELD_BACK_MS = 5000;
+const LOOK_AGAIN_MS = 200;
+
+/** A scan that the browser was told to save in Downloads. */
+export interface Download {
+  /** Such as `strom-T0001-40.jpg`. */
+  name: string;
+  task: number;
+  book: number;
+  number: string;
+  sha256: string;
+  source: ImageSource;
+}
+
+export interface HeldBack extends Pick<Download, 'task' | 'book' | 'number'> {
+  site: string;
+}
+
+/** Call it as the browser starts the download. Image 40 of two books has one name, so the bytes are part of the key. */
+export function expectDownload(
+  research: Research,
+  { name, task, book, number, sha256, source }: Download,
+): void {
+  const values = [name, task, book, number, sha256, JSON.stringify(source), research.machine.wall()];
+  research.db.run('INSERT OR REPLACE INTO downloads VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
+}
+
+export function expectedDownloads(research: Research): (Download & { started: number })[] {
+  return research.db
+    .all<Omit<Download, 'source'> & { source: string; started: number }>(
+      'SELECT * FROM downloads ORDER BY started',
+    )
+    .map((row) => ({ ...row, source: JSON.parse(row.source) as ImageSource }));
+}
+
+/** The files in Downloads that bear this download's name, with or without the browser's ` (1)`. */
+export function candidatesFor({ machine }: Pick<Research, 'machine'>, download: Download): FoundFile[] {
+  const dir = downloadsFolder(machine);
+  const stem = stemOf(download.name);
+  return existsSync(dir)
+    ? filesIn(realpathSync(dir), (name) => name.startsWith(stem) && stemOf(name) === stem)
+    : [];
+}
+
+/** Only the hash tells: another research has a T0001 too, and a file may be half written. */
+async function find(
+  research: Research,
+  download: Download,
+): Promise<{ file: FoundFile; bytes: Buffer } | undefined> {
+  for (const file of candidatesFor(research, download)) {
+    const bytes = await readUnchanged(file).catch(() => undefined);
+    if (bytes && sha256Of(bytes) === download.sha256) return { file, bytes };
+  }
+  return undefined;
+}
+
+/** macOS may keep a program out of Downloads, which must not stop the intake of the research's own folders. */
+function troubleListing(research: Research, download: Download): Problem | undefined {
+  try {
+    candidatesFor(research, download);
+    return undefined;
+  } catch (error) {
+    return unreadable(error).of(downloadsFolder(research.machine));
+  }
+}
+
+/** Files the downloads that have come. If `patient`, it waits for those that have only just started. */
+export async function takeDownloads(
+  research: Research,
+  patient: boolean,
+): Promise<Filing & { heldBack: HeldBack[] }> {
+  const { machine, db } = research;
+  const outcome: Filing & { heldBack: HeldBack[] } = { taken: [], refused: [], woken: [], heldBack: [] };
+  const expected = expectedDownloads(research);
+  const closed = expected[0] && troubleListing(research, expected[0]);
+  if (closed) return { ...outcome, refused: [closed] };
+  for (const download of expected) {
+    const { name, task, book, number, sha256, source, started } = download;
+    const isDue = (): boolean => Math.abs(machine.wall() - started) >= HELD_BACK_MS;
+    const forget = (): unknown => db.run('DELETE FROM downloads WHERE name = ? AND sha256 = ?', name, sha256);
+    let found = await find(research, download);
+    while (!found && patient && !isDue()) {
+      await machine.clock.sleep(LOOK_AGAIN_MS);
+      found = await find(research, download);
+    }
+
+    if (found) {
+      try {
+        const { image, woken } = await fileImage(
+          research,
+          { bytes: found.bytes, book, number, source },
+          'sharper',
+        );
+        outcome.taken.push(image);
+        outcome.woken.push(...woken);
+        removeFiled(found.file);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        outcome.refused.push(error.of(found.file.path));
+      }
+      forget();
+      continue;
+    }
+    const held = heldImage(research, book, number);
+    const wait = waitOf(research, task);
+    if (held?.sha256 === sha256) {
+      // Another intake took it a moment ago.
+      outcome.taken.push(held);
+      forget();
+    } else if (!wait && machine.wall() - started > DAY_MS) {
+      forget();
+    } else if (!held && wait && isDue()) {
+      const site = parseAddress(source.url ?? '')?.host ?? '';
+      if (!wait.heldBack) noteHeldBack(research, wait, { number, site });
+      outcome.heldBack.push({ task, book, number, site });
+    }
+  }
+  return outcome;
+}

@@ -1,0 +1,154 @@
+import { readFile } from 'node:fs/promises';
+import { heldImage, recordImage } from '../../research/images.ts';
+import type { Image, ImageSource } from '../../research/images.ts';
+import type { Research } from '../../research/research.ts';
+import { sidecarText } from '../../research/sidecar.ts';
+import { returnTasks } from '../../research/waits.ts';
+import type { Problem } from '../../../protocol/waiting-methods.ts';
+import { alreadyFiled, conflictsIn } from './conflicts.ts';
+import { Refusal } from './refusal.ts';
+import type { RefusalCode } from './refusal.ts';
+import { originalPath, Shelf } from './shelf.ts';
+import { sideBySide } from './side-by-side.ts';
+import { sha256Of, withStage } from './staging.ts';
+import type { Stage, StagedFile, StagedScan } from './staging.ts';
+import { verifyImage } from './verify.ts';
+
+/** What becomes of an image whose number is held by another. The earlier file is always kept. */
+export type WhenTaken = 'refuse' | 'replace' | 'sharper';
+
+export interface NumberedScan {
+  number: string;
+  scan: StagedScan;
+}
+
+/** One file on its way into a book. */
+export interface Arrival {
+  /** What a report calls it. */
+  file: string;
+  book: number;
+  /** As `formatRegion` writes it, where this is only a part of the image. */
+  region?: string | null;
+  pages: NumberedScan[];
+  original?: StagedFile | undefined;
+  source: ImageSource;
+}
+
+export interface Filing {
+  /** With those that were in before, byte for byte. */
+  taken: Image[];
+  refused: Problem[];
+  /** The tasks that have returned. */
+  woken: number[];
+}
+
+interface Prepared {
+  arrival: Arrival;
+  page: NumberedScan;
+  image: Omit<Image, 'id' | 'path' | 'superseded'>;
+  sidecar: string;
+  /** The record of these bytes is there, but its file has since been edited. */
+  altered: boolean;
+}
+
+/** Does all the slow writing and reading beforehand, so that the research is locked only for renames. */
+async function prepare(
+  research: Research,
+  stage: Stage,
+  arrival: Arrival,
+  page: NumberedScan,
+): Promise<Prepared> {
+  const { book, region = null, original } = arrival;
+  const { sha256, width, height } = page.scan;
+  const source = original
+    ? {
+        ...arrival.source,
+        page: arrival.pages.indexOf(page) + 1,
+        original: originalPath(book, arrival.source.file ?? 'original', original),
+      }
+    : arrival.source;
+  const folio = heldImage(research, book, page.number)?.folio ?? null;
+  const image = { book, number: page.number, region, sha256, width, height, source, folio };
+  const earlier = alreadyFiled(research, arrival, page, 'refuse');
+  const onDisk = earlier && (await readFile(research.path(earlier.path)).catch(() => undefined));
+  const altered = onDisk !== undefined && sha256Of(onDisk) !== sha256;
+  return { arrival, page, image, altered, sidecar: await stage.write(sidecarText(research, image)) };
+}
+
+function shelve(
+  research: Research,
+  shelf: Shelf,
+  prepared: Prepared[],
+  whenTaken: WhenTaken,
+): Omit<Filing, 'refused'> {
+  const taken = new Map<number, Image>();
+  const arrived = new Map<number, string[]>();
+  for (const { arrival, page, image, sidecar, altered } of prepared) {
+    const earlier = alreadyFiled(research, arrival, page, whenTaken);
+    if (arrival.original && image.source.original) shelf.keep(arrival.original, image.source.original);
+    if (earlier && (!altered || taken.has(earlier.id))) {
+      shelf.keep(page.scan, earlier.path);
+      taken.set(earlier.id, earlier);
+      continue;
+    }
+    const filed = recordImage(research, { ...image, path: shelf.placeScan(image, page.scan, sidecar) });
+    taken.set(filed.id, filed);
+    if (image.region === null) arrived.set(image.book, [...(arrived.get(image.book) ?? []), image.number]);
+  }
+  shelf.sync();
+  const woken = [...arrived].flatMap(([book, numbers]) => returnTasks(research, book, numbers));
+  return { taken: [...taken.values()], woken };
+}
+
+/**
+ * The one way into `media/`. Files and sidecars get their names first, and then the records and the
+ * return of tasks are committed together. Only after that may the caller remove a source.
+ */
+export async function fileArrivals(
+  research: Research,
+  stage: Stage,
+  arrivals: readonly Arrival[],
+  whenTaken: WhenTaken,
+): Promise<Filing> {
+  if (arrivals.length === 0) return { taken: [], refused: [], woken: [] };
+  const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
+  const prepared = await sideBySide(pages, 4, ({ arrival, page }) => prepare(research, stage, arrival, page));
+  return research.db.transaction(() => {
+    const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
+    const conflicts = conflictsIn(research, arrivals, whenTaken, altered);
+    const accepted = prepared.filter(({ arrival }) => !conflicts.has(arrival));
+    const shelf = new Shelf(research);
+    try {
+      return { ...shelve(research, shelf, accepted, whenTaken), refused: [...conflicts.values()] };
+    } catch (error) {
+      shelf.undo();
+      throw error;
+    }
+  });
+}
+
+/** Verifies and files one image that is in memory. Throws a `Refusal` if it is not taken. */
+export async function fileImage(
+  research: Research,
+  {
+    bytes,
+    number,
+    ...arrival
+  }: Pick<Arrival, 'book' | 'region' | 'source'> & { bytes: Buffer; number: string },
+  whenTaken: WhenTaken,
+): Promise<{ image: Image; woken: number[] }> {
+  const { taken, refused, woken } = await withStage(research, async (stage) => {
+    const pages = [{ number, scan: await stage.scan(await verifyImage(bytes)) }];
+    return fileArrivals(research, stage, [{ ...arrival, file: number, pages }], whenTaken);
+  });
+  if (taken[0]) return { image: taken[0], woken };
+  throw new Refusal(refused[0]?.code as RefusalCode, refused[0]?.values);
+}
+
+export function mergeFilings(filings: readonly Filing[]): Filing {
+  return {
+    taken: filings.flatMap((filing) => filing.taken),
+    refused: filings.flatMap((filing) => filing.refused),
+    woken: filings.flatMap((filing) => filing.woken),
+  };
+}

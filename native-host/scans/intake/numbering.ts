@@ -1,0 +1,109 @@
+import { isNamedLikeImage, numberInName, numbersInName } from '../../../policy/scan-name.ts';
+import { imagesWithHash } from '../../research/images.ts';
+import type { ImageSource } from '../../research/images.ts';
+import type { Research } from '../../research/research.ts';
+import { askedNumbers, missingNumbers } from '../../research/asked-numbers.ts';
+import type { Problem } from '../../../protocol/waiting-methods.ts';
+import type { Arrival, NumberedScan } from './filing.ts';
+import type { FoundFile, Reading } from './reading.ts';
+import { Refusal } from './refusal.ts';
+import type { StagedPages } from './staging.ts';
+
+type SoundFile = FoundFile & StagedPages;
+
+export interface Numbering<File> {
+  numbered: Map<File, NumberedScan[]>;
+  refused: Problem[];
+}
+
+/** Gives each page its number, or refuses a file that has more or fewer. */
+export function assign<File extends SoundFile>(
+  numbering: Numbering<File>,
+  file: File,
+  numbers: readonly string[],
+): void {
+  const pages = file.pages.flatMap((scan, index) =>
+    numbers[index] === undefined ? [] : { scan, number: numbers[index] },
+  );
+  if (numbers.length === file.pages.length) numbering.numbered.set(file, pages);
+  else {
+    const refusal = new Refusal('page-count', { numbers: numbers.join(', '), pages: file.pages.length });
+    numbering.refused.push(refusal.of(file.path));
+  }
+}
+
+/** The numbers that this very file was filed under, by an intake that ended before removing it. */
+export function numbersOfLeftover(research: Research, book: number, file: SoundFile): string[] | undefined {
+  const numbers = file.pages.flatMap(({ sha256 }) => {
+    const filed = imagesWithHash(research, sha256).filter(
+      (image) => image.book === book && image.region === null,
+    );
+    return filed.findLast((image) => image.source.file === file.name && !image.superseded)?.number ?? [];
+  });
+  return numbers.length === file.pages.length ? numbers : undefined;
+}
+
+type Unsound = Pick<FoundFile, 'name'> & Partial<Pick<FoundFile, 'stats'>> & { numbers?: string[] };
+
+/** Whether a file that cannot be taken may stand for one of the free numbers. */
+function leavesGap({ name, stats, numbers = [] }: Unsound, free: readonly string[]): boolean {
+  const own = numbers.length > 0 ? numbers : [numberInName(name) ?? []].flat();
+  if (own.length > 0) return own.some((number) => free.includes(number));
+  return stats?.isDirectory() !== true && isNamedLikeImage(name);
+}
+
+/**
+ * Gives files without a number the missing ones, in order. That needs an `exact` count, unless the
+ * human has been told that the order decides. A broken file among them would shift all after it.
+ */
+export function numberInOrder<File extends SoundFile>(
+  numbering: Numbering<File>,
+  unnamed: readonly File[],
+  { missing, unsound, exact }: { missing: readonly string[]; unsound: readonly Unsound[]; exact: boolean },
+): void {
+  const claimed = new Set([...numbering.numbered.values()].flat().map((page) => page.number));
+  const free = missing.filter((number) => !claimed.has(number));
+  const found = unnamed.reduce((sum, file) => sum + file.pages.length, 0);
+  const gap = unsound.find((file) => leavesGap(file, free));
+  if (!gap && (exact ? found === free.length : found <= free.length)) {
+    for (const file of unnamed) assign(numbering, file, free.splice(0, file.pages.length));
+    return;
+  }
+  const refusal = gap
+    ? new Refusal('order-unsure', { file: gap.name })
+    : new Refusal('unnumbered', { found, missing: free.length });
+  numbering.refused.push(...unnamed.map((file) => refusal.of(file.path)));
+}
+
+/** Numbers the files of a book's inbox folder. While more may be coming, those without a number stay. */
+export function numberInbox(
+  research: Research,
+  book: number,
+  { sound, unsound }: Reading<FoundFile>,
+  moreComing: boolean,
+): Numbering<SoundFile> {
+  const numbering: Numbering<SoundFile> = { numbered: new Map(), refused: [] };
+  const asked = askedNumbers(research, book);
+  const unnamed: SoundFile[] = [];
+  for (const file of sound) {
+    const named = numbersInName(file.name, file.pages.length);
+    const numbers = named ?? numbersOfLeftover(research, book, file);
+    const unasked = named?.find((number) => asked !== 'any' && !asked.has(number));
+    if (!numbers) unnamed.push(file);
+    else if (unasked === undefined) assign(numbering, file, numbers);
+    else numbering.refused.push(new Refusal('not-asked', { number: unasked }).of(file.path));
+  }
+  if (!moreComing)
+    numberInOrder(numbering, unnamed, { missing: missingNumbers(research, book), unsound, exact: true });
+  return numbering;
+}
+
+export function arrivalsOf({ numbered }: Numbering<SoundFile>, book: number, source: ImageSource): Arrival[] {
+  return [...numbered].map(([{ path, name, original }, pages]) => ({
+    file: path,
+    book,
+    pages,
+    original,
+    source: { ...source, file: name },
+  }));
+}

@@ -1,0 +1,35 @@
+import catalogue from '../../../assets/locales/refusals.json';
+import { messageOf, StromError, systemCode } from '../../../protocol/errors.ts';
+import { fileTrouble } from '../../../protocol/file-trouble.ts';
+import { translator } from '../../../protocol/language.ts';
+import type { Problem } from '../../../protocol/waiting-methods.ts';
+
+export type RefusalCode = keyof typeof catalogue;
+
+const english = translator(catalogue, 'en');
+
+/** Why a file is not taken. With its values, a page can say it again in the reader's language. */
+export class Refusal extends StromError {
+  readonly values: Problem['values'];
+
+  constructor(code: RefusalCode, values: Problem['values'] = {}) {
+    // The last sentence of each text is the next step.
+    const text = english(code, values);
+    const cut = text.lastIndexOf('. ') + 1;
+    super(code, text.slice(0, cut), text.slice(cut + 1));
+    this.values = values;
+  }
+
+  of(file: string): Problem {
+    return { file, code: this.code, reason: `${this.message} ${this.hint}`, values: this.values };
+  }
+}
+
+/** For a file or folder that the system would not open. */
+export function unreadable(error: unknown): Refusal {
+  const code = systemCode(error);
+  if (code === 'ENOENT') return new Refusal('absent');
+  return new Refusal('unreadable', {
+    cause: fileTrouble(code)?.cause ?? messageOf(error).replace(/\.$/, ''),
+  });
+}

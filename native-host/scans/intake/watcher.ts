@@ -1,0 +1,80 @@
+import type { PageScene } from '../../entries/browser/pages/page-scene.ts';
+import { knownResearches } from '../../store/tier-notes.ts';
+import { intakeInChild } from './intake-process.ts';
+import { WatchedResearch } from './watched-research.ts';
+
+const LOOK_EVERY_MS = 500;
+const RETRY_EVERY_MS = 30_000;
+/** With very many folders or a slow disk, looking takes no more than this share of the time. */
+const MOST_OF_THE_TIME = 0.02;
+/** What may mend itself while the files stay as they are. */
+const PASSING = ['disk-full', 'unreadable'];
+
+/**
+ * Looks at folders instead of subscribing to them: that also works on network and synced disks, and
+ * holds no handle that would keep Windows from moving a research.
+ */
+export class InboxWatcher {
+  readonly #scene: PageScene;
+  readonly #intake: typeof intakeInChild;
+  readonly #watched = new Map<string, WatchedResearch>();
+  /** By research: what its last intake went by. */
+  readonly #taken = new Map<string, string | undefined>();
+  readonly #toRetry = new Set<string>();
+  #lastRetry = -Infinity;
+  #rules: number | undefined;
+  #running: Promise<void> | undefined;
+
+  constructor(scene: PageScene, intake = intakeInChild) {
+    this.#scene = scene;
+    this.#intake = intake;
+  }
+
+  /** Ends with the intake that is running, if one is. */
+  get idle(): Promise<void> {
+    return this.#running ?? Promise.resolve();
+  }
+
+  async #take(dir: string): Promise<void> {
+    const outcome = await this.#intake(this.#scene.env, dir).catch(() => undefined);
+    if (!outcome || outcome.refused.some(({ code }) => PASSING.includes(code))) this.#toRetry.add(dir);
+  }
+
+  async look(): Promise<void> {
+    const { machine } = this.#scene;
+    const now = machine.clock.read().monotonic;
+    const retry = now - this.#lastRetry >= RETRY_EVERY_MS;
+    if (retry) {
+      this.#lastRetry = now;
+      for (const dir of this.#toRetry) this.#taken.delete(dir);
+      this.#toRetry.clear();
+    }
+
+    // The page's advice depends on permissions and settings.
+    let changed = this.#rules !== (this.#rules = machine.rulesRevision());
+    for (const { dir } of knownResearches(machine)) {
+      const watched = this.#watched.get(dir) ?? new WatchedResearch(machine, dir);
+      this.#watched.set(dir, watched);
+      changed = (await watched.refresh(retry)) || changed;
+      if (this.#running) continue;
+      const signature = watched.signature();
+      const isNew = signature !== undefined && signature !== this.#taken.get(dir);
+      this.#taken.set(dir, signature);
+      if (isNew) this.#running = this.#take(dir).finally(() => (this.#running = undefined));
+    }
+    if (changed) this.#scene.changed('waiting').catch(() => undefined);
+  }
+}
+
+/** Takes in what the human saves while the host runs. It ends with the host's process. */
+export function watchInboxes(scene: PageScene): void {
+  const watcher = new InboxWatcher(scene);
+  const turn = async (): Promise<void> => {
+    const began = performance.now();
+    // A store that cannot be read just now is looked at again next time.
+    await watcher.look().catch(() => undefined);
+    const pause = (performance.now() - began) / MOST_OF_THE_TIME;
+    setTimeout(() => void turn(), Math.min(RETRY_EVERY_MS, Math.max(LOOK_EVERY_MS, pause))).unref();
+  };
+  setTimeout(() => void turn(), LOOK_EVERY_MS).unref();
+}
