@@ -7,7 +7,7 @@ import type { PaceSettings, Tally } from './pace.ts';
 import { needsPermission } from './permission.ts';
 import type { Permission } from './permission.ts';
 import { robotsClosingRule } from './robots.ts';
-import type { Standing } from './standing.ts';
+import type { SiteProfile } from './site-profile.ts';
 import type { Ruling, Verdict, VerdictCode, Way } from './verdict.ts';
 import { explain, explainNonAddress } from './verdict-words.ts';
 import { webRefusal } from './web-access.ts';
@@ -26,7 +26,7 @@ export interface Request {
 
 /** All that the decision needs to know about one site. */
 export interface SiteState {
-  standing: Standing;
+  profile: SiteProfile;
   permission: Permission | undefined;
   /** The address is one of our own loopback pages. */
   isBridge: boolean;
@@ -41,47 +41,47 @@ export interface SiteState {
   savesByBrowser: boolean;
 }
 
-export interface Case extends SiteState {
+export interface JudgedRequest extends SiteState {
   address: Address;
   way: Way;
   isImage: boolean;
   uncounted: boolean;
 }
 
-type Row = (judged: Case) => Ruling | false | undefined;
+type Row = (judged: JudgedRequest) => Ruling | false | undefined;
 
 const deny = (code: VerdictCode, rule?: string): Ruling => ({ outcome: 'deny', code, rule });
 
 /** Whether rows 6 to 12 would close the page if its site were not forbidden. */
-function closedAnyway(judged: Case): boolean {
-  const tier = judged.standing.sources.some((source) => source.tier === 'manual') ? 'manual' : 'unknown';
-  return ROWS.some((row) => row({ ...judged, standing: { ...judged.standing, tier } }));
+function closedAnyway(judged: JudgedRequest): boolean {
+  const tier = judged.profile.sources.some((source) => source.tier === 'manual') ? 'manual' : 'unknown';
+  return ROWS.some((row) => row({ ...judged, profile: { ...judged.profile, tier } }));
 }
 
-function termsOrRobots(judged: Case): Ruling | undefined {
-  const { address, standing, termsFetchesToday } = judged;
+function termsOrRobots(judged: JudgedRequest): Ruling | undefined {
+  const { address, profile, termsFetchesToday } = judged;
   if (address.path === '/robots.txt' && address.query === '')
     return { outcome: 'allow', code: 'robots-file' };
   const isAmong = (pages: string[]): boolean =>
     pages.map(parseAddress).some((page) => page && samePage(page, address));
   // Anyone may forbid a site and name its terms, and that must open no page that was closed.
   const isTerms =
-    isAmong(standing.shippedTermsPages) || (isAmong(standing.termsPages) && !closedAnyway(judged));
+    isAmong(profile.shippedTermsPages) || (isAmong(profile.termsPages) && !closedAnyway(judged));
   if (!isTerms) return undefined;
   if (termsFetchesToday >= TERMS_FETCHES_A_DAY) return deny('terms-limit');
   return { outcome: 'allow', code: 'terms-page' };
 }
 
-function robotsPath({ standing, address }: Case): Ruling | undefined {
-  const rule = standing.robots.map((copy) => robotsClosingRule(copy, address)).find(Boolean);
+function robotsPath({ profile, address }: JudgedRequest): Ruling | undefined {
+  const rule = profile.robots.map((copy) => robotsClosingRule(copy, address)).find(Boolean);
   return rule === undefined ? undefined : deny('robots-path', rule);
 }
 
-function counting(judged: Case): Ruling {
-  const { standing, permission, tally, way } = judged;
-  const byPermission = needsPermission(standing) && way !== 'fetch' && permission?.way === opener(way);
+function counting(judged: JudgedRequest): Ruling {
+  const { profile, permission, tally, way } = judged;
+  const byPermission = needsPermission(profile) && way !== 'fetch' && permission?.way === opener(way);
   const limits = limitsFor(
-    standing,
+    profile,
     { way, byPermission, sessionRequests: tally.sessionRequests },
     judged.pace,
   );
@@ -114,31 +114,31 @@ const ROWS: Row[] = [
     return code && deny(code);
   },
   // 4: of a forbidden site, robots.txt and the terms may be read
-  (judged) => judged.standing.tier === 'forbidden' && judged.way === 'fetch' && termsOrRobots(judged),
+  (judged) => judged.profile.tier === 'forbidden' && judged.way === 'fetch' && termsOrRobots(judged),
   // 5: and nothing else
-  ({ standing: { tier, decidedBy } }) =>
+  ({ profile: { tier, decidedBy } }) =>
     tier === 'forbidden' && deny(decidedBy.kind === 'refusal' ? 'refused-client' : 'forbidden'),
   // 6: forbidden paths
-  ({ standing, address }) => {
-    const rule = forbiddingPattern(standing.forbiddenPaths, address);
+  ({ profile, address }) => {
+    const rule = forbiddingPattern(profile.forbiddenPaths, address);
     return rule !== undefined && deny('forbidden-path', rule);
   },
   // 7: by hand only
-  ({ standing, permission }) =>
-    (standing.tier === 'manual' || permission?.way === 'manual') && deny('manual-only'),
+  ({ profile, permission }) =>
+    (profile.tier === 'manual' || permission?.way === 'manual') && deny('manual-only'),
   // 8: a browser-only site admits nothing but a browser
-  ({ standing, way }) => standing.browserOnly && way !== 'browser' && deny('browser-only'),
+  ({ profile, way }) => profile.browserOnly && way !== 'browser' && deny('browser-only'),
   // 9: and that only by permission
-  ({ standing, permission }) =>
-    standing.browserOnly && permission?.way !== 'browser' && deny('needs-permission'),
+  ({ profile, permission }) =>
+    profile.browserOnly && permission?.way !== 'browser' && deny('needs-permission'),
   // 10: single paths closed by robots.txt
   robotsPath,
   // 11: images of a site that is not allowed are never fetched
-  ({ isImage, standing, way }) =>
-    isImage && standing.tier !== 'allowed' && way === 'fetch' && deny('image-by-fetch'),
+  ({ isImage, profile, way }) =>
+    isImage && profile.tier !== 'allowed' && way === 'fetch' && deny('image-by-fetch'),
   // 12: and come on the other ways only by permission
-  ({ isImage, standing, way, permission }) =>
-    isImage && standing.tier !== 'allowed' && permission?.way !== opener(way) && deny('needs-permission'),
+  ({ isImage, profile, way, permission }) =>
+    isImage && profile.tier !== 'allowed' && permission?.way !== opener(way) && deny('needs-permission'),
 ];
 
 /** Judges one request. `stateOf` is asked only for a web address. */
@@ -149,8 +149,8 @@ export function decide(request: Request, stateOf: (address: Address) => SiteStat
   const state = stateOf(address);
   const { way } = request;
   const isImage =
-    request.image === true || way === 'download' || state.standing.isImageServer || looksLikeImage(address);
-  const judged: Case = { ...state, address, way, isImage, uncounted: request.uncounted === true };
+    request.image === true || way === 'download' || state.profile.isImageServer || looksLikeImage(address);
+  const judged: JudgedRequest = { ...state, address, way, isImage, uncounted: request.uncounted === true };
   for (const row of ROWS) {
     const ruling = row(judged);
     if (ruling) return explain(judged, ruling);

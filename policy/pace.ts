@@ -1,4 +1,4 @@
-import type { Standing } from './standing.ts';
+import type { SiteProfile } from './site-profile.ts';
 import type { Way } from './verdict.ts';
 
 export const HOUR_MS = 60 * 60 * 1000;
@@ -41,7 +41,7 @@ export type Count =
   | { code: 'resting' | 'hourly-limit' | 'busy'; retryAt: number };
 
 export function limitsFor(
-  standing: Standing,
+  profile: SiteProfile,
   request: { way: Way; byPermission: boolean; sessionRequests: number },
   settings: PaceSettings,
 ): Limits {
@@ -49,13 +49,13 @@ export function limitsFor(
   const crowded = way !== 'download' && request.sessionRequests >= CROWDED_AFTER;
   return {
     gapMs: Math.max(
-      1000 * standing.pace.seconds,
+      1000 * profile.pace.seconds,
       1000 * (settings.site.seconds ?? (byPermission ? settings.humanSeconds : 0)),
       way === 'download' && !byPermission ? DOWNLOADER_GAP_MS : 0,
       crowded ? CROWDED_GAP_MS : 0,
     ),
     perHour: Math.min(
-      standing.pace.perHour,
+      profile.pace.perHour,
       settings.site.perHour ?? (byPermission ? settings.humanPerHour : Infinity),
     ),
     perSession: way === 'download' ? Infinity : (settings.site.perSession ?? settings.perSession),

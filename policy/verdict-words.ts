@@ -1,7 +1,7 @@
-import type { Case, Request } from './decision.ts';
+import type { JudgedRequest, Request } from './decision.ts';
 import { CROWDED_AFTER } from './pace.ts';
 import { waysOnOffer } from './permission.ts';
-import type { Source, SourceKind } from './standing.ts';
+import type { Source, SourceKind } from './site-profile.ts';
 import type { Ruling, Verdict } from './verdict.ts';
 import { duration, excerpt, shellWord } from './words.ts';
 
@@ -26,7 +26,7 @@ export function describeSource(source: Pick<Source, 'kind' | 'termsUrl' | 'check
 export const WAIT_FOR_IMAGES = 'strom task wait <task> --images <book>:<numbers>';
 const BY_HAND = `Let the human save the images: ${WAIT_FOR_IMAGES}`;
 
-function anotherWay({ address }: Case): string {
+function anotherWay({ address }: JudgedRequest): string {
   return (
     'Try another source first. Then record it: strom search add "<what you sought>" --result inconclusive; ' +
     `if the page is still needed: strom task wait <task> --check ${shellWord(excerpt(address.href, 300))}`
@@ -36,28 +36,28 @@ function anotherWay({ address }: Case): string {
 const DOWNLOAD = 'strom media fetch <task> --images <book>:<numbers> --from <address>';
 
 /** Names only a way that this agent could take to the site's images. */
-function askForPermission({ standing, way, permission, savesByBrowser }: Case): string {
-  const byDownloader = waysOnOffer(standing).includes('slow');
+function askForPermission({ profile, way, permission, savesByBrowser }: JudgedRequest): string {
+  const byDownloader = waysOnOffer(profile).includes('slow');
   if (savesByBrowser && permission?.way === 'browser')
     return 'Use the browser: strom media save <task> --image <number> --at <address>';
   if (byDownloader && permission?.way === 'slow') return `Use the downloader: ${DOWNLOAD}`;
   if (!byDownloader && !savesByBrowser) return BY_HAND;
   const wanted = byDownloader && (way === 'download' || !savesByBrowser) ? 'slow' : 'browser';
   return (
-    `Ask the human: strom allow archive ${standing.permissionSite} --way ${wanted}; ` +
+    `Ask the human: strom allow archive ${profile.permissionSite} --way ${wanted}; ` +
     `or let them save the images: ${WAIT_FOR_IMAGES}`
   );
 }
 
-function crowdedAdvice({ standing, permission }: Case): string {
+function crowdedAdvice({ profile, permission }: JudgedRequest): string {
   const paced = `After ${CROWDED_AFTER} requests in a session this site is paced.`;
   // There the downloader would be refused.
-  if (standing.browserOnly || (standing.tier !== 'allowed' && permission?.way === 'browser')) return paced;
+  if (profile.browserOnly || (profile.tier !== 'allowed' && permission?.way === 'browser')) return paced;
   return `${paced} For images use the downloader: ${DOWNLOAD}`;
 }
 
 /** `--sites` takes the place of the list, so the advice has to repeat it. */
-function sitesWith({ web, address }: Case): string {
+function sitesWith({ web, address }: JudgedRequest): string {
   const present = web && web.sites !== 'all' ? web.sites.filter((line) => line !== address.host) : [];
   return present.length > 20
     ? `<the present list>,${address.host}`
@@ -72,16 +72,16 @@ export function unreadableSite(name: string, otherwise: string): [reason: string
   ];
 }
 
-function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string] {
-  const { standing, address } = judged;
-  const name = standing.entry ? `${standing.entry.name} (${address.host})` : address.host;
-  const by = describeSource(standing.decidedBy);
-  const browserOnlyBy = describeSource(standing.browserOnlyBy ?? standing.decidedBy);
+function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advice: string] {
+  const { profile, address } = judged;
+  const name = profile.entry ? `${profile.entry.name} (${address.host})` : address.host;
+  const by = describeSource(profile.decidedBy);
+  const browserOnlyBy = describeSource(profile.browserOnlyBy ?? profile.decidedBy);
   const later = `Try again in ${duration(ruling.retryInMs ?? 0)}, and do other work meanwhile. The task stays open: it needs no wait.`;
   const rule = excerpt(ruling.rule ?? '');
   const crowded = ruling.crowded ? crowdedAdvice(judged) : '';
 
-  const closedForNow = standing.browserOnlyBy?.kind === 'robots-unreadable';
+  const closedForNow = profile.browserOnlyBy?.kind === 'robots-unreadable';
   if (closedForNow && (ruling.code === 'browser-only' || ruling.code === 'needs-permission'))
     return unreadableSite(name, askForPermission(judged));
 
@@ -118,7 +118,7 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
       return [`${name} closes ${rule} to everything automatic; no permission opens it.`, BY_HAND];
     case 'manual-only':
       return [
-        standing.tier === 'manual'
+        profile.tier === 'manual'
           ? `${name} may be used by hand only, by ${by}.`
           : `The human has chosen to use ${name} by hand only.`,
         BY_HAND,
@@ -127,16 +127,16 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
       return [`${name} admits only a browser, by ${browserOnlyBy}.`, askForPermission(judged)];
     case 'needs-permission':
       return [
-        standing.browserOnly
+        profile.browserOnly
           ? `${name} admits the agent's browser only with the human's permission, by ${browserOnlyBy}.`
-          : `Images of ${name} need the human's permission: it is ${standing.tier}, by ${by}.`,
+          : `Images of ${name} need the human's permission: it is ${profile.tier}, by ${by}.`,
         askForPermission(judged),
       ];
     case 'robots-path':
       return [`The robots.txt of ${name} closes ${rule}.`, anotherWay(judged)];
     case 'image-by-fetch':
       return [
-        `Images of ${name} are never fetched: it is ${standing.tier}, by ${by}.`,
+        `Images of ${name} are never fetched: it is ${profile.tier}, by ${by}.`,
         askForPermission(judged),
       ];
     case 'resting':
@@ -150,21 +150,21 @@ function wordsFor(judged: Case, ruling: Ruling): [reason: string, advice: string
         `This session has made ${judged.tally.sessionRequests} requests to ${name}, which is its limit.`,
         ruling.outcome === 'ask'
           ? 'Approve to lift the limit for this site until the session ends.'
-          : `Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: strom allow host ${standing.site} --per-session <number>`,
+          : `Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: strom allow host ${profile.site} --per-session <number>`,
       ];
     case 'pace':
       return [`The next slot for ${name} is in ${duration(ruling.waitMs ?? 0)}.`, crowded];
     case 'confirm':
       return [`This research asks the human before each fetch: ${excerpt(address.href, 300)}`, crowded];
     case 'ok':
-      return [`${name} is ${standing.tier}, by ${by}, and this request is within its rules.`, crowded];
+      return [`${name} is ${profile.tier}, by ${by}, and this request is within its rules.`, crowded];
   }
 }
 
-export function explain(judged: Case, ruling: Ruling): Verdict {
-  const { standing, address, way } = judged;
+export function explain(judged: JudgedRequest, ruling: Ruling): Verdict {
+  const { profile, address, way } = judged;
   const [reason, advice] = wordsFor(judged, ruling);
-  const { site, tier, browserOnly, decidedBy } = standing;
+  const { site, tier, browserOnly, decidedBy } = profile;
   return { url: address.href, way, ...ruling, site, tier, browserOnly, source: decidedBy, reason, advice };
 }
 

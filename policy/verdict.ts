@@ -1,4 +1,4 @@
-import type { Source } from './standing.ts';
+import type { Source } from './site-profile.ts';
 import type { Tier } from './tier.ts';
 
 export const WAYS = ['fetch', 'browser', 'download'] as const;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DETAILS } from '../policy/detail.ts';
 import { PERMISSION_WAYS } from '../policy/permission.ts';
-import { SOURCE_KINDS } from '../policy/standing.ts';
+import { SOURCE_KINDS } from '../policy/site-profile.ts';
 import { TIERS } from '../policy/tier.ts';
 
 export const permission = z.object({ way: z.enum(PERMISSION_WAYS), detail: z.enum(DETAILS) });

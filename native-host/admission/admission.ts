@@ -5,7 +5,7 @@ import type { Booking, SlotState } from '../store/ledger.ts';
 import { noteAsked } from '../store/sessions.ts';
 import { judgeStored, learnRobots } from './judge.ts';
 import { rememberDomain } from './knowledge.ts';
-import type { Scene } from './scene.ts';
+import type { Requester } from './requester.ts';
 
 /** While a request waits, the rules are looked at again this often. */
 const RECHECK_MS = 1000;
@@ -18,14 +18,14 @@ export interface Admission {
 
 /** Judges a request and, in the same transaction, reserves its slot or records its refusal. */
 export async function admit(
-  scene: Scene,
+  requester: Requester,
   request: Request,
   booking: Omit<Booking, 'session'>,
 ): Promise<Admission> {
-  const { machine, session } = scene;
-  await learnRobots(scene, request);
+  const { machine, session } = requester;
+  await learnRobots(requester, request);
   return machine.db.transaction(() => {
-    const verdict = judgeStored(scene, request);
+    const verdict = judgeStored(requester, request);
     if (verdict.outcome === 'deny') recordRefusal(machine, verdict, session);
     if (verdict.outcome === 'deny' || verdict.site === '' || request.uncounted)
       return { verdict, slot: undefined };
@@ -44,19 +44,19 @@ export async function admit(
  * up, the slot is given back.
  */
 export async function awaitSlot(
-  scene: Scene,
+  requester: Requester,
   request: Request,
   slot: number,
   leaves: { as: Exclude<SlotState, 'reserved'>; signal?: AbortSignal | undefined },
 ): Promise<'go' | 'abandoned' | Verdict> {
-  const { machine } = scene;
+  const { machine } = requester;
   for (let waited = false; ; waited = true) {
-    const verdict = waited ? judgeStored(scene, { ...request, uncounted: true }) : undefined;
+    const verdict = waited ? judgeStored(requester, { ...request, uncounted: true }) : undefined;
     // The terms page's own slot is among the three of the day.
     const refused = verdict?.outcome === 'deny' && verdict.code !== 'terms-limit' ? verdict : undefined;
     if (refused || leaves.signal?.aborted) {
       cancel(machine, slot);
-      if (refused) recordRefusal(machine, refused, scene.session);
+      if (refused) recordRefusal(machine, refused, requester.session);
       return refused ?? 'abandoned';
     }
     const wait = claim(machine, slot, leaves.as);

@@ -8,8 +8,8 @@ import { duration, excerpt } from '../../policy/words.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
 import { admit, awaitSlot } from './admission.ts';
 import { judgeStored } from './judge.ts';
-import { standingAt } from './knowledge.ts';
-import type { Scene } from './scene.ts';
+import { profileAt } from './knowledge.ts';
+import type { Requester } from './requester.ts';
 import { typedAddress } from '../research/input.ts';
 import { isOn } from '../platform/home.ts';
 import { cancel, recordRefusal, settle } from '../store/ledger.ts';
@@ -42,17 +42,17 @@ export interface Answered {
 }
 
 /** Refusals that a fresh robots.txt could lift are left to `admit`, which reads it when that is due. */
-function mayChange(scene: Scene, { code, url }: Verdict): boolean {
-  if (isOn(scene.env.STROM_OFFLINE)) return false;
-  const by = code === 'browser-only' ? standingAt(scene, typedAddress(url)).browserOnlyBy : undefined;
+function mayChange(requester: Requester, { code, url }: Verdict): boolean {
+  if (isOn(requester.env.STROM_OFFLINE)) return false;
+  const by = code === 'browser-only' ? profileAt(requester, typedAddress(url)).browserOnlyBy : undefined;
   return code === 'robots-path' || by?.kind.startsWith('robots') === true;
 }
 
 /** What is refused as things stand costs the site no request, not even for its robots.txt. */
-function refuseEarly({ scene }: FetchErrand, request: Request): void {
-  const verdict = judgeStored(scene, { ...request, uncounted: true });
-  if (verdict.outcome !== 'deny' || mayChange(scene, verdict)) return;
-  recordRefusal(scene.machine, verdict, scene.session);
+function refuseEarly({ requester }: FetchErrand, request: Request): void {
+  const verdict = judgeStored(requester, { ...request, uncounted: true });
+  if (verdict.outcome !== 'deny' || mayChange(requester, verdict)) return;
+  recordRefusal(requester.machine, verdict, requester.session);
   throw new Denial(verdict);
 }
 
@@ -62,7 +62,7 @@ async function askPastLimit(
   slot: number,
   toolUse: string,
 ): Promise<void> {
-  const { machine, session = '' } = errand.scene;
+  const { machine, session = '' } = errand.requester;
   try {
     await errand.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
     noteApproved(machine, session, toolUse);
@@ -75,21 +75,21 @@ async function askPastLimit(
 
 /** Returns when the request may leave. */
 async function takeTurn(errand: FetchErrand, request: Request, wish: Wish): Promise<[Verdict, number]> {
-  const { scene, signal } = errand;
+  const { requester, signal } = errand;
   // Admitting may itself ask the site, for its robots.txt.
   stopIfCancelled(signal);
   const toolUse = randomUUID();
-  const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: wish.kind, toolUse });
+  const { verdict, slot } = await admit(requester, request, { state: 'reserved', kind: wish.kind, toolUse });
   if (slot === undefined) throw new Denial(verdict);
   if (verdict.code === 'session-limit') await askPastLimit(errand, verdict, slot, toolUse);
-  const turn = await awaitSlot(scene, request, slot, { as: 'in-flight', signal });
+  const turn = await awaitSlot(requester, request, slot, { as: 'in-flight', signal });
   if (turn === 'go') return [verdict, slot];
   throw turn === 'abandoned' ? interrupted() : new Denial(turn);
 }
 
 async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<Answered> {
-  const { scene } = errand;
-  const { machine, env, network, web } = scene;
+  const { requester } = errand;
+  const { machine, env, network, web } = requester;
   // The downloader gets this far only where the list or the human has opened that very host.
   const internal =
     (web !== undefined && namesExactly(web, address.host)) ||
@@ -111,7 +111,7 @@ async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<
 }
 
 function problemOf(
-  { scene: { machine } }: FetchErrand,
+  { requester: { machine } }: FetchErrand,
   { reply, address, verdict }: Answered,
 ): Error | undefined {
   const { status } = reply;
@@ -132,15 +132,15 @@ function problemOf(
 
 /** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
 export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): Promise<Answered> {
-  const { scene, research } = errand;
+  const { requester, research } = errand;
   const confirmed = new Set<string>();
   let next = url;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     stopIfCancelled(errand.signal);
     refuseEarly(errand, { url: next, way: wish.way });
-    requireOnline(scene.env);
+    requireOnline(requester.env);
     const address = typedAddress(next);
-    if (wish.way === 'fetch' && research && scene.web?.askFetch && !confirmed.has(address.host)) {
+    if (wish.way === 'fetch' && research && requester.web?.askFetch && !confirmed.has(address.host)) {
       await errand.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
       confirmed.add(address.host);
     }

@@ -12,8 +12,8 @@ import { restUntil } from '../store/rests.ts';
 import { robotsAreDue } from '../store/robots-copies.ts';
 import { readSetting } from '../store/settings.ts';
 import { remember } from '../store/tier-notes.ts';
-import { isJudged, standingAt } from './knowledge.ts';
-import type { Scene } from './scene.ts';
+import { isJudged, profileAt } from './knowledge.ts';
+import type { Requester } from './requester.ts';
 
 function isBridge(machine: Machine, address: Address): boolean {
   if (!isLoopback(address.host)) return false;
@@ -22,31 +22,31 @@ function isBridge(machine: Machine, address: Address): boolean {
 }
 
 /** Anything else passes silently and uncounted. */
-export function isGuarded(scene: Scene, address: Address): boolean {
-  return isJudged(scene, address) || isBridge(scene.machine, address);
+export function isGuarded(requester: Requester, address: Address): boolean {
+  return isJudged(requester, address) || isBridge(requester.machine, address);
 }
 
-export function siteStateOf(scene: Scene, address: Address): SiteState {
-  const { machine } = scene;
-  const standing = standingAt(scene, address);
+export function siteStateOf(requester: Requester, address: Address): SiteState {
+  const { machine } = requester;
+  const profile = profileAt(requester, address);
   return {
-    standing,
-    permission: permissionOf(machine, standing.permissionSite),
+    profile,
+    permission: permissionOf(machine, profile.permissionSite),
     isBridge: isBridge(machine, address),
-    web: scene.web,
-    termsFetchesToday: standing.tier === 'forbidden' ? termsFetchesToday(machine, standing.site) : 0,
-    tally: tallyOf(machine, standing.site, scene.session),
-    pace: paceSettingsOf(machine, standing.site),
-    unattended: scene.canAsk !== true,
+    web: requester.web,
+    termsFetchesToday: profile.tier === 'forbidden' ? termsFetchesToday(machine, profile.site) : 0,
+    tally: tallyOf(machine, profile.site, requester.session),
+    pace: paceSettingsOf(machine, profile.site),
+    unattended: requester.canAsk !== true,
     savesByBrowser: readSetting(machine, 'agent.kind') === 'claude',
   };
 }
 
 /** Judges by what is stored. It fetches nothing and reserves nothing. */
-export function judgeStored(scene: Scene, request: Request): Verdict {
+export function judgeStored(requester: Requester, request: Request): Verdict {
   return decide(request, (address) => {
-    const state = siteStateOf(scene, address);
-    if (!scene.robots) remember(scene.machine, state.standing.sources);
+    const state = siteStateOf(requester, address);
+    if (!requester.robots) remember(requester.machine, state.profile.sources);
     return state;
   });
 }
@@ -61,12 +61,12 @@ const DECIDED_WITHOUT_ROBOTS: VerdictCode[] = [
   'manual-only',
 ];
 
-function needsRobots(scene: Scene, address: Address, request: Request): boolean {
-  const { machine } = scene;
+function needsRobots(requester: Requester, address: Address, request: Request): boolean {
+  const { machine } = requester;
   if (!robotsAreDue(machine, address)) return false;
-  const verdict = judgeStored(scene, { ...request, url: address.href, uncounted: true });
+  const verdict = judgeStored(requester, { ...request, url: address.href, uncounted: true });
   const resting = (restUntil(machine, verdict.site) ?? -Infinity) > machine.now();
-  const listedBrowserOnly = standingAt(scene, address).browserOnlyBy?.kind.endsWith('list') === true;
+  const listedBrowserOnly = profileAt(requester, address).browserOnlyBy?.kind.endsWith('list') === true;
   const shutByList = listedBrowserOnly && ['browser-only', 'needs-permission'].includes(verdict.code);
   return !(
     resting ||
@@ -77,26 +77,27 @@ function needsRobots(scene: Scene, address: Address, request: Request): boolean 
 }
 
 /** Reads the robots.txt of the site, and for a viewer those of its image servers, where that is due. */
-export async function learnRobots(scene: Scene, request: Request): Promise<void> {
+export async function learnRobots(requester: Requester, request: Request): Promise<void> {
   const address = parseAddress(request.url);
-  if (!address || scene.robots || isOn(scene.env.STROM_OFFLINE)) return;
+  if (!address || requester.robots || isOn(requester.env.STROM_OFFLINE)) return;
   const read = async (at: Address): Promise<void> => {
     // The HTTP client is loaded only now, which keeps the hook's usual call quick.
     const { refreshRobots } = await import('./robots-fetch.ts');
-    await refreshRobots(scene, at, request.way);
+    await refreshRobots(requester, at, request.way);
   };
-  if (needsRobots(scene, address, request)) await read(address);
+  if (needsRobots(requester, address, request)) await read(address);
 
-  const servers = request.way === 'browser' ? standingAt(scene, address).imageServers : [];
-  if (servers.length === 0 || judgeStored(scene, { ...request, uncounted: true }).outcome === 'deny') return;
+  const servers = request.way === 'browser' ? profileAt(requester, address).imageServers : [];
+  if (servers.length === 0 || judgeStored(requester, { ...request, uncounted: true }).outcome === 'deny')
+    return;
   for (const server of servers) {
     const there = parseAddress(`${new URL(address.origin).protocol}//${server}/`);
-    if (there && needsRobots(scene, there, request)) await read(there);
+    if (there && needsRobots(requester, there, request)) await read(there);
   }
 }
 
 /** Judges with robots.txt up to date. It counts nothing. */
-export async function judge(scene: Scene, request: Request): Promise<Verdict> {
-  await learnRobots(scene, request);
-  return judgeStored(scene, request);
+export async function judge(requester: Requester, request: Request): Promise<Verdict> {
+  await learnRobots(requester, request);
+  return judgeStored(requester, request);
 }

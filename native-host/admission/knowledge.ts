@@ -1,7 +1,7 @@
 import type { Address } from '../../policy/address.ts';
 import { entriesCovering, entriesServedBy } from '../../policy/archive-list.ts';
-import { siteOf, standingOf } from '../../policy/standing.ts';
-import type { Knowledge, Standing } from '../../policy/standing.ts';
+import { siteOf, profileOf } from '../../policy/site-profile.ts';
+import type { Knowledge, SiteProfile } from '../../policy/site-profile.ts';
 import { archiveListOf, SHIPPED_LIST } from '../store/archive-list.ts';
 import { storedDomain, storeDomain } from '../store/domains.ts';
 import type { Machine } from '../store/machine.ts';
@@ -9,7 +9,7 @@ import { hasRefusedClient } from '../store/rests.ts';
 import { robotsCopies, robotsUnreadable } from '../store/robots-copies.ts';
 import { notedSources, recordOf } from '../store/tier-notes.ts';
 import { registrableDomain } from './public-suffix.ts';
-import type { Scene } from './scene.ts';
+import type { Requester } from './requester.ts';
 
 function namesOf(machine: Machine): Omit<Knowledge, 'factsOf'> {
   return {
@@ -25,15 +25,15 @@ export function rememberDomain(machine: Machine, host: string): void {
 }
 
 /** The store's answers to the policy's questions. `asked` is the address being judged, if any. */
-export function knowledgeOf(scene: Scene, asked?: Address): Knowledge {
-  const { machine } = scene;
+export function knowledgeOf(requester: Requester, asked?: Address): Knowledge {
+  const { machine } = requester;
   const names = namesOf(machine);
   return {
     ...names,
     factsOf(host) {
-      const supposed = host === asked?.host ? scene.robots : undefined;
+      const supposed = host === asked?.host ? requester.robots : undefined;
       return {
-        noted: notedSources(machine, host, scene.researchDir),
+        noted: notedSources(machine, host, requester.researchDir),
         robots: supposed ? [supposed] : robotsCopies(machine, host),
         robotsUnreadable: !supposed && host === asked?.host && robotsUnreadable(machine, asked),
         refusedClient: hasRefusedClient(machine, siteOf(host, names)),
@@ -42,8 +42,8 @@ export function knowledgeOf(scene: Scene, asked?: Address): Knowledge {
   };
 }
 
-export function standingAt(scene: Scene, address: Address): Standing {
-  return standingOf(address.host, knowledgeOf(scene, address));
+export function profileAt(requester: Requester, address: Address): SiteProfile {
+  return profileOf(address.host, knowledgeOf(requester, address));
 }
 
 export function siteAt(machine: Machine, host: string): string {
@@ -67,6 +67,6 @@ export function isArchive(machine: Machine, host: string): boolean {
 }
 
 /** Outside a research, the agent's other work passes silently and uncounted. */
-export function isJudged(scene: Scene, address: Address): boolean {
-  return scene.researchDir !== undefined || isArchive(scene.machine, address.host);
+export function isJudged(requester: Requester, address: Address): boolean {
+  return requester.researchDir !== undefined || isArchive(requester.machine, address.host);
 }

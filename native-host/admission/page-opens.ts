@@ -10,7 +10,7 @@ import type { Machine } from '../store/machine.ts';
 import { admit } from './admission.ts';
 import { judgeStored, learnRobots } from './judge.ts';
 import { siteAt } from './knowledge.ts';
-import type { Scene } from './scene.ts';
+import type { Requester } from './requester.ts';
 
 /** A request stays paused this long at most. For a longer wait the tab shows a holding page. */
 const PAUSE_MS = 1500;
@@ -39,12 +39,12 @@ export class PageOpens {
     if (held) cancel(this.#machine, held.slot);
   }
 
-  async pass(scene: Scene, opening: Opening): Promise<Passage> {
+  async pass(requester: Requester, opening: Opening): Promise<Passage> {
     const { tabId, url, post } = opening;
     const request: Request = { url, way: 'browser' };
     if (post || this.#held.get(tabId)?.url !== url) this.leave(tabId);
     this.#latest.set(tabId, opening);
-    const knowsRobots = await this.#knowsRobots(scene, request, post);
+    const knowsRobots = await this.#knowsRobots(requester, request, post);
     if (this.#latest.get(tabId) !== opening) return SUPERSEDED;
     if (!knowsRobots) {
       return { kind: 'hold', waitMs: 0, reason: "This site's robots.txt is being read.", advice: PATIENCE };
@@ -57,13 +57,13 @@ export class PageOpens {
       this.#held.get(tabId)?.slot ??
       (address && !sameOpen && !post ? redeemTicket(this.#machine, site, address) : undefined);
     const { verdict, slot = booked } = await admit(
-      scene,
+      requester,
       { ...request, uncounted: sameOpen || booked !== undefined },
       { state: 'reserved', kind: post ? 'post' : 'page' },
     );
     if (slot !== undefined) this.#held.set(tabId, { url, slot });
     if (verdict.outcome === 'deny') return this.#refuse(tabId, failureOfVerdict(verdict));
-    return slot === undefined ? { kind: 'go' } : this.#awaitSlot(scene, opening, slot, verdict);
+    return slot === undefined ? { kind: 'go' } : this.#awaitSlot(requester, opening, slot, verdict);
   }
 
   #siteOf(url: string): string {
@@ -76,14 +76,14 @@ export class PageOpens {
   }
 
   /** A form cannot be sent a second time, so it waits for the answer however long that takes. */
-  async #knowsRobots(scene: Scene, request: Request, post: boolean): Promise<boolean> {
+  async #knowsRobots(requester: Requester, request: Request, post: boolean): Promise<boolean> {
     const learnt = new AbortController();
-    const learning = learnRobots(scene, request).finally(() => learnt.abort());
+    const learning = learnRobots(requester, request).finally(() => learnt.abort());
     await (post ? learning : Promise.race([learning, this.#machine.clock.sleep(PAUSE_MS, learnt.signal)]));
     return learnt.signal.aborted;
   }
 
-  async #awaitSlot(scene: Scene, opening: Opening, slot: number, verdict: Verdict): Promise<Passage> {
+  async #awaitSlot(requester: Requester, opening: Opening, slot: number, verdict: Verdict): Promise<Passage> {
     const { tabId, url, post } = opening;
     const machine = this.#machine;
     const giveUpAt = machine.now() + PAUSE_MS;
@@ -91,7 +91,7 @@ export class PageOpens {
       const waitMs = claim(machine, slot, 'in-flight');
       if (waitMs === 0) break;
       if (post) {
-        recordRefusal(machine, { ...verdict, code: 'pace' }, scene.session);
+        recordRefusal(machine, { ...verdict, code: 'pace' }, requester.session);
         const message = `This form came ${duration(waitMs)} too early for the pace of ${verdict.site}, and was not sent.`;
         return this.#refuse(tabId, {
           code: 'pace',
@@ -106,7 +106,7 @@ export class PageOpens {
       }
       await machine.clock.sleep(waitMs);
       if (this.#latest.get(tabId) !== opening) return SUPERSEDED;
-      const now = judgeStored(scene, { url, way: 'browser', uncounted: true });
+      const now = judgeStored(requester, { url, way: 'browser', uncounted: true });
       if (now.outcome === 'deny') return this.#refuse(tabId, failureOfVerdict(now));
     }
     this.#held.delete(tabId);

@@ -7,9 +7,9 @@ import type { Robots } from '../../policy/robots.ts';
 import type { VerdictCode, Way } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { judgeStored } from './judge.ts';
-import { siteAt, standingAt } from './knowledge.ts';
+import { siteAt, profileAt } from './knowledge.ts';
 import { robotsOf } from './robots-reading.ts';
-import type { Scene } from './scene.ts';
+import type { Requester } from './requester.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { storeRobots, takeRobotsTurn } from '../store/robots-copies.ts';
 import { httpGet, readUpTo, redirectOf } from '../net/http-client.ts';
@@ -22,42 +22,52 @@ const POLL_MS = 50;
 const OF_PAGES_ONLY: VerdictCode[] = ['browser-only', 'image-by-fetch'];
 
 /** A redirect may lead to any page of any site, and opens none that is closed to us. */
-function mayFollow(scene: Scene, asked: Address, address: Address): boolean {
+function mayFollow(requester: Requester, asked: Address, address: Address): boolean {
   const { outcome, code, site, tier } = judgeStored(
-    { ...scene, web: undefined },
+    { ...requester, web: undefined },
     { url: address.href, way: 'fetch', uncounted: true },
   );
-  if (tier === 'forbidden' || (restUntil(scene.machine, site) ?? 0) > scene.machine.now()) return false;
+  if (tier === 'forbidden' || (restUntil(requester.machine, site) ?? 0) > requester.machine.now())
+    return false;
   // The site that was asked may keep its file under any name.
   const isTheFile = address.host === asked.host || address.path.endsWith('/robots.txt');
   return outcome !== 'deny' || (isTheFile && OF_PAGES_ONLY.includes(code));
 }
 
 /** Undefined where the site's wishes could not be learnt. */
-async function fetchRobots(scene: Scene, site: Address, way: Way): Promise<Robots | undefined> {
+async function fetchRobots(requester: Requester, site: Address, way: Way): Promise<Robots | undefined> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  const limited = way !== 'browser' && !(scene.web && namesExactly(scene.web, site.host));
+  const limited = way !== 'browser' && !(requester.web && namesExactly(requester.web, site.host));
   let address = parseAddress(`${site.origin}/robots.txt`);
 
   for (let hop = 0; address && hop <= MAX_REDIRECTS; hop++) {
     // A site that the agent may reach may be internal. Where it sends us on to may not.
     const internal = address.host === site.host && (!limited || isInternalHost(site.host));
     if (!internal && address.host !== site.host && isInternalHost(address.host)) return undefined;
-    const reply = await httpGet(address, { env: scene.env, internal, signal, network: scene.network });
+    const reply = await httpGet(address, {
+      env: requester.env,
+      internal,
+      signal,
+      network: requester.network,
+    });
     const next = redirectOf(reply, address);
     if (next !== undefined) {
       reply.close();
       address = parseAddress(next);
-      if (address && !mayFollow(scene, site, address)) return undefined;
+      if (address && !mayFollow(requester, site, address)) return undefined;
       continue;
     }
 
     const { status } = reply;
     const bytes = await readUpTo(reply, ROBOTS_MAX_BYTES);
     const retryAfter = reply.header('retry-after');
-    const standing = standingAt(scene, site);
-    if (retryAfter !== undefined && (status === 429 || status === 503) && !standing.browserOnly) {
-      learnFromAnswer(scene.machine, siteAt(scene.machine, site.host), { status, client: 'own', retryAfter });
+    const profile = profileAt(requester, site);
+    if (retryAfter !== undefined && (status === 429 || status === 503) && !profile.browserOnly) {
+      learnFromAnswer(requester.machine, siteAt(requester.machine, site.host), {
+        status,
+        client: 'own',
+        retryAfter,
+      });
     }
     if (
       isHumanCheckAnswer(status, (name) => reply.header(name)) ||
@@ -72,13 +82,13 @@ async function fetchRobots(scene: Scene, site: Address, way: Way): Promise<Robot
 }
 
 /** Reads and stores a site's robots.txt, or waits for the process that is doing so. */
-export async function refreshRobots(scene: Scene, address: Address, way: Way): Promise<void> {
-  const { machine } = scene;
+export async function refreshRobots(requester: Requester, address: Address, way: Way): Promise<void> {
+  const { machine } = requester;
   let turn = takeRobotsTurn(machine, address);
   while (turn === 'theirs') {
     await machine.clock.sleep(POLL_MS);
     turn = takeRobotsTurn(machine, address);
   }
   if (turn === 'ours')
-    storeRobots(machine, address, await fetchRobots(scene, address, way).catch(() => undefined));
+    storeRobots(machine, address, await fetchRobots(requester, address, way).catch(() => undefined));
 }

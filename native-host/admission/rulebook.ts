@@ -1,6 +1,6 @@
 import type { SiteRule } from '../../policy/page-request.ts';
 import { closedToBrowser, imagesOpenToBrowser } from '../../policy/permission.ts';
-import { standingOf } from '../../policy/standing.ts';
+import { profileOf } from '../../policy/site-profile.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import type { Machine } from '../store/machine.ts';
 import { permissionOf } from '../store/permissions.ts';
@@ -8,7 +8,7 @@ import { browserSessions } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
 import { recordedScopes } from '../store/tier-notes.ts';
 import { knowledgeOf } from './knowledge.ts';
-import type { Scene } from './scene.ts';
+import type { Requester } from './requester.ts';
 
 /** The folder of the research whose agent used the browser last, while its session lasts. */
 export function researchAtWork(machine: Machine): string | undefined {
@@ -16,27 +16,27 @@ export function researchAtWork(machine: Machine): string | undefined {
 }
 
 /** A rule for every listed or recorded archive and its image servers. */
-function siteRulesOf(scene: Scene): SiteRule[] {
-  const knowledge = knowledgeOf(scene);
+function siteRulesOf(requester: Requester): SiteRule[] {
+  const knowledge = knowledgeOf(requester);
   const listed = knowledge.list.all().flatMap((entry) => [entry.host, ...(entry.imagesFrom ?? [])]);
-  return [...new Set([...listed, ...recordedScopes(scene.machine)])].map((scope) => {
-    const standing = standingOf(scope, knowledge);
-    const permission = permissionOf(scene.machine, standing.permissionSite);
+  return [...new Set([...listed, ...recordedScopes(requester.machine)])].map((scope) => {
+    const profile = profileOf(scope, knowledge);
+    const permission = permissionOf(requester.machine, profile.permissionSite);
     return {
       scope,
-      closed: closedToBrowser(standing, permission),
-      images: imagesOpenToBrowser(standing, permission),
-      forbiddenPaths: standing.forbiddenPaths,
+      closed: closedToBrowser(profile, permission),
+      images: imagesOpenToBrowser(profile, permission),
+      forbiddenPaths: profile.forbiddenPaths,
     };
   });
 }
 
-export function rulebookOf(scene: Scene, gate: string): Rulebook {
-  const researchDir = researchAtWork(scene.machine);
+export function rulebookOf(requester: Requester, gate: string): Rulebook {
+  const researchDir = researchAtWork(requester.machine);
   return {
     gate,
-    agentIds: commaList(readSetting(scene.machine, 'agent.extensionIds')),
+    agentIds: commaList(readSetting(requester.machine, 'agent.extensionIds')),
     everySite: researchDir !== undefined,
-    sites: siteRulesOf({ ...scene, researchDir }),
+    sites: siteRulesOf({ ...requester, researchDir }),
   };
 }

@@ -6,25 +6,25 @@ import { refusalsOf } from '../store/activity.ts';
 import { recordOf } from '../store/tier-notes.ts';
 import { siteStateOf } from './judge.ts';
 import { isArchive } from './knowledge.ts';
-import type { Scene } from './scene.ts';
+import type { Requester } from './requester.ts';
 
 const REFUSALS_SHOWN = 5;
 
 /** A site as the human sees it, from what is stored. It fetches nothing and stores nothing. */
-export function siteCardOf(scene: Scene, address: Address): SiteCard {
-  const { machine } = scene;
-  const { standing, permission, tally, pace } = siteStateOf(scene, address);
-  const { host, site, permissionSite, tier, browserOnly, decidedBy, forbiddenPaths } = standing;
-  const request = { way: 'browser', byPermission: needsPermission(standing), sessionRequests: 0 } as const;
-  const limits = limitsFor(standing, request, pace);
+export function siteCardOf(requester: Requester, address: Address): SiteCard {
+  const { machine } = requester;
+  const { profile, permission, tally, pace } = siteStateOf(requester, address);
+  const { host, site, permissionSite, tier, browserOnly, decidedBy, forbiddenPaths } = profile;
+  const request = { way: 'browser', byPermission: needsPermission(profile), sessionRequests: 0 } as const;
+  const limits = limitsFor(profile, request, pace);
   const { paced, hourEnds } = nextSlot(tally, limits);
-  const terms = [decidedBy, ...standing.sources].find((source) => source.termsUrl ?? source.quote);
+  const terms = [decidedBy, ...profile.sources].find((source) => source.termsUrl ?? source.quote);
 
   return {
     host,
     site,
     permissionSite,
-    name: standing.entry?.name ?? recordOf(machine, host)?.name ?? null,
+    name: profile.entry?.name ?? recordOf(machine, host)?.name ?? null,
     isArchive: isArchive(machine, host),
     tier,
     browserOnly,
@@ -34,7 +34,7 @@ export function siteCardOf(scene: Scene, address: Address): SiteCard {
     checked: terms?.checked ?? decidedBy.checked ?? null,
     forbiddenPaths,
     permission: permission ?? null,
-    waysOnOffer: waysOnOffer(standing),
+    waysOnOffer: waysOnOffer(profile),
     paceSeconds: limits.gapMs / 1000,
     perHour: Number.isFinite(limits.perHour) ? limits.perHour : null,
     requestsThisHour: tally.slots.filter((slot) => slot > tally.now - HOUR_MS).length,

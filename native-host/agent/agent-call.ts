@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
-import type { Scene } from '../admission/scene.ts';
+import type { Requester } from '../admission/requester.ts';
 import { findResearchDir, Research } from '../research/research.ts';
 import { homeOf, isOn } from '../platform/home.ts';
 import type { Environment } from '../platform/home.ts';
@@ -11,7 +11,7 @@ import { agentSession } from '../platform/presence.ts';
 /** An event, with all that judging it needs. */
 export interface AgentCall {
   event: AgentEvent;
-  scene: Scene & { session: string };
+  requester: Requester & { session: string };
   research: Research | undefined;
 }
 
@@ -40,7 +40,7 @@ function canAsk({ agent, permissionMode = 'default' }: AgentEvent, env: Environm
 export function agentCall(machine: Machine, event: AgentEvent, env: Environment): AgentCall {
   const research = researchOf(machine, event, env);
   const session = event.session ?? agentSession(env) ?? 'unnamed';
-  const scene = {
+  const requester = {
     machine,
     env,
     researchDir: research?.dir,
@@ -48,7 +48,7 @@ export function agentCall(machine: Machine, event: AgentEvent, env: Environment)
     session,
     canAsk: canAsk(event, env),
   };
-  return { event, scene, research };
+  return { event, requester, research };
 }
 
 /** The stores stay open: the hook's process ends with its answer. */

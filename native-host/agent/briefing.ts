@@ -64,9 +64,11 @@ function taskLines(research: Research): string[] {
 }
 
 /** Once a session: one that is resumed or compacted has had it. */
-async function adviceLines({ scene, event }: AgentCall, research: Research): Promise<string[]> {
+async function adviceLines({ requester, event }: AgentCall, research: Research): Promise<string[]> {
   if (event.source === 'resume' || event.source === 'compact') return [];
-  const advice = await (await import('../install/checks/browser-advice.ts')).researchAdvice(scene, research);
+  const advice = await (
+    await import('../install/checks/browser-advice.ts')
+  ).researchAdvice(requester, research);
   if (!advice) return [];
   return [`Browser: ${advice.message} ${advice.hint && `${advice.hint} (Tell the human this once.)`}`.trim()];
 }
@@ -89,7 +91,7 @@ export async function brief(event: AgentEvent): Promise<Answer | undefined> {
   const call = agentCall(openMachine(), event, process.env);
   const { research } = call;
   if (!research) return undefined;
-  pruneHistory(call.scene.machine);
+  pruneHistory(call.requester.machine);
   const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
   const otherName = otherStrom() === undefined ? [] : [OTHER_STROM];
   return {

@@ -48,8 +48,8 @@ function moved(from: string | undefined, to: string): boolean {
 }
 
 export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | undefined {
-  const { scene, event } = call;
-  const { machine, session } = scene;
+  const { requester, event } = call;
+  const { machine, session } = requester;
   const watched = tool.browser === 'chrome' && runningHosts(machine).length > 0;
   const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, session);
   if (slot && !watched) settle(machine, slot, undefined);
@@ -62,10 +62,10 @@ export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | u
     for (const [tab, address] of shown) noteAddress(call, tool, tab, address);
     if (url !== undefined) for (const tab of [id, undefined]) noteAddress(call, tool, tab, url);
   });
-  if (watched || url === undefined || !moved(before, url) || !concernsUs(scene, url)) return undefined;
+  if (watched || url === undefined || !moved(before, url) || !concernsUs(requester, url)) return undefined;
 
   // A click or a redirect that no extension saw has happened. It can still be counted and told.
-  const verdict = judgeStored(scene, { url, way: 'browser', uncounted: true });
+  const verdict = judgeStored(requester, { url, way: 'browser', uncounted: true });
   if (!slot) book(machine, verdict, { state: 'sent', kind: 'page', session });
   return verdict.outcome === 'deny' ? advise(refusalOf(verdict)) : undefined;
 }

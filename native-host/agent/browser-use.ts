@@ -22,18 +22,18 @@ function siteShown({ url }: Tab): string[] {
 }
 
 async function refuseBanned(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
-  const { scene, event } = call;
+  const { requester, event } = call;
   const banned = refuse({
     code: 'banned-tool',
     message: `${tool.name} is not used in a research or on an archive, because its steps cannot be judged one by one.`,
     hint: 'Use navigate and the page tools, one a call. To keep a scan: strom media save <task> --image <number>',
   });
-  if (scene.researchDir !== undefined) return banned;
+  if (requester.researchDir !== undefined) return banned;
 
   const ids = tabIdsIn(event.input).slice(0, MOST_TABS_A_CALL);
   const tabs = await Promise.all((ids.length > 0 ? ids : [undefined]).map((id) => claimTab(call, tool, id)));
   const urls = [...tabs.flatMap(siteShown), ...addressesInInput(event.input)];
-  return urls.some((url) => concernsUs(scene, url)) ? banned : undefined;
+  return urls.some((url) => concernsUs(requester, url)) ? banned : undefined;
 }
 
 async function open(
@@ -61,14 +61,15 @@ async function navigate(call: AgentCall, tool: BrowserTool, tab: Tab): Promise<A
   return tab.watched ? undefined : passOpens(call, siteShown(tab), 'browser', 'sent');
 }
 
-function refusePage({ scene }: AgentCall, tab: Tab): Answer | undefined {
-  return tab.refusal ? refuse(tab.refusal) : refuseClosed(scene, siteShown(tab), 'browser');
+function refusePage({ requester }: AgentCall, tab: Tab): Answer | undefined {
+  return tab.refusal ? refuse(tab.refusal) : refuseClosed(requester, siteShown(tab), 'browser');
 }
 
 export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
-  const { scene, event } = call;
+  const { requester, event } = call;
   if (tool.kind === 'banned') return refuseBanned(call, tool);
-  if (tool.kind === 'needs-human' && isOn(scene.env.STROM_NONINTERACTIVE)) return refuse(BANNED_UNATTENDED);
+  if (tool.kind === 'needs-human' && isOn(requester.env.STROM_NONINTERACTIVE))
+    return refuse(BANNED_UNATTENDED);
 
   const tab = await claimTab(call, tool, tabIdsIn(event.input)[0]);
   switch (tool.kind) {
@@ -77,7 +78,7 @@ export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Pro
     case 'page':
       return refusePage(call, tab);
     case 'script':
-      return refusePage(call, tab) ?? refuseClosed(scene, addressesInInput(event.input), 'browser');
+      return refusePage(call, tab) ?? refuseClosed(requester, addressesInInput(event.input), 'browser');
     case 'unknown':
       return refusePage(call, tab) ?? open(call, tool, tab, addressesInInput(event.input));
     case 'code':

@@ -6,7 +6,7 @@ import type { Failure } from '../../protocol/errors.ts';
 import { EXTENSION_ID } from '../../protocol/identity.ts';
 import { admit, awaitSlot } from '../admission/admission.ts';
 import { isGuarded, judgeStored, learnRobots } from '../admission/judge.ts';
-import type { Scene } from '../admission/scene.ts';
+import type { Requester } from '../admission/requester.ts';
 import { cancel, recordRefusal } from '../store/ledger.ts';
 import { addressesInText } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
@@ -22,23 +22,23 @@ const ONE_AT_A_TIME = {
 };
 
 /** Outside a research only archives and our own pages are judged, also where a scheme such as `view-source:` wraps one. */
-export function concernsUs(scene: Scene, url: string): boolean {
+export function concernsUs(requester: Requester, url: string): boolean {
   const address = parseAddress(url);
-  if (address) return isGuarded(scene, address);
-  if (scene.researchDir !== undefined || url.toLowerCase().includes(EXTENSION_ID)) return true;
-  return addressesInText(url).some((inner) => concernsUs(scene, inner));
+  if (address) return isGuarded(requester, address);
+  if (requester.researchDir !== undefined || url.toLowerCase().includes(EXTENSION_ID)) return true;
+  return addressesInText(url).some((inner) => concernsUs(requester, inner));
 }
 
-export function refuseAndRecord(scene: Scene, verdict: Verdict): Answer {
-  recordRefusal(scene.machine, verdict, scene.session);
+export function refuseAndRecord(requester: Requester, verdict: Verdict): Answer {
+  recordRefusal(requester.machine, verdict, requester.session);
   return refuse(refusalOf(verdict));
 }
 
 /** The refusal of the first address that is closed or resting by what is stored. Nothing is counted. */
-export function refuseClosed(scene: Scene, urls: string[], way: Way): Answer | undefined {
-  for (const url of urls.filter((each) => concernsUs(scene, each))) {
-    const verdict = judgeStored(scene, { url, way, uncounted: true });
-    if (verdict.outcome === 'deny') return refuseAndRecord(scene, verdict);
+export function refuseClosed(requester: Requester, urls: string[], way: Way): Answer | undefined {
+  for (const url of urls.filter((each) => concernsUs(requester, each))) {
+    const verdict = judgeStored(requester, { url, way, uncounted: true });
+    if (verdict.outcome === 'deny') return refuseAndRecord(requester, verdict);
   }
   return undefined;
 }
@@ -60,13 +60,13 @@ function questionOf({ verdict }: Open): Failure {
   };
 }
 
-function obstacleTo(scene: Scene, opens: Open[]): Answer | undefined {
+function obstacleTo(requester: Requester, opens: Open[]): Answer | undefined {
   const refused = opens.find(({ verdict }) => verdict.outcome === 'deny');
   if (refused) return refuse(refusalOf(refused.verdict));
   const paced = opens.flatMap(({ verdict }) => (verdict.gapMs ? [verdict.site] : []));
   if (new Set(paced).size < paced.length) return refuse(ONE_AT_A_TIME);
   const question = opens.find(wantsHuman);
-  return question && !scene.canAsk ? refuseUnasked(questionOf(question)) : undefined;
+  return question && !requester.canAsk ? refuseUnasked(questionOf(question)) : undefined;
 }
 
 /**
@@ -74,32 +74,32 @@ function obstacleTo(scene: Scene, opens: Open[]): Answer | undefined {
  * A `ticket` is left for the extension, which sees the same request again.
  */
 export async function passOpens(
-  { scene, event }: AgentCall,
+  { requester, event }: AgentCall,
   urls: string[],
   way: Way,
   leavesAs: 'sent' | 'ticket',
 ): Promise<Answer | undefined> {
-  const requests = urls.filter((url) => concernsUs(scene, url)).map((url) => ({ url, way }));
+  const requests = urls.filter((url) => concernsUs(requester, url)).map((url) => ({ url, way }));
   if (requests.length > MOST_OPENS_A_CALL) return refuse(ONE_AT_A_TIME);
-  if (requests.length > 1) await Promise.all(requests.map((request) => learnRobots(scene, request)));
+  if (requests.length > 1) await Promise.all(requests.map((request) => learnRobots(requester, request)));
 
   const opens: Open[] = [];
   for (const request of requests) {
-    const admission = await admit(scene, request, {
+    const admission = await admit(requester, request, {
       state: 'reserved',
       kind: 'page',
       toolUse: event.toolUse,
     });
     opens.push({ request, ...admission });
   }
-  let obstacle = obstacleTo(scene, opens);
+  let obstacle = obstacleTo(requester, opens);
   for (const { request, slot } of opens) {
     if (obstacle || slot === undefined) continue;
-    const outcome = await awaitSlot(scene, request, slot, { as: leavesAs });
+    const outcome = await awaitSlot(requester, request, slot, { as: leavesAs });
     if (typeof outcome === 'object') obstacle = refuse(refusalOf(outcome));
   }
   if (obstacle) {
-    for (const { slot } of opens) if (slot !== undefined) cancel(scene.machine, slot);
+    for (const { slot } of opens) if (slot !== undefined) cancel(requester.machine, slot);
     return obstacle;
   }
 

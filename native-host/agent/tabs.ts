@@ -30,20 +30,20 @@ function keyOf({ browser }: BrowserTool, id = LAST_USED): string {
 }
 
 export function knownAddress(
-  { scene }: AgentCall,
+  { requester }: AgentCall,
   tool: BrowserTool,
   id: string | undefined,
 ): string | undefined {
-  return tabAddress(scene.machine, scene.session, keyOf(tool, id)) || undefined;
+  return tabAddress(requester.machine, requester.session, keyOf(tool, id)) || undefined;
 }
 
 export function noteAddress(
-  { scene }: AgentCall,
+  { requester }: AgentCall,
   tool: BrowserTool,
   id: string | undefined,
   url: string,
 ): void {
-  rememberTab(scene.machine, scene.session, keyOf(tool, id), url);
+  rememberTab(requester.machine, requester.session, keyOf(tool, id), url);
 }
 
 /** Notes what a tab shows, and that it is the one in use. */
@@ -62,7 +62,7 @@ function failureFrom(value: unknown): Failure | undefined {
 
 /** Tells the extension that the agent is about to act in a tab, and learns what the tab really shows. */
 export async function claimTab(call: AgentCall, tool: BrowserTool, id: string | undefined): Promise<Tab> {
-  const { machine, session, researchDir } = call.scene;
+  const { machine, session, researchDir } = call.requester;
   const known = knownAddress(call, tool, id);
   if (tool.browser !== 'chrome') return { id, url: known, refusal: undefined, watched: false };
 

@@ -43,7 +43,7 @@ export async function respondToWebEvent(
   }
 
   const call = agentCall(machine, event, env);
-  if (toolUse) noteApproved(machine, call.scene.session, toolUse);
+  if (toolUse) noteApproved(machine, call.requester.session, toolUse);
   if (browserTool) return afterBrowserTool(call, browserTool);
   return tool === 'WebFetch' ? afterFetch(call) : undefined;
 }

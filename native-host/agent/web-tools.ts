@@ -2,8 +2,8 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { duration, excerpt, shellWord } from '../../policy/words.ts';
 import { judgeStored, learnRobots } from '../admission/judge.ts';
-import { isJudged, siteAt, standingAt } from '../admission/knowledge.ts';
-import type { Scene } from '../admission/scene.ts';
+import { isJudged, siteAt, profileAt } from '../admission/knowledge.ts';
+import type { Requester } from '../admission/requester.ts';
 import { isRecord, textOf } from '../platform/json.ts';
 import { settle, slotOfToolUse } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
@@ -19,41 +19,41 @@ export const NO_ADDRESS = {
   hint: 'Give one in "url", such as https://archive.example/book/1',
 };
 
-function hasClosedPaths(scene: Scene, address: Address): boolean {
-  const { forbiddenPaths, robots } = standingAt(scene, address);
+function hasClosedPaths(requester: Requester, address: Address): boolean {
+  const { forbiddenPaths, robots } = profileAt(requester, address);
   return forbiddenPaths.length > 0 || robots.some((copy) => copy.pathRules.length > 0);
 }
 
 export async function beforeFetch(call: AgentCall): Promise<Answer | undefined> {
-  const { scene, event } = call;
+  const { requester, event } = call;
   const url = textOf(event.input.url);
   if (url === undefined) return refuse(NO_ADDRESS);
   const address = parseAddress(url);
-  if (address && !concernsUs(scene, url)) return undefined;
+  if (address && !concernsUs(requester, url)) return undefined;
 
   const request = { url, way: 'fetch', uncounted: true } as const;
-  await learnRobots(scene, request);
-  if (address && !hasClosedPaths(scene, address)) return passOpens(call, [url], 'fetch', 'sent');
+  await learnRobots(requester, request);
+  if (address && !hasClosedPaths(requester, address)) return passOpens(call, [url], 'fetch', 'sent');
 
-  const verdict = judgeStored(scene, request);
-  if (!address || verdict.outcome === 'deny') return refuseAndRecord(scene, verdict);
+  const verdict = judgeStored(requester, request);
+  if (!address || verdict.outcome === 'deny') return refuseAndRecord(requester, verdict);
   // The terms and robots.txt of a forbidden site.
   if (verdict.code !== 'ok') return passOpens(call, [url], 'fetch', 'sent');
   return refuse({
     code: 'use-strom-fetch',
     message: `This page is open, but ${address.host} has closed paths, and WebFetch would follow a redirect into them unseen.`,
-    hint: `Read it with: strom web fetch ${shellWord(address.href)}${scene.researchDir === undefined ? ' --to <folder>' : ''}`,
+    hint: `Read it with: strom web fetch ${shellWord(address.href)}${requester.researchDir === undefined ? ' --to <folder>' : ''}`,
   });
 }
 
-export function beforeSearch({ scene, event }: AgentCall): Answer | undefined {
-  if (scene.web?.search === false) {
+export function beforeSearch({ requester, event }: AgentCall): Answer | undefined {
+  if (requester.web?.search === false) {
     const hint = 'Ask the human: strom web config --search on';
     return refuse({ code: 'web-off', message: 'Web search is switched off for this research.', hint });
   }
-  if (!scene.web?.askSearch) return undefined;
+  if (!requester.web?.askSearch) return undefined;
   const message = `This research asks the human before each search: ${excerpt(textOf(event.input.query) ?? '', 300)}`;
-  return (scene.canAsk ? askHuman : refuseUnasked)({ code: 'confirm', message, hint: '' });
+  return (requester.canAsk ? askHuman : refuseUnasked)({ code: 'confirm', message, hint: '' });
 }
 
 /** A result gives the status as a number; a failure, only in its words. */
@@ -63,12 +63,12 @@ function answerIn(response: unknown): { status: number | undefined; retryAfter: 
   return { status: Number(code) || undefined, retryAfter: /^Retry-After: *(.+)$/im.exec(words)?.[1] };
 }
 
-export async function afterFetch({ scene, event }: AgentCall): Promise<Answer | undefined> {
-  const { machine } = scene;
+export async function afterFetch({ requester, event }: AgentCall): Promise<Answer | undefined> {
+  const { machine } = requester;
   const address = parseAddress(textOf(event.input.url) ?? '');
-  if (!address || !isJudged(scene, address)) return undefined;
+  if (!address || !isJudged(requester, address)) return undefined;
   const { status, retryAfter } = answerIn(event.response);
-  const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, scene.session);
+  const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, requester.session);
   if (slot) settle(machine, slot, status);
 
   const site = siteAt(machine, address.host);

@@ -1,6 +1,6 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import { standingAt } from '../admission/knowledge.ts';
+import { profileAt } from '../admission/knowledge.ts';
 import { filesIn } from '../scans/intake/folder.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
@@ -28,12 +28,12 @@ export function addressesOfWait(research: Research, wait: Wait): Address[] {
 
 async function wakeIn(research: Research, permissionSite: string): Promise<number[]> {
   const { machine } = research;
-  const scene = { machine, env: {}, researchDir: research.dir };
+  const requester = { machine, env: {}, researchDir: research.dir };
   const waits = listWaits(research).filter(
     (wait) =>
       (wait.kind === 'images' || wait.kind === 'web') &&
       addressesOfWait(research, wait).some(
-        (address) => standingAt(scene, address).permissionSite === permissionSite,
+        (address) => profileAt(requester, address).permissionSite === permissionSite,
       ),
   );
   const empty = waits.filter(({ folder }) => folder === null || filesIn(research.path(folder)).length === 0);

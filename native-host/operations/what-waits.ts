@@ -1,10 +1,10 @@
 import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
-import type { Standing } from '../../policy/standing.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
 import { failureOf } from '../../protocol/errors.ts';
 import type { WaitingGroup, WaitingList, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { hasAgentExtension } from '../install/checks/agent-extension.ts';
 import { browserAdvice, wantsAdvice } from '../install/checks/browser-advice.ts';
-import type { Scene } from '../admission/scene.ts';
+import type { Requester } from '../admission/requester.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { endsWithCheck } from '../research/human-checks.ts';
@@ -20,7 +20,7 @@ import { inboxFolders, listWaits, progressOf } from '../research/waits.ts';
 
 const PROBLEMS_SHOWN = 20;
 
-interface PlacedTask extends Pick<Placing, 'heading' | 'standing'> {
+interface PlacedTask extends Pick<Placing, 'heading' | 'profile'> {
   task: WaitingTask;
 }
 
@@ -34,7 +34,7 @@ export function waitingIn(research: Research): PlacedTask[] {
   const folders = new Map(inboxFolders(research).map(({ folder }) => [folder, research.path(folder)]));
 
   return waits.map((wait) => {
-    const { heading, url, standing } = placer.place(wait);
+    const { heading, url, profile } = placer.place(wait);
     const book = placer.books.get(wait.book ?? 0);
     const task = {
       research: research.dir,
@@ -64,34 +64,35 @@ export function waitingIn(research: Research): PlacedTask[] {
       moreProblems: Math.max(0, wait.problems.length - PROBLEMS_SHOWN),
       heldBack: wait.heldBack,
     };
-    return { heading, standing, task };
+    return { heading, profile, task };
   });
 }
 
 /** A permission helps where there is none that opens the site, and the agent has the means to use one. */
 function permissionCouldHelp(
-  { machine }: Scene,
-  standing: Standing,
+  { machine }: Requester,
+  profile: SiteProfile,
   advice: WaitingGroup['advice'],
 ): boolean {
-  if (nothingOpens(standing) || !needsPermission(standing)) return false;
-  const permission = permissionOf(machine, standing.permissionSite);
-  if (permission?.way === 'manual' || imagesOpenToBrowser(standing, permission)) return false;
-  return standing.browserOnly ? advice?.state === 'permission-missing' : permission === undefined;
+  if (nothingOpens(profile) || !needsPermission(profile)) return false;
+  const permission = permissionOf(machine, profile.permissionSite);
+  if (permission?.way === 'manual' || imagesOpenToBrowser(profile, permission)) return false;
+  return profile.browserOnly ? advice?.state === 'permission-missing' : permission === undefined;
 }
 
 async function groupOf(
-  scene: Scene,
+  requester: Requester,
   heading: Heading,
   placed: PlacedTask[],
   agentInstalled: () => Promise<boolean>,
 ): Promise<WaitingGroup> {
-  const openable = placed.flatMap(({ task, standing }) =>
-    standing && (task.kind === 'images' || task.kind === 'web') ? [standing] : [],
+  const openable = placed.flatMap(({ task, profile }) =>
+    profile && (task.kind === 'images' || task.kind === 'web') ? [profile] : [],
   );
-  const standings = [...new Map(openable.map((standing) => [standing.permissionSite, standing])).values()];
-  const advised = standings.filter((standing) => wantsAdvice(scene, standing));
-  const given = advised.length > 0 ? await browserAdvice(scene, advised, await agentInstalled()) : undefined;
+  const profiles = [...new Map(openable.map((profile) => [profile.permissionSite, profile])).values()];
+  const advised = profiles.filter((profile) => wantsAdvice(requester, profile));
+  const given =
+    advised.length > 0 ? await browserAdvice(requester, advised, await agentInstalled()) : undefined;
   const advice = given ? { state: given.state, sites: given.sites } : null;
   const tasks = placed.map(({ task }) => task);
   // Two tasks may lack the same image, which the human saves once.
@@ -101,43 +102,43 @@ async function groupOf(
     missing.set(task.folder, ofBook);
     for (const number of task.missing) ofBook.add(number);
   }
-  const tiers = new Set(standings.map((standing) => standing.tier));
+  const tiers = new Set(profiles.map((profile) => profile.tier));
   return {
     key: heading.key,
     name: heading.name,
     url: heading.url,
-    tier: (tiers.size === 1 ? standings[0] : heading.standing)?.tier ?? null,
+    tier: (tiers.size === 1 ? profiles[0] : heading.profile)?.tier ?? null,
     missing: [...missing.values()].reduce((sum, ofBook) => sum + ofBook.size, 0),
     advice,
-    permissionFor: standings
-      .filter((standing) => permissionCouldHelp(scene, standing, advice))
+    permissionFor: profiles
+      .filter((profile) => permissionCouldHelp(requester, profile, advice))
       .map(({ host }) => host),
     tasks,
   };
 }
 
 /** With their image servers and sister sites. */
-function sitesOf({ machine }: Scene, placed: PlacedTask[]): string[] {
-  const standings = [
-    ...new Set(placed.flatMap(({ standing, heading }) => [standing ?? [], heading.standing ?? []].flat())),
+function sitesOf({ machine }: Requester, placed: PlacedTask[]): string[] {
+  const profiles = [
+    ...new Set(placed.flatMap(({ profile, heading }) => [profile ?? [], heading.profile ?? []].flat())),
   ];
-  const institutions = new Set(standings.map(institutionOf));
+  const institutions = new Set(profiles.map(institutionOf));
   const sisters = archiveListOf(machine)
     .all()
     .filter((entry) => institutions.has(entry.archive));
   return [
     ...new Set([
-      ...standings.flatMap(({ host, site }) => [host, site]),
+      ...profiles.flatMap(({ host, site }) => [host, site]),
       ...sisters.flatMap((entry) => [entry.host, ...(entry.imagesFrom ?? [])]),
     ]),
   ];
 }
 
 /** Everything that waits, by archive: in one research, or else in all that this computer knows. */
-export async function whatWaits(scene: Scene, only?: Research): Promise<WaitingList> {
+export async function whatWaits(requester: Requester, only?: Research): Promise<WaitingList> {
   const { results, problems } = only
     ? { results: [waitingIn(only)], problems: [] }
-    : await visitResearches(scene.machine, waitingIn);
+    : await visitResearches(requester.machine, waitingIn);
   const byHeading = new Map<string, { heading: Heading; placed: PlacedTask[] }>();
   for (const each of results.flat()) {
     const group = byHeading.get(each.heading.key) ?? { heading: each.heading, placed: [] };
@@ -148,7 +149,7 @@ export async function whatWaits(scene: Scene, only?: Research): Promise<WaitingL
   let installed: Promise<boolean> | undefined;
   const groups = await Promise.all(
     [...byHeading.values()].map(({ heading, placed }) =>
-      groupOf(scene, heading, placed, () => (installed ??= hasAgentExtension(scene))),
+      groupOf(requester, heading, placed, () => (installed ??= hasAgentExtension(requester))),
     ),
   );
   groups.sort(({ name: one }, { name: other }) =>
@@ -160,7 +161,7 @@ export async function whatWaits(scene: Scene, only?: Research): Promise<WaitingL
     total,
     matching: total,
     researches: results.filter((tasks) => tasks.length > 0).length,
-    sites: sitesOf(scene, results.flat()),
+    sites: sitesOf(requester, results.flat()),
     unreadable: problems.map(({ dir, error }) => ({ dir, ...failureOf(error) })),
   };
 }

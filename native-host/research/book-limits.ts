@@ -1,8 +1,8 @@
 import type { Address } from '../../policy/address.ts';
 import { formatNumbers } from '../../policy/image-number.ts';
-import type { Standing } from '../../policy/standing.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { standingAt } from '../admission/knowledge.ts';
+import { profileAt } from '../admission/knowledge.ts';
 import type { Book } from './books.ts';
 import { formatId } from './ids.ts';
 import { listImages } from './images.ts';
@@ -13,11 +13,11 @@ const SELECTED_IMAGES = 20;
 function hostThatSays(
   { machine, dir }: Research,
   sites: readonly Address[],
-  wholeBook: Standing['wholeBook'],
+  wholeBook: SiteProfile['wholeBook'],
 ): string | undefined {
-  const scene = { machine, env: {}, researchDir: dir };
+  const requester = { machine, env: {}, researchDir: dir };
   const byHost = new Map(sites.map((address) => [address.host, address]));
-  return [...byHost.values()].find((address) => standingAt(scene, address).wholeBook === wholeBook)?.host;
+  return [...byHost.values()].find((address) => profileAt(requester, address).wholeBook === wholeBook)?.host;
 }
 
 /** Nobody can save an image that the book does not have, so its task would wait for ever. */

@@ -1,7 +1,7 @@
 import { isTemporary } from '../../policy/verdict.ts';
 import { judgeStored } from '../admission/judge.ts';
 import type { Machine } from '../store/machine.ts';
-import { standingIn } from './permission-asks.ts';
+import { profileIn } from './permission-asks.ts';
 import type { Research } from './research.ts';
 import { visitResearches } from './visits.ts';
 import { endWait, listWaits } from './waits.ts';
@@ -15,17 +15,17 @@ export const CHECK_PASSED = 'The check for a human was passed in the browser. Op
  */
 export function endsWithCheck({ machine, dir }: Research, { kind, url }: Wait): boolean {
   if (kind !== 'check' || url === null) return false;
-  const scene = { machine, env: {}, researchDir: dir };
-  const { outcome, code } = judgeStored(scene, { url, way: 'browser', uncounted: true });
+  const requester = { machine, env: {}, researchDir: dir };
+  const { outcome, code } = judgeStored(requester, { url, way: 'browser', uncounted: true });
   return outcome !== 'deny' || isTemporary(code);
 }
 
 /** A check holds for its whole site, so this returns the tasks of every research that wait for one there. */
 export async function returnAfterCheck(machine: Machine, url: string): Promise<void> {
   await visitResearches(machine, (research) => {
-    const site = standingIn(research, url)?.site;
+    const site = profileIn(research, url)?.site;
     for (const wait of listWaits(research))
-      if (endsWithCheck(research, wait) && standingIn(research, wait.url ?? '')?.site === site)
+      if (endsWithCheck(research, wait) && profileIn(research, wait.url ?? '')?.site === site)
         endWait(research, wait, 'strom', CHECK_PASSED);
   });
 }

@@ -1,11 +1,11 @@
 import { parseAddress } from '../../policy/address.ts';
 import { DEFAULT_DETAIL, DETAILS } from '../../policy/detail.ts';
 import { needsPermission, waysOnOffer } from '../../policy/permission.ts';
-import type { Standing } from '../../policy/standing.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
 import type { PermissionAsk } from '../../protocol/waiting-methods.ts';
 import { askCommand } from '../../protocol/waiting-words.ts';
 import { sitesOf } from '../install/checks/browser-advice.ts';
-import { standingAt } from '../admission/knowledge.ts';
+import { profileAt } from '../admission/knowledge.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { addressesOf, getBook } from './books.ts';
 import type { Research } from './research.ts';
@@ -15,18 +15,18 @@ const COMMAND = /\ballow archive (\S+) --way[ =](slow|browser)(?: --detail[ =](\
 const SPEAKS_OF_PERMISSION = /permi(?:ssion|t)|erlaub|povol/i;
 const HOST_NAME = /(?:[\p{L}\d-]+\.)+\p{L}{2,}/gu;
 
-export function standingIn({ machine, dir }: Research, url: string): Standing | undefined {
+export function profileIn({ machine, dir }: Research, url: string): SiteProfile | undefined {
   const address = parseAddress(url);
-  return address && standingAt({ machine, env: {}, researchDir: dir }, address);
+  return address && profileAt({ machine, env: {}, researchDir: dir }, address);
 }
 
 /** A site may have closed since it was asked for, and then there is nothing to give. */
 function askByCommand(research: Research, text: string): PermissionAsk | undefined {
   const [, site = '', typedWay, typedDetail] = COMMAND.exec(text) ?? [];
-  const standing = standingIn(research, site);
+  const profile = profileIn(research, site);
   const way = typedWay === 'slow' ? 'slow' : 'browser';
-  if (!standing || !waysOnOffer(standing).includes(way)) return undefined;
-  return { host: standing.host, way, detail: DETAILS.find((each) => each === typedDetail) ?? DEFAULT_DETAIL };
+  if (!profile || !waysOnOffer(profile).includes(way)) return undefined;
+  return { host: profile.host, way, detail: DETAILS.find((each) => each === typedDetail) ?? DEFAULT_DETAIL };
 }
 
 /** The archive is one that the text names, else that of the request's books. */
@@ -34,18 +34,16 @@ function askByWords(research: Research, text: string, books: number[]): Permissi
   if (!SPEAKS_OF_PERMISSION.test(text)) return undefined;
   const { machine, dir } = research;
   const known = new Set(sitesOf({ machine, env: {}, researchDir: dir }, research).map(({ site }) => site));
-  const standingsOf = (urls: string[]): Standing[] => urls.flatMap((url) => standingIn(research, url) ?? []);
-  const named = standingsOf(text.match(HOST_NAME) ?? []).filter(
-    ({ entry, site }) => entry ?? known.has(site),
-  );
+  const profilesOf = (urls: string[]): SiteProfile[] => urls.flatMap((url) => profileIn(research, url) ?? []);
+  const named = profilesOf(text.match(HOST_NAME) ?? []).filter(({ entry, site }) => entry ?? known.has(site));
   const ofBooks = books.flatMap((book) => addressesOf(research, getBook(research, book))[0]?.href ?? []);
-  const standing = (named.length > 0 ? named : standingsOf(ofBooks)).find(
+  const profile = (named.length > 0 ? named : profilesOf(ofBooks)).find(
     (each) =>
       needsPermission(each) && waysOnOffer(each).length > 0 && !permissionOf(machine, each.permissionSite),
   );
-  if (!standing) return undefined;
-  const way = standing.browserOnly || /browser|prohlížeč/i.test(text) ? 'browser' : 'slow';
-  return { host: standing.host, way, detail: DEFAULT_DETAIL };
+  if (!profile) return undefined;
+  const way = profile.browserOnly || /browser|prohlížeč/i.test(text) ? 'browser' : 'slow';
+  return { host: profile.host, way, detail: DEFAULT_DETAIL };
 }
 
 /** The wait of a question. One that asks for a permission keeps the command that gives it. */

@@ -1,7 +1,7 @@
 import type { Permission } from '../../policy/permission.ts';
 import type { PermissionAsk } from '../../protocol/waiting-methods.ts';
 import type { Machine } from '../store/machine.ts';
-import { askOf, standingIn, waitOfQuestion } from './permission-asks.ts';
+import { askOf, profileIn, waitOfQuestion } from './permission-asks.ts';
 import type { Research } from './research.ts';
 import { addTask, finishTask, getTask } from './tasks.ts';
 import type { Task } from './tasks.ts';
@@ -23,7 +23,7 @@ export function addQuestion(research: Research, what: string, books: number[]): 
 function asksFor(research: Research, permissionSite: string): Wait[] {
   return listWaits(research).filter((wait) => {
     const ask = askOf(research, wait);
-    return ask !== undefined && standingIn(research, ask.host)?.permissionSite === permissionSite;
+    return ask !== undefined && profileIn(research, ask.host)?.permissionSite === permissionSite;
   });
 }
 

@@ -1,8 +1,8 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import type { Standing } from '../../policy/standing.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
 import { foldText } from '../../policy/typed-text.ts';
-import { standingAt } from '../admission/knowledge.ts';
+import { profileAt } from '../admission/knowledge.ts';
 import { listArchives } from './archives.ts';
 import type { Archive } from './archives.ts';
 import { listBooks } from './books.ts';
@@ -16,21 +16,21 @@ export interface Heading {
   key: string;
   name: string | null;
   url: string | null;
-  standing: Standing | undefined;
+  profile: SiteProfile | undefined;
 }
 
 export interface Placing {
   heading: Heading;
-  /** The page to open for the wait, and the standing of its site. */
+  /** The page to open for the wait, and the profile of its site. */
   url: string | null;
-  standing: Standing | undefined;
+  profile: SiteProfile | undefined;
 }
 
-const ELSEWHERE: Heading = { key: '', name: null, url: null, standing: undefined };
+const ELSEWHERE: Heading = { key: '', name: null, url: null, profile: undefined };
 
 /** Sister sites of one institution share this name. */
-export function institutionOf(standing: Standing): string {
-  return standing.entry?.archive ?? standing.site;
+export function institutionOf(profile: SiteProfile): string {
+  return profile.entry?.archive ?? profile.site;
 }
 
 /** Finds the archive of each wait of a research. It reads every book and site once, however many wait. */
@@ -38,7 +38,7 @@ export class WaitPlacer {
   readonly books: ReadonlyMap<number, Book>;
   readonly #research: Research;
   readonly #archives: ReadonlyMap<number, Archive>;
-  readonly #standings = new Map<string, Standing>();
+  readonly #profiles = new Map<string, SiteProfile>();
   /** Waits that name the same archive, address and text lie in the same place. */
   readonly #placings = new Map<string, Placing>();
   #bySite: Map<string, Archive> | undefined;
@@ -49,15 +49,15 @@ export class WaitPlacer {
     this.#archives = new Map(listArchives(research).map((archive) => [archive.id, archive]));
   }
 
-  #standing(address: Address): Standing {
+  #standing(address: Address): SiteProfile {
     const { machine, dir } = this.#research;
-    const standing =
-      this.#standings.get(address.host) ?? standingAt({ machine, env: {}, researchDir: dir }, address);
-    this.#standings.set(address.host, standing);
-    return standing;
+    const profile =
+      this.#profiles.get(address.host) ?? profileAt({ machine, env: {}, researchDir: dir }, address);
+    this.#profiles.set(address.host, profile);
+    return profile;
   }
 
-  standingAt(url: string | null): Standing | undefined {
+  profileAt(url: string | null): SiteProfile | undefined {
     const address = url === null ? undefined : parseAddress(url);
     return address && this.#standing(address);
   }
@@ -67,13 +67,13 @@ export class WaitPlacer {
   }
 
   /** By an archive's own address first, then by that of one of its books, then by a sister site. */
-  #archiveAt(standing: Standing): Archive | undefined {
+  #archiveAt(profile: SiteProfile): Archive | undefined {
     if (!this.#bySite) {
       const known = [
-        ...[...this.#archives.values()].map((archive) => ({ archive, at: this.standingAt(archive.url) })),
+        ...[...this.#archives.values()].map((archive) => ({ archive, at: this.profileAt(archive.url) })),
         ...[...this.books.values()].map((book) => ({
           archive: this.#archiveOf(book),
-          at: this.standingAt(book.url),
+          at: this.profileAt(book.url),
         })),
       ];
       const entries = known.flatMap(({ archive, at }) =>
@@ -87,9 +87,9 @@ export class WaitPlacer {
     }
     const sites = this.#bySite;
     return (
-      sites.get(`host ${standing.host}`) ??
-      sites.get(`site ${standing.site}`) ??
-      sites.get(`sister ${institutionOf(standing)}`)
+      sites.get(`host ${profile.host}`) ??
+      sites.get(`site ${profile.site}`) ??
+      sites.get(`sister ${institutionOf(profile)}`)
     );
   }
 
@@ -101,8 +101,8 @@ export class WaitPlacer {
   }
 
   #heading(name: string, url: string): Heading {
-    const standing = this.standingAt(url);
-    return { key: `${standing ? institutionOf(standing) : ''} ${foldText(name)}`, name, url, standing };
+    const profile = this.profileAt(url);
+    return { key: `${profile ? institutionOf(profile) : ''} ${foldText(name)}`, name, url, profile };
   }
 
   place(wait: Wait): Placing {
@@ -118,7 +118,7 @@ export class WaitPlacer {
   }
 
   #place(book: Book | undefined, own: string | null, about: string | null): Placing {
-    const at = this.standingAt(own);
+    const at = this.profileAt(own);
     const archive =
       this.#archiveOf(book) ??
       (at && this.#archiveAt(at)) ??
@@ -126,14 +126,14 @@ export class WaitPlacer {
 
     if (archive) {
       const heading = this.#heading(archive.name, archive.url);
-      return { heading, url: own ?? archive.url, standing: at ?? heading.standing };
+      return { heading, url: own ?? archive.url, profile: at ?? heading.profile };
     }
-    if (!at || own === null) return { heading: ELSEWHERE, url: null, standing: undefined };
+    if (!at || own === null) return { heading: ELSEWHERE, url: null, profile: undefined };
     const heading = this.#heading(at.entry?.name ?? at.site, `${new URL(own).origin}/`);
     return {
       heading: at.entry ? { ...heading, key: `listed ${institutionOf(at)}` } : heading,
       url: own,
-      standing: at,
+      profile: at,
     };
   }
 }

@@ -3,7 +3,7 @@ import { StromError } from '../../protocol/errors.ts';
 import { print } from '../entries/cli/output.ts';
 import { fileThatSets } from '../install/checks/hook-ignored.ts';
 import { browserLack, otherBrowsersOf } from '../install/checks/login-check.ts';
-import type { Scene } from '../admission/scene.ts';
+import type { Requester } from '../admission/requester.ts';
 import type { Research } from '../research/research.ts';
 import { codexHookPart } from '../install/agent-parts.ts';
 import { findClient } from '../install/claude-client.ts';
@@ -39,13 +39,13 @@ interface Launch {
   withBrowser: boolean;
 }
 
-function claudeLaunch(installation: Installation, scene: Scene, research: Research): Launch {
+function claudeLaunch(installation: Installation, requester: Requester, research: Research): Launch {
   const { system } = installation;
   const hasOwnLine = fileThatSets(system, research.dir, 'statusLine') !== undefined;
   const { program, args } = guardedClaude(installation, research.dir, hasOwnLine ? {} : STATUS_LINE);
-  const lack = browserLack(system, scene.machine, research.dir);
-  const hosts = lack ? undefined : chromeOfResearch(scene, research);
-  args.push(...toolArgs(hosts, { otherBrowsers: otherBrowsersOf(scene.machine), unattended: false }));
+  const lack = browserLack(system, requester.machine, research.dir);
+  const hosts = lack ? undefined : chromeOfResearch(requester, research);
+  args.push(...toolArgs(hosts, { otherBrowsers: otherBrowsersOf(requester.machine), unattended: false }));
   if (lack) {
     print({ json: null, lines: [lack.message, lack.hint, ''] }, false);
     // The hook's briefing knows nothing of the login, and may promise a browser.
@@ -57,10 +57,10 @@ function claudeLaunch(installation: Installation, scene: Scene, research: Resear
   };
 }
 
-function launchOf(installation: Installation, scene: Scene, research: Research): Launch {
-  switch (readSetting(scene.machine, 'agent.kind')) {
+function launchOf(installation: Installation, requester: Requester, research: Research): Launch {
+  switch (readSetting(requester.machine, 'agent.kind')) {
     case 'claude':
-      return claudeLaunch(installation, scene, research);
+      return claudeLaunch(installation, requester, research);
     case 'codex':
       return { client: () => guardedCodex(installation), withBrowser: false };
     case 'other': {
@@ -87,11 +87,11 @@ async function handOverTerminal({ program, args }: Client, cwd: string, env: Env
 /** Hands the terminal to the agent until it ends, and gives its exit code. */
 export function chat(
   installation: Installation,
-  scene: Scene,
+  requester: Requester,
   research: Research,
   opening: string | undefined,
 ): Promise<number> {
-  const launch = launchOf(installation, scene, research);
+  const launch = launchOf(installation, requester, research);
   return inAgentSession(installation, research, launch.withBrowser, ({ id, env }) => {
     const { program, args } = launch.client(id);
     const words = opening === undefined ? [] : ['--', opening];

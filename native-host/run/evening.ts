@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { waysOnOffer } from '../../policy/permission.ts';
 import type { PermissionWay } from '../../policy/permission.ts';
-import type { Standing } from '../../policy/standing.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Context } from '../entries/cli/context.ts';
 import { print } from '../entries/cli/output.ts';
@@ -17,10 +17,10 @@ const CHOICES: Record<PermissionWay, string> = {
 };
 
 /** Undefined for "not now", which is also what Enter alone gives. */
-async function choose(standing: Standing, ways: PermissionWay[]): Promise<PermissionWay | undefined> {
-  const terms = standing.termsPages[0];
+async function choose(profile: SiteProfile, ways: PermissionWay[]): Promise<PermissionWay | undefined> {
+  const terms = profile.termsPages[0];
   const lines = [
-    `How may scans come from ${standing.entry?.name ?? standing.host}?`,
+    `How may scans come from ${profile.entry?.name ?? profile.host}?`,
     terms === undefined ? 'Read its terms first.' : `Read its terms first: ${terms}`,
     ...ways.map((way, index) => `  ${index + 1}  ${CHOICES[way]}`),
   ];
@@ -44,16 +44,16 @@ async function choose(standing: Standing, ways: PermissionWay[]): Promise<Permis
 /** Asks, while the human is still here, for the permissions that these tasks will need. */
 export async function askForTheNight(context: Context, plans: TaskPlan[], hasChrome: boolean): Promise<void> {
   const lacking = plans.flatMap((plan) => plan.sites).filter(({ way }) => way === 'needs-permission');
-  for (const standing of new Map(
-    lacking.map((each) => [each.standing.permissionSite, each.standing]),
+  for (const profile of new Map(
+    lacking.map((each) => [each.profile.permissionSite, each.profile]),
   ).values()) {
-    const ways = waysOnOffer(standing).filter((way) => way !== 'browser' || hasChrome);
+    const ways = waysOnOffer(profile).filter((way) => way !== 'browser' || hasChrome);
     // The extension's window offers the same choice, and has the last word anyway.
     const inWindow = (await browserStatuses(context.machine)).length > 0;
-    const way = inWindow ? ways[0] : await choose(standing, ways);
+    const way = inWindow ? ways[0] : await choose(profile, ways);
     if (way === undefined) continue;
     try {
-      await grantPermission(context, typedAddress(standing.host), { way, detail: 'readable' });
+      await grantPermission(context, typedAddress(profile.host), { way, detail: 'readable' });
     } catch (error) {
       if (!(error instanceof StromError && error.code === 'declined')) throw error;
     }

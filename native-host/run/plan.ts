@@ -1,10 +1,10 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
-import type { Standing } from '../../policy/standing.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
 import { sitesOf } from '../install/checks/browser-advice.ts';
-import { standingAt } from '../admission/knowledge.ts';
-import type { Scene } from '../admission/scene.ts';
+import { profileAt } from '../admission/knowledge.ts';
+import type { Requester } from '../admission/requester.ts';
 import { addressesOf, getBook } from '../research/books.ts';
 import type { Research } from '../research/research.ts';
 import { booksOfTask } from '../research/tasks.ts';
@@ -18,38 +18,38 @@ export type Way = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'c
 
 export interface TaskPlan {
   task: Task;
-  sites: { standing: Standing; way: Way }[];
+  sites: { profile: SiteProfile; way: Way }[];
   /** The hosts for which its session gets Chrome. None: it gets no Chrome. */
   chromeHosts: string[];
 }
 
 export interface Planning {
-  scene: Scene;
+  requester: Requester;
   research: Research;
   /** Claude in Chrome is installed. */
   hasChrome: boolean;
 }
 
-function isPermitted({ machine }: Scene, standing: Standing): boolean {
-  const permission = permissionOf(machine, standing.permissionSite);
-  return permission?.way === 'browser' && imagesOpenToBrowser(standing, permission);
+function isPermitted({ machine }: Requester, profile: SiteProfile): boolean {
+  const permission = permissionOf(machine, profile.permissionSite);
+  return permission?.way === 'browser' && imagesOpenToBrowser(profile, permission);
 }
 
-function wayOf({ scene, hasChrome }: Planning, standing: Standing): Way {
-  const given = permissionOf(scene.machine, standing.permissionSite)?.way;
-  if (standing.tier === 'forbidden') return 'closed';
-  if (nothingOpens(standing) || given === 'manual') return 'by-hand';
+function wayOf({ requester, hasChrome }: Planning, profile: SiteProfile): Way {
+  const given = permissionOf(requester.machine, profile.permissionSite)?.way;
+  if (profile.tier === 'forbidden') return 'closed';
+  if (nothingOpens(profile) || given === 'manual') return 'by-hand';
   if (given === 'browser' && hasChrome) return 'browser';
-  if (!needsPermission(standing) || (given === 'slow' && !standing.browserOnly)) return 'downloader';
-  return given === 'browser' || (standing.browserOnly && !hasChrome) ? 'by-hand' : 'needs-permission';
+  if (!needsPermission(profile) || (given === 'slow' && !profile.browserOnly)) return 'downloader';
+  return given === 'browser' || (profile.browserOnly && !hasChrome) ? 'by-hand' : 'needs-permission';
 }
 
 export function mayGetImages(planning: Planning, address: Address): boolean {
-  return ['browser', 'downloader'].includes(wayOf(planning, standingAt(planning.scene, address)));
+  return ['browser', 'downloader'].includes(wayOf(planning, profileAt(planning.requester, address)));
 }
 
 /** The sites of the task's books, and any address in its words. */
-function sitesOfTask({ scene, research }: Planning, task: Task): Standing[] {
+function sitesOfTask({ requester, research }: Planning, task: Task): SiteProfile[] {
   const books = new Set([...booksOfTask(research, task.id), waitOf(research, task.id)?.book ?? []].flat());
   const named = task.what.match(/\b(?:https?:\/\/|www\.)[\p{L}\d.-]+/giu) ?? [];
   const addresses = [
@@ -57,37 +57,41 @@ function sitesOfTask({ scene, research }: Planning, task: Task): Standing[] {
     ...named.flatMap((text) => parseAddress(text) ?? []),
   ];
   return [...new Map(addresses.map((each) => [each.host, each])).values()].map((address) =>
-    standingAt(scene, address),
+    profileAt(requester, address),
   );
 }
 
 /** Sites often answer with and without `www.`, and Claude Code is given whole host names. */
-function hostsOf(standings: Standing[]): string[] {
-  const bare = standings.filter((each) => !nothingOpens(each)).map(({ host }) => host.replace(/^www\./, ''));
+function hostsOf(profiles: SiteProfile[]): string[] {
+  const bare = profiles.filter((each) => !nothingOpens(each)).map(({ host }) => host.replace(/^www\./, ''));
   return [...new Set(bare.flatMap((host) => [host, `www.${host}`]))];
 }
 
 /** The hosts for which `agent.browser` gives a session of this research Chrome, or undefined for no Chrome. */
-export function chromeOfResearch(scene: Scene, research: Research): string[] | undefined {
-  const sites = sitesOf(scene, research);
-  if (readSetting(scene.machine, 'agent.browser') === 'always') return hostsOf(sites);
-  const permitted = sites.filter((standing) => isPermitted(scene, standing));
+export function chromeOfResearch(requester: Requester, research: Research): string[] | undefined {
+  const sites = sitesOf(requester, research);
+  if (readSetting(requester.machine, 'agent.browser') === 'always') return hostsOf(sites);
+  const permitted = sites.filter((profile) => isPermitted(requester, profile));
   return permitted.length > 0 ? hostsOf(permitted) : undefined;
 }
 
-function chromeOfTask({ scene, research, hasChrome }: Planning, task: Task, sites: Standing[]): string[] {
-  const granted = hasChrome && task.type === 'search' ? chromeOfResearch(scene, research) : undefined;
+function chromeOfTask(
+  { requester, research, hasChrome }: Planning,
+  task: Task,
+  sites: SiteProfile[],
+): string[] {
+  const granted = hasChrome && task.type === 'search' ? chromeOfResearch(requester, research) : undefined;
   if (!granted) return [];
-  const known = new Set(sitesOf(scene, research).map(({ site }) => site));
-  const own = hostsOf(sites.filter((standing) => !known.has(standing.site) || isPermitted(scene, standing)));
+  const known = new Set(sitesOf(requester, research).map(({ site }) => site));
+  const own = hostsOf(sites.filter((profile) => !known.has(profile.site) || isPermitted(requester, profile)));
   const wanted = sites.length === 0 || own.length > 0 || sites.some(({ host }) => granted.includes(host));
   return wanted ? [...new Set([...granted, ...own])] : [];
 }
 
 export function planOf(planning: Planning, task: Task): TaskPlan {
-  const standings = task.type === 'search' ? sitesOfTask(planning, task) : [];
-  const sites = standings.map((standing) => ({ standing, way: wayOf(planning, standing) }));
-  return { task, sites, chromeHosts: chromeOfTask(planning, task, standings) };
+  const profiles = task.type === 'search' ? sitesOfTask(planning, task) : [];
+  const sites = profiles.map((profile) => ({ profile, way: wayOf(planning, profile) }));
+  return { task, sites, chromeHosts: chromeOfTask(planning, task, profiles) };
 }
 
 /** Such a task stays open when the browser fails. Any other goes on without it. */
@@ -106,5 +110,5 @@ const WAY_WORDS: Record<Way, string> = {
 export function wayLines({ task, sites }: TaskPlan): string[] {
   if (task.type !== 'search') return [`a ${task.type}: no archive, no browser`];
   if (sites.length === 0) return ['no archive is named yet'];
-  return sites.map(({ standing, way }) => `${standing.host}: ${WAY_WORDS[way]}`);
+  return sites.map(({ profile, way }) => `${profile.host}: ${WAY_WORDS[way]}`);
 }

@@ -47,14 +47,14 @@ const EXIT_CODES: Partial<Record<Ending, number>> = { 'agent-failed': 1, 'rate-l
 const say = (...lines: string[]): void => print({ json: null, lines }, false);
 
 async function planningOf(context: Context): Promise<Planning> {
-  const [research, scene] = [context.research(), context.scene()];
+  const [research, requester] = [context.research(), context.requester()];
   if (readSetting(context.machine, 'agent.kind') !== 'claude')
     throw new StromError(
       'other-agent',
       'Only Claude Code can work unattended.',
       'To switch, run: strom agents use claude',
     );
-  return { scene, research, hasChrome: await hasAgentExtension(scene) };
+  return { requester, research, hasChrome: await hasAgentExtension(requester) };
 }
 
 function noBrowserIn({ system }: Installation, { machine, dir }: Research): string | null {
@@ -86,7 +86,7 @@ export async function showPlan(context: Context, wishes: RunWishes): Promise<Out
     id: formatId('T', task.id),
     what: task.what,
     state: task.state,
-    sites: sites.map(({ standing, way }) => ({ host: standing.host, way })),
+    sites: sites.map(({ profile, way }) => ({ host: profile.host, way })),
     chrome: chromeHosts,
   }));
   const lines = plans.length === 0 ? ['No task is open.'] : planLines(plans);

@@ -1,6 +1,6 @@
 import { scopesOf } from '../../policy/address.ts';
-import { worthRemembering } from '../../policy/standing.ts';
-import type { Source } from '../../policy/standing.ts';
+import { worthRemembering } from '../../policy/site-profile.ts';
+import type { Source } from '../../policy/site-profile.ts';
 import { isStricter } from '../../policy/tier.ts';
 import type { Tier } from '../../policy/tier.ts';
 import { marks } from './database.ts';

@@ -1,13 +1,13 @@
 import { confirmerOf } from '../entries/cli/confirmer.ts';
 import type { Context } from '../entries/cli/context.ts';
-import type { Scene } from '../admission/scene.ts';
+import type { Requester } from '../admission/requester.ts';
 import type { Confirm } from '../research/answers.ts';
 import type { Research } from '../research/research.ts';
 import type { Pool } from '../net/http-client.ts';
 
 /** What a fetch, a search or a download works with. */
 export interface Errand {
-  scene: Scene;
+  requester: Requester;
   research: Research;
   confirm: Confirm;
   progress(line: string): void;
@@ -24,7 +24,7 @@ export type FetchErrand = Omit<Errand, 'research'> & { research: Research | unde
 export function fetchErrandOf(context: Context, signal?: AbortSignal): FetchErrand {
   return {
     research: context.researchIfAny(),
-    scene: { ...context.scene(), canAsk: context.presence !== 'nobody' },
+    requester: { ...context.requester(), canAsk: context.presence !== 'nobody' },
     confirm: confirmerOf(context),
     progress: (line) => context.progress(line),
     signal,

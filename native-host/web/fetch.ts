@@ -33,10 +33,10 @@ interface Page {
   advice: string;
 }
 
-function refuseImage({ scene }: FetchErrand, { address, verdict }: Answered): void {
+function refuseImage({ requester }: FetchErrand, { address, verdict }: Answered): void {
   if (verdict.tier === 'allowed') return;
-  const judged = judgeStored(scene, { url: address.href, way: 'fetch', image: true, uncounted: true });
-  recordRefusal(scene.machine, { ...judged, code: 'image-by-fetch' }, scene.session);
+  const judged = judgeStored(requester, { url: address.href, way: 'fetch', image: true, uncounted: true });
+  recordRefusal(requester.machine, { ...judged, code: 'image-by-fetch' }, requester.session);
   throw new StromError(
     'image-by-fetch',
     `The answer was an image, and was dropped. ${judged.reason}`,
@@ -81,7 +81,7 @@ export async function fetchPage(errand: FetchErrand, url: string, to?: string): 
     stopIfCancelled(errand.signal);
     const path = placeFor(base, address);
     renameSync(file, path);
-    if (found.kind === 'recording') reading = await transcribe(errand.scene, path, errand.signal);
+    if (found.kind === 'recording') reading = await transcribe(errand.requester, path, errand.signal);
     return {
       url: address.href,
       path,

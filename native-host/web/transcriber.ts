@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { excerpt } from '../../policy/words.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Scene } from '../admission/scene.ts';
+import type { Requester } from '../admission/requester.ts';
 import { readSetting } from '../store/settings.ts';
 import { MB } from './receive.ts';
 import type { FileText } from './readable-text.ts';
@@ -18,8 +18,12 @@ function transcriberWords(line: string, file: string): string[] {
   return words.map((word) => word.split('{file}').join(file));
 }
 
-export async function transcribe(scene: Scene, file: string, signal?: AbortSignal): Promise<FileText> {
-  const line = readSetting(scene.machine, 'web.transcriber');
+export async function transcribe(
+  requester: Requester,
+  file: string,
+  signal?: AbortSignal,
+): Promise<FileText> {
+  const line = readSetting(requester.machine, 'web.transcriber');
   if (line === '') {
     return {
       note: 'There is no transcriber, so this recording has no text. The human can set one: strom config set web.transcriber "<program> {file}"',
@@ -28,7 +32,7 @@ export async function transcribe(scene: Scene, file: string, signal?: AbortSigna
   const [program = '', ...words] = transcriberWords(line, file);
   try {
     const limits = { timeout: PATIENCE_MS, maxBuffer: 20 * MB, signal };
-    const running = promisify(execFile)(program, words, { env: scene.env, ...limits });
+    const running = promisify(execFile)(program, words, { env: requester.env, ...limits });
     running.child.stdin?.end();
     const text = (await running).stdout.trim();
     return text === '' ? { note: 'The transcriber printed no text.' } : { text };

@@ -60,7 +60,7 @@ test('blanks are filled with what was sought, but a limit is not taken for an im
 test('what waits names, in the terminal too, where to get what the agent lacks', async () => {
   const desk = scratchDesk();
   desk.wait({ images: `B${desk.book({ url: BROWSER_ONLY })}:40` });
-  const shown = async () => waitingLines(await whatWaits(desk.scene), 'en').join('\n');
+  const shown = async () => waitingLines(await whatWaits(desk.requester), 'en').join('\n');
   expect(await shown()).toContain('Get Claude in Chrome: https://chromewebstore.google.com/');
   writeSetting(desk.research.machine, 'agent.kind', 'codex');
   expect(await shown()).toContain('strom agents use claude');

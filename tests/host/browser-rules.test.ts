@@ -22,10 +22,10 @@ afterAll(() => {
   machine.db.close();
   rmSync(machine.home, { recursive: true });
 });
-const scene = { machine, env: {} };
+const requester = { machine, env: {} };
 storePermission(machine, 'mza.cz', { way: 'browser', detail: 'readable' });
 storePermission(machine, 'szukajwarchiwach.gov.pl', { way: 'manual', detail: 'readable' });
-const book = rulebookOf(scene, GATE);
+const book = rulebookOf(requester, GATE);
 
 const addresses = fc
   .tuple(
@@ -54,7 +54,7 @@ test("the browser's rules for a page's own requests agree with the decision on r
   const seen = new Set();
   fc.assert(
     fc.property(addresses, fc.boolean(), (address, isImage) => {
-      const verdict = judgeStored(scene, {
+      const verdict = judgeStored(requester, {
         url: address.href,
         way: 'browser',
         image: isImage,

@@ -345,7 +345,7 @@ describe('with the extension', () => {
     const event = using('navigate', { tabId: 1, url: PACED });
     await hook.send(event);
     const waited = hook.elapsed();
-    const passage = await new PageOpens(hook.machine).pass(hook.scene, { tabId: 1, url: PACED });
+    const passage = await new PageOpens(hook.machine).pass(hook.requester, { tabId: 1, url: PACED });
     await hook.send(after(event, tabContext(PACED)));
     expect([passage.kind, waited, hook.counted()]).toEqual(['go', 10_000, 2]);
   });

@@ -291,8 +291,8 @@ describe('the watcher', () => {
   function watching(images) {
     const desk = waitingFor(images);
     const seen = { intakes: 0, changes: 0, failing: false };
-    const scene = { ...desk.scene, changed: async () => void seen.changes++ };
-    const watcher = new InboxWatcher(scene, async () => {
+    const requester = { ...desk.requester, changed: async () => void seen.changes++ };
+    const watcher = new InboxWatcher(requester, async () => {
       seen.intakes++;
       if (seen.failing) throw new Error('It crashed.');
       return desk.glance();

@@ -68,7 +68,7 @@ describe('pace and limits', () => {
     expect(verdicts[12].advice).toContain('strom media fetch');
     storeSiteLimits(book.machine, SITE, { perSession: 31 });
     expect(book.code(PAGE)).toBe('pace');
-    book.scene.session = 'two';
+    book.requester.session = 'two';
     expect(book.code(PAGE)).toBe('ok');
   });
 
@@ -96,7 +96,7 @@ describe('pace and limits', () => {
     await book.request(PACED);
     const { slot } = await book.reserve(PACED);
     book.give('portafontium.eu', 'manual');
-    const outcome = await awaitSlot(book.scene, { url: PACED, way: 'fetch' }, slot, { as: 'sent' });
+    const outcome = await awaitSlot(book.requester, { url: PACED, way: 'fetch' }, slot, { as: 'sent' });
     expect(outcome.code).toBe('manual-only');
     expect(
       activityOf(book.machine, undefined, 10)
@@ -118,7 +118,7 @@ describe('pace and limits', () => {
         const [waiting, flying, left] = [[], [], []];
         for (const [what, n] of steps) {
           const slot = waiting[n % waiting.length];
-          book.scene.session = `session ${n}`;
+          book.requester.session = `session ${n}`;
           if (what === 'ask')
             waiting.push(...[(await book.reserve(PACED, n % 2 ? 'fetch' : 'browser')).slot].filter(Boolean));
           if (what === 'pass') book.clock.advance(n);

@@ -12,9 +12,9 @@ import { scratchDesk } from '../rig/desk.ts';
 const MZA = 'https://www.mza.cz/actapublica/matrika/detail/1';
 const BROWSER = { way: 'browser', detail: 'readable' };
 
-const shown = async ({ scene }) => (await whatWaits(scene)).groups.flatMap(({ tasks }) => tasks);
-const ask = ({ scene, research }, site, wish = BROWSER) =>
-  askLater(scene, research, parseAddress(site), wish);
+const shown = async ({ requester }) => (await whatWaits(requester)).groups.flatMap(({ tasks }) => tasks);
+const ask = ({ requester, research }, site, wish = BROWSER) =>
+  askLater(requester, research, parseAddress(site), wish);
 
 describe('a permission that a run asks for', () => {
   it('waits once for each archive, with the latest wish, until the human decides in any way', async () => {
@@ -27,7 +27,7 @@ describe('a permission that a run asks for', () => {
       { host: 'www.mza.cz', way: 'browser', detail: 'full' },
     ]);
 
-    await permit(desk.scene, 'mza.cz', { ...BROWSER, way: 'manual' });
+    await permit(desk.requester, 'mza.cz', { ...BROWSER, way: 'manual' });
     expect(listTasks(desk.research)).toMatchObject([
       { state: 'done', result: expect.stringContaining('"manual"') },
       { state: 'waiting' },
@@ -36,8 +36,8 @@ describe('a permission that a run asks for', () => {
 
   it('is not put to the human where they have decided, or nothing could be given', async () => {
     const desk = scratchDesk();
-    await permit(desk.scene, 'mza.cz', BROWSER);
-    await permit(desk.scene, 'fara.example', { ...BROWSER, way: 'manual' });
+    await permit(desk.requester, 'mza.cz', BROWSER);
+    await permit(desk.requester, 'fara.example', { ...BROWSER, way: 'manual' });
     expect(ask(desk, 'mza.cz').hint).toContain('already');
     expect(ask(desk, 'fara.example').hint).toContain('by hand');
     expect(() => ask(desk, 'digi.archives.cz')).toThrow('No permission opens');
@@ -57,13 +57,13 @@ describe('a permission that a run asks for', () => {
     desk.book({ url: MZA });
     addQuestion(desk.research, words, books);
     expect(await shown(desk)).toMatchObject([{ asks }]);
-    await permit(desk.scene, asks?.host ?? 'mza.cz', BROWSER);
+    await permit(desk.requester, asks?.host ?? 'mza.cz', BROWSER);
     expect(listTasks(desk.research)[0].state).toBe(asks ? 'open' : 'waiting');
   });
 });
 
 describe('a check for a human that was passed', () => {
-  const pageOf = (desk) => waitingHandlers({ ...desk.scene, changed: async () => {} });
+  const pageOf = (desk) => waitingHandlers({ ...desk.requester, changed: async () => {} });
 
   it('returns the page checks on its site in every research, and no other wait', async () => {
     const desk = scratchDesk();

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { requireOnOffer } from '../../native-host/operations/consent/permit.ts';
 import { browserAdvice } from '../../native-host/install/checks/browser-advice.ts';
 import { judgeStored } from '../../native-host/admission/judge.ts';
-import { standingAt } from '../../native-host/admission/knowledge.ts';
+import { profileAt } from '../../native-host/admission/knowledge.ts';
 import { siteCardOf } from '../../native-host/admission/site-card.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
@@ -15,17 +15,18 @@ const WAIT = 'strom task wait <task> --images';
 
 /** The code for a page or an image on each way: fetch, browser, download. */
 function codes(book, url, image = false) {
-  return ['fetch', 'browser', 'download'].map((way) => judgeStored(book.scene, { url, way, image }).code);
+  return ['fetch', 'browser', 'download'].map((way) => judgeStored(book.requester, { url, way, image }).code);
 }
 
 const all = (code) => [code, code, code];
-const cardOf = (book, url) => siteCardOf(book.scene, parseAddress(url));
+const cardOf = (book, url) => siteCardOf(book.requester, parseAddress(url));
 
 function expectNothingOpens(book, url, code) {
   for (const way of [undefined, 'slow', 'browser']) {
     book.give(cardOf(book, url).permissionSite, way);
     expect(codes(book, url)).toEqual(all(code));
-    if (way) expect(() => requireOnOffer(book.scene, parseAddress(url), way)).toThrow('No permission opens');
+    if (way)
+      expect(() => requireOnOffer(book.requester, parseAddress(url), way)).toThrow('No permission opens');
   }
   expect(cardOf(book, url).waysOnOffer).toEqual([]);
 }
@@ -72,8 +73,8 @@ describe('archive, permission and agent', () => {
     const book = ruleBook();
     book.give('mza.cz', 'browser');
     expect(codes(book, ACTA, true)).toEqual(['browser-only', 'ok', 'browser-only']);
-    const standing = standingAt(book.scene, parseAddress(ACTA));
-    expect((await browserAdvice(book.scene, [standing], true)).state).toBe('ready');
+    const profile = profileAt(book.requester, parseAddress(ACTA));
+    expect((await browserAdvice(book.requester, [profile], true)).state).toBe('ready');
   });
 
   test('browser-only without a permission: nothing, and the permission is offered', () => {
@@ -85,11 +86,11 @@ describe('archive, permission and agent', () => {
 
   test('browser-only with another agent or no extension: no way of its own, whatever the permission', async () => {
     const book = ruleBook();
-    const standings = [standingAt(book.scene, parseAddress(ACTA))];
+    const profiles = [profileAt(book.requester, parseAddress(ACTA))];
     book.give('mza.cz', 'browser');
-    expect((await browserAdvice(book.scene, standings, false)).state).toBe('extension-missing');
+    expect((await browserAdvice(book.requester, profiles, false)).state).toBe('extension-missing');
     writeSetting(book.machine, 'agent.kind', 'codex');
-    expect((await browserAdvice(book.scene, standings, true)).state).toBe('other-agent');
+    expect((await browserAdvice(book.requester, profiles, true)).state).toBe('other-agent');
     expect([book.code(ACTA), book.code(ACTA, 'download')]).toEqual(['browser-only', 'browser-only']);
   });
 
@@ -186,6 +187,6 @@ describe('example archives', () => {
       termsUrl: 'https://digi.ceskearchivy.cz/Uvod',
       quote: expect.stringContaining('pouze za účelem on-line prohlížení'),
     });
-    expect(standingAt(book.scene, parseAddress(page)).wholeBook).toBe('selected');
+    expect(profileAt(book.requester, parseAddress(page)).wholeBook).toBe('selected');
   });
 });

@@ -19,7 +19,7 @@ const answer = (status, body = '', headers = {}) =>
 
 function online() {
   const book = ruleBook({ env: { HTTP_PROXY: archive.proxy, HTTPS_PROXY: archive.proxy } });
-  return { ...book, check: async (url, way = 'fetch') => (await judge(book.scene, { url, way })).code };
+  return { ...book, check: async (url, way = 'fetch') => (await judge(book.requester, { url, way })).code };
 }
 
 test('it is read once under our own name, and kept for a day', async () => {
@@ -62,7 +62,7 @@ test.each(Object.keys(FAILURES))(
     answer(200, RULES);
     expect(await book.check(open)).toBe('browser-only');
     book.clock.advance(5 * 60_000);
-    expect(await judge(book.scene, { url: open, way: 'fetch' })).toMatchObject({
+    expect(await judge(book.requester, { url: open, way: 'fetch' })).toMatchObject({
       code: 'ok',
       tier: 'allowed',
     });
@@ -78,7 +78,7 @@ test.each(Object.keys(FAILURES))(
 );
 
 test('of a site that is merely down, the first advice is to try again', async () => {
-  const { scene } = online();
+  const { requester } = online();
   const later = expect.stringMatching(/^Try again in five minutes\. .*strom allow archive parish\.example/);
   answer(500);
   for (const [way, code] of [
@@ -86,13 +86,13 @@ test('of a site that is merely down, the first advice is to try again', async ()
     ['download', 'browser-only'],
     ['browser', 'needs-permission'],
   ])
-    expect(await judge(scene, { url: SECRET, way })).toMatchObject({ code, advice: later });
-  await expect(permit(scene, SECRET, { way: 'slow', detail: 'readable' })).rejects.toMatchObject({
+    expect(await judge(requester, { url: SECRET, way })).toMatchObject({ code, advice: later });
+  await expect(permit(requester, SECRET, { way: 'slow', detail: 'readable' })).rejects.toMatchObject({
     code: 'browser-only',
     hint: later,
   });
   answer(200, 'User-agent: *\nDisallow: /');
-  expect((await judge(scene, { url: 'http://closed.example/', way: 'fetch' })).advice).toMatch(
+  expect((await judge(requester, { url: 'http://closed.example/', way: 'fetch' })).advice).toMatch(
     /^Ask the human/,
   );
 });
@@ -118,7 +118,7 @@ test('a redirect reaches no page of a browser-only site, and nothing of one that
   const hostsAfter = async (location) => {
     const book = online();
     book.give('kept.example', 'manual');
-    learnFromAnswer(book.scene.machine, 'tired.example', { status: 429, client: 'own' });
+    learnFromAnswer(book.requester.machine, 'tired.example', { status: 429, client: 'own' });
     archive.log.length = 0;
     answer(200, RULES);
     archive.route('parish.example', /^\/robots\.txt$/, (_, response) =>
@@ -167,6 +167,6 @@ test('a file without end is cut, and an HTML page in its place has no rules', as
 
 test('offline, nothing is fetched', async () => {
   const book = online();
-  book.scene.env.STROM_OFFLINE = '1';
+  book.requester.env.STROM_OFFLINE = '1';
   expect([await book.check(SECRET), archive.log.length]).toEqual(['ok', 0]);
 });

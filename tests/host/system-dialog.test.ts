@@ -55,7 +55,7 @@ test.each(LANGUAGES)('every question has its words in %s', (language) => {
     language,
   );
   expect(paragraphs.filter((text) => /^change\.|[{}]/.test(text))).toEqual([]);
-  const card = siteCardOf(ruleBook().scene, parseAddress('mza.cz'));
+  const card = siteCardOf(ruleBook().requester, parseAddress('mza.cz'));
   const asked = questionText(
     { kind: 'permission', card, proposed: { way: 'browser', detail: 'full' } },
     language,

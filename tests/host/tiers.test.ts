@@ -14,7 +14,7 @@ const PAGE = 'https://parish.example/book/1';
 const CLOSED = 'User-agent: *\nDisallow: /';
 
 function record(book, scope, tier, termsUrl = null) {
-  book.scene.researchDir = '/research';
+  book.requester.researchDir = '/research';
   mirrorResearch(
     book.machine,
     '/research',
@@ -173,7 +173,7 @@ describe('the rows that come before any tier', () => {
 
 describe("the user's own entries", () => {
   const add = (book, entry, presence = 'nobody') =>
-    addOwnArchives({ ...book.scene, presence }, [ownEntryOf(entry)]);
+    addOwnArchives({ ...book.requester, presence }, [ownEntryOf(entry)]);
 
   test('anyone may tighten with one', async () => {
     const book = ruleBook();
@@ -243,7 +243,7 @@ describe("the user's own entries", () => {
     prepare(book);
     expect(book.verdict(url).outcome).toBe('deny');
     const entry = ownEntryOf({ host: new URL(url).hostname, tier: 'forbidden', terms: { url } });
-    await addOwnArchives({ ...book.scene, presence: 'nobody' }, [entry]);
+    await addOwnArchives({ ...book.requester, presence: 'nobody' }, [entry]);
     expect(book.code(url)).toBe('forbidden');
   });
 
@@ -255,7 +255,7 @@ describe("the user's own entries", () => {
       tier: 'forbidden',
       terms: { url: 'https://parish.example/1' },
     });
-    await expect(addOwnArchives({ ...book.scene, presence: 'nobody' }, [entry])).rejects.toMatchObject({
+    await expect(addOwnArchives({ ...book.requester, presence: 'nobody' }, [entry])).rejects.toMatchObject({
       code: 'needs-human',
     });
   });
@@ -273,10 +273,10 @@ describe("the user's own entries", () => {
     const book = ruleBook();
     await add(book, strict);
     expect(book.code(PAGE)).toBe('forbidden');
-    await expect(dropOwnArchive({ ...book.scene, presence: 'nobody' }, strict.host)).rejects.toThrow(
+    await expect(dropOwnArchive({ ...book.requester, presence: 'nobody' }, strict.host)).rejects.toThrow(
       'unattended',
     );
-    await dropOwnArchive({ ...book.scene, presence: 'human' }, strict.host);
+    await dropOwnArchive({ ...book.requester, presence: 'human' }, strict.host);
     expect(book.code(PAGE)).toBe('ok');
   });
 

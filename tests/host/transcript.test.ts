@@ -49,9 +49,9 @@ describe('what time or a new session cures is known by its code, and by its word
     ['busy', 'pace', { seconds: 600 }],
     ['resting', 'resting', {}],
   ])('%s, whose advice is to leave the task open', ([code, hindrance, limits]) => {
-    const { machine, scene } = scratchDesk();
+    const { machine, requester } = scratchDesk();
     const judged = () =>
-      judgeStored({ ...scene, session: 'one' }, { url: 'https://fara.example/', way: 'browser' });
+      judgeStored({ ...requester, session: 'one' }, { url: 'https://fara.example/', way: 'browser' });
     storeSiteLimits(machine, 'fara.example', limits);
     book(machine, judged(), { state: 'sent', kind: 'page', session: 'one' });
     if (code === 'resting') learnFromAnswer(machine, 'fara.example', { status: 429, client: 'agent' });

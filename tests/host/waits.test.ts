@@ -28,7 +28,7 @@ const file = async ({ research }, book, number) =>
     },
     'refuse',
   );
-const pageOf = (desk) => waitingHandlers({ ...desk.scene, changed: async () => {} });
+const pageOf = (desk) => waitingHandlers({ ...desk.requester, changed: async () => {} });
 const refOf = ({ research }, task) => ({
   research: research.dir,
   task: `T${task.id}`,
@@ -158,7 +158,7 @@ describe('an answer', () => {
 
 describe('what waits', () => {
   it("is grouped by the research's archive, else the listed one, else the site", async () => {
-    const { archive, book, wait, scene } = scratchDesk();
+    const { archive, book, wait, requester } = scratchDesk();
     const trebon = archive('Třeboň', 'https://www.ceskearchivy.cz/');
     const parish = archive('Fara Lhota', 'https://fara.example/');
     book({ archive: trebon });
@@ -176,7 +176,7 @@ describe('what waits', () => {
       [{ kind: 'family' }, null],
     ];
     for (const [typed] of expected) wait(typed);
-    const { groups } = await whatWaits(scene);
+    const { groups } = await whatWaits(requester);
     const nameOf = (id) => groups.find((group) => group.tasks.some(({ task }) => task === `T000${id}`)).name;
     expect(expected.map((_, index) => nameOf(index + 1))).toEqual(expected.map(([, name]) => name));
     expect(groups).toHaveLength(5);
@@ -184,7 +184,7 @@ describe('what waits', () => {
   });
 
   it('offers a permission only where it could help', async () => {
-    const { book, wait, scene, machine } = scratchDesk();
+    const { book, wait, requester, machine } = scratchDesk();
     const hosts = [
       'www.mza.cz',
       'digi.ceskearchivy.cz',
@@ -199,8 +199,8 @@ describe('what waits', () => {
     storePermission(machine, 'given.example', { way: 'slow', detail: 'readable' });
     storePermission(machine, 'kept.example', { way: 'manual', detail: 'readable' });
     const offered = async () =>
-      (await whatWaits(scene)).groups.flatMap((group) => group.permissionFor).sort();
-    const advice = async () => (await whatWaits(scene)).groups.flatMap((group) => group.advice ?? []);
+      (await whatWaits(requester)).groups.flatMap((group) => group.permissionFor).sort();
+    const advice = async () => (await whatWaits(requester)).groups.flatMap((group) => group.advice ?? []);
 
     expect(await offered()).toEqual(['new.example', 'www.portafontium.eu']);
     expect(await advice()).toEqual([{ state: 'extension-missing', sites: ['mza.cz'] }]);
@@ -231,7 +231,7 @@ describe('what waits', () => {
     const holder = new Libsql(research.path('research.db'));
     holder.exec('BEGIN EXCLUSIVE');
     const sleep = vi.spyOn(desk.clock, 'sleep');
-    const list = await whatWaits(desk.scene).finally(() => holder.exec('ROLLBACK'));
+    const list = await whatWaits(desk.requester).finally(() => holder.exec('ROLLBACK'));
     holder.close();
     expect(list).toMatchObject({ total: 1, unreadable: [{ dir: research.dir, code: 'store-locked' }] });
     expect(sleep).toHaveBeenCalled();

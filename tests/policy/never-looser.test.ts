@@ -6,7 +6,7 @@ import { indexArchives } from '../../policy/archive-list.ts';
 import { decide } from '../../policy/decision.ts';
 import { looseningFields } from '../../policy/own-entry.ts';
 import { readRobots } from '../../policy/robots.ts';
-import { standingOf } from '../../policy/standing.ts';
+import { profileOf } from '../../policy/site-profile.ts';
 import { isStricter, TIERS } from '../../policy/tier.ts';
 import { WAYS } from '../../policy/verdict.ts';
 
@@ -21,7 +21,7 @@ function verdictOf(url, way, { list = SHIPPED, facts = NO_FACTS, permission }) {
     registrableDomain: (host) => host.split('.').slice(-2).join('.'),
   };
   return decide({ url, way }, ({ host }) => ({
-    standing: standingOf(host, knowledge),
+    profile: profileOf(host, knowledge),
     permission: permission && { way: permission, detail: 'readable' },
     termsFetchesToday: 0,
     tally: { now: 1000, slots: [0], sessionRequests: 1, beyondLimit: 'unasked' },

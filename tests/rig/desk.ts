@@ -70,7 +70,7 @@ export function scratchDesk() {
     }
     return { ...deskOf(research), take };
   }
-  return { dir, clock, machine, scene: { machine, env: { HOME: dir } }, another, ...another('Family') };
+  return { dir, clock, machine, requester: { machine, env: { HOME: dir } }, another, ...another('Family') };
 }
 
 /** What was refused, as `{ '40.jpg': 'damaged' }`. */

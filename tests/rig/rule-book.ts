@@ -16,7 +16,7 @@ export function ruleBook(extra = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'strom-rules-')));
   const clock = testClock();
   const machine = new Machine(join(dir, 'data'), clock);
-  const scene = { machine, env: { STROM_OFFLINE: '1' }, session: 'one', ...extra };
+  const requester = { machine, env: { STROM_OFFLINE: '1' }, session: 'one', ...extra };
   onTestFinished(() => {
     machine.db.close();
     rmSync(dir, { recursive: true, force: true });
@@ -26,17 +26,17 @@ export function ruleBook(extra = {}) {
     dir,
     clock,
     machine,
-    scene,
-    verdict: (url, way = 'fetch') => judgeStored(scene, { url, way }),
-    code: (url, way = 'fetch') => judgeStored(scene, { url, way }).code,
+    requester,
+    verdict: (url, way = 'fetch') => judgeStored(requester, { url, way }),
+    code: (url, way = 'fetch') => judgeStored(requester, { url, way }).code,
     give: (site, way) => storePermission(machine, site, way && { way, detail: 'readable' }),
     robots: (host, text) => storeRobots(machine, parseAddress(host), robotsOf(Buffer.from(text))),
     /** Reserves a slot and does not wait for it. */
-    reserve: (url, way = 'fetch') => admit(scene, { url, way }, { state: 'reserved', kind: 'page' }),
+    reserve: (url, way = 'fetch') => admit(requester, { url, way }, { state: 'reserved', kind: 'page' }),
     /** Makes a request as far as the ledger knows, and gives its verdict. */
     async request(url, way = 'fetch') {
       const { verdict, slot } = await this.reserve(url, way);
-      if (slot !== undefined) await awaitSlot(scene, { url, way }, slot, { as: 'sent' });
+      if (slot !== undefined) await awaitSlot(requester, { url, way }, slot, { as: 'sent' });
       return verdict;
     },
   };

@@ -53,8 +53,8 @@ export function webDesk(archive) {
       desk.asked.push(...changes);
       if (!desk.agrees) throw new StromError('declined', 'No.', '');
     },
-    errand: (scene = {}, signal = undefined) => ({
-      scene: { machine, env: {}, network, researchDir: research.dir, web: research.web, ...scene },
+    errand: (requester = {}, signal = undefined) => ({
+      requester: { machine, env: {}, network, researchDir: research.dir, web: research.web, ...requester },
       research,
       confirm: desk.confirm,
       progress: () => {},

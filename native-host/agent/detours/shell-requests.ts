@@ -29,10 +29,10 @@ export async function judgeShellRequests(
     const call = agentCall(machine, event, process.env);
     // Only the archives' rules hold here: a shell also talks to package registries and local servers.
     // No event tells the hook how a question about a shell line was answered, so none is asked.
-    const scene = { ...call.scene, web: undefined, canAsk: false };
+    const requester = { ...call.requester, web: undefined, canAsk: false };
     return (
-      refuseClosed(scene, [...urls, ...onArchives], 'fetch') ??
-      (await passOpens({ ...call, scene }, onArchives, 'fetch', 'sent'))
+      refuseClosed(requester, [...urls, ...onArchives], 'fetch') ??
+      (await passOpens({ ...call, requester }, onArchives, 'fetch', 'sent'))
     );
   } catch (error) {
     return onArchives.length > 0 ? refuse(failureOf(error)) : undefined;

@@ -33,16 +33,16 @@ async function begin(
   const gate = await openGate((url) => extension('gate.arrived', { url }));
   const publisher = startPublisher({ machine, env }, gate.address, extension);
   const saver = await openSocket(machine, gate.port, extension, () => publisher.changed('ledger'));
-  const scene = { machine, env, changed: publisher.changed };
-  watchInboxes(scene);
+  const requester = { machine, env, changed: publisher.changed };
+  watchInboxes(requester);
   setInterval(() => pruneHistory(machine), HOUR_MS);
   return {
     handlers: {
       ...saver,
-      ...tabHandlers(scene),
-      ...siteHandlers(scene),
-      ...waitingHandlers(scene),
-      ...optionsHandlers(scene),
+      ...tabHandlers(requester),
+      ...siteHandlers(requester),
+      ...waitingHandlers(requester),
+      ...optionsHandlers(requester),
     },
     welcome: { rulebook: publisher.first, agentIdleMs: browserSessions(machine)[0]?.idleMs },
   };

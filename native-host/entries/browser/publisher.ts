@@ -2,7 +2,7 @@ import type { Rulebook } from '../../../protocol/guard.ts';
 import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Call } from '../../../protocol/rpc.ts';
 import { researchAtWork, rulebookOf } from '../../admission/rulebook.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 
 const POLL_MS = 500;
 
@@ -13,11 +13,11 @@ export interface Publisher {
 
 /** Keeps the extension's copy of the rules up to date, whichever process changes the store. */
 export function startPublisher(
-  scene: Scene,
+  requester: Requester,
   gate: string,
   extension: Call<typeof EXTENSION_METHODS>,
 ): Publisher {
-  const { machine } = scene;
+  const { machine } = requester;
   const edition = (): string => JSON.stringify([machine.rulesRevision(), researchAtWork(machine)]);
   /** Changes when another process has written. */
   const dataVersion = (): unknown =>
@@ -30,7 +30,7 @@ export function startPublisher(
   async function changed(what: 'ledger' | 'waiting'): Promise<void> {
     const current = edition();
     if (current !== published) {
-      const rulebook = rulebookOf(scene, gate);
+      const rulebook = rulebookOf(requester, gate);
       published = current;
       delivery = extension('rules.update', rulebook).catch((error: unknown) => {
         published = '';
@@ -49,5 +49,5 @@ export function startPublisher(
 
   // A store that cannot be read just now refuses the agent's next page by itself.
   setInterval(() => void poll().catch(() => undefined), POLL_MS);
-  return { first: rulebookOf(scene, gate), changed };
+  return { first: rulebookOf(requester, gate), changed };
 }

@@ -3,7 +3,7 @@ import { failureOfVerdict, refusalOf } from '../../../protocol/errors.ts';
 import type { Asking } from '../../../protocol/guard.ts';
 import type { TAB_METHODS } from '../../../protocol/methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
-import type { PageScene } from './pages/page-scene.ts';
+import type { PageRequester } from './pages/page-scene.ts';
 import { recordRefusal, settle } from '../../store/ledger.ts';
 import { learnFromAnswer } from '../../store/rests.ts';
 import { sessionOfTab } from '../../store/sessions.ts';
@@ -11,34 +11,34 @@ import { admit, awaitSlot } from '../../admission/admission.ts';
 import { isGuarded, judgeStored } from '../../admission/judge.ts';
 import { siteAt, sitesAsking } from '../../admission/knowledge.ts';
 import { PageOpens } from '../../admission/page-opens.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 
 /** Answers the extension's questions about the agent's tabs. */
-export function tabHandlers(host: PageScene): Handlers<typeof TAB_METHODS> {
+export function tabHandlers(host: PageRequester): Handlers<typeof TAB_METHODS> {
   const { machine, env } = host;
   const opens = new PageOpens(machine);
   const announce = (): void => void host.changed('ledger').catch(() => undefined);
 
   /** Without the hook, an active period stands in for the session. */
-  function sceneOf({ tabId, period }: Asking): Scene {
+  function requesterOf({ tabId, period }: Asking): Requester {
     const session = sessionOfTab(machine, String(tabId));
     return { machine, env, session: session?.id ?? period, researchDir: session?.research ?? undefined };
   }
 
-  function passesSilently(scene: Scene, url: string): boolean {
+  function passesSilently(requester: Requester, url: string): boolean {
     const address = parseAddress(url);
-    return address !== undefined && !isGuarded(scene, address);
+    return address !== undefined && !isGuarded(requester, address);
   }
 
   return {
     async 'tab.open'(opening) {
-      const scene = sceneOf(opening);
-      if (passesSilently(scene, opening.url)) {
+      const requester = requesterOf(opening);
+      if (passesSilently(requester, opening.url)) {
         opens.leave(opening.tabId);
         return { kind: 'go' };
       }
       const revision = machine.rulesRevision();
-      const passage = await opens.pass(scene, opening);
+      const passage = await opens.pass(requester, opening);
       // A robots.txt read just now may close what the page is about to load.
       if (machine.rulesRevision() !== revision) await host.changed('ledger');
       else if (passage.kind !== 'go') announce();
@@ -46,20 +46,20 @@ export function tabHandlers(host: PageScene): Handlers<typeof TAB_METHODS> {
     },
 
     async 'tab.turn'(asking) {
-      const scene = sceneOf(asking);
-      if (passesSilently(scene, asking.url)) return {};
+      const requester = requesterOf(asking);
+      if (passesSilently(requester, asking.url)) return {};
       const request = { url: asking.url, way: 'browser' } as const;
-      const { verdict, slot } = await admit(scene, request, { state: 'reserved', kind: 'turn' });
+      const { verdict, slot } = await admit(requester, request, { state: 'reserved', kind: 'turn' });
       const outcome =
-        slot === undefined ? verdict : await awaitSlot(scene, request, slot, { as: 'in-flight' });
+        slot === undefined ? verdict : await awaitSlot(requester, request, slot, { as: 'in-flight' });
       if (typeof outcome === 'object') throw refusalOf(outcome);
       return { slot };
     },
 
     'tab.judge'(asking) {
-      const scene = sceneOf(asking);
-      if (passesSilently(scene, asking.url)) return {};
-      const verdict = judgeStored(scene, {
+      const requester = requesterOf(asking);
+      if (passesSilently(requester, asking.url)) return {};
+      const verdict = judgeStored(requester, {
         url: asking.url,
         way: 'browser',
         image: asking.image,
@@ -90,7 +90,7 @@ export function tabHandlers(host: PageScene): Handlers<typeof TAB_METHODS> {
         url: address.href,
         code: asking.code,
       };
-      recordRefusal(machine, refusal, sceneOf(asking).session);
+      recordRefusal(machine, refusal, requesterOf(asking).session);
       return null;
     },
 

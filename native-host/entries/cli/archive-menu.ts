@@ -24,7 +24,7 @@ const DETAIL_MEANING = {
 type Step = PermissionWay | 'revoke' | 'unblock' | 'back';
 
 async function chooseArchive(context: Context): Promise<Address | undefined> {
-  const options = archiveOverview(context.scene()).map((row) => ({
+  const options = archiveOverview(context.requester()).map((row) => ({
     value: row.host,
     label: plainText(`${row.name ?? ''} (${row.host})`.trim()),
     hint: [tierWords(row), row.permission && `permission: ${row.permission.way}`].filter(Boolean).join('; '),
@@ -73,7 +73,7 @@ async function take(context: Context, address: Address, step: Step): Promise<str
 }
 
 async function visit(context: Context, address: Address): Promise<void> {
-  const card = siteCardOf(context.scene(), address);
+  const card = siteCardOf(context.requester(), address);
   const lines = siteLines(card).map(plainText);
   log.info(lines.join('\n'));
   try {

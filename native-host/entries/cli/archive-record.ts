@@ -2,7 +2,7 @@ import { entriesCovering, termsOf } from '../../../policy/archive-list.ts';
 import { opensAsTerms } from '../../../policy/own-entry.ts';
 import type { Change } from '../../../protocol/consent.ts';
 import { refreshBrowsers } from '../../net/browser-link.ts';
-import { standingAt } from '../../admission/knowledge.ts';
+import { profileAt } from '../../admission/knowledge.ts';
 import { addArchive, archiveJson, changeArchive } from '../../research/archives.ts';
 import type { Archive } from '../../research/archives.ts';
 import { typedAddress } from '../../research/input.ts';
@@ -16,7 +16,7 @@ import { tierWords } from './site-lines.ts';
 function pageOpenedBy(context: Context, { automation, termsUrl }: Omit<Archive, 'id'>): Change[] {
   if (automation === null || termsUrl === null) return [];
   const page = typedAddress(termsUrl);
-  const { tier, termsPages } = standingAt(context.scene(), page);
+  const { tier, termsPages } = profileAt(context.requester(), page);
   const termsAreListed =
     entriesCovering(archiveListOf(context.machine), page.host).flatMap(termsOf).length > 0;
   if (!opensAsTerms(tier, automation) || termsAreListed || termsPages.includes(termsUrl)) return [];
@@ -46,7 +46,7 @@ export async function storeArchiveRecord(
   if (vouches) vouch(machine, address.host);
   await refreshBrowsers(machine);
 
-  const { tier, browserOnly } = standingAt(context.scene(), address);
+  const { tier, browserOnly } = profileAt(context.requester(), address);
   const lines = [`${archive.id} ${archive.name}: ${tierWords({ tier, browserOnly })}`];
   if (saysAllowed && tier !== 'allowed') {
     lines.push(

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { StromError } from '../../../protocol/errors.ts';
 import { agentSession, presenceOf } from '../../platform/presence.ts';
 import type { Presence } from '../../platform/presence.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { findResearchDir, Research } from '../../research/research.ts';
 import { homeOf } from '../../platform/home.ts';
 import type { Environment } from '../../platform/home.ts';
@@ -41,7 +41,7 @@ export class Context {
     throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
   }
 
-  scene(): Scene {
+  requester(): Requester {
     const { machine, env } = this;
     const research = this.researchIfAny();
     return { machine, env, researchDir: research?.dir, web: research?.web, session: agentSession(env) };

@@ -15,7 +15,7 @@ import type { WaitingGroup, WaitingList, WaitingTask } from '../../../protocol/w
 import { problemText, stateText } from '../../../protocol/waiting-words.ts';
 import { askPermission } from '../../operations/consent/ask-human.ts';
 import { permit } from '../../operations/consent/permit.ts';
-import { standingAt } from '../../admission/knowledge.ts';
+import { profileAt } from '../../admission/knowledge.ts';
 import { takeInbox } from '../../scans/intake/inbox.ts';
 import { packageFile } from '../../platform/package-files.ts';
 import { chatWords, openOnDesktop } from '../browser/pages/waiting-desktop.ts';
@@ -84,13 +84,14 @@ class TaskActions {
   }
 
   async #permit(host: string, detail: Detail = DEFAULT_DETAIL): Promise<void> {
-    const scene = this.#context.scene();
-    const options = waysOnOffer(standingAt(scene, typedAddress(host))).map((way) => ({
+    const requester = this.#context.requester();
+    const options = waysOnOffer(profileAt(requester, typedAddress(host))).map((way) => ({
       value: way,
       label: this.#t(`way.${way}`),
     }));
     const way = await select({ message: host, options });
-    if (!isCancel(way)) await permit(scene, host, await askPermission(this.#context, host, { way, detail }));
+    if (!isCancel(way))
+      await permit(requester, host, await askPermission(this.#context, host, { way, detail }));
   }
 
   choices({ permissionFor }: WaitingGroup): Choice[] {

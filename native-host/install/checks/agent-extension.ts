@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { findBrowsers } from '../browsers.ts';
 import { placesIn } from '../places.ts';
 import { readRecord } from '../record.ts';
@@ -16,7 +16,7 @@ function profilesIn(dataDir: string): string[] {
   }
 }
 
-function isOnDisk({ machine, env }: Scene): boolean {
+function isOnDisk({ machine, env }: Requester): boolean {
   const system = thisSystem(env);
   const given = readRecord(placesIn(machine.home, system.platform).record).profiles;
   const profiles = [...findBrowsers(system).map(({ dataDir }) => dataDir), ...given].flatMap(profilesIn);
@@ -26,9 +26,9 @@ function isOnDisk({ machine, env }: Scene): boolean {
 }
 
 /** Whether Claude in Chrome is there. A running browser knows; of a closed one, its folder tells. */
-export async function hasAgentExtension(scene: Scene): Promise<boolean> {
-  if (runningHosts(scene.machine).length === 0) return isOnDisk(scene);
+export async function hasAgentExtension(requester: Requester): Promise<boolean> {
+  if (runningHosts(requester.machine).length === 0) return isOnDisk(requester);
   const { browserStatuses } = await import('../../net/browser-status.ts');
-  const answers = (await browserStatuses(scene.machine)).filter((status) => status !== undefined);
-  return answers.length === 0 ? isOnDisk(scene) : answers.some((status) => status.agentInstalled);
+  const answers = (await browserStatuses(requester.machine)).filter((status) => status !== undefined);
+  return answers.length === 0 ? isOnDisk(requester) : answers.some((status) => status.agentInstalled);
 }

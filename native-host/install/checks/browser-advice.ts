@@ -1,12 +1,12 @@
 import catalogue from '../../../assets/locales/browser-advice.json';
 import { parseAddress } from '../../../policy/address.ts';
 import { imagesOpenToBrowser, nothingOpens } from '../../../policy/permission.ts';
-import type { Standing } from '../../../policy/standing.ts';
+import type { SiteProfile } from '../../../policy/site-profile.ts';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { translator } from '../../../protocol/language.ts';
 import type { Language } from '../../../protocol/language.ts';
-import { standingAt } from '../../admission/knowledge.ts';
-import type { Scene } from '../../admission/scene.ts';
+import { profileAt } from '../../admission/knowledge.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { listArchives } from '../../research/archives.ts';
 import { listBooks } from '../../research/books.ts';
 import type { Research } from '../../research/research.ts';
@@ -34,8 +34,8 @@ export function adviceText(
   return translator(catalogue, language)(state, { sites: sites.join(', ') });
 }
 
-function advice(state: BrowserState, standings: Standing[]): BrowserAdvice {
-  const sites = [...new Set(standings.map((standing) => standing.permissionSite))];
+function advice(state: BrowserState, profiles: SiteProfile[]): BrowserAdvice {
+  const sites = [...new Set(profiles.map((profile) => profile.permissionSite))];
   const hints = {
     'other-agent': 'To switch, run: strom agents use claude',
     'extension-missing': `Add it to the browser from ${CLAUDE_IN_CHROME_PAGE}`,
@@ -48,38 +48,38 @@ function advice(state: BrowserState, standings: Standing[]): BrowserAdvice {
 
 /** The advice on saving from these sites. A caller that knows whether Claude in Chrome is there says so. */
 export async function browserAdvice(
-  scene: Scene,
-  standings: Standing[],
+  requester: Requester,
+  profiles: SiteProfile[],
   agentInstalled?: boolean,
 ): Promise<BrowserAdvice> {
-  const { machine } = scene;
-  if (readSetting(machine, 'agent.kind') !== 'claude') return advice('other-agent', standings);
-  if (!(agentInstalled ?? (await hasAgentExtension(scene)))) return advice('extension-missing', standings);
-  const lacking = standings.filter(
-    (standing) => !imagesOpenToBrowser(standing, permissionOf(machine, standing.permissionSite)),
+  const { machine } = requester;
+  if (readSetting(machine, 'agent.kind') !== 'claude') return advice('other-agent', profiles);
+  if (!(agentInstalled ?? (await hasAgentExtension(requester)))) return advice('extension-missing', profiles);
+  const lacking = profiles.filter(
+    (profile) => !imagesOpenToBrowser(profile, permissionOf(machine, profile.permissionSite)),
   );
-  return lacking.length > 0 ? advice('permission-missing', lacking) : advice('ready', standings);
+  return lacking.length > 0 ? advice('permission-missing', lacking) : advice('ready', profiles);
 }
 
 /** The sites of the research's archives and books. */
-export function sitesOf(scene: Scene, research: Research): Standing[] {
+export function sitesOf(requester: Requester, research: Research): SiteProfile[] {
   const urls = [...listArchives(research), ...listBooks(research)].flatMap(({ url }) => url ?? []);
   const addresses = new Map(urls.flatMap((url) => parseAddress(url) ?? []).map((each) => [each.host, each]));
-  return [...addresses.values()].map((address) => standingAt(scene, address));
+  return [...addresses.values()].map((address) => profileAt(requester, address));
 }
 
 /** Advice is worth giving on a browser-only site that a permission can open and the human has not kept for themselves. */
-export function wantsAdvice({ machine }: Scene, standing: Standing): boolean {
-  const keptByHand = permissionOf(machine, standing.permissionSite)?.way === 'manual';
-  return standing.browserOnly && !nothingOpens(standing) && !keptByHand;
+export function wantsAdvice({ machine }: Requester, profile: SiteProfile): boolean {
+  const keptByHand = permissionOf(machine, profile.permissionSite)?.way === 'manual';
+  return profile.browserOnly && !nothingOpens(profile) && !keptByHand;
 }
 
 /** The advice for a whole research, or none where it works with no such archive. */
 export async function researchAdvice(
-  scene: Scene,
+  requester: Requester,
   research: Research,
   agentInstalled?: boolean,
 ): Promise<BrowserAdvice | undefined> {
-  const standings = sitesOf(scene, research).filter((standing) => wantsAdvice(scene, standing));
-  return standings.length > 0 ? browserAdvice(scene, standings, agentInstalled) : undefined;
+  const profiles = sitesOf(requester, research).filter((profile) => wantsAdvice(requester, profile));
+  return profiles.length > 0 ? browserAdvice(requester, profiles, agentInstalled) : undefined;
 }

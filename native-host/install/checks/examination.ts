@@ -1,4 +1,4 @@
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { downloadsFolder } from '../../platform/downloads-folder.ts';
 import type { Research } from '../../research/research.ts';
 import type { Installation } from '../installation.ts';
@@ -41,9 +41,13 @@ function openStores(stores: Stores): { machine?: Machine; research?: Research; c
 }
 
 /** Without it the human saves the scans, which works too; so it is never more than a note. */
-async function savingCheck(scene: Scene, research: Research | undefined, login: Check[]): Promise<Check> {
+async function savingCheck(
+  requester: Requester,
+  research: Research | undefined,
+  login: Check[],
+): Promise<Check> {
   const { state, sites, message, hint } =
-    (research && (await researchAdvice(scene, research))) ?? (await browserAdvice(scene, []));
+    (research && (await researchAdvice(requester, research))) ?? (await browserAdvice(requester, []));
   const name = 'Browser (Claude in Chrome)';
   if (state !== 'ready') return { name, ok: false, state, note: true, message, hint };
   const lacking = login.find(({ ok }) => !ok);
@@ -66,7 +70,7 @@ export async function examine(installation: Installation, stores: Stores): Promi
   const { machine, research, checks } = openStores(stores);
   const statuses = machine ? await browserStatuses(machine) : [];
   const chosen = machine ? readSetting(machine, 'agent.kind') : SETTINGS['agent.kind'].standard;
-  const scene = machine && { machine, env: system.env, researchDir: research?.dir };
+  const requester = machine && { machine, env: system.env, researchDir: research?.dir };
   const folder = research?.dir ?? process.cwd();
   const login =
     chosen === 'claude' ? loginChecks(system, folder, machine ? otherBrowsersOf(machine) : []) : [];
@@ -79,8 +83,8 @@ export async function examine(installation: Installation, stores: Stores): Promi
     attempt('Extension', () => extensionCheck(installation, statuses)),
     ...installation.agents(chosen).flatMap((kind) => agentChecks(installation, kind, folder)),
     ...login,
-    ...(scene
-      ? [downloadsCheck(downloadsFolder(scene.machine)), await savingCheck(scene, research, login)]
+    ...(requester
+      ? [downloadsCheck(downloadsFolder(requester.machine)), await savingCheck(requester, research, login)]
       : []),
     archiveListCheck(machine?.wall() ?? Date.now()),
     DESKTOP_APPS,

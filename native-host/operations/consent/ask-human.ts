@@ -5,7 +5,7 @@ import { StromError } from '../../../protocol/errors.ts';
 import type { Presence } from '../../platform/presence.ts';
 import { linkBrowsers } from '../../net/browser-link.ts';
 import { systemLanguage } from '../../platform/system-language.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { siteCardOf } from '../../admission/site-card.ts';
 import { typedAddress } from '../../research/input.ts';
 import type { Environment } from '../../platform/home.ts';
@@ -73,13 +73,13 @@ export async function requireHuman(petitioner: Petitioner, changes: Change[]): P
 
 /** The permission that the human gives, which may differ from the one proposed. Store it with `permit`. */
 export async function askPermission(
-  petitioner: Petitioner & { scene(): Scene },
+  petitioner: Petitioner & { requester(): Requester },
   host: string,
   proposed: Permission,
 ): Promise<Permission> {
-  const scene = petitioner.scene();
+  const requester = petitioner.requester();
   const address = typedAddress(host);
-  requireOnOffer(scene, address, proposed.way);
-  const reply = await ask(petitioner, { kind: 'permission', card: siteCardOf(scene, address), proposed });
+  requireOnOffer(requester, address, proposed.way);
+  const reply = await ask(petitioner, { kind: 'permission', card: siteCardOf(requester, address), proposed });
   return reply.permission ?? proposed;
 }

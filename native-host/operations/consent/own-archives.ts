@@ -7,7 +7,7 @@ import { excerpt } from '../../../policy/words.ts';
 import type { Change } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { refreshBrowsers } from '../../net/browser-link.ts';
-import { standingAt } from '../../admission/knowledge.ts';
+import { profileAt } from '../../admission/knowledge.ts';
 import { isPublicSuffix } from '../../admission/public-suffix.ts';
 import { ownArchiveAt, removeOwnArchive, SHIPPED_LIST, storeOwnArchive } from '../../store/archive-list.ts';
 import { requireHuman } from './ask-human.ts';
@@ -48,7 +48,7 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
 function changeOf({ machine, env }: Petitioner, entry: ArchiveEntry): Change[] {
   const termsWouldOpen = termsOf(entry)
     .flatMap((url) => parseAddress(url) ?? [])
-    .some((page) => opensAsTerms(standingAt({ machine, env }, page).tier, entry.tier));
+    .some((page) => opensAsTerms(profileAt({ machine, env }, page).tier, entry.tier));
   const fields = looseningFields(SHIPPED_LIST, ownArchiveAt(machine, entry.host), entry, termsWouldOpen);
   const value = fields
     .map((field) => `${field} = ${entry[field] === undefined ? '–' : JSON.stringify(entry[field])}`)

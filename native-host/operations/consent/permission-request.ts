@@ -1,7 +1,7 @@
 import type { Address } from '../../../policy/address.ts';
 import type { Permission } from '../../../policy/permission.ts';
-import { standingAt } from '../../admission/knowledge.ts';
-import type { Scene } from '../../admission/scene.ts';
+import { profileAt } from '../../admission/knowledge.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { permissionOf } from '../../store/permissions.ts';
 import { askPermission, requireHuman } from './ask-human.ts';
 import type { Petitioner } from './ask-human.ts';
@@ -14,24 +14,24 @@ export interface PermissionOutcome {
   woken: number;
 }
 
-type Requester = Petitioner & { scene(): Scene };
+type Asking = Petitioner & { requester(): Requester };
 
 export async function grantPermission(
-  requester: Requester,
+  asking: Asking,
   { href }: Address,
   proposed: Permission,
 ): Promise<PermissionOutcome> {
-  const permission = await askPermission(requester, href, proposed);
-  return { ...(await permit(requester.scene(), href, permission)), permission };
+  const permission = await askPermission(asking, href, proposed);
+  return { ...(await permit(asking.requester(), href, permission)), permission };
 }
 
 /** Revoking needs the human too: without `manual`, a site is more open than with it. */
-export async function revokePermission(requester: Requester, address: Address): Promise<PermissionOutcome> {
-  const scene = requester.scene();
-  const site = standingAt(scene, address).permissionSite;
-  if (permissionOf(scene.machine, site)) {
-    await requireHuman(requester, [{ topic: 'revoke', subject: site, value: '' }]);
-    await permit(scene, address.href, undefined);
+export async function revokePermission(asking: Asking, address: Address): Promise<PermissionOutcome> {
+  const requester = asking.requester();
+  const site = profileAt(requester, address).permissionSite;
+  if (permissionOf(requester.machine, site)) {
+    await requireHuman(asking, [{ topic: 'revoke', subject: site, value: '' }]);
+    await permit(requester, address.href, undefined);
   }
   return { site, permission: undefined, woken: 0 };
 }

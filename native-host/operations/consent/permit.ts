@@ -4,32 +4,32 @@ import type { Permission, PermissionWay } from '../../../policy/permission.ts';
 import { describeSource, unreadableSite, WAIT_FOR_IMAGES } from '../../../policy/verdict-words.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { refreshBrowsers } from '../../net/browser-link.ts';
-import { standingAt } from '../../admission/knowledge.ts';
-import type { Scene } from '../../admission/scene.ts';
+import { profileAt } from '../../admission/knowledge.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { typedAddress } from '../../research/input.ts';
 import { answerPermissionQuestions } from '../../research/questions.ts';
 import { wakeTasksOf } from '../waking.ts';
 import { storePermission } from '../../store/permissions.ts';
 
 /** Refuses a permission that would open nothing, before anybody is asked for it. */
-export function requireOnOffer(scene: Scene, address: Address, way: PermissionWay): void {
-  const standing = standingAt(scene, address);
-  const ways = waysOnOffer(standing);
+export function requireOnOffer(requester: Requester, address: Address, way: PermissionWay): void {
+  const profile = profileAt(requester, address);
+  const ways = waysOnOffer(profile);
   if (ways.includes(way)) return;
 
-  const name = standing.entry?.name ?? standing.host;
+  const name = profile.entry?.name ?? profile.host;
   if (ways.length > 0) {
-    const by = describeSource(standing.browserOnlyBy ?? standing.decidedBy);
-    const hint = `Ask for the browser instead: strom allow archive ${standing.host} --way browser`;
-    if (standing.browserOnlyBy?.kind === 'robots-unreadable')
+    const by = describeSource(profile.browserOnlyBy ?? profile.decidedBy);
+    const hint = `Ask for the browser instead: strom allow archive ${profile.host} --way browser`;
+    if (profile.browserOnlyBy?.kind === 'robots-unreadable')
       throw new StromError('browser-only', ...unreadableSite(name, hint));
     throw new StromError('browser-only', `${name} admits only a browser, by ${by}.`, hint);
   }
-  const by = describeSource(standing.decidedBy);
+  const by = describeSource(profile.decidedBy);
   const [code, why] =
-    standing.tier === 'forbidden'
+    profile.tier === 'forbidden'
       ? ['forbidden', `it forbids automatic access, by ${by}`]
-      : standing.tier === 'manual'
+      : profile.tier === 'manual'
         ? ['manual-only', `it may be used by hand only, by ${by}`]
         : ['forbidden-path', 'all its paths are closed'];
   throw new StromError(
@@ -41,14 +41,14 @@ export function requireOnOffer(scene: Scene, address: Address, way: PermissionWa
 
 /** Stores what the human has decided for the archive of a host. `undefined` revokes. */
 export async function permit(
-  scene: Scene,
+  requester: Requester,
   host: string,
   permission: Permission | undefined,
 ): Promise<{ site: string; woken: number }> {
-  const { machine } = scene;
+  const { machine } = requester;
   const address = typedAddress(host);
-  if (permission) requireOnOffer(scene, address, permission.way);
-  const site = standingAt(scene, address).permissionSite;
+  if (permission) requireOnOffer(requester, address, permission.way);
+  const site = profileAt(requester, address).permissionSite;
   storePermission(machine, site, permission);
   await refreshBrowsers(machine);
   if (permission) await answerPermissionQuestions(machine, site, permission);

@@ -4,8 +4,8 @@ import type { Permission } from '../../../policy/permission.ts';
 import { WAIT_FOR_IMAGES } from '../../../policy/verdict-words.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { PermissionAsk } from '../../../protocol/waiting-methods.ts';
-import { standingAt } from '../../admission/knowledge.ts';
-import type { Scene } from '../../admission/scene.ts';
+import { profileAt } from '../../admission/knowledge.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { formatId } from '../../research/ids.ts';
 import { addPermissionQuestion } from '../../research/questions.ts';
 import type { Research } from '../../research/research.ts';
@@ -20,15 +20,15 @@ function answeredAlready(given: Permission | undefined, wish: Permission): strin
 
 /** Leaves a run's wish for a permission where the human will find it. Gives the refusal that the agent reads. */
 export function askLater(
-  scene: Scene,
+  requester: Requester,
   research: Research,
   address: Address,
   wish: Omit<PermissionAsk, 'host'>,
 ): StromError {
-  requireOnOffer(scene, address, wish.way);
-  const site = standingAt(scene, address).permissionSite;
+  requireOnOffer(requester, address, wish.way);
+  const site = profileAt(requester, address).permissionSite;
   const cause = 'Only the human can decide this, and this run is unattended.';
-  const answer = answeredAlready(permissionOf(scene.machine, site), wish);
+  const answer = answeredAlready(permissionOf(requester.machine, site), wish);
   if (answer !== undefined) return new StromError('needs-human', cause, answer);
   const task = addPermissionQuestion(research, site, { host: address.host, ...wish });
   return new StromError(

@@ -1,7 +1,7 @@
 import type { Address } from '../../../policy/address.ts';
 import type { BookPages } from '../../../protocol/capture.ts';
 import { StromError } from '../../../protocol/errors.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
@@ -33,12 +33,16 @@ export interface Viewer {
   book: string | undefined;
 }
 
-export function viewerPages(scene: Scene, { address, book }: Viewer, caller: Caller): Promise<BookPages> {
-  return inBrowser(scene, address, caller, (link) =>
+export function viewerPages(
+  requester: Requester,
+  { address, book }: Viewer,
+  caller: Caller,
+): Promise<BookPages> {
+  return inBrowser(requester, address, caller, (link) =>
     link.call('save.pages', {
       url: wholeAddress(address),
       book,
-      raiseWindow: readSetting(scene.machine, 'browser.raiseWindow') === 'on',
+      raiseWindow: readSetting(requester.machine, 'browser.raiseWindow') === 'on',
     }),
   );
 }
@@ -55,7 +59,7 @@ interface PageList {
 
 /** The book's images, as its open viewer lists them. */
 export async function listPages(
-  scene: Scene,
+  requester: Requester,
   research: Research,
   typed: { recordset: string; at?: string | undefined },
   caller: Caller,
@@ -63,7 +67,7 @@ export async function listPages(
   const book = getBook(research, parseId('B', typed.recordset));
   const address = typed.at === undefined ? viewerAddress(research, book) : typedAddress(typed.at);
   const { viewer, position, labels } = await viewerPages(
-    scene,
+    requester,
     { address, book: bookName(research, book) },
     caller,
   );

@@ -6,7 +6,7 @@ import { StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { linkBrowsers, refreshBrowsers } from '../../net/browser-link.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { noteBrowserUse } from '../../store/sessions.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
@@ -46,16 +46,16 @@ async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
 
 /** Checks all that saving from this address needs, and then lets `work` use the agent's browser. */
 export async function inBrowser<Result>(
-  scene: Scene,
+  requester: Requester,
   address: Address,
   listener: Listener,
   work: (link: BrowserLink, pieces: Pieces) => Promise<Result>,
 ): Promise<Result> {
-  const { machine } = scene;
+  const { machine } = requester;
   const { signal } = listener;
   stopIfCancelled(signal);
   const revision = machine.rulesRevision();
-  await passAsImage(scene, address.href);
+  await passAsImage(requester, address.href);
   const agent = readSetting(machine, 'agent.kind');
   if (agent !== 'claude') {
     throw new StromError(
@@ -65,14 +65,14 @@ export async function inBrowser<Result>(
     );
   }
   // The pages that the save opens count towards this session, also before it has used a browser tool.
-  if (scene.session) noteBrowserUse(machine, scene.session, scene.researchDir);
+  if (requester.session) noteBrowserUse(machine, requester.session, requester.researchDir);
   // Judging may have read a robots.txt that the browser must know of.
   if (machine.rulesRevision() !== revision) await refreshBrowsers(machine);
 
   const pieces: Pieces = [];
   let bytes = 0;
   const links = await linkBrowsers(machine, {
-    'save.check': ({ url }) => passAsImage(scene, url).then(() => highestDetailAt(scene, url)),
+    'save.check': ({ url }) => passAsImage(requester, url).then(() => highestDetailAt(requester, url)),
     'save.part'({ piece, base64 }) {
       const part = Buffer.from(base64, 'base64');
       if ((bytes += part.length) > MAX_SCAN_BYTES) throw refuse.tooManyBytes();

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { formatRegion } from '../../research/images.ts';
 import { typedAddress, typedInteger, wholeAddress } from '../../research/input.ts';
 import { saveToFolder } from './folder-route.ts';
@@ -16,7 +16,7 @@ import { checkNotWholeViewer } from './whole-book.ts';
 
 /** Saves images as `DIR/N.jpg`, with no task and no record. */
 export async function saveIntoFolder(
-  scene: Scene,
+  requester: Requester,
   typed: SaveRequest & { to: string; offset?: string | undefined },
   caller: SeriesCaller,
 ): Promise<Series> {
@@ -35,14 +35,14 @@ export async function saveIntoFolder(
   };
   const dir = resolve(typed.to);
   checkFolder(dir);
-  if (range.isRange) await checkNotWholeViewer(scene, wish, range.numbers, caller);
+  if (range.isRange) await checkNotWholeViewer(requester, wish, range.numbers, caller);
 
   const part = region ? formatRegion(region) : null;
   // The folder may be another tool's inbox, which would take a view for a scan.
-  const views = join(scene.machine.home, 'views');
+  const views = join(requester.machine.home, 'views');
   return saveInTurn(range, caller, {
     take: (number, each) =>
-      takeImage(scene, { ...wish, number }, each, async ({ bytes, source, original }) => {
+      takeImage(requester, { ...wish, number }, each, async ({ bytes, source, original }) => {
         const file = await saveToFolder(
           dir,
           part === null ? number : `${number} region ${part}`,

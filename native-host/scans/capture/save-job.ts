@@ -1,7 +1,7 @@
 import type { Address } from '../../../policy/address.ts';
 import type { Detail, Region } from '../../../policy/detail.ts';
 import { usageError } from '../../../protocol/errors.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
@@ -30,7 +30,7 @@ export interface TaskSaveRequest extends SaveRequest {
 
 /** A request, read and checked. */
 export interface Job {
-  scene: Scene;
+  requester: Requester;
   research: Research;
   task: number;
   book: Book;
@@ -52,7 +52,7 @@ function bookFor(research: Research, task: number, typed: string | undefined, { 
   throw usageError(`${formatId('T', task)} does not say which book the image belongs to.`, hint);
 }
 
-export function jobOf(scene: Scene, research: Research, typed: TaskSaveRequest): Job {
+export function jobOf(requester: Requester, research: Research, typed: TaskSaveRequest): Job {
   const { via = 'host', detail, replace = false } = typed;
   const range = typedRange(typed.image);
   const region = typed.region === undefined ? undefined : typedRegion(typed.region);
@@ -61,5 +61,5 @@ export function jobOf(scene: Scene, research: Research, typed: TaskSaveRequest):
   const task = getUnfinishedTask(research, parseId('T', typed.task)).id;
   const book = bookFor(research, task, typed.recordset, range);
   const at = typed.at === undefined ? undefined : typedAddress(typed.at);
-  return { scene, research, task, book, range, at, region, detail, via, replace };
+  return { requester, research, task, book, range, at, region, detail, via, replace };
 }

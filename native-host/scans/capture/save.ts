@@ -1,7 +1,7 @@
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { Refusal } from '../intake/refusal.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
 import type { Sought } from '../../research/blanks.ts';
@@ -30,13 +30,13 @@ import { withView } from './view.ts';
 import { checkNotWholeBook } from './whole-book.ts';
 
 async function filedImages(job: Job): Promise<Map<string, Image>> {
-  const { scene, research, book, at, region, detail } = job;
+  const { requester, research, book, at, region, detail } = job;
   const filed = new Map<string, Image>();
   for (const number of job.replace ? [] : job.range.numbers) {
     const image = await filedImage(research, {
       ...{ book: book.id, number, detail, region: region ? formatRegion(region) : null },
       at: at && wholeAddress(at),
-      usual: () => usualDetail(scene, at ?? viewerAddress(research, book), region),
+      usual: () => usualDetail(requester, at ?? viewerAddress(research, book), region),
     });
     if (image) filed.set(number, image);
   }
@@ -82,7 +82,7 @@ async function takeOne(
   rest: string[],
   caller: Caller,
 ): Promise<Saved> {
-  const { scene, research, task, book, region, detail, via } = job;
+  const { requester, research, task, book, region, detail, via } = job;
   const recordset = formatId('B', book.id);
   const wish = {
     ...{ ...viewer, number, region, detail, offset: book.offset },
@@ -92,7 +92,7 @@ async function takeOne(
   const browser = { started: false };
   try {
     const listener = { ...caller, started: () => void (browser.started = true) };
-    const { taken, file } = await takeImage(scene, wish, listener, async (taken, link) => ({
+    const { taken, file } = await takeImage(requester, wish, listener, async (taken, link) => ({
       taken,
       file: await keep(job, { number, rest }, { taken, link }, caller),
     }));
@@ -115,12 +115,12 @@ async function takeOne(
 
 /** Saves images of a task's book from the agent's browser. Those that are filed already need no browser. */
 export async function saveForTask(
-  scene: Scene,
+  requester: Requester,
   research: Research,
   typed: TaskSaveRequest,
   caller: SeriesCaller,
 ): Promise<Series> {
-  const job = jobOf(scene, research, typed);
+  const job = jobOf(requester, research, typed);
   const { task, book, range } = job;
   const filed = await filedImages(job);
   const wanted = range.numbers.filter((number) => !filed.has(number));
@@ -131,7 +131,7 @@ export async function saveForTask(
   async function findViewer(): Promise<Viewer> {
     const found = { address: job.at ?? viewerAddress(research, book), book: bookName(research, book) };
     if (range.isRange)
-      await checkNotWholeBook(scene, research, { book, viewer: found }, wanted, caller).catch(
+      await checkNotWholeBook(requester, research, { book, viewer: found }, wanted, caller).catch(
         (error: unknown) => {
           throw asSaveRefusal(error, {
             task,

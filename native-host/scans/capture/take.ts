@@ -3,7 +3,7 @@ import { DEFAULT_DETAIL, exceeds } from '../../../policy/detail.ts';
 import type { Detail, Region, Size } from '../../../policy/detail.ts';
 import type { CaptureOrder } from '../../../protocol/capture.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
-import type { Scene } from '../../admission/scene.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { wholeAddress } from '../../research/input.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
@@ -30,32 +30,32 @@ export interface Taken {
 }
 
 /** The detail of a save that names none. */
-export function usualDetail(scene: Scene, address: Address, region: Region | undefined): Detail {
-  const highest = highestDetailAt(scene, address.href);
+export function usualDetail(requester: Requester, address: Address, region: Region | undefined): Detail {
+  const highest = highestDetailAt(requester, address.href);
   if (exceeds(DEFAULT_DETAIL, highest)) return highest;
   return region ? 'full' : DEFAULT_DETAIL;
 }
 
-function orderOf(scene: Scene, { address, offset, detail, ...wish }: Wish): CaptureOrder {
+function orderOf(requester: Requester, { address, offset, detail, ...wish }: Wish): CaptureOrder {
   return {
     ...wish,
     url: wholeAddress(address),
     position: parseInt(wish.number, 10) + offset,
-    detail: detail ?? usualDetail(scene, address, wish.region),
-    highestDetail: highestDetailAt(scene, address.href),
-    raiseWindow: readSetting(scene.machine, 'browser.raiseWindow') === 'on',
+    detail: detail ?? usualDetail(requester, address, wish.region),
+    highestDetail: highestDetailAt(requester, address.href),
+    raiseWindow: readSetting(requester.machine, 'browser.raiseWindow') === 'on',
   };
 }
 
 /** Takes one image from the agent's browser, and gives it to `keep` while the browser is still at hand. */
 export function takeImage<Kept>(
-  scene: Scene,
+  requester: Requester,
   wish: Wish,
   listener: Listener,
   keep: (taken: Taken, link: BrowserLink) => Promise<Kept>,
 ): Promise<Kept> {
-  return inBrowser(scene, wish.address, listener, async (link, parts) => {
-    const order = orderOf(scene, wish);
+  return inBrowser(requester, wish.address, listener, async (link, parts) => {
+    const order = orderOf(requester, wish);
     // The decoder takes a while to load, which it may do while the browser works.
     const [{ tabId, pageUrl, imageUrl, viewer, tiling }] = await Promise.all([
       link.call('save.run', order),
@@ -67,7 +67,7 @@ export function takeImage<Kept>(
     const isAll = !wish.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
     const source: SavedSource = {
       way: 'browser',
-      time: new Date(scene.machine.wall()).toISOString(),
+      time: new Date(requester.machine.wall()).toISOString(),
       url: pageUrl,
       imageUrl,
       viewer,

@@ -1,6 +1,6 @@
 import { StromError } from '../../../protocol/errors.ts';
-import { standingAt } from '../../admission/knowledge.ts';
-import type { Scene } from '../../admission/scene.ts';
+import { profileAt } from '../../admission/knowledge.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { checkNotWhole } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
@@ -12,13 +12,13 @@ import type { Caller } from './browser.ts';
 
 /** Where the archive gives no whole books, fails if the numbers are all that the viewer lists. */
 export async function checkNotWholeViewer(
-  scene: Scene,
+  requester: Requester,
   viewer: Viewer & { offset: number },
   numbers: readonly string[],
   caller: Caller,
 ): Promise<void> {
-  if (standingAt(scene, viewer.address).wholeBook !== 'never') return;
-  const { labels } = await viewerPages(scene, viewer, caller);
+  if (profileAt(requester, viewer.address).wholeBook !== 'never') return;
+  const { labels } = await viewerPages(requester, viewer, caller);
   // A positive offset stands for covers, without which the book is whole all the same.
   if (new Set(numbers).size < Math.max(2, labels.length - Math.max(0, viewer.offset))) return;
   throw new StromError(
@@ -30,7 +30,7 @@ export async function checkNotWholeViewer(
 
 /** The same for a recorded book, with what the agent took of it before. Its count spares the viewer. */
 export async function checkNotWholeBook(
-  scene: Scene,
+  requester: Requester,
   research: Research,
   { book, viewer }: { book: Book; viewer: Viewer },
   numbers: readonly string[],
@@ -40,6 +40,7 @@ export async function checkNotWholeBook(
     ['browser', 'download'].includes(source.way),
   );
   const all = [...numbers, ...earlier.map(({ number }) => number)];
-  if (book.count === null) await checkNotWholeViewer(scene, { ...viewer, offset: book.offset }, all, caller);
+  if (book.count === null)
+    await checkNotWholeViewer(requester, { ...viewer, offset: book.offset }, all, caller);
   else checkNotWhole(research, book, all, [viewer.address, ...addressesOf(research, book)]);
 }

@@ -3,7 +3,7 @@ import { compareNumbers, formatNumbers } from '../../../policy/image-number.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import { siteStateOf } from '../../admission/judge.ts';
-import { standingAt } from '../../admission/knowledge.ts';
+import { profileAt } from '../../admission/knowledge.ts';
 import { fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
@@ -105,17 +105,17 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
 
 /** The human's permission returns the task. A wait for something else is left as it is. */
 function waitForPermission(
-  { scene, research }: Errand,
+  { requester, research }: Errand,
   { task, book, numbers }: Order,
   denial: Denial,
 ): Failure {
   const address = typedAddress(denial.verdict.url);
-  const { standing, permission } = siteStateOf(scene, address);
+  const { profile, permission } = siteStateOf(requester, address);
   const wait = waitOf(research, task);
   if (permission || (wait && (wait.kind !== 'images' || wait.book !== book.id))) return failureOf(denial);
 
   const isOfBook = addressesOf(research, book).some(
-    (own) => standingAt(scene, own).permissionSite === standing.permissionSite,
+    (own) => profileAt(requester, own).permissionSite === profile.permissionSite,
   );
   const url = isOfBook ? (wait?.url ?? null) : `${address.origin}/`;
   const wanted = {
@@ -129,7 +129,7 @@ function waitForPermission(
   return {
     code: denial.code,
     message: `${denial.message} ${formatId('T', task)} now waits for it, or for the images.`,
-    hint: `Ask the human: strom allow archive ${standing.permissionSite} --way slow; and go on with other work.`,
+    hint: `Ask the human: strom allow archive ${profile.permissionSite} --way slow; and go on with other work.`,
   };
 }
 

@@ -3,8 +3,8 @@ import type { Tier } from '../../../policy/tier.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
 import { PROVIDER_NAMES } from '../../../protocol/web-settings.ts';
-import { standingAt } from '../../admission/knowledge.ts';
-import type { Scene } from '../../admission/scene.ts';
+import { profileAt } from '../../admission/knowledge.ts';
+import type { Requester } from '../../admission/requester.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { typedAddress, typedText } from '../../research/input.ts';
 import type { Errand } from '../errand.ts';
@@ -70,7 +70,7 @@ function troubleWith({ id, provider }: Connection, trouble: Trouble): StromError
 }
 
 async function ask(
-  { env, network }: Scene,
+  { env, network }: Requester,
   connection: Connection,
   query: string,
   page: number,
@@ -106,10 +106,10 @@ async function ask(
   );
 }
 
-function marked(scene: Scene, hit: Hit): SearchResult[] {
+function marked(requester: Requester, hit: Hit): SearchResult[] {
   const address = parseAddress(hit.url);
   if (!address) return [];
-  const { tier, browserOnly, entry } = standingAt(scene, address);
+  const { tier, browserOnly, entry } = profileAt(requester, address);
   const plain = (html: string): string => htmlText(excerpt(html, 2000), address.href).text;
   const url = address.href + address.fragment;
   return [
@@ -126,7 +126,7 @@ function marked(scene: Scene, hit: Hit): SearchResult[] {
 
 /** One page of results. The allow-list does not filter them, and no site among them is contacted. */
 export async function searchWeb(errand: Errand, typed: string, page = 1): Promise<Found> {
-  const { scene, research } = errand;
+  const { requester, research } = errand;
   const query = typedText(typed, 'query').replace(/\s+/g, ' ');
   if (query.length > MAX_QUERY.characters || query.split(' ').length > MAX_QUERY.words)
     throw usageError(
@@ -138,11 +138,11 @@ export async function searchWeb(errand: Errand, typed: string, page = 1): Promis
   const { pages } = PROVIDERS[connection.provider];
   if (!Number.isInteger(page) || page < 1 || page > pages)
     throw usageError(`${name} gives pages 1 to ${pages}.`, 'For other results, change the query.');
-  requireOnline(scene.env);
+  requireOnline(requester.env);
   if (research.web.askSearch)
     await errand.confirm([{ topic: 'search', subject: research.name, value: query }]);
 
-  const results = (await ask(scene, connection, query, page)).flatMap((hit) => marked(scene, hit));
+  const results = (await ask(requester, connection, query, page)).flatMap((hit) => marked(requester, hit));
   const note =
     results.length === 0 ? `${name} has no results for this. Try fewer words, or another spelling.` : null;
   return { query, connection: connection.id, results, note };

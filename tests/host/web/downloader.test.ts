@@ -34,7 +34,7 @@ function library({ allowed = true, host = HOST, book = {}, ...served } = {}) {
       const errand = desk.errand({}, signal);
       return downloadImages(errand, orderOf(research, 'T1', images), from);
     },
-    permit: (way) => permit(desk.errand().scene, host, { way, detail: 'readable' }),
+    permit: (way) => permit(desk.errand().requester, host, { way, detail: 'readable' }),
     waitFor: (numbers) =>
       startWait(research, 1, { kind: 'images', book: 1, numbers, url: null, about: null }),
     held: () => listImages(research).map(({ number }) => number),

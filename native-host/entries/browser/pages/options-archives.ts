@@ -2,7 +2,7 @@ import { parseAddress } from '../../../../policy/address.ts';
 import { foldText } from '../../../../policy/typed-text.ts';
 import type { ArchiveOptions } from '../../../../protocol/options-methods.ts';
 import { siteAt } from '../../../admission/knowledge.ts';
-import type { Scene } from '../../../admission/scene.ts';
+import type { Requester } from '../../../admission/requester.ts';
 import { siteCardOf } from '../../../admission/site-card.ts';
 import { typedAddress } from '../../../research/input.ts';
 import { archiveListOf } from '../../../store/archive-list.ts';
@@ -12,10 +12,10 @@ import { recordedScopes } from '../../../store/tier-notes.ts';
 
 const FOUND_SHOWN = 12;
 
-function hostsMatching(scene: Scene, used: string[], query: string): string[] {
+function hostsMatching(requester: Requester, used: string[], query: string): string[] {
   const typed = /\w\.\w/.test(query) ? parseAddress(query)?.host : undefined;
   const words = foldText(query).split(' ');
-  const candidates = [...archiveListOf(scene.machine).all(), ...used.map((host) => ({ host, name: '' }))];
+  const candidates = [...archiveListOf(requester.machine).all(), ...used.map((host) => ({ host, name: '' }))];
   const found = candidates.filter(({ host, name }) =>
     typed ? host.includes(typed) : words.every((word) => foldText(`${name} ${host}`).includes(word)),
   );
@@ -23,17 +23,20 @@ function hostsMatching(scene: Scene, used: string[], query: string): string[] {
   return found.length === 0 && typed ? [typed] : found.map(({ host }) => host);
 }
 
-export function archivesFor(scene: Scene, query: string): { archives: ArchiveOptions[]; more: number } {
-  const { machine } = scene;
+export function archivesFor(
+  requester: Requester,
+  query: string,
+): { archives: ArchiveOptions[]; more: number } {
+  const { machine } = requester;
   const limited = machine.db.all<{ site: string }>(
     'SELECT site FROM site_limits UNION SELECT site FROM client_refusals',
   );
   const used = [...recordedScopes(machine), ...limited.map((row) => row.site)];
   const searching = query.trim() !== '';
   const bySite = new Map<string, ArchiveOptions>();
-  for (const address of (searching ? hostsMatching(scene, used, query.trim()) : used).map(parseAddress)) {
+  for (const address of (searching ? hostsMatching(requester, used, query.trim()) : used).map(parseAddress)) {
     if (!address) continue;
-    const card = siteCardOf(scene, address);
+    const card = siteCardOf(requester, address);
     const key = `${card.permissionSite} ${card.site}`;
     if (!bySite.has(key)) bySite.set(key, { ...card, limits: paceSettingsOf(machine, card.site).site });
   }
@@ -46,7 +49,7 @@ export function archivesFor(scene: Scene, query: string): { archives: ArchiveOpt
 
 /** Replaces the limits of one site with those typed. Gives the fields that hold no valid number. */
 export function saveLimits(
-  { machine }: Scene,
+  { machine }: Requester,
   host: string,
   typed: Record<keyof ArchiveOptions['limits'], string>,
 ): string[] {

@@ -21,7 +21,7 @@ import {
   storeConnection,
 } from '../../../web/search/connections.ts';
 import { archivesFor, saveLimits } from './options-archives.ts';
-import type { PageScene } from './page-scene.ts';
+import type { PageRequester } from './page-scene.ts';
 
 /** Only the human can act on the page, and has just done so. */
 const confirmed = (): Promise<void> => Promise.resolve();
@@ -64,10 +64,10 @@ function saveSettings(machine: Machine, typed: Record<string, string>): string[]
   return [];
 }
 
-export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHODS> {
-  const { machine } = scene;
+export function optionsHandlers(requester: PageRequester): Handlers<typeof OPTIONS_METHODS> {
+  const { machine } = requester;
   const saved = async (invalid: string[]): Promise<{ invalid: string[] }> => {
-    if (invalid.length === 0) await scene.changed('ledger');
+    if (invalid.length === 0) await requester.changed('ledger');
     return { invalid };
   };
   return {
@@ -91,10 +91,10 @@ export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHO
       changeKnown(machine, dir, (research) => removeWebAccess(research, confirmed)),
 
     async 'options.browser'() {
-      const installed = await hasAgentExtension(scene);
+      const installed = await hasAgentExtension(requester);
       const { results } = await visitResearches(machine, async (research) => {
         const { dir, name } = research;
-        const advice = await researchAdvice({ ...scene, researchDir: dir }, research, installed);
+        const advice = await researchAdvice({ ...requester, researchDir: dir }, research, installed);
         return advice ? [{ dir, name, advice: { state: advice.state, sites: advice.sites } }] : [];
       });
       return results.flat();
@@ -113,8 +113,8 @@ export function optionsHandlers(scene: PageScene): Handlers<typeof OPTIONS_METHO
       return null;
     },
 
-    'options.archives': ({ query }) => archivesFor(scene, query),
-    'options.saveLimits': ({ host, ...typed }) => saved(saveLimits(scene, host, typed)),
+    'options.archives': ({ query }) => archivesFor(requester, query),
+    'options.saveLimits': ({ host, ...typed }) => saved(saveLimits(requester, host, typed)),
 
     'options.settings': () =>
       Object.fromEntries(

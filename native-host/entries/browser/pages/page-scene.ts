@@ -1,7 +1,7 @@
-import type { Scene } from '../../../admission/scene.ts';
+import type { Requester } from '../../../admission/requester.ts';
 
 /** What the host answers the extension's pages with. */
-export interface PageScene extends Scene {
+export interface PageRequester extends Requester {
   /** Tells the pages of a change. Returns once the browser holds the rules as they are stored now. */
   changed(what: 'ledger' | 'waiting'): Promise<void>;
 }

@@ -5,21 +5,21 @@ import { siteAt } from '../../../admission/knowledge.ts';
 import { siteCardOf } from '../../../admission/site-card.ts';
 import { typedAddress } from '../../../research/input.ts';
 import { unblock } from '../../../store/rests.ts';
-import type { PageScene } from './page-scene.ts';
+import type { PageRequester } from './page-scene.ts';
 import { activeSites, activityBefore } from './site-activity.ts';
 
-export function siteHandlers(scene: PageScene): Handlers<typeof SITE_METHODS> {
-  const { machine } = scene;
+export function siteHandlers(requester: PageRequester): Handlers<typeof SITE_METHODS> {
+  const { machine } = requester;
   return {
-    'site.card': ({ url }) => siteCardOf(scene, typedAddress(url)),
+    'site.card': ({ url }) => siteCardOf(requester, typedAddress(url)),
     async 'site.permit'({ host, permission }) {
-      const { woken } = await permit(scene, host, permission ?? undefined);
-      await scene.changed('waiting');
+      const { woken } = await permit(requester, host, permission ?? undefined);
+      await requester.changed('waiting');
       return { woken };
     },
     async 'site.unblock'({ host }) {
       unblock(machine, siteAt(machine, typedAddress(host).host));
-      await scene.changed('ledger');
+      await requester.changed('ledger');
       return null;
     },
     'activity.sites': () => activeSites(machine),

@@ -2,8 +2,8 @@ import { parseAddress } from '../../../../policy/address.ts';
 import { imageOnPage, namesAnImage } from '../../../../policy/image-link.ts';
 import type { Params } from '../../../../protocol/rpc.ts';
 import type { Proposal, WAITING_METHODS, WaitingTask } from '../../../../protocol/waiting-methods.ts';
-import { standingAt } from '../../../admission/knowledge.ts';
-import type { Scene } from '../../../admission/scene.ts';
+import { profileAt } from '../../../admission/knowledge.ts';
+import type { Requester } from '../../../admission/requester.ts';
 import { visitResearches } from '../../../research/visits.ts';
 import { institutionOf } from '../../../research/wait-groups.ts';
 import { waitingIn } from '../../../operations/what-waits.ts';
@@ -35,24 +35,24 @@ function proposalFor(waiting: WaitingTask, pageUrl: string): { proposal: Proposa
 
 /** Where a download of the human's may belong. Nothing of what is asked here is stored. */
 export async function proposalsFor(
-  scene: Scene,
+  requester: Requester,
   { from, pageUrl }: Params<typeof WAITING_METHODS, 'waiting.download.propose'>,
 ): Promise<Proposal[]> {
   const institutionsAt = (urls: string[]): string[] =>
     urls
       .flatMap((url) => parseAddress(url.replace(/^blob:/, '')) ?? [])
-      .map((address) => institutionOf(standingAt(scene, address)));
+      .map((address) => institutionOf(profileAt(requester, address)));
   const senders = institutionsAt(from);
   const [ofPage] = institutionsAt([pageUrl]);
   // A picture that a page made itself has no address. One from elsewhere says nothing of the tab in front.
   const sameAsTab = ofPage !== undefined && (senders.length === 0 || senders.includes(ofPage));
   const sources = sameAsTab ? [ofPage, ...senders] : senders;
 
-  const { results } = await visitResearches(scene.machine, waitingIn);
+  const { results } = await visitResearches(requester.machine, waitingIn);
   return results
     .flat()
-    .filter(({ standing, heading }) =>
-      [standing, heading.standing].some((each) => each && sources.includes(institutionOf(each))),
+    .filter(({ profile, heading }) =>
+      [profile, heading.profile].some((each) => each && sources.includes(institutionOf(each))),
     )
     .flatMap(({ task }) => proposalFor(task, sameAsTab ? pageUrl : ''))
     .sort((one, other) => one.rank - other.rank)

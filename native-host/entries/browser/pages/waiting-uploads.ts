@@ -7,7 +7,7 @@ import type { WAITING_METHODS, WaitRef } from '../../../../protocol/waiting-meth
 import { intakeInChild } from '../../../scans/intake/intake-process.ts';
 import { incomingFolder } from '../../../scans/intake/staging.ts';
 import { inResearch } from '../../../research/visits.ts';
-import type { PageScene } from './page-scene.ts';
+import type { PageRequester } from './page-scene.ts';
 
 /** An upload that has been silent this long is from a page that was closed. */
 const ABANDONED_MS = 10 * 60_000;
@@ -15,7 +15,7 @@ const ABANDONED_MS = 10 * 60_000;
 type UploadMethods = Pick<typeof WAITING_METHODS, `waiting.upload.${'begin' | 'part' | 'drop' | 'file'}`>;
 
 /** A page's files arrive in parts. They are kept under their index, so no name of theirs becomes a path. */
-export function uploadHandlers(scene: PageScene): Handlers<UploadMethods> {
+export function uploadHandlers(requester: PageRequester): Handlers<UploadMethods> {
   const uploads = new Map<string, { wait: WaitRef; dir: string; timer: NodeJS.Timeout }>();
 
   function uploadOf(id: string): NonNullable<ReturnType<typeof uploads.get>> {
@@ -35,7 +35,7 @@ export function uploadHandlers(scene: PageScene): Handlers<UploadMethods> {
 
   return {
     async 'waiting.upload.begin'(wait) {
-      const dir = await inResearch(scene.machine, wait.research, incomingFolder);
+      const dir = await inResearch(requester.machine, wait.research, incomingFolder);
       const id = randomUUID();
       uploads.set(id, { wait, dir, timer: setTimeout(() => void drop(id), ABANDONED_MS).unref() });
       return { upload: id };
@@ -56,8 +56,8 @@ export function uploadHandlers(scene: PageScene): Handlers<UploadMethods> {
           replace,
           files: files.map((file, index) => ({ ...file, path: join(dir, String(index)) })),
         };
-        const filed = await intakeInChild(scene.env, wait.research, order);
-        await scene.changed('waiting');
+        const filed = await intakeInChild(requester.env, wait.research, order);
+        await requester.changed('waiting');
         return {
           ...filed,
           refused: filed.refused.map((problem) => ({ ...problem, file: basename(problem.file) })),

@@ -14,7 +14,7 @@ import { inResearch, visitResearches } from '../../../research/visits.ts';
 import type { Research } from '../../../research/research.ts';
 import { countWaits, endWait } from '../../../research/waits.ts';
 import { whatWaits } from '../../../operations/what-waits.ts';
-import type { PageScene } from './page-scene.ts';
+import type { PageRequester } from './page-scene.ts';
 import { chatWords, openInTerminal, openOnDesktop } from './waiting-desktop.ts';
 import { sliceOf } from './waiting-list.ts';
 import { proposalsFor } from './waiting-proposals.ts';
@@ -34,13 +34,13 @@ function thumbnailOf(research: Research, book: number, number: string): [string,
   }
 }
 
-export function waitingHandlers(scene: PageScene): Handlers<typeof WAITING_METHODS> {
-  const { machine, env } = scene;
+export function waitingHandlers(requester: PageRequester): Handlers<typeof WAITING_METHODS> {
+  const { machine, env } = requester;
   return {
-    ...uploadHandlers(scene),
+    ...uploadHandlers(requester),
     'waiting.count': async () =>
       (await visitResearches(machine, countWaits)).results.reduce((sum, count) => sum + count, 0),
-    'waiting.list': async (wanted) => sliceOf(machine, await whatWaits(scene), wanted),
+    'waiting.list': async (wanted) => sliceOf(machine, await whatWaits(requester), wanted),
     'waiting.thumbnails': ({ research: dir, recordset, numbers }) =>
       inResearch(machine, dir, (research) =>
         Object.fromEntries(
@@ -68,12 +68,12 @@ export function waitingHandlers(scene: PageScene): Handlers<typeof WAITING_METHO
         }
         answerWait(research, wait, answer === null ? null : typedText(answer, 'answer'), 'page');
       });
-      await scene.changed('waiting');
+      await requester.changed('waiting');
       return null;
     },
     async 'waiting.checkPassed'({ url }) {
       await returnAfterCheck(machine, url);
-      await scene.changed('waiting');
+      await requester.changed('waiting');
       return null;
     },
     async 'waiting.openFolder'(shown) {
@@ -91,10 +91,10 @@ export function waitingHandlers(scene: PageScene): Handlers<typeof WAITING_METHO
       };
     },
 
-    'waiting.download.propose': (download) => proposalsFor(scene, download),
+    'waiting.download.propose': (download) => proposalsFor(requester, download),
     async 'waiting.download.file'(order) {
       const filed = await intakeInChild(env, order.research, order);
-      await scene.changed('waiting');
+      await requester.changed('waiting');
       return filed;
     },
   };

@@ -18,10 +18,10 @@ export default ((command, run) =>
         const address = host === undefined ? undefined : typedAddress(host);
         if (options.menu) return (await import('../archive-menu.ts')).archiveMenu(context, address);
         if (address) {
-          const card = siteCardOf(context.scene(), address);
+          const card = siteCardOf(context.requester(), address);
           return { json: card, lines: siteLines(card) };
         }
-        const rows = archiveOverview(context.scene()).filter((row) => row.own || !options.own);
+        const rows = archiveOverview(context.requester()).filter((row) => row.own || !options.own);
         const cells = rows.map((row) => [
           row.host,
           tierWords(row),

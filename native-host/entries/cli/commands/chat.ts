@@ -31,7 +31,7 @@ export default ((command, run) =>
           optionalText(message, 'message'),
         ];
         const opening = words.filter(Boolean).join(' ') || undefined;
-        const code = await chat(thisInstallation(context.env), context.scene(), research, opening);
+        const code = await chat(thisInstallation(context.env), context.requester(), research, opening);
         return { json: { agentExitCode: code }, lines: [], exitCode: code === 0 ? 0 : 1 };
       }),
     )) satisfies Define;

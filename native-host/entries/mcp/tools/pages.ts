@@ -11,6 +11,6 @@ export const pages = tool({
     at: z.string().optional().describe("The viewer's address, if it is not the book's"),
   }),
   work: async (typed, { context, signal, progress }) => ({
-    json: await listPages(context.scene(), context.research(), typed, { signal, progress }),
+    json: await listPages(context.requester(), context.research(), typed, { signal, progress }),
   }),
 });

@@ -29,7 +29,7 @@ export const save = tool({
     replace: z.boolean().optional().describe('Save it anew in place of the filed image, which is kept'),
   }),
   async work(request, { context, signal, progress }) {
-    const series = await saveForTask(context.scene(), context.research(), request, { signal, progress });
+    const series = await saveForTask(context.requester(), context.research(), request, { signal, progress });
     const { json } = saveReport(series, request);
     return { json, more: await picturesOf(series), failed: series.failure !== undefined };
   },

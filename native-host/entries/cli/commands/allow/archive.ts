@@ -34,7 +34,7 @@ export default ((command, run) =>
           throw usageError('Say which archive.', 'Give its host name; to see them: strom archives');
         const research = context.presence === 'nobody' && context.env.STROM_TASK && context.researchIfAny();
         if (research && way && way !== 'manual')
-          throw askLater(context.scene(), research, address, { way, detail });
+          throw askLater(context.requester(), research, address, { way, detail });
         if (way) return permissionOutput(await grantPermission(context, address, { way, detail }));
         if (revoke) return permissionOutput(await revokePermission(context, address));
         throw usageError('Say which permission.', `Add --way ${PERMISSION_WAYS.join('|')}, or --revoke.`);

@@ -25,11 +25,11 @@ export default ((command, run) =>
             'Add --pace, --per-hour, --per-session, --unblock or --forget.',
           );
         }
-        const scene = context.scene();
+        const requester = context.requester();
         await changeSite(context, address, { ...options, seconds: options.pace });
 
-        const card = siteCardOf(scene, address);
-        const settings = paceSettingsOf(scene.machine, card.site);
+        const card = siteCardOf(requester, address);
+        const settings = paceSettingsOf(requester.machine, card.site);
         const perSession = settings.site.perSession ?? settings.perSession;
         const lines = [...siteLines(card), `One agent session may make ${perSession} requests.`];
         if (card.paceSeconds > (options.pace ?? Infinity))

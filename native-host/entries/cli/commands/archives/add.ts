@@ -36,8 +36,8 @@ export default ((command, run) =>
     .action((host, options) =>
       run(async (context) => {
         const address = typedAddress(host);
-        const scene = context.scene();
-        const old = ownArchiveAt(scene.machine, address.host);
+        const requester = context.requester();
+        const old = ownArchiveAt(requester.machine, address.host);
         const pace = given({ seconds: options.pace, perHour: options.perHour });
         const terms = given({
           url: options.terms && typedAddress(options.terms).href,
@@ -57,7 +57,7 @@ export default ((command, run) =>
           terms: terms && { ...old?.terms, ...terms },
         });
         await addOwnArchives(context, [ownEntryOf({ ...old, ...news })]);
-        const card = siteCardOf(scene, address);
+        const card = siteCardOf(requester, address);
         return { json: card, lines: siteLines(card) };
       }),
     )) satisfies Define;

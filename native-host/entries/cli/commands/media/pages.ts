@@ -10,7 +10,7 @@ export default ((command, run) =>
     .action((recordset, { at }) =>
       run(async (context) => {
         const book = await listPages(
-          context.scene(),
+          context.requester(),
           context.research(),
           { recordset, at },
           { progress: (line) => context.progress(line) },

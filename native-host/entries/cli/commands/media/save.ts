@@ -63,8 +63,8 @@ export default ((command, run) =>
         };
         const series =
           task === undefined
-            ? await saveIntoFolder(context.scene(), { ...typed, to: to ?? '' }, caller)
-            : await saveForTask(context.scene(), context.research(), { ...typed, task }, caller);
+            ? await saveIntoFolder(context.requester(), { ...typed, to: to ?? '' }, caller)
+            : await saveForTask(context.requester(), context.research(), { ...typed, task }, caller);
         const { research } = command.optsWithGlobals() as { research?: string };
         return saveReport(series, { ...typed, task, to, research });
       }),

@@ -38,9 +38,9 @@ export default ((command, run) =>
       run(async (context) => {
         const way = options.way ?? (options.browser ? 'browser' : 'fetch');
         const robots = await robotsIn(options.robots);
-        const scene = { ...context.scene(), robots, canAsk: context.presence !== 'nobody' };
+        const requester = { ...context.requester(), robots, canAsk: context.presence !== 'nobody' };
         const verdicts: Verdict[] = [];
-        for (const url of urls) verdicts.push(await judge(scene, { url, way }));
+        for (const url of urls) verdicts.push(await judge(requester, { url, way }));
         return { json: verdicts, jsonLines: true, lines: verdicts.flatMap(linesOf) };
       }),
     )) satisfies Define;

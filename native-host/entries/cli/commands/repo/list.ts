@@ -1,4 +1,4 @@
-import { standingAt } from '../../../../admission/knowledge.ts';
+import { profileAt } from '../../../../admission/knowledge.ts';
 import { archiveJson, listArchives } from '../../../../research/archives.ts';
 import { typedAddress } from '../../../../research/input.ts';
 import type { Define } from '../../command.ts';
@@ -8,7 +8,7 @@ export default ((command, run) =>
   command.description("list the research's archives, each with the tier that holds").action(() =>
     run((context) => {
       const json = listArchives(context.research()).map((archive) => {
-        const { tier, browserOnly } = standingAt(context.scene(), typedAddress(archive.url));
+        const { tier, browserOnly } = profileAt(context.requester(), typedAddress(archive.url));
         return { ...archiveJson(archive), tier, browserOnly };
       });
       const rows = json.map(({ id, name, tier, browserOnly, url }) => [

@@ -5,7 +5,7 @@ import type { Machine } from '../store/machine.ts';
 import type { Network } from '../net/network.ts';
 
 /** Who is asking, and from where. */
-export interface Scene {
+export interface Requester {
   machine: Machine;
   env: Environment;
   network?: Network | undefined;

@@ -49,7 +49,7 @@ export interface Knowledge {
 }
 
 /** All that the sources say about one host, at its strictest. */
-export interface Standing {
+export interface SiteProfile {
   host: string;
   /** Requests are counted and paced together under this name. */
   site: string;
@@ -127,7 +127,7 @@ export function siteOf(host: string, knowledge: Omit<Knowledge, 'factsOf'>): str
   return entry ? (entry.sameSiteAs ?? entry.host) : knowledge.registrableDomain(host);
 }
 
-export function standingOf(host: string, knowledge: Knowledge): Standing {
+export function profileOf(host: string, knowledge: Knowledge): SiteProfile {
   const facts = knowledge.factsOf(host);
   const covering = entriesCovering(knowledge.list, host);
   const served = entriesServedBy(knowledge.list, host).filter((entry) => !covering.includes(entry));
