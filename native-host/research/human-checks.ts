@@ -1,8 +1,8 @@
 import { isTemporary } from '../../policy/verdict.ts';
 import { judgeStored } from '../admission/judge.ts';
 import type { Machine } from '../store/machine.ts';
-import { profileIn } from './permission-asks.ts';
 import type { Research } from './research.ts';
+import { profileIn, requesterIn } from './sites.ts';
 import { visitResearches } from './visits.ts';
 import { endWait, listWaits } from './waits.ts';
 import type { Wait } from './waits.ts';
@@ -13,10 +13,9 @@ export const CHECK_PASSED = 'The check for a human was passed in the browser. Op
  * Whether passing a check for a human can end this wait. It can where the agent's browser may open the
  * page. Of any other page, the agent waits to hear what it says.
  */
-export function endsWithCheck({ machine, dir }: Research, { kind, url }: Wait): boolean {
+export function endsWithCheck(research: Research, { kind, url }: Wait): boolean {
   if (kind !== 'check' || url === null) return false;
-  const requester = { machine, env: {}, researchDir: dir };
-  const { outcome, code } = judgeStored(requester, { url, way: 'browser', uncounted: true });
+  const { outcome, code } = judgeStored(requesterIn(research), { url, way: 'browser', uncounted: true });
   return outcome !== 'deny' || isTemporary(code);
 }
 

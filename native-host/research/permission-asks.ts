@@ -1,24 +1,17 @@
-import { parseAddress } from '../../policy/address.ts';
 import { DEFAULT_DETAIL, DETAILS } from '../../policy/detail.ts';
 import { needsPermission, waysOnOffer } from '../../policy/permission.ts';
 import type { SiteProfile } from '../../policy/site-profile.ts';
 import type { PermissionAsk } from '../../protocol/waiting-methods.ts';
 import { askCommand } from '../../protocol/waiting-words.ts';
-import { sitesOf } from '../install/checks/browser-advice.ts';
-import { profileAt } from '../admission/knowledge.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { addressesOf, getBook } from './books.ts';
 import type { Research } from './research.ts';
+import { profileIn, requesterIn, sitesOf } from './sites.ts';
 import type { NewWait, Wait } from './waits.ts';
 
 const COMMAND = /\ballow archive (\S+) --way[ =](slow|browser)(?: --detail[ =](\w+))?/;
 const SPEAKS_OF_PERMISSION = /permi(?:ssion|t)|erlaub|povol/i;
 const HOST_NAME = /(?:[\p{L}\d-]+\.)+\p{L}{2,}/gu;
-
-export function profileIn({ machine, dir }: Research, url: string): SiteProfile | undefined {
-  const address = parseAddress(url);
-  return address && profileAt({ machine, env: {}, researchDir: dir }, address);
-}
 
 /** A site may have closed since it was asked for, and then there is nothing to give. */
 function askByCommand(research: Research, text: string): PermissionAsk | undefined {
@@ -32,8 +25,8 @@ function askByCommand(research: Research, text: string): PermissionAsk | undefin
 /** The archive is one that the text names, else that of the request's books. */
 function askByWords(research: Research, text: string, books: number[]): PermissionAsk | undefined {
   if (!SPEAKS_OF_PERMISSION.test(text)) return undefined;
-  const { machine, dir } = research;
-  const known = new Set(sitesOf({ machine, env: {}, researchDir: dir }, research).map(({ site }) => site));
+  const { machine } = research;
+  const known = new Set(sitesOf(requesterIn(research), research).map(({ site }) => site));
   const profilesOf = (urls: string[]): SiteProfile[] => urls.flatMap((url) => profileIn(research, url) ?? []);
   const named = profilesOf(text.match(HOST_NAME) ?? []).filter(({ entry, site }) => entry ?? known.has(site));
   const ofBooks = books.flatMap((book) => addressesOf(research, getBook(research, book))[0]?.href ?? []);

@@ -1,8 +1,9 @@
 import type { Permission } from '../../policy/permission.ts';
 import type { PermissionAsk } from '../../protocol/waiting-methods.ts';
 import type { Machine } from '../store/machine.ts';
-import { askOf, profileIn, waitOfQuestion } from './permission-asks.ts';
+import { askOf, waitOfQuestion } from './permission-asks.ts';
 import type { Research } from './research.ts';
+import { profileIn } from './sites.ts';
 import { addTask, finishTask, getTask } from './tasks.ts';
 import type { Task } from './tasks.ts';
 import { visitResearches } from './visits.ts';

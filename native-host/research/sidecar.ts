@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
 import { systemCode } from '../../protocol/errors.ts';
 import { citationOf } from './citation.ts';
 import { formatId } from './ids.ts';
@@ -20,11 +20,11 @@ export function sidecarText(research: Research, image: Omit<Image, 'id' | 'path'
 /** After a change to what a citation is made of. */
 export function rewriteSidecars(research: Research, images: readonly Image[]): void {
   for (const image of images) {
-    const path = research.path(sidecarPath(image.path));
-    const draft = `${path}.${process.pid}.tmp`;
     try {
-      writeFileSync(draft, sidecarText(research, image));
-      renameSync(draft, path);
+      // It can be written again from the record, so a book of thousands need not wait for the disk each time.
+      writeFileAtomic.sync(research.path(sidecarPath(image.path)), sidecarText(research, image), {
+        fsync: false,
+      });
     } catch (error) {
       // The book's folder has been taken away, and its sidecars with it.
       if (systemCode(error) !== 'ENOENT') throw error;

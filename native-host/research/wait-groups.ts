@@ -1,5 +1,4 @@
 import { parseAddress } from '../../policy/address.ts';
-import type { Address } from '../../policy/address.ts';
 import type { SiteProfile } from '../../policy/site-profile.ts';
 import { foldText } from '../../policy/typed-text.ts';
 import { profileAt } from '../admission/knowledge.ts';
@@ -8,6 +7,7 @@ import type { Archive } from './archives.ts';
 import { listBooks } from './books.ts';
 import type { Book } from './books.ts';
 import type { Research } from './research.ts';
+import { requesterIn } from './sites.ts';
 import { onlyBookOf } from './tasks.ts';
 import type { Wait } from './waits.ts';
 
@@ -49,17 +49,12 @@ export class WaitPlacer {
     this.#archives = new Map(listArchives(research).map((archive) => [archive.id, archive]));
   }
 
-  #standing(address: Address): SiteProfile {
-    const { machine, dir } = this.#research;
-    const profile =
-      this.#profiles.get(address.host) ?? profileAt({ machine, env: {}, researchDir: dir }, address);
-    this.#profiles.set(address.host, profile);
-    return profile;
-  }
-
   profileAt(url: string | null): SiteProfile | undefined {
     const address = url === null ? undefined : parseAddress(url);
-    return address && this.#standing(address);
+    if (!address) return undefined;
+    const profile = this.#profiles.get(address.host) ?? profileAt(requesterIn(this.#research), address);
+    this.#profiles.set(address.host, profile);
+    return profile;
   }
 
   #archiveOf(book: Book | undefined): Archive | undefined {

@@ -2,7 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
 import type { SiteProfile } from '../../policy/site-profile.ts';
-import { sitesOf } from '../install/checks/browser-advice.ts';
+import { sitesOf } from '../research/sites.ts';
 import { profileAt } from '../admission/knowledge.ts';
 import type { Requester } from '../admission/requester.ts';
 import { addressesOf, getBook } from '../research/books.ts';

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import pMap from 'p-map';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
-import { sideBySide } from '../../native-host/scans/intake/side-by-side.ts';
 import { listImages } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { inResearch } from '../../native-host/research/visits.ts';
@@ -128,20 +128,24 @@ it(
       seed: 1866,
       numRuns: KILLS,
     });
-    const phases = await sideBySide([...points.entries()], 2, async ([round, point]) => {
-      let dir;
-      // Every other kill comes from outside, and so may strike within a write or a commit. It may also come too late.
-      for (const fault of round % 2 ? ['tell', 'kill'] : ['kill']) {
-        const running = intake((dir = freshCopy()), fault, point);
-        running.child.stderr.once('data', () => running.child.kill('SIGKILL'));
-        await running;
-        if (running.child.signalCode === 'SIGKILL') break;
-        expect(fault).toBe('tell');
-      }
-      const phase = await expectNothingLost(dir);
-      await expectRecovery(dir);
-      return phase;
-    });
+    const phases = await pMap(
+      points,
+      async (point, round) => {
+        let dir;
+        // Every other kill comes from outside, and so may strike within a write or a commit. It may also come too late.
+        for (const fault of round % 2 ? ['tell', 'kill'] : ['kill']) {
+          const running = intake((dir = freshCopy()), fault, point);
+          running.child.stderr.once('data', () => running.child.kill('SIGKILL'));
+          await running;
+          if (running.child.signalCode === 'SIGKILL') break;
+          expect(fault).toBe('tell');
+        }
+        const phase = await expectNothingLost(dir);
+        await expectRecovery(dir);
+        return phase;
+      },
+      { concurrency: 2 },
+    );
     expect([...new Set(phases)]).toEqual(expect.arrayContaining(['staging', 'renaming', 'recorded']));
   },
 );
@@ -151,13 +155,17 @@ it('on a disk that fills at any point, it says so and loses nothing', { timeout:
   const points = Array.from({ length: FULL_DISKS }, (_, index) =>
     Math.ceil(((index + 1) * writes) / FULL_DISKS),
   );
-  await sideBySide(points, 2, async (point) => {
-    const dir = freshCopy();
-    const { json } = await intake(dir, 'full', point);
-    expect(json.code ?? json.refused[0].code, `from step ${point}`).toBe('disk-full');
-    await expectNothingLost(dir);
-    await expectRecovery(dir);
-  });
+  await pMap(
+    points,
+    async (point) => {
+      const dir = freshCopy();
+      const { json } = await intake(dir, 'full', point);
+      expect(json.code ?? json.refused[0].code, `from step ${point}`).toBe('disk-full');
+      await expectNothingLost(dir);
+      await expectRecovery(dir);
+    },
+    { concurrency: 2 },
+  );
 });
 
 it('three intakes racing file each image once, and return the task once', async () => {

@@ -17,7 +17,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { expectDownload } from '../../native-host/scans/intake/downloads.ts';
 import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
 import { sha256Of } from '../../native-host/scans/intake/staging.ts';
-import { InboxWatcher } from '../../native-host/scans/intake/watcher.ts';
+import { InboxWatcher } from '../../native-host/entries/browser/inbox-watcher.ts';
 import { notesOf } from '../../native-host/research/tasks.ts';
 import { endWait, waitOf } from '../../native-host/research/waits.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';

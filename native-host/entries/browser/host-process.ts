@@ -6,7 +6,7 @@ import { EXTENSION_METHODS, HOST_METHODS } from '../../../protocol/methods.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Call, Handlers, Result } from '../../../protocol/rpc.ts';
 import { tabHandlers } from './tab-handlers.ts';
-import { watchInboxes } from '../../scans/intake/watcher.ts';
+import { watchInboxes } from './inbox-watcher.ts';
 import { optionsHandlers } from './pages/options.ts';
 import { siteHandlers } from './pages/site.ts';
 import { waitingHandlers } from './pages/waiting.ts';

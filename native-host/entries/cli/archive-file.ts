@@ -3,7 +3,7 @@ import { StromError } from '../../../protocol/errors.ts';
 import { ownEntryOf } from '../../operations/consent/own-archives.ts';
 import { isRecord } from '../../platform/json.ts';
 import { decodePage } from '../../web/charset.ts';
-import { readStartOf } from './given-file.ts';
+import { readStartOf } from '../../platform/given-file.ts';
 
 const MAX_BYTES = 2 * 1024 * 1024;
 

@@ -1,15 +1,12 @@
 import catalogue from '../../../assets/locales/browser-advice.json';
-import { parseAddress } from '../../../policy/address.ts';
 import { imagesOpenToBrowser, nothingOpens } from '../../../policy/permission.ts';
 import type { SiteProfile } from '../../../policy/site-profile.ts';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { translator } from '../../../protocol/language.ts';
 import type { Language } from '../../../protocol/language.ts';
-import { profileAt } from '../../admission/knowledge.ts';
 import type { Requester } from '../../admission/requester.ts';
-import { listArchives } from '../../research/archives.ts';
-import { listBooks } from '../../research/books.ts';
 import type { Research } from '../../research/research.ts';
+import { sitesOf } from '../../research/sites.ts';
 import { permissionOf } from '../../store/permissions.ts';
 import { readSetting } from '../../store/settings.ts';
 import { hasAgentExtension } from './agent-extension.ts';
@@ -59,13 +56,6 @@ export async function browserAdvice(
     (profile) => !imagesOpenToBrowser(profile, permissionOf(machine, profile.permissionSite)),
   );
   return lacking.length > 0 ? advice('permission-missing', lacking) : advice('ready', profiles);
-}
-
-/** The sites of the research's archives and books. */
-export function sitesOf(requester: Requester, research: Research): SiteProfile[] {
-  const urls = [...listArchives(research), ...listBooks(research)].flatMap(({ url }) => url ?? []);
-  const addresses = new Map(urls.flatMap((url) => parseAddress(url) ?? []).map((each) => [each.host, each]));
-  return [...addresses.values()].map((address) => profileAt(requester, address));
 }
 
 /** Advice is worth giving on a browser-only site that a permission can open and the human has not kept for themselves. */

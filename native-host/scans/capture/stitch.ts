@@ -1,9 +1,9 @@
+import pMap from 'p-map';
 import sharp from 'sharp';
 import { cellsOf } from '../../../policy/detail.ts';
 import type { Cell, Level, Region } from '../../../policy/detail.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { kindOf } from '../intake/file-kind.ts';
-import { sideBySide } from '../intake/side-by-side.ts';
 
 const CHANNELS = 3;
 const LONGEST_JPEG_SIDE = 65_500;
@@ -66,7 +66,7 @@ export async function stitch(level: Level, area: Region, tiles: readonly Buffer[
   const canvas = Buffer.allocUnsafeSlow(area.width * area.height * CHANNELS);
   let [right, bottom] = [area.x + area.width, area.y + area.height];
 
-  await sideBySide([...cellsOf(level, area).entries()], 4, async ([index, cell]) => {
+  async function paste(cell: Cell, index: number): Promise<void> {
     const across = spanOf(cell.column, level.tileWidth, level.width, level.overlap);
     const down = spanOf(cell.row, level.tileHeight, level.height, level.overlap);
     const tile = await decode(tiles[index], cell, across, down);
@@ -79,7 +79,8 @@ export async function stitch(level: Level, area: Region, tiles: readonly Buffer[
       const start = ((y - down.origin) * tile.width + left - across.origin) * CHANNELS;
       tile.data.copy(canvas, ((y - area.y) * area.width + left - area.x) * CHANNELS, start, start + length);
     }
-  });
+  }
+  await pMap(cellsOf(level, area), paste, { concurrency: 4 });
 
   const [width, height] = [right - area.x, bottom - area.y];
   const picture = sharp(canvas, {

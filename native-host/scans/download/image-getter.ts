@@ -4,7 +4,7 @@ import { typedAddress } from '../../research/input.ts';
 import { decodePage } from '../../web/charset.ts';
 import type { Errand } from '../../web/errand.ts';
 import { BadStatus } from '../../net/failures.ts';
-import { MB } from '../../web/receive.ts';
+import { MB } from '../../admission/receive.ts';
 import { imageAddress, imageInfoOf } from './iiif-image.ts';
 import type { ImageInfo } from './iiif-image.ts';
 import { download } from './kept.ts';

@@ -7,7 +7,7 @@ import type { Errand } from '../../web/errand.ts';
 import { humanCheckAt } from '../../net/failures.ts';
 import { guardedGet } from '../../admission/guarded-get.ts';
 import type { Wish } from '../../admission/guarded-get.ts';
-import { clearOld, receiveFile, unfinishedFileIn } from '../../web/receive.ts';
+import { clearOld, receiveFile, unfinishedFileIn } from '../../admission/receive.ts';
 
 const FOLDER = '.downloading';
 const KEPT_MS = 7 * DAY_MS;

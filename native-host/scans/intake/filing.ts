@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import pMap from 'p-map';
 import { heldImage, recordImage } from '../../research/images.ts';
 import type { Image, ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
@@ -9,7 +10,6 @@ import { alreadyFiled, conflictsIn } from './conflicts.ts';
 import { Refusal } from './refusal.ts';
 import type { RefusalCode } from './refusal.ts';
 import { originalPath, Shelf } from './shelf.ts';
-import { sideBySide } from './side-by-side.ts';
 import { sha256Of, withStage } from './staging.ts';
 import type { Stage, StagedFile, StagedScan } from './staging.ts';
 import { verifyImage } from './verify.ts';
@@ -70,9 +70,11 @@ async function prepare(
   const folio = heldImage(research, book, page.number)?.folio ?? null;
   const image = { book, number: page.number, region, sha256, width, height, source, folio };
   const earlier = alreadyFiled(research, arrival, page, 'refuse');
+  // Before the first await: if another page fails meanwhile, the research may be closed after it.
+  const sidecar = await stage.write(sidecarText(research, image));
   const onDisk = earlier && (await readFile(research.path(earlier.path)).catch(() => undefined));
   const altered = onDisk !== undefined && sha256Of(onDisk) !== sha256;
-  return { arrival, page, image, altered, sidecar: await stage.write(sidecarText(research, image)) };
+  return { arrival, page, image, altered, sidecar };
 }
 
 function shelve(
@@ -112,7 +114,9 @@ export async function fileArrivals(
 ): Promise<Filing> {
   if (arrivals.length === 0) return { taken: [], refused: [], woken: [] };
   const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
-  const prepared = await sideBySide(pages, 4, ({ arrival, page }) => prepare(research, stage, arrival, page));
+  const prepared = await pMap(pages, ({ arrival, page }) => prepare(research, stage, arrival, page), {
+    concurrency: 4,
+  });
   return research.db.transaction(() => {
     const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
     const conflicts = conflictsIn(research, arrivals, whenTaken, altered);

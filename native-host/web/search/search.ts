@@ -11,7 +11,7 @@ import type { Errand } from '../errand.ts';
 import { unreachable } from '../../net/failures.ts';
 import { htmlText } from '../html-text.ts';
 import { httpGet, readUpTo, requireOnline } from '../../net/http-client.ts';
-import { MB } from '../receive.ts';
+import { MB } from '../../admission/receive.ts';
 import { findConnection } from './connections.ts';
 import type { Connection } from './connections.ts';
 import type { Hit, Trouble } from './provider.ts';

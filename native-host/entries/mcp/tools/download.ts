@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { downloadImages } from '../../../scans/download/downloader.ts';
 import { orderOf } from '../../../scans/download/order.ts';
-import { downloadReport } from '../../../scans/download/report.ts';
+import { downloadReport } from '../../cli/download-report.ts';
 import { errandOf } from '../../../web/errand.ts';
 import { previewOf } from '../preview.ts';
 import { taskId, tool } from '../tool.ts';

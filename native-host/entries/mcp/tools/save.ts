@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DETAILS } from '../../../../policy/detail.ts';
-import { saveReport } from '../../../scans/capture/report.ts';
+import { saveReport } from '../../cli/save-report.ts';
 import { saveForTask } from '../../../scans/capture/save.ts';
 import { MOST_IN_A_RANGE } from '../../../scans/capture/typed-range.ts';
 import { MOST_PICTURES, picturesOf } from '../pictures.ts';

@@ -9,7 +9,7 @@ import type { GivenFile } from '../../../../scans/intake/add-files.ts';
 import { filesIn } from '../../../../scans/intake/folder.ts';
 import { takeInbox } from '../../../../scans/intake/inbox.ts';
 import { filePageOrder } from '../../../../scans/intake/page-order.ts';
-import { filingReport } from '../../../../scans/intake/report.ts';
+import { filingReport } from '../../filing-report.ts';
 import { parseId } from '../../../../research/ids.ts';
 import { numbersInOrder, optionalAddress } from '../../../../research/input.ts';
 import type { Define } from '../../command.ts';

@@ -18,7 +18,7 @@ export default ((command, run) =>
         const { errandOf } = await import('../../../../web/errand.ts');
         const { orderOf } = await import('../../../../scans/download/order.ts');
         const { downloadImages } = await import('../../../../scans/download/downloader.ts');
-        const { downloadReport } = await import('../../../../scans/download/report.ts');
+        const { downloadReport } = await import('../../download-report.ts');
         // The first signal lets the image on its way be filed.
         const errand = errandOf(context, stopSignal());
         const order = orderOf(errand.research, task, options.images?.join(' '));

@@ -2,7 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { DETAILS } from '../../../../../policy/detail.ts';
 import { usageError } from '../../../../../protocol/errors.ts';
 import { saveIntoFolder } from '../../../../scans/capture/folder-save.ts';
-import { saveReport } from '../../../../scans/capture/report.ts';
+import { saveReport } from '../../save-report.ts';
 import { saveForTask } from '../../../../scans/capture/save.ts';
 import { MOST_IN_A_RANGE } from '../../../../scans/capture/typed-range.ts';
 import type { Define } from '../../command.ts';

@@ -8,7 +8,7 @@ import { excerpt } from '../../../../../policy/words.ts';
 import { judge } from '../../../../admission/judge.ts';
 import { robotsOf } from '../../../../admission/robots-reading.ts';
 import type { Define } from '../../command.ts';
-import { readStartOf } from '../../given-file.ts';
+import { readStartOf } from '../../../../platform/given-file.ts';
 import { tierWords } from '../../site-lines.ts';
 
 async function robotsIn(file: string | undefined): Promise<Robots | undefined> {

@@ -1,8 +1,8 @@
 import { exitCodeOf } from '../../../protocol/errors.ts';
-import type { Output } from '../../entries/cli/output.ts';
-import { filingReport } from '../intake/report.ts';
+import type { Output } from './output.ts';
+import { filingReport } from './filing-report.ts';
 import type { Research } from '../../research/research.ts';
-import type { Downloaded } from './downloader.ts';
+import type { Downloaded } from '../../scans/download/downloader.ts';
 
 /** A run that failed midway is an error that also says what came. */
 export function downloadReport(

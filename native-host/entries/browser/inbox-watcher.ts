@@ -1,7 +1,7 @@
-import type { PageRequester } from '../../entries/browser/pages/page-scene.ts';
+import type { PageRequester } from './pages/page-scene.ts';
 import { knownResearches } from '../../store/tier-notes.ts';
-import { intakeInChild } from './intake-process.ts';
-import { WatchedResearch } from './watched-research.ts';
+import { intakeInChild } from '../../scans/intake/intake-process.ts';
+import { WatchedResearch } from '../../scans/intake/watched-research.ts';
 
 const LOOK_EVERY_MS = 500;
 const RETRY_EVERY_MS = 30_000;

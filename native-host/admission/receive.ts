@@ -6,7 +6,7 @@ import { DAY_MS } from '../../policy/pace.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
 import { unreachable } from '../net/failures.ts';
-import type { Answered } from '../admission/guarded-get.ts';
+import type { Answered } from './guarded-get.ts';
 
 export const MB = 1024 * 1024;
 const MAX_FILE_BYTES = 500 * MB;

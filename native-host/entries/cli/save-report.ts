@@ -1,11 +1,11 @@
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { shellWord } from '../../../policy/words.ts';
 import { errorOf, exitCodeOf } from '../../../protocol/errors.ts';
-import type { Output } from '../../entries/cli/output.ts';
+import type { Output } from './output.ts';
 import { underOurName } from '../../platform/our-name.ts';
-import { nameOf } from './saved.ts';
-import type { Saved } from './saved.ts';
-import type { Series } from './series.ts';
+import { nameOf } from '../../scans/capture/saved.ts';
+import type { Saved } from '../../scans/capture/saved.ts';
+import type { Series } from '../../scans/capture/series.ts';
 
 const OPTIONS = ['at', 'recordset', 'region', 'detail', 'via', 'to', 'offset', 'research'] as const;
 

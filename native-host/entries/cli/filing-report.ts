@@ -3,8 +3,8 @@ import { imageJson } from '../../research/images.ts';
 import type { ImageJson } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
-import type { Filing } from './filing.ts';
-import type { Intake } from './inbox.ts';
+import type { Filing } from '../../scans/intake/filing.ts';
+import type { Intake } from '../../scans/intake/inbox.ts';
 
 interface FilingJson {
   taken: ImageJson[];

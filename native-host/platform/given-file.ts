@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { messageOf, StromError, systemCode } from '../../../protocol/errors.ts';
-import { fileTrouble } from '../../../protocol/file-trouble.ts';
+import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
+import { fileTrouble } from '../../protocol/file-trouble.ts';
 
 /** The first `limit` bytes of a file that a command was given, and one more if it goes on. */
 export async function readStartOf(path: string, limit: number): Promise<Buffer> {
