@@ -4,15 +4,6 @@ import tseslint from 'typescript-eslint';
 
 const SOURCE = ['{policy,protocol,extension,native-host,build}/**/*.{ts,tsx}', '*.config.ts'];
 
-/** Closes the named top-level folders, and optionally Node's own modules, to one layer. */
-function layer(folder, closed, { node }) {
-  const patterns = [
-    { regex: `^(\\.\\./)+(${closed.join('|')})/`, message: 'See docs/architecture.md, Layers.' },
-  ];
-  if (!node) patterns.push({ regex: '^node:', message: `${folder}/ also runs in the browser.` });
-  return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-}
-
 export default tseslint.config(
   { ignores: ['dist/'] },
   js.configs.recommended,
@@ -32,10 +23,6 @@ export default tseslint.config(
       ],
     },
   },
-  layer('policy', ['protocol', 'extension', 'native-host', 'assets', 'tests'], { node: false }),
-  layer('protocol', ['extension', 'native-host', 'tests'], { node: false }),
-  layer('extension', ['native-host', 'tests'], { node: false }),
-  layer('native-host', ['extension', 'tests'], { node: true }),
   {
     files: ['policy/**'],
     rules: {

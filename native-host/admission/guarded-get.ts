@@ -5,6 +5,7 @@ import { isHumanCheckAnswer } from '../../policy/human-check.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { duration, excerpt } from '../../policy/words.ts';
+import type { Change } from '../../protocol/consent.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
 import { admit, awaitSlot } from './admission.ts';
 import { judgeStored } from './judge.ts';
@@ -15,15 +16,24 @@ import { isOn } from '../platform/home.ts';
 import { cancel, recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
-import type { FetchErrand } from '../web/errand.ts';
 import { BadStatus, Denial, humanCheckAt, interrupted, stopIfCancelled } from '../net/failures.ts';
 import { httpGet, redirectOf, requireOnline } from '../net/http-client.ts';
-import type { Reply } from '../net/http-client.ts';
+import type { Pool, Reply } from '../net/http-client.ts';
 import { checkName } from '../net/network.ts';
 
 const MAX_REDIRECTS = 10;
 /** For one request, from leaving to its last byte. */
 export const REQUEST_MS = 15 * 60_000;
+
+/** Whoever sends a request. A `Caller` is one. */
+interface Sender {
+  requester(): Requester;
+  researchIfAny(): { name: string } | undefined;
+  confirm(changes: Change[]): Promise<void>;
+  signal?: AbortSignal | undefined;
+  stopsAtOnce?: boolean;
+  pool?: Pool;
+}
 
 export interface Wish {
   way: 'fetch' | 'download';
@@ -49,22 +59,17 @@ function mayChange(requester: Requester, { code, url }: Verdict): boolean {
 }
 
 /** What is refused as things stand costs the site no request, not even for its robots.txt. */
-function refuseEarly({ requester }: FetchErrand, request: Request): void {
+function refuseEarly(requester: Requester, request: Request): void {
   const verdict = judgeStored(requester, { ...request, uncounted: true });
   if (verdict.outcome !== 'deny' || mayChange(requester, verdict)) return;
   recordRefusal(requester.machine, verdict, requester.session);
   throw new Denial(verdict);
 }
 
-async function askPastLimit(
-  errand: FetchErrand,
-  verdict: Verdict,
-  slot: number,
-  toolUse: string,
-): Promise<void> {
-  const { machine, session = '' } = errand.requester;
+async function askPastLimit(sender: Sender, verdict: Verdict, slot: number, toolUse: string): Promise<void> {
+  const { machine, session = '' } = sender.requester();
   try {
-    await errand.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
+    await sender.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
     noteApproved(machine, session, toolUse);
   } catch {
     cancel(machine, slot);
@@ -74,21 +79,22 @@ async function askPastLimit(
 }
 
 /** Returns when the request may leave. */
-async function takeTurn(errand: FetchErrand, request: Request, wish: Wish): Promise<[Verdict, number]> {
-  const { requester, signal } = errand;
+async function takeTurn(sender: Sender, request: Request, wish: Wish): Promise<[Verdict, number]> {
+  const requester = sender.requester();
+  const { signal } = sender;
   // Admitting may itself ask the site, for its robots.txt.
   stopIfCancelled(signal);
   const toolUse = randomUUID();
   const { verdict, slot } = await admit(requester, request, { state: 'reserved', kind: wish.kind, toolUse });
   if (slot === undefined) throw new Denial(verdict);
-  if (verdict.code === 'session-limit') await askPastLimit(errand, verdict, slot, toolUse);
+  if (verdict.code === 'session-limit') await askPastLimit(sender, verdict, slot, toolUse);
   const turn = await awaitSlot(requester, request, slot, { as: 'in-flight', signal });
   if (turn === 'go') return [verdict, slot];
   throw turn === 'abandoned' ? interrupted() : new Denial(turn);
 }
 
-async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<Answered> {
-  const { requester } = errand;
+async function send(sender: Sender, address: Address, wish: Wish): Promise<Answered> {
+  const requester = sender.requester();
   const { machine, env, network, web } = requester;
   // The downloader gets this far only where the list or the human has opened that very host.
   const internal =
@@ -96,24 +102,21 @@ async function send(errand: FetchErrand, address: Address, wish: Wish): Promise<
     (wish.way === 'download' && isInternalHost(address.host));
   // Otherwise a wrong name would show only as a robots.txt that cannot be read.
   await checkName(address, { env, network, internal });
-  const [verdict, slot] = await takeTurn(errand, { url: address.href, way: wish.way }, wish);
+  const [verdict, slot] = await takeTurn(sender, { url: address.href, way: wish.way }, wish);
   // An image that is on its way is taken whole if it may be, so that it need never be asked for again.
-  const stops = (wish.way === 'fetch' || errand.stopsAtOnce) && errand.signal ? [errand.signal] : [];
+  const stops = (wish.way === 'fetch' || sender.stopsAtOnce) && sender.signal ? [sender.signal] : [];
   const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
   let reply: Reply | undefined;
   try {
     const headers = { accept: wish.accept };
-    reply = await httpGet(address, { env, network, internal, signal, headers, pool: errand.pool });
+    reply = await httpGet(address, { env, network, internal, signal, headers, pool: sender.pool });
     return { reply, address, verdict, signal };
   } finally {
     settle(machine, slot, reply?.status);
   }
 }
 
-function problemOf(
-  { requester: { machine } }: FetchErrand,
-  { reply, address, verdict }: Answered,
-): Error | undefined {
+function problemOf({ machine }: Requester, { reply, address, verdict }: Answered): Error | undefined {
   const { status } = reply;
   if (
     learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter: reply.header('retry-after') })
@@ -131,23 +134,24 @@ function problemOf(
 }
 
 /** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
-export async function guardedGet(errand: FetchErrand, url: string, wish: Wish): Promise<Answered> {
-  const { requester, research } = errand;
+export async function guardedGet(sender: Sender, url: string, wish: Wish): Promise<Answered> {
+  const requester = sender.requester();
+  const research = sender.researchIfAny();
   const confirmed = new Set<string>();
   let next = url;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    stopIfCancelled(errand.signal);
-    refuseEarly(errand, { url: next, way: wish.way });
+    stopIfCancelled(sender.signal);
+    refuseEarly(requester, { url: next, way: wish.way });
     requireOnline(requester.env);
     const address = typedAddress(next);
     if (wish.way === 'fetch' && research && requester.web?.askFetch && !confirmed.has(address.host)) {
-      await errand.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
+      await sender.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
       confirmed.add(address.host);
     }
 
-    const answered = await send(errand, address, wish);
+    const answered = await send(sender, address, wish);
     const redirect = redirectOf(answered.reply, address);
-    const problem = redirect === undefined ? problemOf(errand, answered) : undefined;
+    const problem = redirect === undefined ? problemOf(requester, answered) : undefined;
     if (redirect === undefined && !problem) return answered;
     answered.reply.close();
     if (problem) throw problem;

@@ -6,7 +6,7 @@ import { judgeStored } from '../admission/judge.ts';
 import { recordRefusal } from '../store/ledger.ts';
 import { contentKindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
-import type { FetchErrand } from './errand.ts';
+import type { Caller } from '../research/caller.ts';
 import { stopIfCancelled } from '../net/failures.ts';
 import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from '../admission/guarded-get.ts';
@@ -33,8 +33,9 @@ interface Page {
   advice: string;
 }
 
-function refuseImage({ requester }: FetchErrand, { address, verdict }: Answered): void {
+function refuseImage(caller: Caller, { address, verdict }: Answered): void {
   if (verdict.tier === 'allowed') return;
+  const requester = caller.requester();
   const judged = judgeStored(requester, { url: address.href, way: 'fetch', image: true, uncounted: true });
   recordRefusal(requester.machine, { ...judged, code: 'image-by-fetch' }, requester.session);
   throw new StromError(
@@ -54,34 +55,34 @@ function storeText(path: string, text: string | undefined): string | null {
 }
 
 /** Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer. */
-export async function fetchPage(errand: FetchErrand, url: string, to?: string): Promise<Page> {
-  const folder = to ?? errand.research?.path('web');
+export async function fetchPage(caller: Caller, url: string, to?: string): Promise<Page> {
+  const folder = to ?? caller.researchIfAny()?.path('web');
   if (folder === undefined) {
     const hint = 'Go to its folder or give --research DIR; with no research, name a folder: --to DIR';
     throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
   }
   const base = realFolder(folder);
   const agreed: string[] = [];
-  await requireWritable(errand, base, agreed);
+  await requireWritable(caller, base, agreed);
   const file = unfinishedFileIn(base);
 
-  const answered = await guardedGet(errand, url, { way: 'fetch', kind: 'page', accept: ACCEPT });
+  const answered = await guardedGet(caller, url, { way: 'fetch', kind: 'page', accept: ACCEPT });
   const { address, reply, verdict } = answered;
   const contentType = reply.header('content-type');
   const found: { kind: ContentKind } = { kind: 'other' };
   const inspect = (start: Buffer): void => {
     found.kind = contentKindOf(contentType, start);
-    if (found.kind === 'image') refuseImage(errand, answered);
+    if (found.kind === 'image') refuseImage(caller, answered);
   };
   try {
     const { bytes, sha256 } = await receiveFile(answered, file, { inspect });
     let reading = await readableText({ file, bytes, kind: found.kind, contentType, address });
     // The address may name a folder below, with settings of its own, and in any case of letters.
-    await requireWritable(errand, realFolder(join(base, ...storedNames(address))), agreed);
-    stopIfCancelled(errand.signal);
+    await requireWritable(caller, realFolder(join(base, ...storedNames(address))), agreed);
+    stopIfCancelled(caller.signal);
     const path = placeFor(base, address);
     renameSync(file, path);
-    if (found.kind === 'recording') reading = await transcribe(errand.requester, path, errand.signal);
+    if (found.kind === 'recording') reading = await transcribe(caller.requester(), path, caller.signal);
     return {
       url: address.href,
       path,

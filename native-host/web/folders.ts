@@ -5,7 +5,7 @@ import { StromError } from '../../protocol/errors.ts';
 import type { WebFolder } from '../../protocol/web-settings.ts';
 import { findResearchDir } from '../research/research.ts';
 import type { Research } from '../research/research.ts';
-import type { FetchErrand } from './errand.ts';
+import type { Caller } from '../research/caller.ts';
 
 export function webFoldersOf(research: Research): WebFolder[] {
   return (research.meta('webFolders') as WebFolder[] | undefined) ?? [];
@@ -41,8 +41,8 @@ function isOwnFolder(research: Research, path: string): boolean {
 }
 
 /** Returns once the folder or file may be written. `agreed` holds what the human has said yes to in this fetch. */
-export async function requireWritable(errand: FetchErrand, path: string, agreed: string[]): Promise<void> {
-  const { research } = errand;
+export async function requireWritable(caller: Caller, path: string, agreed: string[]): Promise<void> {
+  const research = caller.researchIfAny();
   const owner = findResearchDir(path);
   if (owner !== undefined && owner !== research?.dir) {
     const message = `${path} belongs to another research, whose web access would not be heeded.`;
@@ -63,6 +63,6 @@ export async function requireWritable(errand: FetchErrand, path: string, agreed:
   }
   if (folder ? folder.mode === 'write' : isOwnFolder(research, path)) return;
   if (agreed.some((yes) => holds(yes, path) && holds(folder?.path ?? yes, yes))) return;
-  await errand.confirm([{ topic: 'webFolder', subject: research.name, value: path }]);
+  await caller.confirm([{ topic: 'webFolder', subject: research.name, value: path }]);
   agreed.push(path);
 }

@@ -173,7 +173,7 @@ describe('the rows that come before any tier', () => {
 
 describe("the user's own entries", () => {
   const add = (book, entry, presence = 'nobody') =>
-    addOwnArchives({ ...book.requester, presence }, [ownEntryOf(entry)]);
+    book.as(presence, (caller) => addOwnArchives(caller, [ownEntryOf(entry)]));
 
   test('anyone may tighten with one', async () => {
     const book = ruleBook();
@@ -243,7 +243,7 @@ describe("the user's own entries", () => {
     prepare(book);
     expect(book.verdict(url).outcome).toBe('deny');
     const entry = ownEntryOf({ host: new URL(url).hostname, tier: 'forbidden', terms: { url } });
-    await addOwnArchives({ ...book.requester, presence: 'nobody' }, [entry]);
+    await book.as('nobody', (caller) => addOwnArchives(caller, [entry]));
     expect(book.code(url)).toBe('forbidden');
   });
 
@@ -255,7 +255,7 @@ describe("the user's own entries", () => {
       tier: 'forbidden',
       terms: { url: 'https://parish.example/1' },
     });
-    await expect(addOwnArchives({ ...book.requester, presence: 'nobody' }, [entry])).rejects.toMatchObject({
+    await expect(book.as('nobody', (caller) => addOwnArchives(caller, [entry]))).rejects.toMatchObject({
       code: 'needs-human',
     });
   });
@@ -273,10 +273,10 @@ describe("the user's own entries", () => {
     const book = ruleBook();
     await add(book, strict);
     expect(book.code(PAGE)).toBe('forbidden');
-    await expect(dropOwnArchive({ ...book.requester, presence: 'nobody' }, strict.host)).rejects.toThrow(
+    await expect(book.as('nobody', (caller) => dropOwnArchive(caller, strict.host))).rejects.toThrow(
       'unattended',
     );
-    await dropOwnArchive({ ...book.requester, presence: 'human' }, strict.host);
+    await book.as('human', (caller) => dropOwnArchive(caller, strict.host));
     expect(book.code(PAGE)).toBe('ok');
   });
 

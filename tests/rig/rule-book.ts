@@ -5,6 +5,8 @@ import { onTestFinished } from 'vitest';
 import { admit, awaitSlot } from '../../native-host/admission/admission.ts';
 import { judgeStored } from '../../native-host/admission/judge.ts';
 import { robotsOf } from '../../native-host/admission/robots-reading.ts';
+import { askHuman } from '../../native-host/operations/consent/ask-human.ts';
+import { asCaller } from '../../native-host/research/caller.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { storePermission } from '../../native-host/store/permissions.ts';
 import { storeRobots } from '../../native-host/store/robots-copies.ts';
@@ -27,6 +29,9 @@ export function ruleBook(extra = {}) {
     clock,
     machine,
     requester,
+    /** Does work as a caller with no research, who is asked as a command would be. */
+    as: (presence, work) =>
+      asCaller({ machine, env: requester.env, cwd: dir, presence, researchDir: null, ask: askHuman }, work),
     verdict: (url, way = 'fetch') => judgeStored(requester, { url, way }),
     code: (url, way = 'fetch') => judgeStored(requester, { url, way }).code,
     give: (site, way) => storePermission(machine, site, way && { way, detail: 'readable' }),

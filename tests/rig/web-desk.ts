@@ -53,14 +53,25 @@ export function webDesk(archive) {
       desk.asked.push(...changes);
       if (!desk.agrees) throw new StromError('declined', 'No.', '');
     },
-    errand: (requester = {}, signal = undefined) => ({
-      requester: { machine, env: {}, network, researchDir: research.dir, web: research.web, ...requester },
-      research,
+    caller: (requester = {}, signal = undefined) => ({
+      machine,
+      env: {},
+      cwd: dir,
+      requester: () => ({
+        machine,
+        env: {},
+        network,
+        researchDir: research.dir,
+        web: research.web,
+        ...requester,
+      }),
+      research: () => research,
+      researchIfAny: () => research,
       confirm: desk.confirm,
       progress: () => {},
       signal,
     }),
-    fetch: (url, to = undefined) => fetchPage(desk.errand(), url, to),
+    fetch: (url, to = undefined) => fetchPage(desk.caller(), url, to),
     humanSets: (wish) => changeWebAccess(research, wish, { seemsHuman: true, confirm: async () => {} }),
     agentSets: (wish) => changeWebAccess(research, wish, { seemsHuman: false, confirm: desk.confirm }),
     /** Every file below a folder of the research. */

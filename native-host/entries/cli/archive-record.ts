@@ -8,7 +8,6 @@ import type { Archive } from '../../research/archives.ts';
 import { typedAddress } from '../../research/input.ts';
 import { archiveListOf } from '../../store/archive-list.ts';
 import { vouch } from '../../store/tier-notes.ts';
-import { confirmerOf } from './confirmer.ts';
 import type { Context } from './context.ts';
 import type { Output } from './output.ts';
 import { tierWords } from './site-lines.ts';
@@ -36,7 +35,7 @@ export async function storeArchiveRecord(
   const vouches = saysAllowed && unlisted && context.presence === 'human';
   const changes = pageOpenedBy(context, draft);
   if (vouches) changes.push({ topic: 'vouch', subject: address.host, value: 'allowed' });
-  if (changes.length > 0) await confirmerOf(context)(changes);
+  if (changes.length > 0) await context.confirm(changes);
 
   const archive = archiveJson(
     draft.id === undefined

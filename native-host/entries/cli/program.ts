@@ -3,8 +3,9 @@ import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { exitCodeOf, failureOf, systemCode, usageError } from '../../../protocol/errors.ts';
 import { VERSION } from '../../../protocol/identity.ts';
 import type { Define, Run } from './command.ts';
-import { Context } from './context.ts';
-import { print, printFailure } from './output.ts';
+import { asCaller } from '../../research/caller.ts';
+import { processFacts } from './context.ts';
+import { plainText, print, printFailure } from './output.ts';
 
 const COMMAND_FILES = import.meta.glob<Define>('./commands/**/*.ts', { import: 'default' });
 
@@ -80,18 +81,16 @@ export async function runProgram(words: string[]): Promise<number> {
 
   let exitCode = 0;
   const run: Run = async (work) => {
-    const context = new Context(program.opts());
-    try {
-      const output = await work(context);
-      context.progress('');
-      if (output) print(output, context.json);
-      exitCode = output?.exitCode ?? 0;
-    } catch (error) {
-      context.progress('');
-      throw error;
-    } finally {
-      context.close();
-    }
+    const { json = false, research } = program.opts();
+    // A program that reads our output gets no progress.
+    const progress = (line: string): void => {
+      if (process.stderr.isTTY && !json) process.stderr.write(`\r\x1b[K${plainText(line)}`);
+    };
+    const output = await asCaller({ ...processFacts(research), progress }, (caller) =>
+      work(Object.assign(caller, { json })),
+    ).finally(() => progress(''));
+    if (output) print(output, json);
+    exitCode = output?.exitCode ?? 0;
   };
 
   try {

@@ -8,7 +8,7 @@ import { taskInFull, taskJson } from '../../research/task-view.ts';
 import type { TaskJson } from '../../research/task-view.ts';
 import { addNote, addTask, finishTask, getTask } from '../../research/tasks.ts';
 import type { Task } from '../../research/tasks.ts';
-import { confirmerOf, originOf } from './confirmer.ts';
+import { originOf } from './context.ts';
 import type { Context } from './context.ts';
 
 // What is written down about the work, whether it comes by a command or by an MCP tool.
@@ -43,7 +43,7 @@ export async function enterResult(
   const research = context.research();
   const id = parseId('T', typed.task);
   const result = optionalText(typed.result, 'result');
-  await overWait(research, id, confirmerOf(context), () => finishTask(research, id, result));
+  await overWait(research, id, context.confirm, () => finishTask(research, id, result));
   return taskJson(research, getTask(research, id));
 }
 

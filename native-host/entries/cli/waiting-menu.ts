@@ -22,7 +22,6 @@ import { chatWords, openOnDesktop } from '../browser/pages/waiting-desktop.ts';
 import { shownWait, wakeTask } from '../../research/answers.ts';
 import { optionalText, typedAddress } from '../../research/input.ts';
 import { inResearch } from '../../research/visits.ts';
-import { confirmerOf } from './confirmer.ts';
 import type { Context } from './context.ts';
 import { plainText, print } from './output.ts';
 import { systemLanguage } from '../../platform/system-language.ts';
@@ -66,13 +65,7 @@ class TaskActions {
 
   async #wake(answer: string | null): Promise<void> {
     await inResearch(this.#context.machine, this.#task.research, (research) =>
-      wakeTask(
-        research,
-        shownWait(research, this.#task).task,
-        answer,
-        'terminal',
-        confirmerOf(this.#context),
-      ),
+      wakeTask(research, shownWait(research, this.#task).task, answer, 'terminal', this.#context.confirm),
     );
     log.success(this.#t('returned', { task: this.#task.task }));
   }

@@ -5,9 +5,11 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { failureOf } from '../../../protocol/errors.ts';
 import { VERSION } from '../../../protocol/identity.ts';
-import { Context } from '../cli/context.ts';
+import { asCaller } from '../../research/caller.ts';
+import type { CallerFacts } from '../../research/caller.ts';
+import { processFacts } from '../cli/context.ts';
 import { jsonText } from '../cli/output.ts';
-import type { Answer, Call, Tool } from './tool.ts';
+import type { Answer, Tool } from './tool.ts';
 import { check } from './tools/check.ts';
 import { done } from './tools/done.ts';
 import { download } from './tools/download.ts';
@@ -49,14 +51,18 @@ const INSTRUCTIONS =
 const REPEAT_MS = 2000;
 
 /** Each call opens the stores afresh, since the human may have changed anything in between. */
-async function answer(tool: Tool, input: Record<string, unknown>, call: Call): Promise<CallToolResult> {
+async function answer(
+  tool: Tool,
+  input: Record<string, unknown>,
+  facts: CallerFacts,
+): Promise<CallToolResult> {
   let answered: Answer;
   try {
-    answered = await tool.work(input, call);
+    answered = await asCaller(facts, (caller) =>
+      tool.work(input, { context: Object.assign(caller, { json: true }) }),
+    );
   } catch (error) {
     answered = { json: { status: 'error', ...failureOf(error) }, failed: true };
-  } finally {
-    call.context.close();
   }
   const { json, more = [], failed = false } = answered;
   return { content: [{ type: 'text', text: jsonText(json) }, ...more], isError: failed };
@@ -84,7 +90,8 @@ export async function serveMcp(research: string | undefined): Promise<void> {
           request.sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
         };
         return answer(tool, input, {
-          context: new Context({ json: true, research }),
+          ...processFacts(research),
+          stopsAtOnce: true,
           signal: request.signal,
           progress,
         });

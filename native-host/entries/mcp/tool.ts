@@ -5,8 +5,6 @@ import type { Context } from '../cli/context.ts';
 /** What one call of a tool works with. */
 export interface Call {
   context: Context;
-  signal: AbortSignal;
-  progress: (line: string) => void;
 }
 
 export interface Answer {

@@ -1,34 +1,22 @@
 import type { Permission } from '../../../policy/permission.ts';
 import { questionText } from '../../../protocol/consent-words.ts';
-import type { Change, Question, Reply } from '../../../protocol/consent.ts';
+import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
-import type { Presence } from '../../platform/presence.ts';
 import { linkBrowsers } from '../../net/browser-link.ts';
 import { systemLanguage } from '../../platform/system-language.ts';
-import type { Requester } from '../../admission/requester.ts';
 import { siteCardOf } from '../../admission/site-card.ts';
 import { typedAddress } from '../../research/input.ts';
-import type { Environment } from '../../platform/home.ts';
-import type { Machine } from '../../store/machine.ts';
 import { requireOnOffer } from './permit.ts';
 import { dialogsFor, showDialog } from './system-dialog.ts';
-
-/** Whoever wants a rule loosened. A command's `Context` is one. */
-export interface Petitioner {
-  machine: Machine;
-  env: Environment;
-  presence: Presence;
-  /** Tells whoever waits where the question is. */
-  progress?(line: string): void;
-}
+import type { Caller } from '../../research/caller.ts';
 
 const RECORD_A_TASK =
   'Record it for the human and go on with other work: strom task add "<what they should decide>" --type request';
 
-async function askInBrowser(petitioner: Petitioner, question: Question): Promise<Reply | undefined> {
-  const links = await linkBrowsers(petitioner.machine);
+async function askInBrowser(caller: Caller, question: Question): Promise<Reply | undefined> {
+  const links = await linkBrowsers(caller.machine);
   try {
-    if (links[0]) petitioner.progress?.('Please answer in the strom-guard window of your browser.');
+    if (links[0]) caller.progress('Please answer in the strom-guard window of your browser.');
     return await links[0]?.call('consent.ask', question);
   } catch (error) {
     if (error instanceof StromError && error.code === 'browser-gone') return { agreed: false };
@@ -38,7 +26,7 @@ async function askInBrowser(petitioner: Petitioner, question: Question): Promise
   }
 }
 
-async function askOutsideBrowser({ env, presence }: Petitioner, question: Question): Promise<Reply> {
+async function askOutsideBrowser({ env, presence }: Caller, question: Question): Promise<Reply> {
   if (presence === 'human') return { agreed: true };
   const agreed = await showDialog(
     dialogsFor(process.platform, env, questionText(question, systemLanguage(env))),
@@ -52,34 +40,25 @@ async function askOutsideBrowser({ env, presence }: Petitioner, question: Questi
 }
 
 /** The extension's window comes before the terminal: an agent can fake a terminal, but not drive that window. */
-async function ask(petitioner: Petitioner, question: Question): Promise<Reply> {
-  if (petitioner.presence === 'nobody') {
+export async function askHuman(question: Question, caller: Caller): Promise<Reply> {
+  if (caller.presence === 'nobody') {
     throw new StromError(
       'needs-human',
       'Only the human can decide this, and this run is unattended.',
       RECORD_A_TASK,
     );
   }
-  const reply = (await askInBrowser(petitioner, question)) ?? (await askOutsideBrowser(petitioner, question));
+  const reply = (await askInBrowser(caller, question)) ?? (await askOutsideBrowser(caller, question));
   if (reply.agreed) return reply;
   const hint = 'Do not ask again unless they wish it; go on another way.';
   throw new StromError('declined', 'The human did not agree, so nothing was changed.', hint);
 }
 
-/** Returns once the human has agreed to all the changes. With none, nobody is asked. */
-export async function requireHuman(petitioner: Petitioner, changes: Change[]): Promise<void> {
-  if (changes.length > 0) await ask(petitioner, { kind: 'change', changes });
-}
-
 /** The permission that the human gives, which may differ from the one proposed. Store it with `permit`. */
-export async function askPermission(
-  petitioner: Petitioner & { requester(): Requester },
-  host: string,
-  proposed: Permission,
-): Promise<Permission> {
-  const requester = petitioner.requester();
+export async function askPermission(caller: Caller, host: string, proposed: Permission): Promise<Permission> {
+  const requester = caller.requester();
   const address = typedAddress(host);
   requireOnOffer(requester, address, proposed.way);
-  const reply = await ask(petitioner, { kind: 'permission', card: siteCardOf(requester, address), proposed });
+  const reply = await caller.ask({ kind: 'permission', card: siteCardOf(requester, address), proposed });
   return reply.permission ?? proposed;
 }

@@ -10,8 +10,7 @@ import { refreshBrowsers } from '../../net/browser-link.ts';
 import { profileAt } from '../../admission/knowledge.ts';
 import { isPublicSuffix } from '../../admission/public-suffix.ts';
 import { ownArchiveAt, removeOwnArchive, SHIPPED_LIST, storeOwnArchive } from '../../store/archive-list.ts';
-import { requireHuman } from './ask-human.ts';
-import type { Petitioner } from './ask-human.ts';
+import type { Caller } from '../../research/caller.ts';
 
 function badEntry(host: string, problem: string): StromError {
   const hint = 'Mend it and try again; docs/rules.md lists the fields.';
@@ -45,7 +44,7 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
   throw badEntry(host, excerpt([issue?.path.join('.'), issue?.message].filter(Boolean).join(': '), 200));
 }
 
-function changeOf({ machine, env }: Petitioner, entry: ArchiveEntry): Change[] {
+function changeOf({ machine, env }: Caller, entry: ArchiveEntry): Change[] {
   const termsWouldOpen = termsOf(entry)
     .flatMap((url) => parseAddress(url) ?? [])
     .some((page) => opensAsTerms(profileAt({ machine, env }, page).tier, entry.tier));
@@ -57,25 +56,22 @@ function changeOf({ machine, env }: Petitioner, entry: ArchiveEntry): Change[] {
 }
 
 /** Stores all the entries or none, each in place of the user's earlier one for its host. */
-export async function addOwnArchives(petitioner: Petitioner, entries: ArchiveEntry[]): Promise<void> {
-  const { machine } = petitioner;
-  await requireHuman(
-    petitioner,
-    entries.flatMap((entry) => changeOf(petitioner, entry)),
-  );
+export async function addOwnArchives(caller: Caller, entries: ArchiveEntry[]): Promise<void> {
+  const { machine } = caller;
+  await caller.confirm(entries.flatMap((entry) => changeOf(caller, entry)));
   machine.db.transaction(() => {
     for (const entry of entries) storeOwnArchive(machine, entry);
   });
   await refreshBrowsers(machine);
 }
 
-export async function dropOwnArchive(petitioner: Petitioner, host: string): Promise<void> {
-  const { machine } = petitioner;
+export async function dropOwnArchive(caller: Caller, host: string): Promise<void> {
+  const { machine } = caller;
   if (!ownArchiveAt(machine, host)) {
     const hint = 'The shipped list cannot be changed. To see your own entries: strom archives --own';
     throw new StromError('not-found', `Your own list has no entry for ${host}.`, hint);
   }
-  await requireHuman(petitioner, [{ topic: 'removeOwnArchive', subject: host, value: '' }]);
+  await caller.confirm([{ topic: 'removeOwnArchive', subject: host, value: '' }]);
   removeOwnArchive(machine, host);
   await refreshBrowsers(machine);
 }

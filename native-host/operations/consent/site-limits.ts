@@ -6,8 +6,7 @@ import { siteAt } from '../../admission/knowledge.ts';
 import { paceSettingsOf, storeSiteLimits } from '../../store/permissions.ts';
 import { unblock } from '../../store/rests.ts';
 import { forgetSeen } from '../../store/tier-notes.ts';
-import { requireHuman } from './ask-human.ts';
-import type { Petitioner } from './ask-human.ts';
+import type { Caller } from '../../research/caller.ts';
 
 export type SiteWish = PaceSettings['site'] & { unblock?: boolean; forget?: boolean };
 
@@ -26,10 +25,10 @@ function loosenings(subject: string, now: PaceSettings, wish: SiteWish): Change[
 }
 
 /** Changes one site's limits: at once where that tightens, and otherwise all or nothing by the human's word. */
-export async function changeSite(petitioner: Petitioner, { host }: Address, wish: SiteWish): Promise<void> {
-  const { machine } = petitioner;
+export async function changeSite(caller: Caller, { host }: Address, wish: SiteWish): Promise<void> {
+  const { machine } = caller;
   const site = siteAt(machine, host);
-  await requireHuman(petitioner, loosenings(site, paceSettingsOf(machine, site), wish));
+  await caller.confirm(loosenings(site, paceSettingsOf(machine, site), wish));
   machine.db.transaction(() => {
     storeSiteLimits(machine, site, wish);
     if (wish.unblock) unblock(machine, site);

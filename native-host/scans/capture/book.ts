@@ -10,7 +10,7 @@ import { typedAddress, wholeAddress } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import { readSetting } from '../../store/settings.ts';
 import { inBrowser } from './browser.ts';
-import type { Caller } from './browser.ts';
+import type { Caller } from '../../research/caller.ts';
 
 /** The name by which the browser remembers a book's tab. */
 export function bookName(research: Research, book: Book): string {
@@ -59,11 +59,11 @@ interface PageList {
 
 /** The book's images, as its open viewer lists them. */
 export async function listPages(
-  requester: Requester,
-  research: Research,
-  typed: { recordset: string; at?: string | undefined },
   caller: Caller,
+  typed: { recordset: string; at?: string | undefined },
 ): Promise<PageList> {
+  const requester = caller.requester();
+  const research = caller.research();
   const book = getBook(research, parseId('B', typed.recordset));
   const address = typed.at === undefined ? viewerAddress(research, book) : typedAddress(typed.at);
   const { viewer, position, labels } = await viewerPages(

@@ -6,23 +6,12 @@ import { StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { linkBrowsers, refreshBrowsers } from '../../net/browser-link.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
+import type { Caller } from '../../research/caller.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { noteBrowserUse } from '../../store/sessions.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import { highestDetailAt, passAsImage } from './permitted.ts';
-
-/** Whoever has ordered the work. */
-export interface Caller {
-  progress: (line: string) => void;
-  /** The caller has given up: the browser is let go at once, and nothing more is filed. */
-  signal?: AbortSignal | undefined;
-}
-
-export interface Listener extends Caller {
-  /** The browser has taken the order. Until then nothing may be changed. */
-  started?: () => void;
-}
 
 /** The bytes that the browser has sent: of each tile, or of the whole image. */
 type Pieces = Buffer[][];
@@ -48,11 +37,11 @@ async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
 export async function inBrowser<Result>(
   requester: Requester,
   address: Address,
-  listener: Listener,
+  caller: Caller,
   work: (link: BrowserLink, pieces: Pieces) => Promise<Result>,
 ): Promise<Result> {
   const { machine } = requester;
-  const { signal } = listener;
+  const { signal } = caller;
   stopIfCancelled(signal);
   const revision = machine.rulesRevision();
   await passAsImage(requester, address.href);
@@ -80,8 +69,7 @@ export async function inBrowser<Result>(
       return null;
     },
     'save.progress'(progress) {
-      listener.started?.();
-      listener.progress(progressLine(progress));
+      caller.progress(progressLine(progress));
       return null;
     },
   });

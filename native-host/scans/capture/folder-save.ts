@@ -1,13 +1,13 @@
 import { join, resolve } from 'node:path';
 import { usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
-import type { Requester } from '../../admission/requester.ts';
 import { formatRegion } from '../../research/images.ts';
 import { typedAddress, typedInteger, wholeAddress } from '../../research/input.ts';
 import { saveToFolder } from './folder-route.ts';
 import type { SaveRequest } from './save-job.ts';
 import { saveInTurn } from './series.ts';
-import type { Series, SeriesCaller } from './series.ts';
+import type { Series } from './series.ts';
+import type { Caller } from '../../research/caller.ts';
 import { takeImage } from './take.ts';
 import { typedRange } from './typed-range.ts';
 import { typedRegion } from './typed-region.ts';
@@ -16,10 +16,10 @@ import { checkNotWholeViewer } from './whole-book.ts';
 
 /** Saves images as `DIR/N.jpg`, with no task and no record. */
 export async function saveIntoFolder(
-  requester: Requester,
+  caller: Caller,
   typed: SaveRequest & { to: string; offset?: string | undefined },
-  caller: SeriesCaller,
 ): Promise<Series> {
+  const requester = caller.requester();
   const range = typedRange(typed.image);
   const region = typed.region === undefined ? undefined : typedRegion(typed.region);
   if (range.book !== undefined) throw usageError('--to knows no books.', 'Give only numbers: --image 40-45');
@@ -33,7 +33,7 @@ export async function saveIntoFolder(
     offset: typedInteger(typed.offset ?? '0', '--offset', -100_000, 100_000),
     offsetCommand: 'add --offset=',
   };
-  const dir = resolve(typed.to);
+  const dir = resolve(caller.cwd, typed.to);
   checkFolder(dir);
   if (range.isRange) await checkNotWholeViewer(requester, wish, range.numbers, caller);
 

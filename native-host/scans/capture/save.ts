@@ -1,7 +1,6 @@
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
-import type { Requester } from '../../admission/requester.ts';
 import { Refusal } from '../intake/refusal.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
 import type { Sought } from '../../research/blanks.ts';
@@ -10,11 +9,10 @@ import { formatId } from '../../research/ids.ts';
 import { formatRegion } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import { wholeAddress } from '../../research/input.ts';
-import type { Research } from '../../research/research.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import { bookName, viewerAddress } from './book.ts';
 import type { Viewer } from './book.ts';
-import type { Caller } from './browser.ts';
+import type { Caller } from '../../research/caller.ts';
 import { saveToDownloads } from './downloads-route.ts';
 import { asSaved, filedImage } from './filed.ts';
 import { saveToResearch } from './research-route.ts';
@@ -22,7 +20,7 @@ import { jobOf } from './save-job.ts';
 import type { Job, TaskSaveRequest } from './save-job.ts';
 import type { Saved, SavedFile } from './saved.ts';
 import { saveInTurn } from './series.ts';
-import type { Series, SeriesCaller } from './series.ts';
+import type { Series } from './series.ts';
 import { takeImage, usualDetail } from './take.ts';
 import type { Taken } from './take.ts';
 import { isLasting, waitForImages } from './task-wait.ts';
@@ -91,11 +89,20 @@ async function takeOne(
   };
   const browser = { started: false };
   try {
-    const listener = { ...caller, started: () => void (browser.started = true) };
-    const { taken, file } = await takeImage(requester, wish, listener, async (taken, link) => ({
-      taken,
-      file: await keep(job, { number, rest }, { taken, link }, caller),
-    }));
+    // The first progress means that the browser has taken the order. Until then nothing may be changed.
+    const progress = (line: string): void => {
+      browser.started = true;
+      caller.progress(line);
+    };
+    const { taken, file } = await takeImage(
+      requester,
+      wish,
+      { ...caller, progress },
+      async (taken, link) => ({
+        taken,
+        file: await keep(job, { number, rest }, { taken, link }, caller),
+      }),
+    );
     const { bytes, source, original } = taken;
     const about = {
       recordset,
@@ -114,12 +121,9 @@ async function takeOne(
 }
 
 /** Saves images of a task's book from the agent's browser. Those that are filed already need no browser. */
-export async function saveForTask(
-  requester: Requester,
-  research: Research,
-  typed: TaskSaveRequest,
-  caller: SeriesCaller,
-): Promise<Series> {
+export async function saveForTask(caller: Caller, typed: TaskSaveRequest): Promise<Series> {
+  const requester = caller.requester();
+  const research = caller.research();
   const job = jobOf(requester, research, typed);
   const { task, book, range } = job;
   const filed = await filedImages(job);

@@ -1,6 +1,6 @@
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
-import type { Caller } from './browser.ts';
+import type { Caller } from '../../research/caller.ts';
 import type { Saved } from './saved.ts';
 import type { Range } from './typed-range.ts';
 
@@ -11,11 +11,6 @@ export interface Series {
   missing: string[];
   /** Why the first of the missing is. The others were not asked for. */
   failure: Failure | undefined;
-}
-
-export interface SeriesCaller extends Caller {
-  /** How long the caller may run before its own caller ends it, and nobody hears what was saved. */
-  timeLeftMs?: () => number;
 }
 
 function outOfTime(): StromError {
@@ -32,7 +27,7 @@ function outOfTime(): StromError {
  */
 export async function saveInTurn(
   { numbers, isRange }: Range,
-  caller: SeriesCaller,
+  caller: Caller,
   steps: {
     filed?: (number: string) => Promise<Saved> | undefined;
     take: (number: string, caller: Caller) => Promise<Saved>;
@@ -46,7 +41,7 @@ export async function saveInTurn(
     const began = performance.now();
     const progress = (line: string): void =>
       caller.progress(isRange ? `Image ${number} (${place}): ${line}` : line);
-    const saved = await steps.take(number, { signal: caller.signal, progress });
+    const saved = await steps.take(number, { ...caller, progress });
     slowestMs = Math.max(slowestMs, performance.now() - began);
     return saved;
   }

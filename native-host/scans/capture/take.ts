@@ -8,7 +8,7 @@ import { wholeAddress } from '../../research/input.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import { inBrowser } from './browser.ts';
-import type { Listener } from './browser.ts';
+import type { Caller } from '../../research/caller.ts';
 import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
 import type { SavedSource } from './saved.ts';
@@ -51,10 +51,10 @@ function orderOf(requester: Requester, { address, offset, detail, ...wish }: Wis
 export function takeImage<Kept>(
   requester: Requester,
   wish: Wish,
-  listener: Listener,
+  caller: Caller,
   keep: (taken: Taken, link: BrowserLink) => Promise<Kept>,
 ): Promise<Kept> {
-  return inBrowser(requester, wish.address, listener, async (link, parts) => {
+  return inBrowser(requester, wish.address, caller, async (link, parts) => {
     const order = orderOf(requester, wish);
     // The decoder takes a while to load, which it may do while the browser works.
     const [{ tabId, pageUrl, imageUrl, viewer, tiling }] = await Promise.all([
@@ -63,7 +63,7 @@ export function takeImage<Kept>(
     ]);
     const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
     const picture = await pictureFrom(pieces, tiling, wish.region);
-    stopIfCancelled(listener.signal);
+    stopIfCancelled(caller.signal);
     const isAll = !wish.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
     const source: SavedSource = {
       way: 'browser',

@@ -8,7 +8,7 @@ import { listImages } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { viewerPages } from './book.ts';
 import type { Viewer } from './book.ts';
-import type { Caller } from './browser.ts';
+import type { Caller } from '../../research/caller.ts';
 
 /** Where the archive gives no whole books, fails if the numbers are all that the viewer lists. */
 export async function checkNotWholeViewer(

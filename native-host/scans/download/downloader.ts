@@ -13,7 +13,8 @@ import { formatId } from '../../research/ids.ts';
 import { heldImage, heldNumbers } from '../../research/images.ts';
 import { typedAddress } from '../../research/input.ts';
 import { startWait, waitOf } from '../../research/waits.ts';
-import type { Errand } from '../../web/errand.ts';
+import type { Research } from '../../research/research.ts';
+import type { Caller } from '../../research/caller.ts';
 import { Denial, stopIfCancelled } from '../../net/failures.ts';
 import type { Pool } from '../../net/http-client.ts';
 import { imageGetter } from './image-getter.ts';
@@ -34,7 +35,7 @@ export interface Downloaded extends Filing {
 }
 
 async function file(
-  { research }: Errand,
+  research: Research,
   { book }: Order,
   number: string,
   answer: Kept,
@@ -62,30 +63,30 @@ async function file(
   answer.drop();
 }
 
-async function getAll(errand: Errand, order: Order, from: string, filing: Filing): Promise<void> {
-  const { research } = errand;
+async function getAll(caller: Caller, order: Order, from: string, filing: Filing): Promise<void> {
+  const research = caller.research();
   const { book, numbers } = order;
   const held = heldNumbers(research, book.id);
   const source = numbers.every((number) => held.has(number))
     ? undefined
-    : await readSource(errand, from, book, numbers);
+    : await readSource(caller, from, book, numbers);
   // The images may lie elsewhere than the book's record says.
   const servers = [...(source?.targets.values() ?? [])].flatMap(({ url }) => parseAddress(url) ?? []);
   checkAmount(research, order, servers);
-  const getImage = imageGetter(errand);
+  const getImage = imageGetter(caller);
   let failures = 0;
   for (const [index, number] of numbers.entries()) {
     const earlier = heldImage(research, book.id, number);
     const target = source?.targets.get(number);
     if (earlier) filing.taken.push(earlier);
     if (earlier || !target) continue;
-    stopIfCancelled(errand.signal);
-    errand.progress(`Downloading image ${number} (${index + 1} of ${numbers.length})`);
+    stopIfCancelled(caller.signal);
+    caller.progress(`Downloading image ${number} (${index + 1} of ${numbers.length})`);
     try {
       const answer = await getImage(target);
       // The answer is kept, so the next run files it with no request.
-      if (errand.stopsAtOnce) stopIfCancelled(errand.signal);
-      await file(errand, order, number, answer, filing);
+      if (caller.stopsAtOnce) stopIfCancelled(caller.signal);
+      await file(research, order, number, answer, filing);
       failures = 0;
     } catch (error) {
       if (!(error instanceof StromError) || error instanceof Denial || error.code === 'interrupted')
@@ -104,11 +105,9 @@ async function getAll(errand: Errand, order: Order, from: string, filing: Filing
 }
 
 /** The human's permission returns the task. A wait for something else is left as it is. */
-function waitForPermission(
-  { requester, research }: Errand,
-  { task, book, numbers }: Order,
-  denial: Denial,
-): Failure {
+function waitForPermission(caller: Caller, { task, book, numbers }: Order, denial: Denial): Failure {
+  const requester = caller.requester();
+  const research = caller.research();
   const address = typedAddress(denial.verdict.url);
   const { profile, permission } = siteStateOf(requester, address);
   const wait = waitOf(research, task);
@@ -134,18 +133,18 @@ function waitForPermission(
 }
 
 /** Downloads and files the images that are not yet in. What came before a failure stays filed. */
-export async function downloadImages(errand: Errand, order: Order, from: string): Promise<Downloaded> {
+export async function downloadImages(caller: Caller, order: Order, from: string): Promise<Downloaded> {
   const filing: Filing = { taken: [], refused: [], woken: [] };
   let failure: Failure | undefined;
   const pool: Pool = new Map();
   try {
-    await getAll({ ...errand, pool }, order, from, filing);
+    await getAll({ ...caller, pool }, order, from, filing);
   } catch (error) {
     const lacksPermission = error instanceof Denial && error.code === 'needs-permission';
-    failure = lacksPermission ? waitForPermission(errand, order, error) : failureOf(error);
+    failure = lacksPermission ? waitForPermission(caller, order, error) : failureOf(error);
   }
   await Promise.allSettled([...pool.values()].map((dispatcher) => dispatcher.destroy()));
-  const held = heldNumbers(errand.research, order.book.id);
+  const held = heldNumbers(caller.research(), order.book.id);
   const missing = order.numbers.filter((number) => !held.has(number));
   if (missing.length > 0) {
     const hint = 'Check the addresses and run it again; images that are in are not asked for twice.';

@@ -2,7 +2,7 @@ import { StromError } from '../../../protocol/errors.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { typedAddress } from '../../research/input.ts';
 import { decodePage } from '../../web/charset.ts';
-import type { Errand } from '../../web/errand.ts';
+import type { Caller } from '../../research/caller.ts';
 import { BadStatus } from '../../net/failures.ts';
 import { MB } from '../../admission/receive.ts';
 import { imageAddress, imageInfoOf } from './iiif-image.ts';
@@ -19,8 +19,8 @@ const IMAGE_WISH = {
 /** How image servers answer a size that they do not give. */
 const SIZE_REFUSED = [400, 404, 413, 501];
 
-async function readInfo(errand: Errand, service: string): Promise<ImageInfo> {
-  const answer = await download(errand, `${service}/info.json`, JSON_WISH, MB);
+async function readInfo(caller: Caller, service: string): Promise<ImageInfo> {
+  const answer = await download(caller, `${service}/info.json`, JSON_WISH, MB);
   answer.drop();
   const info = jsonOf(decodePage(answer.bytes));
   if (info !== undefined) return imageInfoOf(info);
@@ -31,7 +31,7 @@ async function readInfo(errand: Errand, service: string): Promise<ImageInfo> {
  * Gets images with as few requests as will do. Version 3 keeps `max` within its limits by itself.
  * An older server's limits are read from one `info.json`, and an image's own only where they do not suffice.
  */
-export function imageGetter(errand: Errand): (target: Target) => Promise<Kept> {
+export function imageGetter(caller: Caller): (target: Target) => Promise<Kept> {
   const servers = new Map<string, ImageInfo>();
 
   function withoutAsking(said: ImageInfo, origin: string): ImageInfo | undefined {
@@ -41,23 +41,23 @@ export function imageGetter(errand: Errand): (target: Target) => Promise<Kept> {
   }
 
   return async ({ url, service }) => {
-    if (!service) return download(errand, url, IMAGE_WISH);
+    if (!service) return download(caller, url, IMAGE_WISH);
     const { origin } = typedAddress(url);
     const supposed = withoutAsking(service, origin);
     let refused: { address: string; error: BadStatus } | undefined;
     if (supposed) {
       const address = imageAddress(url, supposed);
       try {
-        return await download(errand, address, IMAGE_WISH);
+        return await download(caller, address, IMAGE_WISH);
       } catch (error) {
         if (!(error instanceof BadStatus && SIZE_REFUSED.includes(error.status))) throw error;
         refused = { address, error };
       }
     }
-    const info = await readInfo(errand, url);
+    const info = await readInfo(caller, url);
     servers.set(origin, info);
     const address = imageAddress(url, info);
     if (address === refused?.address) throw refused.error;
-    return download(errand, address, IMAGE_WISH);
+    return download(caller, address, IMAGE_WISH);
   };
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { DAY_MS } from '../../../policy/pace.ts';
 import { isHumanCheckPage } from '../../../policy/human-check.ts';
-import type { Errand } from '../../web/errand.ts';
+import type { Caller } from '../../research/caller.ts';
 import { humanCheckAt } from '../../net/failures.ts';
 import { guardedGet } from '../../admission/guarded-get.ts';
 import type { Wish } from '../../admission/guarded-get.ts';
@@ -22,12 +22,12 @@ export interface Kept {
 
 /** The answer to an address: the one that an earlier run has left, or a new one on way `download`. */
 export async function download(
-  errand: Errand,
+  caller: Caller,
   url: string,
   wish: Omit<Wish, 'way'>,
   mostBytes?: number,
 ): Promise<Kept> {
-  const folder = errand.research.path(FOLDER);
+  const folder = caller.research().path(FOLDER);
   const file = join(folder, createHash('sha256').update(url).digest('hex').slice(0, 32));
   const addressFile = `${file}.address`;
   const drop = (): void => [file, addressFile].forEach((each) => rmSync(each, { force: true }));
@@ -36,7 +36,7 @@ export async function download(
   if (existsSync(file) && existsSync(addressFile))
     return { bytes: readFileSync(file), url: readFileSync(addressFile, 'utf8'), drop };
 
-  const answered = await guardedGet(errand, url, { ...wish, way: 'download' });
+  const answered = await guardedGet(caller, url, { ...wish, way: 'download' });
   await receiveFile(answered, unfinished, { mostBytes });
   const bytes = readFileSync(unfinished);
   const start = bytes.toString('latin1', 0, 100_000);

@@ -6,8 +6,8 @@ import { readStartOf } from '../../platform/given-file.ts';
 import type { Book } from '../../research/books.ts';
 import { typedAddress } from '../../research/input.ts';
 import { decodePage } from '../../web/charset.ts';
-import type { Errand } from '../../web/errand.ts';
 import { MB } from '../../admission/receive.ts';
+import type { Caller } from '../../research/caller.ts';
 import { readAddressList } from './address-list.ts';
 import { fillTemplate, isTemplate, TEMPLATE_HINT } from './address-template.ts';
 import { canvasesOf, canvasFor } from './iiif-manifest.ts';
@@ -67,7 +67,7 @@ async function fromFile(path: string, book: Book, numbers: string[]): Promise<So
 
 /** Finds every image's address before the first is asked for. `from` is a template, a manifest or a file. */
 export async function readSource(
-  errand: Errand,
+  caller: Caller,
   from: string,
   book: Book,
   numbers: string[],
@@ -84,7 +84,7 @@ export async function readSource(
       throw usageError('That is the address of one image, and several are named.', TEMPLATE_HINT);
     return sourceOf(numbers, 'The address', () => targetAt(address.href));
   }
-  const manifest = await download(errand, address.href, JSON_WISH, MAX_SOURCE_BYTES);
+  const manifest = await download(caller, address.href, JSON_WISH, MAX_SOURCE_BYTES);
   try {
     return {
       ...fromManifest(decodePage(manifest.bytes), manifest.url, book, numbers),

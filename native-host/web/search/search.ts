@@ -7,7 +7,8 @@ import { profileAt } from '../../admission/knowledge.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { typedAddress, typedText } from '../../research/input.ts';
-import type { Errand } from '../errand.ts';
+import type { Research } from '../../research/research.ts';
+import type { Caller } from '../../research/caller.ts';
 import { unreachable } from '../../net/failures.ts';
 import { htmlText } from '../html-text.ts';
 import { httpGet, readUpTo, requireOnline } from '../../net/http-client.ts';
@@ -34,7 +35,7 @@ interface Found {
   note: string | null;
 }
 
-function connectionOf({ research }: Errand): Connection {
+function connectionOf(research: Research): Connection {
   const { search, connection: id } = research.web;
   if (!search) {
     const hint = 'Ask the human: strom web config --search on';
@@ -125,22 +126,23 @@ function marked(requester: Requester, hit: Hit): SearchResult[] {
 }
 
 /** One page of results. The allow-list does not filter them, and no site among them is contacted. */
-export async function searchWeb(errand: Errand, typed: string, page = 1): Promise<Found> {
-  const { requester, research } = errand;
+export async function searchWeb(caller: Caller, typed: string, page = 1): Promise<Found> {
+  const research = caller.research();
+  const requester = caller.requester();
   const query = typedText(typed, 'query').replace(/\s+/g, ' ');
   if (query.length > MAX_QUERY.characters || query.split(' ').length > MAX_QUERY.words)
     throw usageError(
       `A query has at most ${MAX_QUERY.characters} characters and ${MAX_QUERY.words} words.`,
       'Shorten it.',
     );
-  const connection = connectionOf(errand);
+  const connection = connectionOf(research);
   const name = PROVIDER_NAMES[connection.provider];
   const { pages } = PROVIDERS[connection.provider];
   if (!Number.isInteger(page) || page < 1 || page > pages)
     throw usageError(`${name} gives pages 1 to ${pages}.`, 'For other results, change the query.');
   requireOnline(requester.env);
   if (research.web.askSearch)
-    await errand.confirm([{ topic: 'search', subject: research.name, value: query }]);
+    await caller.confirm([{ topic: 'search', subject: research.name, value: query }]);
 
   const results = (await ask(requester, connection, query, page)).flatMap((hit) => marked(requester, hit));
   const note =

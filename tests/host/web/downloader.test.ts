@@ -31,10 +31,10 @@ function library({ allowed = true, host = HOST, book = {}, ...served } = {}) {
   addTask(research, 'Find Anna', 'search', [1]);
   return Object.assign(desk, {
     async download(images, from, signal = undefined) {
-      const errand = desk.errand({}, signal);
-      return downloadImages(errand, orderOf(research, 'T1', images), from);
+      const caller = desk.caller({}, signal);
+      return downloadImages(caller, orderOf(research, 'T1', images), from);
     },
-    permit: (way) => permit(desk.errand().requester, host, { way, detail: 'readable' }),
+    permit: (way) => permit(desk.caller().requester(), host, { way, detail: 'readable' }),
     waitFor: (numbers) =>
       startWait(research, 1, { kind: 'images', book: 1, numbers, url: null, about: null }),
     held: () => listImages(research).map(({ number }) => number),

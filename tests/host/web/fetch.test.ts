@@ -122,7 +122,7 @@ describe('redirects and counting', () => {
     const desk = webDesk(archive);
     writeSetting(desk.machine, 'web.perHost', 1);
     const fetchIn = (session, canAsk) =>
-      codeOf(fetchPage(desk.errand({ session, canAsk }), 'busy.example/p'));
+      codeOf(fetchPage(desk.caller({ session, canAsk }), 'busy.example/p'));
     const three = async (...how) => [await fetchIn(...how), await fetchIn(...how), await fetchIn(...how)];
     expect(await three('unattended', false)).toEqual(['done', 'session-limit', 'session-limit']);
     expect(await three('declined', true)).toEqual(['done', 'session-limit', 'session-limit']);
@@ -133,7 +133,7 @@ describe('redirects and counting', () => {
 
   test('offline, nothing is sent or counted', async () => {
     const desk = webDesk(archive);
-    expect(await codeOf(fetchPage(desk.errand({ env: { STROM_OFFLINE: '1' } }), 'site.example'))).toBe(
+    expect(await codeOf(fetchPage(desk.caller({ env: { STROM_OFFLINE: '1' } }), 'site.example'))).toBe(
       'offline',
     );
     expect([archive.log, counted(desk)]).toEqual([[], []]);

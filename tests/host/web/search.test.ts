@@ -19,7 +19,7 @@ async function connected(provider, { key = GOOD_KEY, language = 'en', region = '
   const desk = webDesk(archive);
   storeConnection(desk.machine, { id: 'mine', provider, language, region }, key, false);
   await desk.humanSets({ connection: 'mine' });
-  return { ...desk, desk, search: (query, page) => searchWeb(desk.errand(), query, page) };
+  return { ...desk, desk, search: (query, page) => searchWeb(desk.caller(), query, page) };
 }
 const sent = () => Object.fromEntries(new URL(archive.log.at(-1).path, 'https://x').searchParams);
 

@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { excerpt } from '../../../../policy/words.ts';
 import { usageError } from '../../../../protocol/errors.ts';
-import { requireHuman } from '../../../operations/consent/ask-human.ts';
 import { checkLines } from '../../../install/checks/check-lines.ts';
 import { setUp } from '../../../install/set-up.ts';
 import type { Wishes } from '../../../install/set-up.ts';
@@ -36,13 +35,13 @@ async function admitExtension(context: Context, id: string): Promise<void> {
     );
   if (thisInstallation(context.env).record.extensionIds.includes(id)) return;
   // An extension that may start the host can answer for the human.
-  await requireHuman(context, [{ topic: 'setting', subject: 'setup --extension-id', value: id }]);
+  await context.confirm([{ topic: 'setting', subject: 'setup --extension-id', value: id }]);
 }
 
 async function remove(context: Context, profile: string | undefined): Promise<Output> {
   const installation = thisInstallation(context.env);
   const { home } = installation.places;
-  await requireHuman(context, [{ topic: 'removeSetup', subject: home, value: '' }]);
+  await context.confirm([{ topic: 'removeSetup', subject: home, value: '' }]);
   if (profile !== undefined) installation.record.profiles.push(profile);
   const steps = installation.remove();
   const removed = steps.every((step) => step.ok);

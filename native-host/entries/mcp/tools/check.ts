@@ -13,6 +13,6 @@ export const check = tool({
     way: z.enum(WAYS).default('fetch').describe('How it would be opened'),
   }),
   work: async (request, { context }) => ({
-    json: await judge({ ...context.requester(), canAsk: context.presence !== 'nobody' }, request),
+    json: await judge(context.requester(), request),
   }),
 });

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { downloadImages } from '../../../scans/download/downloader.ts';
 import { orderOf } from '../../../scans/download/order.ts';
 import { downloadReport } from '../../cli/download-report.ts';
-import { errandOf } from '../../../web/errand.ts';
 import { previewOf } from '../preview.ts';
 import { taskId, tool } from '../tool.ts';
 
@@ -20,10 +19,9 @@ export const download = tool({
         'An address with {n} for the number ({n:4} pads it), a IIIF manifest, or a file of addresses',
       ),
   }),
-  async work({ task, images, from }, { context, signal, progress }) {
-    const errand = { ...errandOf(context, signal), progress, stopsAtOnce: true as const };
-    const { research } = errand;
-    const downloaded = await downloadImages(errand, orderOf(research, task, images), from);
+  async work({ task, images, from }, { context }) {
+    const research = context.research();
+    const downloaded = await downloadImages(context, orderOf(research, task, images), from);
     const [first] = downloaded.taken;
     return {
       json: downloadReport(research, downloaded).json,

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { fetchErrandOf } from '../../../web/errand.ts';
 import { fetchPage } from '../../../web/fetch.ts';
 import { tool } from '../tool.ts';
 
@@ -15,8 +14,8 @@ export const fetch = tool({
     url: z.string(),
     to: z.string().optional().describe('Another folder that the human has configured'),
   }),
-  async work({ url, to }, { context, signal }) {
-    const page = await fetchPage(fetchErrandOf(context, signal), url, to);
+  async work({ url, to }, { context }) {
+    const page = await fetchPage(context, url, to);
     if (page.textPath === null) return { json: page };
     const text = await readFile(page.textPath, 'utf8');
     const rest = text.length > TEXT_SHOWN ? `\n[It goes on in ${page.textPath}]` : '';

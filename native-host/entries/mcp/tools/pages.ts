@@ -10,7 +10,7 @@ export const pages = tool({
     recordset: z.string().describe('The book, such as B1'),
     at: z.string().optional().describe("The viewer's address, if it is not the book's"),
   }),
-  work: async (typed, { context, signal, progress }) => ({
-    json: await listPages(context.requester(), context.research(), typed, { signal, progress }),
+  work: async (typed, { context }) => ({
+    json: await listPages(context, typed),
   }),
 });

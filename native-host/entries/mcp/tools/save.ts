@@ -28,8 +28,8 @@ export const save = tool({
     detail: z.enum(DETAILS).optional(),
     replace: z.boolean().optional().describe('Save it anew in place of the filed image, which is kept'),
   }),
-  async work(request, { context, signal, progress }) {
-    const series = await saveForTask(context.requester(), context.research(), request, { signal, progress });
+  async work(request, { context }) {
+    const series = await saveForTask(context, request);
     const { json } = saveReport(series, request);
     return { json, more: await picturesOf(series), failed: series.failure !== undefined };
   },

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { errandOf } from '../../../web/errand.ts';
 import { searchWeb } from '../../../web/search/search.ts';
 import { tool } from '../tool.ts';
 
@@ -12,5 +11,5 @@ export const search = tool({
     query: z.string(),
     page: z.int().min(1).optional().describe('A later page of ten results'),
   }),
-  work: async ({ query, page }, { context }) => ({ json: await searchWeb(errandOf(context), query, page) }),
+  work: async ({ query, page }, { context }) => ({ json: await searchWeb(context, query, page) }),
 });

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { confirmerOf } from '../../cli/confirmer.ts';
 import { OTHER_WAITS, setWaiting } from '../../../research/wanted-wait.ts';
 import { taskId, tool } from '../tool.ts';
 
@@ -16,6 +15,6 @@ export const wait = tool({
     url: z.string().optional().describe('The page to open, if it is not that of the book'),
   }),
   work: async ({ task, ...typed }, { context }) => ({
-    json: await setWaiting(context.research(), task, typed, confirmerOf(context)),
+    json: await setWaiting(context.research(), task, typed, context.confirm),
   }),
 });

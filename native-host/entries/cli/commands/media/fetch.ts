@@ -15,13 +15,12 @@ export default ((command, run) =>
     )
     .action((task, options) =>
       run(async (context) => {
-        const { errandOf } = await import('../../../../web/errand.ts');
         const { orderOf } = await import('../../../../scans/download/order.ts');
         const { downloadImages } = await import('../../../../scans/download/downloader.ts');
         const { downloadReport } = await import('../../download-report.ts');
         // The first signal lets the image on its way be filed.
-        const errand = errandOf(context, stopSignal());
-        const order = orderOf(errand.research, task, options.images?.join(' '));
-        return downloadReport(errand.research, await downloadImages(errand, order, options.from));
+        const caller = { ...context, signal: stopSignal() };
+        const order = orderOf(caller.research(), task, options.images?.join(' '));
+        return downloadReport(caller.research(), await downloadImages(caller, order, options.from));
       }),
     )) satisfies Define;

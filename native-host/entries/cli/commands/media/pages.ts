@@ -9,12 +9,7 @@ export default ((command, run) =>
     .option('--at <url>', "the viewer's address, if it is not the book's")
     .action((recordset, { at }) =>
       run(async (context) => {
-        const book = await listPages(
-          context.requester(),
-          context.research(),
-          { recordset, at },
-          { progress: (line) => context.progress(line) },
-        );
+        const book = await listPages(context, { recordset, at });
         const rows = book.pages.map(({ position, image, label, saved }) => [
           image ?? '-',
           label,

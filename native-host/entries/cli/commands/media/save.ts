@@ -57,14 +57,14 @@ export default ((command, run) =>
           );
         const typed = { ...options, image: image.join(' ') };
         const caller = {
-          progress: (line: string) => context.progress(line),
+          ...context,
           signal: stopSignal(),
           timeLeftMs: () => shellTimeLeftMs(context.env),
         };
         const series =
           task === undefined
-            ? await saveIntoFolder(context.requester(), { ...typed, to: to ?? '' }, caller)
-            : await saveForTask(context.requester(), context.research(), { ...typed, task }, caller);
+            ? await saveIntoFolder(caller, { ...typed, to: to ?? '' })
+            : await saveForTask(caller, { ...typed, task });
         const { research } = command.optsWithGlobals() as { research?: string };
         return saveReport(series, { ...typed, task, to, research });
       }),

@@ -38,7 +38,7 @@ export default ((command, run) =>
       run(async (context) => {
         const way = options.way ?? (options.browser ? 'browser' : 'fetch');
         const robots = await robotsIn(options.robots);
-        const requester = { ...context.requester(), robots, canAsk: context.presence !== 'nobody' };
+        const requester = { ...context.requester(), robots };
         const verdicts: Verdict[] = [];
         for (const url of urls) verdicts.push(await judge(requester, { url, way }));
         return { json: verdicts, jsonLines: true, lines: verdicts.flatMap(linesOf) };

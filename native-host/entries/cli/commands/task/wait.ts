@@ -2,7 +2,6 @@ import { Option } from '@commander-js/extra-typings';
 import { waitLines } from '../../../../research/task-lines.ts';
 import { OTHER_WAITS, setWaiting } from '../../../../research/wanted-wait.ts';
 import type { Define } from '../../command.ts';
-import { confirmerOf } from '../../confirmer.ts';
 
 export default ((command, run) =>
   command
@@ -16,7 +15,7 @@ export default ((command, run) =>
     .action((typed, options) =>
       run(async (context) => {
         const wish = { ...options, images: options.images?.join(' ') };
-        const task = await setWaiting(context.research(), typed, wish, confirmerOf(context));
+        const task = await setWaiting(context.research(), typed, wish, context.confirm);
         return {
           json: task,
           lines: task.wait

@@ -4,7 +4,7 @@ import { typedText } from '../../../../research/input.ts';
 import { taskJson } from '../../../../research/task-view.ts';
 import { getTask } from '../../../../research/tasks.ts';
 import type { Define } from '../../command.ts';
-import { confirmerOf, originOf } from '../../confirmer.ts';
+import { originOf } from '../../context.ts';
 
 export default ((command, run) =>
   command
@@ -16,7 +16,7 @@ export default ((command, run) =>
         const research = context.research();
         const id = parseId('T', typed);
         const answer = options.answer === undefined ? null : typedText(options.answer, 'answer');
-        await wakeTask(research, id, answer, originOf(context), confirmerOf(context));
+        await wakeTask(research, id, answer, originOf(context), context.confirm);
         const json = taskJson(research, getTask(research, id));
         return { json, lines: [`${json.id} is open again.`] };
       }),

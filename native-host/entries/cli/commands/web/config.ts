@@ -8,7 +8,6 @@ import { changeWebAccess, removeWebAccess, webSettingsOf } from '../../../../web
 import { realFolder, webFoldersOf } from '../../../../web/folders.ts';
 import { findConnection } from '../../../../web/search/connections.ts';
 import type { Define } from '../../command.ts';
-import { confirmerOf } from '../../confirmer.ts';
 import { table } from '../../output.ts';
 
 const ON_OFF = ['on', 'off'] as const;
@@ -44,7 +43,7 @@ export default ((command, run) =>
     .action(({ remove, ...options }) =>
       run(async (context) => {
         const research = context.research();
-        const confirm = confirmerOf(context);
+        const confirm = context.confirm;
         const { sites, connection, folder, mode = 'write' } = options;
         const wish: Partial<WebSettings> = {};
         for (const key of ['fetch', 'askFetch', 'search', 'askSearch'] as const)

@@ -7,9 +7,8 @@ export default ((command, run) =>
     .option('--to <dir>', 'another folder: in the research, configured by the human, or with no research any')
     .action((url, options) =>
       run(async (context) => {
-        const { fetchErrandOf } = await import('../../../../web/errand.ts');
         const { fetchPage } = await import('../../../../web/fetch.ts');
-        const page = await fetchPage(fetchErrandOf(context), url, options.to);
+        const page = await fetchPage(context, url, options.to);
         const lines = [
           `Fetched ${page.url}${page.title ? ` ("${page.title}")` : ''}`,
           `File: ${page.path}`,

@@ -7,9 +7,8 @@ export default ((command, run) =>
     .option('--page <number>', 'a later page of ten results', '1')
     .action((words, options) =>
       run(async (context) => {
-        const { errandOf } = await import('../../../../web/errand.ts');
         const { searchWeb } = await import('../../../../web/search/search.ts');
-        const found = await searchWeb(errandOf(context), words.join(' '), Number(options.page));
+        const found = await searchWeb(context, words.join(' '), Number(options.page));
         const lines = found.results.flatMap(({ title, url, snippet, tier, browserOnly }) => [
           `${title} [${tier}${browserOnly ? ', browser only' : ''}]`,
           `  ${url}`,

@@ -5,7 +5,6 @@ import { PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../../../protocol/web
 import { decodePage } from '../../../../../web/charset.ts';
 import { addConnection } from '../../../../../web/search/adding.ts';
 import type { Define } from '../../../command.ts';
-import { confirmerOf } from '../../../confirmer.ts';
 
 async function readKey(service: string): Promise<string> {
   if (!process.stdin.isTTY) return decodePage(await buffer(process.stdin));
@@ -40,7 +39,7 @@ export default ((command, run) =>
           { ...options, provider },
           {
             key: () => readKey(PROVIDER_NAMES[provider]),
-            confirm: confirmerOf(context),
+            confirm: context.confirm,
           },
         );
         return {

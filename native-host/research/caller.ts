@@ -1,0 +1,111 @@
+import { resolve } from 'node:path';
+import type { Change, Question, Reply } from '../../protocol/consent.ts';
+import { StromError } from '../../protocol/errors.ts';
+import type { Requester } from '../admission/requester.ts';
+import type { Pool } from '../net/http-client.ts';
+import { homeOf } from '../platform/home.ts';
+import type { Environment } from '../platform/home.ts';
+import { agentSession } from '../platform/presence.ts';
+import type { Presence } from '../platform/presence.ts';
+import { Machine } from '../store/machine.ts';
+import { findResearchDir, Research } from './research.ts';
+
+/**
+ * Whoever has ordered a piece of work: a command, a tool call or a page. The stores open when they are
+ * first asked for. To vary one for a part of the work, copy it: `{ ...caller, progress }`.
+ */
+export interface Caller {
+  readonly machine: Machine;
+  readonly env: Environment;
+  /** The folder that relative paths start from. */
+  readonly cwd: string;
+  readonly session: string | undefined;
+  readonly presence: Presence;
+  /** Aborted when the caller gives up: no further request is to leave. */
+  readonly signal?: AbortSignal | undefined;
+  /** The signal also ends an image that is on its way, since nobody is left to hear of it. */
+  readonly stopsAtOnce?: boolean;
+  /** How long the work may run before the caller is ended, and nobody hears what was saved. */
+  readonly timeLeftMs?: () => number;
+  /** Connections that stay open from one request to the next. */
+  readonly pool?: Pool;
+  readonly researchIfAny: () => Research | undefined;
+  /** Fails where there is none. */
+  readonly research: () => Research;
+  /** As much of the caller as admission needs. */
+  readonly requester: () => Requester;
+  /** Fails unless the human agrees. Their reply may amend a proposed permission. */
+  readonly ask: (question: Question) => Promise<Reply>;
+  /** Fails unless the human agrees to all the changes. With none, nobody is asked. */
+  readonly confirm: (changes: Change[]) => Promise<void>;
+  /** Tells whoever waits how far the work is. */
+  readonly progress: (line: string) => void;
+}
+
+/** What an entry knows of its caller. */
+export interface CallerFacts
+  extends Pick<Caller, 'env' | 'cwd' | 'presence'>, Partial<Pick<Caller, 'progress' | 'signal'>> {
+  /** Default: the research at or above `cwd`. `null` is none. */
+  researchDir?: string | null | undefined;
+  /** A store that is open already, and stays open. */
+  machine?: Machine;
+  stopsAtOnce?: boolean;
+  ask: (question: Question, caller: Caller) => Promise<Reply>;
+}
+
+/** Does the work for a new caller, and closes the stores that it opened. */
+export async function asCaller<Result>(
+  facts: CallerFacts,
+  work: (caller: Caller) => Result | Promise<Result>,
+): Promise<Result> {
+  const { env, cwd, presence, researchDir } = facts;
+  let machine = facts.machine;
+  let research: Research | undefined;
+
+  const caller: Caller = {
+    env,
+    cwd,
+    presence,
+    session: agentSession(env),
+    signal: facts.signal,
+    stopsAtOnce: facts.stopsAtOnce,
+    progress: facts.progress ?? (() => undefined),
+    get machine() {
+      return (machine ??= new Machine(homeOf(env)));
+    },
+    researchIfAny() {
+      if (research ?? researchDir === null) return research;
+      const dir = typeof researchDir === 'string' ? resolve(cwd, researchDir) : findResearchDir(cwd);
+      return (research = dir === undefined ? undefined : Research.open(caller.machine, dir));
+    },
+    research() {
+      const found = caller.researchIfAny();
+      if (found) return found;
+      const hint = 'Go to its folder or give --research DIR; to start one: strom init NAME';
+      throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
+    },
+    requester() {
+      const found = caller.researchIfAny();
+      const { machine, session } = caller;
+      return {
+        machine,
+        env,
+        session,
+        researchDir: found?.dir,
+        web: found?.web,
+        canAsk: presence !== 'nobody',
+      };
+    },
+    ask: (question) => facts.ask(question, caller),
+    async confirm(changes) {
+      if (changes.length > 0) await caller.ask({ kind: 'change', changes });
+    },
+  };
+
+  try {
+    return await work(caller);
+  } finally {
+    research?.db.close();
+    if (!facts.machine) machine?.db.close();
+  }
+}
