@@ -8,8 +8,7 @@ import { needsPermission } from './permission.ts';
 import type { Permission } from './permission.ts';
 import { robotsClosingRule } from './robots.ts';
 import type { SiteProfile } from './site-profile.ts';
-import type { Ruling, Verdict, VerdictCode, Way } from './verdict.ts';
-import { explain, explainNonAddress } from './verdict-words.ts';
+import type { Ruling, VerdictCode, Way } from './verdict.ts';
 import { webRefusal } from './web-access.ts';
 import type { WebAccess } from './web-access.ts';
 
@@ -141,10 +140,16 @@ const ROWS: Row[] = [
     isImage && profile.tier !== 'allowed' && permission?.way !== opener(way) && deny('needs-permission'),
 ];
 
+export interface Decision {
+  ruling: Ruling;
+  /** Undefined for what is no web address. */
+  judged?: JudgedRequest;
+}
+
 /** Judges one request. `stateOf` is asked only for a web address. */
-export function decide(request: Request, stateOf: (address: Address) => SiteState): Verdict {
+export function decide(request: Request, stateOf: (address: Address) => SiteState): Decision {
   const address = parseAddress(request.url);
-  if (!address) return explainNonAddress(request, rowOne(request));
+  if (!address) return { ruling: rowOne(request) };
 
   const state = stateOf(address);
   const { way } = request;
@@ -153,10 +158,10 @@ export function decide(request: Request, stateOf: (address: Address) => SiteStat
   const judged: JudgedRequest = { ...state, address, way, isImage, uncounted: request.uncounted === true };
   for (const row of ROWS) {
     const ruling = row(judged);
-    if (ruling) return explain(judged, ruling);
+    if (ruling) return { ruling, judged };
   }
   // 13 to 15: counting, asking first, and otherwise yes
-  return explain(judged, counting(judged));
+  return { ruling: counting(judged), judged };
 }
 
 /** 1: what is no web address */

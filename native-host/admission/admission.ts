@@ -3,7 +3,8 @@ import type { Verdict } from '../../policy/verdict.ts';
 import { book, cancel, claim, recordRefusal } from '../store/ledger.ts';
 import type { Booking, SlotState } from '../store/ledger.ts';
 import { noteAsked } from '../store/sessions.ts';
-import { judgeStored, learnRobots } from './judge.ts';
+import { judgeStored } from './judge.ts';
+import { learnRobots } from './learn-robots.ts';
 import { rememberDomain } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 

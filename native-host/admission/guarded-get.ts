@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import { isHumanCheckAnswer } from '../../policy/human-check.ts';
@@ -11,8 +12,7 @@ import { admit, awaitSlot } from './admission.ts';
 import { judgeStored } from './judge.ts';
 import { profileAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
-import { typedAddress } from '../research/input.ts';
-import { isOn } from '../platform/home.ts';
+import { isOn } from '../platform/environment.ts';
 import { cancel, recordRefusal, settle } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
@@ -20,6 +20,7 @@ import { BadStatus, Denial, humanCheckAt, interrupted, stopIfCancelled } from '.
 import { httpGet, redirectOf, requireOnline } from '../net/http-client.ts';
 import type { Pool, Reply } from '../net/http-client.ts';
 import { checkName } from '../net/network.ts';
+import type { Incoming } from '../net/receive.ts';
 
 const MAX_REDIRECTS = 10;
 /** For one request, from leaving to its last byte. */
@@ -35,33 +36,29 @@ interface Sender {
   pool?: Pool;
 }
 
-export interface Wish {
+export interface GetOptions {
   way: 'fetch' | 'download';
   kind: 'page' | 'image';
   accept: string;
 }
 
-/** A good answer, whose body is yet to be read. */
-export interface Answered {
-  reply: Reply;
-  /** Where the redirects ended. */
-  address: Address;
+/** A good answer, with the verdict on its last request. */
+export interface Answered extends Incoming {
   verdict: Verdict;
-  /** Ends the reading of the body. */
-  signal: AbortSignal;
 }
 
 /** Refusals that a fresh robots.txt could lift are left to `admit`, which reads it when that is due. */
-function mayChange(requester: Requester, { code, url }: Verdict): boolean {
+function mayChange(requester: Requester, address: Address, { code }: Verdict): boolean {
   if (isOn(requester.env.STROM_OFFLINE)) return false;
-  const by = code === 'browser-only' ? profileAt(requester, typedAddress(url)).browserOnlyBy : undefined;
+  const by = code === 'browser-only' ? profileAt(requester, address).browserOnlyBy : undefined;
   return code === 'robots-path' || by?.kind.startsWith('robots') === true;
 }
 
 /** What is refused as things stand costs the site no request, not even for its robots.txt. */
-function refuseEarly(requester: Requester, request: Request): void {
+function addressUnlessRefused(requester: Requester, request: Request): Address {
+  const address = parseAddress(request.url);
   const verdict = judgeStored(requester, { ...request, uncounted: true });
-  if (verdict.outcome !== 'deny' || mayChange(requester, verdict)) return;
+  if (address && (verdict.outcome !== 'deny' || mayChange(requester, address, verdict))) return address;
   recordRefusal(requester.machine, verdict, requester.session);
   throw new Denial(verdict);
 }
@@ -79,36 +76,44 @@ async function askPastLimit(sender: Sender, verdict: Verdict, slot: number, tool
 }
 
 /** Returns when the request may leave. */
-async function takeTurn(sender: Sender, request: Request, wish: Wish): Promise<[Verdict, number]> {
+async function waitForSlot(
+  sender: Sender,
+  request: Request,
+  options: GetOptions,
+): Promise<[Verdict, number]> {
   const requester = sender.requester();
   const { signal } = sender;
   // Admitting may itself ask the site, for its robots.txt.
   stopIfCancelled(signal);
   const toolUse = randomUUID();
-  const { verdict, slot } = await admit(requester, request, { state: 'reserved', kind: wish.kind, toolUse });
+  const { verdict, slot } = await admit(requester, request, {
+    state: 'reserved',
+    kind: options.kind,
+    toolUse,
+  });
   if (slot === undefined) throw new Denial(verdict);
   if (verdict.code === 'session-limit') await askPastLimit(sender, verdict, slot, toolUse);
-  const turn = await awaitSlot(requester, request, slot, { as: 'in-flight', signal });
-  if (turn === 'go') return [verdict, slot];
-  throw turn === 'abandoned' ? interrupted() : new Denial(turn);
+  const outcome = await awaitSlot(requester, request, slot, { as: 'in-flight', signal });
+  if (outcome === 'go') return [verdict, slot];
+  throw outcome === 'abandoned' ? interrupted() : new Denial(outcome);
 }
 
-async function send(sender: Sender, address: Address, wish: Wish): Promise<Answered> {
+async function send(sender: Sender, address: Address, options: GetOptions): Promise<Answered> {
   const requester = sender.requester();
   const { machine, env, network, web } = requester;
   // The downloader gets this far only where the list or the human has opened that very host.
   const internal =
     (web !== undefined && namesExactly(web, address.host)) ||
-    (wish.way === 'download' && isInternalHost(address.host));
+    (options.way === 'download' && isInternalHost(address.host));
   // Otherwise a wrong name would show only as a robots.txt that cannot be read.
   await checkName(address, { env, network, internal });
-  const [verdict, slot] = await takeTurn(sender, { url: address.href, way: wish.way }, wish);
+  const [verdict, slot] = await waitForSlot(sender, { url: address.href, way: options.way }, options);
   // An image that is on its way is taken whole if it may be, so that it need never be asked for again.
-  const stops = (wish.way === 'fetch' || sender.stopsAtOnce) && sender.signal ? [sender.signal] : [];
+  const stops = (options.way === 'fetch' || sender.stopsAtOnce) && sender.signal ? [sender.signal] : [];
   const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
   let reply: Reply | undefined;
   try {
-    const headers = { accept: wish.accept };
+    const headers = { accept: options.accept };
     reply = await httpGet(address, { env, network, internal, signal, headers, pool: sender.pool });
     return { reply, address, verdict, signal };
   } finally {
@@ -134,22 +139,21 @@ function problemOf({ machine }: Requester, { reply, address, verdict }: Answered
 }
 
 /** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
-export async function guardedGet(sender: Sender, url: string, wish: Wish): Promise<Answered> {
+export async function guardedGet(sender: Sender, url: string, options: GetOptions): Promise<Answered> {
   const requester = sender.requester();
   const research = sender.researchIfAny();
   const confirmed = new Set<string>();
   let next = url;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     stopIfCancelled(sender.signal);
-    refuseEarly(requester, { url: next, way: wish.way });
+    const address = addressUnlessRefused(requester, { url: next, way: options.way });
     requireOnline(requester.env);
-    const address = typedAddress(next);
-    if (wish.way === 'fetch' && research && requester.web?.askFetch && !confirmed.has(address.host)) {
+    if (options.way === 'fetch' && research && requester.web?.askFetch && !confirmed.has(address.host)) {
       await sender.confirm([{ topic: 'fetch', subject: research.name, value: address.href }]);
       confirmed.add(address.host);
     }
 
-    const answered = await send(sender, address, wish);
+    const answered = await send(sender, address, options);
     const redirect = redirectOf(answered.reply, address);
     const problem = redirect === undefined ? problemOf(requester, answered) : undefined;
     if (redirect === undefined && !problem) return answered;

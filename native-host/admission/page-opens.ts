@@ -8,7 +8,8 @@ import type { Opening, Passage } from '../../protocol/guard.ts';
 import { cancel, claim, recordRefusal, redeemTicket } from '../store/ledger.ts';
 import type { Machine } from '../store/machine.ts';
 import { admit } from './admission.ts';
-import { judgeStored, learnRobots } from './judge.ts';
+import { judgeStored } from './judge.ts';
+import { learnRobots } from './learn-robots.ts';
 import { siteAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 

@@ -1,6 +1,6 @@
 import type { Robots } from '../../policy/robots.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import type { Machine } from '../store/machine.ts';
 import type { Network } from '../net/network.ts';
 

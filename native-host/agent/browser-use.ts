@@ -1,6 +1,6 @@
 import { parseAddress } from '../../policy/address.ts';
 import { textOf } from '../platform/json.ts';
-import { isOn } from '../platform/home.ts';
+import { isOn } from '../platform/environment.ts';
 import { addressesInInput } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
 import { refuse } from './answer.ts';

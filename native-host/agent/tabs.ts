@@ -3,7 +3,7 @@ import { isRecord, leavesOf, textOf } from '../platform/json.ts';
 import { noteBrowserUse, rememberTab, tabAddress } from '../store/sessions.ts';
 import type { AgentCall } from './agent-call.ts';
 import type { BrowserTool } from './browser-tools.ts';
-import { tellHosts } from './host-word.ts';
+import { tellHosts } from '../net/tell-hosts.ts';
 
 /** Stands for the tab that the session used last, which a call without a tab's id acts on. */
 const LAST_USED = 'last';

@@ -1,4 +1,4 @@
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
@@ -9,7 +9,7 @@ import { afterBrowserTool } from './browser-results.ts';
 import { browserToolOf } from './browser-tools.ts';
 import { beforeBrowserTool } from './browser-use.ts';
 import type { AgentEvent } from './event.ts';
-import { tellHosts } from './host-word.ts';
+import { tellHosts } from '../net/tell-hosts.ts';
 import { afterFetch, beforeFetch, beforeSearch } from './web-tools.ts';
 
 export async function sessionEnded(machine: Machine, session: string): Promise<void> {

@@ -1,7 +1,8 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { duration, excerpt, shellWord } from '../../policy/words.ts';
-import { judgeStored, learnRobots } from '../admission/judge.ts';
+import { judgeStored } from '../admission/judge.ts';
+import { learnRobots } from '../admission/learn-robots.ts';
 import { isJudged, siteAt, profileAt } from '../admission/knowledge.ts';
 import type { Requester } from '../admission/requester.ts';
 import { isRecord, textOf } from '../platform/json.ts';
@@ -10,7 +11,7 @@ import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
-import { tellHosts } from './host-word.ts';
+import { tellHosts } from '../net/tell-hosts.ts';
 import { concernsUs, passOpens, refuseAndRecord } from './opens.ts';
 
 export const NO_ADDRESS = {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Check } from './checks/check.ts';
+import type { Check } from './check.ts';
 import type { System } from '../platform/system.ts';
 
 export interface Browser {

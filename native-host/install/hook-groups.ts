@@ -1,6 +1,6 @@
 import { shellWord } from '../../policy/words.ts';
-import { CLAUDE_HOOKS, CODEX_HOOKS } from '../agent/hook-events.ts';
-import type { HookEvent } from '../agent/hook-events.ts';
+import { CLAUDE_HOOKS, CODEX_HOOKS } from './hook-events.ts';
+import type { HookEvent } from './hook-events.ts';
 import { claudeVersion, isOlder, KNOWS_ARGS } from './claude-client.ts';
 import type { HookGroups } from './hook-entries.ts';
 import type { Places } from './places.ts';

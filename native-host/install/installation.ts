@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { attempt, fine } from './checks/check.ts';
-import type { Check } from './checks/check.ts';
+import { attempt, fine } from './check.ts';
+import type { Check } from './check.ts';
 import { codexFolder, partsFor } from './agent-parts.ts';
 import type { AgentKind } from './agent-parts.ts';
 import { browserAt, findBrowsers, knownBrowsers, sandboxCheck } from './browsers.ts';

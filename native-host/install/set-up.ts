@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Check } from './checks/check.ts';
-import { hookIgnored } from './checks/hook-ignored.ts';
+import type { Check } from './check.ts';
+import { hookIgnored } from './hook-ignored.ts';
 import { otherStrom } from '../platform/our-name.ts';
 import { readSetting } from '../store/settings.ts';
 import type { Machine } from '../store/machine.ts';

@@ -1,6 +1,6 @@
 import { packageFile } from '../platform/package-files.ts';
 import { homeOf } from '../platform/home.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import { Installation } from './installation.ts';
 import { thisSystem } from '../platform/system.ts';
 

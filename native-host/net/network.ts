@@ -5,7 +5,7 @@ import type { Dispatcher } from 'undici';
 import type { Address } from '../../policy/address.ts';
 import { isPublicIp } from '../../policy/web-access.ts';
 import { StromError } from '../../protocol/errors.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import { unreachable } from './failures.ts';
 
 /** How names become addresses and addresses become connections. */

@@ -2,8 +2,8 @@ import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy
 import type { SiteProfile } from '../../policy/site-profile.ts';
 import { failureOf } from '../../protocol/errors.ts';
 import type { WaitingGroup, WaitingList, WaitingTask } from '../../protocol/waiting-methods.ts';
-import { hasAgentExtension } from '../install/checks/agent-extension.ts';
-import { browserAdvice, wantsAdvice } from '../install/checks/browser-advice.ts';
+import { hasAgentExtension } from '../install/agent-extension.ts';
+import { browserAdvice, wantsAdvice } from '../install/browser-advice.ts';
 import type { Requester } from '../admission/requester.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { permissionOf } from '../store/permissions.ts';

@@ -1,12 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
-
-/** A switch in the environment is on unless it is empty, `0` or `false`. */
-export function isOn(value: string | undefined): boolean {
-  return value !== undefined && !['', '0', 'false'].includes(value.toLowerCase());
-}
+import type { Environment } from './environment.ts';
 
 function usualHome({ LOCALAPPDATA, XDG_DATA_HOME }: Environment): string {
   const or = (given: string | undefined, ...usual: string[]): string =>

@@ -1,5 +1,5 @@
-import { isOn } from './home.ts';
-import type { Environment } from './home.ts';
+import { isOn } from './environment.ts';
+import type { Environment } from './environment.ts';
 
 /** Agents' clients set these for the commands they run. `CLAUDECODE` is also set in a human's IDE. */
 export const AGENT_MARKERS = [

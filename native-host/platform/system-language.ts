@@ -1,6 +1,6 @@
 import { languageOf } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
-import type { Environment } from './home.ts';
+import type { Environment } from './environment.ts';
 
 /** The language in which the human reads. Windows names it only through `Intl`. */
 export function systemLanguage(env: Environment): Language {

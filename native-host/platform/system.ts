@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
-import type { Environment } from './home.ts';
+import type { Environment } from './environment.ts';
 
 export interface Ran {
   ok: boolean;

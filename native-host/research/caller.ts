@@ -4,7 +4,7 @@ import { StromError } from '../../protocol/errors.ts';
 import type { Requester } from '../admission/requester.ts';
 import type { Pool } from '../net/http-client.ts';
 import { homeOf } from '../platform/home.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import { agentSession } from '../platform/presence.ts';
 import type { Presence } from '../platform/presence.ts';
 import { Machine } from '../store/machine.ts';

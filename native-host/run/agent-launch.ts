@@ -1,14 +1,14 @@
 import { StromError } from '../../protocol/errors.ts';
 import { agentAtWork } from '../platform/presence.ts';
-import { launcherFailure } from '../install/checks/agent-checks.ts';
-import { hooksSwitchedOff } from '../install/checks/hook-ignored.ts';
+import { launcherFailure } from '../install/agent-checks.ts';
+import { hooksSwitchedOff } from '../install/hook-ignored.ts';
 import { claudeHookPart, MCP_SERVER, mcpEntry } from '../install/agent-parts.ts';
 import { CLAUDE_CODE_PAGE, findClaude } from '../install/claude-client.ts';
 import type { Client } from '../install/claude-client.ts';
 import { claudeHooks } from '../install/hook-groups.ts';
 import type { Installation } from '../install/installation.ts';
 import { SettingsFile } from '../install/settings-file.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import { withheldTools } from './withheld-tools.ts';
 import type { Reach } from './withheld-tools.ts';
 

@@ -4,7 +4,7 @@ import { sessionEnded } from '../agent/web-events.ts';
 import type { Research } from '../research/research.ts';
 import type { Installation } from '../install/installation.ts';
 import { pathFolders } from '../platform/program-path.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import { noteBrowserUse } from '../store/sessions.ts';
 
 export interface AgentSession {

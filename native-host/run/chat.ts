@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
 import { StromError } from '../../protocol/errors.ts';
 import { print } from '../entries/cli/output.ts';
-import { fileThatSets } from '../install/checks/hook-ignored.ts';
-import { browserLack, otherBrowsersOf } from '../install/checks/login-check.ts';
+import { fileThatSets } from '../install/hook-ignored.ts';
+import { browserLack, otherBrowsersOf } from '../install/login-check.ts';
 import type { Requester } from '../admission/requester.ts';
 import type { Research } from '../research/research.ts';
 import { codexHookPart } from '../install/agent-parts.ts';
 import { findClient } from '../install/claude-client.ts';
 import type { Client } from '../install/claude-client.ts';
 import type { Installation } from '../install/installation.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import { readSetting } from '../store/settings.ts';
 import { guardedClaude, toolArgs } from './agent-launch.ts';
 import { inAgentSession } from './agent-session.ts';

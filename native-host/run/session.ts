@@ -3,7 +3,7 @@ import type { ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { excerpt } from '../../policy/words.ts';
 import type { Client } from '../install/claude-client.ts';
-import type { Environment } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 import type { Obstacles } from './obstacles.ts';
 import { Transcript } from './transcript.ts';
 import type { Denial } from './transcript.ts';

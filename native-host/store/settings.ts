@@ -6,7 +6,7 @@ export interface Setting<Value> {
   about: string;
   /** What a valid value looks like. */
   takes: string;
-  standard: Value;
+  default: Value;
   /** Undefined for text that is no valid value. */
   parse(text: string): Value | undefined;
   /** Whether only the human may make this change. */
@@ -26,9 +26,9 @@ export const parseSeconds = (text: string): number | undefined =>
 export const parseLimit = (text: string): number | undefined =>
   /^\s*\d+\s*$/.test(text) ? parseAmount(text, 1, 100_000) : undefined;
 
-function limit(about: string, standard: number): Setting<number> {
+function limit(about: string, byDefault: number): Setting<number> {
   const takes = 'a whole number from 1 to 100000';
-  return { about, takes, standard, parse: parseLimit, loosens: (before, after) => after > before };
+  return { about, takes, default: byDefault, parse: parseLimit, loosens: (before, after) => after > before };
 }
 
 function choice<const Value extends string>(
@@ -39,7 +39,7 @@ function choice<const Value extends string>(
   return {
     about,
     takes: values.join(' or '),
-    standard: values[0],
+    default: values[0],
     parse: (text) => values.find((value) => value === text.trim().toLowerCase()),
     loosens: (before, after) => before !== after && loose.includes(after),
   };
@@ -49,24 +49,24 @@ export function commaList(text: string): string[] {
   return text.split(/[\s,]+/).filter(Boolean);
 }
 
-function list(about: string, takes: string, item: RegExp, standard: string, least: number): Setting<string> {
+function list(about: string, takes: string, item: RegExp, byDefault: string, least: number): Setting<string> {
   const parse = (text: string): string | undefined => {
     const items = commaList(text);
     return items.length >= least && items.every((each) => item.test(each)) ? items.join(',') : undefined;
   };
-  return { about, takes, standard, parse, loosens: anyChange };
+  return { about, takes, default: byDefault, parse, loosens: anyChange };
 }
 
 function path(about: string): Setting<string> {
   const parse = (text: string): string | undefined => (text === '' || isAbsolute(text) ? text : undefined);
-  return { about, takes: 'an absolute path, or "" for none', standard: '', parse, loosens: anyChange };
+  return { about, takes: 'an absolute path, or "" for none', default: '', parse, loosens: anyChange };
 }
 
 export const SETTINGS = {
   'archive.pace': {
     about: 'seconds between two requests where a permission opens the way',
     takes: 'seconds, from 0.1 to 86400',
-    standard: 10,
+    default: 10,
     parse: parseSeconds,
     loosens: (before: number, after: number) => after < before,
   } as Setting<number>,
@@ -76,7 +76,7 @@ export const SETTINGS = {
     about: 'the program that turns audio and video into text',
     takes:
       'a command line in which {file} stands for the recording and which prints the text, or "" for none',
-    standard: '',
+    default: '',
     parse: (text: string) => (text.length <= 2000 ? text.trim() : undefined),
     loosens: (before: string, after: string) => after !== '' && after !== before,
   } as Setting<string>,
@@ -108,7 +108,7 @@ export const SETTINGS = {
 };
 
 export type SettingKey = keyof typeof SETTINGS;
-type ValueOf<Key extends SettingKey> = (typeof SETTINGS)[Key]['standard'];
+type ValueOf<Key extends SettingKey> = (typeof SETTINGS)[Key]['default'];
 
 export function isSettingKey(key: string): key is SettingKey {
   return Object.hasOwn(SETTINGS, key);
@@ -116,7 +116,7 @@ export function isSettingKey(key: string): key is SettingKey {
 
 export function readSetting<Key extends SettingKey>(machine: Machine, key: Key): ValueOf<Key> {
   const row = machine.db.get<{ value: string }>('SELECT value FROM settings WHERE key = ?', key);
-  return row ? (JSON.parse(row.value) as ValueOf<Key>) : SETTINGS[key].standard;
+  return row ? (JSON.parse(row.value) as ValueOf<Key>) : SETTINGS[key].default;
 }
 
 /**

@@ -9,7 +9,7 @@ import type { WebFolder, WebSettings } from '../../protocol/web-settings.ts';
 import type { Confirm } from '../research/answers.ts';
 import type { Research } from '../research/research.ts';
 import { folderAbove, webFoldersOf } from './folders.ts';
-import { getConnection } from './search/connections.ts';
+import { getConnection } from './search-connections.ts';
 
 const PROBLEM_WORDS: Record<LineProblem, string> = {
   scheme: 'starts with a scheme such as https://',

@@ -1,4 +1,4 @@
-import { startsLikeImage } from '../scans/intake/file-kind.ts';
+import { startsLikeImage } from '../platform/image-formats.ts';
 
 export type ContentKind = 'image' | 'pdf' | 'recording' | 'html' | 'text' | 'other';
 

@@ -12,7 +12,7 @@ import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from '../admission/guarded-get.ts';
 import type { Answered } from '../admission/guarded-get.ts';
 import { readableText } from './readable-text.ts';
-import { receiveFile, unfinishedFileIn } from '../admission/receive.ts';
+import { receiveFile, unfinishedFileIn } from '../net/receive.ts';
 import { placeFor, storedNames, textPathOf } from './stored-path.ts';
 import { transcribe } from './transcriber.ts';
 

@@ -4,7 +4,7 @@ import { isHumanCheckPage } from '../../policy/human-check.ts';
 import { decodePage } from './charset.ts';
 import type { ContentKind } from './content-kind.ts';
 import { humanCheckAt } from '../net/failures.ts';
-import { MB } from '../admission/receive.ts';
+import { MB } from '../net/receive.ts';
 
 const MAX_PAGE_BYTES = 10 * MB;
 const MAX_PDF_BYTES = 100 * MB;

@@ -4,7 +4,7 @@ import { excerpt } from '../../policy/words.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Requester } from '../admission/requester.ts';
 import { readSetting } from '../store/settings.ts';
-import { MB } from '../admission/receive.ts';
+import { MB } from '../net/receive.ts';
 import type { FileText } from './readable-text.ts';
 
 const PATIENCE_MS = 60 * 60_000;

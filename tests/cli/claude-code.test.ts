@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { CLAUDE_HOOKS } from '../../native-host/agent/hook-events.ts';
+import { CLAUDE_HOOKS } from '../../native-host/install/hook-events.ts';
 import { startArchive } from '../practice/archive.ts';
 import { CAN_RUN_CLAUDE_CODE, claudeCode, claudeCodeBinary } from '../rig/claude-code.ts';
 import { scratchComputer, STROM } from '../rig/computer.ts';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { tabContextOf } from '../../native-host/agent/browser-results.ts';
 import { parseAgentEvent } from '../../native-host/agent/event.ts';
-import { CLAUDE_HOOKS } from '../../native-host/agent/hook-events.ts';
+import { CLAUDE_HOOKS } from '../../native-host/install/hook-events.ts';
 import { respondToWebEvent } from '../../native-host/agent/web-events.ts';
 import { PageOpens } from '../../native-host/admission/page-opens.ts';
 import { addArchive } from '../../native-host/research/archives.ts';

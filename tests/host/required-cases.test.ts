@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { requireOnOffer } from '../../native-host/operations/consent/permit.ts';
-import { browserAdvice } from '../../native-host/install/checks/browser-advice.ts';
+import { browserAdvice } from '../../native-host/install/browser-advice.ts';
 import { judgeStored } from '../../native-host/admission/judge.ts';
 import { profileAt } from '../../native-host/admission/knowledge.ts';
 import { siteCardOf } from '../../native-host/admission/site-card.ts';

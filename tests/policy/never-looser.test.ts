@@ -20,7 +20,7 @@ function verdictOf(url, way, { list = SHIPPED, facts = NO_FACTS, permission }) {
     factsOf: () => facts,
     registrableDomain: (host) => host.split('.').slice(-2).join('.'),
   };
-  return decide({ url, way }, ({ host }) => ({
+  const { ruling, judged } = decide({ url, way }, ({ host }) => ({
     profile: profileOf(host, knowledge),
     permission: permission && { way: permission, detail: 'readable' },
     termsFetchesToday: 0,
@@ -28,6 +28,7 @@ function verdictOf(url, way, { list = SHIPPED, facts = NO_FACTS, permission }) {
     pace: { humanSeconds: 10, humanPerHour: 120, perSession: 30, site: {} },
     unattended: true,
   }));
+  return { ...ruling, tier: judged?.profile.tier, site: judged?.profile.site };
 }
 
 const delayOf = (verdict) => (verdict.outcome === 'deny' ? Infinity : (verdict.waitMs ?? 0));

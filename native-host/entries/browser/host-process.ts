@@ -11,7 +11,7 @@ import { optionsHandlers } from './pages/options.ts';
 import { siteHandlers } from './pages/site.ts';
 import { waitingHandlers } from './pages/waiting.ts';
 import { homeOf } from '../../platform/home.ts';
-import type { Environment } from '../../platform/home.ts';
+import type { Environment } from '../../platform/environment.ts';
 import { Machine } from '../../store/machine.ts';
 import { pruneHistory } from '../../store/retention.ts';
 import { browserSessions } from '../../store/sessions.ts';

@@ -1,5 +1,5 @@
 import { agentAtWork } from '../../platform/presence.ts';
-import type { Environment } from '../../platform/home.ts';
+import type { Environment } from '../../platform/environment.ts';
 
 /** Claude Code ends a command after this time, unless its variable says otherwise. */
 const USUAL_MS = 120_000;

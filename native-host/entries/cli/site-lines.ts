@@ -1,10 +1,20 @@
-import { TIER_MEANING } from '../../../policy/tier.ts';
-import { describeSource } from '../../../policy/verdict-words.ts';
+import type { Tier } from '../../../policy/tier.ts';
+import { describeSource } from '../../admission/verdict-words.ts';
 import { duration } from '../../../policy/words.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
 import type { PermissionOutcome } from '../../operations/consent/permission-request.ts';
 import { table } from './output.ts';
 import type { Output } from './output.ts';
+
+/** What each tier means, for a reader who has never seen the rules. */
+const TIER_MEANING: Record<Tier, string> = {
+  allowed: 'The agent may read pages and save images, at the pace the archive sets.',
+  restricted: 'The archive limits automatic use. Images need your permission.',
+  unknown:
+    'The terms of this archive are not known, so it counts as restricted. Images need your permission.',
+  manual: 'The agent stays out. You save the images by hand.',
+  forbidden: 'The archive forbids automatic access. The agent stays out.',
+};
 
 export function tierWords({ tier, browserOnly }: { tier: string; browserOnly?: boolean }): string {
   return browserOnly ? `${tier}, browser only` : tier;

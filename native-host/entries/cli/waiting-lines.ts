@@ -5,7 +5,7 @@ import { translator } from '../../../protocol/language.ts';
 import type { Language } from '../../../protocol/language.ts';
 import type { WaitingGroup, WaitingList, WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { answerCommand, problemText, stateText } from '../../../protocol/waiting-words.ts';
-import { adviceText } from '../../install/checks/browser-advice.ts';
+import { adviceText } from '../../install/browser-advice.ts';
 
 export function taskLines(task: WaitingTask, language: Language): string[] {
   const t = translator(catalogue, language);

@@ -1,4 +1,4 @@
-import { isOn } from '../../platform/home.ts';
+import { isOn } from '../../platform/environment.ts';
 import { refuse } from '../../agent/answer.ts';
 import type { Answer } from '../../agent/answer.ts';
 import { BANNED_UNATTENDED, browserToolOf } from '../../agent/browser-tools.ts';
@@ -14,7 +14,7 @@ export function isWebTool(tool: string): boolean {
 /** Each kind of event loads only its own code, so that the agent's other work opens no database. */
 export async function respond(event: AgentEvent): Promise<Answer | undefined> {
   const { name, tool } = event;
-  if (name === 'SessionStart') return (await import('../../agent/briefing.ts')).brief(event);
+  if (name === 'SessionStart') return (await import('./briefing.ts')).brief(event);
   const mayBeWebTool = isWebTool(tool) || tool.startsWith('mcp__');
   if (name === 'SessionEnd' || (mayBeWebTool && /^(?:Pre|Post)ToolUse/.test(name))) {
     return (await import('../../agent/web-events.ts')).respondToWebEvent(event);

@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { nameOf } from '../../scans/capture/saved.ts';
 import type { Saved } from '../../scans/capture/saved.ts';
 import type { Series } from '../../scans/capture/series.ts';
-import { MB } from '../../admission/receive.ts';
+import { MB } from '../../net/receive.ts';
 import { jpegContent } from './preview.ts';
 
 /** Claude Code cuts a result off at 25,000 tokens, and a model spends some 3,700 on one view. */

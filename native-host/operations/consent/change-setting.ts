@@ -19,7 +19,7 @@ export async function changeSetting(
 ): Promise<string | number> {
   const { machine } = caller;
   const setting: Setting<string | number> = SETTINGS[key];
-  const value = text === undefined ? setting.standard : setting.parse(text);
+  const value = text === undefined ? setting.default : setting.parse(text);
   if (value === undefined) {
     throw usageError(`"${excerpt(text ?? '', 60)}" is no value for ${key}.`, `Give ${setting.takes}.`);
   }

@@ -1,7 +1,7 @@
 import type { Address } from '../../../policy/address.ts';
 import { waysOnOffer } from '../../../policy/permission.ts';
 import type { Permission, PermissionWay } from '../../../policy/permission.ts';
-import { describeSource, unreadableSite, WAIT_FOR_IMAGES } from '../../../policy/verdict-words.ts';
+import { describeSource, unreadableSite, WAIT_FOR_IMAGES } from '../../admission/verdict-words.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { refreshBrowsers } from '../../net/browser-link.ts';
 import { profileAt } from '../../admission/knowledge.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { QuestionText } from '../../../protocol/consent-words.ts';
 import { CONSENT_PATIENCE_MS } from '../../../protocol/consent.ts';
 import { plainText } from '../../entries/cli/output.ts';
-import type { Environment } from '../../platform/home.ts';
+import type { Environment } from '../../platform/environment.ts';
 
 /** A program that exits with 0 for a yes, and for nothing else. The text reaches it as data only. */
 export interface Dialog {

@@ -1,7 +1,7 @@
 import type { Address } from '../../../policy/address.ts';
 import { exceeds } from '../../../policy/detail.ts';
 import type { Permission } from '../../../policy/permission.ts';
-import { WAIT_FOR_IMAGES } from '../../../policy/verdict-words.ts';
+import { WAIT_FOR_IMAGES } from '../../admission/verdict-words.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { PermissionAsk } from '../../../protocol/waiting-methods.ts';
 import { profileAt } from '../../admission/knowledge.ts';

@@ -3,7 +3,7 @@ import { parseAddress } from '../../../policy/address.ts';
 import { partsOf } from '../../../protocol/capture.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
-import { downloadsFolder } from '../../platform/downloads-folder.ts';
+import { downloadsFolder } from '../../store/downloads-folder.ts';
 import { candidatesFor, expectDownload, HELD_BACK_MS } from '../intake/downloads.ts';
 import type { Download } from '../intake/downloads.ts';
 import { Refusal } from '../intake/refusal.ts';

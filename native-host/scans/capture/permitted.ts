@@ -3,7 +3,7 @@ import { DEFAULT_DETAIL } from '../../../policy/detail.ts';
 import type { Detail } from '../../../policy/detail.ts';
 import { needsPermission } from '../../../policy/permission.ts';
 import { refusalOf } from '../../../protocol/errors.ts';
-import { judge } from '../../admission/judge.ts';
+import { judge } from '../../admission/learn-robots.ts';
 import { profileAt } from '../../admission/knowledge.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { permissionOf } from '../../store/permissions.ts';

@@ -4,7 +4,7 @@ import { typedAddress } from '../../research/input.ts';
 import { decodePage } from '../../web/charset.ts';
 import type { Caller } from '../../research/caller.ts';
 import { BadStatus } from '../../net/failures.ts';
-import { MB } from '../../admission/receive.ts';
+import { MB } from '../../net/receive.ts';
 import { imageAddress, imageInfoOf } from './iiif-image.ts';
 import type { ImageInfo } from './iiif-image.ts';
 import { download } from './kept.ts';

@@ -6,8 +6,8 @@ import { isHumanCheckPage } from '../../../policy/human-check.ts';
 import type { Caller } from '../../research/caller.ts';
 import { humanCheckAt } from '../../net/failures.ts';
 import { guardedGet } from '../../admission/guarded-get.ts';
-import type { Wish } from '../../admission/guarded-get.ts';
-import { clearOld, receiveFile, unfinishedFileIn } from '../../admission/receive.ts';
+import type { GetOptions } from '../../admission/guarded-get.ts';
+import { clearOld, receiveFile, unfinishedFileIn } from '../../net/receive.ts';
 
 const FOLDER = '.downloading';
 const KEPT_MS = 7 * DAY_MS;
@@ -24,7 +24,7 @@ export interface Kept {
 export async function download(
   caller: Caller,
   url: string,
-  wish: Omit<Wish, 'way'>,
+  wish: Omit<GetOptions, 'way'>,
   mostBytes?: number,
 ): Promise<Kept> {
   const folder = caller.research().path(FOLDER);

@@ -6,7 +6,7 @@ import { readStartOf } from '../../platform/given-file.ts';
 import type { Book } from '../../research/books.ts';
 import { typedAddress } from '../../research/input.ts';
 import { decodePage } from '../../web/charset.ts';
-import { MB } from '../../admission/receive.ts';
+import { MB } from '../../net/receive.ts';
 import type { Caller } from '../../research/caller.ts';
 import { readAddressList } from './address-list.ts';
 import { fillTemplate, isTemplate, TEMPLATE_HINT } from './address-template.ts';

@@ -7,7 +7,7 @@ import { heldImage } from '../../research/images.ts';
 import type { ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { noteHeldBack, waitOf } from '../../research/waits.ts';
-import { downloadsFolder } from '../../platform/downloads-folder.ts';
+import { downloadsFolder } from '../../store/downloads-folder.ts';
 import { fileImage } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { filesIn } from './folder.ts';

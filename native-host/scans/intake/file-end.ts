@@ -1,4 +1,4 @@
-import type { ImageKind } from './file-kind.ts';
+import type { ImageKind } from '../../platform/image-formats.ts';
 
 const END_OF_IMAGE = 0xd9;
 /** No lossy WebP ends in this many zero bytes. */

@@ -5,7 +5,7 @@ import { filed } from '../../../protocol/waiting-methods.ts';
 import type { Filed, PageOrder } from '../../../protocol/waiting-methods.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { packageFile } from '../../platform/package-files.ts';
-import type { Environment } from '../../platform/home.ts';
+import type { Environment } from '../../platform/environment.ts';
 
 const failed = z.object({ code: z.string(), message: z.string(), hint: z.string() });
 

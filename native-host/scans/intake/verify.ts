@@ -4,7 +4,7 @@ import type { Sharp, SharpOptions } from 'sharp';
 import { messageOf } from '../../../protocol/errors.ts';
 import { isWrittenToItsEnd } from './file-end.ts';
 import { kindOf } from './file-kind.ts';
-import type { ImageKind } from './file-kind.ts';
+import type { ImageKind } from '../../platform/image-formats.ts';
 import { Refusal } from './refusal.ts';
 
 const THUMBNAIL_SIDE = 160;

@@ -12,9 +12,9 @@ import type { Caller } from '../../research/caller.ts';
 import { unreachable } from '../../net/failures.ts';
 import { htmlText } from '../html-text.ts';
 import { httpGet, readUpTo, requireOnline } from '../../net/http-client.ts';
-import { MB } from '../../admission/receive.ts';
-import { findConnection } from './connections.ts';
-import type { Connection } from './connections.ts';
+import { MB } from '../../net/receive.ts';
+import { findConnection } from '../search-connections.ts';
+import type { Connection } from '../search-connections.ts';
 import type { Hit, Trouble } from './provider.ts';
 import { PROVIDERS } from './providers.ts';
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { removeWebAccess, webSettingsOf } from '../../../native-host/web/access.ts';
-import { listConnections, storeConnection } from '../../../native-host/web/search/connections.ts';
+import { listConnections, storeConnection } from '../../../native-host/web/search-connections.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { codeOf, PUBLIC_IP, redirectTo, webDesk } from '../../rig/web-desk.ts';
 

@@ -5,7 +5,7 @@ import {
   CONNECTIONS_FILE,
   removeConnection,
   storeConnection,
-} from '../../../native-host/web/search/connections.ts';
+} from '../../../native-host/web/search-connections.ts';
 import { searchWeb } from '../../../native-host/web/search/search.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { BRAVE, GOOD_KEY, serveSearchServices, STAAN } from '../../practice/search-services.ts';

@@ -5,8 +5,8 @@ import type { OPTIONS_METHODS } from '../../../../protocol/options-methods.ts';
 import type { Handlers } from '../../../../protocol/rpc.ts';
 import type { WebFolder } from '../../../../protocol/web-settings.ts';
 import { typedSettingKey } from '../../../operations/consent/change-setting.ts';
-import { hasAgentExtension } from '../../../install/checks/agent-extension.ts';
-import { researchAdvice } from '../../../install/checks/browser-advice.ts';
+import { hasAgentExtension } from '../../../install/agent-extension.ts';
+import { researchAdvice } from '../../../install/browser-advice.ts';
 import { inResearch, visitResearches } from '../../../research/visits.ts';
 import type { Research } from '../../../research/research.ts';
 import type { Machine } from '../../../store/machine.ts';
@@ -19,7 +19,7 @@ import {
   listConnections,
   removeConnection,
   storeConnection,
-} from '../../../web/search/connections.ts';
+} from '../../../web/search-connections.ts';
 import { archivesFor, saveLimits } from './options-archives.ts';
 import type { PageRequester } from './page-scene.ts';
 

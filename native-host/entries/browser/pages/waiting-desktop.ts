@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { shellWord } from '../../../../policy/words.ts';
 import { packageFile } from '../../../platform/package-files.ts';
-import type { Environment } from '../../../platform/home.ts';
+import type { Environment } from '../../../platform/environment.ts';
 
 /** A program that has not failed by then has opened its window. */
 const STARTED_MS = 1500;

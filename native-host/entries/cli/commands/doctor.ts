@@ -1,5 +1,5 @@
-import { checkLines } from '../../../install/checks/check-lines.ts';
-import { examine } from '../../../install/checks/examination.ts';
+import { checkLines } from '../../../install/check-lines.ts';
+import { examine } from '../../../install/doctor.ts';
 import { thisInstallation } from '../../../install/this-installation.ts';
 import type { Define } from '../command.ts';
 

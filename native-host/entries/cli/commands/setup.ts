@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { excerpt } from '../../../../policy/words.ts';
 import { usageError } from '../../../../protocol/errors.ts';
-import { checkLines } from '../../../install/checks/check-lines.ts';
+import { checkLines } from '../../../install/check-lines.ts';
 import { setUp } from '../../../install/set-up.ts';
 import type { Wishes } from '../../../install/set-up.ts';
 import { thisInstallation } from '../../../install/this-installation.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { WAYS } from '../../../../policy/verdict.ts';
-import { judge } from '../../../admission/judge.ts';
+import { judge } from '../../../admission/learn-robots.ts';
 import { tool } from '../tool.ts';
 
 export const check = tool({

@@ -1,7 +1,7 @@
 import { excerpt } from '../../../../../policy/words.ts';
 import { usageError } from '../../../../../protocol/errors.ts';
 import { refreshBrowsers } from '../../../../net/browser-link.ts';
-import { checkLines } from '../../../../install/checks/check-lines.ts';
+import { checkLines } from '../../../../install/check-lines.ts';
 import { TRUST_IN_CODEX } from '../../../../install/set-up.ts';
 import { thisInstallation } from '../../../../install/this-installation.ts';
 import { SETTINGS, writeSetting } from '../../../../store/settings.ts';

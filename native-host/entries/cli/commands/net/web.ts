@@ -1,11 +1,11 @@
 import { Option } from '@commander-js/extra-typings';
 import { ROBOTS_MAX_BYTES } from '../../../../../policy/robots-file.ts';
 import type { Robots } from '../../../../../policy/robots.ts';
-import { describeSource } from '../../../../../policy/verdict-words.ts';
+import { describeSource } from '../../../../admission/verdict-words.ts';
 import { WAYS } from '../../../../../policy/verdict.ts';
 import type { Verdict } from '../../../../../policy/verdict.ts';
 import { excerpt } from '../../../../../policy/words.ts';
-import { judge } from '../../../../admission/judge.ts';
+import { judge } from '../../../../admission/learn-robots.ts';
 import { robotsOf } from '../../../../admission/robots-reading.ts';
 import type { Define } from '../../command.ts';
 import { readStartOf } from '../../../../platform/given-file.ts';

@@ -6,7 +6,7 @@ import { checkFolder } from '../../../../platform/given-folder.ts';
 import { commaList } from '../../../../store/settings.ts';
 import { changeWebAccess, removeWebAccess, webSettingsOf } from '../../../../web/access.ts';
 import { realFolder, webFoldersOf } from '../../../../web/folders.ts';
-import { findConnection } from '../../../../web/search/connections.ts';
+import { findConnection } from '../../../../web/search-connections.ts';
 import type { Define } from '../../command.ts';
 import { table } from '../../output.ts';
 

@@ -3,7 +3,7 @@ import { Option } from '@commander-js/extra-typings';
 import { StromError, usageError } from '../../../../../../protocol/errors.ts';
 import { PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../../../protocol/web-settings.ts';
 import { decodePage } from '../../../../../web/charset.ts';
-import { addConnection } from '../../../../../web/search/adding.ts';
+import { addConnection } from '../../../../../web/search/add-connection.ts';
 import type { Define } from '../../../command.ts';
 
 async function readKey(service: string): Promise<string> {

@@ -1,4 +1,4 @@
-import { listConnections } from '../../../../../web/search/connections.ts';
+import { listConnections } from '../../../../../web/search-connections.ts';
 import type { Define } from '../../../command.ts';
 import { table } from '../../../output.ts';
 

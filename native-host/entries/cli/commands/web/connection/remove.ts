@@ -1,4 +1,4 @@
-import { removeConnection } from '../../../../../web/search/connections.ts';
+import { removeConnection } from '../../../../../web/search-connections.ts';
 import type { Define } from '../../../command.ts';
 
 export default ((command, run) =>

@@ -1,4 +1,4 @@
-import { failureOf } from '../../../protocol/errors.ts';
+import { failureOf } from '../../protocol/errors.ts';
 
 /** One thing that set-up did, or that `doctor` looked at. */
 export interface Check {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { claudeFiles } from '../claude-client.ts';
-import { SettingsFile } from '../settings-file.ts';
-import type { System } from '../../platform/system.ts';
+import { claudeFiles } from './claude-client.ts';
+import { SettingsFile } from './settings-file.ts';
+import type { System } from '../platform/system.ts';
 import { broken } from './check.ts';
 import type { Check } from './check.ts';
 

@@ -1,14 +1,14 @@
-import catalogue from '../../../assets/locales/browser-advice.json';
-import { imagesOpenToBrowser, nothingOpens } from '../../../policy/permission.ts';
-import type { SiteProfile } from '../../../policy/site-profile.ts';
-import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
-import { translator } from '../../../protocol/language.ts';
-import type { Language } from '../../../protocol/language.ts';
-import type { Requester } from '../../admission/requester.ts';
-import type { Research } from '../../research/research.ts';
-import { sitesOf } from '../../research/sites.ts';
-import { permissionOf } from '../../store/permissions.ts';
-import { readSetting } from '../../store/settings.ts';
+import catalogue from '../../assets/locales/browser-advice.json';
+import { imagesOpenToBrowser, nothingOpens } from '../../policy/permission.ts';
+import type { SiteProfile } from '../../policy/site-profile.ts';
+import { CLAUDE_IN_CHROME_PAGE } from '../../protocol/identity.ts';
+import { translator } from '../../protocol/language.ts';
+import type { Language } from '../../protocol/language.ts';
+import type { Requester } from '../admission/requester.ts';
+import type { Research } from '../research/research.ts';
+import { sitesOf } from '../research/sites.ts';
+import { permissionOf } from '../store/permissions.ts';
+import { readSetting } from '../store/settings.ts';
 import { hasAgentExtension } from './agent-extension.ts';
 
 /** Whether the agent can save scans through the browser, or the first thing that it lacks. */

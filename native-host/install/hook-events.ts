@@ -1,4 +1,4 @@
-import { BROWSER_TOOL_PREFIX } from './browser-tools.ts';
+import { BROWSER_TOOL_PREFIX } from '../agent/browser-tools.ts';
 
 /** One handler that `strom setup` installs. Each runs `strom` with `args`. */
 export interface HookEvent {

@@ -1,12 +1,12 @@
-import type { Requester } from '../../admission/requester.ts';
-import { downloadsFolder } from '../../platform/downloads-folder.ts';
-import type { Research } from '../../research/research.ts';
-import type { Installation } from '../installation.ts';
-import type { Machine } from '../../store/machine.ts';
-import { readSetting, SETTINGS } from '../../store/settings.ts';
+import type { Requester } from '../admission/requester.ts';
+import { downloadsFolder } from '../store/downloads-folder.ts';
+import type { Research } from '../research/research.ts';
+import type { Installation } from './installation.ts';
+import type { Machine } from '../store/machine.ts';
+import { readSetting, SETTINGS } from '../store/settings.ts';
 import { agentChecks } from './agent-checks.ts';
 import { browserAdvice, researchAdvice } from './browser-advice.ts';
-import { browserStatuses } from '../../net/browser-status.ts';
+import { browserStatuses } from '../net/browser-status.ts';
 import { attempt, failed } from './check.ts';
 import type { Check } from './check.ts';
 import {
@@ -69,7 +69,7 @@ export async function examine(installation: Installation, stores: Stores): Promi
   const { system } = installation;
   const { machine, research, checks } = openStores(stores);
   const statuses = machine ? await browserStatuses(machine) : [];
-  const chosen = machine ? readSetting(machine, 'agent.kind') : SETTINGS['agent.kind'].standard;
+  const chosen = machine ? readSetting(machine, 'agent.kind') : SETTINGS['agent.kind'].default;
   const requester = machine && { machine, env: system.env, researchDir: research?.dir };
   const folder = research?.dir ?? process.cwd();
   const login =

@@ -1,9 +1,9 @@
-import type { Failure } from '../../../protocol/errors.ts';
-import { claudeLogin } from '../claude-login.ts';
-import type { Login } from '../claude-login.ts';
-import type { System } from '../../platform/system.ts';
-import type { Machine } from '../../store/machine.ts';
-import { commaList, readSetting } from '../../store/settings.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import { claudeLogin } from './claude-login.ts';
+import type { Login } from './claude-login.ts';
+import type { System } from '../platform/system.ts';
+import type { Machine } from '../store/machine.ts';
+import { commaList, readSetting } from '../store/settings.ts';
 import { fine, note } from './check.ts';
 import type { Check } from './check.ts';
 

@@ -1,17 +1,17 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { excerpt } from '../../../policy/words.ts';
-import { StromError, usageError } from '../../../protocol/errors.ts';
+import { excerpt } from '../../policy/words.ts';
+import { StromError, usageError } from '../../protocol/errors.ts';
 import {
   connectionView,
   keyOf,
   localesOf,
   PROVIDER_NAMES,
   takesLocale,
-} from '../../../protocol/web-settings.ts';
-import type { ConnectionView } from '../../../protocol/web-settings.ts';
-import type { Machine } from '../../store/machine.ts';
+} from '../../protocol/web-settings.ts';
+import type { ConnectionView } from '../../protocol/web-settings.ts';
+import type { Machine } from '../store/machine.ts';
 
 export const CONNECTIONS_FILE = 'search-connections.json';
 

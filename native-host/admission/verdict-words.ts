@@ -1,9 +1,9 @@
-import type { JudgedRequest, Request } from './decision.ts';
-import { CROWDED_AFTER } from './pace.ts';
-import { waysOnOffer } from './permission.ts';
-import type { Source, SourceKind } from './site-profile.ts';
-import type { Ruling, Verdict } from './verdict.ts';
-import { duration, excerpt, shellWord } from './words.ts';
+import type { JudgedRequest, Request } from '../../policy/decision.ts';
+import { CROWDED_AFTER } from '../../policy/pace.ts';
+import { waysOnOffer } from '../../policy/permission.ts';
+import type { Source, SourceKind } from '../../policy/site-profile.ts';
+import type { Ruling, Verdict } from '../../policy/verdict.ts';
+import { duration, excerpt, shellWord } from '../../policy/words.ts';
 
 const SOURCE_WORDS: Record<SourceKind, string> = {
   list: 'the list of archives',

@@ -2,7 +2,12 @@ import type { ConnectionView } from '../../../protocol/web-settings.ts';
 import type { Confirm } from '../../research/answers.ts';
 import { visitResearches } from '../../research/visits.ts';
 import type { Machine } from '../../store/machine.ts';
-import { checkedConnection, findConnection, freeConnectionId, storeConnection } from './connections.ts';
+import {
+  checkedConnection,
+  findConnection,
+  freeConnectionId,
+  storeConnection,
+} from '../search-connections.ts';
 
 type Wish = Pick<ConnectionView, 'provider'> & Partial<ConnectionView> & { replace?: boolean };
 

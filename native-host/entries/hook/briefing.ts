@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import guide from '../../assets/guide.md?raw';
-import { excerpt } from '../../policy/words.ts';
-import { failureOf } from '../../protocol/errors.ts';
-import { otherStrom } from '../platform/our-name.ts';
-import { formatId } from '../research/ids.ts';
-import type { Research } from '../research/research.ts';
-import { listTasks } from '../research/tasks.ts';
-import { pruneHistory } from '../store/retention.ts';
-import { agentCall, openMachine, researchDirOf } from './agent-call.ts';
-import type { AgentCall } from './agent-call.ts';
-import type { Answer } from './answer.ts';
-import type { AgentEvent } from './event.ts';
+import guide from '../../../assets/guide.md?raw';
+import { excerpt } from '../../../policy/words.ts';
+import { failureOf } from '../../../protocol/errors.ts';
+import { otherStrom } from '../../platform/our-name.ts';
+import { formatId } from '../../research/ids.ts';
+import type { Research } from '../../research/research.ts';
+import { listTasks } from '../../research/tasks.ts';
+import { pruneHistory } from '../../store/retention.ts';
+import { agentCall, openMachine, researchDirOf } from '../../agent/agent-call.ts';
+import type { AgentCall } from '../../agent/agent-call.ts';
+import type { Answer } from '../../agent/answer.ts';
+import type { AgentEvent } from '../../agent/event.ts';
 
 const OTHER_STROM = 'Here "strom" is another program. Run strom-guard wherever advice says strom.';
 const TASKS_NAMED = 10;
@@ -33,7 +33,7 @@ function listed(items: string[]): string {
 }
 
 async function intakeLines(research: Research): Promise<string[]> {
-  const { takeInbox } = await import('../scans/intake/inbox.ts');
+  const { takeInbox } = await import('../../scans/intake/inbox.ts');
   const late = new Promise<undefined>((resolve) =>
     setTimeout(() => resolve(undefined), INTAKE_PATIENCE_MS).unref(),
   );
@@ -66,9 +66,7 @@ function taskLines(research: Research): string[] {
 /** Once a session: one that is resumed or compacted has had it. */
 async function adviceLines({ requester, event }: AgentCall, research: Research): Promise<string[]> {
   if (event.source === 'resume' || event.source === 'compact') return [];
-  const advice = await (
-    await import('../install/checks/browser-advice.ts')
-  ).researchAdvice(requester, research);
+  const advice = await (await import('../../install/browser-advice.ts')).researchAdvice(requester, research);
   if (!advice) return [];
   return [`Browser: ${advice.message} ${advice.hint && `${advice.hint} (Tell the human this once.)`}`.trim()];
 }

@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
-import manifest from '../../../package.json';
-import { DAY_MS } from '../../../policy/pace.ts';
-import { systemCode } from '../../../protocol/errors.ts';
-import { otherStrom } from '../../platform/our-name.ts';
-import { isOlder } from '../claude-client.ts';
-import { otherStromNote } from '../set-up.ts';
-import type { System } from '../../platform/system.ts';
-import { SHIPPED_LIST } from '../../store/archive-list.ts';
-import type { Database } from '../../store/database.ts';
+import manifest from '../../package.json';
+import { DAY_MS } from '../../policy/pace.ts';
+import { systemCode } from '../../protocol/errors.ts';
+import { otherStrom } from '../platform/our-name.ts';
+import { isOlder } from './claude-client.ts';
+import { otherStromNote } from './set-up.ts';
+import type { System } from '../platform/system.ts';
+import { SHIPPED_LIST } from '../store/archive-list.ts';
+import type { Database } from '../store/database.ts';
 import { broken, fine, note } from './check.ts';
 import type { Check } from './check.ts';
 

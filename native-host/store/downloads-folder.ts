@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Machine } from '../store/machine.ts';
-import { readSetting } from '../store/settings.ts';
+import type { Machine } from './machine.ts';
+import { readSetting } from './settings.ts';
 
 /** On Linux the folder has a name in the user's language, such as `Stažené`. */
 function namedByDesktop(): string | undefined {

@@ -1,4 +1,4 @@
-import { encodeFrame, frameReader } from '../net/framing.ts';
+import { encodeFrame, frameReader } from './framing.ts';
 import { isRecord } from '../platform/json.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';

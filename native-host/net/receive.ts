@@ -2,11 +2,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Address } from '../../policy/address.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
-import { unreachable } from '../net/failures.ts';
-import type { Answered } from './guarded-get.ts';
+import { unreachable } from './failures.ts';
+import type { Reply } from './http-client.ts';
 
 export const MB = 1024 * 1024;
 const MAX_FILE_BYTES = 500 * MB;
@@ -16,12 +17,21 @@ const MAX_UNPACKED_BYTES = 100 * MB;
 const START_BYTES = 4096;
 const UNFINISHED = '.strom-fetching-';
 
+/** A reply whose body is yet to be read. */
+export interface Incoming {
+  reply: Reply;
+  /** Where the redirects ended. */
+  address: Address;
+  /** Ends the reading of the body. */
+  signal: AbortSignal;
+}
+
 interface Received {
   bytes: number;
   sha256: string;
 }
 
-function tooLarge({ address, reply }: Answered, limit: number): StromError {
+function tooLarge({ address, reply }: Incoming, limit: number): StromError {
   return new StromError(
     'too-large',
     `The answer of ${address.host} ${reply.compressed ? 'unpacks to' : 'is'} more than ${limit / MB} MB, so it was dropped.`,
@@ -29,18 +39,18 @@ function tooLarge({ address, reply }: Answered, limit: number): StromError {
   );
 }
 
-async function* bodyOf(answered: Answered, mostBytes: number): AsyncGenerator<Buffer> {
-  const { reply, address, signal } = answered;
+async function* bodyOf(incoming: Incoming, mostBytes: number): AsyncGenerator<Buffer> {
+  const { reply, address, signal } = incoming;
   const limit = reply.compressed ? Math.min(mostBytes, MAX_UNPACKED_BYTES) : mostBytes;
   const encoding = reply.header('content-encoding')?.trim().toLowerCase() ?? '';
   let size = 0;
   try {
     if (!reply.compressed && /gzip|br|deflate|zstd|compress/.test(encoding))
       throw new Error('it is packed in a way that was not asked for');
-    if (Number(reply.header('content-length')) > limit) throw tooLarge(answered, limit);
+    if (Number(reply.header('content-length')) > limit) throw tooLarge(incoming, limit);
     for await (const chunk of reply.body as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > limit) throw tooLarge(answered, limit);
+      if (size > limit) throw tooLarge(incoming, limit);
       yield chunk;
     }
   } catch (error) {
@@ -71,7 +81,7 @@ export function unfinishedFileIn(folder: string): string {
  * the body as soon as that is there, and may fail the rest.
  */
 export async function receiveFile(
-  answered: Answered,
+  incoming: Incoming,
   path: string,
   { inspect, mostBytes = MAX_FILE_BYTES }: { inspect?: (start: Buffer) => void; mostBytes?: number },
 ): Promise<Received> {
@@ -81,7 +91,7 @@ export async function receiveFile(
   try {
     const file = await open(path, 'wx');
     try {
-      for await (const chunk of bodyOf(answered, mostBytes)) {
+      for await (const chunk of bodyOf(incoming, mostBytes)) {
         if (bytes < START_BYTES) start = Buffer.concat([start, chunk.subarray(0, START_BYTES - bytes)]);
         if (bytes < START_BYTES && start.length === START_BYTES) inspect?.(start);
         bytes += chunk.length;
@@ -95,7 +105,7 @@ export async function receiveFile(
     }
     return { bytes, sha256: hash.digest('hex') };
   } catch (error) {
-    answered.reply.close();
+    incoming.reply.close();
     await rm(path, { force: true });
     throw error;
   }
