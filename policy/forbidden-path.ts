@@ -1,5 +1,5 @@
 import type { Address } from './address.ts';
-import { matchesPattern } from './glob.ts';
+import { matchesPattern } from './path-pattern.ts';
 import { decodeEscapes, decodings, pathReadings } from './spellings.ts';
 
 function fold(text: string): string {

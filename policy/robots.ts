@@ -1,23 +1,17 @@
+import robotsParser from 'robots-parser';
 import type { Address } from './address.ts';
-import { closesWholeSite } from './forbidden-path.ts';
-import { matchesPattern } from './glob.ts';
-import { canonicalEscapes, parseRobotsFile } from './robots-file.ts';
-import type { RobotsFile, RobotsGroup, RobotsRule } from './robots-file.ts';
 import { pathReadings } from './spellings.ts';
-
-const OWN_NAMES = ['strom', 'strom-guard'];
-const CLAUDE_NAMES = ['claude-user', 'claudebot', 'claude-code', 'claude-web', 'anthropic-ai'];
-
-/** A longer `Crawl-delay` counts as this, the longest that a site ever rests. */
-const LONGEST_DELAY_SECONDS = 24 * 60 * 60;
 
 /** What a robots.txt asks of us. */
 export interface Robots {
   closesSite: boolean;
   namesAiAgent: boolean;
   crawlDelaySeconds: number;
-  /** One list for each name that binds us, without the rule that closes the whole site. */
-  pathRules: RobotsRule[][];
+  /**
+   * For each name that binds us, its `Allow: …` and `Disallow: …` lines in the spelling of
+   * `canonicalEscapes`, without the rule that closes the whole site.
+   */
+  pathRules: string[];
 }
 
 export const NO_ROBOTS: Robots = {
@@ -27,72 +21,68 @@ export const NO_ROBOTS: Robots = {
   pathRules: [],
 };
 
-function naming(file: RobotsFile, names: string[]): RobotsGroup[] {
-  return file.groups.filter((group) => group.agents.some((agent) => names.includes(agent)));
+/** The parser takes a step for each character of a rule with `*` times each one of the address. */
+const MOST_STEPS = 200_000_000;
+
+/** Spells a string of bytes so that two spellings which RFC 9309 holds equal are the same text. */
+export function canonicalEscapes(bytes: string): string {
+  return bytes.replace(/%([0-9a-f]{2})|[^\w\-.~/?&=;:@!$*+,()%]/gi, (match, hex: string | undefined) => {
+    const byte = hex === undefined ? match.charCodeAt(0) : parseInt(hex, 16);
+    const character = String.fromCharCode(byte);
+    return /[\w\-.~]/.test(character) ? character : `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
+  });
 }
 
-/** The groups that bind a crawler of these names: its own, else those for everyone. */
-export function groupsFor(file: RobotsFile, names: string[]): RobotsGroup[] {
-  const own = naming(file, names);
-  return own.length > 0 ? own : naming(file, ['*']);
+export function disallows(rule: string): boolean {
+  return rule.startsWith('Disallow');
 }
 
-function isWholeClosure(rules: RobotsRule[]): boolean {
-  return (
-    rules.some((rule) => !rule.allow && closesWholeSite(rule.pattern)) &&
-    !rules.some((rule) => rule.allow && !rule.pattern.startsWith('/robots.txt'))
+export function patternOf(rule: string): string {
+  return rule.slice(rule.indexOf(' ') + 1);
+}
+
+/** Letter case matters, as the RFC says; stray slashes do not. A literal `*` or `$` goes by its escape. */
+function spellingsOf({ path, query }: Address): string[] {
+  const isFolder = /(?:[/\\]|%2f|%5c)$/i.test(path);
+  const readings = pathReadings(path)
+    .filter((reading) => reading === '/' || reading.endsWith('/') === isFolder)
+    .map((reading) => reading.replace(/[^ -~]+/gu, (run) => encodeURIComponent(run)));
+  const spellings = [path, ...readings].map((each) =>
+    canonicalEscapes(each + query)
+      .replaceAll('*', '%2A')
+      .replaceAll('$', '%24'),
   );
+  return [...new Set(spellings)].filter((text) => text !== '/robots.txt');
 }
 
-export function readRobots(bytes: Uint8Array, aiAgentNames: readonly string[]): Robots {
-  const file = parseRobotsFile(bytes);
-  const binding = [groupsFor(file, OWN_NAMES), ...CLAUDE_NAMES.map((name) => naming(file, [name]))];
-  const lists = binding.map((groups) => groups.flatMap((group) => group.rules));
-  const delay = binding.flat().reduce((longest, group) => Math.max(longest, group.crawlDelaySeconds), 0);
-  const named = new Set([...file.named].flatMap((value) => [value, value.split('/', 1)[0]]));
-
-  return {
-    closesSite: lists.some(isWholeClosure),
-    namesAiAgent: [...CLAUDE_NAMES, ...aiAgentNames].some((name) => named.has(name.toLowerCase())),
-    crawlDelaySeconds: Math.min(delay, LONGEST_DELAY_SECONDS),
-    pathRules: lists
-      .map((rules) =>
-        isWholeClosure(rules) ? rules.filter((rule) => !closesWholeSite(rule.pattern)) : rules,
-      )
-      .filter((rules) => rules.some((rule) => !rule.allow)),
-  };
+/** Spares the parser the thousands of rules that are about other pages. */
+function mayConcern(rule: string, text: string): boolean {
+  const pattern = patternOf(rule);
+  const wildcard = pattern.search(/[*$]/);
+  if (!text.startsWith(wildcard === -1 ? pattern : pattern.slice(0, wildcard))) return false;
+  return pattern.split(/[*$]/).every((literal) => text.includes(literal));
 }
 
-/** RFC 9309: the longest matching rule decides, and `Allow` wins a tie. */
-export function disallowingRule(rules: readonly RobotsRule[], pathAndQuery: string): string | undefined {
-  if (pathAndQuery === '/robots.txt') return undefined;
-  const text = canonicalEscapes(pathAndQuery);
-  // A rule can name a literal `*` or `$` only by its escape.
-  const literal = text.replaceAll('*', '%2A').replaceAll('$', '%24');
-
-  let best: RobotsRule | undefined;
-  for (const rule of rules) {
-    const lead = rule.pattern.length - (best?.pattern.length ?? -1);
-    if (lead < 0 || (lead === 0 && !rule.allow)) continue;
-    if (matchesPattern(rule.pattern, text) || (literal !== text && matchesPattern(rule.pattern, literal))) {
-      best = rule;
-    }
-  }
-  return best && !best.allow ? best.pattern : undefined;
+/** The parser would tidy a path, and drop a last `?`. It takes a query as it is, so it is given one. */
+function disallowingRule(rules: string[], text: string): string | undefined {
+  const file = ['User-agent: *', ...rules.map((rule) => rule.replace(' ', ' /?'))].join('\n');
+  const rule = rules[robotsParser('/robots.txt', file).getMatchingLineNumber(`/?${text}`) - 2];
+  return rule !== undefined && disallows(rule) ? rule : undefined;
 }
 
-/** The rule that closes this one address. Letter case matters, as the RFC says; stray slashes do not. */
+/** The pattern that closes this one address. Rules that would take too long to try count as closing it. */
 export function robotsClosingRule(robots: Robots, address: Address): string | undefined {
   if (robots.pathRules.length === 0) return undefined;
-  const isFolder = /(?:[/\\]|%2f|%5c)$/i.test(address.path);
-  const readings = pathReadings(address.path)
-    .filter((path) => path === '/' || path.endsWith('/') === isFolder)
-    .map((path) => path.replace(/[^ -~]+/gu, (run) => encodeURIComponent(run)));
-
-  for (const path of new Set([address.path, ...readings])) {
-    for (const rules of robots.pathRules) {
-      const rule = disallowingRule(rules, path + address.query);
-      if (rule !== undefined) return rule;
+  const lists = robots.pathRules.map((lines) => lines.split('\n'));
+  let steps = 0;
+  for (const text of spellingsOf(address)) {
+    for (const list of lists) {
+      const rules = list.filter((rule) => mayConcern(rule, text));
+      const suspect = rules.find(disallows);
+      if (suspect === undefined) continue;
+      for (const rule of rules) steps += text.length * (rule.includes('*') ? rule.length : 1);
+      const closing = steps > MOST_STEPS ? suspect : disallowingRule(rules, text);
+      if (closing !== undefined) return patternOf(closing);
     }
   }
   return undefined;

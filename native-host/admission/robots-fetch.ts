@@ -1,21 +1,20 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
-import { ROBOTS_MAX_BYTES } from '../../policy/robots-file.ts';
 import { NO_ROBOTS } from '../../policy/robots.ts';
 import type { Robots } from '../../policy/robots.ts';
 import type { VerdictCode, Way } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { judgeStored } from './judge.ts';
 import { siteAt, profileAt } from './knowledge.ts';
-import { robotsOf } from './robots-reading.ts';
+import { readRobots, ROBOTS_MAX_BYTES } from './robots-file.ts';
 import type { Requester } from './requester.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
-import { storeRobots, takeRobotsTurn } from '../store/robots-copies.ts';
+import { storeRobots, claimRobotsReading } from '../store/robots-copies.ts';
 import { httpGet, readUpTo, redirectOf } from '../net/http-client.ts';
 
 const MAX_REDIRECTS = 5;
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const POLL_MS = 50;
 
 /** What keeps us from a site's pages, but not from its robots.txt. */
@@ -36,7 +35,7 @@ function mayFollow(requester: Requester, asked: Address, address: Address): bool
 
 /** Undefined where the site's wishes could not be learnt. */
 async function fetchRobots(requester: Requester, site: Address, way: Way): Promise<Robots | undefined> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const limited = way !== 'browser' && !(requester.web && namesExactly(requester.web, site.host));
   let address = parseAddress(`${site.origin}/robots.txt`);
 
@@ -75,7 +74,7 @@ async function fetchRobots(requester: Requester, site: Address, way: Way): Promi
     ) {
       return undefined;
     }
-    if (status >= 200 && status < 300) return robotsOf(bytes);
+    if (status >= 200 && status < 300) return readRobots(bytes);
     return status >= 400 && status < 500 && status !== 429 ? NO_ROBOTS : undefined;
   }
   return undefined;
@@ -84,11 +83,11 @@ async function fetchRobots(requester: Requester, site: Address, way: Way): Promi
 /** Reads and stores a site's robots.txt, or waits for the process that is doing so. */
 export async function refreshRobots(requester: Requester, address: Address, way: Way): Promise<void> {
   const { machine } = requester;
-  let turn = takeRobotsTurn(machine, address);
-  while (turn === 'theirs') {
+  let reader = claimRobotsReading(machine, address);
+  while (reader === 'theirs') {
     await machine.clock.sleep(POLL_MS);
-    turn = takeRobotsTurn(machine, address);
+    reader = claimRobotsReading(machine, address);
   }
-  if (turn === 'ours')
+  if (reader === 'ours')
     storeRobots(machine, address, await fetchRobots(requester, address, way).catch(() => undefined));
 }

@@ -61,4 +61,23 @@ CREATE TABLE session_tabs (session TEXT NOT NULL, tab TEXT NOT NULL, url TEXT NO
 CREATE TABLE hosts (socket TEXT PRIMARY KEY, pid INTEGER NOT NULL, gate_port INTEGER NOT NULL, wall INTEGER NOT NULL);
 ${REVISION_TRIGGERS}`;
 
-export const MACHINE_MIGRATIONS = [FORMAT_1];
+/**
+ * Parsed rules become lines of robots.txt, with a literal `$` escaped and an empty line between groups.
+ * A delay in format 1 may be another crawler's, so such a copy is made due. It binds until it is read again.
+ */
+const FORMAT_2 = `
+ALTER TABLE robots ADD COLUMN path_rules TEXT NOT NULL DEFAULT '';
+UPDATE robots SET
+  at = iif(rules ->> 'crawlDelaySeconds' > 0, 0, at),
+  rules = json_remove(rules, '$.pathRules'),
+  path_rules = (
+    SELECT coalesce(group_concat((
+      SELECT group_concat(
+        iif(allow, 'Allow: ', 'Disallow: ')
+          || replace(substr(pattern, 1, length(pattern) - 1), '$', '%24') || substr(pattern, -1),
+        char(10))
+      FROM (SELECT rule.value ->> 'allow' AS allow, rule.value ->> 'pattern' AS pattern FROM json_each(list.value) AS rule)
+    ), char(10, 10)), '')
+    FROM json_each(rules, '$.pathRules') AS list);`;
+
+export const MACHINE_MIGRATIONS = [FORMAT_1, FORMAT_2];

@@ -5,7 +5,7 @@ import { MAX_ADDRESS_LENGTH, parseAddress } from '../../policy/address.ts';
 import { indexArchives } from '../../policy/archive-list.ts';
 import { decide } from '../../policy/decision.ts';
 import { looseningFields } from '../../policy/own-entry.ts';
-import { readRobots } from '../../policy/robots.ts';
+import { readRobots } from '../../native-host/admission/robots-file.ts';
 import { profileOf } from '../../policy/site-profile.ts';
 import { isStricter, TIERS } from '../../policy/tier.ts';
 import { WAYS } from '../../policy/verdict.ts';
@@ -75,7 +75,7 @@ function worldOf(sources) {
   const facts = {
     noted: sources.flatMap(({ noted }) => noted ?? []),
     robots: sources.flatMap(({ robots }) =>
-      robots ? [readRobots(Buffer.from(`User-agent: *\n${robots}`), [])] : [],
+      robots ? [readRobots(Buffer.from(`User-agent: *\n${robots}`))] : [],
     ),
     robotsUnreadable: sources.some((each) => each.robotsUnreadable),
     refusedClient: sources.some((each) => each.refusedClient),

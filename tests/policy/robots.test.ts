@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readRobots, ROBOTS_MAX_BYTES } from '../../native-host/admission/robots-file.ts';
 import { parseAddress } from '../../policy/address.ts';
-import { matchesPattern } from '../../policy/glob.ts';
-import { parseRobotsFile, ROBOTS_MAX_BYTES } from '../../policy/robots-file.ts';
-import { disallowingRule, groupsFor, NO_ROBOTS, readRobots, robotsClosingRule } from '../../policy/robots.ts';
+import { matchesPattern } from '../../policy/path-pattern.ts';
+import { NO_ROBOTS, robotsClosingRule } from '../../policy/robots.ts';
 
 const CASES = new URL('../../../shared/data/robots-cases.json', import.meta.url);
 
-const read = (text, encoding = 'utf8') => readRobots(Buffer.from(text, encoding), []);
+const read = (text, encoding = 'utf8') => readRobots(Buffer.from(text, encoding));
 const closes = (text, path) =>
   robotsClosingRule(read(text), parseAddress(`https://a.example${path}`)) !== undefined;
 
@@ -16,13 +16,13 @@ test.skipIf(!existsSync(CASES))(
   "Google's standard cases pass, but for three that differ from RFC 9309",
   () => {
     const outcomes = JSON.parse(readFileSync(CASES, 'utf8')).flatMap(({ topic, robotsBase64, cases }) => {
-      const file = parseRobotsFile(Buffer.from(robotsBase64, 'base64'));
+      const file = Buffer.from(robotsBase64, 'base64').toString('latin1');
       return cases
         .filter(({ googleOnly }) => !googleOnly)
         .map(({ url, agent, allowed }) => {
-          const rules = groupsFor(file, [agent.toLowerCase()]).flatMap((group) => group.rules);
-          const { path, query } = parseAddress(url);
-          return { topic, url, agrees: (disallowingRule(rules, path + query) === undefined) === allowed };
+          const robots = read(file.replace(new RegExp(`(?<=agent:? )${agent}\\b`, 'gi'), 'strom'), 'latin1');
+          const closed = robots.closesSite || robotsClosingRule(robots, parseAddress(url)) !== undefined;
+          return { topic, url, agrees: closed !== allowed };
         });
     });
     const differing = outcomes.filter(({ agrees }) => !agrees);
@@ -40,15 +40,25 @@ test.each([
   ['/~a', '/%7Ea'],
   ['/a[1]|b', '/a[1]|b'],
   ['/*?', '/a?'],
+  ['/a%2Ab', '/a*b'],
+  ['/a$b', '/a$b'],
+  ['*.pdf$', '/a/b.pdf'],
   ['/kněží', '/kn%C4%9B%C5%BE%C3%AD'],
 ])('Disallow: %s closes %s', (rule, path) =>
   expect(closes(`User-agent: *\nDisallow: ${rule}`, path)).toBe(true),
 );
 
-test('a Crawl-delay between two agent lines binds both', () => {
-  expect(read('User-agent: *\nCrawl-delay: 2,5\nUser-agent: other\nDisallow: /a').crawlDelaySeconds).toBe(
-    2.5,
-  );
+test.each([
+  ['User-agent: slowbot\nCrawl-delay: 300\n\nUser-agent: *\nDisallow: /admin', 0],
+  ['User-agent: *\nCrawl-delay: 2,5\nUser-agent: other\nCrawl-delay: 300\nDisallow: /a', 2.5],
+  ['User-agent: other\nSitemap: /map\nUser-agent: *\nDisallow:\nCrawl-delay 10s', 10],
+  ['User-agent: *\nCrawl-delay: 30\n\nUser-agent: strom-guard/1\nCrawl-delay: 3', 3],
+  ['User-agent: strom\nCrawl-delay: 3\n\nUser-agent: ClaudeBot\nCrawl-delay: 20', 20],
+  ['User-agent: *\nCrawl-delay: 1e999', 86_400],
+])('the Crawl-delay of %j is %d s', (text, seconds) => expect(read(text).crawlDelaySeconds).toBe(seconds));
+
+test('a Crawl-delay between two agent lines does not free the first from the rules below', () => {
+  expect(closes('User-agent: strom\nCrawl-delay: 1\nUser-agent: other\nDisallow: /a', '/a')).toBe(true);
 });
 
 test('a closure with an exception closes paths, not the site', () => {
@@ -83,7 +93,16 @@ test('50 MB, an HTML page and a pattern with 1,000 stars each get their answer',
   ]);
 });
 
-test('patterns match as the regular expressions that they stand for', () => {
+test('so do a group of thousands of names, a line of blanks, and rules too costly to try, which close', () => {
+  const crowd = 'User-agent: *\n'.repeat(18_000) + 'Crawl-delay: 4\n'.repeat(17_000);
+  expect(read(crowd).crawlDelaySeconds).toBe(4);
+  expect(read(`User-agent:${' '.repeat(500_000)}`)).toEqual(NO_ROBOTS);
+  const costly = Array.from({ length: 700 }, (_, stars) => `Disallow: /${'*a'.repeat(stars)}*b*a`).join('\n');
+  expect(closes(`User-agent: *\n${costly}`, `/${'a'.repeat(30_000)}b`)).toBe(true);
+  expect(closes(`User-agent: *\n${costly}`, '/aaab')).toBe(false);
+});
+
+test('forbidden paths and robots.txt match as the regular expressions that they stand for', () => {
   const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 8 });
   fc.assert(
     fc.property(
@@ -91,8 +110,10 @@ test('patterns match as the regular expressions that they stand for', () => {
       fc.constantFrom('', '$'),
       text('a', 'b', '/'),
       (pattern, end, path) => {
-        expect(matchesPattern(pattern + end, path)).toBe(
-          new RegExp(`^${pattern.replaceAll('*', '.*')}${end}`).test(path),
+        const expression = new RegExp(`^${pattern.replaceAll('*', '.*')}${end}`);
+        expect(matchesPattern(pattern + end, path)).toBe(expression.test(path));
+        expect(closes(`User-agent: *\nDisallow: /x?${pattern}${end}`, `/x?${path}`)).toBe(
+          expression.test(path),
         );
       },
     ),
@@ -125,7 +146,7 @@ test('fuzz: any bytes are read, and rules added to a group that only closes open
       fc.uint8Array({ maxLength: 200 }),
       fc.string({ unit: piece, maxLength: 40 }),
       (bytes, noise) => {
-        expect(readRobots(bytes, []).crawlDelaySeconds).toBe(0);
+        expect(readRobots(Buffer.from(bytes)).crawlDelaySeconds).toBe(0);
         const text = `User-agent: *\nDisallow: /secret\n${noise}`;
         expect(closes(text, '/secret/1')).toBe(true);
         expect(read(text).crawlDelaySeconds).toSatisfy((seconds) => seconds >= 0 && seconds <= 86_400);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { admit, awaitSlot } from '../../native-host/admission/admission.ts';
 import { judgeStored } from '../../native-host/admission/judge.ts';
-import { robotsOf } from '../../native-host/admission/robots-reading.ts';
+import { readRobots } from '../../native-host/admission/robots-file.ts';
 import { askHuman } from '../../native-host/operations/consent/ask-human.ts';
 import { asCaller } from '../../native-host/research/caller.ts';
 import { Machine } from '../../native-host/store/machine.ts';
@@ -35,7 +35,7 @@ export function ruleBook(extra = {}) {
     verdict: (url, way = 'fetch') => judgeStored(requester, { url, way }),
     code: (url, way = 'fetch') => judgeStored(requester, { url, way }).code,
     give: (site, way) => storePermission(machine, site, way && { way, detail: 'readable' }),
-    robots: (host, text) => storeRobots(machine, parseAddress(host), robotsOf(Buffer.from(text))),
+    robots: (host, text) => storeRobots(machine, parseAddress(host), readRobots(Buffer.from(text))),
     /** Reserves a slot and does not wait for it. */
     reserve: (url, way = 'fetch') => admit(requester, { url, way }, { state: 'reserved', kind: 'page' }),
     /** Makes a request as far as the ledger knows, and gives its verdict. */

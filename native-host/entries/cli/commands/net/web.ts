@@ -1,18 +1,17 @@
 import { Option } from '@commander-js/extra-typings';
-import { ROBOTS_MAX_BYTES } from '../../../../../policy/robots-file.ts';
 import type { Robots } from '../../../../../policy/robots.ts';
 import { describeSource } from '../../../../admission/verdict-words.ts';
 import { WAYS } from '../../../../../policy/verdict.ts';
 import type { Verdict } from '../../../../../policy/verdict.ts';
 import { excerpt } from '../../../../../policy/words.ts';
 import { judge } from '../../../../admission/learn-robots.ts';
-import { robotsOf } from '../../../../admission/robots-reading.ts';
+import { readRobots, ROBOTS_MAX_BYTES } from '../../../../admission/robots-file.ts';
 import type { Define } from '../../command.ts';
 import { readStartOf } from '../../../../platform/given-file.ts';
 import { tierWords } from '../../site-lines.ts';
 
 async function robotsIn(file: string | undefined): Promise<Robots | undefined> {
-  return file === undefined ? undefined : robotsOf(await readStartOf(file, ROBOTS_MAX_BYTES));
+  return file === undefined ? undefined : readRobots(await readStartOf(file, ROBOTS_MAX_BYTES));
 }
 
 function linesOf(verdict: Verdict): string[] {

@@ -1,9 +1,9 @@
 /**
- * Matches as robots.txt does: from the start of the text, with `*` for any run of characters, and
- * as a prefix unless the pattern ends in `$`. Everything else is literal, letter case included.
+ * Matches a forbidden path: from the start of the text, with `*` for any run of characters, and as a
+ * prefix unless the pattern ends in `$`. Everything else is literal, letter case included.
  *
- * Patterns come from strangers' servers. Taking each literal at its first place leaves the most
- * room for the rest, so no choice is ever undone and no pattern can make this backtrack.
+ * Anyone may add a pattern, and the browser tries it on every request of a page. Taking each literal at
+ * its first place leaves the most room for the rest, so no pattern can make this backtrack.
  */
 export function matchesPattern(pattern: string, text: string): boolean {
   const anchored = pattern.endsWith('$');

@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Libsql from 'libsql';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { ROOT, scratchComputer } from '../rig/computer.ts';
+import { readJson, treeOf } from '../rig/files.ts';
+
+function schemaOf(...path) {
+  const db = new Libsql(join(...path));
+  const rows = [
+    'PRAGMA integrity_check',
+    'PRAGMA user_version',
+    'SELECT type, name, tbl_name FROM sqlite_master ORDER BY name',
+  ]
+    .concat(
+      'SELECT t.name AS owner, c.name, c.type, c.pk FROM sqlite_master t, pragma_table_info(t.name) c ORDER BY 1, c.cid',
+    )
+    .map((sql) => db.prepare(sql).all());
+  db.close();
+  return rows;
+}
+
+describe.each([1, 2])('format %d', (format) => {
+  const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
+  const computer = scratchComputer();
+  const { ok } = computer;
+
+  beforeAll(async () => {
+    cpSync(FIXTURE, computer.dir, { recursive: true });
+    computer.cwd = join(computer.dir, 'research');
+    await ok('task', 'list');
+  });
+  afterAll(computer.remove);
+
+  it('comes, once opened, to the schemas that this version makes afresh', async () => {
+    const fresh = scratchComputer();
+    try {
+      await fresh.startResearch();
+      expect(schemaOf(computer.home, 'strom-guard.db')).toEqual(schemaOf(fresh.home, 'strom-guard.db'));
+      expect(schemaOf(computer.cwd, 'research.db')).toEqual(schemaOf(fresh.cwd, 'research.db'));
+    } finally {
+      fresh.remove();
+    }
+  });
+
+  it("keeps the computer's permissions, limits, own archives and log", async () => {
+    const verdict = async (url, way) => ok('net', 'web', '--check', url, '--way', way);
+    expect(await verdict('https://www.mza.cz/actapublica/1.jpg', 'browser')).toMatchObject({ code: 'ok' });
+    expect(await verdict('https://fara.example/1.jpg', 'download')).toMatchObject({ tier: 'allowed' });
+    expect(await verdict('https://own.example/census/1', 'fetch')).toMatchObject({ code: 'forbidden-path' });
+    expect(await ok('archives', 'mza.cz')).toMatchObject({
+      permission: { way: 'browser', detail: 'full' },
+      paceSeconds: 20,
+    });
+    expect(await ok('config', 'get', 'web.perHost')).toMatchObject({ value: 25 });
+    expect((await ok('net', 'log')).map(({ site, code }) => [site, code]).sort()).toEqual([
+      ['closed.example', 'manual-only'],
+      ['fara.example', 'ok'],
+    ]);
+  });
+
+  it('keeps every record and image of the research, and its waits go on', async () => {
+    const research = await ok('export');
+    expect(research).toMatchObject({
+      name: 'Horákovi',
+      repos: [{ name: 'SOA Třeboň' }, { automation: 'allowed' }, { automation: 'manual' }],
+      recordsets: [{ title: 'Narození', repo: 'R0001', offset: 2 }, { title: 'Marriages' }],
+      tasks: [
+        { state: 'waiting', where: ['B0001'], wait: { kind: 'images', saved: ['40'], missing: ['41'] } },
+        { state: 'done', result: 'Married in 1805.', notes: [{ text: 'The images are in: B0002:7-8.' }] },
+        { type: 'request', wait: { kind: 'check', url: 'https://fara.example/index' } },
+        { state: 'open', notes: [{ origin: 'terminal', text: 'The human answered: Lhota' }] },
+      ],
+      searches: [{ result: 'found', task: 'T0002', images: ['7', '8'] }],
+      images: [
+        { image: '40', superseded: expect.any(String) },
+        { image: '40', folio: '28v', superseded: null },
+        { image: '7' },
+        { image: '8' },
+      ],
+    });
+    for (const { path, sha256, citation } of research.images) {
+      expect(createHash('sha256').update(readFileSync(path)).digest('hex')).toBe(sha256);
+      expect(readJson(`${path}.json`).citation).toBe(citation);
+    }
+    expect(await ok('web', 'config')).toMatchObject({ search: false, fetch: true });
+    expect((await ok('waiting', '--all')).groups.map(({ name }) => name)).toEqual([
+      'Fara Lhota',
+      'SOA Třeboň',
+    ]);
+    expect((await ok('media', 'add', '--inbox', '--waiting')).woken).toEqual(['T0001']);
+  });
+
+  it('holds no path of the computer that made it', () => {
+    const files = Object.entries(treeOf(FIXTURE));
+    expect(files.length).toBeGreaterThan(10);
+    for (const [name, content] of files)
+      expect(content ?? '', name).not.toMatch(/strom-format-|\/(?:tmp|home|Users)\//);
+  });
+
+  if (format >= 2)
+    it('keeps what robots.txt asked', async () => {
+      const check = (path) => ok('net', 'web', '--check', `http://rules.example${path}`);
+      expect(await check('/secret/1')).toMatchObject({ code: 'robots-path' });
+      expect(await check('/secret/open')).toMatchObject({ code: 'ok', gapMs: 7000 });
+    });
+});
