@@ -1,70 +1,84 @@
-import type { Address } from '../../policy/address.ts';
-import { formatNumbers } from '../../policy/image-number.ts';
-import type { SiteProfile } from '../../policy/site-profile.ts';
+import { parseAddress } from '../../policy/address.ts';
+import { entriesCovering, entriesServedBy } from '../../policy/archive-list.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { profileAt } from '../admission/knowledge.ts';
-import type { Book } from './books.ts';
+import { archiveListOf } from '../store/archive-list.ts';
+import type { Machine } from '../store/machine.ts';
+import { checkCount } from './book-count.ts';
+import type { BookSize } from './book-count.ts';
+import { addressesOf, getBook } from './books.ts';
 import { formatId } from './ids.ts';
-import { listImages } from './images.ts';
 import type { Research } from './research.ts';
 
-const SELECTED_IMAGES = 20;
+/** What an archive that allows only selected images gives at one time. */
+export const SELECTED_IMAGES = 20;
 
-function hostThatSays(
-  { machine, dir }: Research,
-  sites: readonly Address[],
-  wholeBook: SiteProfile['wholeBook'],
-): string | undefined {
-  const requester = { machine, env: {}, researchDir: dir };
-  const byHost = new Map(sites.map((address) => [address.host, address]));
-  return [...byHost.values()].find((address) => profileAt(requester, address).wholeBook === wholeBook)?.host;
-}
+type Urls = readonly (string | null | undefined)[];
 
-/** Nobody can save an image that the book does not have, so its task would wait for ever. */
-export function checkCount({ id, count, offset }: Book, numbers: readonly string[]): void {
-  if (count === null) return;
-  // A positive offset stands for covers, which the count may or may not include.
-  const last = count - Math.min(0, offset);
-  const beyond = numbers.filter((number) => parseInt(number, 10) > last);
-  if (beyond.length === 0) return;
-  const book = formatId('B', id);
-  throw new StromError(
-    'not-in-book',
-    `${book} ends at image ${last}, so it has no ${formatNumbers(beyond)}.`,
-    `Check the numbers, or mend its record: strom recordset set ${book} --count <number>`,
+/** Every entry of a host is heard, so that one of the user's cannot hide the rule of a shipped one. */
+function hostThatSays(machine: Machine, urls: Urls, rules: readonly unknown[]): string | undefined {
+  const list = archiveListOf(machine);
+  const hosts = new Set(urls.flatMap((url) => parseAddress(url ?? '')?.host ?? []));
+  return [...hosts].find((host) =>
+    [...entriesCovering(list, host), ...entriesServedBy(list, host)].some(({ wholeBook }) =>
+      rules.includes(wholeBook),
+    ),
   );
 }
 
-/** Where one of the sites allows only selected images. */
-export function checkSelection(
-  research: Research,
-  book: Book,
-  numbers: readonly string[],
-  sites: readonly Address[],
-): void {
-  const host = numbers.length > SELECTED_IMAGES ? hostThatSays(research, sites, 'selected') : undefined;
-  if (host === undefined) return;
-  throw new StromError(
-    'too-many-images',
-    `${host} allows only selected images, so a task may name ${SELECTED_IMAGES} at most.`,
-    `Name fewer, or name the book and what is sought: --images ${formatId('B', book.id)} --on "<what>"`,
-  );
+/** The first of these sites that gives no whole books. One that allows only selected images gives none. */
+export function noWholeBooksAt(machine: Machine, urls: Urls): string | undefined {
+  return hostThatSays(machine, urls, ['selected', 'never']);
 }
 
-/** Where one of the sites gives no whole books. A book that comes in several downloads is whole all the same. */
-export function checkNotWhole(
-  research: Research,
-  book: Book,
-  numbers: readonly string[],
-  sites: readonly Address[],
-): void {
-  const host = hostThatSays(research, sites, 'never');
-  if (host === undefined || book.count === null) return;
-  const downloaded = listImages(research, book.id).filter(({ source }) => source.way === 'download');
-  if (new Set([...numbers, ...downloaded.map(({ number }) => number)]).size < Math.max(2, book.count)) return;
+/** Fails if these are all of a book's images. Without the covers that an offset stands for, it is whole too. */
+export function checkNotWhole(host: string, { count, offset }: BookSize, numbers: readonly string[]): void {
+  if (count === null || new Set(numbers).size < Math.max(2, count - Math.max(0, offset))) return;
   throw new StromError(
     'too-many-images',
     `${host} gives no whole books.`,
     'Name only the images that the task needs.',
   );
+}
+
+/** What the agent has taken of a book, with what is on its way through Downloads. */
+function takenNumbers({ db }: Research, book: number): string[] {
+  const sql = `SELECT number FROM images WHERE book = ? AND source ->> 'way' IN ('browser', 'download')
+    UNION SELECT number FROM downloads WHERE book = ?`;
+  return db.all<{ number: string }>(sql, book, book).map(({ number }) => number);
+}
+
+/**
+ * Fails unless the agent may have these images of a book, be it from the archive or from the human.
+ * Whatever stores a wait, a download or an image of the agent's calls this, and so does whatever is about
+ * to ask an archive. `urls` are where the images lie, beside the book's own addresses, and `listed` is
+ * how many its viewer or manifest lists.
+ *
+ * `needsCount` says that the images might complete the book, and that nothing tells how long it is.
+ */
+export function checkImages(
+  research: Research,
+  id: number,
+  numbers: readonly string[],
+  { urls, listed = null }: { urls: Urls; listed?: number | null },
+): { needsCount: boolean } {
+  const book = getBook(research, id);
+  const everywhere = [...addressesOf(research, book).map(({ href }) => href), ...urls];
+  const selective =
+    numbers.length > SELECTED_IMAGES && hostThatSays(research.machine, everywhere, ['selected']);
+  if (selective)
+    throw new StromError(
+      'too-many-images',
+      `${selective} allows only selected images, so a task may name ${SELECTED_IMAGES} at most.`,
+      `Name fewer, or name the book and what is sought: --images ${formatId('B', id)} --on "<what>"`,
+    );
+  checkCount(book, numbers);
+
+  const host = noWholeBooksAt(research.machine, everywhere);
+  if (host === undefined) return { needsCount: false };
+  const taken = takenNumbers(research, id);
+  const all = [...new Set([...taken, ...numbers])];
+  // A sharper copy of an image takes no more of the book, and one image is never a book.
+  if (all.length === taken.length || all.length === 1) return { needsCount: false };
+  for (const count of [book.count, listed]) checkNotWhole(host, { ...book, count }, all);
+  return { needsCount: book.count === null && listed === null };
 }

@@ -1,11 +1,13 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { getArchive } from './archives.ts';
+import { checkNewCount, lastImageOf } from './book-count.ts';
+import type { BookSize } from './book-count.ts';
 import { formatId, found } from './ids.ts';
 import type { Research } from './research.ts';
 
 /** A record set: one book of an archive. */
-export interface Book {
+export interface Book extends BookSize {
   id: number;
   title: string;
   archive: number | null;
@@ -13,9 +15,6 @@ export interface Book {
   callNumber: string | null;
   place: string | null;
   years: string | null;
-  count: number | null;
-  /** The viewer's position, counted from 1, less the image's number. */
-  offset: number;
 }
 
 /** A book of which only the title is known is this and its title. */
@@ -43,13 +42,17 @@ export function getBook(research: Research, id: number): Book {
 /** Adds a book, or with an id changes it. */
 export function storeBook(research: Research, book: Omit<Book, 'id'> & { id?: number }): Book {
   const { title, archive, url, callNumber, place, years, count, offset } = book;
-  if (archive !== null) getArchive(research, archive);
-  const { id } = research.db.run(
-    `INSERT INTO books VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-       title = excluded.title, archive = excluded.archive, url = excluded.url, call_number = excluded.call_number,
-       place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset`,
-    ...[book.id ?? null, title, archive, url, callNumber, place, years, count, offset],
-  );
+  const { id } = research.db.transaction(() => {
+    if (archive !== null) getArchive(research, archive);
+    if (book.id !== undefined && lastImageOf(book) < lastImageOf(getBook(research, book.id)))
+      checkNewCount(research, { ...book, id: book.id });
+    return research.db.run(
+      `INSERT INTO books VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+         title = excluded.title, archive = excluded.archive, url = excluded.url, call_number = excluded.call_number,
+         place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset`,
+      ...[book.id ?? null, title, archive, url, callNumber, place, years, count, offset],
+    );
+  });
   research.mirror();
   return getBook(research, book.id ?? id);
 }

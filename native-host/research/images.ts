@@ -1,6 +1,9 @@
 import type { Detail, Region } from '../../policy/detail.ts';
 import { compareNumbers } from '../../policy/image-number.ts';
 import { StromError } from '../../protocol/errors.ts';
+import { checkCount } from './book-count.ts';
+import { checkImages } from './book-limits.ts';
+import { getBook } from './books.ts';
 import { formatId } from './ids.ts';
 import type { Research } from './research.ts';
 
@@ -59,6 +62,10 @@ export function listImages(research: Research, book?: number): Image[] {
 /** Writes the record of a file that is in place. An image that held its number is superseded. */
 export function recordImage(research: Research, image: Omit<Image, 'id' | 'superseded'>): Image {
   const { book, number, region, path, sha256, width, height, source, folio } = image;
+  // What an archive gives is a limit on the agent. The human's own files need only a number that the book has.
+  if (source.way === 'browser' || source.way === 'download')
+    checkImages(research, book, [number], { urls: [source.url, source.imageUrl] });
+  else checkCount(getBook(research, book), [number]);
   const supersede =
     'UPDATE images SET superseded = ? WHERE book = ? AND number = ? AND region IS ? AND superseded IS NULL';
   research.db.run(supersede, research.time(), book, number, region);

@@ -1,5 +1,6 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
+import type { Region } from '../../policy/detail.ts';
 import { imageNumber, MAX_IMAGES, parseNumbers, rangesIn } from '../../policy/image-number.ts';
 import { MAX_TEXT_LENGTH } from '../../policy/typed-text.ts';
 import { excerpt } from '../../policy/words.ts';
@@ -92,4 +93,14 @@ export function typedImage(text: string): { book: number; number: string } {
   const { book, numbers } = typedImages(text);
   if (numbers.length === 1 && numbers[0] !== undefined) return { book, number: numbers[0] };
   throw usageError(`"${excerpt(text, 40)}" does not name one image.`, 'Write it like B1:57');
+}
+
+/** `X,Y,W,H`, in pixels from the top left. */
+export function typedRegion(text: string): Region {
+  const numbers = text.trim().split(/\s*[,;]\s*|\s+/);
+  const [x = 0, y = 0, width = 0, height = 0] = numbers.map(Number);
+  if (numbers.length === 4 && numbers.every((each) => /^\d{1,6}$/.test(each)) && width > 0 && height > 0)
+    return { x, y, width, height };
+  const hint = 'Give X,Y,W,H in whole pixels from the top left, such as 1200,300,900,600';
+  throw usageError(`"${excerpt(text, 40)}" is no region.`, hint);
 }

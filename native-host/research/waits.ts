@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
 import type { Problem, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { checkFolder } from '../platform/given-folder.ts';
-import { checkSelection } from './book-limits.ts';
-import { addressesOf, getBook } from './books.ts';
+import { checkImages } from './book-limits.ts';
+import { getBook } from './books.ts';
 import type { Book } from './books.ts';
 import { safeName } from './file-name.ts';
 import { formatId } from './ids.ts';
@@ -50,6 +50,10 @@ function select(research: Research, where: string, ...values: number[]): Wait[] 
     problems: JSON.parse(problem ?? '[]') as Wait['problems'],
     heldBack: JSON.parse(held_back ?? 'null') as Wait['heldBack'],
   }));
+}
+
+function storedNumbers(numbers: readonly string[]): string {
+  return JSON.stringify(numbers.toSorted(compareNumbers));
 }
 
 export const listWaits = (research: Research): Wait[] => select(research, 'ended IS NULL');
@@ -111,44 +115,49 @@ export function startWait(research: Research, task: number, wanted: NewWait): { 
   return db.transaction(() => {
     getUnfinishedTask(research, task);
     const book = wanted.book === null ? undefined : getBook(research, wanted.book);
-    if (book) checkSelection(research, book, wanted.numbers, addressesOf(research, book));
+    if (book) checkImages(research, book.id, wanted.numbers, { urls: [wanted.url] });
     const folder = book ? folderFor(research, book) : null;
     db.run('UPDATE waits SET ended = ? WHERE task = ? AND ended IS NULL', research.time(), task);
+    const { kind, numbers, url, about } = wanted;
     db.run(
       'INSERT INTO waits (task, kind, book, numbers, url, about, folder, since) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[
-        task,
-        wanted.kind,
-        wanted.book,
-        JSON.stringify(wanted.numbers),
-        wanted.url,
-        wanted.about,
-        folder,
-        research.time(),
-      ],
+      ...[task, kind, wanted.book, storedNumbers(numbers), url, about, folder, research.time()],
     );
     if (book) returnTasks(research, book.id, []);
     return { folder };
   });
 }
 
-/** Makes the task wait for this image too, unless it is in or the task waits for something else. */
-export function waitAlsoFor(research: Research, task: number, book: number, number: string): void {
-  research.db.transaction(() => {
-    if (heldNumbers(research, book).has(number)) return;
-    const wait = waitOf(research, task);
-    if (!wait)
-      return void startWait(research, task, {
-        kind: 'images',
-        book,
-        numbers: [number],
-        url: null,
-        about: null,
-      });
-    if (wait.kind !== 'images' || wait.book !== book || wait.numbers.length === 0) return;
-    const numbers = [...new Set([...wait.numbers, number])].sort(compareNumbers);
-    research.db.run('UPDATE waits SET numbers = ? WHERE id = ?', JSON.stringify(numbers), wait.id);
-  });
+/**
+ * Makes the task wait for these images too, at `url` if one is given, and says whether it does. It does
+ * not if they are all in, if it is done or waits for something else, or if `task wait` would refuse them.
+ */
+export function waitAlsoFor(
+  research: Research,
+  task: number,
+  { book, numbers, url = null }: { book: number; numbers: string[]; url?: string | null },
+): boolean {
+  try {
+    return research.db.transaction(() => {
+      const held = heldNumbers(research, book);
+      const missing = numbers.filter((number) => !held.has(number));
+      const wait = waitOf(research, task);
+      if (missing.length === 0 || (wait && (wait.kind !== 'images' || wait.book !== book))) return false;
+      if (!wait) {
+        startWait(research, task, { kind: 'images', book, numbers, url, about: null });
+        return true;
+      }
+      // A wait without numbers takes any image as it is.
+      const all = wait.numbers.length === 0 ? [] : [...new Set([...wait.numbers, ...missing])];
+      checkImages(research, book, all, { urls: [url, wait.url] });
+      const sql = 'UPDATE waits SET numbers = ?, url = coalesce(?, url) WHERE id = ?';
+      research.db.run(sql, storedNumbers(all), url, wait.id);
+      return true;
+    });
+  } catch {
+    // This comes on top of a save or a download. It must neither cost the scan nor hide why that failed.
+    return false;
+  }
 }
 
 /** Returns the tasks whose wait the book's images have met. `arrived` are the numbers just filed. */

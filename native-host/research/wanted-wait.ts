@@ -2,8 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { overWait } from './answers.ts';
 import type { Confirm } from './answers.ts';
-import { checkCount } from './book-limits.ts';
-import { getBook, listBooks } from './books.ts';
+import { listBooks } from './books.ts';
 import { parseId } from './ids.ts';
 import { optionalText, typedAddress, typedImages, wholeAddress } from './input.ts';
 import type { Research } from './research.ts';
@@ -61,7 +60,6 @@ export function wantedWait(
   }
   const address = url === undefined ? null : wholeAddress(typedAddress(url));
   const named = images === undefined ? undefined : typedImages(images);
-  if (named) checkCount(getBook(research, named.book), named.numbers);
   if (kind === undefined) {
     if (named) return { kind: 'images', ...named, url: address, about };
     throw usageError(

@@ -14,7 +14,7 @@ import fs, {
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { expectDownload } from '../../native-host/scans/intake/downloads.ts';
+import { expectDownload } from '../../native-host/research/expected-downloads.ts';
 import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
 import { sha256Of } from '../../native-host/scans/intake/staging.ts';
 import { InboxWatcher } from '../../native-host/entries/browser/inbox-watcher.ts';

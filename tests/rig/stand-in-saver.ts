@@ -1,13 +1,16 @@
 import { once } from 'node:events';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { speakOver } from '../../native-host/net/framing.ts';
+import { downloadsFolder } from '../../native-host/store/downloads-folder.ts';
 import { registerHost, unregisterHost } from '../../native-host/store/hosts.ts';
 import { partsOf } from '../../protocol/capture.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import { SAVER_METHODS, SOCKET_METHODS } from '../../protocol/methods.ts';
 import { createPeer } from '../../protocol/rpc.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
 
 /**
  * Takes the place of a browser that saves, for what a command decides by itself. `shows` gets each order
@@ -18,7 +21,7 @@ export async function standInSaver(machine, shows) {
   const saver = {
     shows,
     orders: [],
-    /** How many images the viewer lists. */
+    /** How many images the viewer lists, or null if it keeps no list. */
     count: 300,
     close() {
       unregisterHost(machine, socket);
@@ -30,11 +33,16 @@ export async function standInSaver(machine, shows) {
     const handlers = {
       refresh: () => null,
       'browser.status': () => ({ protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled: true }),
-      'save.pages': () => ({
-        viewer: 'page',
-        position: 1,
-        labels: Array.from({ length: saver.count }, (_, at) => String(at + 1)),
-      }),
+      'save.pages'() {
+        if (saver.count === null) throw refuse.noPageList();
+        const labels = Array.from({ length: saver.count }, (_, at) => String(at + 1));
+        return { viewer: 'page', position: 1, labels };
+      },
+      'save.download'({ name, base64 }) {
+        mkdirSync(downloadsFolder(machine), { recursive: true });
+        appendFileSync(join(downloadsFolder(machine), name), base64, 'base64');
+        return null;
+      },
       async 'save.run'(order) {
         saver.orders.push(order);
         await command.call('save.progress', { stage: 'opening', done: 0, total: 0 });

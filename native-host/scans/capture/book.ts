@@ -1,7 +1,6 @@
 import type { Address } from '../../../policy/address.ts';
 import type { BookPages } from '../../../protocol/capture.ts';
-import { StromError } from '../../../protocol/errors.ts';
-import type { Requester } from '../../admission/requester.ts';
+import { failureOf, StromError } from '../../../protocol/errors.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
@@ -12,39 +11,39 @@ import { readSetting } from '../../store/settings.ts';
 import { inBrowser } from './browser.ts';
 import type { Caller } from '../../research/caller.ts';
 
-/** The name by which the browser remembers a book's tab. */
-export function bookName(research: Research, book: Book): string {
-  return `${formatId('B', book.id)} ${research.dir}`;
-}
-
-/** Where the book's viewer is: at the book's address, else where an image of it was last saved. */
-export function viewerAddress(research: Research, book: Book): Address {
-  const saved = listImages(research, book.id).filter(({ source }) => source.way === 'browser');
-  const url = book.url ?? saved.sort((one, other) => other.id - one.id)[0]?.source.url;
-  if (url !== undefined) return typedAddress(url);
-  const id = formatId('B', book.id);
-  const hint = `Give --at <address>, or record it: strom recordset set ${id} --url <address>`;
-  throw new StromError('no-address', `${id} has no address.`, hint);
-}
-
-/** Where a book is opened, and the name by which its tab is found again. */
+/** Where a book is opened, and the name by which the browser finds its tab again. */
 export interface Viewer {
   address: Address;
   book: string | undefined;
 }
 
-export function viewerPages(
-  requester: Requester,
-  { address, book }: Viewer,
-  caller: Caller,
-): Promise<BookPages> {
-  return inBrowser(requester, address, caller, (link) =>
-    link.call('save.pages', {
-      url: wholeAddress(address),
-      book,
-      raiseWindow: readSetting(requester.machine, 'browser.raiseWindow') === 'on',
-    }),
+/** A book's viewer is `at` the given address, else at the book's, else where an image of it was last saved. */
+export function viewerOf(research: Research, book: Book, at: Address | undefined): Viewer {
+  const id = formatId('B', book.id);
+  const name = `${id} ${research.dir}`;
+  if (at) return { address: at, book: name };
+  const saved = listImages(research, book.id).filter(({ source }) => source.way === 'browser');
+  const url = book.url ?? saved.sort((one, other) => other.id - one.id)[0]?.source.url;
+  if (url !== undefined) return { address: typedAddress(url), book: name };
+  const hint = `Give --at <address>, or record it: strom recordset set ${id} --url <address>`;
+  throw new StromError('no-address', `${id} has no address.`, hint);
+}
+
+function viewerPages(caller: Caller, { address, book }: Viewer): Promise<BookPages> {
+  const raiseWindow = readSetting(caller.machine, 'browser.raiseWindow') === 'on';
+  return inBrowser(caller, address, (link) =>
+    link.call('save.pages', { url: wholeAddress(address), book, raiseWindow }),
   );
+}
+
+/** How many images the viewer lists, unless it keeps no list. */
+export async function listedCount(caller: Caller, viewer: Viewer): Promise<number | null> {
+  try {
+    return (await viewerPages(caller, viewer)).labels.length;
+  } catch (error) {
+    if (failureOf(error).code === 'no-page-list') return null;
+    throw error;
+  }
 }
 
 interface PageList {
@@ -62,15 +61,10 @@ export async function listPages(
   caller: Caller,
   typed: { recordset: string; at?: string | undefined },
 ): Promise<PageList> {
-  const requester = caller.requester();
   const research = caller.research();
   const book = getBook(research, parseId('B', typed.recordset));
-  const address = typed.at === undefined ? viewerAddress(research, book) : typedAddress(typed.at);
-  const { viewer, position, labels } = await viewerPages(
-    requester,
-    { address, book: bookName(research, book) },
-    caller,
-  );
+  const at = typed.at === undefined ? undefined : typedAddress(typed.at);
+  const { viewer, position, labels } = await viewerPages(caller, viewerOf(research, book, at));
   const held = heldNumbers(research, book.id);
   const pages = labels.map((label, index) => {
     const number = index + 1 - book.offset;

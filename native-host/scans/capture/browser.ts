@@ -7,7 +7,6 @@ import { refuse } from '../../../protocol/save-refusals.ts';
 import { linkBrowsers, refreshBrowsers } from '../../net/browser-link.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import type { Caller } from '../../research/caller.ts';
-import type { Requester } from '../../admission/requester.ts';
 import { noteBrowserUse } from '../../store/sessions.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
@@ -35,13 +34,12 @@ async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
 
 /** Checks all that saving from this address needs, and then lets `work` use the agent's browser. */
 export async function inBrowser<Result>(
-  requester: Requester,
-  address: Address,
   caller: Caller,
+  address: Address,
   work: (link: BrowserLink, pieces: Pieces) => Promise<Result>,
 ): Promise<Result> {
-  const { machine } = requester;
-  const { signal } = caller;
+  const { machine, signal } = caller;
+  const requester = caller.requester();
   stopIfCancelled(signal);
   const revision = machine.rulesRevision();
   await passAsImage(requester, address.href);

@@ -1,18 +1,17 @@
-import { readFile } from 'node:fs/promises';
-import { parseAddress } from '../../../policy/address.ts';
 import { partsOf } from '../../../protocol/capture.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import { downloadsFolder } from '../../store/downloads-folder.ts';
-import { candidatesFor, expectDownload, HELD_BACK_MS } from '../intake/downloads.ts';
-import type { Download } from '../intake/downloads.ts';
-import { Refusal } from '../intake/refusal.ts';
+import { duplicateIn } from '../intake/conflicts.ts';
+import { findDownload, HELD_BACK_MS } from '../intake/downloads.ts';
 import { sha256Of } from '../intake/staging.ts';
 import { verifyImage } from '../intake/verify.ts';
+import { expectDownload, noteDownloadHeldBack } from '../../research/expected-downloads.ts';
+import type { Download } from '../../research/expected-downloads.ts';
 import { formatId } from '../../research/ids.ts';
 import { imagesWithHash } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
-import { noteHeldBack, waitOf } from '../../research/waits.ts';
+import { waitAlsoFor } from '../../research/waits.ts';
 import type { SavedFile } from './saved.ts';
 import type { Taken } from './take.ts';
 
@@ -20,23 +19,17 @@ const LOOK_AGAIN_MS = 100;
 
 /** Where the download is: still in Downloads, or already filed by the host's watcher. */
 async function whereIs(research: Research, download: Download): Promise<string | undefined> {
-  for (const { path } of candidatesFor(research, download)) {
-    const bytes = await readFile(path).catch(() => undefined);
-    if (bytes && sha256Of(bytes) === download.sha256) return path;
-  }
-  const [filed] = imagesWithHash(research, download.sha256).filter(
-    ({ number }) => number === download.number,
-  );
+  const found = await findDownload(research, download);
+  if (found) return found.file.path;
+  const filed = imagesWithHash(research, download.sha256).find(({ number }) => number === download.number);
   return filed && research.path(filed.path);
 }
 
-function heldBack(research: Research, { task, number, source }: Download): StromError {
-  const site = parseAddress(source.url ?? '')?.host ?? '';
-  const wait = waitOf(research, task);
-  if (wait) noteHeldBack(research, wait, { number, site });
+function heldBack(research: Research, download: Download): StromError {
+  const site = noteDownloadHeldBack(research, download);
   return new StromError(
     'held-back',
-    `The browser held back image ${number}: after 5 s it is not in ${downloadsFolder(research.machine)}.`,
+    `The browser held back image ${download.number}: after 5 s it is not in ${downloadsFolder(research.machine)}.`,
     `Ask the human to allow ${site} to download multiple files, once, at the right of the address bar. Then: strom media add --inbox --waiting`,
   );
 }
@@ -47,14 +40,12 @@ export async function saveToDownloads(
   link: BrowserLink,
   { bytes, source, tabId }: Taken,
   { task, book, number }: Pick<Download, 'task' | 'book' | 'number'>,
-  sent: () => void,
 ): Promise<SavedFile> {
   const { extension, width, height } = await verifyImage(bytes);
   const sha256 = sha256Of(bytes);
-  const other = imagesWithHash(research, sha256).find(
-    (image) => image.superseded === null && (image.book !== book || image.number !== number),
-  );
-  if (other) throw new Refusal('duplicate', { other: `${formatId('B', other.book)}:${other.number}` });
+  const held = imagesWithHash(research, sha256).filter(({ superseded }) => superseded === null);
+  const duplicate = duplicateIn(held, { book, number });
+  if (duplicate) throw duplicate;
 
   const name = `strom-${formatId('T', task)}-${number}.${extension}`;
   const download = { name, task, book, number, sha256, source };
@@ -62,8 +53,8 @@ export async function saveToDownloads(
   const parts = path === undefined ? partsOf(bytes.toString('base64')) : [];
   for (const [index, base64] of parts.entries())
     await link.call('save.download', { tabId, name, base64, index, last: index === parts.length - 1 });
-  sent();
   expectDownload(research, download);
+  waitAlsoFor(research, task, { book, numbers: [number] });
 
   for (let waited = 0; path === undefined; waited += LOOK_AGAIN_MS) {
     if (waited >= HELD_BACK_MS) throw heldBack(research, download);

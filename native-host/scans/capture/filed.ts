@@ -1,42 +1,43 @@
-import { readFile } from 'node:fs/promises';
 import { exceeds, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
-import type { Detail } from '../../../policy/detail.ts';
-import { sha256Of } from '../intake/staging.ts';
+import type { Requester } from '../../admission/requester.ts';
+import { hashOfFile } from '../intake/staging.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
+import { wholeAddress } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
+import { viewerOf } from './book.ts';
+import type { Job } from './save-job.ts';
 import type { SavedImage, SavedSource } from './saved.ts';
+import { defaultDetail } from './take.ts';
 
-interface Sought {
-  book: number;
-  number: string;
-  region: string | null;
-  /** The detail that was asked for by name. */
-  detail: Detail | undefined;
-  /** The detail that a save takes otherwise. */
-  usual: () => Detail;
-  at: string | undefined;
-}
-
-function isSharpEnough({ source, width, height }: Image, { detail, usual, at }: Sought): boolean {
+function isSharpEnough({ source, width, height }: Image, job: Job, requester: Requester): boolean {
+  const { research, book, at, region, detail } = job;
   const bySize = Math.max(width, height) >= READABLE_LONG_SIDE ? 'readable' : 'shown';
   if (source.detail !== undefined) {
     if (source.level === source.levels) return true;
-    const wanted = detail ?? usual();
+    const wanted = detail ?? defaultDetail(requester, viewerOf(research, book, at).address, region);
     return !exceeds(wanted, source.detail) || !exceeds(wanted, bySize);
   }
   // A viewer without tiles has given all that it has. Of another source, only the size is known.
-  const fromThere = source.way === 'browser' && (at === undefined || at === source.url);
+  const fromThere = source.way === 'browser' && (!at || wholeAddress(at) === source.url);
   return detail === undefined || fromThere || !exceeds(detail, bySize);
 }
 
-/** The filed image that makes a save needless: it is sharp enough, and its file is as it was filed. */
-export async function filedImage(research: Research, sought: Sought): Promise<Image | undefined> {
-  const image = heldImage(research, sought.book, sought.number, sought.region);
-  if (!image || !isSharpEnough(image, sought)) return undefined;
-  const bytes = await readFile(research.path(image.path)).catch(() => undefined);
-  return bytes && sha256Of(bytes) === image.sha256 ? image : undefined;
+/** By number, the filed images that make a save needless: sharp enough, and their files as they were filed. */
+export async function filedImages(job: Job, requester: Requester): Promise<Map<string, Image>> {
+  const { research, book, range, part, replace } = job;
+  const filed = new Map<string, Image>();
+  for (const number of replace ? [] : range.numbers) {
+    const image = heldImage(research, book.id, number, part);
+    if (
+      image &&
+      isSharpEnough(image, job, requester) &&
+      (await hashOfFile(research.path(image.path))) === image.sha256
+    )
+      filed.set(number, image);
+  }
+  return filed;
 }
 
 export function asSaved(research: Research, image: Image): SavedImage {

@@ -1,32 +1,31 @@
 import { join, resolve } from 'node:path';
 import { usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
+import { checkNotWhole, noWholeBooksAt } from '../../research/book-limits.ts';
+import type { Caller } from '../../research/caller.ts';
 import { formatRegion } from '../../research/images.ts';
-import { typedAddress, typedInteger, wholeAddress } from '../../research/input.ts';
+import { typedAddress, typedInteger, typedRegion, wholeAddress } from '../../research/input.ts';
+import { listedCount } from './book.ts';
 import { saveToFolder } from './folder-route.ts';
 import type { SaveRequest } from './save-job.ts';
 import { saveInTurn } from './series.ts';
 import type { Series } from './series.ts';
-import type { Caller } from '../../research/caller.ts';
 import { takeImage } from './take.ts';
 import { typedRange } from './typed-range.ts';
-import { typedRegion } from './typed-region.ts';
 import { withView } from './view.ts';
-import { checkNotWholeViewer } from './whole-book.ts';
 
 /** Saves images as `DIR/N.jpg`, with no task and no record. */
 export async function saveIntoFolder(
   caller: Caller,
   typed: SaveRequest & { to: string; offset?: string | undefined },
 ): Promise<Series> {
-  const requester = caller.requester();
   const range = typedRange(typed.image);
   const region = typed.region === undefined ? undefined : typedRegion(typed.region);
   if (range.book !== undefined) throw usageError('--to knows no books.', 'Give only numbers: --image 40-45');
   if (typed.at === undefined)
     throw usageError('--to needs the address of the image.', 'Give --at <address>.');
   const address = typedAddress(typed.at);
-  const wish = {
+  const wanted = {
     ...{ address, region, detail: typed.detail, turn: range.isRange },
     // By this name the browser finds the tab again, wherever turning has taken it.
     book: range.isRange ? wholeAddress(address) : undefined,
@@ -35,20 +34,17 @@ export async function saveIntoFolder(
   };
   const dir = resolve(caller.cwd, typed.to);
   checkFolder(dir);
-  if (range.isRange) await checkNotWholeViewer(requester, wish, range.numbers, caller);
+  const host = range.numbers.length > 1 && noWholeBooksAt(caller.machine, [address.href]);
+  if (host) checkNotWhole(host, { ...wanted, count: await listedCount(caller, wanted) }, range.numbers);
 
   const part = region ? formatRegion(region) : null;
   // The folder may be another tool's inbox, which would take a view for a scan.
-  const views = join(requester.machine.home, 'views');
+  const views = join(caller.machine.home, 'views');
   return saveInTurn(range, caller, {
     take: (number, each) =>
-      takeImage(requester, { ...wish, number }, each, async ({ bytes, source, original }) => {
-        const file = await saveToFolder(
-          dir,
-          part === null ? number : `${number} region ${part}`,
-          bytes,
-          each.signal,
-        );
+      takeImage(each, { ...wanted, number }, async ({ bytes, source, original }) => {
+        const stem = part === null ? number : `${number} region ${part}`;
+        const file = await saveToFolder(dir, stem, bytes, each.signal);
         const about = { recordset: null, image: number, region: part, original, source };
         return withView({ ...file, ...about, via: 'host', woken: [], alreadyFiled: false }, views, bytes);
       }),

@@ -1,17 +1,16 @@
 import type { Address } from '../../../policy/address.ts';
 import type { Detail, Region } from '../../../policy/detail.ts';
 import { usageError } from '../../../protocol/errors.ts';
-import type { Requester } from '../../admission/requester.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
-import { typedAddress } from '../../research/input.ts';
+import { formatRegion } from '../../research/images.ts';
+import { typedAddress, typedRegion } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import { getUnfinishedTask, onlyBookOf } from '../../research/tasks.ts';
 import { waitOf } from '../../research/waits.ts';
 import { typedRange } from './typed-range.ts';
 import type { Range } from './typed-range.ts';
-import { typedRegion } from './typed-region.ts';
 
 /** What was typed for one save. */
 export interface SaveRequest {
@@ -30,13 +29,14 @@ export interface TaskSaveRequest extends SaveRequest {
 
 /** A request, read and checked. */
 export interface Job {
-  requester: Requester;
   research: Research;
   task: number;
   book: Book;
   range: Range;
   at: Address | undefined;
   region: Region | undefined;
+  /** The region as an image's record has it. */
+  part: string | null;
   detail: Detail | undefined;
   via: 'host' | 'downloads';
   replace: boolean;
@@ -52,7 +52,7 @@ function bookFor(research: Research, task: number, typed: string | undefined, { 
   throw usageError(`${formatId('T', task)} does not say which book the image belongs to.`, hint);
 }
 
-export function jobOf(requester: Requester, research: Research, typed: TaskSaveRequest): Job {
+export function jobOf(research: Research, typed: TaskSaveRequest): Job {
   const { via = 'host', detail, replace = false } = typed;
   const range = typedRange(typed.image);
   const region = typed.region === undefined ? undefined : typedRegion(typed.region);
@@ -61,5 +61,6 @@ export function jobOf(requester: Requester, research: Research, typed: TaskSaveR
   const task = getUnfinishedTask(research, parseId('T', typed.task)).id;
   const book = bookFor(research, task, typed.recordset, range);
   const at = typed.at === undefined ? undefined : typedAddress(typed.at);
-  return { requester, research, task, book, range, at, region, detail, via, replace };
+  const part = region ? formatRegion(region) : null;
+  return { research, task, book, range, at, region, part, detail, via, replace };
 }

@@ -1,7 +1,6 @@
 import type { Size } from '../../../policy/detail.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { ImageSource } from '../../research/images.ts';
-import type { View } from './view.ts';
 
 export interface SavedFile extends Size {
   path: string;
@@ -26,6 +25,18 @@ export interface SavedImage extends SavedFile {
   woken: string[];
   /** It was in before, and the archive was asked for nothing. */
   alreadyFiled: boolean;
+}
+
+/** A copy of a scan for the agent to read. */
+export interface View extends Size {
+  path: string;
+  /** Null without a research. */
+  recordset: string | null;
+  image: string;
+  /** The size of the saved scan, in whose pixels the region is given. */
+  scan: Size;
+  /** Less than 1 where the view had to be scaled down. */
+  scale: number;
 }
 
 /** What a save answers for one image. */

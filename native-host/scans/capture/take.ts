@@ -13,7 +13,7 @@ import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
 import type { SavedSource } from './saved.ts';
 
-interface Wish extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
+interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
   address: Address;
   offset: number;
   detail: Detail | undefined;
@@ -30,44 +30,43 @@ export interface Taken {
 }
 
 /** The detail of a save that names none. */
-export function usualDetail(requester: Requester, address: Address, region: Region | undefined): Detail {
+export function defaultDetail(requester: Requester, address: Address, region: Region | undefined): Detail {
   const highest = highestDetailAt(requester, address.href);
   if (exceeds(DEFAULT_DETAIL, highest)) return highest;
   return region ? 'full' : DEFAULT_DETAIL;
 }
 
-function orderOf(requester: Requester, { address, offset, detail, ...wish }: Wish): CaptureOrder {
+function orderOf(requester: Requester, { address, offset, detail, ...wanted }: WantedImage): CaptureOrder {
   return {
-    ...wish,
+    ...wanted,
     url: wholeAddress(address),
-    position: parseInt(wish.number, 10) + offset,
-    detail: detail ?? usualDetail(requester, address, wish.region),
+    position: parseInt(wanted.number, 10) + offset,
+    detail: detail ?? defaultDetail(requester, address, wanted.region),
     highestDetail: highestDetailAt(requester, address.href),
     raiseWindow: readSetting(requester.machine, 'browser.raiseWindow') === 'on',
   };
 }
 
 /** Takes one image from the agent's browser, and gives it to `keep` while the browser is still at hand. */
-export function takeImage<Kept>(
-  requester: Requester,
-  wish: Wish,
+export function takeImage<Result>(
   caller: Caller,
-  keep: (taken: Taken, link: BrowserLink) => Promise<Kept>,
-): Promise<Kept> {
-  return inBrowser(requester, wish.address, caller, async (link, parts) => {
-    const order = orderOf(requester, wish);
+  wanted: WantedImage,
+  keep: (taken: Taken, link: BrowserLink) => Promise<Result>,
+): Promise<Result> {
+  return inBrowser(caller, wanted.address, async (link, parts) => {
+    const order = orderOf(caller.requester(), wanted);
     // The decoder takes a while to load, which it may do while the browser works.
     const [{ tabId, pageUrl, imageUrl, viewer, tiling }] = await Promise.all([
       link.call('save.run', order),
       import('sharp'),
     ]);
     const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
-    const picture = await pictureFrom(pieces, tiling, wish.region);
+    const picture = await pictureFrom(pieces, tiling, wanted.region);
     stopIfCancelled(caller.signal);
-    const isAll = !wish.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
+    const isAll = !wanted.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
     const source: SavedSource = {
       way: 'browser',
-      time: new Date(requester.machine.wall()).toISOString(),
+      time: new Date(caller.machine.wall()).toISOString(),
       url: pageUrl,
       imageUrl,
       viewer,

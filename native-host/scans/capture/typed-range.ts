@@ -1,10 +1,11 @@
 import { imageNumber } from '../../../policy/image-number.ts';
 import { StromError } from '../../../protocol/errors.ts';
+import { SELECTED_IMAGES } from '../../research/book-limits.ts';
 import { parseId } from '../../research/ids.ts';
 import { numbersInOrder } from '../../research/input.ts';
 
 /** No more than an archive of selected images gives to one task. */
-export const MOST_IN_A_RANGE = 20;
+export const MOST_IN_A_RANGE = SELECTED_IMAGES;
 
 export interface Range {
   /** Each once, in the order in which they were typed. */

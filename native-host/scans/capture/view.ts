@@ -8,10 +8,9 @@ import { checkFolder } from '../../platform/given-folder.ts';
 import { decoding } from '../intake/verify.ts';
 import { formatId } from '../../research/ids.ts';
 import { formatRegion, getImage } from '../../research/images.ts';
-import { typedImage } from '../../research/input.ts';
+import { typedImage, typedRegion } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
-import type { Saved, SavedImage } from './saved.ts';
-import { typedRegion } from './typed-region.ts';
+import type { Saved, SavedImage, View } from './saved.ts';
 
 /** An agent's eyes take no more than this, and its client would scale the rest away. */
 const LONGEST_SIDE = 2000;
@@ -24,17 +23,6 @@ interface ViewRequest {
   region?: string | undefined;
   rotate?: string | undefined;
   contrast?: boolean | undefined;
-}
-
-export interface View extends Size {
-  path: string;
-  /** Null without a research. */
-  recordset: string | null;
-  image: string;
-  /** The size of the saved scan, in whose pixels the region is given. */
-  scan: Size;
-  /** Less than 1 where the view had to be scaled down. */
-  scale: number;
 }
 
 function typedAngle(text: string): number {

@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import { parseAddress } from '../../../policy/address.ts';
 import { compareNumbers, imageNumber } from '../../../policy/image-number.ts';
 import { excerpt } from '../../../policy/words.ts';
@@ -41,21 +42,22 @@ function lineOf(text: string, place: number): Line | undefined {
   return { place, number, url: bare };
 }
 
+/** None, if the row is no CSV. */
+function cellsOf(row: string, delimiter: string): string[] {
+  return parse(row, { delimiter, relax_quotes: true, trim: true, skip_records_with_error: true })[0] ?? [];
+}
+
+function headerOf(row: string): { delimiter: string; names: string[] } {
+  const delimiter = /[;\t]/.exec(row)?.[0] ?? ',';
+  return { delimiter, names: cellsOf(row, delimiter) };
+}
+
 /** Under a header the line is a table's row: its address and its number are cells, and others may follow. */
-function asLine(text: string, header: string): string {
-  const separator = /[;\t]/.exec(header)?.[0] ?? ',';
-  const cellsOf = (row: string): string[] =>
-    Array.from(
-      `${row}${separator}`.matchAll(new RegExp(`(?:"[^"]*"|[^${separator}])*${separator}`, 'g')),
-      ([cell]) =>
-        cell
-          .slice(0, -1)
-          .trim()
-          .replace(/^"(.*)"$/, '$1'),
-    );
-  const [names, cells] = [cellsOf(header), cellsOf(text)];
+function asLine(text: string, { delimiter, names }: ReturnType<typeof headerOf>): string {
+  if (names.length < 2 || !text.includes('://')) return text;
+  const cells = cellsOf(text, delimiter);
   const urls = cells.filter((cell) => /^https?:\/\//i.test(cell));
-  if (names.length < 2 || names.length !== cells.length || urls.length !== 1) return text;
+  if (names.length !== cells.length || urls.length !== 1) return text;
   const others = cells.filter((cell) => cell !== urls[0]);
   const named =
     others.length > 1
@@ -78,7 +80,7 @@ function* rowsOf(text: string): Generator<[row: string, place: number]> {
 
 function linesOf(text: string): Line[] {
   const lines: Line[] = [];
-  let header = '';
+  let header = headerOf('');
   for (const [raw, place] of rowsOf(text)) {
     if (raw.length > LONGEST_LINE)
       throw badList(`Line ${place} of the list is longer than ${LONGEST_LINE} characters.`);
@@ -86,7 +88,7 @@ function linesOf(text: string): Line[] {
     const line = lineOf(asLine(raw, header), place);
     // Above the first address there may be a title or a header. Further down, a gap could shift the numbers.
     if (line) lines.push(line);
-    else if (lines.length === 0) header = raw;
+    else if (lines.length === 0) header = headerOf(raw);
     else throw badList(`Line ${place} of the list has no address: "${excerpt(raw.trim(), 60)}".`);
   }
   if (lines.length === 0) throw badList('The list has no address that starts with http:// or https://.');

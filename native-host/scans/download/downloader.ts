@@ -1,5 +1,4 @@
-import { parseAddress } from '../../../policy/address.ts';
-import { compareNumbers, formatNumbers } from '../../../policy/image-number.ts';
+import { formatNumbers } from '../../../policy/image-number.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import { siteStateOf } from '../../admission/judge.ts';
@@ -8,18 +7,18 @@ import { fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
+import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage, heldNumbers } from '../../research/images.ts';
 import { typedAddress } from '../../research/input.ts';
-import { startWait, waitOf } from '../../research/waits.ts';
+import { waitAlsoFor } from '../../research/waits.ts';
 import type { Research } from '../../research/research.ts';
 import type { Caller } from '../../research/caller.ts';
 import { Denial, stopIfCancelled } from '../../net/failures.ts';
 import type { Pool } from '../../net/http-client.ts';
 import { imageGetter } from './image-getter.ts';
 import type { Kept } from './kept.ts';
-import { checkAmount } from './order.ts';
 import type { Order } from './order.ts';
 import { readSource } from './source.ts';
 
@@ -39,28 +38,18 @@ async function file(
   { book }: Order,
   number: string,
   answer: Kept,
-  filing: Filing,
-): Promise<void> {
-  const source = {
-    way: 'download',
-    time: research.time(),
-    url: book.url ?? answer.url,
-    imageUrl: answer.url,
-  } as const;
+): ReturnType<typeof fileImage> {
+  const { bytes, url } = answer;
+  const source = { way: 'download', time: research.time(), url: book.url ?? url, imageUrl: url } as const;
   try {
-    const { image, woken } = await fileImage(
-      research,
-      { book: book.id, number, bytes: answer.bytes, source },
-      'refuse',
-    );
-    filing.taken.push(image);
-    filing.woken.push(...woken);
+    const filed = await fileImage(research, { book: book.id, number, bytes, source }, 'refuse');
+    answer.drop();
+    return filed;
   } catch (error) {
     // After a full disk or a locked database the answer is still good, and stays for the next run.
     if (error instanceof Refusal) answer.drop();
     throw error;
   }
-  answer.drop();
 }
 
 async function getAll(caller: Caller, order: Order, from: string, filing: Filing): Promise<void> {
@@ -71,8 +60,8 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
     ? undefined
     : await readSource(caller, from, book, numbers);
   // The images may lie elsewhere than the book's record says.
-  const servers = [...(source?.targets.values() ?? [])].flatMap(({ url }) => parseAddress(url) ?? []);
-  checkAmount(research, order, servers);
+  const urls = [...(source?.targets.values() ?? [])].map(({ url }) => url);
+  checkImages(research, book.id, numbers, { urls, listed: source?.listed });
   const getImage = imageGetter(caller);
   let failures = 0;
   for (const [index, number] of numbers.entries()) {
@@ -86,7 +75,9 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
       const answer = await getImage(target);
       // The answer is kept, so the next run files it with no request.
       if (caller.stopsAtOnce) stopIfCancelled(caller.signal);
-      await file(research, order, number, answer, filing);
+      const { image, woken } = await file(research, order, number, answer);
+      filing.taken.push(image);
+      filing.woken.push(...woken);
       failures = 0;
     } catch (error) {
       if (!(error instanceof StromError) || error instanceof Denial || error.code === 'interrupted')
@@ -110,21 +101,11 @@ function waitForPermission(caller: Caller, { task, book, numbers }: Order, denia
   const research = caller.research();
   const address = typedAddress(denial.verdict.url);
   const { profile, permission } = siteStateOf(requester, address);
-  const wait = waitOf(research, task);
-  if (permission || (wait && (wait.kind !== 'images' || wait.book !== book.id))) return failureOf(denial);
-
   const isOfBook = addressesOf(research, book).some(
     (own) => profileAt(requester, own).permissionSite === profile.permissionSite,
   );
-  const url = isOfBook ? (wait?.url ?? null) : `${address.origin}/`;
-  const wanted = {
-    kind: 'images' as const,
-    book: book.id,
-    numbers: wait?.numbers ?? numbers.toSorted(compareNumbers),
-    about: wait?.about ?? null,
-    url,
-  };
-  if (wait?.url !== url) startWait(research, task, wanted);
+  const url = isOfBook ? null : `${address.origin}/`;
+  if (permission ?? !waitAlsoFor(research, task, { book: book.id, numbers, url })) return failureOf(denial);
   return {
     code: denial.code,
     message: `${denial.message} ${formatId('T', task)} now waits for it, or for the images.`,

@@ -1,8 +1,7 @@
-import type { Address } from '../../../policy/address.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
-import { checkCount, checkNotWhole, checkSelection } from '../../research/book-limits.ts';
-import { addressesOf, getBook } from '../../research/books.ts';
+import { checkImages } from '../../research/book-limits.ts';
+import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
 import { imagesInOrder } from '../../research/input.ts';
@@ -16,12 +15,6 @@ export interface Order {
   book: Book;
   /** In the order in which they were typed. */
   numbers: string[];
-}
-
-/** Fails if one of the sites does not give so much of a book. */
-export function checkAmount(research: Research, { book, numbers }: Order, sites: readonly Address[]): void {
-  checkSelection(research, book, numbers, sites);
-  checkNotWhole(research, book, numbers, sites);
 }
 
 /** Only images of the task's own book, and where it waits for certain ones, only those. */
@@ -55,8 +48,6 @@ export function orderOf(research: Research, typedTask: string, images: string | 
       `Download those, or first name what it needs: strom task wait ${name} --images ${id}:<numbers>`,
     );
   }
-  const order = { task, book, numbers };
-  checkAmount(research, order, addressesOf(research, book));
-  checkCount(book, numbers);
-  return order;
+  checkImages(research, book.id, numbers, { urls: [] });
+  return { task, book, numbers };
 }

@@ -3,6 +3,7 @@ import { looksLikeImage } from '../../../policy/image-address.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
 import { readStartOf } from '../../platform/given-file.ts';
+import { checkImages } from '../../research/book-limits.ts';
 import type { Book } from '../../research/books.ts';
 import { typedAddress } from '../../research/input.ts';
 import { decodePage } from '../../web/charset.ts';
@@ -23,6 +24,8 @@ export const JSON_WISH = {
 
 interface Source {
   targets: Map<string, Target>;
+  /** How many images a manifest lists. */
+  listed?: number;
   /** The run has come to its end, so a manifest need be kept no longer. */
   finish?(): void;
 }
@@ -45,7 +48,8 @@ function sourceOf(numbers: string[], what: string, find: (number: string) => Tar
 function fromManifest(text: string, base: string | undefined, book: Book, numbers: string[]): Source {
   const canvases = canvasesOf(text, base);
   const what = `The manifest, with its ${canvases.length} pages,`;
-  return sourceOf(numbers, what, (number) => canvasFor(canvases, number, book.offset)?.target);
+  const { targets } = sourceOf(numbers, what, (number) => canvasFor(canvases, number, book.offset)?.target);
+  return { targets, listed: canvases.length };
 }
 
 async function fromFile(path: string, book: Book, numbers: string[]): Promise<Source> {
@@ -84,6 +88,7 @@ export async function readSource(
       throw usageError('That is the address of one image, and several are named.', TEMPLATE_HINT);
     return sourceOf(numbers, 'The address', () => targetAt(address.href));
   }
+  checkImages(caller.research(), book.id, numbers, { urls: [address.href] });
   const manifest = await download(caller, address.href, JSON_WISH, MAX_SOURCE_BYTES);
   try {
     return {

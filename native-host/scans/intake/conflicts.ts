@@ -1,9 +1,11 @@
+import { lastImageOf, pastTheEnd } from '../../research/book-count.ts';
+import { getBook } from '../../research/books.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage, imagesWithHash } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
-import type { Arrival, NumberedScan, WhenTaken } from './filing.ts';
+import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
 import { Refusal } from './refusal.ts';
 
 /** The record that these very bytes already have under this number. */
@@ -27,6 +29,17 @@ function placeOf({ book, region = null }: Pick<Arrival, 'book' | 'region'>, numb
   return [book, number, region].join(' ');
 }
 
+type Place = Pick<Image, 'book' | 'number'>;
+
+/** `twins` hold the same bytes as a scan that is to go to this place. */
+export function duplicateIn(
+  twins: readonly (Place | undefined)[],
+  { book, number }: Place,
+): Refusal | undefined {
+  const other = twins.find((twin) => twin && (twin.book !== book || twin.number !== number));
+  return other && new Refusal('duplicate', { other: `${formatId('B', other.book)}:${other.number}` });
+}
+
 /** `vacated` are the places whose images this very batch replaces. */
 function duplicatesIn(
   research: Research,
@@ -34,7 +47,7 @@ function duplicatesIn(
   vacated: ReadonlySet<string>,
 ): Map<Arrival, Refusal> {
   const duplicates = new Map<Arrival, Refusal>();
-  const inBatch = new Map<string, Pick<Image, 'book' | 'number'>>();
+  const inBatch = new Map<string, Place>();
   for (const arrival of arrivals) {
     const { book } = arrival;
     for (const { number, scan } of arrival.pages) {
@@ -42,14 +55,8 @@ function duplicatesIn(
       const held = imagesWithHash(research, scan.sha256).filter(
         (image) => image.superseded === null && !vacated.has(placeOf(image, image.number)),
       );
-      const other = [...held, inBatch.get(scan.sha256)].find(
-        (image) => image !== undefined && (image.book !== book || image.number !== number),
-      );
-      if (other)
-        duplicates.set(
-          arrival,
-          new Refusal('duplicate', { other: `${formatId('B', other.book)}:${other.number}` }),
-        );
+      const duplicate = duplicateIn([...held, inBatch.get(scan.sha256)], { book, number });
+      if (duplicate) duplicates.set(arrival, duplicate);
       else inBatch.set(scan.sha256, { book, number });
     }
   }
@@ -72,6 +79,15 @@ function rivalsIn(arrivals: readonly Arrival[]): Map<Arrival, Refusal> {
       rivals.set(arrival, new Refusal('two-files', { number: page.number, files }));
   }
   return rivals;
+}
+
+function numberPastTheEnd(research: Research, arrival: Arrival): Refusal | undefined {
+  const book = getBook(research, arrival.book);
+  const [number] = pastTheEnd(
+    book,
+    arrival.pages.map((page) => page.number),
+  );
+  return number === undefined ? undefined : new Refusal('not-in-book', { number, last: lastImageOf(book) });
 }
 
 function takenNumber(
@@ -98,8 +114,12 @@ export function conflictsIn(
   whenTaken: WhenTaken,
   altered: ReadonlySet<NumberedScan>,
 ): Map<Arrival, Problem> {
-  const rivals = rivalsIn(arrivals);
-  const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !rivals.has(arrival)) : [];
+  const misnumbered = rivalsIn(arrivals);
+  for (const arrival of arrivals) {
+    const refusal = numberPastTheEnd(research, arrival);
+    if (refusal) misnumbered.set(arrival, refusal);
+  }
+  const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !misnumbered.has(arrival)) : [];
   const vacated = replacing.flatMap((arrival) => arrival.pages.map(({ number }) => placeOf(arrival, number)));
   const duplicates = duplicatesIn(research, arrivals, new Set(vacated));
   const [culprit] = duplicates.keys();
@@ -109,7 +129,7 @@ export function conflictsIn(
       const refusal =
         duplicates.get(arrival) ??
         withIt ??
-        rivals.get(arrival) ??
+        misnumbered.get(arrival) ??
         takenNumber(research, arrival, whenTaken, altered);
       return refusal ? [[arrival, refusal.of(arrival.file)] as const] : [];
     }),

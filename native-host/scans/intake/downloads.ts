@@ -1,12 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { parseAddress } from '../../../policy/address.ts';
 import { DAY_MS } from '../../../policy/pace.ts';
 import { stemOf } from '../../../policy/scan-name.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
+import {
+  expectedDownloads,
+  forgetDownload,
+  noteDownloadHeldBack,
+} from '../../research/expected-downloads.ts';
+import type { Download } from '../../research/expected-downloads.ts';
 import { heldImage } from '../../research/images.ts';
-import type { ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
-import { noteHeldBack, waitOf } from '../../research/waits.ts';
+import { waitOf } from '../../research/waits.ts';
 import { downloadsFolder } from '../../store/downloads-folder.ts';
 import { fileImage } from './filing.ts';
 import type { Filing } from './filing.ts';
@@ -20,36 +24,8 @@ import { sha256Of } from './staging.ts';
 export const HELD_BACK_MS = 5000;
 const LOOK_AGAIN_MS = 200;
 
-/** A scan that the browser was told to save in Downloads. */
-export interface Download {
-  /** Such as `strom-T0001-40.jpg`. */
-  name: string;
-  task: number;
-  book: number;
-  number: string;
-  sha256: string;
-  source: ImageSource;
-}
-
 export interface HeldBack extends Pick<Download, 'task' | 'book' | 'number'> {
   site: string;
-}
-
-/** Call it as the browser starts the download. Image 40 of two books has one name, so the bytes are part of the key. */
-export function expectDownload(
-  research: Research,
-  { name, task, book, number, sha256, source }: Download,
-): void {
-  const values = [name, task, book, number, sha256, JSON.stringify(source), research.machine.wall()];
-  research.db.run('INSERT OR REPLACE INTO downloads VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
-}
-
-export function expectedDownloads(research: Research): (Download & { started: number })[] {
-  return research.db
-    .all<Omit<Download, 'source'> & { source: string; started: number }>(
-      'SELECT * FROM downloads ORDER BY started',
-    )
-    .map((row) => ({ ...row, source: JSON.parse(row.source) as ImageSource }));
 }
 
 /** The files in Downloads that bear this download's name, with or without the browser's ` (1)`. */
@@ -62,7 +38,7 @@ export function candidatesFor({ machine }: Pick<Research, 'machine'>, download: 
 }
 
 /** Only the hash tells: another research has a T0001 too, and a file may be half written. */
-async function find(
+export async function findDownload(
   research: Research,
   download: Download,
 ): Promise<{ file: FoundFile; bytes: Buffer } | undefined> {
@@ -88,19 +64,18 @@ export async function takeDownloads(
   research: Research,
   patient: boolean,
 ): Promise<Filing & { heldBack: HeldBack[] }> {
-  const { machine, db } = research;
+  const { machine } = research;
   const outcome: Filing & { heldBack: HeldBack[] } = { taken: [], refused: [], woken: [], heldBack: [] };
   const expected = expectedDownloads(research);
   const closed = expected[0] && troubleListing(research, expected[0]);
   if (closed) return { ...outcome, refused: [closed] };
   for (const download of expected) {
-    const { name, task, book, number, sha256, source, started } = download;
+    const { task, book, number, sha256, source, started } = download;
     const isDue = (): boolean => Math.abs(machine.wall() - started) >= HELD_BACK_MS;
-    const forget = (): unknown => db.run('DELETE FROM downloads WHERE name = ? AND sha256 = ?', name, sha256);
-    let found = await find(research, download);
+    let found = await findDownload(research, download);
     while (!found && patient && !isDue()) {
       await machine.clock.sleep(LOOK_AGAIN_MS);
-      found = await find(research, download);
+      found = await findDownload(research, download);
     }
 
     if (found) {
@@ -117,7 +92,7 @@ export async function takeDownloads(
         if (!(error instanceof Refusal)) throw error;
         outcome.refused.push(error.of(found.file.path));
       }
-      forget();
+      forgetDownload(research, download);
       continue;
     }
     const held = heldImage(research, book, number);
@@ -125,13 +100,11 @@ export async function takeDownloads(
     if (held?.sha256 === sha256) {
       // Another intake took it a moment ago.
       outcome.taken.push(held);
-      forget();
+      forgetDownload(research, download);
     } else if (!wait && machine.wall() - started > DAY_MS) {
-      forget();
+      forgetDownload(research, download);
     } else if (!held && wait && isDue()) {
-      const site = parseAddress(source.url ?? '')?.host ?? '';
-      if (!wait.heldBack) noteHeldBack(research, wait, { number, site });
-      outcome.heldBack.push({ task, book, number, site });
+      outcome.heldBack.push({ task, book, number, site: noteDownloadHeldBack(research, download) });
     }
   }
   return outcome;

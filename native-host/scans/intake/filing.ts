@@ -1,38 +1,18 @@
-import { readFile } from 'node:fs/promises';
 import pMap from 'p-map';
 import { heldImage, recordImage } from '../../research/images.ts';
-import type { Image, ImageSource } from '../../research/images.ts';
+import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { sidecarText } from '../../research/sidecar.ts';
 import { returnTasks } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
+import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
 import { alreadyFiled, conflictsIn } from './conflicts.ts';
 import { Refusal } from './refusal.ts';
 import type { RefusalCode } from './refusal.ts';
 import { originalPath, Shelf } from './shelf.ts';
-import { sha256Of, withStage } from './staging.ts';
-import type { Stage, StagedFile, StagedScan } from './staging.ts';
+import { hashOfFile, withStage } from './staging.ts';
+import type { Stage } from './staging.ts';
 import { verifyImage } from './verify.ts';
-
-/** What becomes of an image whose number is held by another. The earlier file is always kept. */
-export type WhenTaken = 'refuse' | 'replace' | 'sharper';
-
-export interface NumberedScan {
-  number: string;
-  scan: StagedScan;
-}
-
-/** One file on its way into a book. */
-export interface Arrival {
-  /** What a report calls it. */
-  file: string;
-  book: number;
-  /** As `formatRegion` writes it, where this is only a part of the image. */
-  region?: string | null;
-  pages: NumberedScan[];
-  original?: StagedFile | undefined;
-  source: ImageSource;
-}
 
 export interface Filing {
   /** With those that were in before, byte for byte. */
@@ -72,8 +52,8 @@ async function prepare(
   const earlier = alreadyFiled(research, arrival, page, 'refuse');
   // Before the first await: if another page fails meanwhile, the research may be closed after it.
   const sidecar = await stage.write(sidecarText(research, image));
-  const onDisk = earlier && (await readFile(research.path(earlier.path)).catch(() => undefined));
-  const altered = onDisk !== undefined && sha256Of(onDisk) !== sha256;
+  const onDisk = earlier && (await hashOfFile(research.path(earlier.path)));
+  const altered = onDisk !== undefined && onDisk !== sha256;
   return { arrival, page, image, altered, sidecar };
 }
 
@@ -131,18 +111,24 @@ export async function fileArrivals(
   });
 }
 
-/** Verifies and files one image that is in memory. Throws a `Refusal` if it is not taken. */
+interface OneImage extends Pick<Arrival, 'book' | 'region' | 'source'> {
+  bytes: Buffer;
+  number: string;
+}
+
+/**
+ * Verifies and files one image that is in memory. Throws a `Refusal` if it is not taken.
+ * `beforeFiling` is called after the slow work, and by throwing leaves the image unfiled.
+ */
 export async function fileImage(
   research: Research,
-  {
-    bytes,
-    number,
-    ...arrival
-  }: Pick<Arrival, 'book' | 'region' | 'source'> & { bytes: Buffer; number: string },
+  { bytes, number, ...arrival }: OneImage,
   whenTaken: WhenTaken,
+  beforeFiling?: () => void,
 ): Promise<{ image: Image; woken: number[] }> {
   const { taken, refused, woken } = await withStage(research, async (stage) => {
     const pages = [{ number, scan: await stage.scan(await verifyImage(bytes)) }];
+    beforeFiling?.();
     return fileArrivals(research, stage, [{ ...arrival, file: number, pages }], whenTaken);
   });
   if (taken[0]) return { image: taken[0], woken };

@@ -4,7 +4,7 @@ import type { ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { askedNumbers, missingNumbers } from '../../research/asked-numbers.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
-import type { Arrival, NumberedScan } from './filing.ts';
+import type { Arrival, NumberedScan } from './arrival.ts';
 import type { FoundFile, Reading } from './reading.ts';
 import { Refusal } from './refusal.ts';
 import type { StagedPages } from './staging.ts';

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Size } from '../../../policy/detail.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
@@ -29,6 +29,11 @@ export interface StagedPages {
 
 export function sha256Of(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** Undefined where it cannot be read. */
+export function hashOfFile(path: string): Promise<string | undefined> {
+  return readFile(path).then(sha256Of, () => undefined);
 }
 
 /** Makes the names in a folder last. Windows and some network disks cannot, and need not. */

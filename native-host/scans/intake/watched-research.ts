@@ -1,11 +1,14 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { lastImageOf } from '../../research/book-count.ts';
+import { listBooks } from '../../research/books.ts';
+import { expectedDownloads } from '../../research/expected-downloads.ts';
 import { RESEARCH_FILE } from '../../research/research.ts';
 import { inResearch } from '../../research/visits.ts';
 import type { Research } from '../../research/research.ts';
 import { inboxFolders, listWaits } from '../../research/waits.ts';
 import type { Machine } from '../../store/machine.ts';
-import { candidatesFor, expectedDownloads } from './downloads.ts';
+import { candidatesFor } from './downloads.ts';
 import { filesIn, settlesIn } from './folder.ts';
 import { stampOf } from './reading.ts';
 import type { FoundFile } from './reading.ts';
@@ -28,7 +31,11 @@ function expectationOf(research: Research): Expectation {
   return {
     folders: inboxFolders(research).map(({ folder }) => research.path(folder)),
     downloads: expectedDownloads(research),
-    asked: JSON.stringify([newestImage, waits.map(({ id, numbers }) => [id, numbers.length])]),
+    asked: JSON.stringify([
+      newestImage,
+      listBooks(research).map(lastImageOf),
+      waits.map(({ id, numbers }) => [id, numbers.length]),
+    ]),
     hasProblems: waits.some((wait) => wait.problems.length > 0),
     heldBack: waits.some((wait) => wait.heldBack),
   };
