@@ -1,7 +1,7 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import type { Region } from '../../policy/detail.ts';
-import { imageNumber, MAX_IMAGES, parseNumbers, rangesIn } from '../../policy/image-number.ts';
+import { MAX_IMAGES, parseNumbers, rangesIn } from '../../policy/image-number.ts';
 import { MAX_TEXT_LENGTH } from '../../policy/typed-text.ts';
 import { excerpt } from '../../policy/words.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
@@ -45,12 +45,6 @@ export function typedInteger(text: string, option: string, least: number, most: 
   );
 }
 
-export function typedNumber(text: string): string {
-  const number = imageNumber(text);
-  if (number !== undefined) return number;
-  throw usageError(`"${excerpt(text, 40)}" is no image number.`, 'Give one number, such as 40 or 9a.');
-}
-
 function typedNumbers(text: string): string[] {
   const parsed = parseNumbers(text);
   if ('numbers' in parsed) return parsed.numbers;
@@ -81,11 +75,11 @@ export function typedImages(text: string): { book: number; numbers: string[] } {
   return { book: parseId('B', text.slice(0, colon)), numbers: typedNumbers(text.slice(colon + 1)) };
 }
 
-/** Like `typedImages`, but each number where it was first typed. */
-export function imagesInOrder(text: string): { book: number; numbers: string[] } {
-  const { book, numbers } = typedImages(text);
-  if (numbers.length === 0) return { book, numbers };
-  return { book, numbers: [...new Set(numbersInOrder(text.slice(text.indexOf(':') + 1)))] };
+/** `40-45,9a`, perhaps after `B1:`. Each number comes once, where it was first typed. */
+export function typedList(text: string): { book: number | undefined; numbers: string[] } {
+  const colon = text.indexOf(':');
+  const book = colon === -1 ? undefined : parseId('B', text.slice(0, colon));
+  return { book, numbers: [...new Set(numbersInOrder(text.slice(colon + 1)))] };
 }
 
 /** `B1:57`. */

@@ -23,10 +23,10 @@ export class Research {
   readonly machine: Machine;
   readonly db: Database;
 
-  private constructor(machine: Machine, dir: string, patienceMs?: number) {
+  private constructor(machine: Machine, dir: string, lockTimeoutMs?: number) {
     this.machine = machine;
     this.dir = realpathSync.native(dir);
-    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS, patienceMs);
+    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS, lockTimeoutMs);
   }
 
   static create(machine: Machine, dir: string, name: string): Research {
@@ -44,7 +44,7 @@ export class Research {
   }
 
   /** Opening also makes a moved or copied research known to this computer. */
-  static open(machine: Machine, dir: string, patienceMs?: number): Research {
+  static open(machine: Machine, dir: string, lockTimeoutMs?: number): Research {
     const file = join(dir, RESEARCH_FILE);
     // A folder that may not be entered fails here, and is not taken for one without a research.
     const ifThere = { throwIfNoEntry: false } as const;
@@ -60,7 +60,7 @@ export class Research {
         'Put back a backup, or move it away to start afresh.',
       );
     }
-    const research = new Research(machine, dir, patienceMs);
+    const research = new Research(machine, dir, lockTimeoutMs);
     try {
       research.mirror();
     } catch (error) {

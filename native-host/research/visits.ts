@@ -5,20 +5,21 @@ import type { Machine } from '../store/machine.ts';
 import { knownResearches } from '../store/tier-notes.ts';
 import { Research, RESEARCH_FILE } from './research.ts';
 
-const KNOCK_MS = 20;
-const KNOCKS = 20;
-const ONCE_OPEN_MS = 5000;
+const TRIES = 20;
+const LOCK_TIMEOUT_OPENING_MS = 20;
+const LOCK_TIMEOUT_OPEN_MS = 5000;
+const BETWEEN_TRIES_MS = 100;
 
 /** SQLite waits for a lock without yielding, and in the host that would hold up every page of the agent's. */
 async function openWithoutStalling(machine: Machine, dir: string): Promise<Research> {
-  for (let knock = 1; ; knock++) {
+  for (let tries = 1; ; tries++) {
     try {
-      const research = Research.open(machine, dir, KNOCK_MS);
-      research.db.get(`PRAGMA busy_timeout = ${ONCE_OPEN_MS}`);
+      const research = Research.open(machine, dir, LOCK_TIMEOUT_OPENING_MS);
+      research.db.get(`PRAGMA busy_timeout = ${LOCK_TIMEOUT_OPEN_MS}`);
       return research;
     } catch (error) {
-      if (knock === KNOCKS || failureOf(error).code !== 'store-locked') throw error;
-      await machine.clock.sleep(5 * KNOCK_MS);
+      if (tries === TRIES || failureOf(error).code !== 'store-locked') throw error;
+      await machine.clock.sleep(BETWEEN_TRIES_MS);
     }
   }
 }

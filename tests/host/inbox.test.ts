@@ -16,8 +16,9 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { expectDownload } from '../../native-host/research/expected-downloads.ts';
 import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
-import { sha256Of } from '../../native-host/scans/intake/staging.ts';
+import { sha256Of } from '../../native-host/scans/intake/sha256.ts';
 import { InboxWatcher } from '../../native-host/entries/browser/inbox-watcher.ts';
+import { getBook, storeBook } from '../../native-host/research/books.ts';
 import { notesOf } from '../../native-host/research/tasks.ts';
 import { endWait, waitOf } from '../../native-host/research/waits.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';
@@ -31,7 +32,7 @@ function waitingFor(images) {
   const saveAll = (names) => Promise.all(names.map((name, seed) => task.save(name, jpeg(seed))));
   /** Sets the clock to some time after the file's last change. */
   const after = (path, ms) => desk.clock.advance(statSync(path).ctimeMs + ms - desk.machine.wall());
-  return { ...desk, task, saveAll, after, glance: () => takeInbox(desk.research, { patient: false }) };
+  return { ...desk, task, saveAll, after, glance: () => takeInbox(desk.research, { waitsForFresh: false }) };
 }
 
 describe('files with a number', () => {
@@ -322,6 +323,18 @@ describe('the watcher', () => {
     await look();
     expect(seen.intakes).toBe(1);
     wait({ images: 'B1:41' });
+    await look();
+    expect(held()).toEqual(['41']);
+  });
+
+  it("takes a file past the book's end once the count is mended", async () => {
+    const { task, look, after, research, held } = watching('B1');
+    const countIs = (count) => storeBook(research, { ...getBook(research, 1), count });
+    countIs(40);
+    after(await task.save('41.jpg', jpeg(1)), 3100);
+    await look();
+    expect([waitOf(research, 1).problems[0].code, task.left()]).toEqual(['not-in-book', ['41.jpg']]);
+    countIs(41);
     await look();
     expect(held()).toEqual(['41']);
   });

@@ -69,12 +69,12 @@ export class InboxWatcher {
 /** Takes in what the human saves while the host runs. It ends with the host's process. */
 export function watchInboxes(requester: PageRequester): void {
   const watcher = new InboxWatcher(requester);
-  const turn = async (): Promise<void> => {
+  const lookAgain = async (): Promise<void> => {
     const began = performance.now();
     // A store that cannot be read just now is looked at again next time.
     await watcher.look().catch(() => undefined);
     const pause = (performance.now() - began) / MOST_OF_THE_TIME;
-    setTimeout(() => void turn(), Math.min(RETRY_EVERY_MS, Math.max(LOOK_EVERY_MS, pause))).unref();
+    setTimeout(() => void lookAgain(), Math.min(RETRY_EVERY_MS, Math.max(LOOK_EVERY_MS, pause))).unref();
   };
-  setTimeout(() => void turn(), LOOK_EVERY_MS).unref();
+  setTimeout(() => void lookAgain(), LOOK_EVERY_MS).unref();
 }

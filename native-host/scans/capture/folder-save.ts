@@ -6,9 +6,9 @@ import type { Caller } from '../../research/caller.ts';
 import { formatRegion } from '../../research/images.ts';
 import { typedAddress, typedInteger, typedRegion, wholeAddress } from '../../research/input.ts';
 import { listedCount } from './book.ts';
-import { saveToFolder } from './folder-route.ts';
+import { writeScanFile } from './scan-file.ts';
 import type { SaveRequest } from './save-job.ts';
-import { saveInTurn } from './series.ts';
+import { saveSeries } from './series.ts';
 import type { Series } from './series.ts';
 import { takeImage } from './take.ts';
 import { typedRange } from './typed-range.ts';
@@ -40,11 +40,11 @@ export async function saveIntoFolder(
   const part = region ? formatRegion(region) : null;
   // The folder may be another tool's inbox, which would take a view for a scan.
   const views = join(caller.machine.home, 'views');
-  return saveInTurn(range, caller, {
+  return saveSeries(range, caller, {
     take: (number, each) =>
       takeImage(each, { ...wanted, number }, async ({ bytes, source, original }) => {
         const stem = part === null ? number : `${number} region ${part}`;
-        const file = await saveToFolder(dir, stem, bytes, each.signal);
+        const file = await writeScanFile(dir, stem, bytes, each.signal);
         const about = { recordset: null, image: number, region: part, original, source };
         return withView({ ...file, ...about, via: 'host', woken: [], alreadyFiled: false }, views, bytes);
       }),

@@ -14,12 +14,12 @@ import { fileImage } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
 import { listedCount, viewerOf } from './book.ts';
 import type { Viewer } from './book.ts';
-import { saveToDownloads } from './downloads-route.ts';
-import { asSaved, filedImages } from './filed.ts';
+import { saveToDownloads } from './via-downloads.ts';
+import { asSaved, filedImages } from './already-filed.ts';
 import { jobOf } from './save-job.ts';
 import type { Job, TaskSaveRequest } from './save-job.ts';
 import type { Saved, SavedFile } from './saved.ts';
-import { saveInTurn } from './series.ts';
+import { saveSeries } from './series.ts';
 import type { Series } from './series.ts';
 import { takeImage } from './take.ts';
 import type { Taken } from './take.ts';
@@ -117,7 +117,7 @@ export async function saveForTask(caller: Caller, typed: TaskSaveRequest): Promi
 
   /** Found once, since a book without an address would otherwise get a new one with each image. */
   let viewer: Viewer | undefined;
-  return saveInTurn(range, caller, {
+  return saveSeries(range, caller, {
     filed(number) {
       const image = filed.get(number);
       return image && withView(asSaved(research, image), research.path('views'));

@@ -22,10 +22,10 @@ function outOfTime(): StromError {
 }
 
 /**
- * Saves the images in turn. `filed` answers for one that is in already, also after a failure;
+ * Saves the images one after another. `filed` answers for one that is in already, also after a failure;
  * `take` gets one from the browser, and is not called again once it has failed.
  */
-export async function saveInTurn(
+export async function saveSeries(
   { numbers, isRange }: Range,
   caller: Caller,
   steps: {

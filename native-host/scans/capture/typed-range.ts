@@ -1,8 +1,7 @@
 import { imageNumber } from '../../../policy/image-number.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { SELECTED_IMAGES } from '../../research/book-limits.ts';
-import { parseId } from '../../research/ids.ts';
-import { numbersInOrder } from '../../research/input.ts';
+import { typedList } from '../../research/input.ts';
 
 /** No more than an archive of selected images gives to one task. */
 export const MOST_IN_A_RANGE = SELECTED_IMAGES;
@@ -18,11 +17,9 @@ export interface Range {
 
 /** `40`, `9a`, or a list as people type it. */
 export function typedRange(text: string): Range {
-  const colon = text.indexOf(':');
-  const list = text.slice(colon + 1);
-  const book = colon === -1 ? undefined : parseId('B', text.slice(0, colon));
-  const numbers = [...new Set(numbersInOrder(list))];
-  if (numbers.length <= MOST_IN_A_RANGE) return { numbers, book, isRange: imageNumber(list) === undefined };
+  const { book, numbers } = typedList(text);
+  const isRange = imageNumber(text.slice(text.indexOf(':') + 1)) === undefined;
+  if (numbers.length <= MOST_IN_A_RANGE) return { numbers, book, isRange };
   throw new StromError(
     'too-many-images',
     `That names ${numbers.length} images, and one save takes ${MOST_IN_A_RANGE} at most.`,

@@ -32,7 +32,7 @@ function typedAngle(text: string): number {
 }
 
 /** Views are made again at no cost, so only the latest are kept. */
-async function sweep(dir: string): Promise<void> {
+async function removeOldViews(dir: string): Promise<void> {
   const names = (await readdir(dir)).filter((name) => /^(?:B\d+|[\da-f]{12})-\w+.*\.jpg$/.test(name));
   const dated = await Promise.all(
     names.map(async (name) => {
@@ -68,7 +68,7 @@ async function writeView(
   checkFolder(dirname(path));
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, data);
-  await sweep(dirname(path));
+  await removeOldViews(dirname(path));
   const { width, height } = region ?? scan;
   return {
     path,

@@ -18,7 +18,7 @@ import type { Caller } from '../../research/caller.ts';
 import { Denial, stopIfCancelled } from '../../net/failures.ts';
 import type { Pool } from '../../net/http-client.ts';
 import { imageGetter } from './image-getter.ts';
-import type { Kept } from './kept.ts';
+import type { StoredAnswer } from './stored-answer.ts';
 import type { Order } from './order.ts';
 import { readSource } from './source.ts';
 
@@ -37,7 +37,7 @@ async function file(
   research: Research,
   { book }: Order,
   number: string,
-  answer: Kept,
+  answer: StoredAnswer,
 ): ReturnType<typeof fileImage> {
   const { bytes, url } = answer;
   const source = { way: 'download', time: research.time(), url: book.url ?? url, imageUrl: url } as const;

@@ -7,12 +7,12 @@ import { BadStatus } from '../../net/failures.ts';
 import { MB } from '../../net/receive.ts';
 import { imageAddress, imageInfoOf } from './iiif-image.ts';
 import type { ImageInfo } from './iiif-image.ts';
-import { download } from './kept.ts';
-import type { Kept } from './kept.ts';
-import { JSON_WISH } from './source.ts';
+import { download } from './stored-answer.ts';
+import type { StoredAnswer } from './stored-answer.ts';
+import { AS_JSON } from './source.ts';
 import type { Target } from './target.ts';
 
-const IMAGE_WISH = {
+const AS_IMAGE = {
   kind: 'image',
   accept: 'image/jpeg, image/png, image/tiff, image/*;q=0.8, */*;q=0.1',
 } as const;
@@ -20,7 +20,7 @@ const IMAGE_WISH = {
 const SIZE_REFUSED = [400, 404, 413, 501];
 
 async function readInfo(caller: Caller, service: string): Promise<ImageInfo> {
-  const answer = await download(caller, `${service}/info.json`, JSON_WISH, MB);
+  const answer = await download(caller, `${service}/info.json`, AS_JSON, MB);
   answer.drop();
   const info = jsonOf(decodePage(answer.bytes));
   if (info !== undefined) return imageInfoOf(info);
@@ -31,7 +31,7 @@ async function readInfo(caller: Caller, service: string): Promise<ImageInfo> {
  * Gets images with as few requests as will do. Version 3 keeps `max` within its limits by itself.
  * An older server's limits are read from one `info.json`, and an image's own only where they do not suffice.
  */
-export function imageGetter(caller: Caller): (target: Target) => Promise<Kept> {
+export function imageGetter(caller: Caller): (target: Target) => Promise<StoredAnswer> {
   const servers = new Map<string, ImageInfo>();
 
   function withoutAsking(said: ImageInfo, origin: string): ImageInfo | undefined {
@@ -41,14 +41,14 @@ export function imageGetter(caller: Caller): (target: Target) => Promise<Kept> {
   }
 
   return async ({ url, service }) => {
-    if (!service) return download(caller, url, IMAGE_WISH);
+    if (!service) return download(caller, url, AS_IMAGE);
     const { origin } = typedAddress(url);
     const supposed = withoutAsking(service, origin);
     let refused: { address: string; error: BadStatus } | undefined;
     if (supposed) {
       const address = imageAddress(url, supposed);
       try {
-        return await download(caller, address, IMAGE_WISH);
+        return await download(caller, address, AS_IMAGE);
       } catch (error) {
         if (!(error instanceof BadStatus && SIZE_REFUSED.includes(error.status))) throw error;
         refused = { address, error };
@@ -58,6 +58,6 @@ export function imageGetter(caller: Caller): (target: Target) => Promise<Kept> {
     servers.set(origin, info);
     const address = imageAddress(url, info);
     if (address === refused?.address) throw refused.error;
-    return download(caller, address, IMAGE_WISH);
+    return download(caller, address, AS_IMAGE);
   };
 }

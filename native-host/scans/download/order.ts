@@ -4,7 +4,7 @@ import { checkImages } from '../../research/book-limits.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
-import { imagesInOrder } from '../../research/input.ts';
+import { typedImages, typedList } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import { booksOfTask, getUnfinishedTask } from '../../research/tasks.ts';
 import { waitOf } from '../../research/waits.ts';
@@ -22,16 +22,16 @@ export function orderOf(research: Research, typedTask: string, images: string | 
   const task = getUnfinishedTask(research, parseId('T', typedTask)).id;
   const name = formatId('T', task);
   const wait = waitOf(research, task);
-  const typed = images === undefined ? { book: wait?.book ?? null, numbers: [] } : imagesInOrder(images);
-  const awaited = wait?.book === typed.book ? wait.numbers : [];
-  const numbers = typed.numbers.length > 0 ? typed.numbers : awaited;
-  if (typed.book === null || numbers.length === 0)
+  const named = images === undefined ? (wait?.book ?? null) : typedImages(images).book;
+  const awaited = wait?.book === named ? wait.numbers : [];
+  const numbers = images?.includes(':') ? typedList(images).numbers : awaited;
+  if (named === null || numbers.length === 0)
     throw usageError(
       'The downloader takes only images that are named by number.',
       'For example: --images B1:40-45',
     );
 
-  const book = getBook(research, typed.book);
+  const book = getBook(research, named);
   const id = formatId('B', book.id);
   const books = booksOfTask(research, task);
   if (books.length > 0 && ![...books, wait?.book].includes(book.id))

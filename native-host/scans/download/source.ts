@@ -12,12 +12,12 @@ import type { Caller } from '../../research/caller.ts';
 import { readAddressList } from './address-list.ts';
 import { fillTemplate, isTemplate, TEMPLATE_HINT } from './address-template.ts';
 import { canvasesOf, canvasFor } from './iiif-manifest.ts';
-import { download } from './kept.ts';
+import { download } from './stored-answer.ts';
 import { targetAt } from './target.ts';
 import type { Target } from './target.ts';
 
 const MAX_SOURCE_BYTES = 50 * MB;
-export const JSON_WISH = {
+export const AS_JSON = {
   kind: 'page',
   accept: 'application/ld+json, application/json, */*;q=0.1',
 } as const;
@@ -89,7 +89,7 @@ export async function readSource(
     return sourceOf(numbers, 'The address', () => targetAt(address.href));
   }
   checkImages(caller.research(), book.id, numbers, { urls: [address.href] });
-  const manifest = await download(caller, address.href, JSON_WISH, MAX_SOURCE_BYTES);
+  const manifest = await download(caller, address.href, AS_JSON, MAX_SOURCE_BYTES);
   try {
     return {
       ...fromManifest(decodePage(manifest.bytes), manifest.url, book, numbers),

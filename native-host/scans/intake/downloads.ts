@@ -18,7 +18,7 @@ import { filesIn } from './folder.ts';
 import { readUnchanged, removeFiled } from './reading.ts';
 import type { FoundFile } from './reading.ts';
 import { Refusal, unreadable } from './refusal.ts';
-import { sha256Of } from './staging.ts';
+import { sha256Of } from './sha256.ts';
 
 /** A download that has not come after this long is held back by the browser. */
 export const HELD_BACK_MS = 5000;
@@ -59,10 +59,10 @@ function troubleListing(research: Research, download: Download): Problem | undef
   }
 }
 
-/** Files the downloads that have come. If `patient`, it waits for those that have only just started. */
+/** Files the downloads that have come. With `waitsForFresh`, those that have only just started are given time. */
 export async function takeDownloads(
   research: Research,
-  patient: boolean,
+  waitsForFresh: boolean,
 ): Promise<Filing & { heldBack: HeldBack[] }> {
   const { machine } = research;
   const outcome: Filing & { heldBack: HeldBack[] } = { taken: [], refused: [], woken: [], heldBack: [] };
@@ -73,7 +73,7 @@ export async function takeDownloads(
     const { task, book, number, sha256, source, started } = download;
     const isDue = (): boolean => Math.abs(machine.wall() - started) >= HELD_BACK_MS;
     let found = await findDownload(research, download);
-    while (!found && patient && !isDue()) {
+    while (!found && waitsForFresh && !isDue()) {
       await machine.clock.sleep(LOOK_AGAIN_MS);
       found = await findDownload(research, download);
     }

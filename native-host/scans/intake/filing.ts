@@ -9,8 +9,9 @@ import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
 import { alreadyFiled, conflictsIn } from './conflicts.ts';
 import { Refusal } from './refusal.ts';
 import type { RefusalCode } from './refusal.ts';
-import { originalPath, Shelf } from './shelf.ts';
-import { hashOfFile, withStage } from './staging.ts';
+import { originalPath, MediaFolder } from './media-folder.ts';
+import { hashOfFile } from './sha256.ts';
+import { withStage } from './staging.ts';
 import type { Stage } from './staging.ts';
 import { verifyImage } from './verify.ts';
 
@@ -57,9 +58,9 @@ async function prepare(
   return { arrival, page, image, altered, sidecar };
 }
 
-function shelve(
+function placeAndRecord(
   research: Research,
-  shelf: Shelf,
+  media: MediaFolder,
   prepared: Prepared[],
   whenTaken: WhenTaken,
 ): Omit<Filing, 'refused'> {
@@ -67,17 +68,18 @@ function shelve(
   const arrived = new Map<number, string[]>();
   for (const { arrival, page, image, sidecar, altered } of prepared) {
     const earlier = alreadyFiled(research, arrival, page, whenTaken);
-    if (arrival.original && image.source.original) shelf.keep(arrival.original, image.source.original);
+    if (arrival.original && image.source.original)
+      media.placeIfMissing(arrival.original, image.source.original);
     if (earlier && (!altered || taken.has(earlier.id))) {
-      shelf.keep(page.scan, earlier.path);
+      media.placeIfMissing(page.scan, earlier.path);
       taken.set(earlier.id, earlier);
       continue;
     }
-    const filed = recordImage(research, { ...image, path: shelf.placeScan(image, page.scan, sidecar) });
+    const filed = recordImage(research, { ...image, path: media.placeScan(image, page.scan, sidecar) });
     taken.set(filed.id, filed);
     if (image.region === null) arrived.set(image.book, [...(arrived.get(image.book) ?? []), image.number]);
   }
-  shelf.sync();
+  media.sync();
   const woken = [...arrived].flatMap(([book, numbers]) => returnTasks(research, book, numbers));
   return { taken: [...taken.values()], woken };
 }
@@ -101,11 +103,11 @@ export async function fileArrivals(
     const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
     const conflicts = conflictsIn(research, arrivals, whenTaken, altered);
     const accepted = prepared.filter(({ arrival }) => !conflicts.has(arrival));
-    const shelf = new Shelf(research);
+    const media = new MediaFolder(research);
     try {
-      return { ...shelve(research, shelf, accepted, whenTaken), refused: [...conflicts.values()] };
+      return { ...placeAndRecord(research, media, accepted, whenTaken), refused: [...conflicts.values()] };
     } catch (error) {
-      shelf.undo();
+      media.undo();
       throw error;
     }
   });

@@ -25,7 +25,7 @@ export interface Intake extends Filing {
 type FolderIntake = Filing & Pick<Intake, 'pending'>;
 
 /** The wait tells the human why files stay in its folder. */
-function tellWaits(research: Research, book: number, problems: Problem[]): void {
+function noteOnWaits(research: Research, book: number, problems: Problem[]): void {
   noteProblems(
     research,
     book,
@@ -65,7 +65,7 @@ async function takeFolder(
       .filter((file) => !isChanging(file))
       .map((file) => file.refusal.of(file.path));
     const problems = [...unsound, ...numbering.refused, ...filing.refused];
-    tellWaits(research, book, problems);
+    noteOnWaits(research, book, problems);
     return { ...filing, refused: problems, pending: pending.map((file) => file.path) };
   });
 }
@@ -77,28 +77,28 @@ function asRefusedFolder(research: Research, book: number, dir: string, error: u
   const refused = isFull
     ? filesIn(dir).map((file) => new Refusal('disk-full').of(file.path))
     : [unreadable(error).of(dir)];
-  tellWaits(research, book, refused);
+  noteOnWaits(research, book, refused);
   return { taken: [], refused, woken: [], pending: [] };
 }
 
 /**
  * Files what lies in the folders of the research's waits, and what the browser has saved for it in
- * Downloads. If `patient`, it first gives files that have only just come the time to settle.
+ * Downloads. If `waitsForFresh`, it first gives files that have only just come the time to settle.
  */
 export async function takeInbox(
   research: Research,
-  { patient = true, onProgress }: { patient?: boolean; onProgress?: OnProgress } = {},
+  { waitsForFresh = true, onProgress }: { waitsForFresh?: boolean; onProgress?: OnProgress } = {},
 ): Promise<Intake> {
   const { machine } = research;
   clearAbandoned(research);
   const folders = inboxFolders(research).map(({ book, folder }) => ({ book, dir: research.path(folder) }));
-  const { heldBack, ...downloaded } = await takeDownloads(research, patient);
+  const { heldBack, ...downloaded } = await takeDownloads(research, waitsForFresh);
   const latest = machine.wall() + SETTLE_MS;
 
   const intakes: FolderIntake[] = [];
   for (const { book, dir } of folders) {
     try {
-      const left = patient
+      const left = waitsForFresh
         ? filesIn(dir).reduce((most, file) => Math.max(most, settlesIn(file.stats, machine.wall())), 0)
         : 0;
       if (left > 0) await machine.clock.sleep(Math.max(0, Math.min(left, latest - machine.wall())) + 20);

@@ -6,7 +6,7 @@ import { tiffPages } from './tiff-pages.ts';
 import { decoding, verifyImage } from './verify.ts';
 import type { Scan } from './verify.ts';
 
-function checkCount(pages: number): void {
+function checkPageCount(pages: number): void {
   if (pages > MAX_IMAGES) throw new Refusal('too-many-pages', { limit: MAX_IMAGES });
 }
 
@@ -14,12 +14,12 @@ function checkCount(pages: number): void {
 export async function* scansIn(bytes: Buffer): AsyncGenerator<Scan> {
   const kind = kindOf(bytes);
   const { pages, last } = kind === 'tif' ? tiffPages(bytes) : { pages: [0], last: 0 };
-  checkCount(pages.length);
+  checkPageCount(pages.length);
   // A file that ends in a smaller copy of a page may be cut there.
   if (!pages.includes(last))
     await decoding(bytes, { page: last }, (image) => image.resize(1, 1, { fit: 'fill' }).raw().toBuffer());
   if (kind === 'pdf') {
-    for await (const page of pdfPages(bytes, checkCount)) yield await verifyImage(page);
+    for await (const page of pdfPages(bytes, checkPageCount)) yield await verifyImage(page);
   } else if (pages.length === 1 && pages[0] === 0) {
     yield await verifyImage(bytes);
   } else {

@@ -29,7 +29,10 @@ async function imageOf(page: PDFiumPage): Promise<Buffer> {
 }
 
 /** Each page as an image file: its own JPEG where the page is nothing else, and otherwise rendered. */
-export async function* pdfPages(bytes: Buffer, checkCount: (pages: number) => void): AsyncGenerator<Buffer> {
+export async function* pdfPages(
+  bytes: Buffer,
+  checkPageCount: (pages: number) => void,
+): AsyncGenerator<Buffer> {
   // PDFium mends a file that is cut short by leaving pages out, which would shift every number.
   const end = bytes.lastIndexOf('%%EOF');
   if (end === -1 || bytes.includes(' obj', end)) throw new Refusal('damaged');
@@ -41,7 +44,7 @@ export async function* pdfPages(bytes: Buffer, checkCount: (pages: number) => vo
   try {
     const count = document.getPageCount();
     if (count === 0) throw new Refusal('empty');
-    checkCount(count);
+    checkPageCount(count);
     for (const page of document.pages()) yield await imageOf(page);
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal('damaged');

@@ -1,6 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Size } from '../../../policy/detail.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
@@ -8,6 +8,7 @@ import type { Research } from '../../research/research.ts';
 import { isRunning } from '../../store/hosts.ts';
 import { kindOf } from './file-kind.ts';
 import { scansIn } from './pages.ts';
+import { sha256Of } from './sha256.ts';
 import type { Scan } from './verify.ts';
 
 /** A file that is safely on the research's disk, and needs only a rename to be filed. */
@@ -25,27 +26,6 @@ export interface StagedPages {
   pages: StagedScan[];
   /** The PDF or TIFF that the pages were taken from. */
   original?: StagedFile;
-}
-
-export function sha256Of(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
-
-/** Undefined where it cannot be read. */
-export function hashOfFile(path: string): Promise<string | undefined> {
-  return readFile(path).then(sha256Of, () => undefined);
-}
-
-/** Makes the names in a folder last. Windows and some network disks cannot, and need not. */
-export function syncFolder(dir: string): void {
-  let handle: number | undefined;
-  try {
-    fsyncSync((handle = openSync(dir, 'r')));
-  } catch {
-    // See above.
-  } finally {
-    if (handle !== undefined) closeSync(handle);
-  }
 }
 
 const INCOMING = 'media/.incoming';

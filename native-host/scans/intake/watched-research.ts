@@ -14,7 +14,7 @@ import { stampOf } from './reading.ts';
 import type { FoundFile } from './reading.ts';
 
 /** Until then a download is left to the agent who saved it, and who wants to be told that it is in. */
-const AGENTS_TURN_MS = 30_000;
+const LEFT_TO_AGENT_MS = 30_000;
 
 interface Expectation {
   folders: string[];
@@ -81,7 +81,7 @@ export class WatchedResearch {
     if (!this.#expectation) return undefined;
     const { folders, downloads, asked, hasProblems, heldBack } = this.#expectation;
     const now = this.#machine.wall();
-    const due = downloads.filter(({ started }) => heldBack || now - started > AGENTS_TURN_MS);
+    const due = downloads.filter(({ started }) => heldBack || now - started > LEFT_TO_AGENT_MS);
     const files = [
       ...folders.flatMap((folder) => orNone(() => filesIn(folder))),
       ...due.flatMap((download) => orNone(() => candidatesFor({ machine: this.#machine }, download))),

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS } from '../../../policy/pace.ts';
@@ -8,12 +7,13 @@ import { humanCheckAt } from '../../net/failures.ts';
 import { guardedGet } from '../../admission/guarded-get.ts';
 import type { GetOptions } from '../../admission/guarded-get.ts';
 import { clearOld, receiveFile, unfinishedFileIn } from '../../net/receive.ts';
+import { sha256Of } from '../intake/sha256.ts';
 
 const FOLDER = '.downloading';
-const KEPT_MS = 7 * DAY_MS;
+const STORED_FOR_MS = 7 * DAY_MS;
 
 /** An answer that stays on disk until it is dropped, so that a run that is killed need not ask for it again. */
-export interface Kept {
+export interface StoredAnswer {
   bytes: Buffer;
   /** Where the redirects ended. */
   url: string;
@@ -26,13 +26,13 @@ export async function download(
   url: string,
   wish: Omit<GetOptions, 'way'>,
   mostBytes?: number,
-): Promise<Kept> {
+): Promise<StoredAnswer> {
   const folder = caller.research().path(FOLDER);
-  const file = join(folder, createHash('sha256').update(url).digest('hex').slice(0, 32));
+  const file = join(folder, sha256Of(url).slice(0, 32));
   const addressFile = `${file}.address`;
   const drop = (): void => [file, addressFile].forEach((each) => rmSync(each, { force: true }));
   const unfinished = unfinishedFileIn(folder);
-  clearOld(folder, KEPT_MS);
+  clearOld(folder, STORED_FOR_MS);
   if (existsSync(file) && existsSync(addressFile))
     return { bytes: readFileSync(file), url: readFileSync(addressFile, 'utf8'), drop };
 

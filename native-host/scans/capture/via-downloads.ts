@@ -4,7 +4,7 @@ import type { BrowserLink } from '../../net/browser-link.ts';
 import { downloadsFolder } from '../../store/downloads-folder.ts';
 import { duplicateIn } from '../intake/conflicts.ts';
 import { findDownload, HELD_BACK_MS } from '../intake/downloads.ts';
-import { sha256Of } from '../intake/staging.ts';
+import { sha256Of } from '../intake/sha256.ts';
 import { verifyImage } from '../intake/verify.ts';
 import { expectDownload, noteDownloadHeldBack } from '../../research/expected-downloads.ts';
 import type { Download } from '../../research/expected-downloads.ts';

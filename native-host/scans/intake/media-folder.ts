@@ -6,7 +6,8 @@ import { thumbnailPath } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { sidecarPath } from '../../research/sidecar.ts';
-import { sha256Of, syncFolder } from './staging.ts';
+import { sha256Of } from './sha256.ts';
+import { syncFolder } from './sync-folder.ts';
 import type { StagedFile, StagedScan } from './staging.ts';
 
 /** Where the PDF or TIFF that pages came from is kept. Its hash keeps two of one name apart. */
@@ -16,7 +17,7 @@ export function originalPath(book: number, name: string, { sha256, extension }: 
 }
 
 /** Moves staged files to their names under `media/`, within one transaction. */
-export class Shelf {
+export class MediaFolder {
   readonly #research: Research;
   readonly #folders = new Set<string>();
   readonly #placed: string[] = [];
@@ -63,7 +64,7 @@ export class Shelf {
   }
 
   /** Puts a file under a name that can mean no other bytes, unless it is there. */
-  keep(file: StagedFile, stored: string): void {
+  placeIfMissing(file: StagedFile, stored: string): void {
     if (!existsSync(this.#research.path(stored))) this.#move(file.path, stored);
   }
 

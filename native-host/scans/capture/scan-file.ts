@@ -4,13 +4,14 @@ import { rename, rm, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
-import { sha256Of, syncFolder } from '../intake/staging.ts';
+import { sha256Of } from '../intake/sha256.ts';
+import { syncFolder } from '../intake/sync-folder.ts';
 import { verifyImage } from '../intake/verify.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import type { SavedFile } from './saved.ts';
 
 /** Writes `DIR/<stem>.jpg` whole or not at all, and never over another file. */
-export async function saveToFolder(
+export async function writeScanFile(
   dir: string,
   stem: string,
   bytes: Buffer,
@@ -32,7 +33,8 @@ export async function saveToFolder(
     throw new StromError('number-taken', message, 'Move it away, or save into another folder.');
   }
 
-  // The folder may be another tool's inbox, which must never see half a file.
+  // The folder may be another tool's inbox, which must never see half a file. write-file-atomic would
+  // give its draft a name that such a tool takes, and cannot be cancelled before the rename.
   const draft = join(dir, `.${parse(path).name}-${randomUUID()}.part`);
   try {
     await writeFile(draft, bytes, { flush: true });

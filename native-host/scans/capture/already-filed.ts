@@ -1,6 +1,6 @@
 import { exceeds, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
 import type { Requester } from '../../admission/requester.ts';
-import { hashOfFile } from '../intake/staging.ts';
+import { hashOfFile } from '../intake/sha256.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
