@@ -199,8 +199,8 @@ describe('a book without a count', () => {
     expect(await outcomeOf(() => way(long))).toBe('in');
   });
 
-  test('gives single images also from a viewer that keeps no list', async () => {
-    const desk = await library({ ...book, listed: null });
+  test.for([null, 1])('gives single images from a viewer whose list has %s', async (listed) => {
+    const desk = await library({ ...book, listed });
     expect(await outcomeOf(() => desk.save({ image: '3', at: VIEWER }))).toBe('in');
   });
 

@@ -36,10 +36,12 @@ function viewerPages(caller: Caller, { address, book }: Viewer): Promise<BookPag
   );
 }
 
-/** How many images the viewer lists, unless it keeps no list. */
+/** How many images the viewer lists, unless it keeps no list of the book. */
 export async function listedCount(caller: Caller, viewer: Viewer): Promise<number | null> {
   try {
-    return (await viewerPages(caller, viewer)).labels.length;
+    const { labels } = await viewerPages(caller, viewer);
+    // A viewer that is opened anew for each image lists just that one.
+    return labels.length > 1 ? labels.length : null;
   } catch (error) {
     if (failureOf(error).code === 'no-page-list') return null;
     throw error;
