@@ -30,6 +30,12 @@ export function activityOf(machine: Machine, site: string | undefined, limit: nu
     .map(entryOf);
 }
 
+/** The addresses that were fetched from a site, the latest first. */
+export function fetchedFrom(machine: Machine, site: string): string[] {
+  const sql = "SELECT url FROM ledger WHERE site = ? AND way = 'fetch' AND status < 300 ORDER BY at DESC";
+  return machine.db.all<{ url: string }>(sql, site).map(({ url }) => url);
+}
+
 export function refusalsOf(machine: Machine, site: string, limit: number): ActivityEntry[] {
   return refusalRows(machine, site, limit).map(entryOf);
 }

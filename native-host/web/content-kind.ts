@@ -21,6 +21,10 @@ export function mediaTypeOf(contentType: string | undefined): string {
   return (contentType ?? '').split(';', 1).join('').trim().toLowerCase();
 }
 
+export function charsetOf(contentType: string | undefined): string | undefined {
+  return /charset\s{0,9}=\s{0,9}["']?\s{0,9}([\w:.-]{1,40})/i.exec(contentType ?? '')?.[1];
+}
+
 export function contentKindOf(contentType: string | undefined, start: Buffer): ContentKind {
   const first = start.toString('latin1');
   if (startsLikeImage(first)) return 'image';

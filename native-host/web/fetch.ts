@@ -1,19 +1,20 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Tier } from '../../policy/tier.ts';
+import { shellWord } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { judgeStored } from '../admission/judge.ts';
 import { recordRefusal } from '../store/ledger.ts';
-import { contentKindOf, mediaTypeOf } from './content-kind.ts';
+import { charsetOf, contentKindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
 import type { Caller } from '../research/caller.ts';
 import { stopIfCancelled } from '../net/failures.ts';
 import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from '../admission/guarded-get.ts';
 import type { Answered } from '../admission/guarded-get.ts';
-import { readableText } from './readable-text.ts';
+import { readableText, storeText } from './readable-text.ts';
 import { receiveFile, unfinishedFileIn } from '../net/receive.ts';
-import { placeFor, storedNames, textPathOf } from './stored-path.ts';
+import { placeFor, storedNames } from './stored-path.ts';
 import { transcribe } from './transcriber.ts';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
@@ -29,6 +30,7 @@ interface Page {
   bytes: number;
   sha256: string;
   tier: Tier;
+  code?: 'unknown-encoding';
   note: string | null;
   advice: string;
 }
@@ -45,13 +47,12 @@ function refuseImage(caller: Caller, { address, verdict }: Answered): void {
   );
 }
 
-function storeText(path: string, text: string | undefined): string | null {
-  const textPath = textPathOf(path);
-  // The text of an earlier copy must not outlive it.
-  rmSync(textPath, { force: true });
-  if (text === undefined) return null;
-  writeFileSync(textPath, `${text}\n`, { flag: 'wx' });
-  return textPath;
+function encodingNote(path: string): string {
+  return (
+    'The page is stored, but has no text (unknown-encoding): it is not UTF-8, and its server names no other encoding. ' +
+    'Czech, Slovak and Polish pages mostly use windows-1250 or iso-8859-2, and western ones windows-1252. ' +
+    `Name it: strom web text ${shellWord(path)} --encoding windows-1250`
+  );
 }
 
 /** Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer. */
@@ -76,7 +77,9 @@ export async function fetchPage(caller: Caller, url: string, to?: string): Promi
   };
   try {
     const { bytes, sha256 } = await receiveFile(answered, file, { inspect });
-    let reading = await readableText({ file, bytes, kind: found.kind, contentType, address });
+    const encoding = charsetOf(contentType);
+    let reading = await readableText({ file, bytes, kind: found.kind, encoding, address });
+    if (reading.garbled) reading = { garbled: true };
     // The address may name a folder below, with settings of its own, and in any case of letters.
     await requireWritable(caller, realFolder(join(base, ...storedNames(address))), agreed);
     stopIfCancelled(caller.signal);
@@ -92,7 +95,8 @@ export async function fetchPage(caller: Caller, url: string, to?: string): Promi
       bytes,
       sha256,
       tier: verdict.tier,
-      note: reading.note ?? null,
+      ...(reading.garbled && { code: 'unknown-encoding' }),
+      note: reading.garbled ? encodingNote(path) : (reading.note ?? null),
       advice: verdict.advice,
     };
   } finally {

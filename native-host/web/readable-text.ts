@@ -1,10 +1,12 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Address } from '../../policy/address.ts';
 import { isHumanCheckPage } from '../../policy/human-check.ts';
-import { decodePage } from './charset.ts';
+import { decodeText } from '../platform/text.ts';
 import type { ContentKind } from './content-kind.ts';
 import { humanCheckAt } from '../net/failures.ts';
 import { MB } from '../net/receive.ts';
+import { textPathOf } from './stored-path.ts';
 
 const MAX_PAGE_BYTES = 10 * MB;
 const MAX_PDF_BYTES = 100 * MB;
@@ -16,21 +18,25 @@ export interface FileText {
   text?: string;
   title?: string;
   note?: string;
+  /** It was taken for UTF-8 and is not, so letters are lost. */
+  garbled?: true;
 }
 
 interface Fetched {
   file: string;
   bytes: number;
   kind: ContentKind;
-  contentType: string | undefined;
-  address: Address;
+  encoding: string | undefined;
+  /** Undefined where it is no longer known. */
+  address: Address | undefined;
 }
 
-async function readHtml(html: string, address: Address): Promise<FileText> {
+async function readHtml(html: string, address: Address | undefined): Promise<FileText> {
   const { htmlText } = await import('./html-text.ts');
-  const { title, text, whole } = htmlText(html, address.href);
-  if (text.length < CHECK_PAGE_LENGTH && isHumanCheckPage(html)) throw humanCheckAt(address);
-  if (!whole) return { title, text, note: 'The page is too deeply nested; only its start became text.' };
+  const { title, text, whole } = htmlText(html, address?.href);
+  if (address && text.length < CHECK_PAGE_LENGTH && isHumanCheckPage(html)) throw humanCheckAt(address);
+  if (!whole)
+    return { title, text, note: 'The page is too large or too deeply nested; only its start became text.' };
   if (text !== '') return { title, text };
   return { title, text, note: 'The page has no text of its own; it may need a browser to show anything.' };
 }
@@ -52,12 +58,24 @@ async function readPdf(bytes: Buffer): Promise<FileText> {
 }
 
 /** The text of a page, a text file or a PDF. It fails for a page that is only a check for a human. */
-export async function readableText({ file, bytes, kind, contentType, address }: Fetched): Promise<FileText> {
+export async function readableText({ file, bytes, kind, encoding, address }: Fetched): Promise<FileText> {
   if (kind !== 'html' && kind !== 'text' && kind !== 'pdf') return {};
   const limit = kind === 'pdf' ? MAX_PDF_BYTES : MAX_PAGE_BYTES;
   if (bytes > limit) return { note: `It is larger than ${limit / MB} MB, so it was not turned into text.` };
   const content = await readFile(file);
   if (kind === 'pdf') return readPdf(content);
-  const text = decodePage(content, contentType);
-  return kind === 'html' ? readHtml(text, address) : { text };
+  const { text, garbled } = decodeText(content, encoding);
+  // A check for a human is one in any encoding, so a garbled page is read too.
+  const reading = kind === 'html' ? await readHtml(text, address) : { text };
+  return garbled ? { ...reading, garbled } : reading;
+}
+
+/** Writes a file's text beside it, and says where. */
+export function storeText(path: string, text: string | undefined): string | null {
+  const textPath = textPathOf(path);
+  // The text of an earlier copy must not outlive it.
+  rmSync(textPath, { force: true });
+  if (text === undefined) return null;
+  writeFileSync(textPath, `${text}\n`, { flag: 'wx' });
+  return textPath;
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Address } from '../../policy/address.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { RESERVED_ON_WINDOWS } from '../research/file-name.ts';
@@ -75,6 +75,12 @@ export function placeFor(base: string, address: Address): string {
   const names = storedNames(address);
   const file = join(names.slice(0, -1).reduce(folderIn, base), ...names.slice(-1));
   return isFolder(file) ? join(file, '@page') : file;
+}
+
+/** Whether `placeFor` may have given this file for the address. */
+export function isPlaceOf(file: string, address: Address): boolean {
+  const plain = file.replace(/@folder(?=[/\\])|[/\\]@page$/g, '');
+  return plain.endsWith(sep + join(...storedNames(address)));
 }
 
 export function textPathOf(file: string): string {

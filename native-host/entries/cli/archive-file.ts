@@ -2,7 +2,7 @@ import type { ArchiveEntry } from '../../../policy/archive-entry.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { ownEntryOf } from '../../operations/consent/own-archives.ts';
 import { isRecord } from '../../platform/json.ts';
-import { decodePage } from '../../web/charset.ts';
+import { givenText } from '../../platform/text.ts';
 import { readStartOf } from '../../platform/given-file.ts';
 
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -29,7 +29,7 @@ export async function entriesInFile(path: string): Promise<ArchiveEntry[]> {
     );
   const bytes = await readStartOf(path, MAX_BYTES);
   if (bytes.length > MAX_BYTES) throw refusal('is larger than 2 MB');
-  const { given, flaw } = await readJson(decodePage(bytes));
+  const { given, flaw } = await readJson(givenText(path, bytes));
   if (flaw !== undefined) throw refusal(`is not JSON (${flaw})`);
 
   const items: unknown[] = [isRecord(given) ? (given.entries ?? given) : given].flat();

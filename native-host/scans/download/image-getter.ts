@@ -1,7 +1,7 @@
 import { StromError } from '../../../protocol/errors.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { typedAddress } from '../../research/input.ts';
-import { decodePage } from '../../web/charset.ts';
+import { decodeText } from '../../platform/text.ts';
 import type { Caller } from '../../research/caller.ts';
 import { BadStatus } from '../../net/failures.ts';
 import { MB } from '../../net/receive.ts';
@@ -22,7 +22,7 @@ const SIZE_REFUSED = [400, 404, 413, 501];
 async function readInfo(caller: Caller, service: string): Promise<ImageInfo> {
   const answer = await download(caller, `${service}/info.json`, AS_JSON, MB);
   answer.drop();
-  const info = jsonOf(decodePage(answer.bytes));
+  const info = jsonOf(decodeText(answer.bytes).text);
   if (info !== undefined) return imageInfoOf(info);
   throw new StromError('bad-source', `${service}/info.json describes no IIIF image.`, 'Check the address.');
 }

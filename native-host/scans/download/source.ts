@@ -6,7 +6,7 @@ import { readStartOf } from '../../platform/given-file.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import type { Book } from '../../research/books.ts';
 import { typedAddress } from '../../research/input.ts';
-import { decodePage } from '../../web/charset.ts';
+import { decodeText, givenText } from '../../platform/text.ts';
 import { MB } from '../../net/receive.ts';
 import type { Caller } from '../../research/caller.ts';
 import { readAddressList } from './address-list.ts';
@@ -60,7 +60,7 @@ async function fromFile(path: string, book: Book, numbers: string[]): Promise<So
       `${path} is larger than ${MAX_SOURCE_BYTES / MB} MB.`,
       'Give a list of only the images needed.',
     );
-  const text = decodePage(bytes);
+  const text = givenText(path, bytes);
   if (/^\s*\{/.test(text)) return fromManifest(text, undefined, book, numbers);
   const addresses = readAddressList(text, numbers);
   return sourceOf(numbers, 'The list', (number) => {
@@ -92,7 +92,7 @@ export async function readSource(
   const manifest = await download(caller, address.href, AS_JSON, MAX_SOURCE_BYTES);
   try {
     return {
-      ...fromManifest(decodePage(manifest.bytes), manifest.url, book, numbers),
+      ...fromManifest(decodeText(manifest.bytes).text, manifest.url, book, numbers),
       finish: () => manifest.drop(),
     };
   } catch (error) {

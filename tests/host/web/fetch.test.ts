@@ -9,6 +9,7 @@ import { REQUEST_MS } from '../../../native-host/admission/guarded-get.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { pageJpeg } from '../../practice/iiif-book.ts';
 import { answer, codeOf, redirectTo, webDesk } from '../../rig/web-desk.ts';
+import { storedPageText } from '../../../native-host/web/stored-text.ts';
 
 let archive;
 beforeAll(async () => (archive = await startArchive()));
@@ -178,6 +179,30 @@ describe('what came', () => {
       '[Dvořák, Šižka](https://site.example/k/1)\n',
     ]);
     expect(readFileSync(fetched.path)).toEqual(page);
+  });
+
+  test('a page that names no encoding and is not UTF-8 gets its text by the advice, with no request', async () => {
+    const desk = webDesk(archive);
+    const czech = readFileSync(new URL('../../fixtures/undeclared-windows-1250.html', import.meta.url));
+    const page = Buffer.concat([czech, Buffer.from('<a href="k/1">1</a>')]);
+    const fetched = await fetchAnswer(desk, 'text/html', page);
+    expect(fetched).toMatchObject({ code: 'unknown-encoding', textPath: null, title: null });
+    expect(readFileSync(fetched.path)).toEqual(page);
+
+    const requests = archive.log.length;
+    const [, path, encoding] = /strom web text (\S+) --encoding (\S+)$/.exec(fetched.note);
+    const { textPath } = await storedPageText(desk.caller(), path, encoding);
+    expect(read(textPath)).toMatch(
+      /^Kniha oddaných fary .* Ženich Lukáš .*\[1\]\(https:\/\/site\.example\/k\/1\)\n$/,
+    );
+    expect(archive.log).toHaveLength(requests);
+
+    expect((await storedPageText(desk.caller(), path, 'utf-8')).note).toContain('not all UTF-8');
+    expect(await codeOf(storedPageText(desk.caller(), path, 'czech'))).toBe('usage');
+    expect(await codeOf(storedPageText(desk.caller(), textPath, encoding))).toBe('usage');
+    expect(await codeOf(storedPageText(desk.caller(), `${path}-gone`, encoding))).toBe('file-access');
+    await desk.humanSets({ folders: [{ path: desk.research.path('web'), mode: 'read-only' }] });
+    expect(await codeOf(storedPageText(desk.caller(), path, encoding))).toBe('folder-read-only');
   });
 
   test('a PDF becomes text, and a damaged one is kept with a note', async () => {

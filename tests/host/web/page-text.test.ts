@@ -1,6 +1,12 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { decodePage } from '../../../native-host/web/charset.ts';
+import { runInNewContext } from 'node:vm';
+import { expect, test, vi } from 'vitest';
+import { decodeText, givenText } from '../../../native-host/platform/text.ts';
+import { charsetOf } from '../../../native-host/web/content-kind.ts';
 import { htmlText } from '../../../native-host/web/html-text.ts';
+
+vi.mock('node:vm', { spy: true });
+
+const decodePage = (bytes, type) => decodeText(bytes, charsetOf(type)).text;
 
 const CZECH = 'Příliš žluťoučký kůň, Šimůnek';
 
@@ -12,24 +18,20 @@ function encoded(text, charset) {
   return Buffer.from([...text].map((letter) => letters.indexOf(letter)));
 }
 
-test.each(['windows-1250', 'ISO-8859-2'])(
-  '%s is read by header, meta, XML declaration, or its bytes alone',
-  (charset) => {
-    const cases = [
-      ['', `text/html; charset="${charset}"`],
-      [`<!-- <meta charset="koi8-r"> --><meta charset=${charset}>`, 'text/html'],
-      [
-        `<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=${charset}">`,
-        'text/html; charset=nonsense',
-      ],
-      [`<?xml version="1.0" encoding="${charset}"?>`, ''],
-      [`<meta charset="${charset}">`, 'text/html; charset=utf-8'],
-      ['', 'text/html'],
-    ];
-    for (const [start, type] of cases)
-      expect(decodePage(encoded(start + CZECH, charset), type)).toBe(start + CZECH);
-  },
-);
+test.each(['windows-1250', 'ISO-8859-2'])('%s is read by header, meta or XML declaration', (charset) => {
+  const cases = [
+    ['', `text/html; charset="${charset}"`],
+    [`<!-- <meta charset="koi8-r"> --><meta charset=${charset}>`, 'text/html'],
+    [
+      `<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=${charset}">`,
+      'text/html; charset=nonsense',
+    ],
+    [`<?xml version="1.0" encoding="${charset}"?>`, ''],
+    [`${' '.repeat(3000)}<meta charset="${charset}">`, 'text/html'],
+  ];
+  for (const [start, type] of cases)
+    expect(decodePage(encoded(start + CZECH, charset), type)).toBe(start + CZECH);
+});
 
 test('a mark outranks the header, and the header the page', () => {
   expect(decodePage(Buffer.from(`\ufeff${CZECH}`), 'text/html; charset=windows-1250')).toBe(CZECH);
@@ -39,11 +41,17 @@ test('a mark outranks the header, and the header the page', () => {
   ).toContain(CZECH);
 });
 
-test('western pages stay western, and one bad byte does not spoil UTF-8', () => {
+test('a western page is read as a browser reads it', () => {
   const text = '„Müller“, père à Genève – 5 €';
-  expect(decodePage(encoded(text, 'windows-1252'))).toBe(text);
   expect(decodePage(encoded(text, 'windows-1252'), 'text/html; charset=iso-8859-1')).toBe(text);
-  expect(decodePage(Buffer.concat([Buffer.from(CZECH), Buffer.from([0xff])]))).toBe(`${CZECH}\ufffd`);
+});
+
+test('what counts as UTF-8 and is not is known to be garbled, and a given file is refused with its line', () => {
+  const old = encoded(`image\r\n${CZECH}`, 'windows-1250');
+  const garbled = [undefined, 'utf-8', 'windows-1250'].map((name) => decodeText(old, name).garbled);
+  expect(garbled).toEqual([true, true, false]);
+  expect(() => givenText('list.csv', old)).toThrow('list.csv is not UTF-8 text: line 2');
+  expect(givenText('list.csv', Buffer.from(`\ufeff${CZECH}`, 'utf16le'))).toBe(CZECH);
 });
 
 test('a catalogue keeps its headings, lists, tables and links, and loses its scripts', () => {
@@ -61,7 +69,7 @@ test('a catalogue keeps its headings, lists, tables and links, and loses its scr
 - Deaths
 
 Book | Years
-[ Scan ](https://x.example/7) | 1784 1820
+[Scan](https://x.example/7) | 1784 1820
 
 a  b
  c
@@ -70,13 +78,27 @@ a  b
   });
 });
 
-test('deep nesting is read to its end, unless that takes more than 10 s', () => {
-  const now = vi.spyOn(performance, 'now').mockReturnValue(0);
-  onTestFinished(() => now.mockRestore());
+test('frames, a refresh and what stands in for scripts are kept, and plain text is not escaped', () => {
+  const html = `<meta http-equiv=Refresh content="0; URL=next"><frameset><frame src="menu"></frameset>
+    <noscript><p>1. <b>Jan</b>&nbsp;*1801_[?]</p></noscript><select><option>Lhota<option>Ves</select>`;
+  expect(htmlText(html, 'https://a.example/').text.split(/\n+/)).toEqual([
+    '[This page leads on to another](https://a.example/next)',
+    '[frame](https://a.example/menu)',
+    '1. Jan *1801_[?]',
+    'Lhota',
+    'Ves',
+  ]);
+  expect(htmlText('<a href="k/1">Book</a>', undefined).text).toBe('[Book](k/1)');
+});
+
+test('deep nesting is read to its end, unless that takes more than 10 s', async () => {
   expect(htmlText(`${'<font>'.repeat(20_000)}end`, 'https://a.example/').text).toBe('end');
-  now.mockReturnValueOnce(0).mockReturnValueOnce(0).mockReturnValue(10_000);
-  expect(htmlText(`start${'<font>'.repeat(20_000)}end`, 'https://a.example/')).toMatchObject({
-    text: 'start',
-    whole: false,
-  });
+  expect(runInNewContext).toHaveBeenLastCalledWith('work()', expect.anything(), { timeout: 10_000 });
+  const deep = `start${'<div>'.repeat(4000)}end`;
+  const vm = await vi.importActual('node:vm');
+  runInNewContext.mockImplementationOnce((code, context) =>
+    vm.runInNewContext(code, context, { timeout: 1 }),
+  );
+  expect(htmlText(deep, 'https://a.example/')).toMatchObject({ text: 'start', whole: false });
+  expect(htmlText(deep, 'https://a.example/')).toMatchObject({ text: 'start\n\nend', whole: true });
 });

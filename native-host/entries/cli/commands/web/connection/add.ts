@@ -2,12 +2,12 @@ import { buffer } from 'node:stream/consumers';
 import { Option } from '@commander-js/extra-typings';
 import { StromError, usageError } from '../../../../../../protocol/errors.ts';
 import { PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../../../protocol/web-settings.ts';
-import { decodePage } from '../../../../../web/charset.ts';
+import { decodeText } from '../../../../../platform/text.ts';
 import { addConnection } from '../../../../../web/search/add-connection.ts';
 import type { Define } from '../../../command.ts';
 
 async function readKey(service: string): Promise<string> {
-  if (!process.stdin.isTTY) return decodePage(await buffer(process.stdin));
+  if (!process.stdin.isTTY) return decodeText(await buffer(process.stdin)).text;
   const { isCancel, password } = await import('@clack/prompts');
   const typed = await password({ message: `Your key for ${service}`, output: process.stderr });
   if (isCancel(typed)) throw new StromError('declined', 'No connection was added.', '');
