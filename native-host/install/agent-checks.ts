@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { excerpt } from '../../policy/words.ts';
 import { claudeHookPart, codexFolder, codexHookPart, guidePart, mcpPart } from './agent-parts.ts';
 import type { AgentKind, AgentPart } from './agent-parts.ts';
-import { CLAUDE_CODE_PAGE, claudeVersion, FAILS_CLOSED, isOlder } from './claude-client.ts';
+import { claudeCheck } from './claude-client.ts';
 import { startOf } from './hook-groups.ts';
 import type { Installation } from './installation.ts';
 import { TRUST_IN_CODEX } from './set-up.ts';
-import type { System } from '../platform/system.ts';
 import { attempt, broken, fine, note, RUN_SETUP } from './check.ts';
 import type { Check } from './check.ts';
 import { hookIgnored } from './hook-ignored.ts';
@@ -40,17 +39,6 @@ function claudeHookCheck(installation: Installation, folder: string): Check {
   const installed = partCheck(claudeHookPart(installation.system, installation.places));
   if (!installed.ok) return installed;
   return hookIgnored(installation.system, folder) ?? unlessCrashed(installed, installation);
-}
-
-function claudeCheck(system: System): Check {
-  const name = 'Claude Code';
-  const version = claudeVersion(system);
-  if (version === undefined)
-    return broken(name, 'missing', 'It is not installed, or does not start.', `See ${CLAUDE_CODE_PAGE}`);
-  if (!isOlder(version, FAILS_CLOSED))
-    return fine(name, `Version ${version} blocks a web tool if the hook fails.`);
-  const message = `Version ${version} lets a web tool run if the hook hangs. From ${FAILS_CLOSED} on it blocks the tool.`;
-  return broken(name, 'fails-open', message, 'Run: claude update');
 }
 
 function codexHookCheck(installation: Installation): Check {

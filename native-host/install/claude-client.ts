@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findProgram } from '../platform/program-path.ts';
+import which from 'which';
+import { programCandidates } from '../platform/program-path.ts';
 import type { System } from '../platform/system.ts';
+import { broken, fine } from './check.ts';
+import type { Check } from './check.ts';
 
 /** How an agent's client is started, without a shell. */
 export interface Client {
@@ -9,9 +12,8 @@ export interface Client {
   args: string[];
 }
 
-/** From these versions on, a hook may have `args`, and a hook that fails blocks the tool. */
-export const KNOWS_ARGS = '2.1.139';
-export const FAILS_CLOSED = '2.1.295';
+/** Before this version, a hook that crashes or hangs lets the tool run. */
+const OLDEST_CLAUDE = '2.1.295';
 
 export const CLAUDE_CODE_PAGE = 'https://code.claude.com/docs/en/setup';
 
@@ -27,7 +29,8 @@ function behindShim(system: System, shim: string, name: string, npmPackage: stri
 export function findClient(system: System, name: string, npmPackage: string): Client | undefined {
   // A scheduler's PATH is short, so the folders of the agents' own installers are tried too.
   const usual = [join(system.userHome, '.local', 'bin'), join(system.userHome, '.claude', 'local')];
-  const program = findProgram(system, name, usual);
+  // Given a bare name, `which` would on Windows look first in the current folder, where an agent writes.
+  const program = programCandidates(system, name, usual).find((file) => which.sync(file, { nothrow: true }));
   if (program === undefined) return undefined;
   return /\.(?:cmd|bat)$/.test(program)
     ? behindShim(system, program, name, npmPackage)
@@ -38,10 +41,22 @@ export function findClaude(system: System): Client | undefined {
   return findClient(system, 'claude', '@anthropic-ai/claude-code');
 }
 
-export function claudeVersion(system: System): string | undefined {
+function claudeVersion(system: System): string | undefined {
   const client = findClaude(system);
   const ran = client && system.run(client.program, [...client.args, '--version']);
   return ran?.ok ? /\d+\.\d+\.\d+/.exec(ran.output)?.[0] : undefined;
+}
+
+/** Whether Claude Code starts, and is new enough to be guarded. */
+export function claudeCheck(system: System): Check {
+  const name = 'Claude Code';
+  const version = claudeVersion(system);
+  if (version === undefined)
+    return broken(name, 'missing', 'It is not installed, or does not start.', `See ${CLAUDE_CODE_PAGE}`);
+  if (!isOlder(version, OLDEST_CLAUDE))
+    return fine(name, `Version ${version} blocks a web tool if the hook fails.`);
+  const message = `Version ${version} is too old to be guarded; strom needs ${OLDEST_CLAUDE} or newer.`;
+  return broken(name, 'outdated', message, 'Run: claude update');
 }
 
 export function isOlder(version: string, than: string): boolean {

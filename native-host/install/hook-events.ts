@@ -1,11 +1,10 @@
 import { BROWSER_TOOL_PREFIX } from '../agent/browser-tools.ts';
 
-/** One handler that `strom setup` installs. Each runs `strom` with `args`. */
+/** One handler that `strom setup` installs. */
 export interface HookEvent {
   event: string;
   /** A regular expression for the tool's name. */
   matcher?: string;
-  args: string[];
   timeoutSeconds: number;
   /** Install it with `"onFailure": "block"`. A missing strom must stop web tools, and only those. */
   blocksOnFailure: boolean;
@@ -16,26 +15,23 @@ const WEB_TOOLS = `^(?:WebFetch$|WebSearch$|${BROWSER_TOOL_PREFIX})`;
 const OTHER_TOOLS = `^(?:(?:Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|AskUserQuestion)$|(?!${BROWSER_TOOL_PREFIX})mcp__)`;
 
 /** Room for robots.txt, the longest wait for a slot and a locked store. */
-const PATIENT_SECONDS = 120;
+const TIMEOUT_SECONDS = 120;
 
-function handler(args: string[], event: string, matcher?: string): HookEvent {
-  const timeoutSeconds = event === 'SessionEnd' ? 10 : PATIENT_SECONDS;
-  return { event, matcher, args, timeoutSeconds, blocksOnFailure: matcher === WEB_TOOLS };
+function handler(event: string, matcher?: string): HookEvent {
+  const timeoutSeconds = event === 'SessionEnd' ? 10 : TIMEOUT_SECONDS;
+  return { event, matcher, timeoutSeconds, blocksOnFailure: matcher === WEB_TOOLS };
 }
 
-const CLAUDE = ['hook'];
-const CODEX = ['hook', '--agent', 'codex'];
-
 export const CLAUDE_HOOKS: HookEvent[] = [
-  handler(CLAUDE, 'SessionStart'),
-  handler(CLAUDE, 'PreToolUse', WEB_TOOLS),
-  handler(CLAUDE, 'PreToolUse', OTHER_TOOLS),
-  handler(CLAUDE, 'PostToolUse', '^(?:WebFetch$|mcp__)'),
-  handler(CLAUDE, 'PostToolUseFailure', '^(?:WebFetch$|mcp__)'),
-  handler(CLAUDE, 'SessionEnd'),
+  handler('SessionStart'),
+  handler('PreToolUse', WEB_TOOLS),
+  handler('PreToolUse', OTHER_TOOLS),
+  handler('PostToolUse', '^(?:WebFetch$|mcp__)'),
+  handler('PostToolUseFailure', '^(?:WebFetch$|mcp__)'),
+  handler('SessionEnd'),
 ];
 
 export const CODEX_HOOKS: HookEvent[] = [
-  handler(CODEX, 'SessionStart'),
-  handler(CODEX, 'PreToolUse', '^(?:Bash$|apply_patch$|mcp__|cua_repl)'),
+  handler('SessionStart'),
+  handler('PreToolUse', '^(?:Bash$|apply_patch$|mcp__|cua_repl)'),
 ];

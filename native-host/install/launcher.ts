@@ -1,3 +1,4 @@
+import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWord } from '../../policy/words.ts';
 import type { Places } from './places.ts';
@@ -76,6 +77,9 @@ export function writeLaunchers(system: System, places: Places, packageDir: strin
     home: places.home,
   });
   const launcher = system.platform === 'win32' ? batchLauncher : shellLauncher;
+  // A package manager's link of the same name leads to the program itself, which must stay whole.
+  for (const file of launcherFiles(places))
+    if (lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(file);
   replaceFile(places.hostLauncher, launcher(launch('host.js')), 0o755);
   for (const name of COMMAND_NAMES) {
     // An agent on Windows runs its commands in Git Bash, which does not find a .cmd by its bare name.

@@ -5,7 +5,7 @@ import { otherStrom } from '../platform/our-name.ts';
 import { readSetting } from '../store/settings.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserAt, sandboxCheck } from './browsers.ts';
-import { CLAUDE_CODE_PAGE, findClaude } from './claude-client.ts';
+import { claudeCheck } from './claude-client.ts';
 import type { Installation } from './installation.ts';
 
 export interface Wishes {
@@ -60,18 +60,24 @@ export function setUp(machine: Machine, installation: Installation, wishes: Wish
   const ignored =
     agents.includes('claude') && parts.every(({ ok }) => ok) && hookIgnored(system, system.userHome);
   const other = otherStrom(system);
-  const claudeMissing = wishes.agents && chosen === 'claude' && !findClaude(system);
+  const claude = agents.includes('claude') ? claudeCheck(system) : undefined;
   return {
     extension,
     registered: registrations.some((step) => step.ok),
-    steps: [...(browsers.length > 0 ? registrations : [NO_BROWSER]), ...parts],
+    steps: [
+      ...(browsers.length > 0 ? registrations : [NO_BROWSER]),
+      ...parts,
+      ...(claude?.state === 'outdated' ? [claude] : []),
+    ],
     notes: [
       ...(newProfile === undefined
         ? []
         : [`${newProfile} was not there, so no browser has used it yet. Check its name.`]),
       ...(ignored ? [`The hook is installed, but will not run. ${ignored.message} ${ignored.hint}`] : []),
       ...passedOver.map((browser) => sandboxCheck(browser).message),
-      ...(claudeMissing ? [`Claude Code is not installed yet. See ${CLAUDE_CODE_PAGE}`] : []),
+      ...(claude?.state === 'missing'
+        ? [`Claude Code is not installed yet, or does not start. ${claude.hint}`]
+        : []),
       ...(agents.includes('codex') ? [TRUST_IN_CODEX] : []),
       ...(other === undefined ? [] : [otherStromNote(other)]),
     ],

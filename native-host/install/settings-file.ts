@@ -1,14 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { messageOf, StromError } from '../../protocol/errors.ts';
 import { isRecord, jsonOf, unicodeEscape } from '../platform/json.ts';
 import { append, flawIn, remove, valueAt } from './json-text.ts';
@@ -127,15 +118,14 @@ export class SettingsFile {
       this.#created.add(this.file);
       return;
     }
-    const target = realpathSync(this.file);
-    const mode = statSync(target).mode & 0o777;
+    const mode = statSync(this.file).mode & 0o777;
     try {
       if ((mode & 0o222) === 0) throw new Error('read-only');
-      accessSync(target, constants.W_OK);
+      accessSync(this.file, constants.W_OK);
     } catch {
       throw unusable(this.file, 'is read-only', 'Make it writable.');
     }
-    replaceFile(target, bytes, mode);
+    replaceFile(this.file, bytes, mode);
   }
 
   #nameOf(path: JsonPath): string {

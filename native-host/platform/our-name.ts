@@ -1,5 +1,5 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { findProgram } from './program-path.ts';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { programCandidates } from './program-path.ts';
 import type { Shell } from './program-path.ts';
 
 /** Package managers put a link to our script on the PATH, or a small script that names our package. */
@@ -11,7 +11,8 @@ function isOurs(program: string): boolean {
 
 /** Another program called `strom` that comes before ours, such as the strom genealogy tool. */
 export function otherStrom(system: Shell = process): string | undefined {
-  const first = findProgram(system, 'strom');
+  // The hook asks this, and loading `which` would slow it. Our other name is never wrong.
+  const first = programCandidates(system, 'strom').find((file) => existsSync(file));
   try {
     return first === undefined || isOurs(first) ? undefined : first;
   } catch {

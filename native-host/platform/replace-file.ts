@@ -1,19 +1,14 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 
-/** Writes a whole file or nothing, since a browser or an agent may read it at any moment. */
+/** Writes a whole file or nothing, since a browser or an agent may read it at any moment. A link is followed. */
 export function replaceFile(file: string, content: string | Buffer, mode = 0o644): void {
   if (existsSync(file) && readFileSync(file).equals(Buffer.from(content))) {
     chmodSync(file, mode);
     return;
   }
   mkdirSync(dirname(file), { recursive: true });
-  const draft = `${file}.strom-${process.pid}`;
-  try {
-    writeFileSync(draft, content, { mode, flush: true });
-    chmodSync(draft, mode);
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  // The library's own write takes a short one for a whole one, so a full disk would cut the file.
+  writeFileAtomic.sync(file, '', { mode, tmpfileCreated: (draft) => writeFileSync(draft, content) });
 }

@@ -3,7 +3,7 @@ import { agentAtWork } from '../platform/presence.ts';
 import { launcherFailure } from '../install/agent-checks.ts';
 import { hooksSwitchedOff } from '../install/hook-ignored.ts';
 import { claudeHookPart, MCP_SERVER, mcpEntry } from '../install/agent-parts.ts';
-import { CLAUDE_CODE_PAGE, findClaude } from '../install/claude-client.ts';
+import { CLAUDE_CODE_PAGE, claudeCheck, findClaude } from '../install/claude-client.ts';
 import type { Client } from '../install/claude-client.ts';
 import { claudeHooks } from '../install/hook-groups.ts';
 import type { Installation } from '../install/installation.ts';
@@ -52,6 +52,13 @@ export function guardedClaude(installation: Installation, folder: string, more: 
   const { system, places } = installation;
   const client = findClaude(system);
   if (!client) throw new StromError('no-agent', 'Claude Code is not installed.', `See ${CLAUDE_CODE_PAGE}`);
+  const check = claudeCheck(system);
+  if (!check.ok)
+    throw new StromError(
+      check.state === 'outdated' ? 'agent-outdated' : 'no-agent',
+      `Claude Code: ${check.message}`,
+      check.hint,
+    );
   const off = hooksSwitchedOff(system, folder);
   if (off) {
     const message = `"${off.key}" in ${off.file} switches strom's hook off, so the agent would not be guarded.`;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { excerpt } from '../../policy/words.ts';
@@ -12,6 +12,7 @@ import {
 } from '../../protocol/web-settings.ts';
 import type { ConnectionView } from '../../protocol/web-settings.ts';
 import type { Machine } from '../store/machine.ts';
+import { replaceFile } from '../platform/replace-file.ts';
 
 export const CONNECTIONS_FILE = 'search-connections.json';
 
@@ -37,9 +38,7 @@ function update(machine: Machine, change: (connections: Connection[]) => Connect
   machine.db.transaction(() => {
     const file = join(machine.home, CONNECTIONS_FILE);
     const text = JSON.stringify({ format: 1, connections: change(read(machine)) }, null, 2);
-    rmSync(`${file}.new`, { force: true });
-    writeFileSync(`${file}.new`, text, { mode: 0o600, flag: 'wx', flush: true });
-    renameSync(`${file}.new`, file);
+    replaceFile(file, text, 0o600);
   });
 }
 

@@ -10,8 +10,8 @@ const curl = { name: 'Bash', input: { command: `curl -s --cacert "$NODE_EXTRA_CA
 
 function hooksRunning(program) {
   const hooks = {};
-  for (const { event, matcher, args, timeoutSeconds: timeout, blocksOnFailure } of CLAUDE_HOOKS) {
-    const handler = { type: 'command', command: process.execPath, args: [program, ...args], timeout };
+  for (const { event, matcher, timeoutSeconds: timeout, blocksOnFailure } of CLAUDE_HOOKS) {
+    const handler = { type: 'command', command: process.execPath, args: [program, 'hook'], timeout };
     (hooks[event] ??= []).push({
       matcher,
       hooks: [{ ...handler, onFailure: blocksOnFailure ? 'block' : undefined }],

@@ -101,7 +101,7 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
       expect((await states())[HOOK]).toBe(state);
     }
     const { bin } = scriptedClaude(computer, '2.1.200');
-    expect((await states())['Claude Code']).toBe('fails-open');
+    expect((await states())['Claude Code']).toBe('outdated');
     rmSync(bin, { recursive: true });
     computer.env.PATH = '/nowhere';
     expect((await states())['Claude Code']).toBe('missing');

@@ -157,6 +157,11 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     addTaskAt(null);
     put(join(research.dir, '.claude/settings.local.json'), '{ "disableAllHooks": true }');
     expect((await computer.run(['run', '--json'])).json.code).toBe('hook-disabled');
+    scriptedClaude(computer, '2.1.294');
+    expect((await computer.run(['run', '--json'])).json).toMatchObject({
+      code: 'agent-outdated',
+      hint: 'Run: claude update',
+    });
     writeSetting(research.machine, 'agent.kind', 'codex');
     expect((await computer.run(['run', '--json'])).json.code).toBe('other-agent');
     expect(tasksWorked()).toEqual([]);

@@ -190,12 +190,24 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
       return groups.find(({ matcher }) => new RegExp(matcher).test(tool)).hooks[0];
     };
     expect(hookFor('WebFetch').onFailure).toBe('block');
-    expect(await bare('/bin/sh', '-c', hookFor('WebFetch').command)).toMatchObject({
-      code: 2,
+    expect(hookFor('Bash').onFailure).toBeUndefined();
+    expect(await bare(hookFor('WebFetch').command, ...hookFor('WebFetch').args)).toMatchObject({
+      code: 1,
       stderr: expect.stringContaining('moved or uninstalled'),
     });
-    expect((await bare('/bin/sh', '-c', hookFor('Bash').command)).code).toBe(1);
   });
+});
+
+test('a Claude Code that is too old to be guarded is marked, with the way to update', async () => {
+  startBrowserOnce();
+  scriptedClaude(computer, '2.1.294');
+  const { code, json } = await computer.run(['setup', '--json']);
+  expect([code, json.steps.at(-1)]).toMatchObject([
+    1,
+    { ok: false, state: 'outdated', message: expect.stringContaining('2.1.295'), hint: 'Run: claude update' },
+  ]);
+  scriptedClaude(computer, '2.1.295');
+  await computer.ok('setup');
 });
 
 test('the zip for the Web Store holds the extension without its key', async () => {

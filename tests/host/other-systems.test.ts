@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
@@ -106,29 +106,31 @@ describe('Windows', () => {
     );
   });
 
-  test.each([
-    [
-      '2.1.358',
-      { command: 'cmd.exe', args: ['/d', '/c', 'call', expect.stringMatching(/strom-guard\.cmd$/), 'hook'] },
-    ],
-    ['2.1.99', { command: expect.stringMatching(/\/bin\/strom-guard'? hook$/) }],
-  ])('the hook is started in a way that Claude Code %s knows', (version, start) => {
+  test('Claude Code is found behind its shim, and the hooks are started through cmd.exe', () => {
     put(join(dir, 'npm/claude.cmd'), '', 0o755);
     const native = put(join(dir, 'npm/node_modules/@anthropic-ai/claude-code/bin/claude.exe'));
-    const { system, places } = installationOn('win32', () => ({
-      ok: true,
-      output: `${version} (Claude Code)`,
-    }));
+    const { system, places } = installationOn('win32');
     expect(findClaude(system)).toEqual({ program: native, args: [] });
     expect(claudeHooks(system, places).SessionStart[0].hooks[0]).toEqual({
       type: 'command',
       timeout: 120,
-      ...start,
+      command: 'cmd.exe',
+      args: ['/d', '/c', 'call', places.stromLauncher, 'hook'],
     });
     expect(codexHooks(system, places).SessionStart[0].hooks[0].command).toBe(
       `cmd /d /c call "${places.stromLauncher}" hook --agent codex`,
     );
   });
+});
+
+test("a launcher takes the place of a link of its name, and leaves the link's target whole", () => {
+  const installation = installationOn('linux');
+  const program = put(join(dir, 'strom.js'), 'the program');
+  mkdirSync(installation.places.binDir, { recursive: true });
+  symlinkSync(program, installation.places.stromLauncher);
+  installation.placeLaunchers();
+  expect(readFileSync(program, 'utf8')).toBe('the program');
+  expect(readFileSync(installation.places.stromLauncher, 'utf8')).toMatch(/^#!\/bin\/sh/);
 });
 
 test('doctor minds an old Node and an old list', () => {
