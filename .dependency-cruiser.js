@@ -38,7 +38,10 @@ export default {
     ...hostLayers,
     forbid(
       'host-folder-without-layer',
-      { path: '^native-host/', pathNot: [hostFolders(HOST_LEVELS), '^native-host/(strom|host)\\.ts$'] },
+      {
+        path: '^native-host/',
+        pathNot: [hostFolders(HOST_LEVELS), '^native-host/(strom|host|intake)\\.ts$'],
+      },
       {},
     ),
   ],

@@ -35,7 +35,7 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist/host',
     rolldownOptions: {
-      input: { strom: 'native-host/strom.ts', host: 'native-host/host.ts' },
+      input: { strom: 'native-host/strom.ts', host: 'native-host/host.ts', intake: 'native-host/intake.ts' },
       output: {
         format: 'cjs',
         entryFileNames: '[name].js',

@@ -10,7 +10,7 @@ export interface Answer {
 }
 
 function worded({ code, message, hint }: Failure): string {
-  return lineUnderOurName(`strom (${code}): ${message} ${hint}`.trim());
+  return lineUnderOurName(`strom (${code}): ${message} ${hint}`.trim(), process.env);
 }
 
 export function refuse(failure: Failure): Answer {

@@ -22,6 +22,7 @@ import { loginChecks, otherBrowsersOf } from './login-check.ts';
 
 /** The stores open when they are first asked for, and either may fail to. */
 interface Stores {
+  cwd: string;
   machine: Machine;
   researchIfAny(): Research | undefined;
 }
@@ -71,7 +72,7 @@ export async function examine(installation: Installation, stores: Stores): Promi
   const statuses = machine ? await browserStatuses(machine) : [];
   const chosen = machine ? readSetting(machine, 'agent.kind') : SETTINGS['agent.kind'].default;
   const requester = machine && { machine, env: system.env, researchDir: research?.dir };
-  const folder = research?.dir ?? process.cwd();
+  const folder = research?.dir ?? stores.cwd;
   const login =
     chosen === 'claude' ? loginChecks(system, folder, machine ? otherBrowsersOf(machine) : []) : [];
   return [

@@ -40,16 +40,20 @@ export interface Caller {
   readonly confirm: (changes: Change[]) => Promise<void>;
   /** Tells whoever waits how far the work is. */
   readonly progress: (line: string) => void;
+  /** Hears that an operation has changed what the caller shows. */
+  readonly changed?: () => Promise<void>;
 }
 
 /** What an entry knows of its caller. */
 export interface CallerFacts
-  extends Pick<Caller, 'env' | 'cwd' | 'presence'>, Partial<Pick<Caller, 'progress' | 'signal'>> {
+  extends
+    Pick<Caller, 'env' | 'cwd' | 'presence'>,
+    Partial<Pick<Caller, 'progress' | 'signal' | 'stopsAtOnce' | 'changed'>> {
   /** Default: the research at or above `cwd`. `null` is none. */
   researchDir?: string | null | undefined;
-  /** A store that is open already, and stays open. */
+  /** Stores that are open already, and stay open. */
   machine?: Machine;
-  stopsAtOnce?: boolean;
+  research?: Research | undefined;
   ask: (question: Question, caller: Caller) => Promise<Reply>;
 }
 
@@ -59,8 +63,7 @@ export async function asCaller<Result>(
   work: (caller: Caller) => Result | Promise<Result>,
 ): Promise<Result> {
   const { env, cwd, presence, researchDir } = facts;
-  let machine = facts.machine;
-  let research: Research | undefined;
+  let { machine, research } = facts;
 
   const caller: Caller = {
     env,
@@ -68,6 +71,7 @@ export async function asCaller<Result>(
     presence,
     session: agentSession(env),
     signal: facts.signal,
+    changed: facts.changed,
     stopsAtOnce: facts.stopsAtOnce,
     progress: facts.progress ?? (() => undefined),
     get machine() {
@@ -105,7 +109,7 @@ export async function asCaller<Result>(
   try {
     return await work(caller);
   } finally {
-    research?.db.close();
+    if (!facts.research) research?.db.close();
     if (!facts.machine) machine?.db.close();
   }
 }

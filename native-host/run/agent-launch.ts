@@ -1,16 +1,16 @@
 import { StromError } from '../../protocol/errors.ts';
-import { agentAtWork } from '../platform/presence.ts';
 import { launcherFailure } from '../install/agent-checks.ts';
-import { hooksSwitchedOff } from '../install/hook-ignored.ts';
 import { claudeHookPart, MCP_SERVER, mcpEntry } from '../install/agent-parts.ts';
 import { CLAUDE_CODE_PAGE, claudeCheck, findClaude } from '../install/claude-client.ts';
 import type { Client } from '../install/claude-client.ts';
 import { claudeHooks } from '../install/hook-groups.ts';
+import { hooksSwitchedOff } from '../install/hook-ignored.ts';
 import type { Installation } from '../install/installation.ts';
 import { SettingsFile } from '../install/settings-file.ts';
 import type { Environment } from '../platform/environment.ts';
+import { agentAtWork } from '../platform/presence.ts';
 import { withheldTools } from './withheld-tools.ts';
-import type { Reach } from './withheld-tools.ts';
+import type { ToolScope } from './withheld-tools.ts';
 
 const CHROME = 'mcp__claude-in-chrome__';
 
@@ -22,7 +22,7 @@ const TAB_TOOLS = ['tabs_context_mcp', 'tabs_create_mcp', 'tabs_close_mcp', 'res
 const STROM_TOOLS = ['Bash(strom:*)', 'Bash(strom-guard:*)', 'PowerShell(strom:*)', `mcp__${MCP_SERVER}`];
 
 /** The hook judges each use of the web tools. Nothing else is open, since nobody can be asked. */
-const NIGHT_TOOLS = ['WebFetch', 'WebSearch', 'Edit(./notes/**)'];
+const UNATTENDED_TOOLS = ['WebFetch', 'WebSearch', 'Edit(./notes/**)'];
 
 /** Each new session has fresh limits, so an agent may not start one. */
 export function refuseAgents(env: Environment): void {
@@ -77,15 +77,15 @@ export function guardedClaude(installation: Installation, folder: string, more: 
  * `chromeHosts` undefined: no Chrome. Another browser's tools are left to the user's own allow rules:
  * an agent may add a prefix to the setting, and that must open no server to it.
  */
-export function toolArgs(chromeHosts: string[] | undefined, reach: Omit<Reach, 'withBrowser'>): string[] {
-  const { unattended } = reach;
+export function toolArgs(chromeHosts: string[] | undefined, scope: Omit<ToolScope, 'withBrowser'>): string[] {
+  const { unattended } = scope;
   const chrome = chromeHosts
     ? [...TAB_TOOLS, ...chromeHosts.map((host) => `ClaudeInChromeDomain(${host})`)]
     : [];
   return [
     chromeHosts ? '--chrome' : '--no-chrome',
-    `--allowedTools=${[...STROM_TOOLS, ...(unattended ? NIGHT_TOOLS : []), ...chrome].join(',')}`,
-    `--disallowedTools=${withheldTools({ ...reach, withBrowser: chromeHosts !== undefined }).join(',')}`,
+    `--allowedTools=${[...STROM_TOOLS, ...(unattended ? UNATTENDED_TOOLS : []), ...chrome].join(',')}`,
+    `--disallowedTools=${withheldTools({ ...scope, withBrowser: chromeHosts !== undefined }).join(',')}`,
     ...(unattended ? ['--permission-mode=dontAsk'] : []),
   ];
 }

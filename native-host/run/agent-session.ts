@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { sessionEnded } from '../agent/web-events.ts';
-import type { Research } from '../research/research.ts';
 import type { Installation } from '../install/installation.ts';
-import { pathFolders } from '../platform/program-path.ts';
 import type { Environment } from '../platform/environment.ts';
+import { pathFolders } from '../platform/program-path.ts';
+import type { Research } from '../research/research.ts';
 import { noteBrowserUse } from '../store/sessions.ts';
 
 export interface AgentSession {

@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process';
 import { StromError } from '../../protocol/errors.ts';
-import { print } from '../entries/cli/output.ts';
-import { fileThatSets } from '../install/hook-ignored.ts';
-import { browserLack, otherBrowsersOf } from '../install/login-check.ts';
-import type { Requester } from '../admission/requester.ts';
-import type { Research } from '../research/research.ts';
 import { codexHookPart } from '../install/agent-parts.ts';
 import { findClient } from '../install/claude-client.ts';
 import type { Client } from '../install/claude-client.ts';
+import { fileThatSets } from '../install/hook-ignored.ts';
 import type { Installation } from '../install/installation.ts';
+import { browserLack, otherBrowsersOf } from '../install/login-check.ts';
+import { thisInstallation } from '../install/this-installation.ts';
 import type { Environment } from '../platform/environment.ts';
+import type { Caller } from '../research/caller.ts';
 import { readSetting } from '../store/settings.ts';
 import { guardedClaude, toolArgs } from './agent-launch.ts';
 import { inAgentSession } from './agent-session.ts';
@@ -39,7 +38,8 @@ interface Launch {
   withBrowser: boolean;
 }
 
-function claudeLaunch(installation: Installation, requester: Requester, research: Research): Launch {
+function claudeLaunch(installation: Installation, caller: Caller): Launch {
+  const [requester, research] = [caller.requester(), caller.research()];
   const { system } = installation;
   const hasOwnLine = fileThatSets(system, research.dir, 'statusLine') !== undefined;
   const { program, args } = guardedClaude(installation, research.dir, hasOwnLine ? {} : STATUS_LINE);
@@ -47,7 +47,7 @@ function claudeLaunch(installation: Installation, requester: Requester, research
   const hosts = lack ? undefined : chromeOfResearch(requester, research);
   args.push(...toolArgs(hosts, { otherBrowsers: otherBrowsersOf(requester.machine), unattended: false }));
   if (lack) {
-    print({ json: null, lines: [lack.message, lack.hint, ''] }, false);
+    for (const line of [lack.message, lack.hint, '']) caller.progress(line);
     // The hook's briefing knows nothing of the login, and may promise a browser.
     args.push(`--append-system-prompt=You have no browser in this session. ${lack.message} ${lack.hint}`);
   }
@@ -57,14 +57,14 @@ function claudeLaunch(installation: Installation, requester: Requester, research
   };
 }
 
-function launchOf(installation: Installation, requester: Requester, research: Research): Launch {
-  switch (readSetting(requester.machine, 'agent.kind')) {
+function launchOf(installation: Installation, caller: Caller): Launch {
+  switch (readSetting(caller.machine, 'agent.kind')) {
     case 'claude':
-      return claudeLaunch(installation, requester, research);
+      return claudeLaunch(installation, caller);
     case 'codex':
       return { client: () => guardedCodex(installation), withBrowser: false };
     case 'other': {
-      const hint = `Start it yourself in ${research.dir}, or run: strom agents use claude`;
+      const hint = `Start it yourself in ${caller.research().dir}, or run: strom agents use claude`;
       throw new StromError('other-agent', 'strom can start only Claude Code and Codex.', hint);
     }
   }
@@ -85,13 +85,10 @@ async function handOverTerminal({ program, args }: Client, cwd: string, env: Env
 }
 
 /** Hands the terminal to the agent until it ends, and gives its exit code. */
-export function chat(
-  installation: Installation,
-  requester: Requester,
-  research: Research,
-  opening: string | undefined,
-): Promise<number> {
-  const launch = launchOf(installation, requester, research);
+export function chat(caller: Caller, opening: string | undefined): Promise<number> {
+  const research = caller.research();
+  const installation = thisInstallation(caller.env);
+  const launch = launchOf(installation, caller);
   return inAgentSession(installation, research, launch.withBrowser, ({ id, env }) => {
     const { program, args } = launch.client(id);
     const words = opening === undefined ? [] : ['--', opening];

@@ -1,12 +1,12 @@
-import { codesIn, hindranceIn, isBrief } from './hindrances.ts';
-import type { Hindrance } from './hindrances.ts';
+import { codesIn, isBrief, temporaryRefusalIn } from './temporary-refusals.ts';
+import type { TemporaryRefusal } from './temporary-refusals.ts';
 
 /** A call gets `images`, opens or reads a `page`, only handles `tabs`, or sets the task waiting. */
 export type CallKind = 'images' | 'page' | 'tabs' | 'wait';
 
 export type Obstacle =
   /** `overcome`: an image has arrived since. */
-  | { kind: 'passing'; hindrance: Hindrance; overcome: boolean }
+  | { kind: 'temporary'; refusal: TemporaryRefusal; overcome: boolean }
   | { kind: 'human-check'; url: string }
   /** A refusal that will come again, or the agent's own judgement that the human is needed. */
   | { kind: 'lasting' };
@@ -32,30 +32,30 @@ export class Obstacles {
       return;
     }
     const said = call === 'images' ? answer : answer.slice(0, OWN_WORDS[failed ? 'failed' : 'answered']);
-    const hindrance = hindranceIn(said);
-    if (hindrance === 'not-painted' || hindrance === 'not-connected') this.browserFailure = hindrance;
+    const refusal = temporaryRefusalIn(said);
+    if (refusal === 'not-painted' || refusal === 'not-connected') this.browserFailure = refusal;
     else if (call === 'images' || this.browserFailure === 'not-connected') this.browserFailure = undefined;
 
     const check = checkIn(said);
-    if (hindrance) this.#hindered(call, hindrance);
+    if (refusal) this.#refused(call, refusal);
     else if (check) this.last = check;
     else if (call === 'images') this.last = failed ? { kind: 'lasting' } : this.#afterImage();
     else if (call === 'page' && !failed && this.last?.kind === 'human-check') this.last = undefined;
   }
 
   /** Trying another source in vain does not undo a refusal of the images themselves. */
-  #hindered(call: CallKind, hindrance: Hindrance): void {
-    if (call === 'images' || this.last === undefined || this.last.kind === 'passing')
-      this.last = { kind: 'passing', hindrance, overcome: false };
+  #refused(call: CallKind, refusal: TemporaryRefusal): void {
+    if (call === 'images' || this.last === undefined || this.last.kind === 'temporary')
+      this.last = { kind: 'temporary', refusal, overcome: false };
   }
 
   #afterImage(): Obstacle | undefined {
     const { last } = this;
-    return last?.kind === 'passing' ? { ...last, overcome: isBrief(last.hindrance) } : undefined;
+    return last?.kind === 'temporary' ? { ...last, overcome: isBrief(last.refusal) } : undefined;
   }
 
   #waited(): void {
     const { last } = this;
-    if (last === undefined || (last.kind === 'passing' && last.overcome)) this.last = { kind: 'lasting' };
+    if (last === undefined || (last.kind === 'temporary' && last.overcome)) this.last = { kind: 'lasting' };
   }
 }

@@ -2,18 +2,18 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { imagesOpenToBrowser, needsPermission, nothingOpens } from '../../policy/permission.ts';
 import type { SiteProfile } from '../../policy/site-profile.ts';
-import { sitesOf } from '../research/sites.ts';
 import { profileAt } from '../admission/knowledge.ts';
 import type { Requester } from '../admission/requester.ts';
 import { addressesOf, getBook } from '../research/books.ts';
 import type { Research } from '../research/research.ts';
+import { sitesOf } from '../research/sites.ts';
 import { booksOfTask } from '../research/tasks.ts';
 import type { Task } from '../research/tasks.ts';
 import { waitOf } from '../research/waits.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { readSetting } from '../store/settings.ts';
 
-/** How the scans of a site reach the research. */
+/** How the scans of a site scope the research. */
 export type Way = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'closed';
 
 export interface TaskPlan {

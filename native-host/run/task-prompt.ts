@@ -1,5 +1,5 @@
-import { formatId } from '../research/ids.ts';
 import { MCP_SERVER } from '../install/agent-parts.ts';
+import { formatId } from '../research/ids.ts';
 import { needsBrowser, wayLines } from './plan.ts';
 import type { TaskPlan } from './plan.ts';
 

@@ -1,6 +1,6 @@
 import { BROWSER_SERVERS, RELAYS, TOOL_KINDS } from '../agent/browser-tools.ts';
 
-export interface Reach {
+export interface ToolScope {
   /** The user's further prefixes of browser tools. */
   otherBrowsers: string[];
   unattended: boolean;
@@ -16,7 +16,7 @@ function withRelays(prefix: string): string[] {
  * The tools that the model is not told of. The hook would refuse them, but `browser_batch` urges its
  * own use, so the agent would spend a turn on it again and again.
  */
-export function withheldTools({ otherBrowsers, unattended, withBrowser }: Reach): string[] {
+export function withheldTools({ otherBrowsers, unattended, withBrowser }: ToolScope): string[] {
   const prefixes = [...BROWSER_SERVERS.map((server) => `mcp__${server}__`), ...otherBrowsers].flatMap(
     withRelays,
   );

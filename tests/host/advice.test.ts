@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { waitingLines } from '../../native-host/entries/cli/waiting-lines.ts';
 import { withBlanksFilled } from '../../native-host/research/blanks.ts';
-import { whatWaits } from '../../native-host/operations/what-waits.ts';
+import { whatWaits } from '../../native-host/operations/list-waits.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
 import { scratchDesk } from '../rig/desk.ts';

@@ -1,13 +1,20 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Command } from '@commander-js/extra-typings';
 import { expect, test } from 'vitest';
+import { addCommands } from '../../native-host/entries/cli/command-tree.ts';
 import { SETTINGS } from '../../native-host/store/settings.ts';
 import { ROOT } from '../rig/computer.ts';
 
 const manual = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
-const commands = readdirSync(join(ROOT, 'native-host/entries/cli/commands'), { recursive: true })
-  .filter((file) => file.endsWith('.ts'))
-  .map((file) => file.slice(0, -'.ts'.length).replace(/[\\/]/g, ' '));
+const program = new Command();
+await addCommands(program, undefined, undefined);
+/** `strom archives` is both a command and the first word of others. */
+const namesUnder = (command) => [
+  ...(command.commands.length === 0 || command.options.length > 0 ? [command.name()] : []),
+  ...command.commands.flatMap(namesUnder).map((name) => `${command.name()} ${name}`),
+];
+const commands = program.commands.flatMap(namesUnder);
 
 test('the manual names every command, and none that does not exist', () => {
   const named = [...manual.matchAll(/`strom ([a-z][^`]*)`/g)].map(([, words]) => `${words} `);

@@ -1,27 +1,24 @@
 import { describe, expect, it } from 'vitest';
-import { permit } from '../../native-host/operations/consent/permit.ts';
-import { askLater } from '../../native-host/operations/consent/unattended-ask.ts';
-import { waitingHandlers } from '../../native-host/entries/browser/pages/waiting.ts';
+import { askInRun, permit } from '../rig/permissions.ts';
+import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { addQuestion } from '../../native-host/research/questions.ts';
 import { listTasks, notesOf } from '../../native-host/research/tasks.ts';
-import { whatWaits } from '../../native-host/operations/what-waits.ts';
+import { whatWaits } from '../../native-host/operations/list-waits.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
-import { parseAddress } from '../../policy/address.ts';
 import { scratchDesk } from '../rig/desk.ts';
 
 const MZA = 'https://www.mza.cz/actapublica/matrika/detail/1';
 const BROWSER = { way: 'browser', detail: 'readable' };
 
 const shown = async ({ requester }) => (await whatWaits(requester)).groups.flatMap(({ tasks }) => tasks);
-const ask = ({ requester, research }, site, wish = BROWSER) =>
-  askLater(requester, research, parseAddress(site), wish);
+const ask = ({ research }, site, wish = BROWSER) => askInRun(research, site, wish);
 
 describe('a permission that a run asks for', () => {
   it('waits once for each archive, with the latest wish, until the human decides in any way', async () => {
     const desk = scratchDesk();
-    expect(ask(desk, 'mza.cz').message).toContain('as T0001');
-    expect(ask(desk, MZA, { ...BROWSER, detail: 'full' }).message).toContain('as T0001');
-    ask(desk, 'fara.example', { ...BROWSER, way: 'slow' });
+    expect((await ask(desk, 'mza.cz')).message).toContain('as T0001');
+    expect((await ask(desk, MZA, { ...BROWSER, detail: 'full' })).message).toContain('as T0001');
+    await ask(desk, 'fara.example', { ...BROWSER, way: 'slow' });
     expect((await shown(desk)).map(({ asks }) => asks)).toEqual([
       { host: 'fara.example', way: 'slow', detail: 'readable' },
       { host: 'www.mza.cz', way: 'browser', detail: 'full' },
@@ -38,11 +35,11 @@ describe('a permission that a run asks for', () => {
     const desk = scratchDesk();
     await permit(desk.requester, 'mza.cz', BROWSER);
     await permit(desk.requester, 'fara.example', { ...BROWSER, way: 'manual' });
-    expect(ask(desk, 'mza.cz').hint).toContain('already');
-    expect(ask(desk, 'fara.example').hint).toContain('by hand');
-    expect(() => ask(desk, 'digi.archives.cz')).toThrow('No permission opens');
+    expect((await ask(desk, 'mza.cz')).hint).toContain('already');
+    expect((await ask(desk, 'fara.example')).hint).toContain('by hand');
+    expect((await ask(desk, 'digi.archives.cz')).message).toContain('No permission opens');
     expect(listTasks(desk.research)).toEqual([]);
-    expect(ask(desk, 'mza.cz', { ...BROWSER, detail: 'full' }).message).toContain('as T0001');
+    expect((await ask(desk, 'mza.cz', { ...BROWSER, detail: 'full' })).message).toContain('as T0001');
   });
 
   it.for([
@@ -63,7 +60,7 @@ describe('a permission that a run asks for', () => {
 });
 
 describe('a check for a human that was passed', () => {
-  const pageOf = (desk) => waitingHandlers({ ...desk.requester, changed: async () => {} });
+  const pageOf = (desk) => pageMethods({ ...desk.requester, changed: async () => {} });
 
   it('returns the page checks on its site in every research, and no other wait', async () => {
     const desk = scratchDesk();

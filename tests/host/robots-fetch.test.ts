@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { permit } from '../../native-host/operations/consent/permit.ts';
+import { permit } from '../rig/permissions.ts';
 import { judge } from '../../native-host/admission/learn-robots.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { DAY_MS } from '../../policy/pace.ts';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { siteHandlers } from '../../native-host/entries/browser/pages/site.ts';
+import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { logRefusal, logRequest } from '../rig/past-activity.ts';
 import { testClock } from '../rig/test-clock.ts';
@@ -14,7 +14,7 @@ beforeEach(() => {
   home = mkdtempSync(join(tmpdir(), 'strom-'));
   clock = testClock();
   machine = new Machine(home, clock);
-  handlers = siteHandlers({ machine, env: { STROM_OFFLINE: '1' }, changed: async () => {} });
+  handlers = pageMethods({ machine, env: { STROM_OFFLINE: '1' }, changed: async () => {} });
 });
 
 afterEach(() => {
@@ -71,5 +71,5 @@ it('refuses a way that is not on offer, whatever the page sends', async () => {
   await expect(handlers['site.permit']({ host: SITE, permission })).rejects.toMatchObject({
     code: 'browser-only',
   });
-  expect(handlers['site.card']({ url: SITE }).permission).toBeNull();
+  expect((await handlers['site.card']({ url: SITE })).permission).toBeNull();
 });

@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import {
-  addOwnArchives,
-  dropOwnArchive,
-  ownEntryOf,
-} from '../../native-host/operations/consent/own-archives.ts';
+import { runOperation } from '../../native-host/operations/operation.ts';
+import removeArchive from '../../native-host/operations/remove-archive.ts';
+import { addOwnArchives, ownEntryOf } from '../../native-host/operations/own-archives.ts';
 import { registerHost } from '../../native-host/store/hosts.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { forgetSeen, mirrorResearch, vouch } from '../../native-host/store/tier-notes.ts';
@@ -273,10 +271,10 @@ describe("the user's own entries", () => {
     const book = ruleBook();
     await add(book, strict);
     expect(book.code(PAGE)).toBe('forbidden');
-    await expect(book.as('nobody', (caller) => dropOwnArchive(caller, strict.host))).rejects.toThrow(
-      'unattended',
-    );
-    await book.as('human', (caller) => dropOwnArchive(caller, strict.host));
+    await expect(
+      book.as('nobody', (caller) => runOperation(removeArchive, caller, { host: strict.host })),
+    ).rejects.toThrow('unattended');
+    await book.as('human', (caller) => runOperation(removeArchive, caller, { host: strict.host }));
     expect(book.code(PAGE)).toBe('ok');
   });
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { BROWSER_TOOL_PREFIX, browserToolOf, TOOL_KINDS } from '../../native-host/agent/browser-tools.ts';
 import { judgeStored } from '../../native-host/admission/judge.ts';
 import { retryTime } from '../../native-host/run/account-limit.ts';
-import { hindranceIn } from '../../native-host/run/hindrances.ts';
+import { temporaryRefusalIn } from '../../native-host/run/temporary-refusals.ts';
 import { Transcript } from '../../native-host/run/transcript.ts';
 import { withheldTools } from '../../native-host/run/withheld-tools.ts';
 import { book } from '../../native-host/store/ledger.ts';
@@ -41,7 +41,8 @@ function transcriptOf(calls) {
 }
 
 describe('what time or a new session cures is known by its code, and by its words alone', () => {
-  const bothWays = ({ code, message, hint }) => [`strom (${code}): …`, `${message} ${hint}`].map(hindranceIn);
+  const bothWays = ({ code, message, hint }) =>
+    [`strom (${code}): …`, `${message} ${hint}`].map(temporaryRefusalIn);
 
   test.for([
     ['session-limit', 'session-limit', { perSession: 1 }],
@@ -75,10 +76,14 @@ describe('what time or a new session cures is known by its code, and by its word
 });
 
 test.for([
-  ['a limit, also if the agent then sets a wait', [refused('session-limit'), waited], 'passing'],
-  ['a limit, though an image that was filed is given', [refused('session-limit'), saved, waited], 'passing'],
-  ['the end of a range that the shell had no time for', [refused('out-of-time'), waited], 'passing'],
-  ['a hidden tab, though another image came', [refused('tab-hidden'), saved], 'passing'],
+  ['a limit, also if the agent then sets a wait', [refused('session-limit'), waited], 'temporary'],
+  [
+    'a limit, though an image that was filed is given',
+    [refused('session-limit'), saved, waited],
+    'temporary',
+  ],
+  ['the end of a range that the shell had no time for', [refused('out-of-time'), waited], 'temporary'],
+  ['a hidden tab, though another image came', [refused('tab-hidden'), saved], 'temporary'],
   ["the agent's own reason, once the pace is overcome", [refused('busy'), saved, waited], 'lasting'],
   ['a viewer that is unknown, after a rest', [refused('resting'), refused('unknown-viewer')], 'lasting'],
   [

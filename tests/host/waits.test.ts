@@ -1,13 +1,13 @@
 import Libsql from 'libsql';
 import { describe, expect, it, vi } from 'vitest';
 import { fileImage } from '../../native-host/scans/intake/filing.ts';
-import { openers, terminals } from '../../native-host/entries/browser/pages/waiting-desktop.ts';
-import { waitingHandlers } from '../../native-host/entries/browser/pages/waiting.ts';
+import { openers, terminals } from '../../native-host/platform/desktop.ts';
+import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { overWait, wakeTask } from '../../native-host/research/answers.ts';
 import { notesOf } from '../../native-host/research/tasks.ts';
 import { startWait, waitOf } from '../../native-host/research/waits.ts';
-import { wakeTasksOf } from '../../native-host/operations/waking.ts';
-import { whatWaits } from '../../native-host/operations/what-waits.ts';
+import { wakeTasksOf } from '../../native-host/operations/wake-after-permission.ts';
+import { whatWaits } from '../../native-host/operations/list-waits.ts';
 import { storePermission } from '../../native-host/store/permissions.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { jpeg } from '../practice/saved-files.ts';
@@ -28,7 +28,7 @@ const file = async ({ research }, book, number) =>
     },
     'refuse',
   );
-const pageOf = (desk) => waitingHandlers({ ...desk.requester, changed: async () => {} });
+const pageOf = (desk) => pageMethods({ ...desk.requester, changed: async () => {} });
 const refOf = ({ research }, task) => ({
   research: research.dir,
   task: `T${task.id}`,

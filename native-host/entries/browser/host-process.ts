@@ -5,20 +5,18 @@ import { PROTOCOL_VERSION, VERSION } from '../../../protocol/identity.ts';
 import { EXTENSION_METHODS, HOST_METHODS } from '../../../protocol/methods.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Call, Handlers, Result } from '../../../protocol/rpc.ts';
-import { tabHandlers } from './tab-handlers.ts';
-import { watchInboxes } from './inbox-watcher.ts';
-import { optionsHandlers } from './pages/options.ts';
-import { siteHandlers } from './pages/site.ts';
-import { waitingHandlers } from './pages/waiting.ts';
-import { homeOf } from '../../platform/home.ts';
+import { encodeFrame, frameReader } from '../../net/framing.ts';
 import type { Environment } from '../../platform/environment.ts';
+import { homeOf } from '../../platform/home.ts';
 import { Machine } from '../../store/machine.ts';
 import { pruneHistory } from '../../store/retention.ts';
 import { browserSessions } from '../../store/sessions.ts';
-import { encodeFrame, frameReader } from '../../net/framing.ts';
 import { openGate } from './gate.ts';
+import { watchInboxes } from './inbox-watcher.ts';
+import { pageMethods } from './page-methods.ts';
 import { startPublisher } from './publisher.ts';
 import { openSocket } from './socket.ts';
+import { tabHandlers } from './tab-handlers.ts';
 
 /** Chrome closes the port on a longer message. */
 const MAX_TO_BROWSER_BYTES = 1024 * 1024;
@@ -33,16 +31,14 @@ async function begin(
   const gate = await openGate((url) => extension('gate.arrived', { url }));
   const publisher = startPublisher({ machine, env }, gate.address, extension);
   const saver = await openSocket(machine, gate.port, extension, () => publisher.changed('ledger'));
-  const requester = { machine, env, changed: publisher.changed };
-  watchInboxes(requester);
+  const host = { machine, env, changed: publisher.changed };
+  watchInboxes(host);
   setInterval(() => pruneHistory(machine), HOUR_MS);
   return {
     handlers: {
       ...saver,
-      ...tabHandlers(requester),
-      ...siteHandlers(requester),
-      ...waitingHandlers(requester),
-      ...optionsHandlers(requester),
+      ...tabHandlers(host),
+      ...pageMethods(host),
     },
     welcome: { rulebook: publisher.first, agentIdleMs: browserSessions(machine)[0]?.idleMs },
   };

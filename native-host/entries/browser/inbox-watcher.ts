@@ -1,7 +1,7 @@
-import type { PageRequester } from './pages/page-scene.ts';
-import { knownResearches } from '../../store/tier-notes.ts';
-import { intakeInChild } from '../../scans/intake/intake-process.ts';
 import { WatchedResearch } from '../../scans/intake/watched-research.ts';
+import { knownResearches } from '../../store/tier-notes.ts';
+import type { BrowserHost } from './browser-host.ts';
+import { intakeInChild } from './intake-process.ts';
 
 const LOOK_EVERY_MS = 500;
 const RETRY_EVERY_MS = 30_000;
@@ -15,7 +15,7 @@ const PASSING = ['disk-full', 'unreadable'];
  * holds no handle that would keep Windows from moving a research.
  */
 export class InboxWatcher {
-  readonly #requester: PageRequester;
+  readonly #host: BrowserHost;
   readonly #intake: typeof intakeInChild;
   readonly #watched = new Map<string, WatchedResearch>();
   /** By research: what its last intake went by. */
@@ -25,8 +25,8 @@ export class InboxWatcher {
   #rules: number | undefined;
   #running: Promise<void> | undefined;
 
-  constructor(requester: PageRequester, intake = intakeInChild) {
-    this.#requester = requester;
+  constructor(host: BrowserHost, intake = intakeInChild) {
+    this.#host = host;
     this.#intake = intake;
   }
 
@@ -36,12 +36,12 @@ export class InboxWatcher {
   }
 
   async #take(dir: string): Promise<void> {
-    const outcome = await this.#intake(this.#requester.env, dir).catch(() => undefined);
+    const outcome = await this.#intake(this.#host.env, dir).catch(() => undefined);
     if (!outcome || outcome.refused.some(({ code }) => PASSING.includes(code))) this.#toRetry.add(dir);
   }
 
   async look(): Promise<void> {
-    const { machine } = this.#requester;
+    const { machine } = this.#host;
     const now = machine.clock.read().monotonic;
     const retry = now - this.#lastRetry >= RETRY_EVERY_MS;
     if (retry) {
@@ -62,13 +62,13 @@ export class InboxWatcher {
       this.#taken.set(dir, signature);
       if (isNew) this.#running = this.#take(dir).finally(() => (this.#running = undefined));
     }
-    if (changed) this.#requester.changed('waiting').catch(() => undefined);
+    if (changed) this.#host.changed('waiting').catch(() => undefined);
   }
 }
 
 /** Takes in what the human saves while the host runs. It ends with the host's process. */
-export function watchInboxes(requester: PageRequester): void {
-  const watcher = new InboxWatcher(requester);
+export function watchInboxes(host: BrowserHost): void {
+  const watcher = new InboxWatcher(host);
   const lookAgain = async (): Promise<void> => {
     const began = performance.now();
     // A store that cannot be read just now is looked at again next time.

@@ -1,8 +1,8 @@
 import type { Rulebook } from '../../../protocol/guard.ts';
 import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Call } from '../../../protocol/rpc.ts';
-import { researchAtWork, rulebookOf } from '../../admission/rulebook.ts';
 import type { Requester } from '../../admission/requester.ts';
+import { researchAtWork, rulebookOf } from '../../admission/rulebook.ts';
 
 const POLL_MS = 500;
 

@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, rmdirSync } from 'node:fs';
+import { mkdtempSync, rmdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
-import { RELAYED_METHODS, SAVER_METHODS, SOCKET_METHODS } from '../../../protocol/methods.ts';
+import { RELAYED_METHODS, SOCKET_METHODS } from '../../../protocol/methods.ts';
 import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import { createPeer, forwarding } from '../../../protocol/rpc.ts';
 import type { Call, Handlers, Peer } from '../../../protocol/rpc.ts';
+import { SAVER_METHODS } from '../../../protocol/save-methods.ts';
+import { speakOver } from '../../net/framing.ts';
 import { registerHost, unregisterHost } from '../../store/hosts.ts';
 import type { Machine } from '../../store/machine.ts';
-import { speakOver } from '../../net/framing.ts';
 
 /** Systems allow about 104 bytes for the path of a socket. */
 const LONGEST_FOLDER = 70;

@@ -3,18 +3,18 @@ import { failureOfVerdict, refusalOf } from '../../../protocol/errors.ts';
 import type { Asking } from '../../../protocol/guard.ts';
 import type { TAB_METHODS } from '../../../protocol/methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
-import type { PageRequester } from './pages/page-scene.ts';
-import { recordRefusal, settle } from '../../store/ledger.ts';
-import { learnFromAnswer } from '../../store/rests.ts';
-import { sessionOfTab } from '../../store/sessions.ts';
 import { admit, awaitSlot } from '../../admission/admission.ts';
 import { isGuarded, judgeStored } from '../../admission/judge.ts';
 import { siteAt, sitesAsking } from '../../admission/knowledge.ts';
 import { PageOpens } from '../../admission/page-opens.ts';
 import type { Requester } from '../../admission/requester.ts';
+import { recordRefusal, settle } from '../../store/ledger.ts';
+import { learnFromAnswer } from '../../store/rests.ts';
+import { sessionOfTab } from '../../store/sessions.ts';
+import type { BrowserHost } from './browser-host.ts';
 
 /** Answers the extension's questions about the agent's tabs. */
-export function tabHandlers(host: PageRequester): Handlers<typeof TAB_METHODS> {
+export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
   const { machine, env } = host;
   const opens = new PageOpens(machine);
   const announce = (): void => void host.changed('ledger').catch(() => undefined);

@@ -5,13 +5,16 @@ import { DEFAULT_DETAIL, DETAILS, READABLE_LONG_SIDE } from '../../../policy/det
 import type { PermissionWay } from '../../../policy/permission.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
-import { grantPermission, revokePermission } from '../../operations/consent/permission-request.ts';
-import { changeSite } from '../../operations/consent/site-limits.ts';
 import { archiveOverview } from '../../admission/archive-overview.ts';
 import { siteCardOf } from '../../admission/site-card.ts';
-import type { Context } from './context.ts';
-import { plainText } from './output.ts';
-import { permissionOutput, siteLines, tierWords, WAY_MEANING } from './site-lines.ts';
+import limitSite from '../../operations/limit-site.ts';
+import { runOperation } from '../../operations/operation.ts';
+import permitArchive from '../../operations/permit-archive.ts';
+import { plainText } from '../../platform/plain-text.ts';
+import type { Caller } from '../../research/caller.ts';
+import { typedAddress } from '../../research/input.ts';
+import { permissionLines, siteLines, tierWords, WAY_MEANING } from './site-lines.ts';
+import type { Terminal } from './terminal.ts';
 
 const ANOTHER = 'another site';
 
@@ -23,8 +26,8 @@ const DETAIL_MEANING = {
 
 type Step = PermissionWay | 'revoke' | 'unblock' | 'back';
 
-async function chooseArchive(context: Context): Promise<Address | undefined> {
-  const options = archiveOverview(context.requester()).map((row) => ({
+async function chooseArchive(caller: Caller): Promise<Address | undefined> {
+  const options = archiveOverview(caller.requester()).map((row) => ({
     value: row.host,
     label: plainText(`${row.name ?? ''} (${row.host})`.trim()),
     hint: [tierWords(row), row.permission && `permission: ${row.permission.way}`].filter(Boolean).join('; '),
@@ -57,11 +60,14 @@ async function chooseStep(card: SiteCard): Promise<Step> {
   return isCancel(step) ? 'back' : step;
 }
 
-async function take(context: Context, address: Address, step: Step): Promise<string[]> {
+async function take(caller: Caller, { href: host }: Address, step: Step): Promise<string[]> {
   if (step === 'back') return [];
-  if (step === 'revoke') return permissionOutput(await revokePermission(context, address)).lines;
+  if (step === 'revoke')
+    return permissionLines(await runOperation(permitArchive, caller, { host, revoke: true }));
   if (step === 'unblock')
-    return changeSite(context, address, { unblock: true }).then(() => ['The site may be asked again.']);
+    return runOperation(limitSite, caller, { host, unblock: true }).then(() => [
+      'The site may be asked again.',
+    ]);
   const options = DETAILS.map((value) => ({ value, hint: DETAIL_MEANING[value] }));
   const detail =
     step === 'browser'
@@ -69,15 +75,15 @@ async function take(context: Context, address: Address, step: Step): Promise<str
       : DEFAULT_DETAIL;
   return isCancel(detail)
     ? []
-    : permissionOutput(await grantPermission(context, address, { way: step, detail })).lines;
+    : permissionLines(await runOperation(permitArchive, caller, { host, way: step, detail }));
 }
 
-async function visit(context: Context, address: Address): Promise<void> {
-  const card = siteCardOf(context.requester(), address);
+async function visit(caller: Caller, address: Address): Promise<void> {
+  const card = siteCardOf(caller.requester(), address);
   const lines = siteLines(card).map(plainText);
   log.info(lines.join('\n'));
   try {
-    for (const line of await take(context, address, await chooseStep(card))) log.success(line);
+    for (const line of await take(caller, address, await chooseStep(card))) log.success(line);
   } catch (error) {
     if (!(error instanceof StromError) || error.code !== 'declined') throw error;
     log.warn(failureOf(error).message);
@@ -85,8 +91,13 @@ async function visit(context: Context, address: Address): Promise<void> {
 }
 
 /** Lets the human at a terminal look through the archives and give permissions: for one, or until they leave. */
-export async function archiveMenu(context: Context, only: Address | undefined): Promise<undefined> {
-  if (context.presence !== 'human' || context.json) {
+export async function archiveMenu(
+  caller: Caller,
+  terminal: Terminal,
+  host: string | undefined,
+): Promise<undefined> {
+  const only = host === undefined ? undefined : typedAddress(host);
+  if (!terminal.interactive) {
     const hint = 'Use: strom archives HOST, and strom allow archive HOST --way slow|browser|manual';
     throw new StromError('needs-human', 'The menu is for the human at a terminal.', hint);
   }
@@ -94,8 +105,8 @@ export async function archiveMenu(context: Context, only: Address | undefined): 
   process.stdout.columns ||= 80;
   process.stdout.rows ||= 24;
   intro('Archives and permissions');
-  if (only) await visit(context, only);
-  else for (let address; (address = await chooseArchive(context));) await visit(context, address);
+  if (only) await visit(caller, only);
+  else for (let address; (address = await chooseArchive(caller));) await visit(caller, address);
   outro('Done.');
   return undefined;
 }

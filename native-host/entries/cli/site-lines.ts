@@ -1,10 +1,9 @@
 import type { Tier } from '../../../policy/tier.ts';
-import { describeSource } from '../../admission/verdict-words.ts';
 import { duration } from '../../../policy/words.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
-import type { PermissionOutcome } from '../../operations/consent/permission-request.ts';
-import { table } from './output.ts';
-import type { Output } from './output.ts';
+import { describeSource } from '../../admission/verdict-words.ts';
+import type { PermissionOutcome } from '../../operations/permit-archive.ts';
+import { table } from './table.ts';
 
 /** What each tier means, for a reader who has never seen the rules. */
 const TIER_MEANING: Record<Tier, string> = {
@@ -58,12 +57,9 @@ export const WAY_MEANING = {
   manual: 'the agent stays out, and you save the images by hand',
 };
 
-export function permissionOutput({ site, permission, woken }: PermissionOutcome): Output {
-  const said = permission
-    ? `${site} has the permission "${permission.way}": ${WAY_MEANING[permission.way]}.`
+export function permissionLines({ site, way, woken }: PermissionOutcome): string[] {
+  const said = way
+    ? `${site} has the permission "${way}": ${WAY_MEANING[way]}.`
     : `${site} has no permission now.`;
-  return {
-    json: { site, way: permission?.way ?? null, detail: permission?.detail ?? null, woken },
-    lines: woken > 0 ? [said, `Waiting tasks that are open again: ${woken}`] : [said],
-  };
+  return woken > 0 ? [said, `Waiting tasks that are open again: ${woken}`] : [said];
 }

@@ -3,7 +3,6 @@ import { mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isCancel, log, select, text } from '@clack/prompts';
 import catalogue from '../../../assets/locales/waiting.json';
-import { DEFAULT_DETAIL } from '../../../policy/detail.ts';
 import type { Detail } from '../../../policy/detail.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { waysOnOffer } from '../../../policy/permission.ts';
@@ -13,18 +12,20 @@ import { translator } from '../../../protocol/language.ts';
 import type { Language, Translate } from '../../../protocol/language.ts';
 import type { WaitingGroup, WaitingList, WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { problemText, stateText } from '../../../protocol/waiting-words.ts';
-import { askPermission } from '../../operations/consent/ask-human.ts';
-import { permit } from '../../operations/consent/permit.ts';
 import { profileAt } from '../../admission/knowledge.ts';
-import { takeInbox } from '../../scans/intake/inbox.ts';
+import listWaits from '../../operations/list-waits.ts';
+import { runOperation } from '../../operations/operation.ts';
+import permitArchive from '../../operations/permit-archive.ts';
+import takeInbox from '../../operations/take-inbox.ts';
+import wakeTask from '../../operations/wake-task.ts';
+import { chatWords, openOnDesktop } from '../../platform/desktop.ts';
 import { packageFile } from '../../platform/package-files.ts';
-import { chatWords, openOnDesktop } from '../browser/pages/waiting-desktop.ts';
-import { shownWait, wakeTask } from '../../research/answers.ts';
-import { optionalText, typedAddress } from '../../research/input.ts';
-import { inResearch } from '../../research/visits.ts';
-import type { Context } from './context.ts';
-import { plainText, print } from './output.ts';
+import { plainText } from '../../platform/plain-text.ts';
 import { systemLanguage } from '../../platform/system-language.ts';
+import { asCaller } from '../../research/caller.ts';
+import type { Caller } from '../../research/caller.ts';
+import { optionalText, typedAddress } from '../../research/input.ts';
+import type { Terminal } from './terminal.ts';
 import { taskLines, waitingLines } from './waiting-lines.ts';
 
 const ROWS = 12;
@@ -36,37 +37,39 @@ interface Choice {
 
 /** What the human can do about one task. */
 class TaskActions {
-  readonly #context: Context;
+  readonly #caller: Caller;
   readonly #task: WaitingTask;
   readonly #language: Language;
   readonly #t: Translate<typeof catalogue>;
 
-  constructor(context: Context, task: WaitingTask, language: Language) {
-    this.#context = context;
+  constructor(caller: Caller, task: WaitingTask, language: Language) {
+    this.#caller = caller;
     this.#task = task;
     this.#language = language;
     this.#t = translator(catalogue, language);
   }
 
+  /** The list may hold the tasks of every research. */
+  #inResearch<Result>(work: (caller: Caller) => Promise<Result>): Promise<Result> {
+    return asCaller({ ...this.#caller, researchDir: this.#task.research, research: undefined }, work);
+  }
+
   async #open(target: string): Promise<void> {
-    if (!(await openOnDesktop(this.#context.env, target)))
+    if (!(await openOnDesktop(this.#caller.env, target)))
       log.warn(plainText(`${this.#t('notOpened')} ${target}`));
   }
 
   async #takeIn(): Promise<void> {
-    const { taken, refused } = await inResearch(this.#context.machine, this.#task.research, (research) =>
-      takeInbox(research),
-    );
-    const numbers = formatNumbers(taken.map((image) => image.number));
+    const { taken, refused } = await this.#inResearch((caller) => runOperation(takeInbox, caller, {}));
+    const numbers = formatNumbers(taken.map(({ image }) => image));
     log.info(taken.length > 0 ? this.#t('filed', { numbers }) : this.#t('nothingNew'));
     for (const problem of refused)
       log.warn(plainText(`${basename(problem.file)}: ${problemText(problem, this.#language)}`));
   }
 
-  async #wake(answer: string | null): Promise<void> {
-    await inResearch(this.#context.machine, this.#task.research, (research) =>
-      wakeTask(research, shownWait(research, this.#task).task, answer, 'terminal', this.#context.confirm),
-    );
+  async #wake(answer?: string): Promise<void> {
+    const { task, wait } = this.#task;
+    await this.#inResearch((caller) => runOperation(wakeTask, caller, { task, wait, answer }));
     log.success(this.#t('returned', { task: this.#task.task }));
   }
 
@@ -76,15 +79,14 @@ class TaskActions {
     if (answer !== null) await this.#wake(answer);
   }
 
-  async #permit(host: string, detail: Detail = DEFAULT_DETAIL): Promise<void> {
-    const requester = this.#context.requester();
+  async #permit(host: string, detail?: Detail): Promise<void> {
+    const requester = this.#caller.requester();
     const options = waysOnOffer(profileAt(requester, typedAddress(host))).map((way) => ({
       value: way,
       label: this.#t(`way.${way}`),
     }));
     const way = await select({ message: host, options });
-    if (!isCancel(way))
-      await permit(requester, host, await askPermission(this.#context, host, { way, detail }));
+    if (!isCancel(way)) await runOperation(permitArchive, this.#caller, { host, way, detail });
   }
 
   choices({ permissionFor }: WaitingGroup): Choice[] {
@@ -98,13 +100,13 @@ class TaskActions {
       },
       folder !== null && { label: t('takeIn'), act: () => this.#takeIn() },
       url !== null && { label: t('openSite'), act: () => this.#open(url) },
-      endsWithCheck && { label: t('check.passed'), act: () => this.#wake(null) },
+      endsWithCheck && { label: t('check.passed'), act: () => this.#wake() },
       asks !== null && {
         label: `${t('permission')} (${asks.host})`,
         act: () => this.#permit(asks.host, asks.detail),
       },
       { label: t('answer'), act: () => this.#answer() },
-      kind === 'images' && !numbered && { label: t('done'), act: () => this.#wake(null) },
+      kind === 'images' && !numbered && { label: t('done'), act: () => this.#wake() },
       { label: t('discuss'), act: () => spawnSync(process.execPath, chat, { stdio: 'inherit' }) },
       ...(kind === 'images' || kind === 'web' ? permissionFor : []).map((host) => ({
         label: `${t('permission')} (${host})`,
@@ -117,14 +119,19 @@ class TaskActions {
 }
 
 /** Shows what waits, and then lets the human go through it until they leave or nothing is left. */
-export async function waitingMenu(context: Context, load: () => Promise<WaitingList>): Promise<void> {
-  const language = systemLanguage(context.env);
+export async function waitingMenu(
+  caller: Caller,
+  terminal: Terminal,
+  all: boolean | undefined,
+): Promise<undefined> {
+  const load = (): Promise<WaitingList> => runOperation(listWaits, caller, { all });
+  const language = systemLanguage(caller.env);
   const t = translator(catalogue, language);
   // In a terminal that does not tell its size, the prompts would show nothing.
   process.stdout.columns ||= 80;
   process.stdout.rows ||= 24;
   let list = await load();
-  print({ json: null, lines: waitingLines(list, language) }, false);
+  terminal.say(...waitingLines(list, language));
 
   for (; list.total > 0; list = await load()) {
     const entries = list.groups.flatMap((group) => group.tasks.map((task) => ({ group, task })));
@@ -143,7 +150,7 @@ export async function waitingMenu(context: Context, load: () => Promise<WaitingL
     if (!entry) return;
 
     log.message(taskLines(entry.task, language).map(plainText).join('\n'));
-    const choices = new TaskActions(context, entry.task, language).choices(entry.group);
+    const choices = new TaskActions(caller, entry.task, language).choices(entry.group);
     const chosen = await select({
       message: entry.task.task,
       options: choices.map(({ label }, value) => ({ value, label })),

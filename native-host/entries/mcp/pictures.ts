@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { MB } from '../../net/receive.ts';
 import { nameOf } from '../../scans/capture/saved.ts';
 import type { Saved } from '../../scans/capture/saved.ts';
 import type { Series } from '../../scans/capture/series.ts';
-import { MB } from '../../net/receive.ts';
 import { jpegContent } from './preview.ts';
 
 /** Claude Code cuts a result off at 25,000 tokens, and a model spends some 3,700 on one view. */

@@ -5,43 +5,14 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { failureOf } from '../../../protocol/errors.ts';
 import { VERSION } from '../../../protocol/identity.ts';
+import { runOperation } from '../../operations/operation.ts';
 import { asCaller } from '../../research/caller.ts';
 import type { CallerFacts } from '../../research/caller.ts';
-import { processFacts } from '../cli/context.ts';
-import { jsonText } from '../cli/output.ts';
-import type { Answer, Tool } from './tool.ts';
-import { check } from './tools/check.ts';
-import { done } from './tools/done.ts';
-import { download } from './tools/download.ts';
-import { fetch } from './tools/fetch.ts';
-import { note } from './tools/note.ts';
-import { pages } from './tools/pages.ts';
-import { recordset } from './tools/recordset.ts';
-import { repo } from './tools/repo.ts';
-import { save } from './tools/save.ts';
-import { search } from './tools/search.ts';
-import { searched } from './tools/searched.ts';
-import { task } from './tools/task.ts';
-import { view } from './tools/view.ts';
-import { wait } from './tools/wait.ts';
-
-/** None of them loosens a rule. */
-const TOOLS: Tool[] = [
-  check,
-  fetch,
-  search,
-  save,
-  view,
-  download,
-  wait,
-  pages,
-  note,
-  done,
-  searched,
-  task,
-  repo,
-  recordset,
-];
+import { jsonText } from '../output.ts';
+import { callerFacts } from '../program-io.ts';
+import type { ProgramIo } from '../program-io.ts';
+import type { Tool, ToolAnswer } from './tool.ts';
+import { TOOLS } from './tools.ts';
 
 const INSTRUCTIONS =
   "These tools reach online archives within each archive's rules. A refusal says why and what to do next; follow it, and never go round it. " +
@@ -56,28 +27,29 @@ async function answer(
   input: Record<string, unknown>,
   facts: CallerFacts,
 ): Promise<CallToolResult> {
-  let answered: Answer;
+  let answered: ToolAnswer;
   try {
-    answered = await asCaller(facts, (caller) =>
-      tool.work(input, { context: Object.assign(caller, { json: true }) }),
-    );
+    answered = await asCaller(facts, async (caller) => {
+      const result = await runOperation(tool.operation, caller, input);
+      return tool.answer?.(result, input, caller) ?? { json: result };
+    });
   } catch (error) {
     answered = { json: { status: 'error', ...failureOf(error) }, failed: true };
   }
   const { json, more = [], failed = false } = answered;
-  return { content: [{ type: 'text', text: jsonText(json) }, ...more], isError: failed };
+  return { content: [{ type: 'text', text: jsonText(json, facts.env) }, ...more], isError: failed };
 }
 
 /** Serves on stdin and stdout until the client leaves. */
-export async function serveMcp(research: string | undefined): Promise<void> {
+export async function serveMcp(io: ProgramIo, research: string | undefined): Promise<void> {
   // Whoever calls is an agent, and its limits hold even if its client names no session.
-  process.env.STROM_SESSION ??= `mcp-${randomUUID()}`;
+  const env = { ...io.env, STROM_SESSION: io.env.STROM_SESSION ?? `mcp-${randomUUID()}` };
   const server = new McpServer({ name: 'strom-guard', version: VERSION }, { instructions: INSTRUCTIONS });
   for (const tool of TOOLS) {
     const annotations = { readOnlyHint: tool.readOnly === true, destructiveHint: false };
     server.registerTool(
       tool.name,
-      { description: tool.description, inputSchema: tool.input, annotations },
+      { description: tool.description, inputSchema: tool.input ?? tool.operation.input, annotations },
       (input, request) => {
         const progressToken = request._meta?.progressToken;
         let steps = 0;
@@ -90,7 +62,7 @@ export async function serveMcp(research: string | undefined): Promise<void> {
           request.sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
         };
         return answer(tool, input, {
-          ...processFacts(research),
+          ...callerFacts({ ...io, env }, research),
           stopsAtOnce: true,
           signal: request.signal,
           progress,
@@ -98,7 +70,7 @@ export async function serveMcp(research: string | undefined): Promise<void> {
       },
     );
   }
-  await server.connect(new StdioServerTransport());
-  await once(process.stdin, 'end');
+  await server.connect(new StdioServerTransport(io.stdin, io.stdout));
+  await once(io.stdin, 'end');
   await server.close();
 }

@@ -1,13 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import * as z from 'zod';
-import type { Context } from '../cli/context.ts';
+import type * as z from 'zod';
+import type { Operation } from '../../operations/operation.ts';
+import type { Caller } from '../../research/caller.ts';
 
-/** What one call of a tool works with. */
-export interface Call {
-  context: Context;
-}
-
-export interface Answer {
+export interface ToolAnswer {
   /** The same as the command prints with `--json`. */
   json: unknown;
   /** For the agent to read or look at, after the JSON. */
@@ -15,17 +11,20 @@ export interface Answer {
   failed?: boolean;
 }
 
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
   name: string;
+  operation: Operation<Input, Result>;
   description: string;
-  input: Input;
+  /** Where the agent may give less than the operation takes. */
+  input?: z.ZodObject;
   /** It changes nothing in the research. */
   readOnly?: true;
-  work(input: z.infer<Input>, call: Call): Answer | Promise<Answer>;
+  /** Default: the result as JSON. */
+  answer?(result: Result, input: z.output<Input>, caller: Caller): ToolAnswer | Promise<ToolAnswer>;
 }
 
-export const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool<Input> => definition;
-
-export const taskId = z.string().describe('The task, such as T1');
-/** Models write `40` as readily as `"40"`. */
-export const numeral = z.union([z.string(), z.number()]).transform(String);
+export function tool<Input extends z.ZodObject, Result>(
+  definition: Tool<Input, Result>,
+): Tool<Input, Result> {
+  return definition;
+}

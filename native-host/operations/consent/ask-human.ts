@@ -1,14 +1,10 @@
-import type { Permission } from '../../../policy/permission.ts';
 import { questionText } from '../../../protocol/consent-words.ts';
 import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { linkBrowsers } from '../../net/browser-link.ts';
 import { systemLanguage } from '../../platform/system-language.ts';
-import { siteCardOf } from '../../admission/site-card.ts';
-import { typedAddress } from '../../research/input.ts';
-import { requireOnOffer } from './permit.ts';
-import { dialogsFor, showDialog } from './system-dialog.ts';
 import type { Caller } from '../../research/caller.ts';
+import { dialogsFor, showDialog } from './system-dialog.ts';
 
 const RECORD_A_TASK =
   'Record it for the human and go on with other work: strom task add "<what they should decide>" --type request';
@@ -52,13 +48,4 @@ export async function askHuman(question: Question, caller: Caller): Promise<Repl
   if (reply.agreed) return reply;
   const hint = 'Do not ask again unless they wish it; go on another way.';
   throw new StromError('declined', 'The human did not agree, so nothing was changed.', hint);
-}
-
-/** The permission that the human gives, which may differ from the one proposed. Store it with `permit`. */
-export async function askPermission(caller: Caller, host: string, proposed: Permission): Promise<Permission> {
-  const requester = caller.requester();
-  const address = typedAddress(host);
-  requireOnOffer(requester, address, proposed.way);
-  const reply = await caller.ask({ kind: 'permission', card: siteCardOf(requester, address), proposed });
-  return reply.permission ?? proposed;
 }

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { QuestionText } from '../../../protocol/consent-words.ts';
 import { CONSENT_PATIENCE_MS } from '../../../protocol/consent.ts';
-import { plainText } from '../../entries/cli/output.ts';
 import type { Environment } from '../../platform/environment.ts';
+import { plainText } from '../../platform/plain-text.ts';
 
 /** A program that exits with 0 for a yes, and for nothing else. The text reaches it as data only. */
 export interface Dialog {

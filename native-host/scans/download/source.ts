@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { looksLikeImage } from '../../../policy/image-address.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
+import { MB } from '../../net/receive.ts';
 import { readStartOf } from '../../platform/given-file.ts';
+import { decodeText, givenText } from '../../platform/text.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import type { Book } from '../../research/books.ts';
-import { typedAddress } from '../../research/input.ts';
-import { decodeText, givenText } from '../../platform/text.ts';
-import { MB } from '../../net/receive.ts';
 import type { Caller } from '../../research/caller.ts';
+import { typedAddress } from '../../research/input.ts';
 import { readAddressList } from './address-list.ts';
 import { fillTemplate, isTemplate, TEMPLATE_HINT } from './address-template.ts';
 import { canvasesOf, canvasFor } from './iiif-manifest.ts';
@@ -79,7 +80,8 @@ export async function readSource(
   if (isTemplate(from))
     return sourceOf(numbers, 'The template', (number) => targetAt(fillTemplate(from, number, book.offset)));
   const isAddress = /^https?:\/\/|^[\w-]+(?:\.[\w-]+)+(?::\d+)?\//i.test(from.trim());
-  if (!isAddress || existsSync(from)) return fromFile(from, book, numbers);
+  const file = resolve(caller.cwd, from);
+  if (!isAddress || existsSync(file)) return fromFile(file, book, numbers);
   if (/[{}]/.test(from)) throw usageError('The template has no mark that is known.', TEMPLATE_HINT);
 
   const address = typedAddress(from);

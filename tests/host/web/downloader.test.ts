@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { permit } from '../../../native-host/operations/consent/permit.ts';
+import { permit } from '../../rig/permissions.ts';
 import { downloadImages } from '../../../native-host/scans/download/downloader.ts';
 import { orderOf } from '../../../native-host/scans/download/order.ts';
 import { storeBook, UNDESCRIBED } from '../../../native-host/research/books.ts';

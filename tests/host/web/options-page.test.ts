@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { optionsHandlers } from '../../../native-host/entries/browser/pages/options.ts';
+import { pageMethods } from '../../../native-host/entries/browser/page-methods.ts';
 import { webSettingsOf } from '../../../native-host/web/access.ts';
 import { namesExactly } from '../../../policy/web-access.ts';
 import { startArchive } from '../../practice/archive.ts';
@@ -9,7 +9,7 @@ let archive;
 beforeAll(async () => (archive = await startArchive()));
 afterAll(() => archive.close());
 
-const hostOf = ({ machine }) => optionsHandlers({ machine, env: {}, changed: async () => {} });
+const hostOf = ({ machine }) => pageMethods({ machine, env: {}, changed: async () => {} });
 
 test("the agent's list opens nothing internal until the human edits it", async () => {
   const desk = webDesk(archive);
@@ -27,17 +27,19 @@ test("the agent's list opens nothing internal until the human edits it", async (
 
 test('a pasted address finds its archive, listed or not, and a limit can be taken away again', async () => {
   const host = hostOf(webDesk(archive));
-  const find = (query) => host['options.archives']({ query }).archives;
-  expect(find('https://www.mza.cz/actapublica/1')).toMatchObject([{ site: 'mza.cz', tier: 'restricted' }]);
-  expect(find('parish.example/books')).toMatchObject([{ host: 'parish.example', tier: 'unknown' }]);
-  expect(find('TREBON digi')).toMatchObject([{ host: 'digi.ceskearchivy.cz' }]);
-  expect(find('')).toEqual([]);
+  const find = async (query) => (await host['options.archives']({ query })).archives;
+  expect(await find('https://www.mza.cz/actapublica/1')).toMatchObject([
+    { site: 'mza.cz', tier: 'restricted' },
+  ]);
+  expect(await find('parish.example/books')).toMatchObject([{ host: 'parish.example', tier: 'unknown' }]);
+  expect(await find('TREBON digi')).toMatchObject([{ host: 'digi.ceskearchivy.cz' }]);
+  expect(await find('')).toEqual([]);
 
   const limit = (seconds) =>
     host['options.saveLimits']({ host: 'parish.example', seconds, perHour: '', perSession: '' });
-  expect([await limit('0'), find('')]).toEqual([{ invalid: ['seconds'] }, []]);
+  expect([await limit('0'), await find('')]).toEqual([{ invalid: ['seconds'] }, []]);
   await limit('30');
-  expect(find('')).toMatchObject([{ limits: { seconds: 30 } }]);
+  expect(await find('')).toMatchObject([{ limits: { seconds: 30 } }]);
   await limit('');
-  expect([find(''), archive.log]).toEqual([[], []]);
+  expect([await find(''), archive.log]).toEqual([[], []]);
 });

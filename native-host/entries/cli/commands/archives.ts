@@ -1,37 +1,70 @@
+import { Option } from '@commander-js/extra-typings';
+import { TIERS } from '../../../../policy/tier.ts';
 import { archiveOverview } from '../../../admission/archive-overview.ts';
-import { siteCardOf } from '../../../admission/site-card.ts';
-import { typedAddress } from '../../../research/input.ts';
-import type { Define } from '../command.ts';
-import { table } from '../output.ts';
+import type { CommandList } from '../command-tree.ts';
+import { limitOption, secondsOption } from '../option-parsers.ts';
 import { siteLines, tierWords } from '../site-lines.ts';
+import { table } from '../table.ts';
 
 const MORE = 'One in full: strom archives HOST. To choose and give a permission: strom archives --menu';
 
-export default ((command, run) =>
-  command
+export default ((archives, { run, perform, offer }) => {
+  const list = archives
     .description('list the archives with their rules and permissions, or show one')
     .argument('[host]', "an archive's host name or any address on it")
     .option('--own', 'only the entries that you added')
-    .option('--menu', 'choose an archive and give a permission, step by step')
-    .action((host, options) =>
-      run(async (context) => {
-        const address = host === undefined ? undefined : typedAddress(host);
-        if (options.menu) return (await import('../archive-menu.ts')).archiveMenu(context, address);
-        if (address) {
-          const card = siteCardOf(context.requester(), address);
-          return { json: card, lines: siteLines(card) };
-        }
-        const rows = archiveOverview(context.requester()).filter((row) => row.own || !options.own);
-        const cells = rows.map((row) => [
-          row.host,
-          tierWords(row),
-          row.permission?.way ?? '-',
-          row.name ?? '',
-        ]);
-        const lines = [...table([['HOST', 'TIER', 'PERMISSION', 'ARCHIVE'], ...cells]), '', MORE];
-        return {
-          json: rows,
-          lines: rows.length > 0 ? lines : ['You have added none. To add one: strom archives add HOST'],
-        };
-      }),
-    )) satisfies Define;
+    .option('--menu', 'choose an archive and give a permission, step by step');
+  const show = offer(list, () => import('../../../operations/show-site.ts'));
+  list.action((host, options) =>
+    run(async (caller, terminal) => {
+      if (options.menu) return (await import('../archive-menu.ts')).archiveMenu(caller, terminal, host);
+      if (host !== undefined) {
+        const card = await show(caller, { host });
+        return { json: card, lines: siteLines(card) };
+      }
+      const rows = archiveOverview(caller.requester()).filter((row) => row.own || !options.own);
+      const cells = rows.map((row) => [row.host, tierWords(row), row.permission?.way ?? '-', row.name ?? '']);
+      const lines = [...table([['HOST', 'TIER', 'PERMISSION', 'ARCHIVE'], ...cells]), '', MORE];
+      return {
+        json: rows,
+        lines: rows.length > 0 ? lines : ['You have added none. To add one: strom archives add HOST'],
+      };
+    }),
+  );
+
+  perform(
+    archives
+      .command('add')
+      .description('add an archive of your own, or add to the rules of one; only the human can loosen them')
+      .argument('<host>', 'its host name; the entry covers the names under it too')
+      .option('--name <name>', 'what it is called')
+      .addOption(new Option('--tier <tier>', 'how far its terms let an agent go').choices(TIERS))
+      .option('--browser-only', 'it admits only a browser')
+      .option('--pace <seconds>', 'the least gap between two requests', secondsOption)
+      .option('--per-hour <n>', 'the most requests an hour', limitOption)
+      .option(
+        '--forbid <pattern...>',
+        'paths closed to everything automatic, as in robots.txt: /census/ /*?page=',
+      )
+      .option('--images-from <host...>', 'the servers of its images')
+      .option('--terms <url>', 'the address of its terms')
+      .option('--quote <text>', 'the deciding words of its terms'),
+    () => import('../../../operations/add-archive.ts'),
+    siteLines,
+  );
+
+  perform(
+    archives
+      .command('import')
+      .description('add the archives of a JSON file, all or none; only the human can loosen a rule by it')
+      .argument('<file>', 'entries as in the shipped list: [{"host": "archive.example", "tier": "manual"}]'),
+    () => import('../../../operations/import-archives.ts'),
+    ({ added }) => [`Entries taken: ${added.length}. To see them: strom archives --own`],
+  );
+
+  perform(
+    archives.command('remove').description('remove an entry of your own (the human only)').argument('<host>'),
+    () => import('../../../operations/remove-archive.ts'),
+    ({ removed }) => [`Your entry for ${removed} is removed.`],
+  );
+}) satisfies CommandList;

@@ -4,23 +4,22 @@ import { optionalText } from '../../../research/input.ts';
 import { getTask } from '../../../research/tasks.ts';
 import { refuseAgents } from '../../../run/agent-launch.ts';
 import { chat } from '../../../run/chat.ts';
-import { thisInstallation } from '../../../install/this-installation.ts';
-import type { Define } from '../command.ts';
+import type { CommandList } from '../command-tree.ts';
 
-export default ((command, run) =>
+export default ((command, { run }) =>
   command
     .description('talk with the agent about this research')
     .argument('[message]', 'your first words')
     .option('--task <task>', 'begin with this task')
     .action((message, options) =>
-      run(async (context) => {
-        refuseAgents(context.env);
-        const research = context.research();
+      run(async (caller, { say }) => {
+        refuseAgents(caller.env);
+        const research = caller.research();
         const task =
           options.task === undefined
             ? undefined
             : formatId('T', getTask(research, parseId('T', options.task)).id);
-        if (context.presence !== 'human')
+        if (caller.presence !== 'human')
           throw new StromError(
             'needs-human',
             'A chat needs a person at a terminal.',
@@ -31,7 +30,7 @@ export default ((command, run) =>
           optionalText(message, 'message'),
         ];
         const opening = words.filter(Boolean).join(' ') || undefined;
-        const code = await chat(thisInstallation(context.env), context.requester(), research, opening);
+        const code = await chat({ ...caller, progress: say }, opening);
         return { json: { agentExitCode: code }, lines: [], exitCode: code === 0 ? 0 : 1 };
       }),
-    )) satisfies Define;
+    )) satisfies CommandList;

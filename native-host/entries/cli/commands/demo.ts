@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { packageFile } from '../../../platform/package-files.ts';
-import type { Define } from '../command.ts';
+import type { CommandList } from '../command-tree.ts';
 
-export default ((command, run) =>
+export default ((command, { run }) =>
   command.description('watch it all work on a practice archive, touching nothing of yours').action(() =>
-    run(async ({ json }) => {
+    run(async (_, { json }) => {
       const demo = spawn(
         process.execPath,
         [packageFile('dist', 'demo', 'demo.js'), ...(json ? ['--json'] : [])],
@@ -17,4 +17,4 @@ export default ((command, run) =>
       const [code] = (await once(demo, 'exit')) as [number | null];
       return { json: [], jsonLines: true, lines: [], exitCode: code ?? 1 };
     }),
-  )) satisfies Define;
+  )) satisfies CommandList;

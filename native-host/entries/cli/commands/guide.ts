@@ -1,7 +1,9 @@
 import guide from '../../../../assets/guide.md?raw';
-import type { Define } from '../command.ts';
+import type { CommandList } from '../command-tree.ts';
 
-export default ((command, run) =>
+export default ((command, { run }) =>
   command
     .description('print the method that an agent follows in a research')
-    .action(() => run(() => ({ json: { guide }, lines: guide.trimEnd().split(/\r?\n/) })))) satisfies Define;
+    .action(() =>
+      run(() => ({ json: { guide }, lines: guide.trimEnd().split(/\r?\n/) })),
+    )) satisfies CommandList;

@@ -3,18 +3,18 @@ import { shellWord } from '../../../../policy/words.ts';
 import { safeName } from '../../../research/file-name.ts';
 import { typedText } from '../../../research/input.ts';
 import { Research } from '../../../research/research.ts';
-import type { Define } from '../command.ts';
+import type { CommandList } from '../command-tree.ts';
 
-export default ((command, run) =>
+export default ((command, { run }) =>
   command
     .description('start a research')
     .argument('<name>', 'its name, such as the family')
     .option('--dir <dir>', 'its folder (default: a new one of that name, here)')
     .action((typed, options) =>
-      run(({ machine }) => {
+      run(({ machine, cwd }) => {
         const name = typedText(typed, 'name');
-        const { dir, db } = Research.create(machine, resolve(options.dir ?? safeName(name, 80)), name);
+        const { dir, db } = Research.create(machine, resolve(cwd, options.dir ?? safeName(name, 80)), name);
         db.close();
         return { json: { name, dir }, lines: [`Started "${name}" in ${dir}`, `Next: cd ${shellWord(dir)}`] };
       }),
-    )) satisfies Define;
+    )) satisfies CommandList;

@@ -1,10 +1,10 @@
-import type { Define } from '../command.ts';
+import type { CommandList } from '../command-tree.ts';
 
-export default ((command, run) =>
+export default ((command, { run }) =>
   command.description("serve strom's tools over MCP on stdio").action(() =>
-    run(async () => {
+    run(async (_, terminal) => {
       const { serveMcp } = await import('../../mcp/server.ts');
-      await serveMcp((command.optsWithGlobals() as { research?: string }).research);
+      await serveMcp(terminal, terminal.research);
       return undefined;
     }),
-  )) satisfies Define;
+  )) satisfies CommandList;

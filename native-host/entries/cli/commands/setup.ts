@@ -1,10 +1,6 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { excerpt } from '../../../../policy/words.ts';
-import { usageError } from '../../../../protocol/errors.ts';
 import { checkLines } from '../../../install/check-lines.ts';
-import { setUp } from '../../../install/set-up.ts';
-import type { Wishes } from '../../../install/set-up.ts';
+import type { Check } from '../../../install/check.ts';
+import type { SetupResult } from '../../../install/set-up.ts';
 import { thisInstallation } from '../../../install/this-installation.ts';
 import {
   awaitConnection,
@@ -13,38 +9,13 @@ import {
   loadingSteps,
   RELOAD_STEP,
 } from '../../../install/walk-through.ts';
-import type { Define } from '../command.ts';
-import type { Context } from '../context.ts';
-import { print } from '../output.ts';
-import type { Output } from '../output.ts';
+import type { Caller } from '../../../research/caller.ts';
+import type { Output } from '../../output.ts';
+import type { CommandList } from '../command-tree.ts';
+import type { Terminal } from '../terminal.ts';
 
-function typedProfile(typed: string): string {
-  const dir = resolve(typed);
-  if (typed.trim() !== '' && statSync(dir, { throwIfNoEntry: false })?.isDirectory() !== false) return dir;
-  throw usageError(
-    `"${excerpt(typed)}" is not a folder.`,
-    'Give the folder that the browser gets as --user-data-dir.',
-  );
-}
-
-async function admitExtension(context: Context, id: string): Promise<void> {
-  if (!/^[a-p]{32}$/.test(id))
-    throw usageError(
-      `"${excerpt(id, 40)}" is no extension id.`,
-      'Copy its 32 letters from chrome://extensions.',
-    );
-  if (thisInstallation(context.env).record.extensionIds.includes(id)) return;
-  // An extension that may start the host can answer for the human.
-  await context.confirm([{ topic: 'setting', subject: 'setup --extension-id', value: id }]);
-}
-
-async function remove(context: Context, profile: string | undefined): Promise<Output> {
-  const installation = thisInstallation(context.env);
-  const { home } = installation.places;
-  await context.confirm([{ topic: 'removeSetup', subject: home, value: '' }]);
-  if (profile !== undefined) installation.record.profiles.push(profile);
-  const steps = installation.remove();
-  const removed = steps.every((step) => step.ok);
+function afterRemoval({ env }: Caller, { removed, steps }: { removed: boolean; steps: Check[] }): Output {
+  const { home } = thisInstallation(env).places;
   const closing = removed
     ? [
         `Your researches are untouched, and your permissions stay in ${home}.`,
@@ -58,11 +29,14 @@ async function remove(context: Context, profile: string | undefined): Promise<Ou
   };
 }
 
-async function install(context: Context, wishes: Wishes, mayWait: boolean): Promise<Output> {
-  const { machine } = context;
-  const installation = thisInstallation(context.env);
+async function afterSetUp(
+  { machine, env }: Caller,
+  terminal: Terminal,
+  { extension, registered, notes, steps }: SetupResult,
+  mayWait: boolean,
+): Promise<Output> {
+  const installation = thisInstallation(env);
   const { system, places } = installation;
-  const { extension, registered, notes, steps } = setUp(machine, installation, wishes);
   const complete = steps.every((step) => step.ok);
   const lines = [...checkLines(steps), ...notes.map((note) => `note  ${note}`), ''];
 
@@ -70,13 +44,13 @@ async function install(context: Context, wishes: Wishes, mayWait: boolean): Prom
   if (extension === 'updated') lines.push(`The extension has changed. ${RELOAD_STEP}`);
   else if (registered && !connected) lines.push(...loadingSteps(installation));
 
-  if (registered && !connected && mayWait && context.presence === 'human' && !context.json) {
+  if (registered && !connected && mayWait && terminal.interactive) {
     if (copyToClipboard(system, places.extensionDir)) lines.push('     (It is on your clipboard.)');
     lines.push(
       '',
       'Waiting for the extension. If it is loaded already, start the browser. Ctrl+C stops waiting.',
     );
-    print({ json: null, lines: lines.splice(0) }, false);
+    terminal.say(...lines.splice(0));
     connected = await awaitConnection(machine);
   }
 
@@ -92,19 +66,21 @@ async function install(context: Context, wishes: Wishes, mayWait: boolean): Prom
   };
 }
 
-export default ((command, run) =>
-  command
+export default ((command, { run, offer }) => {
+  const setup = command
     .description('connect strom to your browser and your agent')
     .option('--profile <dir>', 'register only with this user-data folder of a browser')
     .option('--extension-id <id>', 'also serve the extension under this id, as from a store')
     .option('--no-agent', "leave the agents' settings alone")
     .option('--no-wait', 'do not wait for the extension')
-    .option('--remove', 'undo the set-up; researches and permissions stay')
-    .action(({ extensionId, ...options }) =>
-      run(async (context) => {
-        const profile = options.profile === undefined ? undefined : typedProfile(options.profile);
-        if (options.remove) return remove(context, profile);
-        if (extensionId !== undefined) await admitExtension(context, extensionId);
-        return install(context, { profile, extensionId, agents: options.agent }, options.wait);
-      }),
-    )) satisfies Define;
+    .option('--remove', 'undo the set-up; researches and permissions stay');
+  const change = offer(setup, () => import('../../../operations/set-up.ts'));
+  setup.action(({ wait, ...options }) =>
+    run(async (caller, terminal) => {
+      const outcome = await change(caller, options);
+      return 'removed' in outcome
+        ? afterRemoval(caller, outcome)
+        : afterSetUp(caller, terminal, outcome, wait);
+    }),
+  );
+}) satisfies CommandList;

@@ -1,30 +1,29 @@
-import { whatWaits } from '../../../operations/what-waits.ts';
-import type { Define } from '../command.ts';
+import catalogue from '../../../../assets/locales/waiting.json';
+import { translator } from '../../../../protocol/language.ts';
 import { systemLanguage } from '../../../platform/system-language.ts';
-import { waitingCount } from '../waiting-count.ts';
+import type { CommandList } from '../command-tree.ts';
 import { waitingLines } from '../waiting-lines.ts';
 
-export default ((command, run) =>
-  command
+export default ((command, { run, offer }) => {
+  const waiting = command
     .description('show what waits for the human, by archive; at a terminal, with a menu')
     .option('--all', 'in every research (the default outside one)')
     .option('--no-menu', 'only show it')
-    .option('--count', 'only how many tasks wait, for a status line')
-    .action(({ all, menu, count }) =>
-      run(async (context) => {
-        const { machine, env } = context;
-        const only = all ? undefined : context.researchIfAny();
-        if (count) return waitingCount(context, only);
-        const load = (): ReturnType<typeof whatWaits> => whatWaits({ machine, env }, only);
-        if (menu && context.presence === 'human' && !context.json) {
-          const { waitingMenu } = await import('../waiting-menu.ts');
-          await waitingMenu(context, load);
-          return undefined;
-        }
-        const list = await load();
-        return {
-          json: list,
-          lines: waitingLines(list, context.presence === 'agent' ? 'en' : systemLanguage(env)),
-        };
-      }),
-    )) satisfies Define;
+    .option('--count', 'only how many tasks wait, for a status line');
+  const countWaits = offer(waiting, () => import('../../../operations/count-waits.ts'), { count: true });
+  const listWaits = offer(waiting, () => import('../../../operations/list-waits.ts'));
+  waiting.action(({ all, menu, count }) =>
+    run(async (caller, terminal) => {
+      const language = systemLanguage(caller.env);
+      if (count) {
+        // A status line is read by the human, also where an agent's client runs it.
+        const json = await countWaits(caller, { all });
+        return { json, lines: [translator(catalogue, language)('status', { count: json.total })] };
+      }
+      if (menu && terminal.interactive)
+        return (await import('../waiting-menu.ts')).waitingMenu(caller, terminal, all);
+      const json = await listWaits(caller, { all });
+      return { json, lines: waitingLines(json, caller.presence === 'agent' ? 'en' : language) };
+    }),
+  );
+}) satisfies CommandList;

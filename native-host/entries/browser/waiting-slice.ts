@@ -1,0 +1,60 @@
+import { parseAddress } from '../../../policy/address.ts';
+import { foldText } from '../../../policy/typed-text.ts';
+import type { Params } from '../../../protocol/rpc.ts';
+import type {
+  WAITING_METHODS,
+  WaitingGroup,
+  WaitingList,
+  WaitingTask,
+} from '../../../protocol/waiting-methods.ts';
+import { siteAt } from '../../admission/knowledge.ts';
+import type { Machine } from '../../store/machine.ts';
+
+/** A host may send the browser 1 MB at most. */
+const MOST_BYTES = 700_000;
+
+function fitsSearch(group: WaitingGroup, task: WaitingTask, words: string[]): boolean {
+  if (words.length === 0) return true;
+  const { book } = task;
+  const text = foldText(
+    [group.name, task.researchName, task.task, task.what, task.on, book?.id, book?.title, book?.facts].join(
+      ' ',
+    ),
+  );
+  return words.every((word) => text.includes(word));
+}
+
+function nearFirst(machine: Machine, groups: WaitingGroup[], near: string): WaitingGroup[] {
+  if (near === '') return groups;
+  const site = siteAt(machine, near);
+  const isNear = new Set(
+    groups.filter((group) => {
+      const urls = new Set([group.url, ...group.tasks.map((task) => task.url)]);
+      const hosts = new Set([...urls].flatMap((url) => parseAddress(url ?? '')?.host ?? []));
+      return [...hosts].some((host) => siteAt(machine, host) === site);
+    }),
+  );
+  return [...isNear, ...groups.filter((group) => !isNear.has(group))];
+}
+
+/** The part of the list that a page asks for. */
+export function sliceOf(
+  machine: Machine,
+  list: WaitingList,
+  { skip, limit, search, near }: Params<typeof WAITING_METHODS, 'waiting.list'>,
+): WaitingList {
+  const words = foldText(search).split(' ').filter(Boolean);
+  const matching = nearFirst(machine, list.groups, near).flatMap((group) =>
+    group.tasks.filter((task) => fitsSearch(group, task, words)).map((task) => ({ group, task })),
+  );
+  const groups = new Map<string, WaitingGroup>();
+  let bytes = Buffer.byteLength(JSON.stringify([list.sites, list.unreadable]));
+  for (const { group, task } of matching.slice(skip, skip + limit)) {
+    const part = groups.get(group.key) ?? { ...group, tasks: [] };
+    bytes += Buffer.byteLength(JSON.stringify(groups.has(group.key) ? task : [part, task]));
+    if (bytes > MOST_BYTES && groups.size > 0) break;
+    part.tasks.push(task);
+    groups.set(group.key, part);
+  }
+  return { ...list, groups: [...groups.values()], matching: matching.length };
+}

@@ -1,0 +1,30 @@
+import { checkLines } from '../../../install/check-lines.ts';
+import { TRUST_IN_CODEX } from '../../../install/set-up.ts';
+import { SETTINGS } from '../../../store/settings.ts';
+import type { CommandList } from '../command-tree.ts';
+
+const NOW = {
+  claude: ['Claude Code works for you now.'],
+  codex: ['Codex works for you now. You save scans from browser-only archives by hand.', TRUST_IN_CODEX],
+  other: [
+    'Another agent works for you now. strom has no hook in it, so its own web tools are not guarded.',
+    'Give it the text of "strom guide", and "strom mcp" as an MCP server. You save scans from browser-only archives by hand.',
+  ],
+};
+
+export default ((agents, { perform }) => {
+  agents.description('choose the agent that works for you');
+
+  perform(
+    agents
+      .command('use')
+      .description('choose the agent, and install what strom has for it')
+      .argument('<agent>', SETTINGS['agent.kind'].takes),
+    () => import('../../../operations/use-agent.ts'),
+    (json) => ({
+      json,
+      lines: [...checkLines(json.steps), ...NOW[json.agent]],
+      exitCode: json.steps.every((step) => step.ok) ? 0 : 1,
+    }),
+  );
+}) satisfies CommandList;

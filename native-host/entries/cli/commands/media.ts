@@ -1,0 +1,232 @@
+import { Option } from '@commander-js/extra-typings';
+import { DETAILS } from '../../../../policy/detail.ts';
+import { exitCodeOf, usageError } from '../../../../protocol/errors.ts';
+import { filingJson } from '../../../operations/filing-json.ts';
+import type { FilingJson } from '../../../operations/filing-json.ts';
+import { getBook } from '../../../research/books.ts';
+import { citationOf } from '../../../research/citation.ts';
+import { parseId } from '../../../research/ids.ts';
+import { getImage, imageJson, listImages, setFolio } from '../../../research/images.ts';
+import { optionalAddress, optionalText, typedImage } from '../../../research/input.ts';
+import { rewriteSidecars } from '../../../research/sidecar.ts';
+import { MOST_IN_A_RANGE } from '../../../scans/capture/typed-range.ts';
+import { addFiles } from '../../../scans/intake/add-files.ts';
+import type { Output } from '../../output.ts';
+import { saveReport } from '../../save-report.ts';
+import type { CommandList } from '../command-tree.ts';
+import { givenFiles } from '../given-files.ts';
+import { joined } from '../joined.ts';
+import { shellTimeLeft } from '../shell-time.ts';
+import { withStopSignal } from '../stop-signal.ts';
+import { table } from '../table.ts';
+
+const ADD_FORMS = 'Either: strom media add --inbox --waiting, or: strom media add FILE… --recordset B1';
+
+function filed(json: Pick<FilingJson, 'taken' | 'refused' | 'woken'> & Partial<FilingJson>): Output {
+  const { taken, refused, pending = [], heldBack = [], woken } = json;
+  const lines = [
+    ...taken.map(({ recordset, image, path }) => `Saved ${recordset}:${image} as ${path}`),
+    ...refused.map(({ file, reason }) => `Not taken: ${file}: ${reason}`),
+    ...pending.map((file) => `Not yet taken, since files are still being written: ${file}`),
+    ...heldBack.map(({ reason }) => reason),
+    ...woken.map((task) => `${task} has its images and is open again.`),
+  ];
+  return { json, lines: lines.length > 0 ? lines : ['Nothing new to take in.'] };
+}
+
+export default ((media, { run, perform, offer }) => {
+  media.description('save, add and look at scans');
+
+  const add = media
+    .command('add')
+    .description('file scans that were saved by hand')
+    .argument('[files...]', 'images, PDFs or folders of them; they are copied and stay where they are')
+    .option('--recordset <book>', 'the book that the files belong to')
+    .option('--image <numbers>', "their numbers, in order (default: each file's name)")
+    .option('--replace', 'take the place of an image of that number, which is kept')
+    .option('--at <url>', 'the page that shows the image, for its citation')
+    .option('--inbox', 'take in what lies in the folders of the waiting tasks, and in Downloads')
+    .option('--waiting', 'the same as --inbox');
+  const takeInbox = offer(add, () => import('../../../operations/take-inbox.ts'), { inbox: true });
+  add.action((typed, { recordset, image, replace, at, inbox, waiting }) =>
+    run(async (caller) => {
+      const research = caller.research();
+      if (inbox ?? waiting) {
+        if (typed.length > 0 || (recordset ?? image ?? replace ?? at) !== undefined) {
+          throw usageError('The inbox is taken in whole, with no files or other options.', ADD_FORMS);
+        }
+        return filed(await takeInbox(caller, {}));
+      }
+      if (typed.length === 0 || recordset === undefined)
+        throw usageError('Say which files go into which book.', ADD_FORMS);
+      const url = optionalAddress(at);
+      const addition = {
+        book: parseId('B', recordset),
+        files: givenFiles(caller.cwd, typed, image),
+        replace: replace ?? false,
+        source: { way: 'file', ...(url === null ? {} : { url }) } as const,
+      };
+      const onProgress = (done: number, total: number): void =>
+        caller.progress(`Checking ${done} of ${total} files…`);
+      return filed(filingJson(research, await addFiles(research, addition, onProgress)));
+    }),
+  );
+
+  const fetch = media
+    .command('fetch')
+    .description("download a task's images from an archive that allows it, at its pace")
+    .argument('<task>', 'such as T1')
+    .option(
+      '--images <images...>',
+      'a book and its numbers, such as B1:40-45 (default: those that the task waits for)',
+      joined,
+    )
+    .requiredOption(
+      '--from <source>',
+      'an address with {n} for the number, a IIIF manifest, or a file of addresses',
+    );
+  const download = offer(fetch, () => import('../../../operations/download-images.ts'));
+  fetch.action((task, options) =>
+    run(async (caller) => {
+      // The first signal lets the image on its way be filed.
+      const json = await withStopSignal((signal) => download({ ...caller, signal }, { task, ...options }));
+      const { lines } = filed(json);
+      if (!('status' in json)) return { json, lines };
+      const came = json.taken.length + json.refused.length > 0 ? lines : [];
+      return { json, lines: [...came, `${json.message} ${json.hint}`], exitCode: exitCodeOf(json.code) };
+    }),
+  );
+
+  media
+    .command('folio')
+    .description("note the book's own folio or page number of an image, for its citation")
+    .argument('<image>', 'such as B1:57')
+    .argument('<folio>', 'such as 28v; "" clears it')
+    .action((typed, folio) =>
+      run((caller) => {
+        const research = caller.research();
+        const { book, number } = typedImage(typed);
+        rewriteSidecars(research, setFolio(research, book, number, optionalText(folio, 'folio')));
+        const image = getImage(research, book, number);
+        return { json: imageJson(research, image), lines: [citationOf(research, image).text] };
+      }),
+    );
+
+  media
+    .command('list')
+    .description('list the images that are filed')
+    .argument('[book]', 'only those of this book, such as B1')
+    .option('--all', 'also those that were replaced or superseded')
+    .action((typed, { all }) =>
+      run((caller) => {
+        const research = caller.research();
+        const book = typed === undefined ? undefined : getBook(research, parseId('B', typed)).id;
+        const json = listImages(research, book)
+          .filter((image) => all ?? image.superseded === null)
+          .map((image) => imageJson(research, image));
+        const rows = json.map(({ recordset, image, width, height, source, region, superseded, path }) => [
+          `${recordset}:${image}`,
+          `${width}×${height}`,
+          [source.way, region && `region ${region}`, superseded && 'superseded'].filter(Boolean).join(', '),
+          path,
+        ]);
+        return {
+          json,
+          lines:
+            rows.length > 0 ? table(rows) : ['No images yet. Add some: strom media add FILE --recordset B1'],
+        };
+      }),
+    );
+
+  perform(
+    media
+      .command('pages')
+      .description("list a book's images, as its viewer in the agent's browser gives them")
+      .argument('<recordset>', 'such as B1')
+      .option('--at <url>', "the viewer's address, if it is not the book's"),
+    () => import('../../../operations/list-pages.ts'),
+    (book) => {
+      const rows = book.pages.map(({ position, image, label, saved }) => [
+        image ?? '-',
+        label,
+        [saved && 'saved', position === book.position && 'shown'].filter(Boolean).join(', '),
+      ]);
+      const next = `Save one: strom media save <task> --recordset ${book.recordset} --image <number>`;
+      return [`${book.recordset} has ${book.count} images.`, ...table(rows), next];
+    },
+  );
+
+  const save = media
+    .command('save')
+    .description("save scans from an archive's viewer in the agent's browser, each with a view to read")
+    .argument('[task]', 'the task that needs it, such as T1')
+    .requiredOption(
+      '--image <numbers...>',
+      `its number in the book, such as 40 or 9a; or up to ${MOST_IN_A_RANGE}, such as 40-45,9a`,
+    )
+    .option(
+      '--at <url>',
+      "the address that shows it, or for a range the viewer to turn (default: turn the book's viewer)",
+    )
+    .option('--recordset <book>', "its book, if that is not the task's")
+    .option('--region <x,y,w,h>', "only this part, in the original's pixels")
+    .addOption(
+      new Option('--detail <detail>', 'of a tiled scan (default: readable, and for a region full)').choices(
+        DETAILS,
+      ),
+    )
+    .addOption(
+      new Option('--via <route>', 'how it gets here (default: host)').choices(['host', 'downloads'] as const),
+    )
+    .option('--replace', 'let it take the place of an image filed under this number, which is kept')
+    .addOption(
+      new Option('--to <dir>', 'write DIR/N.jpg instead, with no task or research').conflicts([
+        'recordset',
+        'replace',
+      ]),
+    )
+    .option('--offset <n>', "with --to: the viewer's position (from 1) less the image's number");
+  const saveImages = offer(save, () => import('../../../operations/save-images.ts'));
+  save.action((first, { to, offset, image, ...options }) =>
+    run(async (caller, { research }) => {
+      // A task that stands after the numbers is read as one of them.
+      const task =
+        first ??
+        (to === undefined && image.length > 1 && /^t/i.test(image.at(-1) ?? '') ? image.pop() : undefined);
+      if ((task === undefined) === (to === undefined))
+        throw usageError(
+          'Name either a task or a folder.',
+          'Write: strom media save T1 --image 40 --at <address>',
+        );
+      if (to === undefined ? offset !== undefined : options.via === 'downloads')
+        throw usageError(
+          '--offset goes only with --to, and --via only with a task.',
+          'See: strom media save --help',
+        );
+      const typed = { ...options, image: image.join(' ') };
+      const timeLeftMs = shellTimeLeft(caller.env);
+      const series = await withStopSignal(async (signal) => {
+        const saver = { ...caller, signal, timeLeftMs };
+        if (task !== undefined) return saveImages(saver, { ...typed, task });
+        const { saveIntoFolder } = await import('../../../scans/capture/folder-save.ts');
+        return saveIntoFolder(saver, { ...typed, offset, to: to ?? '' });
+      });
+      return saveReport(series, { ...typed, task, to, offset, research }, caller.env);
+    }),
+  );
+
+  perform(
+    media
+      .command('view')
+      .description('crop, turn or sharpen a copy of a saved scan, without going back to the archive')
+      .argument('<image>', 'such as B1:57')
+      .option('--region <x,y,w,h>', "only this part, in the saved scan's pixels")
+      .option('--rotate <degrees>', 'turn it clockwise')
+      .option('--contrast', 'bring out faded ink: grey, stretched and sharpened'),
+    () => import('../../../operations/view-image.ts'),
+    ({ path, width, height, scan, scale }) => {
+      const scaled = `It is scaled to ${Math.round(scale * 100)}%; a --region of the ${scan.width}×${scan.height} scan shows more.`;
+      return [`${path} (${width}×${height})`, ...(scale < 1 ? [scaled] : [])];
+    },
+  );
+}) satisfies CommandList;

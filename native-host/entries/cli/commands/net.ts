@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import { Option } from '@commander-js/extra-typings';
+import type { Robots } from '../../../../policy/robots.ts';
+import { WAYS } from '../../../../policy/verdict.ts';
+import type { Verdict } from '../../../../policy/verdict.ts';
+import { excerpt } from '../../../../policy/words.ts';
+import type { ActivityEntry } from '../../../../protocol/views.ts';
+import { siteAt } from '../../../admission/knowledge.ts';
+import { readRobots, ROBOTS_MAX_BYTES } from '../../../admission/robots-file.ts';
+import { describeSource } from '../../../admission/verdict-words.ts';
+import { readStartOf } from '../../../platform/given-file.ts';
+import type { Caller } from '../../../research/caller.ts';
+import { typedAddress } from '../../../research/input.ts';
+import { activityOf } from '../../../store/activity.ts';
+import type { CommandList } from '../command-tree.ts';
+import { limitOption } from '../option-parsers.ts';
+import { tierWords } from '../site-lines.ts';
+import { table } from '../table.ts';
+
+function logRow({ time, site, way, kind, code, status, url }: ActivityEntry): string[] {
+  const outcome = kind === 'refused' ? `refused: ${code}` : `${kind} ${status ?? ''}`;
+  // Sweden writes local time in the order of ISO 8601.
+  return [new Date(time).toLocaleString('sv'), site, way, outcome, url];
+}
+
+async function robotsIn({ cwd }: Caller, file: string | undefined): Promise<Robots | undefined> {
+  return file === undefined ? undefined : readRobots(await readStartOf(resolve(cwd, file), ROBOTS_MAX_BYTES));
+}
+
+function verdictLines(verdict: Verdict): string[] {
+  const { outcome, code, url, way, reason, advice } = verdict;
+  return [
+    `${outcome} (${code}) on way ${way}: ${excerpt(url, 300)}`,
+    `  ${reason}`,
+    ...(verdict.site ? [`  Tier: ${tierWords(verdict)}, by ${describeSource(verdict.source)}`] : []),
+    ...(verdict.source.quote ? [`  Terms: "${verdict.source.quote}"`] : []),
+    ...(advice ? [`  Next: ${advice}`] : []),
+  ];
+}
+
+export default ((net, { run, offer }) => {
+  net.description("check an address against the rules, and see the agent's requests");
+
+  net
+    .command('log')
+    .description('list what the agent asked for and what it was refused, the latest first')
+    .option('--site <host>', 'only this site')
+    .option('--limit <n>', 'how many lines', limitOption, 100)
+    .action(({ site, limit }) =>
+      run(({ machine }) => {
+        const entries = activityOf(
+          machine,
+          site === undefined ? site : siteAt(machine, typedAddress(site).host),
+          limit,
+        );
+        return {
+          json: entries,
+          lines: entries.length > 0 ? table(entries.map(logRow)) : ['No requests so far.'],
+        };
+      }),
+    );
+
+  const web = net
+    .command('web')
+    .description('say whether the agent may open an address, and why; it counts nothing')
+    .argument('<url...>')
+    .requiredOption('--check', 'only judge the addresses')
+    .addOption(new Option('--way <way>', 'how it would be opened (default: fetch)').choices(WAYS))
+    .addOption(new Option('--browser', 'the same as --way browser').conflicts('way'))
+    .option('--robots <file>', "judge as if this file were the site's robots.txt, and store nothing");
+  const check = offer(web, () => import('../../../operations/check-address.ts'), { check: true });
+  web.action((urls, options) =>
+    run(async (caller) => {
+      const way = options.way ?? (options.browser ? 'browser' : 'fetch');
+      const robots = await robotsIn(caller, options.robots);
+      const asIf = { ...caller, requester: () => ({ ...caller.requester(), robots }) };
+      const verdicts: Verdict[] = [];
+      for (const url of urls) verdicts.push(await check(asIf, { url, way }));
+      return { json: verdicts, jsonLines: true, lines: verdicts.flatMap(verdictLines) };
+    }),
+  );
+}) satisfies CommandList;

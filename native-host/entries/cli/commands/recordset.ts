@@ -1,0 +1,51 @@
+import type { Command } from '@commander-js/extra-typings';
+import { bookJson, listBooks } from '../../../research/books.ts';
+import type { CommandList } from '../command-tree.ts';
+import { table } from '../table.ts';
+
+function withBookOptions(command: Command): Command {
+  return command
+    .option('--repo <id>', 'its archive, such as R1')
+    .option('--url <url>', 'where the book is online')
+    .option('--call-number <text>', "the archive's signature for it")
+    .option('--place <text>', 'the parish or place')
+    .option('--years <text>', 'such as 1784-1812')
+    .option('--count <n>', 'how many images it has')
+    .option('--offset <n>', "the viewer's position (from 1) less the image's number, where they differ");
+}
+
+export default ((recordset, { run, perform }) => {
+  recordset.description('the books of a research');
+
+  perform(
+    withBookOptions(recordset.command('add')).description('record a book').argument('<title>', 'its title'),
+    () => import('../../../operations/record-book.ts'),
+    ({ id, title }) => [`${id} ${title}`],
+  );
+
+  recordset
+    .command('list')
+    .description("list the research's books")
+    .action(() =>
+      run((caller) => {
+        const json = listBooks(caller.research()).map(bookJson);
+        const rows = json.map(({ id, title, repo, callNumber, years, url }) =>
+          [id, title, repo, callNumber, years, url].map((cell) => cell ?? ''),
+        );
+        return {
+          json,
+          lines:
+            rows.length > 0 ? table(rows) : ['No books yet. Add one: strom recordset add TITLE --url URL'],
+        };
+      }),
+    );
+
+  perform(
+    withBookOptions(recordset.command('set'))
+      .description('change the record of a book; an empty value clears its field')
+      .argument('<id>', 'such as B1')
+      .option('--title <title>', 'its title'),
+    () => import('../../../operations/record-book.ts'),
+    ({ id, title }) => [`${id} ${title}`],
+  );
+}) satisfies CommandList;

@@ -1,0 +1,82 @@
+import { Option } from '@commander-js/extra-typings';
+import { TIERS } from '../../../../policy/tier.ts';
+import type { Tier } from '../../../../policy/tier.ts';
+import { profileAt } from '../../../admission/knowledge.ts';
+import { archiveJson, listArchives } from '../../../research/archives.ts';
+import { typedAddress } from '../../../research/input.ts';
+import type { Output } from '../../output.ts';
+import type { CommandList } from '../command-tree.ts';
+import { tierWords } from '../site-lines.ts';
+import { table } from '../table.ts';
+
+function recorded(
+  {
+    archive,
+    needsHuman,
+  }: {
+    archive: { id: string; name: string; url: string; tier: Tier; browserOnly: boolean };
+    needsHuman: boolean;
+  },
+  { automation }: { automation?: Tier | undefined },
+): Output {
+  const lines = [`${archive.id} ${archive.name}: ${tierWords(archive)}`];
+  if (automation === 'allowed' && archive.tier !== 'allowed') {
+    lines.push(
+      needsHuman
+        ? `"allowed" is noted, but counts only when the human types: strom repo set ${archive.id} --automation allowed`
+        : `"allowed" is noted, but a stricter source holds. See: strom archives ${typedAddress(archive.url).host}`,
+    );
+  }
+  return { json: archive, lines };
+}
+
+export default ((repo, { run, perform }) => {
+  repo.description('the archives of a research');
+
+  perform(
+    repo
+      .command('add')
+      .description('record an archive that the research works with')
+      .argument('<name>', "the archive's name")
+      .requiredOption('--url <url>', 'its website')
+      .addOption(new Option('--automation <tier>', 'what its terms say of automatic use').choices(TIERS))
+      .option('--terms <url>', 'the page of its terms'),
+    () => import('../../../operations/record-archive.ts'),
+    recorded,
+  );
+
+  repo
+    .command('list')
+    .description("list the research's archives, each with the tier that holds")
+    .action(() =>
+      run((caller) => {
+        const json = listArchives(caller.research()).map((archive) => {
+          const { tier, browserOnly } = profileAt(caller.requester(), typedAddress(archive.url));
+          return { ...archiveJson(archive), tier, browserOnly };
+        });
+        const rows = json.map(({ id, name, tier, browserOnly, url }) => [
+          id,
+          name,
+          tierWords({ tier, browserOnly }),
+          url,
+        ]);
+        return {
+          json,
+          lines: rows.length > 0 ? table(rows) : ['No archives yet. Add one: strom repo add NAME --url URL'],
+        };
+      }),
+    );
+
+  perform(
+    repo
+      .command('set')
+      .description('change the record of an archive')
+      .argument('<id>', 'such as R1')
+      .option('--name <name>', "the archive's name")
+      .option('--url <url>', 'its website')
+      .addOption(new Option('--automation <tier>', 'what its terms say of automatic use').choices(TIERS))
+      .option('--terms <url>', 'the page of its terms'),
+    () => import('../../../operations/record-archive.ts'),
+    recorded,
+  );
+}) satisfies CommandList;

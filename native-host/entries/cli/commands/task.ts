@@ -1,0 +1,128 @@
+import { Option } from '@commander-js/extra-typings';
+import { parseId } from '../../../research/ids.ts';
+import { searchRow, waitLines, waitSummary } from '../../../research/task-lines.ts';
+import { taskInFull, tasksJson } from '../../../research/task-view.ts';
+import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
+import { OTHER_WAITS } from '../../../research/wanted-wait.ts';
+import type { CommandList } from '../command-tree.ts';
+import { joined } from '../joined.ts';
+import { table } from '../table.ts';
+
+function section(title: string, rows: string[][]): string[] {
+  return rows.length === 0 ? [] : [title, ...table(rows).map((line) => `  ${line}`)];
+}
+
+export default ((task, { run, perform }) => {
+  task.description('the tasks of a research');
+
+  perform(
+    task
+      .command('add')
+      .description('add a task')
+      .argument('<what>', 'what is to be done')
+      .option(
+        '--where <books>',
+        'the books it works in, such as B1 or B1,B2',
+        (text, earlier: string[]) => [...earlier, text],
+        [],
+      )
+      .addOption(new Option('--type <type>', 'its kind').choices(TASK_TYPES).default('search' as const)),
+    () => import('../../../operations/add-task.ts'),
+    ({ id, what, wait }) => [`${id} ${what}`, ...(wait ? waitLines(wait) : [])],
+  );
+
+  perform(
+    task
+      .command('done')
+      .description('finish a task')
+      .argument('<task>', 'such as T1')
+      .option('--result <text>', 'what came of it'),
+    () => import('../../../operations/finish-task.ts'),
+    ({ id }) => [`${id} is done.`],
+  );
+
+  task
+    .command('list')
+    .description('list the tasks')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(TASK_STATES))
+    .action((options) =>
+      run((caller) => {
+        const json = tasksJson(caller.research()).filter(
+          (task) => task.state === (options.state ?? task.state),
+        );
+        const rows = json.map(({ id, state, what, wait }) => [
+          id,
+          state,
+          what,
+          wait ? waitSummary(wait) : '',
+        ]);
+        return {
+          json,
+          lines: rows.length > 0 ? table(rows) : ['No such tasks. Add one: strom task add "<what>"'],
+        };
+      }),
+    );
+
+  perform(
+    task
+      .command('note')
+      .description('add a note to a task, for whoever takes it up next')
+      .argument('<task>', 'such as T1')
+      .argument('<text>', 'the note'),
+    () => import('../../../operations/note-task.ts'),
+    ({ id }) => [`Noted on ${id}.`],
+  );
+
+  task
+    .command('show')
+    .description('show a task with its wait, its notes and what has been searched')
+    .argument('<task>', 'such as T1')
+    .action((id) =>
+      run((caller) => {
+        const task = taskInFull(caller.research(), parseId('T', id));
+        const lines = [
+          `${task.id} ${task.what}`,
+          `State: ${task.state}${task.where.length > 0 ? `; works in ${task.where.join(', ')}` : ''}`,
+          ...(task.result === null ? [] : [`Result: ${task.result}`]),
+          ...(task.wait ? waitLines(task.wait) : []),
+          ...section(
+            'Already in the research:',
+            task.images.map(({ recordset, numbers }) => [recordset, numbers]),
+          ),
+          ...section('Already searched:', task.searches.map(searchRow)),
+          ...section(
+            'Notes:',
+            task.notes.map(({ time, origin, text }) => [time.slice(0, 10), origin, text]),
+          ),
+        ];
+        return { json: task, lines };
+      }),
+    );
+
+  perform(
+    task
+      .command('wait')
+      .description('set a task waiting for the human')
+      .argument('<task>', 'such as T1')
+      .option('--images <images...>', 'a book and its numbers, such as B1:40-45,9a, or only the book', joined)
+      .option('--check <url>', 'a page that the human is to look at')
+      .addOption(new Option('--kind <kind>', 'anything else that it waits for').choices(OTHER_WAITS))
+      .option('--on <text>', 'what is sought, for the human to read')
+      .option('--url <url>', 'the page to open, if it is not that of the book'),
+    () => import('../../../operations/set-waiting.ts'),
+    ({ id, wait }) =>
+      wait
+        ? [`${id} is waiting.`, ...waitLines(wait)]
+        : [`${id} stays open: all these images are already in.`],
+  );
+
+  perform(
+    task
+      .command('wake')
+      .description('return a waiting task to the queue')
+      .argument('<task>', 'such as T1')
+      .option('--answer <text>', "the human's answer, of at most 4,000 characters"),
+    () => import('../../../operations/wake-task.ts'),
+    ({ id }) => [`${id} is open again.`],
+  );
+}) satisfies CommandList;

@@ -1,0 +1,15 @@
+import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { SETTINGS } from '../../store/settings.ts';
+import type { Setting } from '../../store/settings.ts';
+
+function parserOf(setting: Setting<number>): (text: string) => number {
+  return (text) => {
+    const amount = setting.parse(text);
+    if (amount === undefined) throw new InvalidArgumentError(`Give ${setting.takes}.`);
+    return amount;
+  };
+}
+
+/** Options that take a pace or a limit accept what the settings of that kind accept. */
+export const secondsOption = parserOf(SETTINGS['archive.pace']);
+export const limitOption = parserOf(SETTINGS['web.perHost']);

@@ -1,0 +1,58 @@
+import { formatNumbers } from '../../../policy/image-number.ts';
+import type { SearchJson } from '../../research/searches.ts';
+import { waitSummary } from '../../research/task-lines.ts';
+import type { RunReport } from '../../run/report.ts';
+import type { Ending } from '../../run/task-loop.ts';
+
+const DENIALS_SHOWN = 20;
+
+const ENDINGS: Record<Ending, string> = {
+  'no-tasks': 'no task was left to work on',
+  'task-limit': 'it reached its limit of tasks (--tasks)',
+  'time-limit': 'it reached its limit of time (--minutes)',
+  'rate-limit': 'your Claude plan is at its limit for longer than the run may last (--minutes)',
+  interrupted: 'it was interrupted',
+  'agent-failed':
+    'Claude Code failed. Start claude once by hand to see whether you are logged in and within your plan',
+};
+
+function searchLine({ id, query, result, recordset, images, note }: SearchJson): string {
+  const where =
+    recordset === null ? '' : ` in ${recordset}${images.length > 0 ? `:${formatNumbers(images)}` : ''}`;
+  return `${id} ${query}${where}: ${result}${note === null ? '' : `. ${note}`}`;
+}
+
+function denialLines({ denied }: RunReport): string[] {
+  const lines = denied.map(
+    ({ task, tool, input, reason, times }) =>
+      `${task} ${tool} ${input}${times > 1 ? ` (${times} times)` : ''}: ${reason}`,
+  );
+  const more = lines.length - DENIALS_SHOWN;
+  return [...lines.slice(0, DENIALS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])];
+}
+
+export function reportLines(report: RunReport): string[] {
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : ['', title, ...lines.map((line) => `  ${line}`)];
+  return [
+    `The run ended: ${ENDINGS[report.ending]}.`,
+    ...(report.noBrowser === null ? [] : [report.noBrowser]),
+    ...(report.imagesTaken > 0 ? [`Images taken in from the inbox: ${report.imagesTaken}`] : []),
+    ...section(
+      'Done',
+      report.done.map(({ id, what, result }) => `${id} ${what}${result === null ? '' : `: ${result}`}`),
+    ),
+    ...section('Found', report.found.map(searchLine)),
+    ...section('Searched without a find', report.searched.map(searchLine)),
+    ...section(
+      'Stopped',
+      report.stopped.map(({ id, what, reason }) => `${id} ${what}: ${reason}`),
+    ),
+    ...section('Denied to the agent', denialLines(report)),
+    ...section(
+      'Waits for you (see: strom waiting)',
+      report.waiting.map(({ id, what, wait }) => `${id} ${what}${wait ? `: ${waitSummary(wait)}` : ''}`),
+    ),
+    ...section('Still open', report.open.length > 0 ? [report.open.join(', ')] : []),
+  ];
+}

@@ -1,0 +1,24 @@
+import { text } from 'node:stream/consumers';
+import { failureOf } from '../protocol/errors.ts';
+import type { PageOrder } from '../protocol/waiting-methods.ts';
+import { callerFacts } from './entries/program-io.ts';
+import fileForWait from './operations/file-for-wait.ts';
+import type { FilingJson } from './operations/filing-json.ts';
+import { runOperation } from './operations/operation.ts';
+import takeInbox from './operations/take-inbox.ts';
+import { asCaller } from './research/caller.ts';
+
+/** The host's child for one intake. It gets the research's folder as its argument, and any order of a page on stdin. */
+async function intake(): Promise<FilingJson> {
+  const { env, stdin, stdout, stderr } = process;
+  const order = await text(stdin);
+  return asCaller(callerFacts({ env, cwd: '', stdin, stdout, stderr }, process.argv[2]), (caller) =>
+    order === ''
+      ? runOperation(takeInbox, caller, {})
+      : runOperation(fileForWait, caller, JSON.parse(order) as PageOrder),
+  );
+}
+
+void intake()
+  .catch(failureOf)
+  .then((outcome) => process.stdout.write(JSON.stringify(outcome)));

@@ -1,0 +1,13 @@
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { fetchPage } from '../web/fetch.ts';
+import { operation } from './operation.ts';
+
+export default operation({
+  name: 'web.fetch',
+  input: z.strictObject({
+    url: z.string(),
+    to: z.string().optional().describe('Another folder that the human has configured'),
+  }),
+  run: (caller, { url, to }) => fetchPage(caller, url, to === undefined ? to : resolve(caller.cwd, to)),
+});

@@ -1,0 +1,6 @@
+import * as z from 'zod';
+
+export const taskId = z.string().describe('The task, such as T1');
+
+/** Models write `40` as readily as `"40"`. */
+export const numeral = z.union([z.string(), z.number()]).transform(String);

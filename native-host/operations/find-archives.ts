@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { parseAddress } from '../../policy/address.ts';
+import { foldText } from '../../policy/typed-text.ts';
+import type { ArchiveOptions } from '../../protocol/options-methods.ts';
+import type { Requester } from '../admission/requester.ts';
+import { siteCardOf } from '../admission/site-card.ts';
+import { archiveListOf } from '../store/archive-list.ts';
+import { paceSettingsOf } from '../store/permissions.ts';
+import { recordedScopes } from '../store/tier-notes.ts';
+import { operation } from './operation.ts';
+
+const FOUND_SHOWN = 12;
+
+function hostsMatching(requester: Requester, used: string[], query: string): string[] {
+  const typed = /\w\.\w/.test(query) ? parseAddress(query)?.host : undefined;
+  const words = foldText(query).split(' ');
+  const candidates = [...archiveListOf(requester.machine).all(), ...used.map((host) => ({ host, name: '' }))];
+  const found = candidates.filter(({ host, name }) =>
+    typed ? host.includes(typed) : words.every((word) => foldText(`${name} ${host}`).includes(word)),
+  );
+  // An archive that is on no list can be given a permission too.
+  return found.length === 0 && typed ? [typed] : found.map(({ host }) => host);
+}
+
+/** The archives in use, or with a query those whose name or address has it. */
+export default operation({
+  name: 'options.archives',
+  input: z.strictObject({ query: z.string() }),
+  run(caller, { query }) {
+    const requester = caller.requester();
+    const { machine } = caller;
+    const limited = machine.db.all<{ site: string }>(
+      'SELECT site FROM site_limits UNION SELECT site FROM client_refusals',
+    );
+    const used = [...recordedScopes(machine), ...limited.map((row) => row.site)];
+    const searching = query.trim() !== '';
+    const bySite = new Map<string, ArchiveOptions>();
+    for (const address of (searching ? hostsMatching(requester, used, query.trim()) : used).map(
+      parseAddress,
+    )) {
+      if (!address) continue;
+      const card = siteCardOf(requester, address);
+      const key = `${card.permissionSite} ${card.site}`;
+      if (!bySite.has(key)) bySite.set(key, { ...card, limits: paceSettingsOf(machine, card.site).site });
+    }
+    const all = [...bySite.values()].sort((one, other) =>
+      (one.name ?? one.host).localeCompare(other.name ?? other.host),
+    );
+    const archives = searching ? all.slice(0, FOUND_SHOWN) : all;
+    return { archives, more: all.length - archives.length };
+  },
+});
