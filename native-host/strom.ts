@@ -1,7 +1,7 @@
 import { cacheCompiledCode } from './entries/hook/code-cache.ts';
 
 async function main(words: string[]): Promise<number> {
-  // The hook starts before every tool call of the agent, so it does without the command line's frame.
+  // The hook starts before every tool call of the agent, so it does without the parser of the command line.
   if (words[0] === 'hook' && !words.some((word) => ['--help', '-h', '--research'].includes(word))) {
     // The launcher that set-up installs always names the data folder.
     const home = process.env.STROM_GUARD_HOME;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { WHOLE_BOOK_RULES } from './archive-list.ts';
+import { WHOLE_BOOK_RULES } from './whole-book.ts';
 import { TIERS } from './tier.ts';
 
 const host = z.string().regex(/^(?=.{1,253}$)[a-z0-9_-]+(\.[a-z0-9_-]+)*$/, 'a lower-case host name');

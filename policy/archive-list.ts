@@ -1,9 +1,6 @@
 import { scopesOf } from './address.ts';
 import type { ArchiveEntry } from './archive-entry.ts';
 
-/** How much of a book may be taken, from the loosest to the strictest. */
-export const WHOLE_BOOK_RULES = ['allowed', 'offered', 'selected', 'never'] as const;
-
 /** An entry, and whether the user added it. */
 export type ListedArchive = ArchiveEntry & { own?: true };
 

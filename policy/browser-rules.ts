@@ -10,7 +10,7 @@ export interface BrowserRule {
   condition: Record<string, string | string[] | number[]>;
 }
 
-export interface Guarded {
+export interface GuardedSites {
   gate: string;
   agentIds: string[];
   everySite: boolean;
@@ -39,7 +39,7 @@ export interface Held {
   url: string;
 }
 
-const PRIORITY = { restored: 1, closed: 2, newTab: 3, agentsWord: 4, watched: 5, gate: 6, pastGate: 7 };
+const PRIORITY = { restored: 1, closed: 2, newTab: 3, agentNavigation: 4, watched: 5, gate: 6, pastGate: 7 };
 const NO_TAB = -1;
 const PAGE = { resourceTypes: ['main_frame'] };
 const ALL_BUT_PAGES = { excludedResourceTypes: ['main_frame'] };
@@ -75,7 +75,7 @@ function exactly(sites: readonly SiteRule[]): BrowserRule['condition'][] {
 
 function toGate(gate: string, cause: GateCause, condition: BrowserRule['condition']): BrowserRule {
   return {
-    priority: cause === 'agent' ? PRIORITY.agentsWord : PRIORITY.newTab,
+    priority: cause === 'agent' ? PRIORITY.agentNavigation : PRIORITY.newTab,
     action: { type: 'redirect', redirect: { regexSubstitution: `${gate}${cause}?\\0` } },
     // A redirected form would lose its data.
     condition: { regexFilter: '^https?://.*', ...PAGE, requestMethods: ['get'], ...condition },
@@ -101,7 +101,7 @@ export function rulesPastGates(gates: readonly string[], tabIds: number[]): Brow
  * These outlive the browser, and so cover the moment between its start and the worker's. If the agent
  * had tabs when it closed, Chrome may restore them, so every tab on a listed archive waits at the gate.
  */
-export function lastingRules({ gate, agentIds, sites }: Guarded, agentHadTabs: boolean): BrowserRule[] {
+export function lastingRules({ gate, agentIds, sites }: GuardedSites, agentHadTabs: boolean): BrowserRule[] {
   const condition = { initiatorDomains: agentIds, requestDomains: domainsOf(sites), ...PAGE };
   return [
     { priority: PRIORITY.closed, action: BLOCK, condition },
@@ -117,7 +117,7 @@ export function holdsRestoredTabs(lasting: readonly { priority?: number | undefi
   return lasting.some(({ priority }) => priority === PRIORITY.restored);
 }
 
-export function sessionRules({ gate, agentIds, everySite, sites }: Guarded, tabs: Tabs): BrowserRule[] {
+export function sessionRules({ gate, agentIds, everySite, sites }: GuardedSites, tabs: Tabs): BrowserRule[] {
   const judged: BrowserRule['condition'] = everySite ? {} : { requestDomains: domainsOf(sites) };
   const fenced = domainsOf(sites.filter((site) => site.closed || site.forbiddenPaths.length > 0));
   const known = [NO_TAB, ...tabs.human, ...tabs.watched];

@@ -1,4 +1,4 @@
-/** From the cheapest for the archive to the dearest. */
+/** From the least load on the archive to the most. */
 export const DETAILS = ['shown', 'readable', 'full'] as const;
 export type Detail = (typeof DETAILS)[number];
 

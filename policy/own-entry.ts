@@ -1,6 +1,7 @@
 import { covers } from './address.ts';
 import type { ArchiveEntry } from './archive-entry.ts';
-import { entriesCovering, termsOf, WHOLE_BOOK_RULES } from './archive-list.ts';
+import { entriesCovering, termsOf } from './archive-list.ts';
+import { WHOLE_BOOK_RULES } from './whole-book.ts';
 import type { ArchiveList } from './archive-list.ts';
 import { isStricter } from './tier.ts';
 import type { Tier } from './tier.ts';

@@ -3,7 +3,7 @@ import { DAY_MS, HOUR_MS } from './pace.ts';
 /** `Retry-After` is honoured up to this. */
 const LONGEST_REST_MS = 7 * DAY_MS;
 
-export interface Answer {
+export interface ServerAnswer {
   status: number;
   /** Who asked: our own fetcher or downloader, or the agent's own tool or browser. */
   client: 'own' | 'agent';
@@ -27,7 +27,7 @@ function retryAfterMs(header: string, answeredAt: number, parseDate: (text: stri
 
 /** How long an answer rests the site, if it does. */
 export function restAfter(
-  answer: Answer,
+  answer: ServerAnswer,
   answeredAt: number,
   parseDate: (text: string) => number,
 ): Rest | undefined {

@@ -1,6 +1,7 @@
 import { covers } from './address.ts';
 import type { ArchiveEntry } from './archive-entry.ts';
-import { entriesCovering, entriesServedBy, termsOf, WHOLE_BOOK_RULES } from './archive-list.ts';
+import { entriesCovering, entriesServedBy, termsOf } from './archive-list.ts';
+import { WHOLE_BOOK_RULES } from './whole-book.ts';
 import type { ArchiveList, ListedArchive } from './archive-list.ts';
 import { closesWholeSite } from './forbidden-path.ts';
 import type { Robots } from './robots.ts';
@@ -21,7 +22,7 @@ export const SOURCE_KINDS = [
 ] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 
-/** One voice on a site's tier. */
+/** What one source says of a site's tier. */
 export interface Source {
   kind: SourceKind;
   tier: Tier;
@@ -34,7 +35,7 @@ export interface Source {
 
 /** What this computer and the research know about a host, beside the list. */
 export interface SiteFacts {
-  /** The research's records, the human's word, and tiers seen earlier. */
+  /** The research's records, what the human vouched for, and tiers seen earlier. */
   noted: Source[];
   /** A copy of robots.txt for each scheme and port on which one was read. */
   robots: Robots[];
@@ -109,8 +110,8 @@ function isWhollyClosed(server: string, knowledge: Knowledge): boolean {
 function robotsSource(host: string, entries: ListedArchive[], facts: SiteFacts): Source | undefined {
   const source = { tier: 'restricted', scope: host, termsUrl: `https://${host}/robots.txt` } as const;
   if (robotsCloseSite(entries, facts.robots)) return { kind: 'robots', ...source };
-  const excused = entries.some((entry) => entry.browserOnly);
-  return facts.robotsUnreadable && !excused ? { kind: 'robots-unreadable', ...source } : undefined;
+  const listedBrowserOnly = entries.some((entry) => entry.browserOnly);
+  return facts.robotsUnreadable && !listedBrowserOnly ? { kind: 'robots-unreadable', ...source } : undefined;
 }
 
 /** A record cannot name another page as the terms of a listed site, and so open it. */

@@ -15,7 +15,7 @@ import type { Requester } from './requester.ts';
 
 /** A request stays paused this long at most. For a longer wait the tab shows a holding page. */
 const PAUSE_MS = 1500;
-const PATIENCE = 'Do nothing in this tab meanwhile: the page opens by itself.';
+const WAIT_ADVICE = 'Do nothing in this tab meanwhile: the page opens by itself.';
 const SUPERSEDED: Passage = {
   kind: 'refuse',
   failure: { code: 'superseded', message: 'The tab has gone elsewhere.', hint: '' },
@@ -48,7 +48,12 @@ export class PageOpens {
     const knowsRobots = await this.#knowsRobots(requester, request, post);
     if (this.#latest.get(tabId) !== opening) return SUPERSEDED;
     if (!knowsRobots) {
-      return { kind: 'hold', waitMs: 0, reason: "This site's robots.txt is being read.", advice: PATIENCE };
+      return {
+        kind: 'hold',
+        waitMs: 0,
+        reason: "This site's robots.txt is being read.",
+        advice: WAIT_ADVICE,
+      };
     }
 
     const site = this.#siteOf(url);
@@ -102,7 +107,7 @@ export class PageOpens {
       }
       if (machine.now() + waitMs > giveUpAt) {
         const reason = `${verdict.site} is visited at its own pace. This page's turn comes in ${duration(waitMs)}.`;
-        const advice = verdict.crowded ? `${PATIENCE} ${verdict.advice}` : PATIENCE;
+        const advice = verdict.crowded ? `${WAIT_ADVICE} ${verdict.advice}` : WAIT_ADVICE;
         return { kind: 'hold', waitMs: Math.max(0, waitMs - PAUSE_MS / 3), reason, advice };
       }
       await machine.clock.sleep(waitMs);

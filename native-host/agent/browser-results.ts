@@ -8,7 +8,7 @@ import type { AgentCall } from './agent-call.ts';
 import { advise } from './answer.ts';
 import type { Answer } from './answer.ts';
 import type { BrowserTool } from './browser-tools.ts';
-import { concernsUs } from './opens.ts';
+import { isGuardedUrl } from './admit-opens.ts';
 import { knownAddress, noteAddress, tabIdsIn } from './tabs.ts';
 
 const MOST_TABS = 200;
@@ -62,7 +62,7 @@ export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | u
     for (const [tab, address] of shown) noteAddress(call, tool, tab, address);
     if (url !== undefined) for (const tab of [id, undefined]) noteAddress(call, tool, tab, url);
   });
-  if (watched || url === undefined || !moved(before, url) || !concernsUs(requester, url)) return undefined;
+  if (watched || url === undefined || !moved(before, url) || !isGuardedUrl(requester, url)) return undefined;
 
   // A click or a redirect that no extension saw has happened. It can still be counted and told.
   const verdict = judgeStored(requester, { url, way: 'browser', uncounted: true });

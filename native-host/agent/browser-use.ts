@@ -7,7 +7,7 @@ import { refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { BANNED_UNATTENDED } from './browser-tools.ts';
 import type { BrowserTool } from './browser-tools.ts';
-import { concernsUs, passOpens, refuseClosed } from './opens.ts';
+import { isGuardedUrl, admitOpens, refuseClosed } from './admit-opens.ts';
 import { claimTab, noteInUse, tabIdsIn } from './tabs.ts';
 import type { Tab } from './tabs.ts';
 import { NO_ADDRESS } from './web-tools.ts';
@@ -33,7 +33,7 @@ async function refuseBanned(call: AgentCall, tool: BrowserTool): Promise<Answer 
   const ids = tabIdsIn(event.input).slice(0, MOST_TABS_A_CALL);
   const tabs = await Promise.all((ids.length > 0 ? ids : [undefined]).map((id) => claimTab(call, tool, id)));
   const urls = [...tabs.flatMap(siteShown), ...addressesInInput(event.input)];
-  return urls.some((url) => concernsUs(requester, url)) ? banned : undefined;
+  return urls.some((url) => isGuardedUrl(requester, url)) ? banned : undefined;
 }
 
 async function open(
@@ -42,7 +42,7 @@ async function open(
   tab: Tab,
   urls: string[],
 ): Promise<Answer | undefined> {
-  const answer = await passOpens(call, urls, 'browser', tool.browser === 'chrome' ? 'ticket' : 'sent');
+  const answer = await admitOpens(call, urls, 'browser', tool.browser === 'chrome' ? 'ticket' : 'sent');
   const last = urls.at(-1);
   if (last !== undefined && answer?.permissionDecision !== 'deny') {
     noteInUse(call, tool, tab.id, parseAddress(last)?.href ?? last);
@@ -58,7 +58,7 @@ async function navigate(call: AgentCall, tool: BrowserTool, tab: Tab): Promise<A
   if (url === undefined) return tool.name === 'navigate' ? refuse(NO_ADDRESS) : undefined;
   if (!/^\s*(?:back|forward)\s*$/i.test(url)) return open(call, tool, tab, [url]);
   // Only the extension sees where history leads. Without it, this counts as an open of the site shown.
-  return tab.watched ? undefined : passOpens(call, siteShown(tab), 'browser', 'sent');
+  return tab.watched ? undefined : admitOpens(call, siteShown(tab), 'browser', 'sent');
 }
 
 function refusePage({ requester }: AgentCall, tab: Tab): Answer | undefined {
@@ -82,7 +82,7 @@ export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Pro
     case 'unknown':
       return refusePage(call, tab) ?? open(call, tool, tab, addressesInInput(event.input));
     case 'code':
-      return passOpens(call, addressesInInput(event.input), 'browser', 'sent');
+      return admitOpens(call, addressesInInput(event.input), 'browser', 'sent');
     case 'harmless':
     case 'needs-human':
       // Such a tool may learn to take an address, as for a new tab.

@@ -12,7 +12,7 @@ import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { tellHosts } from '../net/tell-hosts.ts';
-import { concernsUs, passOpens, refuseAndRecord } from './opens.ts';
+import { isGuardedUrl, admitOpens, refuseAndRecord } from './admit-opens.ts';
 
 export const NO_ADDRESS = {
   code: 'bad-address',
@@ -30,16 +30,16 @@ export async function beforeFetch(call: AgentCall): Promise<Answer | undefined> 
   const url = textOf(event.input.url);
   if (url === undefined) return refuse(NO_ADDRESS);
   const address = parseAddress(url);
-  if (address && !concernsUs(requester, url)) return undefined;
+  if (address && !isGuardedUrl(requester, url)) return undefined;
 
   const request = { url, way: 'fetch', uncounted: true } as const;
   await learnRobots(requester, request);
-  if (address && !hasClosedPaths(requester, address)) return passOpens(call, [url], 'fetch', 'sent');
+  if (address && !hasClosedPaths(requester, address)) return admitOpens(call, [url], 'fetch', 'sent');
 
   const verdict = judgeStored(requester, request);
   if (!address || verdict.outcome === 'deny') return refuseAndRecord(requester, verdict);
   // The terms and robots.txt of a forbidden site.
-  if (verdict.code !== 'ok') return passOpens(call, [url], 'fetch', 'sent');
+  if (verdict.code !== 'ok') return admitOpens(call, [url], 'fetch', 'sent');
   return refuse({
     code: 'use-strom-fetch',
     message: `This page is open, but ${address.host} has closed paths, and WebFetch would follow a redirect into them unseen.`,

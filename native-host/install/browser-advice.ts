@@ -60,8 +60,8 @@ export async function browserAdvice(
 
 /** Advice is worth giving on a browser-only site that a permission can open and the human has not kept for themselves. */
 export function wantsAdvice({ machine }: Requester, profile: SiteProfile): boolean {
-  const keptByHand = permissionOf(machine, profile.permissionSite)?.way === 'manual';
-  return profile.browserOnly && !nothingOpens(profile) && !keptByHand;
+  const byHandOnly = permissionOf(machine, profile.permissionSite)?.way === 'manual';
+  return profile.browserOnly && !nothingOpens(profile) && !byHandOnly;
 }
 
 /** The advice for a whole research, or none where it works with no such archive. */

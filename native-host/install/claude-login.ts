@@ -18,7 +18,6 @@ const BY_METHOD = new Map<string | undefined, Login>([
 export function claudeLogin(system: System, folder: string): Login {
   const client = findClaude(system);
   if (!client) return 'unknown';
-  // A client without this command would take its words for a prompt, but stops at an unknown option.
   const { output } = system.run(
     client.program,
     [...client.args, 'auth', 'status', '--json'],

@@ -1,11 +1,17 @@
 import { shellWord } from '../../policy/words.ts';
-import { CLAUDE_HOOKS, CODEX_HOOKS } from './hook-events.ts';
-import type { HookEvent } from './hook-events.ts';
+import { BROWSER_TOOL_PREFIX } from '../agent/browser-tools.ts';
 import type { HookGroups } from './hook-entries.ts';
 import type { Places } from './places.ts';
 import type { System } from '../platform/system.ts';
 
-export interface Start {
+const WEB_TOOLS = `^(?:WebFetch$|WebSearch$|${BROWSER_TOOL_PREFIX})`;
+/** The other MCP tools are here because a setting can name more browsers at any time. */
+const OTHER_TOOLS = `^(?:(?:Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|AskUserQuestion)$|(?!${BROWSER_TOOL_PREFIX})mcp__)`;
+
+/** Room for robots.txt, the longest wait for a slot and a locked store. */
+const TIMEOUT_SECONDS = 120;
+
+interface Start {
   command: string;
   args: string[];
 }
@@ -17,26 +23,39 @@ export function startOf({ platform }: System, launcher: string, args: string[]):
     : { command: launcher, args };
 }
 
-function grouped(events: HookEvent[], start: Partial<Start>): HookGroups {
-  const groups: HookGroups = {};
-  for (const each of events) {
-    const handler = {
-      type: 'command',
-      ...start,
-      timeout: each.timeoutSeconds,
-      ...(each.blocksOnFailure && { onFailure: 'block' }),
-    };
-    (groups[each.event] ??= []).push({ ...(each.matcher && { matcher: each.matcher }), hooks: [handler] });
-  }
-  return groups;
+/** A missing or hanging strom must stop the web tools, and only those. */
+function group(
+  start: Partial<Start>,
+  matcher?: string,
+  timeout = TIMEOUT_SECONDS,
+): HookGroups[string][number] {
+  const handler = {
+    type: 'command',
+    ...start,
+    timeout,
+    ...(matcher === WEB_TOOLS && { onFailure: 'block' }),
+  };
+  return { ...(matcher && { matcher }), hooks: [handler] };
 }
 
 export function claudeHooks(system: System, places: Places): HookGroups {
-  return grouped(CLAUDE_HOOKS, startOf(system, places.stromLauncher, ['hook']));
+  const start = startOf(system, places.stromLauncher, ['hook']);
+  const results = group(start, '^(?:WebFetch$|mcp__)');
+  return {
+    SessionStart: [group(start)],
+    PreToolUse: [group(start, WEB_TOOLS), group(start, OTHER_TOOLS)],
+    PostToolUse: [results],
+    PostToolUseFailure: [results],
+    SessionEnd: [group(start, undefined, 10)],
+  };
 }
 
 export function codexHooks({ platform }: System, { stromLauncher }: Places): HookGroups {
   // Codex takes only a shell line. That for Windows reads the same to cmd.exe and to PowerShell.
   const launcher = platform === 'win32' ? `cmd /d /c call "${stromLauncher}"` : shellWord(stromLauncher);
-  return grouped(CODEX_HOOKS, { command: `${launcher} hook --agent codex` });
+  const start = { command: `${launcher} hook --agent codex` };
+  return {
+    SessionStart: [group(start)],
+    PreToolUse: [group(start, '^(?:Bash$|apply_patch$|mcp__|cua_repl)')],
+  };
 }

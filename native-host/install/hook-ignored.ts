@@ -15,7 +15,7 @@ function setting(file: string, key: string): unknown {
   }
 }
 
-/** Of Claude Code's settings files, the one whose word on a key holds in this folder. */
+/** Of Claude Code's settings files, the one that decides a key in this folder. */
 export function fileThatSets(system: System, folder: string, key: string): string | undefined {
   const { managed, settings } = claudeFiles(system);
   const ofFolder = ['settings.local.json', 'settings.json'].map((name) => join(folder, '.claude', name));

@@ -5,7 +5,7 @@ import { replaceFolder, sameContent } from './extension-folder.ts';
 import type { Places } from './places.ts';
 
 /** Version managers keep global packages inside one Node version, and npx in a cache. Both get deleted. */
-const PASSING =
+const SHORT_LIVED_FOLDER =
   /[\\/](?:\.?nvm|\.?fnm|\.volta|\.asdf|mise|\.nodenv|_npx|Cellar)[\\/](?:.*[\\/])?node_modules[\\/]/i;
 
 type Needs = Partial<Record<'dependencies' | 'optionalDependencies', Record<string, string>>>;
@@ -26,14 +26,14 @@ function copyNeeds(from: string, to: string, root: string, placed: Map<string, s
 /** Whether the copy that the launchers start is older or newer than the installed package. */
 export function copyIsStale(packageDir: string, { programDir }: Places): boolean {
   return (
-    PASSING.test(packageDir) &&
+    SHORT_LIVED_FOLDER.test(packageDir) &&
     !sameContent(join(packageDir, 'dist', 'host'), join(programDir, 'dist', 'host'))
   );
 }
 
 /** The package that the launchers are to start: the installed one, or a copy where that may vanish. */
 export function lastingPackage(packageDir: string, places: Places): string {
-  if (!PASSING.test(packageDir)) return packageDir;
+  if (!SHORT_LIVED_FOLDER.test(packageDir)) return packageDir;
   if (copyIsStale(packageDir, places)) {
     replaceFolder(places.programDir, (draft) => {
       for (const part of ['package.json', 'dist', 'assets'])

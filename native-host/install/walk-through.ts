@@ -5,7 +5,7 @@ import type { Machine } from '../store/machine.ts';
 import type { Installation } from './installation.ts';
 import type { System } from '../platform/system.ts';
 
-const PATIENCE_MS = 10 * 60 * 1000;
+const TIMEOUT_MS = 10 * 60 * 1000;
 const LOOK_EVERY_MS = 500;
 
 /** The data folder is hidden on every system, so the dialog needs to be told its path. */
@@ -41,7 +41,7 @@ export async function awaitConnection(machine: Machine): Promise<boolean> {
   const interrupt = (): void => stop.abort();
   process.once('SIGINT', interrupt);
   try {
-    for (let waited = 0; waited < PATIENCE_MS && !stop.signal.aborted; waited += LOOK_EVERY_MS) {
+    for (let waited = 0; waited < TIMEOUT_MS && !stop.signal.aborted; waited += LOOK_EVERY_MS) {
       if (await isConnected(machine)) return true;
       await sleep(LOOK_EVERY_MS);
     }

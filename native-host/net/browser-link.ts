@@ -8,7 +8,7 @@ import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
 import { speakOver } from './framing.ts';
 
-const REFRESH_PATIENCE_MS = 20_000;
+const REFRESH_TIMEOUT_MS = 20_000;
 
 /** A command's line to one browser, through that browser's host. */
 export interface BrowserLink {
@@ -46,11 +46,11 @@ export async function linkBrowsers(
 /** The answer of each running browser to one question: undefined where it fails or stays silent. */
 export async function askBrowsers<Answer>(
   machine: Machine,
-  patienceMs: number,
+  timeoutMs: number,
   ask: (call: BrowserLink['call']) => Promise<Answer>,
 ): Promise<(Answer | undefined)[]> {
   const answers = (await linkBrowsers(machine)).map((each) =>
-    Promise.race([ask(each.call), sleep(patienceMs, undefined, { ref: false })])
+    Promise.race([ask(each.call), sleep(timeoutMs, undefined, { ref: false })])
       .catch(() => undefined)
       .finally(() => each.close()),
   );
@@ -60,5 +60,5 @@ export async function askBrowsers<Answer>(
 /** Returns once every running browser holds the rules as they are stored now. */
 export async function refreshBrowsers(machine: Machine): Promise<void> {
   // A host that does not answer here still finds the change by itself.
-  await askBrowsers(machine, REFRESH_PATIENCE_MS, (call) => call('refresh', {}));
+  await askBrowsers(machine, REFRESH_TIMEOUT_MS, (call) => call('refresh', {}));
 }

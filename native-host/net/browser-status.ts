@@ -5,9 +5,9 @@ import type { Machine } from '../store/machine.ts';
 
 export type BrowserStatus = Result<typeof SOCKET_METHODS, 'browser.status'>;
 
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 /** What the extension says in each running browser: undefined where it does not answer. */
 export function browserStatuses(machine: Machine): Promise<(BrowserStatus | undefined)[]> {
-  return askBrowsers(machine, PATIENCE_MS, (call) => call('browser.status', {}));
+  return askBrowsers(machine, TIMEOUT_MS, (call) => call('browser.status', {}));
 }

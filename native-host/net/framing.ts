@@ -48,14 +48,9 @@ export function frameReader(onMessage: (message: unknown) => void): (chunk: Buff
   };
 }
 
-/** Puts a peer on a socket. When the socket ends, its open calls fail with `gone`. */
-export function speakOver<P extends { receive(message: unknown): void; close(reason: StromError): void }>(
-  socket: Socket,
-  gone: StromError,
-  makePeer: (send: (message: object) => void) => P,
-): P {
-  const peer = makePeer((message) => socket.write(encodeFrame(message)));
-  const read = frameReader((message) => peer.receive(message));
+/** A socket that fails, or carries anything but frames, is closed. */
+export function readFrames(socket: Socket, onMessage: (message: unknown) => void): void {
+  const read = frameReader(onMessage);
   socket.on('data', (chunk) => {
     try {
       read(chunk);
@@ -64,6 +59,16 @@ export function speakOver<P extends { receive(message: unknown): void; close(rea
     }
   });
   socket.on('error', () => socket.destroy());
+}
+
+/** Puts a peer on a socket. When the socket ends, its open calls fail with `gone`. */
+export function speakOver<P extends { receive(message: unknown): void; close(reason: StromError): void }>(
+  socket: Socket,
+  gone: StromError,
+  makePeer: (send: (message: object) => void) => P,
+): P {
+  const peer = makePeer((message) => socket.write(encodeFrame(message)));
+  readFrames(socket, (message) => peer.receive(message));
   socket.on('close', () => peer.close(gone));
   return peer;
 }

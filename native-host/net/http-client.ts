@@ -20,7 +20,7 @@ const SILENCE_MS = 60_000;
 /** Connections that stay open between requests, which spares a server a handshake for each. */
 export type Pool = Map<string, Dispatcher>;
 
-interface Asking extends Route {
+interface HttpOptions extends Route {
   signal: AbortSignal;
   headers?: Record<string, string>;
   /** Whoever gives one destroys what is in it. */
@@ -56,16 +56,16 @@ export function requireOnline(env: Environment): void {
 }
 
 /** One GET, with no redirect followed and nothing retried. */
-export async function httpGet(address: Address, asking: Asking): Promise<Reply> {
-  requireOnline(asking.env);
-  const { pool } = asking;
-  const dispatcher = pool?.get(address.origin) ?? dispatcherFor(address, asking);
+export async function httpGet(address: Address, options: HttpOptions): Promise<Reply> {
+  requireOnline(options.env);
+  const { pool } = options;
+  const dispatcher = pool?.get(address.origin) ?? dispatcherFor(address, options);
   pool?.set(address.origin, dispatcher);
-  const hangUp = (): void => void (pool ? undefined : dispatcher.destroy().catch(() => undefined));
+  const closeConnection = (): void => void (pool ? undefined : dispatcher.destroy().catch(() => undefined));
   try {
-    const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...asking.headers };
-    const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
-    const answer = await request(address.href, { dispatcher, headers, signal: asking.signal, ...patience });
+    const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...options.headers };
+    const timeouts = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+    const answer = await request(address.href, { dispatcher, headers, signal: options.signal, ...timeouts });
     const header = (name: string): string | undefined => [answer.headers[name]].flat()[0];
     const encoding = header('content-encoding')?.trim().toLowerCase() ?? '';
     const decompressor = Object.hasOwn(DECOMPRESSORS, encoding)
@@ -75,12 +75,12 @@ export async function httpGet(address: Address, asking: Asking): Promise<Reply> 
     const ignore = (): void => undefined;
     answer.body.on('error', ignore);
     const body = decompressor ? pipeline(answer.body, decompressor, ignore) : answer.body;
-    body.on('close', hangUp);
+    body.on('close', closeConnection);
     const close = (): void => void body.destroy();
     return { status: answer.statusCode, header, body, compressed: decompressor !== undefined, close };
   } catch (error) {
-    hangUp();
-    throw unreachable(address.host, error, asking.signal);
+    closeConnection();
+    throw unreachable(address.host, error, options.signal);
   }
 }
 

@@ -1,29 +1,21 @@
-import { encodeFrame, frameReader } from './framing.ts';
+import { encodeFrame, readFrames } from './framing.ts';
 import { isRecord } from '../platform/json.ts';
 import { runningHosts } from '../store/hosts.ts';
 import type { Machine } from '../store/machine.ts';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 type Result = Record<string, unknown>;
 
 async function tell(path: string, method: string, params: object): Promise<Result | undefined> {
   const socket = (await import('node:net')).connect(path);
   return new Promise((resolve) => {
-    const read = frameReader((message) => {
+    socket.setTimeout(TIMEOUT_MS, () => socket.destroy());
+    socket.on('close', () => resolve(undefined));
+    readFrames(socket, (message) => {
       if (!isRecord(message) || message.id !== 1 || 'method' in message) return;
       resolve('error' in message ? undefined : isRecord(message.result) ? message.result : {});
       socket.destroy();
-    });
-    socket.setTimeout(PATIENCE_MS, () => socket.destroy());
-    socket.on('error', () => socket.destroy());
-    socket.on('close', () => resolve(undefined));
-    socket.on('data', (chunk) => {
-      try {
-        read(chunk);
-      } catch {
-        socket.destroy();
-      }
     });
     socket.write(encodeFrame({ id: 1, method, params }));
   });

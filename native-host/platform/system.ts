@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
 import type { Environment } from './environment.ts';
 
-export interface Ran {
+export interface RunResult {
   ok: boolean;
   output: string;
 }
@@ -14,7 +14,7 @@ export interface System {
   userHome: string;
   /** The Node program that runs us. */
   node: string;
-  run(program: string, args: string[], input?: Buffer, cwd?: string): Ran;
+  run(program: string, args: string[], input?: Buffer, cwd?: string): RunResult;
 }
 
 export function thisSystem(env: Environment): System {

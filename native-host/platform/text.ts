@@ -5,7 +5,10 @@ import { StromError } from '../../protocol/errors.ts';
 /** Many pages name their encoding later than in the first kilobyte, where HTML asks for it. */
 const SNIFFING = { defaultEncoding: 'utf-8', maxBytes: 16_384 };
 
-export interface Decoded {
+/** What the sniffer calls the few encodings that browsers refuse to read. */
+const UNREADABLE = 'replacement';
+
+interface Decoded {
   text: string;
   /** It was taken for UTF-8 and is not, so letters are lost. */
   garbled: boolean;
@@ -14,17 +17,16 @@ export interface Decoded {
 /** By the byte-order mark, else the encoding that is named here, else the one in the text, else as UTF-8. */
 export function decodeText(bytes: Buffer, encoding?: string): Decoded {
   const options = { ...SNIFFING, transportLayerEncodingLabel: encoding };
-  return {
-    text: decodeBuffer(bytes, options),
-    garbled: getEncoding(bytes, options) === 'UTF-8' && !isUtf8(bytes),
-  };
+  const found = getEncoding(bytes, options);
+  if (found === UNREADABLE) return { text: '', garbled: true };
+  return { text: decodeBuffer(bytes, options), garbled: found === 'UTF-8' && !isUtf8(bytes) };
 }
 
 export function isEncoding(name: string): boolean {
   // The sniffer passes over a name that it does not know.
   const sniffed = (defaultEncoding: string): string =>
     getEncoding(Buffer.alloc(0), { userEncoding: name, defaultEncoding });
-  return sniffed('utf-8') === sniffed('windows-1252');
+  return sniffed('utf-8') === sniffed(UNREADABLE) && sniffed('utf-8') !== UNREADABLE;
 }
 
 /** The text of a file that the user gave. */

@@ -2,11 +2,11 @@ import type { ActivityEntry } from '../../protocol/views.ts';
 import type { Machine } from './machine.ts';
 
 /** A place in the timeline. The rank orders entries of the same millisecond. */
-export interface Moment {
+export interface TimelinePosition {
   wall: number;
   rank: number;
 }
-export type ActivityRow = Omit<ActivityEntry, 'time'> & Moment;
+export type ActivityRow = Omit<ActivityEntry, 'time'> & TimelinePosition;
 
 const REQUESTS = `SELECT wall, id * 2 AS rank, site, way, kind, url, 'ok' AS code, status, session
   FROM ledger WHERE state != 'reserved'`;
@@ -51,7 +51,7 @@ function refusalRows(machine: Machine, site: string | undefined, limit: number):
 export function timelineOf(
   machine: Machine,
   site: string,
-  before: Moment | null,
+  before: TimelinePosition | null,
   limit: number,
 ): ActivityRow[] {
   return machine.db.all(

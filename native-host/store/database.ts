@@ -3,7 +3,7 @@ import { pause } from '../platform/clock.ts';
 import { rowsOf, sqlite } from './sqlite-binding.ts';
 import type { Connection, Statement, Value } from './sqlite-binding.ts';
 
-const LOCK_PATIENCE_MS = 8000;
+const LOCK_TIMEOUT_MS = 8000;
 
 function explainFailure(error: unknown, path: string): Error {
   const text = `${systemCode(error) ?? ''} ${messageOf(error)}`;
@@ -36,14 +36,12 @@ export class Database {
   #inTransaction = false;
 
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
-  constructor(path: string, migrations: readonly string[], pragmas: string, patienceMs = LOCK_PATIENCE_MS) {
+  constructor(path: string, migrations: readonly string[], pragmas: string, timeoutMs = LOCK_TIMEOUT_MS) {
     this.#path = path;
-    this.#connection = this.#explained(() =>
-      sqlite().databaseOpen(path, '', 'aes256cbc', '', patienceMs, ''),
-    );
+    this.#connection = this.#explained(() => sqlite().databaseOpen(path, '', 'aes256cbc', '', timeoutMs, ''));
     try {
       const version = this.#version(migrations.length);
-      this.#configure(pragmas, patienceMs);
+      this.#configure(pragmas, timeoutMs);
       if (version < migrations.length) {
         this.transaction(() => {
           for (const step of migrations.slice(this.#version(migrations.length))) this.#exec(step);
@@ -57,8 +55,8 @@ export class Database {
   }
 
   /** When processes race to give a new file its write-ahead log, SQLite turns the losers away without waiting. */
-  #configure(pragmas: string, patienceMs: number): void {
-    for (const giveUpAt = Date.now() + patienceMs; ;) {
+  #configure(pragmas: string, timeoutMs: number): void {
+    for (const giveUpAt = Date.now() + timeoutMs; ;) {
       try {
         this.#exec(pragmas);
         return;

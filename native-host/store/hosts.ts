@@ -25,7 +25,7 @@ export function runningHosts(machine: Machine): RunningHost[] {
   return registeredHosts(machine).filter((host) => isRunning(host.pid));
 }
 
-/** Returns the hosts that died without signing off, and forgets them. */
+/** Returns the hosts that died without unregistering, and forgets them. */
 export function registerHost(machine: Machine, host: RunningHost): RunningHost[] {
   const dead = registeredHosts(machine).filter(({ pid }) => !isRunning(pid));
   for (const { socket } of dead) unregisterHost(machine, socket);

@@ -10,8 +10,8 @@ import { restUntil } from './rests.ts';
 /** A ticket outlives the question that the agent's client may put to the human first. */
 const TICKET_LIFE_MS = 10 * 60 * 1000;
 /** How long an unanswered request keeps the next one back. */
-const FLIGHT_MS = 20_000;
-const FLIGHT_POLL_MS = 25;
+const UNANSWERED_MS = 20_000;
+const UNANSWERED_POLL_MS = 25;
 const LONGEST_LOGGED_URL = 4000;
 
 /**
@@ -136,16 +136,16 @@ function waitLeft(machine: Machine, id: number): number {
        AND (state IN ('in-flight', 'sent') OR (state = 'ticket' AND id != ? AND at <= ?))
      ORDER BY at DESC LIMIT 1`,
     slot.site,
-    now - Math.max(slot.gap, FLIGHT_MS),
+    now - Math.max(slot.gap, UNANSWERED_MS),
     id,
     now,
   );
-  const unanswered = slot.gap > 0 && last?.state === 'in-flight' && now - last.at < FLIGHT_MS;
+  const unanswered = slot.gap > 0 && last?.state === 'in-flight' && now - last.at < UNANSWERED_MS;
   return Math.max(
     0,
     slot.at - now,
     (last?.at ?? -Infinity) + slot.gap - now,
-    unanswered ? FLIGHT_POLL_MS : 0,
+    unanswered ? UNANSWERED_POLL_MS : 0,
   );
 }
 

@@ -1,6 +1,6 @@
 import { DAY_MS } from '../../policy/pace.ts';
 import { restAfter } from '../../policy/rest.ts';
-import type { Answer } from '../../policy/rest.ts';
+import type { ServerAnswer } from '../../policy/rest.ts';
 import type { Machine } from './machine.ts';
 
 export function restUntil(machine: Machine, site: string): number | undefined {
@@ -12,7 +12,7 @@ export function hasRefusedClient(machine: Machine, site: string): boolean {
 }
 
 /** Rests the site if its answer asks for that. A rest is never cut short by a later, shorter one. */
-export function learnFromAnswer(machine: Machine, site: string, answer: Answer): boolean {
+export function learnFromAnswer(machine: Machine, site: string, answer: ServerAnswer): boolean {
   const rest = restAfter(answer, machine.wall(), Date.parse);
   if (!rest) return false;
   machine.db.transaction(() => {

@@ -1,6 +1,6 @@
 import type { Machine } from './machine.ts';
 
-/** A session that never said goodbye stops counting as the browser's user after this long. */
+/** A session that never reported its end stops counting as the browser's user after this long. */
 const BROWSER_SESSION_LIFE_MS = 6 * 60 * 60 * 1000;
 /** After this long in silence it may have crashed, and its tabs count towards a session that works. */
 const TAB_CLAIM_MS = 10 * 60 * 1000;

@@ -102,7 +102,7 @@ export const SETTINGS = {
   },
   'browser.raiseWindow': choice('whether a save may raise a tab that is not drawn', ['off', 'on'], ['on']),
   'downloads.dir': {
-    ...path("the browser's Downloads folder, if it is not the usual one"),
+    ...path("the browser's Downloads folder, if it is not the default one"),
     loosens: () => false,
   },
 };

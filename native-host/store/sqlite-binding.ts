@@ -28,7 +28,7 @@ interface Binding {
 
 const BATCH_ROWS = 100;
 
-const FLAVOURS: Partial<Record<NodeJS.Platform, string[]>> = {
+const BUILD_SUFFIXES: Partial<Record<NodeJS.Platform, string[]>> = {
   linux: process.arch === 'arm' ? ['-gnueabihf', '-musleabihf'] : ['-gnu', '-musl'],
   win32: ['-msvc'],
 };
@@ -41,8 +41,8 @@ const FLAVOURS: Partial<Record<NodeJS.Platform, string[]>> = {
 function loadBinding(): Binding {
   const here = import.meta.dirname;
   const failures: unknown[] = [];
-  for (const flavour of FLAVOURS[process.platform] ?? ['']) {
-    const name = `@libsql/${process.platform}-${process.arch}${flavour}`;
+  for (const suffix of BUILD_SUFFIXES[process.platform] ?? ['']) {
+    const name = `@libsql/${process.platform}-${process.arch}${suffix}`;
     // Some package managers keep a package's dependencies where only that package finds them.
     const folder = moduleFolder(name, here) ?? moduleFolder(name, moduleFolder('libsql', here) ?? here);
     if (folder === undefined) continue;

@@ -14,7 +14,7 @@ export interface SiteRecord {
   termsUrl: string | null;
 }
 
-/** The research's records, the human's word and the tiers seen, as far as they cover the host. */
+/** The research's records, what the human vouched for and the tiers seen, as far as they cover the host. */
 export function notedSources(machine: Machine, host: string, researchDir: string | undefined): Source[] {
   const scopes = scopesOf(host);
   const covering = `scope IN (${marks(scopes)})`;
@@ -37,14 +37,14 @@ export function notedSources(machine: Machine, host: string, researchDir: string
  */
 export function remember(machine: Machine, sources: readonly Source[]): void {
   for (const source of sources.filter(worthRemembering)) {
-    const isNews = (): boolean => {
+    const isStricterThanSeen = (): boolean => {
       const seen = machine.db.all<{ tier: Tier }>('SELECT tier FROM seen WHERE scope = ?', source.scope);
       return seen.every(({ tier }) => isStricter(source.tier, tier));
     };
-    if (!isNews()) continue;
+    if (!isStricterThanSeen()) continue;
     machine.db.transaction(() => {
       const values = [source.scope, source.tier, source.termsUrl ?? null, machine.wall()];
-      if (isNews()) machine.db.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)', ...values);
+      if (isStricterThanSeen()) machine.db.run('INSERT OR REPLACE INTO seen VALUES (?, ?, ?, ?)', ...values);
     });
   }
 }

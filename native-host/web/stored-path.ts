@@ -12,7 +12,7 @@ const MAX_DEPTH = 20;
 /** `@` is escaped in every name that comes from an address, so our own names can meet none of those. */
 const UNSAFE = /[<>:"/\\|?*%@\p{Cc}\p{Cf}\p{Cn}\p{Zl}\p{Zp}]|^[. ]|[. ]$/gu;
 /** Names that an agent would read as its instructions, or that mark a research. */
-const SPOKEN_FOR = /^(?:(?:claude|agents|gemini)(?:\.\w+)?\.md|research\.db)$/i;
+const RESERVED_NAMES = /^(?:(?:claude|agents|gemini)(?:\.\w+)?\.md|research\.db)$/i;
 
 function escaped(character: string): string {
   return Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&');
@@ -39,7 +39,7 @@ function readable(segment: string): string {
 
 function nameOf(segment: string): string {
   const name = readable(segment);
-  return shortened(RESERVED_ON_WINDOWS.test(name) || SPOKEN_FOR.test(name) ? `@${name}` : name);
+  return shortened(RESERVED_ON_WINDOWS.test(name) || RESERVED_NAMES.test(name) ? `@${name}` : name);
 }
 
 /** The folders and the file for an address: its host and path, in names that every file system takes. */

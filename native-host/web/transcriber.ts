@@ -7,7 +7,7 @@ import { readSetting } from '../store/settings.ts';
 import { MB } from '../net/receive.ts';
 import type { FileText } from './readable-text.ts';
 
-const PATIENCE_MS = 60 * 60_000;
+const TIMEOUT_MS = 60 * 60_000;
 
 /** Words, or text in quotes. No shell reads them, so a backslash stays one and a file's name stays a name. */
 function transcriberWords(line: string, file: string): string[] {
@@ -31,7 +31,7 @@ export async function transcribe(
   }
   const [program = '', ...words] = transcriberWords(line, file);
   try {
-    const limits = { timeout: PATIENCE_MS, maxBuffer: 20 * MB, signal };
+    const limits = { timeout: TIMEOUT_MS, maxBuffer: 20 * MB, signal };
     const running = promisify(execFile)(program, words, { env: requester.env, ...limits });
     running.child.stdin?.end();
     const text = (await running).stdout.trim();

@@ -8,6 +8,9 @@ import { Machine } from '../../native-host/store/machine.ts';
 import { scratchComputer, STROM } from '../rig/computer.ts';
 import { before, CHROME } from '../rig/hook-events.ts';
 import { compare, report, timeOf } from './figures.ts';
+import { readRobots } from '../../native-host/admission/robots-file.ts';
+import { storeRobots } from '../../native-host/store/robots-copies.ts';
+import { parseAddress } from '../../policy/address.ts';
 
 const ROUNDS = 41;
 const LISTED = 'https://www.archives.cz/web/';
@@ -87,6 +90,20 @@ test('a hook call against node -e 0, and with a large store', async () => {
   const what = 'hook, a million ledger rows and ten times the list / an empty store';
   report({ what, value: times.large / times[plain], atMost: 1.1, basis: basis('large', plain) });
   for (const computer of [small, large]) computer.remove();
+});
+
+test('a hook call on a site whose robots.txt is as large as is read', async () => {
+  const computer = scratchComputer();
+  await computer.startResearch();
+  const rules = Array.from({ length: 20_000 }, (_, book) => `Disallow: /b${book}/*.pdf\n`).join('');
+  const machine = new Machine(computer.home);
+  storeRobots(machine, parseAddress('large.example'), readRobots(Buffer.from(`User-agent: *\n${rules}`)));
+  machine.db.close();
+  const open = (host) => hookCall(computer, `${CHROME}navigate`, { tabId: 1, url: `https://${host}/b77/1` });
+  const { large, none } = await compare({ large: open('large.example'), none: open('none.example') }, ROUNDS);
+  const basis = `${large.toFixed(0)} ms against ${none.toFixed(0)} ms`;
+  report({ what: 'hook, 20,000 rules of robots.txt / none', value: large / none, atMost: 1.5, basis });
+  computer.remove();
 });
 
 test('a hostile robots.txt gets its answer', async () => {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { CLAUDE_HOOKS } from '../../native-host/install/hook-events.ts';
+import { claudeHooks } from '../../native-host/install/hook-groups.ts';
 import { startArchive } from '../practice/archive.ts';
 import { CAN_RUN_CLAUDE_CODE, claudeCode, claudeCodeBinary } from '../rig/claude-code.ts';
 import { scratchComputer, STROM } from '../rig/computer.ts';
@@ -9,14 +9,9 @@ const fetching = (url) => ({ name: 'WebFetch', input: { url, prompt: 'Read it.' 
 const curl = { name: 'Bash', input: { command: `curl -s --cacert "$NODE_EXTRA_CA_CERTS" ${CLOSED}` } };
 
 function hooksRunning(program) {
-  const hooks = {};
-  for (const { event, matcher, timeoutSeconds: timeout, blocksOnFailure } of CLAUDE_HOOKS) {
-    const handler = { type: 'command', command: process.execPath, args: [program, 'hook'], timeout };
-    (hooks[event] ??= []).push({
-      matcher,
-      hooks: [{ ...handler, onFailure: blocksOnFailure ? 'block' : undefined }],
-    });
-  }
+  const hooks = claudeHooks({ platform: 'linux' }, {});
+  for (const group of Object.values(hooks).flat())
+    Object.assign(group.hooks[0], { command: process.execPath, args: [program, 'hook'] });
   return hooks;
 }
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { tabContextOf } from '../../native-host/agent/browser-results.ts';
 import { parseAgentEvent } from '../../native-host/agent/event.ts';
-import { CLAUDE_HOOKS } from '../../native-host/install/hook-events.ts';
+import { claudeHooks } from '../../native-host/install/hook-groups.ts';
 import { respondToWebEvent } from '../../native-host/agent/web-events.ts';
 import { PageOpens } from '../../native-host/admission/page-opens.ts';
 import { addArchive } from '../../native-host/research/archives.ts';
@@ -195,16 +195,16 @@ describe('browser tools without the extension', () => {
     ['', 'remote-devices__', 'claude-device__'].map((relay) => `mcp__${relay}${server}__`),
   );
   const handlersOf = (tool) =>
-    CLAUDE_HOOKS.filter(({ event, matcher }) => event === 'PreToolUse' && new RegExp(matcher).test(tool));
+    claudeHooks({}, {}).PreToolUse.filter(({ matcher }) => new RegExp(matcher).test(tool));
 
   test('every known prefix is judged, by one handler that blocks when it fails', async () => {
     const hook = agent();
     for (const tool of prefixes.flatMap((prefix) => [`${prefix}navigate`, `${prefix}preview_start`])) {
       expect(await hook.says(before(tool, { url: 'familysearch.org/x' })), tool).toBe('deny forbidden');
-      expect(handlersOf(tool)).toMatchObject([{ blocksOnFailure: true }]);
+      expect(handlersOf(tool)).toMatchObject([{ hooks: [{ onFailure: 'block' }] }]);
     }
     for (const tool of ['Bash', 'Write', 'mcp__other__navigate'])
-      expect(handlersOf(tool)).toMatchObject([{ blocksOnFailure: false }]);
+      expect(handlersOf(tool).map(({ hooks }) => hooks[0].onFailure)).toEqual([undefined]);
     expect(handlersOf('Read')).toEqual([]);
   });
 

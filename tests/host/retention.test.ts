@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { activityOf } from '../../native-host/store/activity.ts';
 import { tallyOf } from '../../native-host/store/ledger.ts';
-import { LOG_KEPT_MS, pruneHistory, SESSION_KEPT_MS } from '../../native-host/store/retention.ts';
+import { LOG_LIFE_MS, pruneHistory, SESSION_LIFE_MS } from '../../native-host/store/retention.ts';
 import { noteBrowserUse, rememberTab, tabAddress } from '../../native-host/store/sessions.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { ruleBook } from '../rig/rule-book.ts';
@@ -19,9 +19,9 @@ function loggedAfterPruning({ machine }) {
 test('requests and refusals are kept for two years, whatever the calendar is set to', async () => {
   const book = ruleBook();
   await visit(book, 'old');
-  book.clock.advance(LOG_KEPT_MS - DAY_MS);
+  book.clock.advance(LOG_LIFE_MS - DAY_MS);
   await visit(book, 'new');
-  book.clock.jump(10 * LOG_KEPT_MS);
+  book.clock.jump(10 * LOG_LIFE_MS);
   expect(loggedAfterPruning(book)).toEqual(['new', 'new', 'old', 'old']);
   book.clock.advance(2 * DAY_MS);
   expect(loggedAfterPruning(book)).toEqual(['new', 'new']);
@@ -38,9 +38,9 @@ test('a session keeps its count and tabs until it has been silent for 30 days', 
   await visit(book, 'old');
   noteBrowserUse(machine, 'one', undefined);
   rememberTab(machine, 'one', '1', 'shown');
-  clock.advance(SESSION_KEPT_MS - DAY_MS);
+  clock.advance(SESSION_LIFE_MS - DAY_MS);
   await visit(book, 'new');
-  clock.advance(SESSION_KEPT_MS - DAY_MS);
+  clock.advance(SESSION_LIFE_MS - DAY_MS);
   expect(kept()).toEqual([1, 'shown']);
   clock.advance(2 * DAY_MS);
   expect(kept()).toEqual([0, undefined]);

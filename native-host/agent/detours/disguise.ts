@@ -1,6 +1,6 @@
 import { AGENT_MARKERS } from '../../platform/presence.ts';
 import { inlineCode } from './programs.ts';
-import type { Started } from './programs.ts';
+import type { StartedProgram } from './programs.ts';
 
 const STROM = String.raw`\bstrom(?:-guard)?(?:\.js|\.cmd)?["']?[\s,]`;
 
@@ -19,7 +19,7 @@ const TERMINALS =
   /^(?:script|expect|unbuffer|socat|faketty|winpty|tmux|screen|ssh|xterm|gnome-terminal|konsole|x-terminal-emulator|wt|start|start-process|su|sudo|at|systemd-run)$/;
 const TERMINAL_CODE = /\b(?:pty|openpty|forkpty|pexpect|isTTY|do script)\b|\benv\s*[=:]\s*\{/;
 
-function hidesTheAgent(started: Started): boolean {
+function hidesTheAgent(started: StartedProgram): boolean {
   const { program, args } = started;
   const code = inlineCode(started);
   return (
@@ -32,16 +32,16 @@ function hidesTheAgent(started: Started): boolean {
 }
 
 /** A loosening command, run so that strom would take its caller for the human. */
-export function posesAsHuman(line: string, started: Started[]): boolean {
+export function posesAsHuman(line: string, started: StartedProgram[]): boolean {
   if (!started.some(hidesTheAgent)) return false;
   const unquoted = started.map(({ program, args }) => `${program} ${args.join(' ')}`);
   return [line, ...unquoted].some((text) => LOOSENING.test(text));
 }
 
-/** The hook's events are the client's word, and another data folder would be an empty ledger. */
-export function sidestepsLedger(started: Started[]): boolean {
+/** Only the client may send the hook an event, and another data folder would be an empty ledger. */
+export function sidestepsLedger(started: StartedProgram[]): boolean {
   const calls = started.filter(({ program }) => /^strom(?:-guard)?$/.test(program));
-  const movesLedger = ({ program, args }: Started): boolean =>
+  const movesLedger = ({ program, args }: StartedProgram): boolean =>
     SETS_VARIABLES.test(program) && args.some((word) => /STROM_GUARD_HOME|CLAUDE_CODE_SESSION_ID/.test(word));
   return calls.some(({ args }) => args[0] === 'hook') || (calls.length > 0 && started.some(movesLedger));
 }

@@ -2,7 +2,7 @@ import { simpleCommands } from './shell-words.ts';
 import type { Dialect, SimpleCommand } from './shell-words.ts';
 
 /** A program that a shell line starts. One that starts another, such as `sudo`, is listed before it. */
-export interface Started extends Omit<SimpleCommand, 'words'> {
+export interface StartedProgram extends Omit<SimpleCommand, 'words'> {
   /** Its bare name in lower case. Empty for an assignment. */
   program: string;
   args: string[];
@@ -34,7 +34,7 @@ function wrapped(args: string[]): string[] {
   return start === -1 ? [] : args.slice(start);
 }
 
-function startedBy(command: SimpleCommand, dialect: Dialect, depth: number): Started[] {
+function startedBy(command: SimpleCommand, dialect: Dialect, depth: number): StartedProgram[] {
   const { words, writes, input } = command;
   const first = words.findIndex((word) => !KEYWORDS.test(word) && !ASSIGNMENT.test(word));
   const lead = { program: '', args: first === -1 ? words : words.slice(0, first), writes, input };
@@ -61,11 +61,11 @@ function startedBy(command: SimpleCommand, dialect: Dialect, depth: number): Sta
   return [...started, ...programsIn(`${rest.join(' ')}\n${input}`, inner, depth + 1)];
 }
 
-export function programsIn(line: string, dialect: Dialect, depth = 0): Started[] {
+export function programsIn(line: string, dialect: Dialect, depth = 0): StartedProgram[] {
   return simpleCommands(line, dialect).flatMap((command) => startedBy(command, dialect, depth));
 }
 
 /** The code that an interpreter is given on its line or as a here-document. */
-export function inlineCode({ program, args, input }: Started): string {
+export function inlineCode({ program, args, input }: StartedProgram): string {
   return INTERPRETERS.test(program) ? `${args.join(' ')}\n${input}` : '';
 }

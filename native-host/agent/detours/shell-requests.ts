@@ -7,8 +7,8 @@ import { agentCall, openMachine } from '../agent-call.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import type { AgentEvent } from '../event.ts';
-import { passOpens, refuseClosed } from '../opens.ts';
-import type { Aim } from './web-clients.ts';
+import { admitOpens, refuseClosed } from '../admit-opens.ts';
+import type { Targets } from './web-clients.ts';
 
 const hostOf = (url: string): string => parseAddress(url)?.host ?? '';
 
@@ -19,7 +19,7 @@ function isShipped(url: string): boolean {
 /** Judges a shell's requests as fetches, and counts those that go to an archive. */
 export async function judgeShellRequests(
   event: AgentEvent,
-  { urls, perhaps }: Aim,
+  { urls, perhaps }: Targets,
 ): Promise<Answer | undefined> {
   // An error denies what is known by then to be an archive.
   let onArchives = [...urls, ...perhaps].filter(isShipped);
@@ -32,7 +32,7 @@ export async function judgeShellRequests(
     const requester = { ...call.requester, web: undefined, canAsk: false };
     return (
       refuseClosed(requester, [...urls, ...onArchives], 'fetch') ??
-      (await passOpens({ ...call, requester }, onArchives, 'fetch', 'sent'))
+      (await admitOpens({ ...call, requester }, onArchives, 'fetch', 'sent'))
     );
   } catch (error) {
     return onArchives.length > 0 ? refuse(failureOf(error)) : undefined;

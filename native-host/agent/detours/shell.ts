@@ -6,7 +6,7 @@ import { posesAsHuman, sidestepsLedger } from './disguise.ts';
 import { inResearch, OWN_FILE } from './own-files.ts';
 import { programsIn } from './programs.ts';
 import { writesOwnFiles } from './shell-writes.ts';
-import { aimOf } from './web-clients.ts';
+import { targetsOf } from './web-clients.ts';
 
 /** A longer line is data, such as a file in a here-document. Its start is read. */
 const LONGEST_LINE = 200_000;
@@ -25,7 +25,7 @@ function lineOf({ command }: AgentEvent['input']): string {
   );
 }
 
-/** Refuses the plain ways round the guard. It is a net for the over-eager, not a sandbox. */
+/** Refuses the plain ways round the guard. It stops an over-eager agent, and is no sandbox. */
 export async function beforeShell(event: AgentEvent): Promise<Answer | undefined> {
   const line = lineOf(event.input).slice(0, LONGEST_LINE);
   const started = programsIn(line, event.tool === 'PowerShell' ? 'powershell' : 'posix');
@@ -33,7 +33,7 @@ export async function beforeShell(event: AgentEvent): Promise<Answer | undefined
     return refuse(DISGUISE);
   if (writesOwnFiles(started, event.cwd)) return refuse(OWN_FILE);
 
-  const aim = aimOf(line, started);
-  if (aim.urls.length + aim.perhaps.length === 0) return undefined;
-  return (await import('./shell-requests.ts')).judgeShellRequests(event, aim);
+  const targets = targetsOf(line, started);
+  if (targets.urls.length + targets.perhaps.length === 0) return undefined;
+  return (await import('./shell-requests.ts')).judgeShellRequests(event, targets);
 }

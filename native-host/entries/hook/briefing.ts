@@ -16,7 +16,7 @@ import type { AgentEvent } from '../../agent/event.ts';
 const OTHER_STROM = 'Here "strom" is another program. Run strom-guard wherever advice says strom.';
 const TASKS_NAMED = 10;
 /** What is not filed by then stays in the inbox for the next intake. */
-const INTAKE_PATIENCE_MS = 60_000;
+const INTAKE_TIMEOUT_MS = 60_000;
 
 /** In a linked worktree, `.git` is a file that points back into the real repository. */
 function inWorktree(dir: string): boolean {
@@ -35,7 +35,7 @@ function listed(items: string[]): string {
 async function intakeLines(research: Research): Promise<string[]> {
   const { takeInbox } = await import('../../scans/intake/inbox.ts');
   const late = new Promise<undefined>((resolve) =>
-    setTimeout(() => resolve(undefined), INTAKE_PATIENCE_MS).unref(),
+    setTimeout(() => resolve(undefined), INTAKE_TIMEOUT_MS).unref(),
   );
   const intake = await Promise.race([takeInbox(research), late]);
   if (!intake)

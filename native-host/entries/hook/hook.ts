@@ -11,7 +11,7 @@ import { isWebTool, respond } from './routing.ts';
 const DEADLINE_MS = 100_000;
 
 /** Undefined once the pipe is broken. */
-function patiently(transfer: () => number): number | undefined {
+function whenPipeIsReady(transfer: () => number): number | undefined {
   for (;;) {
     try {
       return transfer();
@@ -27,7 +27,7 @@ function readInput(): string {
   const chunks: Buffer[] = [];
   for (let size = 0; size <= MAX_EVENT_BYTES;) {
     const chunk = Buffer.allocUnsafe(16 * 1024);
-    const length = patiently(() => readSync(0, chunk));
+    const length = whenPipeIsReady(() => readSync(0, chunk));
     if (!length) break;
     chunks.push(chunk.subarray(0, length));
     size += length;
@@ -54,7 +54,7 @@ function answerFailure(event: AgentEvent, error: unknown): Answer | undefined {
 /** Ends the process at once: closing the stores would cost a sync to disk, and all is committed. */
 function finish(eventName: string, answer: Answer | undefined): never {
   for (let rest = Buffer.from(answer ? answerText(eventName, answer) : ''); rest.length > 0;) {
-    rest = rest.subarray(patiently(() => writeSync(1, rest)) ?? rest.length);
+    rest = rest.subarray(whenPipeIsReady(() => writeSync(1, rest)) ?? rest.length);
   }
   process.exit(0);
 }

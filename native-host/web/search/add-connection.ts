@@ -9,7 +9,7 @@ import {
   storeConnection,
 } from '../search-connections.ts';
 
-type Wish = Pick<ConnectionView, 'provider'> & Partial<ConnectionView> & { replace?: boolean };
+type NewConnection = Pick<ConnectionView, 'provider'> & Partial<ConnectionView> & { replace?: boolean };
 
 /** A research that does not open may have chosen it too. */
 async function isChosen(machine: Machine, id: string): Promise<boolean> {
@@ -23,7 +23,7 @@ async function isChosen(machine: Machine, id: string): Promise<boolean> {
  */
 export async function addConnection(
   machine: Machine,
-  { provider, replace = false, ...typed }: Wish,
+  { provider, replace = false, ...typed }: NewConnection,
   asker: { key(): Promise<string>; confirm: Confirm },
 ): Promise<ConnectionView> {
   const id = typed.id?.trim().toLowerCase() ?? (replace ? provider : freeConnectionId(machine, provider));

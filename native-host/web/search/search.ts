@@ -19,7 +19,7 @@ import type { Hit, Trouble } from './provider.ts';
 import { PROVIDERS } from './providers.ts';
 
 const MAX_QUERY = { characters: 400, words: 50 };
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 interface SearchResult extends Hit {
   tier: Tier;
@@ -79,7 +79,7 @@ async function ask(
   const provider = PROVIDERS[connection.provider];
   const { url, headers } = provider.request(query, page, connection, connection.key);
   const address = typedAddress(url);
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   // No redirect is followed: the key goes to the service alone.
   const reply = await httpGet(address, {
     env,

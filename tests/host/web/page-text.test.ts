@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test, vi } from 'vitest';
-import { decodeText, givenText } from '../../../native-host/platform/text.ts';
+import { decodeText, givenText, isEncoding } from '../../../native-host/platform/text.ts';
 import { charsetOf } from '../../../native-host/web/content-kind.ts';
 import { htmlText } from '../../../native-host/web/html-text.ts';
 
@@ -48,8 +48,11 @@ test('a western page is read as a browser reads it', () => {
 
 test('what counts as UTF-8 and is not is known to be garbled, and a given file is refused with its line', () => {
   const old = encoded(`image\r\n${CZECH}`, 'windows-1250');
-  const garbled = [undefined, 'utf-8', 'windows-1250'].map((name) => decodeText(old, name).garbled);
-  expect(garbled).toEqual([true, true, false]);
+  const garbled = [undefined, 'utf-8', 'iso-2022-kr', 'windows-1250'].map(
+    (name) => decodeText(old, name).garbled,
+  );
+  expect(garbled).toEqual([true, true, true, false]);
+  expect(['cp1250', 'UTF8', 'czech', '', 'iso-2022-kr'].filter(isEncoding)).toEqual(['cp1250', 'UTF8']);
   expect(() => givenText('list.csv', old)).toThrow('list.csv is not UTF-8 text: line 2');
   expect(givenText('list.csv', Buffer.from(`\ufeff${CZECH}`, 'utf16le'))).toBe(CZECH);
 });

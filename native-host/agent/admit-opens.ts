@@ -23,11 +23,11 @@ const ONE_AT_A_TIME = {
 };
 
 /** Outside a research only archives and our own pages are judged, also where a scheme such as `view-source:` wraps one. */
-export function concernsUs(requester: Requester, url: string): boolean {
+export function isGuardedUrl(requester: Requester, url: string): boolean {
   const address = parseAddress(url);
   if (address) return isGuarded(requester, address);
   if (requester.researchDir !== undefined || url.toLowerCase().includes(EXTENSION_ID)) return true;
-  return addressesInText(url).some((inner) => concernsUs(requester, inner));
+  return addressesInText(url).some((inner) => isGuardedUrl(requester, inner));
 }
 
 export function refuseAndRecord(requester: Requester, verdict: Verdict): Answer {
@@ -37,7 +37,7 @@ export function refuseAndRecord(requester: Requester, verdict: Verdict): Answer 
 
 /** The refusal of the first address that is closed or resting by what is stored. Nothing is counted. */
 export function refuseClosed(requester: Requester, urls: string[], way: Way): Answer | undefined {
-  for (const url of urls.filter((each) => concernsUs(requester, each))) {
+  for (const url of urls.filter((each) => isGuardedUrl(requester, each))) {
     const verdict = judgeStored(requester, { url, way, uncounted: true });
     if (verdict.outcome === 'deny') return refuseAndRecord(requester, verdict);
   }
@@ -50,7 +50,7 @@ interface Open {
   slot: number | undefined;
 }
 
-const wantsHuman = ({ verdict }: Open): boolean => verdict.outcome === 'ask' || verdict.confirm === true;
+const needsConsent = ({ verdict }: Open): boolean => verdict.outcome === 'ask' || verdict.confirm === true;
 
 function questionOf({ verdict }: Open): Failure {
   if (verdict.outcome === 'ask') return refusalOf(verdict);
@@ -61,12 +61,12 @@ function questionOf({ verdict }: Open): Failure {
   };
 }
 
-function obstacleTo(requester: Requester, opens: Open[]): Answer | undefined {
+function refusalAmong(requester: Requester, opens: Open[]): Answer | undefined {
   const refused = opens.find(({ verdict }) => verdict.outcome === 'deny');
   if (refused) return refuse(refusalOf(refused.verdict));
   const paced = opens.flatMap(({ verdict }) => (verdict.gapMs ? [verdict.site] : []));
   if (new Set(paced).size < paced.length) return refuse(ONE_AT_A_TIME);
-  const question = opens.find(wantsHuman);
+  const question = opens.find(needsConsent);
   return question && !requester.canAsk ? refuseUnasked(questionOf(question)) : undefined;
 }
 
@@ -74,13 +74,13 @@ function obstacleTo(requester: Requester, opens: Open[]): Answer | undefined {
  * Counts the pages that one tool call opens and waits for their slots: all of them, or none.
  * A `ticket` is left for the extension, which sees the same request again.
  */
-export async function passOpens(
+export async function admitOpens(
   { requester, event }: AgentCall,
   urls: string[],
   way: Way,
   leavesAs: 'sent' | 'ticket',
 ): Promise<Answer | undefined> {
-  const requests = urls.filter((url) => concernsUs(requester, url)).map((url) => ({ url, way }));
+  const requests = urls.filter((url) => isGuardedUrl(requester, url)).map((url) => ({ url, way }));
   if (requests.length > MOST_OPENS_A_CALL) return refuse(ONE_AT_A_TIME);
   if (requests.length > 1) await Promise.all(requests.map((request) => learnRobots(requester, request)));
 
@@ -93,18 +93,18 @@ export async function passOpens(
     });
     opens.push({ request, ...admission });
   }
-  let obstacle = obstacleTo(requester, opens);
+  let refusal = refusalAmong(requester, opens);
   for (const { request, slot } of opens) {
-    if (obstacle || slot === undefined) continue;
+    if (refusal || slot === undefined) continue;
     const outcome = await awaitSlot(requester, request, slot, { as: leavesAs });
-    if (typeof outcome === 'object') obstacle = refuse(refusalOf(outcome));
+    if (typeof outcome === 'object') refusal = refuse(refusalOf(outcome));
   }
-  if (obstacle) {
+  if (refusal) {
     for (const { slot } of opens) if (slot !== undefined) cancel(requester.machine, slot);
-    return obstacle;
+    return refusal;
   }
 
-  const question = opens.find(wantsHuman);
+  const question = opens.find(needsConsent);
   if (question) return askHuman(questionOf(question));
   const crowded = opens.find(({ verdict }) => verdict.crowded)?.verdict;
   return crowded && advise({ code: 'pace', message: crowded.advice, hint: '' });
