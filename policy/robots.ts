@@ -55,12 +55,15 @@ function spellingsOf({ path, query }: Address): string[] {
   return [...new Set(spellings)].filter((text) => text !== '/robots.txt');
 }
 
-/** Spares the parser the thousands of rules that are about other pages. */
-function mayConcern(rule: string, text: string): boolean {
-  const pattern = patternOf(rule);
-  const wildcard = pattern.search(/[*$]/);
-  if (!text.startsWith(wildcard === -1 ? pattern : pattern.slice(0, wildcard))) return false;
-  return pattern.split(/[*$]/).every((literal) => text.includes(literal));
+/** The rules that begin as the text does and ask for nothing that it lacks. The parser is spared the rest. */
+function rulesAbout(text: string, lines: string): string[] {
+  const start = Array.from(text.slice(0, 32)).reduceRight(
+    (rest, character) => `(?:$|[*$]|[${character}]${rest})`,
+    '',
+  );
+  const alike = lines.match(new RegExp(`^\\w+: ${start}.*`, 'gm')) ?? [];
+  const literalsOf = (rule: string): string[] => patternOf(rule).split(/[*$]/);
+  return alike.filter((rule) => literalsOf(rule).every((literal) => text.includes(literal)));
 }
 
 /** The parser would tidy a path, and drop a last `?`. It takes a query as it is, so it is given one. */
@@ -73,11 +76,10 @@ function disallowingRule(rules: string[], text: string): string | undefined {
 /** The pattern that closes this one address. Rules that would take too long to try count as closing it. */
 export function robotsClosingRule(robots: Robots, address: Address): string | undefined {
   if (robots.pathRules.length === 0) return undefined;
-  const lists = robots.pathRules.map((lines) => lines.split('\n'));
   let steps = 0;
   for (const text of spellingsOf(address)) {
-    for (const list of lists) {
-      const rules = list.filter((rule) => mayConcern(rule, text));
+    for (const lines of robots.pathRules) {
+      const rules = rulesAbout(text, lines);
       const suspect = rules.find(disallows);
       if (suspect === undefined) continue;
       for (const rule of rules) steps += text.length * (rule.includes('*') ? rule.length : 1);

@@ -1,6 +1,6 @@
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict } from '../../policy/verdict.ts';
-import { book, cancel, claim, recordRefusal } from '../store/ledger.ts';
+import { bookSlot, cancelSlot, claimSlot, recordRefusal } from '../store/ledger.ts';
 import type { Booking, SlotState } from '../store/ledger.ts';
 import { noteAsked } from '../store/sessions.ts';
 import { judgeStored } from './judge.ts';
@@ -33,7 +33,7 @@ export async function admit(
 
     rememberDomain(machine, new URL(verdict.url).hostname);
     const kind = verdict.code === 'terms-page' ? 'terms' : booking.kind;
-    const slot = book(machine, verdict, { ...booking, kind, session });
+    const slot = bookSlot(machine, verdict, { ...booking, kind, session });
     if (verdict.code === 'session-limit' && session)
       noteAsked(machine, session, verdict.site, booking.toolUse);
     return { verdict, slot };
@@ -56,11 +56,11 @@ export async function awaitSlot(
     // The terms page's own slot is among the three of the day.
     const refused = verdict?.outcome === 'deny' && verdict.code !== 'terms-limit' ? verdict : undefined;
     if (refused || leaves.signal?.aborted) {
-      cancel(machine, slot);
+      cancelSlot(machine, slot);
       if (refused) recordRefusal(machine, refused, requester.session);
       return refused ?? 'abandoned';
     }
-    const wait = claim(machine, slot, leaves.as);
+    const wait = claimSlot(machine, slot, leaves.as);
     if (wait === 0) return 'go';
     await machine.clock.sleep(Math.min(wait, RECHECK_MS), leaves.signal);
   }

@@ -1,7 +1,7 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { SiteCard } from '../../protocol/views.ts';
 import { archiveListOf } from '../store/archive-list.ts';
-import { recordedScopes } from '../store/tier-notes.ts';
+import { recordedScopes } from '../store/research-records.ts';
 import type { Requester } from './requester.ts';
 import { siteCardOf } from './site-card.ts';
 

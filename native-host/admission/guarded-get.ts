@@ -13,7 +13,7 @@ import { judgeStored } from './judge.ts';
 import { profileAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 import { isOn } from '../platform/environment.ts';
-import { cancel, recordRefusal, settle } from '../store/ledger.ts';
+import { cancelSlot, recordRefusal, settleSlot } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import { noteApproved } from '../store/sessions.ts';
 import { BadStatus, Denial, humanCheckAt, interrupted, stopIfCancelled } from '../net/failures.ts';
@@ -69,7 +69,7 @@ async function askPastLimit(sender: Sender, verdict: Verdict, slot: number, tool
     await sender.confirm([{ topic: 'perSession', subject: verdict.site, value: '∞' }]);
     noteApproved(machine, session, toolUse);
   } catch {
-    cancel(machine, slot);
+    cancelSlot(machine, slot);
     const advice = `Go on with other work, or ask the human: strom allow host ${verdict.site} --per-session <number>`;
     throw refusalOf({ ...verdict, advice });
   }
@@ -117,7 +117,7 @@ async function send(sender: Sender, address: Address, options: GetOptions): Prom
     reply = await httpGet(address, { env, network, internal, signal, headers, pool: sender.pool });
     return { reply, address, verdict, signal };
   } finally {
-    settle(machine, slot, reply?.status);
+    settleSlot(machine, slot, reply?.status);
   }
 }
 

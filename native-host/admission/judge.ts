@@ -6,9 +6,10 @@ import type { Verdict } from '../../policy/verdict.ts';
 import { runningHosts } from '../store/hosts.ts';
 import { tallyOf, termsFetchesToday } from '../store/ledger.ts';
 import type { Machine } from '../store/machine.ts';
-import { paceSettingsOf, permissionOf } from '../store/permissions.ts';
+import { permissionOf } from '../store/permissions.ts';
+import { paceSettingsOf } from '../store/site-limits.ts';
 import { readSetting } from '../store/settings.ts';
-import { remember } from '../store/tier-notes.ts';
+import { rememberTiers } from '../store/tiers.ts';
 import { isJudged, profileAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 import { explain, explainNonAddress } from './verdict-words.ts';
@@ -44,7 +45,7 @@ export function siteStateOf(requester: Requester, address: Address): SiteState {
 export function judgeStored(requester: Requester, request: Request): Verdict {
   const { ruling, judged } = decide(request, (address) => {
     const state = siteStateOf(requester, address);
-    if (!requester.robots) remember(requester.machine, state.profile.sources);
+    if (!requester.robots) rememberTiers(requester.machine, state.profile.sources);
     return state;
   });
   return judged ? explain(judged, ruling) : explainNonAddress(request, ruling);

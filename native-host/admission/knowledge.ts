@@ -7,7 +7,8 @@ import { storedDomain, storeDomain } from '../store/domains.ts';
 import type { Machine } from '../store/machine.ts';
 import { hasRefusedClient } from '../store/rests.ts';
 import { robotsCopies, robotsUnreadable } from '../store/robots-copies.ts';
-import { notedSources, recordOf } from '../store/tier-notes.ts';
+import { notedSources } from '../store/tiers.ts';
+import { recordOf } from '../store/research-records.ts';
 import { registrableDomain } from './public-suffix.ts';
 import type { Requester } from './requester.ts';
 

@@ -5,7 +5,7 @@ import { duration } from '../../policy/words.ts';
 import { failureOfVerdict } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Opening, Passage } from '../../protocol/guard.ts';
-import { cancel, claim, recordRefusal, redeemTicket } from '../store/ledger.ts';
+import { cancelSlot, claimSlot, recordRefusal, redeemTicket } from '../store/ledger.ts';
 import type { Machine } from '../store/machine.ts';
 import { admit } from './admission.ts';
 import { judgeStored } from './judge.ts';
@@ -37,7 +37,7 @@ export class PageOpens {
     const held = this.#held.get(tabId);
     this.#held.delete(tabId);
     this.#latest.delete(tabId);
-    if (held) cancel(this.#machine, held.slot);
+    if (held) cancelSlot(this.#machine, held.slot);
   }
 
   async pass(requester: Requester, opening: Opening): Promise<Passage> {
@@ -94,7 +94,7 @@ export class PageOpens {
     const machine = this.#machine;
     const giveUpAt = machine.now() + PAUSE_MS;
     for (;;) {
-      const waitMs = claim(machine, slot, 'in-flight');
+      const waitMs = claimSlot(machine, slot, 'in-flight');
       if (waitMs === 0) break;
       if (post) {
         recordRefusal(machine, { ...verdict, code: 'pace' }, requester.session);

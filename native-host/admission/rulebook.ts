@@ -6,7 +6,7 @@ import type { Machine } from '../store/machine.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { browserSessions } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
-import { recordedScopes } from '../store/tier-notes.ts';
+import { recordedScopes } from '../store/research-records.ts';
 import { knowledgeOf } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 

@@ -3,7 +3,7 @@ import { HOUR_MS, limitsFor, nextSlot } from '../../policy/pace.ts';
 import { needsPermission, waysOnOffer } from '../../policy/permission.ts';
 import type { SiteCard } from '../../protocol/views.ts';
 import { refusalsOf } from '../store/activity.ts';
-import { recordOf } from '../store/tier-notes.ts';
+import { recordOf } from '../store/research-records.ts';
 import { siteStateOf } from './judge.ts';
 import { isArchive } from './knowledge.ts';
 import type { Requester } from './requester.ts';

@@ -8,7 +8,7 @@ import { admit, awaitSlot } from '../admission/admission.ts';
 import { isGuarded, judgeStored } from '../admission/judge.ts';
 import { learnRobots } from '../admission/learn-robots.ts';
 import type { Requester } from '../admission/requester.ts';
-import { cancel, recordRefusal } from '../store/ledger.ts';
+import { cancelSlot, recordRefusal } from '../store/ledger.ts';
 import { addressesInText } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
@@ -100,7 +100,7 @@ export async function admitOpens(
     if (typeof outcome === 'object') refusal = refuse(refusalOf(outcome));
   }
   if (refusal) {
-    for (const { slot } of opens) if (slot !== undefined) cancel(requester.machine, slot);
+    for (const { slot } of opens) if (slot !== undefined) cancelSlot(requester.machine, slot);
     return refusal;
   }
 

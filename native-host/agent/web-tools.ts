@@ -6,7 +6,7 @@ import { learnRobots } from '../admission/learn-robots.ts';
 import { isJudged, siteAt, profileAt } from '../admission/knowledge.ts';
 import type { Requester } from '../admission/requester.ts';
 import { isRecord, textOf } from '../platform/json.ts';
-import { settle, slotOfToolUse } from '../store/ledger.ts';
+import { settleSlot, slotOfToolUse } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
@@ -70,7 +70,7 @@ export async function afterFetch({ requester, event }: AgentCall): Promise<Answe
   if (!address || !isJudged(requester, address)) return undefined;
   const { status, retryAfter } = answerIn(event.response);
   const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, requester.session);
-  if (slot) settle(machine, slot, status);
+  if (slot) settleSlot(machine, slot, status);
 
   const site = siteAt(machine, address.host);
   if (!status || !learnFromAnswer(machine, site, { status, retryAfter, client: 'agent' })) return undefined;

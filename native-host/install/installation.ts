@@ -16,6 +16,10 @@ import { readRecord, writeRecord } from './record.ts';
 import type { SetupRecord } from './record.ts';
 import { register, unregister } from './registration.ts';
 import type { System } from '../platform/system.ts';
+import { thisSystem } from '../platform/system.ts';
+import { packageFile } from '../platform/package-files.ts';
+import { homeOf } from '../platform/home.ts';
+import type { Environment } from '../platform/environment.ts';
 
 /** All that set-up puts on this computer. Every method may be repeated. */
 export class Installation {
@@ -114,4 +118,8 @@ export class Installation {
     writeRecord(this.places.record, { ...this.record, created: [...this.#created] });
     return check;
   }
+}
+
+export function thisInstallation(env: Environment): Installation {
+  return new Installation(thisSystem(env), homeOf(env), packageFile());
 }

@@ -10,7 +10,7 @@ import type { Installation } from './installation.ts';
 import { copyIsStale } from './program-copy.ts';
 import { isRegistered } from './registration.ts';
 import { NO_BROWSER } from './set-up.ts';
-import { RELOAD_STEP } from './walk-through.ts';
+import { RELOAD_STEP } from './load-extension.ts';
 import type { BrowserStatus } from '../net/browser-status.ts';
 import { broken, fine, RUN_SETUP } from './check.ts';
 import type { Check } from './check.ts';

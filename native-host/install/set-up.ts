@@ -8,7 +8,7 @@ import { browserAt, sandboxCheck } from './browsers.ts';
 import { claudeCheck } from './claude-client.ts';
 import type { Installation } from './installation.ts';
 
-export interface Wishes {
+export interface SetupOptions {
   profile?: string | undefined;
   extensionId?: string | undefined;
   agents: boolean;
@@ -38,16 +38,17 @@ export function otherStromNote(program: string): string {
   return `"strom" on this computer is another program (${program}). Type strom-guard wherever the manual says strom.`;
 }
 
-export function setUp(machine: Machine, installation: Installation, wishes: Wishes): SetupResult {
+export function setUp(machine: Machine, installation: Installation, options: SetupOptions): SetupResult {
   const { system, record } = installation;
-  const newProfile = wishes.profile === undefined || existsSync(wishes.profile) ? undefined : wishes.profile;
+  const newProfile =
+    options.profile === undefined || existsSync(options.profile) ? undefined : options.profile;
   const extension = installation.placeExtension();
   installation.placeLaunchers();
 
-  if (wishes.profile !== undefined) record.profiles.push(wishes.profile);
-  if (wishes.extensionId !== undefined) record.extensionIds.push(wishes.extensionId);
+  if (options.profile !== undefined) record.profiles.push(options.profile);
+  if (options.extensionId !== undefined) record.extensionIds.push(options.extensionId);
   const browsers =
-    wishes.profile === undefined ? installation.browsers() : [browserAt(system, wishes.profile)];
+    options.profile === undefined ? installation.browsers() : [browserAt(system, options.profile)];
   const usable = browsers.filter((browser) => !browser.sandbox);
   const registrations = (usable.length > 0 ? usable : browsers).map((browser) =>
     installation.registerWith(browser),
@@ -55,7 +56,7 @@ export function setUp(machine: Machine, installation: Installation, wishes: Wish
   const passedOver = usable.length > 0 ? browsers.filter((browser) => browser.sandbox) : [];
 
   const chosen = readSetting(machine, 'agent.kind');
-  const agents = wishes.agents ? installation.agents(chosen) : [];
+  const agents = options.agents ? installation.agents(chosen) : [];
   const parts = agents.flatMap((kind) => installation.installAgent(kind));
   const ignored =
     agents.includes('claude') && parts.every(({ ok }) => ok) && hookIgnored(system, system.userHome);

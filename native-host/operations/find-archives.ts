@@ -5,8 +5,8 @@ import type { ArchiveOptions } from '../../protocol/options-methods.ts';
 import type { Requester } from '../admission/requester.ts';
 import { siteCardOf } from '../admission/site-card.ts';
 import { archiveListOf } from '../store/archive-list.ts';
-import { paceSettingsOf } from '../store/permissions.ts';
-import { recordedScopes } from '../store/tier-notes.ts';
+import { paceSettingsOf } from '../store/site-limits.ts';
+import { recordedScopes } from '../store/research-records.ts';
 import { operation } from './operation.ts';
 
 const FOUND_SHOWN = 12;

@@ -5,9 +5,9 @@ import { usageError } from '../../protocol/errors.ts';
 import { siteAt } from '../admission/knowledge.ts';
 import { siteCardOf } from '../admission/site-card.ts';
 import { typedAddress } from '../research/input.ts';
-import { paceSettingsOf, storeSiteLimits } from '../store/permissions.ts';
+import { paceSettingsOf, storeSiteLimits } from '../store/site-limits.ts';
 import { unblock } from '../store/rests.ts';
-import { forgetSeen } from '../store/tier-notes.ts';
+import { forgetSeen } from '../store/tiers.ts';
 import { operation } from './operation.ts';
 
 const input = z.strictObject({

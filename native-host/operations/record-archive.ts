@@ -13,7 +13,7 @@ import { listImages } from '../research/images.ts';
 import { optionalAddress, typedAddress, typedText, wholeAddress } from '../research/input.ts';
 import { rewriteSidecars } from '../research/sidecar.ts';
 import { archiveListOf } from '../store/archive-list.ts';
-import { vouch } from '../store/tier-notes.ts';
+import { vouch } from '../store/tiers.ts';
 import { operation } from './operation.ts';
 
 function pageOpenedBy(caller: Caller, { automation, termsUrl }: Omit<Archive, 'id'>): Change[] {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { excerpt } from '../../policy/words.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { setUp } from '../install/set-up.ts';
-import { thisInstallation } from '../install/this-installation.ts';
+import { thisInstallation } from '../install/installation.ts';
 import type { Caller } from '../research/caller.ts';
 import { operation } from './operation.ts';
 

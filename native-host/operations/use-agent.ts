@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { excerpt } from '../../policy/words.ts';
 import { usageError } from '../../protocol/errors.ts';
-import { thisInstallation } from '../install/this-installation.ts';
+import { thisInstallation } from '../install/installation.ts';
 import { SETTINGS, writeSetting } from '../store/settings.ts';
 import { operation } from './operation.ts';
 

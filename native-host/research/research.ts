@@ -9,7 +9,7 @@ import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
 import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
-import { mirrorResearch } from '../store/tier-notes.ts';
+import { mirrorResearch } from '../store/research-records.ts';
 import { RESEARCH_MIGRATIONS } from './schema.ts';
 
 export const RESEARCH_FILE = 'research.db';

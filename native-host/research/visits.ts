@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { failureOf } from '../../protocol/errors.ts';
 import type { Machine } from '../store/machine.ts';
-import { knownResearches } from '../store/tier-notes.ts';
+import { knownResearches } from '../store/research-records.ts';
 import { Research, RESEARCH_FILE } from './research.ts';
 
 const TRIES = 20;

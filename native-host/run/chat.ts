@@ -6,7 +6,7 @@ import type { Client } from '../install/claude-client.ts';
 import { fileThatSets } from '../install/hook-ignored.ts';
 import type { Installation } from '../install/installation.ts';
 import { browserLack, otherBrowsersOf } from '../install/login-check.ts';
-import { thisInstallation } from '../install/this-installation.ts';
+import { thisInstallation } from '../install/installation.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { Caller } from '../research/caller.ts';
 import { readSetting } from '../store/settings.ts';

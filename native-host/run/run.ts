@@ -3,7 +3,7 @@ import { hasAgentExtension } from '../install/agent-extension.ts';
 import type { Client } from '../install/claude-client.ts';
 import type { Installation } from '../install/installation.ts';
 import { browserLack, otherBrowsersOf } from '../install/login-check.ts';
-import { thisInstallation } from '../install/this-installation.ts';
+import { thisInstallation } from '../install/installation.ts';
 import type { Caller } from '../research/caller.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';

@@ -82,7 +82,7 @@ function countInSession(
 }
 
 /** Writes a verdict's slot. Call it in the transaction in which the verdict was reached. */
-export function book(machine: Machine, verdict: Verdict, booking: Booking): number {
+export function bookSlot(machine: Machine, verdict: Verdict, booking: Booking): number {
   const { site, way, waitMs = 0, gapMs = 0 } = verdict;
   const session = booking.session ?? null;
   countInSession(machine, { site, way, session }, 1);
@@ -150,7 +150,7 @@ function waitLeft(machine: Machine, id: number): number {
 }
 
 /** Lets the slot's request leave if its time has come, and otherwise says how long until then. */
-export function claim(machine: Machine, id: number, as: Exclude<SlotState, 'reserved'>): number {
+export function claimSlot(machine: Machine, id: number, as: Exclude<SlotState, 'reserved'>): number {
   return machine.db.transaction(() => {
     const wait = waitLeft(machine, id);
     const sql = 'UPDATE ledger SET state = ?, at = ?, wall = ? WHERE id = ?';
@@ -160,7 +160,7 @@ export function claim(machine: Machine, id: number, as: Exclude<SlotState, 'rese
 }
 
 /** Gives back a slot whose request never left. */
-export function cancel(machine: Machine, id: number): void {
+export function cancelSlot(machine: Machine, id: number): void {
   machine.db.transaction(() => {
     const slot = slotOf(machine, id);
     const { changes } = machine.db.run(
@@ -172,7 +172,7 @@ export function cancel(machine: Machine, id: number): void {
 }
 
 /** The request has certainly reached the archive by now, so the next gap is measured from here. */
-export function settle(machine: Machine, id: number, status: number | undefined): void {
+export function settleSlot(machine: Machine, id: number, status: number | undefined): void {
   machine.db.transaction(() => {
     const sql =
       "UPDATE ledger SET state = 'sent', at = max(at, ?), status = coalesce(?, status) WHERE id = ?";

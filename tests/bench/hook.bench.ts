@@ -102,7 +102,7 @@ test('a hook call on a site whose robots.txt is as large as is read', async () =
   const open = (host) => hookCall(computer, `${CHROME}navigate`, { tabId: 1, url: `https://${host}/b77/1` });
   const { large, none } = await compare({ large: open('large.example'), none: open('none.example') }, ROUNDS);
   const basis = `${large.toFixed(0)} ms against ${none.toFixed(0)} ms`;
-  report({ what: 'hook, 20,000 rules of robots.txt / none', value: large / none, atMost: 1.5, basis });
+  report({ what: 'hook, 20,000 rules of robots.txt / none', value: large / none, atMost: 1.15, basis });
   computer.remove();
 });
 

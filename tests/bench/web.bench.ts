@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { vouch } from '../../native-host/store/tier-notes.ts';
+import { vouch } from '../../native-host/store/tiers.ts';
 import { DOWNLOADER_GAP_MS } from '../../policy/pace.ts';
 import { scan } from '../practice/scans.ts';
 import { onlineResearch } from '../rig/online-research.ts';

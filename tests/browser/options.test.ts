@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { paceSettingsOf, permissionOf } from '../../native-host/store/permissions.ts';
+import { permissionOf } from '../../native-host/store/permissions.ts';
+import { paceSettingsOf } from '../../native-host/store/site-limits.ts';
 import { readSetting } from '../../native-host/store/settings.ts';
 import { GOOD_KEY, serveSearchServices } from '../practice/search-services.ts';
 import { allFindings } from '../rig/axe.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { sendJpeg } from '../practice/scan-server.ts';
 import { checkMarks, scan } from '../practice/scans.ts';
 import { wholeScan } from '../practice/viewers.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { findConnection } from '../../native-host/web/search-connections.ts';
 import { pageJpeg } from '../practice/iiif-book.ts';
 import { GOOD_KEY } from '../practice/search-services.ts';

@@ -16,7 +16,7 @@ import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
 import { filePageOrder } from '../../native-host/scans/intake/page-order.ts';
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
-import { vouch } from '../../native-host/store/tier-notes.ts';
+import { vouch } from '../../native-host/store/tiers.ts';
 import { startArchive } from '../practice/archive.ts';
 import { serveIiifBook } from '../practice/iiif-book.ts';
 import { jpeg } from '../practice/saved-files.ts';

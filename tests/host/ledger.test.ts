@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { awaitSlot } from '../../native-host/admission/admission.ts';
 import { activityOf } from '../../native-host/store/activity.ts';
-import { cancel, claim, redeemTicket, settle } from '../../native-host/store/ledger.ts';
-import { storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { cancelSlot, claimSlot, redeemTicket, settleSlot } from '../../native-host/store/ledger.ts';
+import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { learnFromAnswer, unblock } from '../../native-host/store/rests.ts';
 import { parseAddress } from '../../policy/address.ts';
 import { DAY_MS, HOUR_MS } from '../../policy/pace.ts';
@@ -86,7 +86,7 @@ describe('pace and limits', () => {
   test('a ticket is redeemed once, and only for its page', async () => {
     const book = ruleBook();
     const { slot } = await book.reserve(PAGE, 'browser');
-    claim(book.machine, slot, 'ticket');
+    claimSlot(book.machine, slot, 'ticket');
     const redeem = (url) => redeemTicket(book.machine, SITE, parseAddress(url));
     expect([redeem(`${PAGE}0`), redeem(PAGE), redeem(PAGE)]).toEqual([undefined, slot, undefined]);
   });
@@ -123,12 +123,12 @@ describe('pace and limits', () => {
             waiting.push(...[(await book.reserve(PACED, n % 2 ? 'fetch' : 'browser')).slot].filter(Boolean));
           if (what === 'pass') book.clock.advance(n);
           if (what === 'jump') book.clock.jump((n - 12_500) * 1000);
-          if (what === 'answer' && flying.length > 0) settle(book.machine, flying.pop(), 200);
-          if (what === 'drop' && slot) cancel(book.machine, waiting.splice(waiting.indexOf(slot), 1)[0]);
+          if (what === 'answer' && flying.length > 0) settleSlot(book.machine, flying.pop(), 200);
+          if (what === 'drop' && slot) cancelSlot(book.machine, waiting.splice(waiting.indexOf(slot), 1)[0]);
           if (
             what === 'try' &&
             slot &&
-            claim(book.machine, slot, ['sent', 'in-flight', 'ticket'][n % 3]) === 0
+            claimSlot(book.machine, slot, ['sent', 'in-flight', 'ticket'][n % 3]) === 0
           ) {
             flying.push(...waiting.splice(waiting.indexOf(slot), 1));
             left.push(book.clock.read().monotonic);

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Machine } from '../../native-host/store/machine.ts';
-import { paceSettingsOf, storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { paceSettingsOf, storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 
 test("tightening the computer's limits tightens a site's, unless the human had loosened that", () => {

@@ -4,7 +4,8 @@ import removeArchive from '../../native-host/operations/remove-archive.ts';
 import { addOwnArchives, ownEntryOf } from '../../native-host/operations/own-archives.ts';
 import { registerHost } from '../../native-host/store/hosts.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
-import { forgetSeen, mirrorResearch, vouch } from '../../native-host/store/tier-notes.ts';
+import { forgetSeen, vouch } from '../../native-host/store/tiers.ts';
+import { mirrorResearch } from '../../native-host/store/research-records.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
 import { ruleBook } from '../rig/rule-book.ts';
 

@@ -5,8 +5,8 @@ import { retryTime } from '../../native-host/run/account-limit.ts';
 import { temporaryRefusalIn } from '../../native-host/run/temporary-refusals.ts';
 import { Transcript } from '../../native-host/run/transcript.ts';
 import { withheldTools } from '../../native-host/run/withheld-tools.ts';
-import { book } from '../../native-host/store/ledger.ts';
-import { storeSiteLimits } from '../../native-host/store/permissions.ts';
+import { bookSlot } from '../../native-host/store/ledger.ts';
+import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { noteBrowserUse, rememberTab, sessionOfTab } from '../../native-host/store/sessions.ts';
 import { failureOf, failureOfVerdict } from '../../protocol/errors.ts';
@@ -54,7 +54,7 @@ describe('what time or a new session cures is known by its code, and by its word
     const judged = () =>
       judgeStored({ ...requester, session: 'one' }, { url: 'https://fara.example/', way: 'browser' });
     storeSiteLimits(machine, 'fara.example', limits);
-    book(machine, judged(), { state: 'sent', kind: 'page', session: 'one' });
+    bookSlot(machine, judged(), { state: 'sent', kind: 'page', session: 'one' });
     if (code === 'resting') learnFromAnswer(machine, 'fara.example', { status: 429, client: 'agent' });
 
     const refusal = failureOfVerdict(judged());

@@ -1,5 +1,6 @@
 import { Machine } from '../../native-host/store/machine.ts';
-import { storeSiteLimits, storePermission } from '../../native-host/store/permissions.ts';
+import { storePermission } from '../../native-host/store/permissions.ts';
+import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { startArchive } from '../practice/archive.ts';
 import { serveIiifBook } from '../practice/iiif-book.ts';
 import { serveSearchServices } from '../practice/search-services.ts';

@@ -1,5 +1,5 @@
 import { siteAt } from '../../native-host/admission/knowledge.ts';
-import { book, recordRefusal } from '../../native-host/store/ledger.ts';
+import { bookSlot, recordRefusal } from '../../native-host/store/ledger.ts';
 
 const siteOf = (machine, url) => siteAt(machine, new URL(url).hostname);
 
@@ -9,7 +9,7 @@ export function logRequest(
   url,
   { agoMs = 0, kind = 'page', state = 'sent', session = 'session-1' } = {},
 ) {
-  return book(
+  return bookSlot(
     machine,
     { site: siteOf(machine, url), way: 'browser', url, waitMs: -agoMs },
     { state, kind, session },

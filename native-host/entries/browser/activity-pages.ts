@@ -3,7 +3,7 @@ import type { ActiveSite, ActivityPage } from '../../../protocol/site-methods.ts
 import { entryOf, sitesWithActivity, timelineOf } from '../../store/activity.ts';
 import { archiveListOf } from '../../store/archive-list.ts';
 import type { Machine } from '../../store/machine.ts';
-import { recordOf } from '../../store/tier-notes.ts';
+import { recordOf } from '../../store/research-records.ts';
 
 const PAGE_ENTRIES = 200;
 /** The browser ends a host that sends more than 1 MB at once. */

@@ -1,5 +1,5 @@
 import { WatchedResearch } from '../../scans/intake/watched-research.ts';
-import { knownResearches } from '../../store/tier-notes.ts';
+import { knownResearches } from '../../store/research-records.ts';
 import type { BrowserHost } from './browser-host.ts';
 import { intakeInChild } from './intake-process.ts';
 

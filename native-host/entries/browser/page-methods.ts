@@ -32,7 +32,7 @@ import { formatId, parseId } from '../../research/ids.ts';
 import type { Research } from '../../research/research.ts';
 import { inResearch, visitResearches } from '../../research/visits.ts';
 import { parseLimit, parseSeconds, readSetting, SETTINGS } from '../../store/settings.ts';
-import { knownResearches } from '../../store/tier-notes.ts';
+import { knownResearches } from '../../store/research-records.ts';
 import { webSettingsOf } from '../../web/access.ts';
 import { freeConnectionId, storeConnection } from '../../web/search-connections.ts';
 import { activeSites, activityBefore } from './activity-pages.ts';

@@ -8,7 +8,7 @@ import { isGuarded, judgeStored } from '../../admission/judge.ts';
 import { siteAt, sitesAsking } from '../../admission/knowledge.ts';
 import { PageOpens } from '../../admission/page-opens.ts';
 import type { Requester } from '../../admission/requester.ts';
-import { recordRefusal, settle } from '../../store/ledger.ts';
+import { recordRefusal, settleSlot } from '../../store/ledger.ts';
 import { learnFromAnswer } from '../../store/rests.ts';
 import { sessionOfTab } from '../../store/sessions.ts';
 import type { BrowserHost } from './browser-host.ts';
@@ -71,7 +71,7 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
     },
 
     'tab.answered'({ url, slot, status, retryAfter, humanCheck }) {
-      if (slot !== undefined) settle(machine, slot, status);
+      if (slot !== undefined) settleSlot(machine, slot, status);
       const address = parseAddress(url);
       if (address && status !== undefined) {
         for (const site of sitesAsking(machine, address.host))

@@ -9,7 +9,7 @@ import { listImages } from '../../../native-host/research/images.ts';
 import { addTask, getTask } from '../../../native-host/research/tasks.ts';
 import { startWait, waitOf } from '../../../native-host/research/waits.ts';
 import { storeOwnArchive } from '../../../native-host/store/archive-list.ts';
-import { vouch } from '../../../native-host/store/tier-notes.ts';
+import { vouch } from '../../../native-host/store/tiers.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { pageJpeg, serveIiifBook } from '../../practice/iiif-book.ts';
 import { answer, redirectTo, webDesk } from '../../rig/web-desk.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeSetting } from '../../../native-host/store/settings.ts';
-import { vouch } from '../../../native-host/store/tier-notes.ts';
+import { vouch } from '../../../native-host/store/tiers.ts';
 import { fetchPage } from '../../../native-host/web/fetch.ts';
 import { REQUEST_MS } from '../../../native-host/admission/guarded-get.ts';
 import { startArchive } from '../../practice/archive.ts';

@@ -1,6 +1,6 @@
 import { checkLines } from '../../../install/check-lines.ts';
 import { examine } from '../../../install/doctor.ts';
-import { thisInstallation } from '../../../install/this-installation.ts';
+import { thisInstallation } from '../../../install/installation.ts';
 import type { CommandList } from '../command-tree.ts';
 
 export default ((command, { run }) =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { thisInstallation } from '../../../install/this-installation.ts';
+import { thisInstallation } from '../../../install/installation.ts';
 import { plainText } from '../../../platform/plain-text.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import type { Caller } from '../../../research/caller.ts';

@@ -1,14 +1,14 @@
 import { checkLines } from '../../../install/check-lines.ts';
 import type { Check } from '../../../install/check.ts';
 import type { SetupResult } from '../../../install/set-up.ts';
-import { thisInstallation } from '../../../install/this-installation.ts';
+import { thisInstallation } from '../../../install/installation.ts';
 import {
   awaitConnection,
   copyToClipboard,
   isConnected,
   loadingSteps,
   RELOAD_STEP,
-} from '../../../install/walk-through.ts';
+} from '../../../install/load-extension.ts';
 import type { Caller } from '../../../research/caller.ts';
 import type { Output } from '../../output.ts';
 import type { CommandList } from '../command-tree.ts';

@@ -6,14 +6,6 @@ import type { Tier } from '../../policy/tier.ts';
 import { marks } from './database.ts';
 import type { Machine } from './machine.ts';
 
-/** A host that a research works with, by the address of an archive or of a book. */
-export interface SiteRecord {
-  scope: string;
-  name: string;
-  tier: Tier | null;
-  termsUrl: string | null;
-}
-
 /** The research's records, what the human vouched for and the tiers seen, as far as they cover the host. */
 export function notedSources(machine: Machine, host: string, researchDir: string | undefined): Source[] {
   const scopes = scopesOf(host);
@@ -35,7 +27,7 @@ export function notedSources(machine: Machine, host: string, researchDir: string
  * Keeps each source's tier, unless as strict a one has been seen there. The earlier one stays too,
  * since `forbidden` leaves open a page of terms that `manual` closes.
  */
-export function remember(machine: Machine, sources: readonly Source[]): void {
+export function rememberTiers(machine: Machine, sources: readonly Source[]): void {
   for (const source of sources.filter(worthRemembering)) {
     const isStricterThanSeen = (): boolean => {
       const seen = machine.db.all<{ tier: Tier }>('SELECT tier FROM seen WHERE scope = ?', source.scope);
@@ -59,39 +51,4 @@ export function forgetSeen(machine: Machine, host: string): void {
 /** The human has said that the terms of this site allow automatic use. */
 export function vouch(machine: Machine, scope: string): void {
   machine.db.run('INSERT OR REPLACE INTO vouched VALUES (?, ?)', scope, machine.wall());
-}
-
-/** Copies a research's records here, where the hook and the browser can see them. */
-export function mirrorResearch(machine: Machine, dir: string, name: string, records: SiteRecord[]): void {
-  const { db } = machine;
-  const text = JSON.stringify(records);
-  if (db.get('SELECT 1 FROM researches WHERE dir = ? AND name = ? AND records = ?', dir, name, text)) return;
-  db.transaction(() => {
-    db.run('INSERT OR REPLACE INTO researches VALUES (?, ?, ?)', dir, name, text);
-    db.run('DELETE FROM records WHERE research = ?', dir);
-    for (const { scope, name: archive, tier, termsUrl } of records) {
-      db.run('INSERT INTO records VALUES (?, ?, ?, ?, ?)', scope, dir, archive, tier, termsUrl);
-      if (tier) remember(machine, [{ kind: 'record', tier, scope, termsUrl: termsUrl ?? undefined }]);
-    }
-  });
-}
-
-export function knownResearches(machine: Machine): { dir: string; name: string }[] {
-  return machine.db.all('SELECT dir, name FROM researches ORDER BY name, dir');
-}
-
-const RECORDED = `SELECT scope, name FROM records UNION SELECT scope, NULL FROM vouched
-  UNION SELECT site, NULL FROM permissions`;
-
-/** The hosts that some research records or that the human has ruled on. */
-export function recordedScopes(machine: Machine): string[] {
-  return machine.db
-    .all<{ scope: string }>(`SELECT DISTINCT scope FROM (${RECORDED})`)
-    .map((row) => row.scope);
-}
-
-export function recordOf(machine: Machine, host: string): { name: string | null } | undefined {
-  const scopes = scopesOf(host);
-  const sql = `SELECT name FROM (${RECORDED}) WHERE scope IN (${marks(scopes)}) ORDER BY name IS NULL, length(scope) DESC`;
-  return machine.db.get(sql, ...scopes);
 }
