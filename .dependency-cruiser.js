@@ -36,6 +36,8 @@ export default {
     forbid('no-tests-or-build', {}, { path: '^(tests|build)/' }),
     forbid('runs-in-browser', { path: '^(policy|protocol|extension)/' }, { dependencyTypes: ['core'] }),
     ...hostLayers,
+    // The rule for folders takes a folder and those inside it for one, so these get a direction instead.
+    forbid('host-subfolder', { path: '^(native-host/.+)/[^/]+$' }, { path: '^$1/[^/]+/' }),
     forbid(
       'host-folder-without-layer',
       {
@@ -47,7 +49,6 @@ export default {
   ],
   options: {
     tsPreCompilationDeps: true,
-    tsConfig: { fileName: 'tsconfig.json' },
     doNotFollow: { path: 'node_modules' },
     preserveSymlinks: true,
     enhancedResolveOptions: {

@@ -6,7 +6,7 @@ export default {
     {
       name: 'hook-stays-light',
       severity: 'error',
-      from: { path: '^native-host/entries/hook/' },
+      from: { path: '^native-host/entries/hook/hook.ts' },
       to: { path: '^(node_modules/zod|native-host/operations)/', reachable: true },
     },
   ],
@@ -14,6 +14,6 @@ export default {
     ...whole.options,
     tsPreCompilationDeps: false,
     // The briefing is loaded once a session, and never for a tool call.
-    doNotFollow: { path: ['node_modules', 'agent/briefing'] },
+    doNotFollow: { path: ['node_modules', 'entries/hook/briefing'] },
   },
 };

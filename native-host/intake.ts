@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { failureOf } from '../protocol/errors.ts';
 import type { PageOrder } from '../protocol/waiting-methods.ts';
+import { jsonText } from './entries/output.ts';
 import { callerFacts } from './entries/program-io.ts';
 import fileForWait from './operations/file-for-wait.ts';
 import type { FilingJson } from './operations/filing-json.ts';
@@ -21,4 +22,4 @@ async function intake(): Promise<FilingJson> {
 
 void intake()
   .catch(failureOf)
-  .then((outcome) => process.stdout.write(JSON.stringify(outcome)));
+  .then((outcome) => process.stdout.write(jsonText(outcome, process.env)));

@@ -9,7 +9,7 @@ async function main(words: string[]): Promise<number> {
     const { runHook } = await import('./entries/hook/hook.ts');
     return runHook({ agent: words.includes('codex') ? 'codex' : undefined });
   }
-  const { runProgram } = await import('./entries/cli/program.ts');
+  const { runProgram } = await import('./entries/cli/program/program.ts');
   const { env, stdin, stdout, stderr } = process;
   // A reader such as `head` may leave before we have finished.
   stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -13,12 +13,12 @@ import { waitOf } from '../research/waits.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { readSetting } from '../store/settings.ts';
 
-/** How the scans of a site scope the research. */
-export type Way = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'closed';
+/** How the scans of a site reach the research. */
+export type ScanRoute = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'closed';
 
 export interface TaskPlan {
   task: Task;
-  sites: { profile: SiteProfile; way: Way }[];
+  sites: { profile: SiteProfile; way: ScanRoute }[];
   /** The hosts for which its session gets Chrome. None: it gets no Chrome. */
   chromeHosts: string[];
 }
@@ -35,7 +35,7 @@ function isPermitted({ machine }: Requester, profile: SiteProfile): boolean {
   return permission?.way === 'browser' && imagesOpenToBrowser(profile, permission);
 }
 
-function wayOf({ requester, hasChrome }: Planning, profile: SiteProfile): Way {
+function wayOf({ requester, hasChrome }: Planning, profile: SiteProfile): ScanRoute {
   const given = permissionOf(requester.machine, profile.permissionSite)?.way;
   if (profile.tier === 'forbidden') return 'closed';
   if (nothingOpens(profile) || given === 'manual') return 'by-hand';
@@ -99,7 +99,7 @@ export function needsBrowser({ sites, chromeHosts }: TaskPlan): boolean {
   return chromeHosts.length > 0 && sites.some(({ way }) => way === 'browser');
 }
 
-const WAY_WORDS: Record<Way, string> = {
+const WAY_WORDS: Record<ScanRoute, string> = {
   downloader: 'scans through the downloader',
   browser: 'scans through the browser',
   'needs-permission': 'scans need a permission, or the task will wait for them',

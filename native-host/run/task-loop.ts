@@ -17,7 +17,7 @@ import type { Denial } from './transcript.ts';
 import type { SessionEnd } from './unattended-session.ts';
 
 /** A task that keeps coming back must not use up the whole run. */
-const SESSIONS_A_TASK = 3;
+const MOST_SESSIONS_PER_TASK = 3;
 const LOOK_AGAIN_MS = 2000;
 
 export type Ending = 'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | 'interrupted' | 'agent-failed';
@@ -96,7 +96,7 @@ export async function workThroughTasks(order: LoopOrder): Promise<RunOutcome> {
   const isDue = (task: Task): boolean => {
     const attempt = outcome.attempts.get(task.id);
     const spent =
-      attempt !== undefined && (attempt.stopped !== undefined || attempt.sessions >= SESSIONS_A_TASK);
+      attempt !== undefined && (attempt.stopped !== undefined || attempt.sessions >= MOST_SESSIONS_PER_TASK);
     return (order.only ?? task.id) === task.id && !spent;
   };
 
@@ -137,7 +137,7 @@ export async function workThroughTasks(order: LoopOrder): Promise<RunOutcome> {
     const refusal = lacking ?? (temporary ? refused(obstacle.refusal) : undefined);
     // Images that came while the session was ending have returned the task unread.
     const returned =
-      !reopened && lastWaitOf(research, id) !== waitBefore && attempt.sessions < SESSIONS_A_TASK;
+      !reopened && lastWaitOf(research, id) !== waitBefore && attempt.sessions < MOST_SESSIONS_PER_TASK;
     const leftOpen = state === 'open' && (refusal !== undefined || !returned);
     if (leftOpen || (cut && !repeats && state !== 'done')) {
       const reason = `The agent left it open. ${excerpt(end.lastWords, 600)}`.trim();

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from '@commander-js/extra-typings';
 import { expect, test } from 'vitest';
-import { addCommands } from '../../native-host/entries/cli/command-tree.ts';
+import { addCommands } from '../../native-host/entries/cli/program/command-tree.ts';
 import { SETTINGS } from '../../native-host/store/settings.ts';
 import { ROOT } from '../rig/computer.ts';
 

@@ -1,6 +1,6 @@
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { runProgram } from '../../native-host/entries/cli/program.ts';
+import { runProgram } from '../../native-host/entries/cli/program/program.ts';
 
 /**
  * Like a scratch computer's `run`, but in this process. With `terminal`, strom takes the caller for the

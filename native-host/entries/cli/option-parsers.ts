@@ -13,3 +13,7 @@ function parserOf(setting: Setting<number>): (text: string) => number {
 /** Options that take a pace or a limit accept what the settings of that kind accept. */
 export const secondsOption = parserOf(SETTINGS['archive.pace']);
 export const limitOption = parserOf(SETTINGS['web.perHost']);
+
+/** Reads an argument or option of several words as one text, since a shell splits `40, 41` in two. */
+export const joined = (word: string, earlier: string | undefined): string =>
+  earlier === undefined ? word : `${earlier} ${word}`;

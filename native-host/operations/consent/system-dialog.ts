@@ -68,14 +68,11 @@ export function dialogsFor(platform: string, given: Environment, question: Quest
 }
 
 /** Shows the first of the dialogs that is installed. Undefined where none can be shown. */
-export function showDialog(
-  dialogs: Dialog[],
-  patienceMs = CONSENT_PATIENCE_MS,
-): Promise<boolean | undefined> {
+export function showDialog(dialogs: Dialog[], timeoutMs = CONSENT_PATIENCE_MS): Promise<boolean | undefined> {
   const dialog = dialogs.find(({ program }) => existsSync(program));
   if (!dialog) return Promise.resolve(undefined);
   // A program that is asked to end might do so with 0.
-  const options = { env: dialog.env, timeout: patienceMs, killSignal: 'SIGKILL', windowsHide: true } as const;
+  const options = { env: dialog.env, timeout: timeoutMs, killSignal: 'SIGKILL', windowsHide: true } as const;
   return new Promise((resolve) => {
     const shown = execFile(dialog.program, dialog.args, options, (error, _output, complaint) => {
       for (const signal of ENDING_SIGNALS) process.off(signal, goWithAsker);

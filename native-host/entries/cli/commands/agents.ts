@@ -1,7 +1,7 @@
 import { checkLines } from '../../../install/check-lines.ts';
 import { TRUST_IN_CODEX } from '../../../install/set-up.ts';
 import { SETTINGS } from '../../../store/settings.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 const NOW = {
   claude: ['Claude Code works for you now.'],

@@ -2,7 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { DEFAULT_DETAIL, DETAILS } from '../../../../policy/detail.ts';
 import { PERMISSION_WAYS } from '../../../../policy/permission.ts';
 import { usageError } from '../../../../protocol/errors.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { limitOption, secondsOption } from '../option-parsers.ts';
 import { permissionLines, siteLines } from '../site-lines.ts';
 

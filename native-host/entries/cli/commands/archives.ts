@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import { TIERS } from '../../../../policy/tier.ts';
 import { archiveOverview } from '../../../admission/archive-overview.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { limitOption, secondsOption } from '../option-parsers.ts';
 import { siteLines, tierWords } from '../site-lines.ts';
 import { table } from '../table.ts';

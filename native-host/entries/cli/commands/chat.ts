@@ -4,7 +4,7 @@ import { optionalText } from '../../../research/input.ts';
 import { getTask } from '../../../research/tasks.ts';
 import { refuseAgents } from '../../../run/agent-launch.ts';
 import { chat } from '../../../run/chat.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
   command

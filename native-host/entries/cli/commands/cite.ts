@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { LANGUAGES } from '../../../../protocol/language.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { perform }) => {
   perform(

@@ -1,6 +1,6 @@
 import { typedSettingKey } from '../../../operations/settings.ts';
 import { isSettingKey, readSetting, SETTINGS } from '../../../store/settings.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
 export default ((config, { run, perform }) => {

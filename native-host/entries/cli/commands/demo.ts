@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { packageFile } from '../../../platform/package-files.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
   command.description('watch it all work on a practice archive, touching nothing of yours').action(() =>

@@ -1,7 +1,7 @@
 import { checkLines } from '../../../install/check-lines.ts';
 import { examine } from '../../../install/doctor.ts';
 import { thisInstallation } from '../../../install/installation.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
   command.description('check every link from the agent to the browser, and say how to mend it').action(() =>

@@ -3,7 +3,7 @@ import { Option } from '@commander-js/extra-typings';
 import { usageError } from '../../../../protocol/errors.ts';
 import { plainText } from '../../../platform/plain-text.ts';
 import { imagesCsv, researchJson, writeExport } from '../../../research/export.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { print } from '../terminal.ts';
 
 export default ((command, { run }) =>

@@ -1,5 +1,5 @@
 import guide from '../../../../assets/guide.md?raw';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
   command

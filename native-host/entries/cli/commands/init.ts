@@ -3,7 +3,7 @@ import { shellWord } from '../../../../policy/words.ts';
 import { safeName } from '../../../research/file-name.ts';
 import { typedText } from '../../../research/input.ts';
 import { Research } from '../../../research/research.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
   command

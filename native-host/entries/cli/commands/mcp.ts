@@ -1,4 +1,4 @@
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
   command.description("serve strom's tools over MCP on stdio").action(() =>

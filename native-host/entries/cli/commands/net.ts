@@ -12,7 +12,7 @@ import { readStartOf } from '../../../platform/given-file.ts';
 import type { Caller } from '../../../research/caller.ts';
 import { typedAddress } from '../../../research/input.ts';
 import { activityOf } from '../../../store/activity.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { limitOption } from '../option-parsers.ts';
 import { tierWords } from '../site-lines.ts';
 import { table } from '../table.ts';

@@ -1,6 +1,6 @@
 import type { Command } from '@commander-js/extra-typings';
 import { bookJson, listBooks } from '../../../research/books.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
 function withBookOptions(command: Command): Command {

@@ -5,7 +5,7 @@ import { profileAt } from '../../../admission/knowledge.ts';
 import { archiveJson, listArchives } from '../../../research/archives.ts';
 import { typedAddress } from '../../../research/input.ts';
 import type { Output } from '../../output.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { tierWords } from '../site-lines.ts';
 import { table } from '../table.ts';
 

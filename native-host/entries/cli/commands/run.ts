@@ -15,7 +15,7 @@ import type { Ending } from '../../../run/task-loop.ts';
 import { parseAmount } from '../../../store/settings.ts';
 import type { Output } from '../../output.ts';
 import { askBeforeRun } from '../ask-before-run.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { limitOption } from '../option-parsers.ts';
 import { reportLines } from '../run-report.ts';
 import { withStopSignal } from '../stop-signal.ts';

@@ -4,7 +4,7 @@ import { parseId } from '../../../research/ids.ts';
 import { listSearches, SEARCH_RESULTS, searchJson } from '../../../research/searches.ts';
 import { searchRow } from '../../../research/task-lines.ts';
 import { getTask } from '../../../research/tasks.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
 export default ((search, { run, perform }) => {

@@ -1,6 +1,5 @@
 import { checkLines } from '../../../install/check-lines.ts';
 import type { Check } from '../../../install/check.ts';
-import type { SetupResult } from '../../../install/set-up.ts';
 import { thisInstallation } from '../../../install/installation.ts';
 import {
   awaitConnection,
@@ -9,9 +8,10 @@ import {
   loadingSteps,
   RELOAD_STEP,
 } from '../../../install/load-extension.ts';
+import type { SetupResult } from '../../../install/set-up.ts';
 import type { Caller } from '../../../research/caller.ts';
 import type { Output } from '../../output.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import type { Terminal } from '../terminal.ts';
 
 function afterRemoval({ env }: Caller, { removed, steps }: { removed: boolean; steps: Check[] }): Output {

@@ -4,8 +4,8 @@ import { searchRow, waitLines, waitSummary } from '../../../research/task-lines.
 import { taskInFull, tasksJson } from '../../../research/task-view.ts';
 import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
 import { OTHER_WAITS } from '../../../research/wanted-wait.ts';
-import type { CommandList } from '../command-tree.ts';
-import { joined } from '../joined.ts';
+import type { CommandList } from '../command-list.ts';
+import { joined } from '../option-parsers.ts';
 import { table } from '../table.ts';
 
 function section(title: string, rows: string[][]): string[] {

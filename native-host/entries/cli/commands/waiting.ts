@@ -1,7 +1,7 @@
 import catalogue from '../../../../assets/locales/waiting.json';
 import { translator } from '../../../../protocol/language.ts';
 import { systemLanguage } from '../../../platform/system-language.ts';
-import type { CommandList } from '../command-tree.ts';
+import type { CommandList } from '../command-list.ts';
 import { waitingLines } from '../waiting-lines.ts';
 
 export default ((command, { run, offer }) => {

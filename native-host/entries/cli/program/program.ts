@@ -1,14 +1,14 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
-import { exitCodeOf, failureOf, usageError } from '../../../protocol/errors.ts';
-import { VERSION } from '../../../protocol/identity.ts';
-import { plainText } from '../../platform/plain-text.ts';
-import { asCaller } from '../../research/caller.ts';
-import { callerFacts } from '../program-io.ts';
-import type { ProgramIo } from '../program-io.ts';
+import { exitCodeOf, failureOf, usageError } from '../../../../protocol/errors.ts';
+import { VERSION } from '../../../../protocol/identity.ts';
+import { plainText } from '../../../platform/plain-text.ts';
+import { asCaller } from '../../../research/caller.ts';
+import { callerFacts } from '../../program-io.ts';
+import type { ProgramIo } from '../../program-io.ts';
+import type { RunCommand } from '../command-list.ts';
+import { print, printFailure } from '../terminal.ts';
 import { addCommands } from './command-tree.ts';
-import type { RunCommand } from './command-tree.ts';
-import { print, printFailure } from './terminal.ts';
 
 function asUsageError(error: CommanderError, program: CommandUnknownOpts, words: string[]): Error {
   const names = ['strom'];

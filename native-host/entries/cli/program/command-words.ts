@@ -1,6 +1,6 @@
 import { Command } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts, Option } from '@commander-js/extra-typings';
-import type { OperationCall } from '../../operations/operation.ts';
+import type { OperationCall } from '../../../operations/operation.ts';
 import { addCommands } from './command-tree.ts';
 
 function namesOf(command: CommandUnknownOpts): string[] {
