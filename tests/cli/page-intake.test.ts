@@ -13,7 +13,7 @@ test("a page's files are filed by the host's child process, which also hands bac
   const changed = vi.fn();
   const page = pageMethods({ machine, env: { STROM_GUARD_HOME: machine.home }, changed });
   const path = join(desk.dir, 'picked.jpg');
-  put(path, await scan(40, 600, 400));
+  put(path, await scan(40, 600, 400).jpeg());
   const order = {
     research: research.dir,
     task: 'T1',
