@@ -40,11 +40,8 @@ export async function downloadIn(
 ): Promise<void> {
   const target = { tabId };
   try {
-    const { frameTree } = await debugging.send<{ frameTree: { frame: { id: string } } }>(
-      target,
-      'Page.getFrameTree',
-    );
-    const world = await debugging.send<{ executionContextId: number }>(target, 'Page.createIsolatedWorld', {
+    const { frameTree } = await debugging.send(target, 'Page.getFrameTree');
+    const world = await debugging.send(target, 'Page.createIsolatedWorld', {
       frameId: frameTree.frame.id,
       worldName: 'strom-download',
     });

@@ -1,9 +1,9 @@
-import type { Debugging, Target } from '../guard/debugging.ts';
+import type { Command, Debugging, ParamsOf, Target } from '../guard/debugging.ts';
 import { sleep } from '../sleep.ts';
 import type { Paint } from './patience.ts';
 
 /** Nobody looks at these frames, so they are as cheap as can be. */
-const SCREENCAST = { format: 'jpeg', quality: 1, maxWidth: 64, maxHeight: 64 };
+const SCREENCAST = { format: 'jpeg', quality: 1, maxWidth: 64, maxHeight: 64 } as const;
 /** A frame proves for this long that the tab is painted. */
 const PROOF_LASTS_MS = 1000;
 const FRAME_WITHIN_MS = 2000;
@@ -24,16 +24,13 @@ export class Painting {
   constructor(debugging: Debugging, tabId: number) {
     this.#debugging = debugging;
     this.#target = { tabId };
-    this.#stopListening = debugging.on(
-      'Page.screencastFrame',
-      (from, { sessionId }: { sessionId: number }) => {
-        if (from.tabId !== tabId) return;
-        this.#lastFrameAt = performance.now();
-        this.since ??= this.#lastFrameAt;
-        this.#onFrame();
-        this.#send('Page.screencastFrameAck', { sessionId });
-      },
-    );
+    this.#stopListening = debugging.on('Page.screencastFrame', (from, { sessionId }) => {
+      if (from.tabId !== tabId) return;
+      this.#lastFrameAt = performance.now();
+      this.since ??= this.#lastFrameAt;
+      this.#onFrame();
+      this.#send('Page.screencastFrameAck', { sessionId });
+    });
     this.#send('Emulation.setFocusEmulationEnabled', { enabled: true });
   }
 
@@ -61,7 +58,7 @@ export class Painting {
   }
 
   /** Chrome holds commands back while the tab waits for a page. One that fails shows as a missing frame. */
-  #send(method: string, params?: Record<string, unknown>): void {
+  #send<Method extends Command>(method: Method, params?: ParamsOf<Method>): void {
     this.#debugging.send(this.#target, method, params).catch(console.debug);
   }
 }

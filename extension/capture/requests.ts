@@ -1,5 +1,5 @@
 import { withoutFragment } from '../../policy/address.ts';
-import type { Target } from '../guard/debugging.ts';
+import type { NewsOf, Target } from '../guard/debugging.ts';
 
 const KINDS = ['Image', 'XHR', 'Fetch', 'Document'];
 const MOST_REQUESTS = 20_000;
@@ -21,13 +21,6 @@ export interface PageRequest {
   headers?: Record<string, string>;
   started: number;
   lastHeard: number;
-}
-
-export interface RequestSent {
-  requestId: string;
-  loaderId: string;
-  type?: string;
-  request: { url: string };
 }
 
 export function headerOf(request: PageRequest, name: string): string | undefined {
@@ -58,7 +51,7 @@ export class Requests {
 
   sent(
     target: Target,
-    { requestId: id, loaderId, type: kind = '', request }: RequestSent,
+    { requestId: id, loaderId, type: kind = 'Other', request }: NewsOf<'Network.requestWillBeSent'>,
     now: number,
   ): void {
     if (!KINDS.includes(kind) || request.url.startsWith('data:')) return;

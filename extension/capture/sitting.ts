@@ -4,6 +4,7 @@ import { partsOf } from '../../protocol/capture.ts';
 import type { BookOrder, Progress } from '../../protocol/capture.ts';
 import { errorOf } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import type { ResultOf } from '../guard/debugging.ts';
 import { bringForward } from '../tab-calls.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { sleep } from '../sleep.ts';
@@ -123,9 +124,9 @@ export class Sitting {
   }
 
   /** What the browser received, without asking anybody for it again. */
-  async bodyOf({ target, id }: PageRequest): Promise<{ body: string; base64Encoded: boolean } | undefined> {
+  async bodyOf({ target, id }: PageRequest): Promise<ResultOf<'Network.getResponseBody'> | undefined> {
     return this.#parts.debugging
-      .send<{ body: string; base64Encoded: boolean }>(target, 'Network.getResponseBody', { requestId: id })
+      .send(target, 'Network.getResponseBody', { requestId: id })
       .catch(() => undefined);
   }
 

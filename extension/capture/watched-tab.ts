@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { parseAddress } from '../../policy/address.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { Debugging, Target } from '../guard/debugging.ts';
+import type { Commit } from '../guard/navigation/events.ts';
 import { chooseScan } from './choice.ts';
 import type { Choice } from './choice.ts';
 import { PROBE } from './probe/names.ts';
@@ -12,6 +13,7 @@ import type { Place, Report, View } from './sight.ts';
 import { Witness } from './witness.ts';
 
 const MOST_FRAMES = 100;
+const MOST_ALIASES = 20;
 
 /** A document in which a probe runs. */
 interface Frame {
@@ -68,13 +70,26 @@ export class WatchedTab {
     return frame?.view.place && { place: frame.view.place, frame };
   }
 
-  newDocument(url: string, aliases: string[], loaderId: string): void {
+  committed({ url, via, request, forwarded, isFetched }: Commit): void {
+    const { first, touched, entrance } = this.witness;
+    // A permalink's page, or a holding page, only led here.
+    const passedThrough = !first && !touched && (forwarded || this.url === url);
+    const aliases = [...(passedThrough ? entrance : []), ...via.map(nameOf)].slice(-MOST_ALIASES);
     this.url = url;
     this.witness = new Witness([...aliases, nameOf(url)]);
-    this.requests.keepOnly(loaderId);
-    this.parsed = this.spent = false;
+    this.pageRequest = this.requests.all().find(({ id }) => id === request);
+    this.requests.keepOnly(request);
+    this.parsed = false;
+    this.spent = !isFetched;
     if (this.turnedByUs !== 'now') this.books.clear();
     this.dropFrames(() => true);
+  }
+
+  movedTo(url: string): void {
+    if (url === this.url) return;
+    this.url = url;
+    this.pageRequest = undefined;
+    this.witness.addressChanged(nameOf(url), performance.now());
   }
 
   hear(target: Target, contextId: number, report: Report): void {
@@ -123,7 +138,7 @@ export class WatchedTab {
   ): Promise<z.infer<(typeof ANSWERS)[Name]>> {
     const expression = `globalThis[Symbol.for('${PROBE}')].${name}(...${JSON.stringify(args)}) ?? null`;
     const answer = await this.#debugging
-      .send<{ result: { value?: unknown }; exceptionDetails?: unknown }>(target, 'Runtime.evaluate', {
+      .send(target, 'Runtime.evaluate', {
         ...{ expression, contextId, returnByValue: true, silent: true, timeout: 10_000 },
       })
       .catch(() => undefined);

@@ -23,7 +23,7 @@ const SPENDS_THE_PAGE = [
 
 export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> {
   const { debugging, guard, link } = parts;
-  const tabs = watchTabs(debugging);
+  const tabs = watchTabs(parts);
   const pace = new TilePace();
   const arriving = new Arriving();
   let running = false;

@@ -23,9 +23,10 @@ export class Core {
    * Makes a listener that waits for the worker to recall its state, and keeps the order of events.
    * It may fail only because its tab has gone or its host is down, and then the guard stays closed.
    */
-  listener<Args extends unknown[]>(listen: (...args: Args) => unknown): (...args: Args) => undefined {
-    return (...args) => void this.ready.then(() => listen(...args)).catch(console.debug);
-  }
+  readonly listener =
+    <Args extends unknown[]>(listen: (...args: Args) => unknown) =>
+    (...args: Args): undefined =>
+      void this.ready.then(() => listen(...args)).catch(console.debug);
 
   async agentInstalled(): Promise<boolean> {
     const agents = await Promise.allSettled(this.rules.book.agentIds.map((id) => chrome.management.get(id)));

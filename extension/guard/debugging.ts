@@ -1,3 +1,5 @@
+import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import { messageOf } from '../../protocol/errors.ts';
 import { Listeners } from '../listeners.ts';
 import { ForeignFrames } from './foreign-frames.ts';
 
@@ -15,15 +17,17 @@ const AUTO_ATTACH = {
   filter: [{ type: 'iframe' }, { type: 'worker' }, { type: 'worklet' }],
 };
 
-const DOMAINS = { page: ['Page', 'Runtime', 'Network'], worker: ['Network'] };
+const DOMAINS = { page: ['Page', 'Runtime', 'Network'], worker: ['Network'] } as const;
 
 type Kind = keyof typeof DOMAINS;
 type Preparation = (target: Target) => Promise<unknown>;
 
-interface Attached {
-  sessionId: string;
-  targetInfo: { type: string };
-}
+type Commands = ProtocolMapping.Commands;
+export type Command = keyof Commands;
+export type ParamsOf<Method extends Command> = Commands[Method]['paramsType'][0];
+export type ResultOf<Method extends Command> = Commands[Method]['returnType'];
+export type DebuggerEvent = keyof ProtocolMapping.Events;
+export type NewsOf<Event extends DebuggerEvent> = ProtocolMapping.Events[Event][0];
 
 /** Our debugger, which is attached to the agent's tabs and never to the human's. */
 export class Debugging {
@@ -43,7 +47,7 @@ export class Debugging {
     chrome.debugger.onDetach.addListener(
       ({ tabId }, reason) => tabId !== undefined && this.onDetach.tell(tabId, reason === 'target_closed'),
     );
-    this.on('Target.attachedToTarget', ({ tabId }, { sessionId, targetInfo }: Attached) => {
+    this.on('Target.attachedToTarget', ({ tabId }, { sessionId, targetInfo }) => {
       const target = { tabId, sessionId };
       // What cannot be prepared has gone, or else must not run.
       this.#prepareChild(target, targetInfo.type)
@@ -52,17 +56,20 @@ export class Debugging {
     });
   }
 
-  async send<Result = unknown>(
+  async send<Method extends Command>(
     target: Target,
-    method: string,
-    params: Record<string, unknown> = {},
-  ): Promise<Result> {
-    const command = (): Promise<unknown> => chrome.debugger.sendCommand(target, method, params);
-    return (await this.#foreignFrames.past(target.tabId, command)) as Result;
+    method: Method,
+    params?: ParamsOf<Method>,
+  ): Promise<ResultOf<Method>> {
+    const command = (): Promise<unknown> => chrome.debugger.sendCommand(target, method, { ...params });
+    return (await this.#foreignFrames.past(target.tabId, command)) as ResultOf<Method>;
   }
 
-  /** The listener states the shape of the event's parameters. Returns the function that ends the listening. */
-  on(method: string, listener: (target: Target, params: never) => void): () => void {
+  /** Returns the function that ends the listening. */
+  on<Event extends DebuggerEvent>(
+    method: Event,
+    listener: (target: Target, news: NewsOf<Event>) => void,
+  ): () => void {
     const listeners = this.#events.get(method) ?? new Listeners<[Target, never]>();
     this.#events.set(method, listeners);
     return listeners.add(listener);
@@ -97,7 +104,12 @@ export class Debugging {
 
   /** Fails on a tab that Chrome keeps from extensions, such as its own new-tab page. */
   async attach(tabId: number): Promise<void> {
-    await this.#foreignFrames.past(tabId, () => chrome.debugger.attach({ tabId }, '1.3'));
+    await this.#foreignFrames
+      .past(tabId, () => chrome.debugger.attach({ tabId }, '1.3'))
+      .catch((error: unknown) => {
+        // A worker that was stopped in the midst of this has left it attached.
+        if (!messageOf(error).includes('already attached')) throw error;
+      });
     await this.#prepare({ tabId }, 'page').catch(async (error: unknown) => {
       await this.detach(tabId);
       throw error;

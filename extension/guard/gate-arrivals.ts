@@ -7,7 +7,6 @@ import type { Core } from './core.ts';
 import type { Owner } from './guard-api.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
-import type { Watch } from './watch.ts';
 
 type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 
@@ -17,30 +16,28 @@ const ANSWER_LIFE_MS = 10_000;
 const PENDING_POLL_MS = 20;
 
 /**
- * Sends on the tabs that Chrome's rules turned to the gate. The human's go straight on. The agent's
- * stop there until the debugger is attached, and are then reloaded into its hands.
+ * Learns whose the tabs are that Chrome's rules turned to the gate, and sends the human's on. The agent's
+ * stop there, and `navigation/` takes them on.
  */
 export class GateArrivals {
   readonly #core: Core;
   readonly #owners: Owners;
   readonly #netRules: NetRules;
-  readonly #watch: Watch;
   readonly #unasked: { url: string; answer: Promise<Answer>; at: number }[] = [];
   /** The tabs that have been opened afresh since they last came to the gate. */
   readonly #reopened = new Set<number>();
   readonly #sending = new Map<number, 'begun' | 'due'>();
 
-  constructor(core: Core, owners: Owners, netRules: NetRules, watch: Watch) {
+  constructor(core: Core, owners: Owners, netRules: NetRules) {
     this.#core = core;
     this.#owners = owners;
     this.#netRules = netRules;
-    this.#watch = watch;
 
     const gates = { urls: ['http://127.0.0.1/*'], types: ['main_frame' as const] };
     chrome.webRequest.onBeforeRequest.addListener(
       core.listener(({ tabId, url }) => {
         // The debugger answers for the gate in a watched tab.
-        if (!core.rules.atGate(url) || core.memory.tabs.get(tabId)?.watched) return;
+        if (!core.rules.atGate(url) || core.memory.tabs.get(tabId)?.state.watching.name === 'watched') return;
         this.#reopened.delete(tabId);
         const at = Date.now();
         while (this.#unasked[0] && at - this.#unasked[0].at > ANSWER_LIFE_MS) this.#unasked.shift();
@@ -119,12 +116,10 @@ export class GateArrivals {
     const gateUrl = await this.#restingAtGate(tabId);
     const held = await this.#identify(tabId, gateUrl ?? '');
     if (!held) return false;
-    if (held.owner === 'agent') {
-      await this.#watch.ensure(tabId);
-      if (!this.#core.memory.tabs.get(tabId)?.attached) return false;
-    } else if (held.cause === 'new') await this.#netRules.leadPastGate(tabId);
+    if (held.owner === 'agent') return true;
+    if (held.cause === 'new') await this.#netRules.leadPastGate(tabId);
     if ((await this.#restingAtGate(tabId)) !== gateUrl) return false;
-    if (held.owner === 'agent' || held.cause === 'new') await chrome.tabs.reload(tabId);
+    if (held.cause === 'new') await chrome.tabs.reload(tabId);
     else await this.#reopenIfShown(tabId, held, this.#core.memory.takenOver.get(tabId));
     return true;
   }

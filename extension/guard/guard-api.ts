@@ -2,6 +2,7 @@ import type { SiteRule } from '../../policy/page-request.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import type { Listeners } from '../listeners.ts';
+import type { Commit } from './navigation/events.ts';
 
 /** `taken-over` is a tab of the agent's that the human has for now. */
 export type Owner = 'agent' | 'human' | 'taken-over';
@@ -12,6 +13,10 @@ export interface GuardApi {
   ready: Promise<void>;
   /** An owner or the rules have changed. */
   onChange: Listeners;
+  /** A document has committed in one of the agent's tabs. */
+  onCommit: Listeners<[tabId: number, commit: Commit]>;
+  /** Such a document has given itself another address. */
+  onAddress: Listeners<[tabId: number, url: string]>;
   /** A check for a human has stood in one of the agent's tabs for 15 s. */
   onHumanNeeded: Listeners<[{ tabId: number; host: string; check: string }]>;
 

@@ -11,7 +11,10 @@ import { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
 import { guardHandlers } from './handlers.ts';
 import type { GuardHandlers } from './handlers.ts';
-import { Navigations } from './navigations.ts';
+import type { AgentTab } from './memory.ts';
+import { answerEventOf, feedNavigation, pageRequestOf } from './navigation/chrome-events.ts';
+import { Navigation } from './navigation/navigation.ts';
+import { isAttached } from './navigation/state.ts';
 import { NetRules } from './net-rules.ts';
 import { leaveNewTabPages } from './new-tab-pages.ts';
 import { newWatchedTab, openIn } from './opening.ts';
@@ -19,12 +22,14 @@ import { Owners } from './owners.ts';
 import { PageRequests } from './page-requests.ts';
 import { PageWorkers } from './page-workers.ts';
 import { PausedRequest } from './paused-request.ts';
-import type { PausedEvent } from './paused-request.ts';
 import { Sentries } from './sentries.ts';
-import { ShownPages } from './shown-pages.ts';
+import { stopStuckTabs } from './stuck-tabs.ts';
 import { Turns } from './turns.ts';
 import { leaveWarningPage } from './warning-page.ts';
-import { Watch } from './watch.ts';
+
+/** Changes come in bunches, and one review serves them all. */
+const REVIEW_AFTER_MS = 150;
+const HAND_BACK_WITHIN_MS = 2000;
 
 const TAKEN_OVER: Failure = {
   code: 'taken-over',
@@ -42,33 +47,38 @@ export function startGuard(
   const { memory, rules } = core;
   const owners = new Owners(core);
   const netRules = new NetRules(core, owners);
-  const watch = new Watch(core, owners, netRules);
-  const arrivals = new GateArrivals(core, owners, netRules, watch);
+  const arrivals = new GateArrivals(core, owners, netRules);
   const answers = new Answers(core);
   const turns = new Turns(core, answers);
-  const navigations = new Navigations(core, watch, answers, turns);
+  const navigation = new Navigation(core, netRules, answers);
   const pageRequests = new PageRequests(core, turns, answers);
-  const shown = new ShownPages(core, watch, navigations);
   const sentries = new Sentries(core);
   const closing = new ClosingTabs();
   const workers = new PageWorkers(debugging);
+
+  feedNavigation(core, owners, navigation);
+  core.listener(() => stopStuckTabs(core))();
+
+  async function passPage(paused: PausedRequest, tab: AgentTab): Promise<void> {
+    if (memory.activity.ended) owners.sign();
+    if (paused.isAnswered) return navigation.pass(paused, tab, await answerEventOf(paused));
+    const turnSlot = turns.spendOnPage(paused.tabId);
+    return navigation.pass(paused, tab, { kind: 'asked', request: pageRequestOf(paused), turnSlot });
+  }
 
   async function pass(target: Target, paused: PausedRequest): Promise<void> {
     const { frameId, resourceType } = paused.event;
     const tab = memory.tabs.get(target.tabId);
     if (!tab) return paused.goOn();
-    const inMainFrame = !target.sessionId && (tab.mainFrame ?? frameId) === frameId;
-    const judge = inMainFrame && resourceType === 'Document' ? navigations : pageRequests;
-    if (judge === navigations && memory.activity.ended) owners.sign();
-    const verdict = (): Promise<void> =>
-      paused.isAnswered ? judge.answered(paused, tab) : judge.asked(paused, tab);
-    const outlivesTab = judge === pageRequests || paused.isDownload;
-    await (outlivesTab ? closing.unlessClosing(paused, tab, verdict) : verdict()).catch(() => paused.block());
+    const isPage = resourceType === 'Document' && !target.sessionId && (tab.mainFrame ?? frameId) === frameId;
+    const judge = (): Promise<void> => (isPage ? passPage(paused, tab) : pageRequests.pass(paused, tab));
+    const outlivesTab = !isPage || paused.isDownload;
+    await (outlivesTab ? closing.unlessClosing(paused, tab, judge) : judge()).catch(() => paused.block());
   }
 
   debugging.on(
     'Fetch.requestPaused',
-    core.listener(async (target, event: PausedEvent) => {
+    core.listener(async (target, event) => {
       const paused = new PausedRequest(debugging, target, event);
       await pass(target, paused).catch(console.debug);
       if (paused.lockedOut && event.resourceType === 'Document') await leaveWarningPage(core, paused);
@@ -78,6 +88,8 @@ export function startGuard(
   const guard: GuardApi = {
     ready: owners.ready,
     onChange: new Listeners(),
+    onCommit: navigation.onCommit,
+    onAddress: navigation.onAddress,
     onHumanNeeded: sentries.onHumanNeeded,
     ownerOf: (tabId) => owners.ownerOf(tabId),
     agentTabs: () => [...memory.tabs.keys()],
@@ -87,46 +99,54 @@ export function startGuard(
     async takeOver(tabId) {
       const tab = memory.tabs.get(tabId);
       if (!tab) return;
+      const { state } = tab;
       owners.takeOver(tabId);
       await Promise.all([sentries.standDown(tabId, tab), netRules.sync()]);
       await debugging.detach(tabId);
       // Our notice makes way for the page itself, and a sentry that is out of reach goes with its page.
-      if (tab.page?.notice) await chrome.tabs.update(tabId, { url: tab.page.url });
-      else if (!tab.attached && /^https?:/.test(tab.page?.url ?? '')) await chrome.tabs.reload(tabId);
+      if (state.page?.notice) await chrome.tabs.update(tabId, { url: state.page.url });
+      else if (!isAttached(state) && /^https?:/.test(state.page?.url ?? '')) await chrome.tabs.reload(tabId);
     },
     async handBack(tabId) {
       owners.handBack(tabId);
-      await watch.ensure(tabId);
+      await navigation.watch(tabId, HAND_BACK_WITHIN_MS);
     },
     async open(url, given, cancelled) {
       const tabId =
-        given !== undefined && memory.tabs.has(given) ? given : await newWatchedTab(core, owners, watch);
-      await openIn(core, shown, { tabId, url, cancelled });
+        given !== undefined && memory.tabs.has(given) ? given : await newWatchedTab(core, owners, navigation);
+      await openIn(core, navigation, { tabId, url, cancelled });
       return tabId;
     },
     async turn(tabId) {
-      const page = memory.tabs.get(tabId)?.page;
+      const tab = memory.tabs.get(tabId);
+      const page = tab?.state.page;
       const refusal = guard.refusalIn(tabId) ?? (page ? undefined : TAKEN_OVER);
       if (refusal) throw errorOf(refusal);
-      if (page) await turns.begin(tabId, page);
+      if (page) await turns.begin(tabId, tab, page);
     },
     refusalIn(tabId) {
       if (owners.ownerOf(tabId) === 'taken-over') return TAKEN_OVER;
-      const page = memory.tabs.get(tabId)?.page;
+      const page = memory.tabs.get(tabId)?.state.page;
       return page?.notice ?? page?.rest ?? sentries.checkRefusal(tabId);
     },
   };
 
-  const review = core.listener(() => shown.review());
+  let reviewDue: ReturnType<typeof setTimeout> | undefined;
+  const review = core.listener(() => {
+    reviewDue ??= setTimeout(() => {
+      reviewDue = undefined;
+      for (const tabId of memory.tabs.keys()) navigation.tell(tabId, { kind: 'rules-changed' });
+    }, REVIEW_AFTER_MS);
+  });
   onHostChange.add((what) => what === 'ledger' && review());
   link.onState.add(({ kind }) => kind === 'connected' && review());
   const withoutGate = core.listener(
-    () => !['connecting', 'connected'].includes(link.state.kind) && leaveNewTabPages(core, watch),
+    () => !['connecting', 'connected'].includes(link.state.kind) && leaveNewTabPages(core, navigation),
   );
   link.onState.add(withoutGate);
   owners.onChange.add(withoutGate);
-  shown.onChange.add(core.listener((tabId) => Promise.all([sentries.order(tabId), netRules.sync()])));
-  for (const source of [owners.onChange, shown.onChange, sentries.onCheck])
+  navigation.onPage.add(core.listener((tabId) => Promise.all([sentries.order(tabId), netRules.sync()])));
+  for (const source of [owners.onChange, navigation.onPage, sentries.onCheck])
     source.add(() => guard.onChange.tell());
   sentries.onInput.add((tabId, real) => turns.input(tabId, real));
   sentries.onClosing.add((tabId, tab) => {
@@ -141,5 +161,5 @@ export function startGuard(
     guard.onChange.tell();
   }
 
-  return { guard, ...guardHandlers({ core, owners, netRules, watch, arrivals, guard, adopt }) };
+  return { guard, ...guardHandlers({ core, owners, netRules, navigation, arrivals, guard, adopt }) };
 }

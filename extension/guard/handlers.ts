@@ -2,14 +2,13 @@ import type { Rulebook } from '../../protocol/guard.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import type { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
 import type { Handlers, Result } from '../../protocol/rpc.ts';
-import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
+import type { Navigation } from './navigation/navigation.ts';
 import type { NetRules } from './net-rules.ts';
 import { leaveNewTabPages } from './new-tab-pages.ts';
 import type { Owners } from './owners.ts';
-import type { Watch } from './watch.ts';
 
 type GuardMethod = 'browser.status' | 'agent.acts' | 'agent.ended' | 'rules.update' | 'gate.arrived';
 
@@ -25,7 +24,7 @@ interface Parts {
   core: Core;
   owners: Owners;
   netRules: NetRules;
-  watch: Watch;
+  navigation: Navigation;
   arrivals: GateArrivals;
   guard: GuardApi;
   adopt: (book: Rulebook) => Promise<void>;
@@ -36,7 +35,7 @@ export function guardHandlers({
   core,
   owners,
   netRules,
-  watch,
+  navigation,
   arrivals,
   guard,
   adopt,
@@ -56,8 +55,8 @@ export function guardHandlers({
         // The hook tells every browser, and this tab may be another one's.
         const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
         if (tab?.id !== undefined) owners.claim(tab.id);
-        await leaveNewTabPages(core, watch);
-        if (tab?.id !== undefined) await Promise.race([watch.ensure(tab.id), sleep(ATTACH_PATIENCE_MS)]);
+        await leaveNewTabPages(core, navigation);
+        if (tab?.id !== undefined) await navigation.watch(tab.id, ATTACH_PATIENCE_MS);
         await netRules.sync();
         if (tab?.id === undefined) return {};
         const refusal = guard.refusalIn(tab.id);

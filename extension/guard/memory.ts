@@ -1,27 +1,4 @@
-import type { Failure } from '../../protocol/errors.ts';
-
-/** What a tab shows, or is about to show. */
-export interface Page {
-  url: string;
-  /** The id of the request that brings it. */
-  request?: string | undefined;
-  /** The site has answered that request. */
-  answered?: true;
-  /** Our own page stands in for the archive's. */
-  notice?: Failure;
-  /** The notice is a holding page, to be reloaded after so long. */
-  holdMs?: number;
-  /** That reload has begun. */
-  resumed?: true;
-  isImage?: boolean;
-  /** The human opened it before the tab became the agent's, so it is never taken away. */
-  humans?: boolean;
-  /** It was loaded while its site's images were open. */
-  withImages?: boolean;
-  unreachable?: boolean;
-  /** Its site rests, so nothing may be done on it. */
-  rest?: Failure | undefined;
-}
+import type { TabState } from './navigation/state.ts';
 
 /** A copy of our script in one frame. */
 export interface Sentry {
@@ -32,18 +9,9 @@ export interface Sentry {
 }
 
 export interface AgentTab {
-  attached: boolean;
-  /** Attached, and with no navigation under way that began before that. */
-  watched: boolean;
+  /** Only `Navigation` changes it. */
+  state: TabState;
   mainFrame?: string;
-  /** What the tab showed as the human's, until the debugger is attached. */
-  humansUrl?: string | undefined;
-  page?: Page;
-  next?: Page | undefined;
-  /** The page that was next before that. It may still commit, if it had its answer. */
-  overtaken?: Page | undefined;
-  /** The page request that is being judged or is on its way, and its slot. */
-  flight?: { id: string | undefined; url: string; slot?: number | undefined } | undefined;
   sentries: Sentry[];
 }
 

@@ -42,12 +42,14 @@ export class NetRules {
     await this.#owners.ready;
     const { memory, rules } = this.#core;
     const agents = (watched: boolean): number[] =>
-      [...memory.tabs].flatMap(([id, tab]) => (tab.watched === watched ? id : []));
+      [...memory.tabs].flatMap(([id, tab]) =>
+        (tab.state.watching.name === 'watched') === watched ? id : [],
+      );
     const human = this.#owners.humanTabs();
     for (const id of this.#ledPast) if (!human.includes(id)) this.#ledPast.delete(id);
     const ledPast = [...this.#ledPast];
     const shownHosts = [...memory.tabs.values()].flatMap(
-      ({ page }) => parseAddress(page?.url ?? '')?.host ?? [],
+      ({ state: { page } }) => parseAddress(page?.url ?? '')?.host ?? [],
     );
     const tabs = {
       agentActive: this.#owners.agentActive,

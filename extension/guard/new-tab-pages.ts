@@ -1,12 +1,13 @@
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
-import type { Watch } from './watch.ts';
+import type { Navigation } from './navigation/navigation.ts';
+import { isAttached } from './navigation/state.ts';
 
 const NEW_TAB_PAGE = /^\w+:\/\/newtab\b/;
 const POLL_MS = 10;
 const MOST_POLLS = 200;
 
-async function makeBlank(watch: Watch, tabId: number): Promise<void> {
+async function makeBlank(navigation: Navigation, tabId: number): Promise<void> {
   const { url = '', pendingUrl = url, active } = await chrome.tabs.get(tabId);
   // One that is in front is the human's, with the side panel beside it.
   if (active || !NEW_TAB_PAGE.test(pendingUrl)) return;
@@ -16,7 +17,7 @@ async function makeBlank(watch: Watch, tabId: number): Promise<void> {
     if (now.status === 'complete' && !now.pendingUrl) break;
     await sleep(POLL_MS);
   }
-  await watch.ensure(tabId);
+  await navigation.watch(tabId, POLL_MS * MOST_POLLS);
 }
 
 /**
@@ -24,7 +25,7 @@ async function makeBlank(watch: Watch, tabId: number): Promise<void> {
  * gate. A blank page in its place spares it that. This would cut across a `navigate` in the same
  * instant, so it is for when the agent waits for its hook, or when there is no gate.
  */
-export async function leaveNewTabPages({ memory }: Core, watch: Watch): Promise<void> {
-  const unattached = [...memory.tabs].filter(([, tab]) => !tab.attached);
-  await Promise.allSettled(unattached.map(([tabId]) => makeBlank(watch, tabId)));
+export async function leaveNewTabPages({ memory }: Core, navigation: Navigation): Promise<void> {
+  const unattached = [...memory.tabs].filter(([, tab]) => !isAttached(tab.state));
+  await Promise.allSettled(unattached.map(([tabId]) => makeBlank(navigation, tabId)));
 }

@@ -1,14 +1,12 @@
 import { errorOf, StromError } from '../../protocol/errors.ts';
-import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import { OWN_GROUP } from './group-titles.ts';
+import type { Navigation } from './navigation/navigation.ts';
 import type { Owners } from './owners.ts';
-import type { ShownPages } from './shown-pages.ts';
-import type { Watch } from './watch.ts';
 
 /** The longest wait for a slot, and as long again for the archive to answer. */
 const PATIENCE_MS = 75_000;
-const WATCH_TRIES = 100;
+const WATCH_WITHIN_MS = 5000;
 const BLANK = 'about:blank';
 
 function notOpened(cause: string): StromError {
@@ -28,16 +26,13 @@ async function blankTab({ memory }: Core): Promise<chrome.tabs.Tab | undefined> 
 }
 
 /** A new tab of the agent's. Its group tells the human what it is, and us whose it is when Chrome restores it. */
-export async function newWatchedTab(core: Core, owners: Owners, watch: Watch): Promise<number> {
+export async function newWatchedTab(core: Core, owners: Owners, navigation: Navigation): Promise<number> {
   const { id: tabId, windowId } = (await blankTab(core)) ?? {};
   if (tabId === undefined) throw notOpened('the browser gave no new tab');
   owners.claim(tabId);
   const groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
   await chrome.tabGroups.update(groupId, { title: OWN_GROUP, color: 'green' });
-  for (let tries = 0; tries < WATCH_TRIES; tries++) {
-    if (await watch.ensure(tabId)) return tabId;
-    await sleep(50);
-  }
+  if (await navigation.watch(tabId, WATCH_WITHIN_MS)) return tabId;
   await chrome.tabs.remove(tabId);
   throw notOpened('the browser does not let strom-guard watch its tab');
 }
@@ -45,25 +40,25 @@ export async function newWatchedTab(core: Core, owners: Owners, watch: Watch): P
 /** Sends the tab to the address, and ends when it shows the archive's own page. */
 export async function openIn(
   core: Core,
-  shown: ShownPages,
+  navigation: Navigation,
   { tabId, url, cancelled }: { tabId: number; url: string; cancelled: AbortSignal },
 ): Promise<void> {
   cancelled.throwIfAborted();
-  const before = core.memory.tabs.get(tabId)?.page;
+  const before = core.memory.tabs.get(tabId)?.state.page?.id;
   const { promise, resolve, reject } = Promise.withResolvers<undefined>();
   const patience = setTimeout(() => reject(notOpened('the archive did not answer in time')), PATIENCE_MS);
   const stops = [
-    shown.onChange.add((changed) => {
-      const page = core.memory.tabs.get(tabId)?.page;
-      if (changed !== tabId || !page || page === before || page.holdMs !== undefined) return;
+    navigation.onPage.add((changed) => {
+      const page = core.memory.tabs.get(tabId)?.state.page;
+      if (changed !== tabId || !page || page.id === before || page.hold) return;
       if (page.notice) reject(errorOf(page.notice));
-      else if (core.rules.atGate(page.url) || page.url === BLANK) return;
+      else if (page.url === BLANK) return;
       else if (page.unreachable) reject(notOpened('the archive gave no page'));
       else resolve(undefined);
     }),
-    core.debugging.on('Page.navigatedWithinDocument', (target, moved: { url: string }) => {
-      if (target.tabId === tabId && moved.url === url && url.includes('#')) resolve(undefined);
-    }),
+    navigation.onAddress.add(
+      (moved, to) => moved === tabId && to === url && url.includes('#') && resolve(undefined),
+    ),
     core.debugging.onDetach.add((detached) => {
       if (detached === tabId)
         reject(new StromError('tab-closed', 'The tab was closed or taken over midway.', 'Try again.'));

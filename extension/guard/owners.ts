@@ -5,7 +5,7 @@ import type { Core } from './core.ts';
 import { DoubtfulTabs } from './doubtful-tabs.ts';
 import { Groups } from './groups.ts';
 import type { Owner } from './guard-api.ts';
-import type { AgentTab } from './memory.ts';
+import { isAttached, newTabState } from './navigation/state.ts';
 
 /** How long an agent has to claim a new tab. With the release it stays under a second. */
 const GRACE_MS = 800;
@@ -76,11 +76,6 @@ export class Owners {
     return this.#core.memory.tabs.size > 0 || this.#closing !== undefined;
   }
 
-  /** A tab is so new that the agent may yet claim it. */
-  get mayClaimNewTab(): boolean {
-    return this.agentActive && this.#undecided.size > 0;
-  }
-
   ownerOf(tabId: number): Owner {
     const { tabs, takenOver } = this.#core.memory;
     return tabs.has(tabId) ? 'agent' : takenOver.has(tabId) ? 'taken-over' : 'human';
@@ -126,21 +121,18 @@ export class Owners {
     const { memory } = this.#core;
     // Just after the browser's start, every restored tab looks like the human's.
     const wasHumans = !this.#undecided.has(tabId) && (this.#surveyed || !memory.fresh);
-    const tab = this.#giveToAgent(tabId);
-    if (wasHumans) chrome.tabs.get(tabId).then(({ url }) => (tab.humansUrl = url), console.debug);
+    this.#giveToAgent(tabId, wasHumans);
     this.#groups.agentActedIn(tabId).catch(console.debug);
   }
 
-  #giveToAgent(tabId: number): AgentTab {
-    const tab = { attached: false, watched: false, sentries: [] };
-    this.#core.memory.tabs.set(tabId, tab);
+  #giveToAgent(tabId: number, showsHumansPage = false): void {
+    this.#core.memory.tabs.set(tabId, { state: newTabState(showsHumansPage), sentries: [] });
     this.#decided(tabId);
-    return tab;
   }
 
   takeOver(tabId: number): void {
     const { tabs, takenOver } = this.#core.memory;
-    const url = tabs.get(tabId)?.page?.url ?? '';
+    const url = tabs.get(tabId)?.state.page?.url ?? '';
     if (tabs.delete(tabId)) takenOver.set(tabId, url);
     this.#changed();
   }
@@ -154,11 +146,11 @@ export class Owners {
   /** The tab has inherited the agent's group from one that the human has taken over. */
   async #leaveToHuman(tabId: number): Promise<void> {
     const { memory, debugging } = this.#core;
-    const attached = memory.tabs.get(tabId)?.attached;
+    const tab = memory.tabs.get(tabId);
     memory.tabs.delete(tabId);
     memory.takenOver.set(tabId, '');
     this.#decided(tabId);
-    if (attached) await debugging.detach(tabId);
+    if (tab && isAttached(tab.state)) await debugging.detach(tabId);
   }
 
   #changed(): void {

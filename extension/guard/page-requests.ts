@@ -16,7 +16,7 @@ const DATA_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource', 'Prefetch', 'Ping
 const LOGGED_A_PAGE = 10;
 
 interface Tally {
-  page: AgentTab['page'];
+  page: number | undefined;
   logged: number;
   parts?: Allowance;
   data?: Allowance;
@@ -35,7 +35,11 @@ export class PageRequests {
     this.#answers = new PartAnswers(core, answers);
   }
 
-  async asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
+  pass(paused: PausedRequest, tab: AgentTab): Promise<void> {
+    return paused.isAnswered ? this.#answered(paused, tab) : this.#asked(paused, tab);
+  }
+
+  async #asked(paused: PausedRequest, tab: AgentTab): Promise<void> {
     const address = parseAddress(paused.url);
     if (!address) return paused.block();
     const { rules } = this.#core;
@@ -54,7 +58,7 @@ export class PageRequests {
     );
   }
 
-  answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
+  #answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
     if (paused.isFetchAheadAnswer) return paused.block();
     const closed =
       paused.isImageAnswer && (paused.event.resourceType !== 'Other' || this.#imagesClosed(paused, tab));
@@ -69,14 +73,16 @@ export class PageRequests {
   /** A new page's first requests may come before word of its commit. A frame names itself as referrer. */
   #pageHosts(paused: PausedRequest, tab: AgentTab): string[] {
     const referrer = parseAddress(paused.requestHeader('referer') ?? '')?.host;
-    const [shown, coming] = [tab.page, tab.next].map((page) => page && parseAddress(page.url)?.host);
+    const [shown, coming] = [tab.state.page, tab.state.next].map(
+      (page) => page && parseAddress(page.url)?.host,
+    );
     const tops = coming !== undefined && coming === referrer ? [coming] : [shown, coming];
     return [...tops, referrer].filter((host) => host !== undefined);
   }
 
   async #archiveRefusal(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
     const { resourceType } = paused.event;
-    if (tab.page?.rest && !tab.next) return 'resting';
+    if (tab.state.page?.rest && !tab.state.next) return 'resting';
     if (paused.isUpload) return 'upload';
     // A page fetched ahead would later open without being counted or paced.
     if (resourceType === 'Prefetch' || paused.requestHeader('sec-purpose')) return 'prefetch';
@@ -91,8 +97,9 @@ export class PageRequests {
   }
 
   #tallyOf(tab: AgentTab): Tally {
-    const tally = this.#tallies.get(tab) ?? { page: tab.page, logged: 0 };
-    if (tally.page !== tab.page) Object.assign(tally, { page: tab.page, logged: 0 });
+    const page = tab.state.page?.id;
+    const tally = this.#tallies.get(tab) ?? { page, logged: 0 };
+    if (tally.page !== page) Object.assign(tally, { page, logged: 0 });
     this.#tallies.set(tab, tally);
     return tally;
   }

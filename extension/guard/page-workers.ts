@@ -18,9 +18,7 @@ export class PageWorkers {
         debugging.send(target, 'Runtime.evaluate', { expression: `void (${CLOSE} ??= close)` }),
       ]);
     });
-    debugging.on('Target.detachedFromTarget', (_, { sessionId }: { sessionId: string }) =>
-      this.#running.delete(sessionId),
-    );
+    debugging.on('Target.detachedFromTarget', (_, { sessionId }) => this.#running.delete(sessionId));
     debugging.onDetach.add((tabId) => {
       for (const sessionId of this.#sessionsIn(tabId)) this.#running.delete(sessionId);
     });

@@ -5,12 +5,6 @@ import type { PausedEvent } from './paused-request.ts';
 /** More than the burst limit lets a few tabs have on their way. */
 const MOST_REMEMBERED = 3000;
 
-interface RawAnswer {
-  requestId: string;
-  statusCode: number;
-  headers: Record<string, string>;
-}
-
 /**
  * Reports the 429 and 503 that a page's own requests get. Chrome keeps another origin's error page from
  * the page. Only its word of the raw answer has the status then, and that names no address.
@@ -21,7 +15,7 @@ export class PartAnswers {
   constructor(core: Core, answers: Answers) {
     core.debugging.on(
       'Network.responseReceivedExtraInfo',
-      core.listener((_, { requestId, statusCode: status, headers }: RawAnswer) => {
+      core.listener((_, { requestId, statusCode: status, headers }) => {
         const url = this.#urls.get(requestId);
         if (url === undefined || (status !== 429 && status !== 503)) return;
         const retryAfter = Object.entries(headers).find(([name]) => name.toLowerCase() === 'retry-after');

@@ -2,28 +2,9 @@ import { FETCH_AHEAD_HEADER } from '../../policy/browser-rules.ts';
 import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Debugging, Target } from './debugging.ts';
+import type { Command, Debugging, NewsOf, ParamsOf, ResultOf, Target } from './debugging.ts';
 
-/** The parameters of `Fetch.requestPaused`. */
-export interface PausedEvent {
-  requestId: string;
-  /** The same for every hop of a redirect. */
-  networkId?: string;
-  redirectedRequestId?: string;
-  frameId: string;
-  resourceType: string;
-  request: {
-    url: string;
-    urlFragment?: string;
-    method: string;
-    headers: Record<string, string>;
-    hasPostData?: boolean;
-    postDataEntries?: { bytes?: string }[];
-  };
-  responseStatusCode?: number;
-  responseErrorReason?: string;
-  responseHeaders?: { name: string; value: string }[];
-}
+export type PausedEvent = NewsOf<'Fetch.requestPaused'>;
 
 function base64(text: string): string {
   return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
@@ -36,19 +17,26 @@ export class PausedRequest {
   readonly event: PausedEvent;
   /** Chrome has refused our word, because of what the tab shows. */
   lockedOut = false;
-  readonly #send: <Result>(method: string, params?: Record<string, unknown>) => Promise<Result>;
+  readonly #debugging: Debugging;
 
   constructor(debugging: Debugging, target: Target, event: PausedEvent) {
     this.tabId = target.tabId;
     this.sessionId = target.sessionId;
     this.event = event;
-    this.#send = (method, params) =>
-      debugging
-        .send<never>(target, method, { requestId: event.requestId, ...params })
-        .catch((error: unknown) => {
-          this.lockedOut ||= messageOf(error).includes('Cannot attach');
-          throw error;
-        });
+    this.#debugging = debugging;
+  }
+
+  #send<Method extends Command>(
+    method: Method,
+    params?: Omit<ParamsOf<Method>, 'requestId'>,
+  ): Promise<ResultOf<Method>> {
+    const { tabId, sessionId, event } = this;
+    return this.#debugging
+      .send({ tabId, sessionId }, method, { requestId: event.requestId, ...params })
+      .catch((error: unknown) => {
+        this.lockedOut ||= messageOf(error).includes('Cannot attach');
+        throw error;
+      });
   }
 
   get url(): string {
@@ -96,9 +84,7 @@ export class PausedRequest {
   }
 
   async answerText(): Promise<string> {
-    const { body, base64Encoded } = await this.#send<{ body: string; base64Encoded: boolean }>(
-      'Fetch.getResponseBody',
-    );
+    const { body, base64Encoded } = await this.#send('Fetch.getResponseBody');
     return base64Encoded ? atob(body) : body;
   }
 

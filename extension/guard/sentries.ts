@@ -42,7 +42,7 @@ export class Sentries {
     });
     debugging.on(
       'Runtime.bindingCalled',
-      core.listener((target, call: { name: string; payload: string; executionContextId: number }) => {
+      core.listener((target, call) => {
         return (
           call.name === REPORT &&
           this.#reported(target, call.executionContextId, JSON.parse(call.payload) as Report)
@@ -51,7 +51,7 @@ export class Sentries {
     );
     debugging.on(
       'Runtime.executionContextDestroyed',
-      core.listener(({ tabId, sessionId }, { executionContextId }: { executionContextId: number }) =>
+      core.listener(({ tabId, sessionId }, { executionContextId }) =>
         this.#gone(
           tabId,
           (sentry) => sentry.sessionId === sessionId && sentry.contextId === executionContextId,
@@ -64,10 +64,11 @@ export class Sentries {
     );
     debugging.on(
       'Target.detachedFromTarget',
-      core.listener(({ tabId }, { sessionId }: { sessionId: string }) =>
+      core.listener(({ tabId }, { sessionId }) =>
         this.#gone(tabId, (sentry) => sentry.sessionId === sessionId),
       ),
     );
+    debugging.onDetach.add(core.listener((tabId) => this.#gone(tabId, () => true)));
   }
 
   /** The name of the check for a human that the tab shows. */
@@ -79,7 +80,7 @@ export class Sentries {
   checkRefusal(tabId: number): Failure | undefined {
     const check = this.checkIn(tabId);
     if (check === undefined) return undefined;
-    const url = this.#core.memory.tabs.get(tabId)?.page?.url ?? '';
+    const url = this.#core.memory.tabs.get(tabId)?.state.page?.url ?? '';
     return {
       code: 'human-check',
       message: `This page shows a check for a human (${check}), which the agent never passes.`,
@@ -95,7 +96,7 @@ export class Sentries {
     this.#callHumanLater(tabId, check);
     await this.#give(tabId, tab.sentries, {
       judged: this.#isJudged(tab),
-      frozen: Boolean(check ?? tab.page?.rest),
+      frozen: Boolean(check ?? tab.state.page?.rest),
     });
   }
 
@@ -105,7 +106,7 @@ export class Sentries {
     return this.#give(tabId, tab.sentries, { judged: false, frozen: false, dismissed: true });
   }
 
-  #isJudged({ page }: AgentTab): boolean {
+  #isJudged({ state: { page } }: AgentTab): boolean {
     return this.#core.rules.judges(parseAddress(page?.url ?? '')?.host);
   }
 
@@ -134,7 +135,7 @@ export class Sentries {
       return;
     }
     if (report.kind === 'upload') {
-      this.#core.noteBlocked(tabId, tab.page?.url ?? '', 'upload');
+      this.#core.noteBlocked(tabId, tab.state.page?.url ?? '', 'upload');
       return;
     }
     const others = tab.sentries.filter(
@@ -169,7 +170,7 @@ export class Sentries {
       clearTimeout(this.#calls.get(tabId));
       this.#calls.delete(tabId);
     } else if (!this.#calls.has(tabId)) {
-      const url = this.#core.memory.tabs.get(tabId)?.page?.url ?? '';
+      const url = this.#core.memory.tabs.get(tabId)?.state.page?.url ?? '';
       const call = (): void => {
         if (this.checkIn(tabId) === undefined) return;
         this.#core.noteBlocked(tabId, url, 'human-check');

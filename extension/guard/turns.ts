@@ -7,7 +7,8 @@ import { sleep } from '../sleep.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { Target } from './debugging.ts';
-import type { AgentTab, Page } from './memory.ts';
+import type { AgentTab } from './memory.ts';
+import type { Page } from './navigation/state.ts';
 import type { PausedRequest } from './paused-request.ts';
 
 /** A new picture this soon after a click or key was caused by it. */
@@ -50,7 +51,8 @@ const newTurn = (until: number): Turn => ({
 export class Turns {
   readonly #core: Core;
   readonly #answers: Answers;
-  readonly #pages = new WeakMap<Page, Leafing>();
+  /** For each tab, by the id of the page that it shows or is about to. */
+  readonly #pages = new WeakMap<AgentTab, Map<number, Leafing>>();
 
   constructor(core: Core, answers: Answers) {
     this.#core = core;
@@ -71,8 +73,8 @@ export class Turns {
   }
 
   /** A turn that we are about to make ourselves. */
-  async begin(tabId: number, page: Page): Promise<void> {
-    const leafing = this.#leafingOf(page);
+  async begin(tabId: number, tab: AgentTab, page: Page): Promise<void> {
+    const leafing = this.#leafingOf(tab, page);
     await this.#paid(tabId, page.url, Object.assign(this.#next(leafing), { ours: true }));
   }
 
@@ -90,9 +92,10 @@ export class Turns {
     // A click that loads another page into a frame opens that page.
     const isFrame = paused.event.resourceType === 'Document';
     const picture = isFrame ? { id: paused.event.requestId, tiled: false } : pictureOf(address);
-    const page = tab.next && !tab.next.notice && tab.flight?.slot === undefined ? tab.next : tab.page;
+    const { next, request } = tab.state;
+    const page = next && !next.notice && request?.slot === undefined ? next : tab.state.page;
     if (!picture || !page || !this.#core.rules.judges(parseAddress(page.url)?.host)) return undefined;
-    const leafing = this.#leafingOf(page);
+    const leafing = this.#leafingOf(tab, page);
     if ((isFrame || leafing.seen.size > 0) && !leafing.turn.pictures.has(picture.id))
       await this.#heardOfInput({ tabId: paused.tabId, sessionId: isFrame ? undefined : paused.sessionId });
 
@@ -151,17 +154,19 @@ export class Turns {
   }
 
   #leafingIn(tabId: number): Leafing | undefined {
-    const page = this.#core.memory.tabs.get(tabId)?.page;
-    return page && this.#leafingOf(page);
+    const tab = this.#core.memory.tabs.get(tabId);
+    return tab?.state.page && this.#leafingOf(tab, tab.state.page);
   }
 
-  #leafingOf(page: Page): Leafing {
-    const leafing = this.#pages.get(page) ?? {
+  #leafingOf(tab: AgentTab, page: Page): Leafing {
+    const pages = this.#pages.get(tab) ?? new Map<number, Leafing>();
+    for (const id of pages.keys()) if (id < (tab.state.page?.id ?? 0)) pages.delete(id);
+    const leafing = pages.get(page.id) ?? {
       turn: newTurn(performance.now() + SAME_TURN_MS),
       seen: new Set(),
       inputAt: undefined,
     };
-    this.#pages.set(page, leafing);
+    this.#pages.set(tab, pages.set(page.id, leafing));
     return leafing;
   }
 }

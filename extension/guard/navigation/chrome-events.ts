@@ -1,0 +1,123 @@
+import { isHumanCheckAnswer, isHumanCheckPage } from '../../../policy/human-check.ts';
+import type { Core } from '../core.ts';
+import type { Target } from '../debugging.ts';
+import type { Owners } from '../owners.ts';
+import type { PausedRequest } from '../paused-request.ts';
+import type { Event } from './events.ts';
+import type { Navigation } from './navigation.ts';
+import type { PageRequest } from './state.ts';
+
+export function pageRequestOf({ event, url, isUpload, isDownload }: PausedRequest): PageRequest {
+  const { requestId: hop, networkId: id = hop, redirectedRequestId: redirectedFrom } = event;
+  return { hop, id, url, redirectedFrom, isPost: event.request.method !== 'GET', isUpload, isDownload };
+}
+
+export async function answerEventOf(paused: PausedRequest): Promise<Event> {
+  const status = paused.event.responseStatusCode;
+  const humanCheck =
+    status === 403 &&
+    (isHumanCheckAnswer(status, (name) => paused.answerHeader(name)) ||
+      isHumanCheckPage(await paused.answerText().catch(() => '')));
+  const answer = {
+    status,
+    humanCheck,
+    retryAfter: paused.answerHeader('retry-after'),
+    isImage: paused.isImageAnswer,
+  };
+  return { kind: 'answered', request: pageRequestOf(paused), answer };
+}
+
+/** Chrome tells of the navigations of every tab or of none, and each telling slows a page of the human's. */
+function listenToNavigations({ memory, listener }: Core, owners: Owners, navigation: Navigation): void {
+  const heard = (ended: boolean): ((frame: { tabId: number; frameId: number }) => void) =>
+    listener(
+      ({ tabId, frameId }) => frameId === 0 && navigation.tell(tabId, { kind: 'navigation-changed', ended }),
+    );
+  const [began, ended] = [heard(false), heard(true)];
+  let listening = false;
+  function listen(wanted: boolean): void {
+    if (wanted === listening) return;
+    listening = wanted;
+    const change = wanted ? 'addListener' : 'removeListener';
+    chrome.webNavigation.onBeforeNavigate[change](began);
+    chrome.webNavigation.onCommitted[change](ended);
+    chrome.webNavigation.onErrorOccurred[change](ended);
+  }
+  const listenIfNeeded = (): void =>
+    listen(
+      [...memory.tabs.values()].some(({ state }) => ['attaching', 'attached'].includes(state.watching.name)),
+    );
+
+  // Chrome remembers the listeners of a worker that was stopped, until they are added and removed again.
+  listen(true);
+  void owners.ready.then(listenIfNeeded);
+  navigation.onWatching.add(listenIfNeeded);
+}
+
+/** Turns what Chrome says of the agent's tabs into the events of their navigation. */
+export function feedNavigation(core: Core, owners: Owners, navigation: Navigation): void {
+  const { debugging, memory, listener } = core;
+  const isMain = ({ tabId, sessionId }: Target, frameId: string): boolean =>
+    !sessionId && memory.tabs.get(tabId)?.mainFrame === frameId;
+
+  debugging.prepare(async (target) => {
+    const tab = memory.tabs.get(target.tabId);
+    const [{ frameTree }] = await Promise.all([
+      debugging.send(target, 'Page.getFrameTree'),
+      // A site's service worker would carry requests past every rule.
+      debugging.send(target, 'Network.setBypassServiceWorker', { bypass: true }),
+      debugging.send(target, 'Fetch.enable', { patterns: [{ urlPattern: 'http*' }] }),
+      !target.sessionId && debugging.send(target, 'Page.setPrerenderingAllowed', { isAllowed: false }),
+    ]);
+    if (tab && !target.sessionId) tab.mainFrame = frameTree.frame.id;
+  });
+  debugging.onDetach.add(
+    listener((tabId, byChrome) => navigation.tell(tabId, { kind: 'detached', byChrome })),
+  );
+  debugging.on(
+    'Page.frameNavigated',
+    listener(({ tabId, sessionId }, { frame, type }) => {
+      if (sessionId || frame.parentId) return;
+      navigation.tell(tabId, {
+        kind: 'committed',
+        id: frame.loaderId,
+        url: frame.unreachableUrl ?? frame.url,
+        fragment: frame.urlFragment ?? '',
+        unreachable: frame.unreachableUrl !== undefined,
+        restored: type === 'BackForwardCacheRestore',
+        at: Date.now(),
+      });
+    }),
+  );
+  debugging.on(
+    'Page.frameRequestedNavigation',
+    listener((target, { frameId, reason }) => {
+      const by = /refresh/i.test(reason) ? 'refresh' : /script/i.test(reason) && 'script';
+      if (by && isMain(target, frameId))
+        navigation.tell(target.tabId, { kind: 'page-leaves', by, at: Date.now() });
+    }),
+  );
+  debugging.on(
+    'Page.navigatedWithinDocument',
+    listener(
+      (target, { frameId, url }) => isMain(target, frameId) && navigation.onAddress.tell(target.tabId, url),
+    ),
+  );
+  debugging.on(
+    'Network.loadingFailed',
+    listener(({ tabId }, { requestId: id, type, canceled: cancelled = false }) => {
+      if (type === 'Document') navigation.tell(tabId, { kind: 'failed', id, cancelled });
+    }),
+  );
+  debugging.on(
+    'Page.javascriptDialogOpening',
+    listener(({ tabId }) => navigation.tell(tabId, { kind: 'dialog-opened' })),
+  );
+  chrome.tabs.onUpdated.addListener(
+    listener((tabId, { status }) => status && navigation.tell(tabId, { kind: 'prompted' })),
+  );
+
+  listenToNavigations(core, owners, navigation);
+  listener(() => navigation.followAgentTabs('worker-started'))();
+  owners.onChange.add(() => navigation.followAgentTabs('prompted'));
+}
