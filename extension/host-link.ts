@@ -4,6 +4,7 @@ import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../protocol/identit
 import { EXTENSION_METHODS, HOST_METHODS } from '../protocol/methods.ts';
 import { createPeer } from '../protocol/rpc.ts';
 import type { Call, Handlers, Peer, Result } from '../protocol/rpc.ts';
+import { browser } from './browser.ts';
 import { Listeners } from './listeners.ts';
 
 export type LinkState =
@@ -17,7 +18,7 @@ type Welcome = Result<typeof HOST_METHODS, 'hello'>;
 const RETRY_MS = [100, 500, 1000, 2000, 5000];
 /** A host that lasted this long starts the retries afresh. */
 const STEADY_MS = 5000;
-const HELLO_PATIENCE_MS = 20_000;
+const HELLO_TIMEOUT_MS = 20_000;
 const RECONNECT_ALARM = 'reconnect';
 
 function hostDown(): StromError {
@@ -51,8 +52,8 @@ export class HostLink {
   start(handlers: Handlers<typeof EXTENSION_METHODS>, welcome: (welcome: Welcome) => Promise<void>): void {
     this.#side = { handlers, welcome };
     // Timers end with the worker; the alarm wakes it.
-    chrome.alarms.onAlarm.addListener(({ name }) => void (name === RECONNECT_ALARM && this.reconnect()));
-    void chrome.alarms.create(RECONNECT_ALARM, { periodInMinutes: 0.5 });
+    browser.alarms.onAlarm.addListener(({ name }) => void (name === RECONNECT_ALARM && this.reconnect()));
+    void browser.alarms.create(RECONNECT_ALARM, { periodInMinutes: 0.5 });
     void this.reconnect();
   }
 
@@ -78,7 +79,7 @@ export class HostLink {
   async #connect(): Promise<void> {
     if (!this.#side) return;
     const began = Date.now();
-    const port = chrome.runtime.connectNative(NATIVE_HOST_NAME);
+    const port = browser.runtime.connectNative(NATIVE_HOST_NAME);
     const send = (message: object): void => port.postMessage(message);
     const peer = createPeer({
       ours: EXTENSION_METHODS,
@@ -89,7 +90,7 @@ export class HostLink {
     let lost: LinkState | undefined;
     port.onMessage.addListener((message) => peer.receive(message));
     port.onDisconnect.addListener(() => {
-      const missing = /not found|forbidden/i.test(chrome.runtime.lastError?.message ?? '');
+      const missing = /not found|forbidden/i.test(browser.runtime.lastError?.message ?? '');
       lost = missing ? { kind: 'missing' } : { kind: 'crashed' };
       peer.close(hostDown());
       if (this.#peer !== peer) return;
@@ -98,7 +99,7 @@ export class HostLink {
       this.#become({ kind: 'crashed' });
     });
 
-    const patience = setTimeout(() => peer.close(hostDown()), HELLO_PATIENCE_MS);
+    const timeout = setTimeout(() => peer.close(hostDown()), HELLO_TIMEOUT_MS);
     let state: LinkState;
     try {
       const welcome = await peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION });
@@ -110,7 +111,7 @@ export class HostLink {
     } catch (error) {
       state = lost ?? { kind: 'crashed', failure: failureOf(error) };
     }
-    clearTimeout(patience);
+    clearTimeout(timeout);
     if (state.kind === 'connected') this.#peer = peer;
     else port.disconnect();
     this.#become(state);

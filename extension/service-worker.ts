@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { browser } from './browser.ts';
 import { startCapture } from './capture/worker-side.ts';
 import { Debugging } from './guard/debugging.ts';
 import { startGuard } from './guard/guard.ts';
@@ -29,4 +30,4 @@ link.start(
 );
 
 // Chrome starts the worker with the browser only if it listens for that.
-chrome.runtime.onStartup.addListener(() => void link.reconnect());
+browser.runtime.onStartup.addListener(() => void link.reconnect());

@@ -1,3 +1,5 @@
+import { browser } from './browser.ts';
+
 type Words = Pick<
   chrome.notifications.NotificationCreateOptions,
   'title' | 'message' | 'buttons' | 'requireInteraction'
@@ -5,10 +7,13 @@ type Words = Pick<
 
 /** Gives the id of the tab's window. */
 export async function bringForward(tabId: number): Promise<number> {
-  const { windowId } = await chrome.tabs.get(tabId);
-  const { state } = await chrome.windows.get(windowId);
-  await chrome.tabs.update(tabId, { active: true });
-  await chrome.windows.update(windowId, { focused: true, ...(state === 'minimized' && { state: 'normal' }) });
+  const { windowId } = await browser.tabs.get(tabId);
+  const { state } = await browser.windows.get(windowId);
+  await browser.tabs.update(tabId, { active: true });
+  await browser.windows.update(windowId, {
+    focused: true,
+    ...(state === 'minimized' && { state: 'normal' }),
+  });
   return windowId;
 }
 
@@ -22,19 +27,19 @@ export class TabCalls {
 
   /** A system that shows no notifications stops nothing. */
   async raise(tabId: number, words: Words): Promise<void> {
-    const iconUrl = chrome.runtime.getURL('assets/icons/128.png');
-    await chrome.notifications
+    const iconUrl = browser.runtime.getURL('assets/icons/128.png');
+    await browser.notifications
       .create(`${this.#prefix}${tabId}`, { type: 'basic', iconUrl, ...words })
       .catch(console.warn);
   }
 
   async end(tabId: number): Promise<void> {
-    await chrome.notifications.clear(`${this.#prefix}${tabId}`);
+    await browser.notifications.clear(`${this.#prefix}${tabId}`);
   }
 
   /** The tabs to which the human is being called. */
   async standing(): Promise<number[]> {
-    return Object.keys(await chrome.notifications.getAll()).flatMap((id) => this.#tabOf(id) ?? []);
+    return Object.keys(await browser.notifications.getAll()).flatMap((id) => this.#tabOf(id) ?? []);
   }
 
   /** A click ends the call and brings its tab forward. Then `followed` is told. */
@@ -47,8 +52,8 @@ export class TabCalls {
       const windowId = await bringForward(tabId).catch(() => undefined);
       if (windowId !== undefined) await followed?.({ tabId, windowId, onButton });
     };
-    chrome.notifications.onClicked.addListener((id) => void follow(id, false));
-    chrome.notifications.onButtonClicked.addListener((id) => void follow(id, true));
+    browser.notifications.onClicked.addListener((id) => void follow(id, false));
+    browser.notifications.onButtonClicked.addListener((id) => void follow(id, true));
   }
 
   #tabOf(id: string): number | undefined {

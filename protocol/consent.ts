@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { permission, siteCard } from './views.ts';
 
 /** An ignored question is a no after this long. */
-export const CONSENT_PATIENCE_MS = 110_000;
+export const CONSENT_TIMEOUT_MS = 110_000;
 
 export const CHANGE_TOPICS = [
   'revoke',

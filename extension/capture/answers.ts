@@ -4,7 +4,7 @@ import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { headerOf, isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import type { Sitting } from './sitting.ts';
+import type { TabSave } from './tab-save.ts';
 
 const LOGIN_ADDRESS = /log-?[io]n|sign-?in|anmeld|prihlas|logowanie|\/(?:sso|auth)\b/i;
 
@@ -25,7 +25,7 @@ export function strayPage({ status = 200, mimeType, urls }: PageRequest): StromE
 }
 
 /** The page that a server sent where a picture was asked for, if it is one that we can name. */
-export async function wallIn(sitting: Sitting, request: PageRequest): Promise<StromError | undefined> {
+export async function loginOrCheckIn(save: TabSave, request: PageRequest): Promise<StromError | undefined> {
   const { status, mimeType, urls } = request;
   if (status !== undefined && isHumanCheckAnswer(status, (name) => headerOf(request, name)))
     return refuse.humanCheck();
@@ -34,7 +34,7 @@ export async function wallIn(sitting: Sitting, request: PageRequest): Promise<St
     !mimeType?.startsWith('image/')
   )
     return refuse.loginPage();
-  const answer = mimeType === 'text/html' ? await sitting.bodyOf(request) : undefined;
+  const answer = mimeType === 'text/html' ? await save.bodyOf(request) : undefined;
   const html = answer?.base64Encoded ? atob(answer.body.slice(0, 100_000)) : (answer?.body ?? '');
   if (isHumanCheckPage(html)) return refuse.humanCheck();
   return /type=["']?password/i.test(html) ? refuse.loginPage() : undefined;
@@ -42,14 +42,14 @@ export async function wallIn(sitting: Sitting, request: PageRequest): Promise<St
 
 /** Why a request brought no picture. */
 export async function failureOf(
-  sitting: Sitting,
+  save: TabSave,
   request: PageRequest,
   what: 'tile' | 'image',
 ): Promise<StromError> {
-  await sitting.judge(request.urls);
+  await save.judge(request.urls);
   if (announcesTooMuch(request)) return refuse.tooManyBytes();
   const { status, mimeType, urls } = request;
-  const wall = await wallIn(sitting, request);
+  const wall = await loginOrCheckIn(save, request);
   if (wall) return wall;
   if (mimeType === 'text/html' && (status ?? 200) === 200) return refuse.pageInstead();
   return refuse.answered(what, urls[0] ?? '', status === 200 ? undefined : status);
@@ -57,18 +57,18 @@ export async function failureOf(
 
 /** The bytes that a request brought, as base64, once every server on its way has been judged. */
 export async function pictureOf(
-  sitting: Sitting,
+  save: TabSave,
   request: PageRequest,
   what: 'tile' | 'image',
 ): Promise<string> {
-  if (!isAnswered(request) || announcesTooMuch(request)) throw await failureOf(sitting, request, what);
-  await sitting.judge(request.urls);
-  const answer = await sitting.bodyOf(request);
+  if (!isAnswered(request) || announcesTooMuch(request)) throw await failureOf(save, request, what);
+  await save.judge(request.urls);
+  const answer = await save.bodyOf(request);
   // The type that a server states proves nothing: scripts send scans as text/html, and error pages as image/jpeg.
   const isText =
     answer && (!answer.base64Encoded || atob(answer.body.slice(0, 200)).trimStart().startsWith('<'));
   if (request.mimeType === 'image/svg+xml') throw refuse.placeholder();
-  if (answer?.body ? isText : request.mimeType === 'text/html') throw await failureOf(sitting, request, what);
+  if (answer?.body ? isText : request.mimeType === 'text/html') throw await failureOf(save, request, what);
   if (!answer?.body) throw refuse.unreadable();
   return answer.body;
 }

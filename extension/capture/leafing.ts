@@ -2,9 +2,9 @@ import { imageNumber } from '../../policy/image-number.ts';
 import type { BookPages, CaptureOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { isSettled, settle } from './settling.ts';
-import type { Sitting } from './sitting.ts';
-import type { WatchedTab } from './watched-tab.ts';
-import type { Showing } from './witness.ts';
+import type { TabSave } from './tab-save.ts';
+import type { TabRecord } from './tab-record.ts';
+import type { ShownScan } from './scan-history.ts';
 
 /** Whether a label such as "fol. 9a" ends in this number. */
 export function labelNames(label: string, number: string): boolean {
@@ -12,17 +12,17 @@ export function labelNames(label: string, number: string): boolean {
 }
 
 /** The current scan, if picture and position agree and nothing is about to replace it. */
-export function settledShowing(tab: WatchedTab): Showing | undefined {
-  const { current } = tab.witness;
+export function settledScan(tab: TabRecord): ShownScan | undefined {
+  const { current } = tab.history;
   const agrees =
-    current?.sight.key === tab.choice.sight?.key && current?.position === tab.stated?.place.position;
+    current?.picture.key === tab.choice.picture?.key && current?.position === tab.stated?.place.position;
   return current && !current.left && agrees && isSettled(tab) ? current : undefined;
 }
 
 /** The viewer's list of the book's images. It is read from the page, at no request. */
-export async function readPages(sitting: Sitting): Promise<BookPages> {
-  const { tab } = sitting;
-  const { place, frame } = await settle(sitting, (still) => {
+export async function readPages(save: TabSave): Promise<BookPages> {
+  const { tab } = save;
+  const { place, frame } = await settle(save, (still) => {
     // A book may be turned away from an image that does not show.
     if (!still && !isSettled(tab)) return undefined;
     if (!tab.stated && tab.choice.kind === 'scan') throw refuse.noPageList();
@@ -30,7 +30,7 @@ export async function readPages(sitting: Sitting): Promise<BookPages> {
   });
   const labels = await tab.ask(frame, 'labels', place.book);
   if (labels.length === 0) throw refuse.noPageList();
-  return { viewer: tab.choice.sight?.viewer ?? 'page', position: place.position, labels };
+  return { viewer: tab.choice.picture?.viewer ?? 'page', position: place.position, labels };
 }
 
 /** Where an image stands in the list. A number with letters is found by its label. */
@@ -44,22 +44,22 @@ export function positionOf({ number, position }: CaptureOrder, labels: readonly 
 }
 
 /** Turns the viewer, paced and counted as an open, and waits for the scan at that position. */
-export async function turnTo(sitting: Sitting, position: number): Promise<Showing> {
-  const { tab } = sitting;
+export async function turnTo(save: TabSave, position: number): Promise<ShownScan> {
+  const { tab } = save;
   const book = tab.stated?.place.book;
   try {
     if (tab.stated?.place.position !== position) {
-      await sitting.advance('turning');
-      await sitting.awaitTurn();
-      await sitting.advance('waiting');
+      await save.advance('turning');
+      await save.awaitTurn();
+      await save.advance('waiting');
       const { stated } = tab;
       if (!stated || stated.place.book !== book) throw refuse.pagedOn();
       tab.turnedByUs = 'now';
-      tab.witness.input();
+      tab.history.input();
       await tab.ask(stated.frame, 'turn', book, position);
     }
-    return await settle(sitting, (still) => {
-      const showing = settledShowing(tab);
+    return await settle(save, (still) => {
+      const showing = settledScan(tab);
       if (showing?.position === position && tab.stated?.place.book === book) return showing;
       if (still && tab.choice.kind === 'scan') throw refuse.notTurned();
       return undefined;

@@ -1,6 +1,7 @@
+import { browser } from '../browser.ts';
 import type { Command, Debugging, ParamsOf, Target } from '../guard/debugging.ts';
 import { sleep } from '../sleep.ts';
-import type { Paint } from './patience.ts';
+import type { Paint } from './scan-timeout.ts';
 
 /** Nobody looks at these frames, so they are as cheap as can be. */
 const SCREENCAST = { format: 'jpeg', quality: 1, maxWidth: 64, maxHeight: 64 } as const;
@@ -39,8 +40,8 @@ export class Painting {
     const isProved = (): boolean => performance.now() - this.#lastFrameAt < PROOF_LASTS_MS;
     if (!isProved()) await this.#askForFrame();
     if (isProved()) return 'painted';
-    const { windowId, active } = await chrome.tabs.get(this.#target.tabId);
-    if ((await chrome.windows.get(windowId)).state === 'minimized') return 'minimised';
+    const { windowId, active } = await browser.tabs.get(this.#target.tabId);
+    if ((await browser.windows.get(windowId)).state === 'minimized') return 'minimised';
     return active ? 'covered' : 'behind-tab';
   }
 

@@ -113,11 +113,11 @@ export class Requests {
     return tried.findLast(isAnswered) ?? tried.at(-1);
   }
 
-  /** Whether something is on its way that could change the picture. `patient` waits out a silent image too. */
-  underWay(now: number, patient: boolean): boolean {
+  /** Whether something is on its way that could change the picture. `includingSilent` waits out a silent image too. */
+  underWay(now: number, includingSilent: boolean): boolean {
     const isAlive = (request: PageRequest): boolean =>
       isPicture(request)
-        ? patient || now - request.lastHeard < SILENT_PICTURE_MS
+        ? includingSilent || now - request.lastHeard < SILENT_PICTURE_MS
         : now - request.started < SLOW_ANSWER_MS;
     return this.all().some((request) => request.state === 'pending' && isAlive(request));
   }

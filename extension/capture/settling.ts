@@ -1,11 +1,11 @@
 import { MAX_SCAN_PIXELS } from '../../policy/detail.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
-import { announcesTooMuch, failureOf, wallIn } from './answers.ts';
+import { announcesTooMuch, failureOf, loginOrCheckIn } from './answers.ts';
 import { isPicture } from './requests.ts';
-import type { Sight } from './sight.ts';
-import type { Sitting } from './sitting.ts';
-import type { WatchedTab } from './watched-tab.ts';
+import type { PagePicture } from './probe-reports.ts';
+import type { TabSave } from './tab-save.ts';
+import type { TabRecord } from './tab-record.ts';
 
 /** A scan that has stood this long, with nothing on its way, is what the page means to show. */
 const STEADY_MS = 150;
@@ -15,44 +15,44 @@ const PREVIEW_MS = 3000;
 /** A page on which nothing has happened for this long has said its last word. */
 const STILL_MS = 4000;
 
-function mayBePreview({ kind, width, height }: Sight): boolean {
+function mayBePreview({ kind, width, height }: PagePicture): boolean {
   return kind === 'whole' && width > 0 && Math.max(width, height) < PREVIEW_LONG_SIDE;
 }
 
 /** Whether the tab shows a scan that nothing is about to replace. */
-export function isSettled(tab: WatchedTab): boolean {
+export function isSettled(tab: TabRecord): boolean {
   const { choice, requests, changedAt, parsed } = tab;
   if (choice.kind !== 'scan' || !parsed) return false;
-  if (choice.sight.kind === 'whole' && requests.awaitsSuccessorOf(choice.sight.key)) return false;
+  if (choice.picture.kind === 'whole' && requests.awaitsSuccessorOf(choice.picture.key)) return false;
   const now = performance.now();
-  const preview = mayBePreview(choice.sight);
+  const preview = mayBePreview(choice.picture);
   return now - changedAt >= (preview ? PREVIEW_MS : STEADY_MS) && !requests.underWay(now, preview);
 }
 
 /** What shows at once that waiting is of no use. */
-function hopeless(sitting: Sitting): StromError | undefined {
-  const { choice, requests } = sitting.tab;
-  const { sight } = choice;
-  if (sight?.kind === 'whole' && sight.width * sight.height > MAX_SCAN_PIXELS)
-    return refuse.tooManyPixels(sight);
+function limitRefusal(save: TabSave): StromError | undefined {
+  const { choice, requests } = save.tab;
+  const { picture } = choice;
+  if (picture?.kind === 'whole' && picture.width * picture.height > MAX_SCAN_PIXELS)
+    return refuse.tooManyPixels(picture);
   if (requests.all().some((request) => isPicture(request) && announcesTooMuch(request)))
     return refuse.tooManyBytes();
   return undefined;
 }
 
 /** Why a page that has come to rest shows no scan, where that can be told. */
-async function obstacle(sitting: Sitting): Promise<StromError | undefined> {
-  const { tab } = sitting;
+async function obstacle(save: TabSave): Promise<StromError | undefined> {
+  const { tab } = save;
   const { choice, requests } = tab;
   if (choice.kind === 'two-scans') return refuse.twoScans();
-  const own = choice.sight && requests.of(choice.sight.key).at(-1);
-  if (choice.kind === 'broken' && own) return failureOf(sitting, own, 'image');
+  const own = choice.picture && requests.of(choice.picture.key).at(-1);
+  if (choice.kind === 'broken' && own) return failureOf(save, own, 'image');
 
   for (const request of requests.all().reverse().slice(0, 200)) {
-    if (request.state === 'blocked') await sitting.judge(request.urls);
+    if (request.state === 'blocked') await save.judge(request.urls);
     // A page of the archive's own may well have a login form, and its scripts may be answered with 202.
     const telling = request.kind === 'Image' || (request.kind === 'Document' && request.status === 202);
-    const wall = telling ? await wallIn(sitting, request) : undefined;
+    const wall = telling ? await loginOrCheckIn(save, request) : undefined;
     if (wall) return wall;
   }
   const walls = await Promise.all(
@@ -63,13 +63,13 @@ async function obstacle(sitting: Sitting): Promise<StromError | undefined> {
   return walls.includes('login') && choice.kind !== 'loading' ? refuse.loginPage() : undefined;
 }
 
-async function lastWord(sitting: Sitting): Promise<StromError> {
-  const { choice, requests } = sitting.tab;
-  if (choice.kind === 'thumbnail') return refuse.onlyThumbnail(choice.sight);
+async function timeoutRefusal(save: TabSave): Promise<StromError> {
+  const { choice, requests } = save.tab;
+  if (choice.kind === 'thumbnail') return refuse.onlyThumbnail(choice.picture);
   const failed = requests
     .all()
     .findLast((request) => request.kind !== 'Document' && (request.status ?? 0) >= 400);
-  if (failed && choice.kind !== 'scan') return failureOf(sitting, failed, 'image');
+  if (failed && choice.kind !== 'scan') return failureOf(save, failed, 'image');
   return choice.kind === 'nothing' ? refuse.noScan() : refuse.incomplete();
 }
 
@@ -78,31 +78,31 @@ async function lastWord(sitting: Sitting): Promise<StromError> {
  * rest, and may then throw a reason of its own. Otherwise the page's own reason is thrown.
  */
 export async function settle<Found>(
-  sitting: Sitting,
+  save: TabSave,
   found: (still: boolean) => Found | undefined,
 ): Promise<Found> {
-  const { tab, patience } = sitting;
-  let [heard, heardAt] = [0, patience.paintedMs];
+  const { tab, timeout } = save;
+  let [heard, heardAt] = [0, timeout.paintedMs];
   let examined = false;
-  patience.renew();
-  await sitting.look();
+  timeout.renew();
+  await save.untilPainted();
   for (;;) {
-    const held = sitting.heedGuard() === 'held';
+    const held = save.checkGuard() === 'held';
     const latest = Math.max(tab.changedAt, tab.requests.lastHeard);
     if (held || latest > heard || tab.requests.underWay(performance.now(), true))
-      [heard, heardAt, examined] = [latest, patience.paintedMs, false];
-    if (held) patience.renew();
-    const still = patience.paintedMs - heardAt >= STILL_MS || patience.isOver;
+      [heard, heardAt, examined] = [latest, timeout.paintedMs, false];
+    if (held) timeout.renew();
+    const still = timeout.paintedMs - heardAt >= STILL_MS || timeout.isOver;
 
-    const limit = hopeless(sitting);
+    const limit = limitRefusal(save);
     if (limit) throw limit;
-    const reason = still && !examined && tab.choice.kind !== 'scan' ? await obstacle(sitting) : undefined;
+    const reason = still && !examined && tab.choice.kind !== 'scan' ? await obstacle(save) : undefined;
     if (reason) throw reason;
     examined = still;
     // A tab that was hidden may have more to draw than its first frame shows.
-    const result = held || sitting.paintedForMs < STEADY_MS ? undefined : found(still);
+    const result = held || save.paintedForMs < STEADY_MS ? undefined : found(still);
     if (result !== undefined) return result;
-    if (patience.isOver) throw await lastWord(sitting);
-    await sitting.pause();
+    if (timeout.isOver) throw await timeoutRefusal(save);
+    await save.pause();
   }
 }

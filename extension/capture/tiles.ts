@@ -8,14 +8,14 @@ import { sleep } from '../sleep.ts';
 import { failureOf, pictureOf } from './answers.ts';
 import { isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import type { Sight } from './sight.ts';
-import type { Sitting } from './sitting.ts';
+import type { PagePicture } from './probe-reports.ts';
+import type { TabSave } from './tab-save.ts';
 import type { TilePace } from './tile-pace.ts';
 
 interface TileJob {
-  sitting: Sitting;
+  save: TabSave;
   order: CaptureOrder;
-  sight: Sight;
+  picture: PagePicture;
   pace: TilePace;
   /** Throws once the viewer has left the scan. */
   stillShown(): void;
@@ -27,11 +27,11 @@ interface Limit {
 }
 
 /** The tiles may come from a site with a permission of its own, and the stricter of the two holds. */
-async function limitFor({ sitting, order }: TileJob, tileUrl: string): Promise<Limit> {
-  const highestDetail = await sitting.highestDetailAt(tileUrl);
+async function limitFor({ save, order }: TileJob, tileUrl: string): Promise<Limit> {
+  const highestDetail = await save.highestDetailAt(tileUrl);
   return exceeds(order.highestDetail, highestDetail)
     ? { host: parseAddress(tileUrl)?.host ?? '', highestDetail }
-    : { host: sitting.host, highestDetail: order.highestDetail };
+    : { host: save.host, highestDetail: order.highestDetail };
 }
 
 function refusalOf(plan: PlanRefusal, { host, highestDetail }: Limit, wanted: Detail): StromError {
@@ -48,7 +48,7 @@ function refusalOf(plan: PlanRefusal, { host, highestDetail }: Limit, wanted: De
 }
 
 /** How a tile has fared. Only a server's error from before this save is worth asking again. */
-function outcomeOf({ tab, began }: Sitting, url: string): PageRequest | undefined {
+function outcomeOf({ tab, began }: TabSave, url: string): PageRequest | undefined {
   const request = tab.requests.outcomeOf(url);
   if (!request || request.state === 'pending' || isAnswered(request) || request.lastHeard >= began)
     return request;
@@ -57,27 +57,27 @@ function outcomeOf({ tab, began }: Sitting, url: string): PageRequest | undefine
 
 /** Waits for a tile. If the viewer has not asked for it yet, `load` makes it, at the pace. */
 async function awaitTile(job: TileJob, url: string, load: () => Promise<unknown>): Promise<PageRequest> {
-  const { sitting, pace } = job;
+  const { save, pace } = job;
   let started: number | undefined;
-  sitting.patience.renew();
+  save.timeout.renew();
   for (;;) {
     job.stillShown();
-    const request = outcomeOf(sitting, url);
+    const request = outcomeOf(save, url);
     if (request && request.state !== 'pending') {
       if (started !== undefined) pace.note(started, request.lastHeard);
       return request;
     }
-    if (sitting.patience.isOver) throw refuse.incomplete();
+    if (save.timeout.isOver) throw refuse.incomplete();
     if (request || started !== undefined) {
-      await sitting.pause(10);
+      await save.pause(10);
       continue;
     }
-    await sitting.judge([url]);
+    await save.judge([url]);
     await sleep(pace.waitAt(performance.now()));
-    await sitting.look();
-    if (outcomeOf(sitting, url)) continue;
+    await save.untilPainted();
+    if (outcomeOf(save, url)) continue;
     job.stillShown();
-    sitting.heedGuard();
+    save.checkGuard();
     started = performance.now();
     await load();
   }
@@ -85,39 +85,39 @@ async function awaitTile(job: TileJob, url: string, load: () => Promise<unknown>
 
 /** Viewers say "loaded" with tiles missing, so each cell of the grid is accounted for. */
 async function checkBeforeLoading(
-  { sitting, order }: TileJob,
+  { save, order }: TileJob,
   { cells }: TilePlan,
   urls: string[],
 ): Promise<void> {
   // Tiles that share an address differ only in what is posted, and cannot be told apart.
   if (new Set(urls).size !== cells.length) throw refuse.unknownViewer();
-  const known = urls.map((url) => outcomeOf(sitting, url));
+  const known = urls.map((url) => outcomeOf(save, url));
   const failed = known.find((request) => request && request.state !== 'pending' && !isAnswered(request));
-  if (failed) throw await failureOf(sitting, failed, 'tile');
+  if (failed) throw await failureOf(save, failed, 'tile');
   if (order.detail === 'shown' && known.includes(undefined)) throw refuse.partlyShown();
 }
 
 /** Hands over the tiles of the ordered level, row by row. */
 export async function takeTiles(job: TileJob): Promise<{ imageUrl: string; tiling: Tiling }> {
-  const { sitting, order, sight } = job;
-  const { tab } = sitting;
+  const { save, order, picture } = job;
+  const { tab } = save;
   const { frame } = tab;
   if (!frame) throw refuse.pagedOn();
-  const { levels, shown } = await tab.ask(frame, 'tiling', sight.key);
-  const [someTile = ''] = await tab.ask(frame, 'tileUrls', sight.key, shown, [{ column: 0, row: 0 }]);
+  const { levels, shown } = await tab.ask(frame, 'tiling', picture.key);
+  const [someTile = ''] = await tab.ask(frame, 'tileUrls', picture.key, shown, [{ column: 0, row: 0 }]);
   const limit = await limitFor(job, someTile);
   const plan = planTiles({ ...order, highestDetail: limit.highestDetail }, levels, shown);
   if ('refused' in plan) throw refusalOf(plan, limit, order.detail);
 
   const { cells, levelIndex } = plan;
-  const urls = await tab.ask(frame, 'tileUrls', sight.key, levelIndex, cells);
+  const urls = await tab.ask(frame, 'tileUrls', picture.key, levelIndex, cells);
   await checkBeforeLoading(job, plan, urls);
   for (const [index, url] of urls.entries()) {
-    await sitting.advance('tiles', index, urls.length);
+    await save.advance('tiles', index, urls.length);
     const request = await awaitTile(job, url, () =>
-      tab.ask(frame, 'loadTile', sight.key, levelIndex, cells[index]),
+      tab.ask(frame, 'loadTile', picture.key, levelIndex, cells[index]),
     );
-    await sitting.hand(index, await pictureOf(sitting, request, 'tile'));
+    await save.sendBytes(index, await pictureOf(save, request, 'tile'));
   }
   const { level, original, area } = plan;
   return { imageUrl: urls[0] ?? '', tiling: { level, levelIndex, levels: levels.length, original, area } };

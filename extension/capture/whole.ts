@@ -2,8 +2,8 @@ import { refuse } from '../../protocol/save-refusals.ts';
 import { pictureOf } from './answers.ts';
 import { isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import type { Sight } from './sight.ts';
-import type { Sitting } from './sitting.ts';
+import type { PagePicture } from './probe-reports.ts';
+import type { TabSave } from './tab-save.ts';
 
 const PLACEHOLDER =
   /placeholder|platzhalter|no[-_]?(?:image|preview|scan)|not[-_]?(?:found|available)|unavailable|nedostupn/i;
@@ -15,10 +15,10 @@ const fileName = (url: string): string => new URL(url).pathname.split('/').at(-1
  * The request that brought the bytes of a `blob:`. A blob that no server sent is something that the page
  * has made, such as a copy of its canvas, and no scan.
  */
-async function originOfBlob(sitting: Sitting, url: string): Promise<PageRequest> {
-  const { requests } = sitting.tab;
+async function originOfBlob(save: TabSave, url: string): Promise<PageRequest> {
+  const { requests } = save.tab;
   const blob = requests.outcomeOf(url);
-  const shown = blob && (await sitting.bodyOf(blob));
+  const shown = blob && (await save.bodyOf(blob));
   if (!shown?.body) throw refuse.unreadable();
   const fetched = requests
     .all()
@@ -27,25 +27,25 @@ async function originOfBlob(sitting: Sitting, url: string): Promise<PageRequest>
         /XHR|Fetch/.test(request.kind) && isAnswered(request) && !/json|html/.test(request.mimeType ?? ''),
     );
   for (const request of fetched.reverse().slice(0, MOST_COMPARED)) {
-    if ((await sitting.bodyOf(request))?.body === shown.body) return request;
+    if ((await save.bodyOf(request))?.body === shown.body) return request;
   }
   throw refuse.unknownViewer();
 }
 
 /** Hands over the bytes of a whole image as its server sent them. Returns its address. */
-export async function takeWhole(sitting: Sitting, { key }: Sight): Promise<string> {
+export async function takeWhole(save: TabSave, { key }: PagePicture): Promise<string> {
   if (!/^(?:https?|blob):/.test(key)) throw refuse.unknownViewer();
-  const { requests } = sitting.tab;
-  const request = key.startsWith('blob:') ? await originOfBlob(sitting, key) : requests.outcomeOf(key);
+  const { requests } = save.tab;
+  const request = key.startsWith('blob:') ? await originOfBlob(save, key) : requests.outcomeOf(key);
   if (!request) throw refuse.unreadable();
   if (request.urls.some((url) => PLACEHOLDER.test(fileName(url)))) throw refuse.placeholder();
-  const bytes = await pictureOf(sitting, request, 'image');
+  const bytes = await pictureOf(save, request, 'image');
 
   // Some servers send whichever image the session is at, always under one address.
   for (const other of requests.of(key).filter((each) => each !== request && isAnswered(each))) {
-    const earlier = await sitting.bodyOf(other);
+    const earlier = await save.bodyOf(other);
     if (earlier?.body && earlier.body !== bytes) throw refuse.pagedOn();
   }
-  await sitting.hand(0, bytes);
+  await save.sendBytes(0, bytes);
   return request.urls[0] ?? key;
 }

@@ -5,25 +5,25 @@ import type { SAVE_METHODS } from '../../protocol/save-methods.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { Arriving, downloadIn } from './download.ts';
-import { tabFor } from './finding.ts';
+import { tabFor } from './find-tab.ts';
 import { readPages } from './leafing.ts';
 import { paintCalls } from './paint-call.ts';
 import { stopPainting } from './paint.ts';
 import { ProgressReports } from './progress.ts';
-import { rememberBook, save } from './saving.ts';
-import { Sitting } from './sitting.ts';
+import { rememberBook, saveImage } from './saving.ts';
+import { TabSave } from './tab-save.ts';
 import { TilePace } from './tile-pace.ts';
-import { watchTabs } from './watching.ts';
+import { recordTabs } from './recording.ts';
 
 /** After these, the page as it stands will never give the scan. */
-const SPENDS_THE_PAGE = [
+const NEEDS_RELOAD = [
   ...['paged-on', 'paged-back', 'not-turned', 'not-readable', 'login-page', 'no-scan'],
   ...['image-failed', 'page-instead', 'needs-permission'],
 ];
 
 export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> {
   const { debugging, guard, link } = parts;
-  const tabs = watchTabs(parts);
+  const tabs = recordTabs(parts);
   const pace = new TilePace();
   const arriving = new Arriving();
   let running = false;
@@ -31,40 +31,41 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
   // A worker that was stopped in the middle of a save has left its tab being painted.
   void guard.ready.then(() => guard.agentTabs().map((tabId) => stopPainting(debugging, tabId)));
 
-  async function sit<Result>(
+  async function inTab<Result>(
     order: BookOrder,
     sought: 'image' | 'book',
-    work: (sitting: Sitting) => Promise<Result>,
+    work: (save: TabSave) => Promise<Result>,
   ): Promise<Result> {
     if (running) throw refuse.running();
     running = true;
     const reports = new ProgressReports(link);
-    let sitting: Sitting | undefined;
+    let save: TabSave | undefined;
     try {
       await guard.ready;
       const began = performance.now();
       await reports.advance('opening');
       const tab = await tabFor(guard, tabs, { ...order, sought, cancelled: reports.cancelled });
-      sitting = new Sitting(parts, tab, order, began, reports);
+      save = new TabSave(parts, tab, order, began, reports);
       await reports.advance('waiting');
-      return await work(sitting);
+      return await work(save);
     } catch (error) {
-      if (sitting && error instanceof StromError && SPENDS_THE_PAGE.includes(error.code))
-        sitting.tab.spent = true;
+      if (save && error instanceof StromError && NEEDS_RELOAD.includes(error.code))
+        save.tab.mustReload = true;
       throw error;
     } finally {
-      sitting?.end();
+      save?.end();
       reports.end();
       running = false;
     }
   }
 
   return {
-    'save.run': (order) => sit(order, order.turn ? 'book' : 'image', (sitting) => save(sitting, order, pace)),
+    'save.run': (order) =>
+      inTab(order, order.turn ? 'book' : 'image', (save) => saveImage(save, order, pace)),
     'save.pages': (order) =>
-      sit(order, 'book', async (sitting) => {
-        const pages = await readPages(sitting);
-        rememberBook(sitting.tab, order.book);
+      inTab(order, 'book', async (save) => {
+        const pages = await readPages(save);
+        rememberBook(save.tab, order.book);
         return pages;
       }),
     async 'save.download'(part) {

@@ -1,6 +1,6 @@
 import type { AnswerSeen } from '../../protocol/guard.ts';
 import type { Core } from './core.ts';
-import { keep, recall } from './kept.ts';
+import { keep, recall } from './lasting-store.ts';
 
 const MOST_UNSENT = 200;
 

@@ -1,4 +1,5 @@
 import type { Asking } from '../../protocol/guard.ts';
+import { browser } from '../browser.ts';
 import type { HostLink } from '../host-link.ts';
 import type { Debugging } from './debugging.ts';
 import { Memory } from './memory.ts';
@@ -29,7 +30,7 @@ export class Core {
       void this.ready.then(() => listen(...args)).catch(console.debug);
 
   async agentInstalled(): Promise<boolean> {
-    const agents = await Promise.allSettled(this.rules.book.agentIds.map((id) => chrome.management.get(id)));
+    const agents = await Promise.allSettled(this.rules.book.agentIds.map((id) => browser.management.get(id)));
     return agents.some((agent) => agent.status === 'fulfilled' && agent.value.enabled);
   }
 

@@ -1,5 +1,6 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { messageOf } from '../../protocol/errors.ts';
+import { browser } from '../browser.ts';
 import { Listeners } from '../listeners.ts';
 import { ForeignFrames } from './foreign-frames.ts';
 
@@ -41,10 +42,10 @@ export class Debugging {
   readonly #foreignFrames = new ForeignFrames();
 
   constructor() {
-    chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+    browser.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
       if (tabId !== undefined) this.#events.get(method)?.tell({ tabId, sessionId }, params as never);
     });
-    chrome.debugger.onDetach.addListener(
+    browser.debugger.onDetach.addListener(
       ({ tabId }, reason) => tabId !== undefined && this.onDetach.tell(tabId, reason === 'target_closed'),
     );
     this.on('Target.attachedToTarget', ({ tabId }, { sessionId, targetInfo }) => {
@@ -61,7 +62,7 @@ export class Debugging {
     method: Method,
     params?: ParamsOf<Method>,
   ): Promise<ResultOf<Method>> {
-    const command = (): Promise<unknown> => chrome.debugger.sendCommand(target, method, { ...params });
+    const command = (): Promise<unknown> => browser.debugger.sendCommand(target, method, { ...params });
     return (await this.#foreignFrames.past(target.tabId, command)) as ResultOf<Method>;
   }
 
@@ -105,7 +106,7 @@ export class Debugging {
   /** Fails on a tab that Chrome keeps from extensions, such as its own new-tab page. */
   async attach(tabId: number): Promise<void> {
     await this.#foreignFrames
-      .past(tabId, () => chrome.debugger.attach({ tabId }, '1.3'))
+      .past(tabId, () => browser.debugger.attach({ tabId }, '1.3'))
       .catch((error: unknown) => {
         // A worker that was stopped in the midst of this has left it attached.
         if (!messageOf(error).includes('already attached')) throw error;
@@ -117,7 +118,7 @@ export class Debugging {
   }
 
   async detach(tabId: number): Promise<void> {
-    await this.#foreignFrames.past(tabId, () => chrome.debugger.detach({ tabId })).catch(() => undefined);
+    await this.#foreignFrames.past(tabId, () => browser.debugger.detach({ tabId })).catch(() => undefined);
     this.onDetach.tell(tabId, false);
   }
 }

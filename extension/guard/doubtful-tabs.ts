@@ -1,3 +1,5 @@
+import { browser } from '../browser.ts';
+
 const LOOK_EVERY_MS = 500;
 /** Long enough for a page and its redirects to leave. */
 const PASS_MS = 2000;
@@ -42,7 +44,7 @@ export class DoubtfulTabs {
   }
 
   async #look(): Promise<void> {
-    const debugged = (await chrome.debugger.getTargets()).flatMap(({ attached, tabId }) =>
+    const debugged = (await browser.debugger.getTargets()).flatMap(({ attached, tabId }) =>
       attached ? tabId : [],
     );
     for (const tabId of this.#owning.inDoubt()) if (debugged.includes(tabId)) this.#owning.claim(tabId);

@@ -1,4 +1,5 @@
 import { messageOf } from '../../protocol/errors.ts';
+import { browser } from '../browser.ts';
 import { sleep } from '../sleep.ts';
 
 const LONGEST_PAUSE_MS = 500;
@@ -38,7 +39,7 @@ export class ForeignFrames {
   #remove(tabId: number): Promise<unknown> {
     const removing =
       this.#removing.get(tabId) ??
-      chrome.scripting
+      browser.scripting
         .executeScript({ target: { tabId, allFrames: true }, func: removeInPage, injectImmediately: true })
         .finally(() => this.#removing.delete(tabId));
     this.#removing.set(tabId, removing);

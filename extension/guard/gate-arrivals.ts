@@ -2,6 +2,7 @@ import { withoutFragment } from '../../policy/address.ts';
 import type { Held } from '../../policy/browser-rules.ts';
 import type { EXTENSION_METHODS } from '../../protocol/methods.ts';
 import type { Result } from '../../protocol/rpc.ts';
+import { browser } from '../browser.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { Owner } from './guard-api.ts';
@@ -11,7 +12,7 @@ import type { Owners } from './owners.ts';
 type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 
 /** The gate's question and Chrome's word of the same request may come in either order. */
-const MATCH_PATIENCE_MS = 1000;
+const MATCH_TIMEOUT_MS = 1000;
 const ANSWER_LIFE_MS = 10_000;
 const PENDING_POLL_MS = 20;
 
@@ -34,7 +35,7 @@ export class GateArrivals {
     this.#netRules = netRules;
 
     const gates = { urls: ['http://127.0.0.1/*'], types: ['main_frame' as const] };
-    chrome.webRequest.onBeforeRequest.addListener(
+    browser.webRequest.onBeforeRequest.addListener(
       core.listener(({ tabId, url }) => {
         // The debugger answers for the gate in a watched tab.
         if (!core.rules.atGate(url) || core.memory.tabs.get(tabId)?.state.watching.name === 'watched') return;
@@ -50,15 +51,15 @@ export class GateArrivals {
     const seen = core.listener(
       ({ id, url = '' }: chrome.tabs.Tab) => id !== undefined && core.rules.atGate(url) && this.#seeOff(id),
     );
-    chrome.tabs.onUpdated.addListener((_, { status }, tab) => status && seen(tab));
+    browser.tabs.onUpdated.addListener((_, { status }, tab) => status && seen(tab));
     // A restored tab may have come to the gate before the worker listened.
     core.listener(async () => {
-      for (const tab of await chrome.tabs.query({ url: gates.urls })) seen(tab);
+      for (const tab of await browser.tabs.query({ url: gates.urls })) seen(tab);
     })();
   }
 
   async answer(url: string): Promise<Answer> {
-    for (const began = Date.now(); Date.now() - began < MATCH_PATIENCE_MS;) {
+    for (const began = Date.now(); Date.now() - began < MATCH_TIMEOUT_MS;) {
       const index = this.#unasked.findLastIndex((arrival) => arrival.url === url);
       const [arrival] = index === -1 ? [] : this.#unasked.splice(index, 1);
       if (arrival) return arrival.answer;
@@ -83,7 +84,7 @@ export class GateArrivals {
     if (!held) return { step: 'stay' };
     if (held.owner === 'agent') return { step: 'wait' };
     if (held.cause === 'new') return { step: 'go-on', url: held.url };
-    await this.#reopenIfShown(tabId, held, (await chrome.tabs.get(tabId)).url);
+    await this.#reopenIfShown(tabId, held, (await browser.tabs.get(tabId)).url);
     return { step: 'stay' };
   }
 
@@ -95,7 +96,7 @@ export class GateArrivals {
     const url = withoutFragment(shown);
     if (url !== withoutFragment(held.url) || this.#reopened.has(tabId)) return;
     this.#reopened.add(tabId);
-    await chrome.tabs.update(tabId, { url });
+    await browser.tabs.update(tabId, { url });
   }
 
   /** Two sendings at once would load the page twice, so word of the tab meanwhile only asks for another. */
@@ -119,7 +120,7 @@ export class GateArrivals {
     if (held.owner === 'agent') return true;
     if (held.cause === 'new') await this.#netRules.leadPastGate(tabId);
     if ((await this.#restingAtGate(tabId)) !== gateUrl) return false;
-    if (held.cause === 'new') await chrome.tabs.reload(tabId);
+    if (held.cause === 'new') await browser.tabs.reload(tabId);
     else await this.#reopenIfShown(tabId, held, this.#core.memory.takenOver.get(tabId));
     return true;
   }
@@ -127,7 +128,7 @@ export class GateArrivals {
   /** The tab's address at the gate, once it is on no way to another. Just after its start, Chrome does not tell of that. */
   async #restingAtGate(tabId: number): Promise<string | undefined> {
     for (;;) {
-      const { url = '', pendingUrl } = await chrome.tabs.get(tabId);
+      const { url = '', pendingUrl } = await browser.tabs.get(tabId);
       if (!this.#core.rules.atGate(url)) return undefined;
       if (pendingUrl === undefined) return url;
       await sleep(PENDING_POLL_MS);

@@ -1,7 +1,8 @@
+import { browser } from '../browser.ts';
 import { Listeners } from '../listeners.ts';
 import type { Core } from './core.ts';
 import { isAgentsTitle, wasTyped, withoutSign } from './group-titles.ts';
-import { keep, recall } from './kept.ts';
+import { keep, recall } from './lasting-store.ts';
 import type { GroupOwner } from './memory.ts';
 
 type Group = chrome.tabGroups.TabGroup;
@@ -34,7 +35,7 @@ export class Groups {
   constructor(core: Core, tabs: Tabs) {
     this.#core = core;
     this.#tabs = tabs;
-    const { onCreated, onUpdated, onRemoved } = chrome.tabGroups;
+    const { onCreated, onUpdated, onRemoved } = browser.tabGroups;
     for (const event of [onCreated, onUpdated])
       event.addListener(core.listener((group) => this.#titled(group)));
     onRemoved.addListener(({ id }) => {
@@ -58,7 +59,7 @@ export class Groups {
 
   /** Catches up with the groups that were made while the worker was not running. */
   async survey(): Promise<void> {
-    for (const group of await chrome.tabGroups.query({})) {
+    for (const group of await browser.tabGroups.query({})) {
       if (this.#core.memory.groups.get(group.id) !== 'human' && (await this.#hasAgentsName(group)))
         await this.#claim(group.id);
     }
@@ -66,8 +67,8 @@ export class Groups {
 
   /** The agent has acted in this tab, and it acts only in a group of its own. */
   async agentActedIn(tabId: number): Promise<void> {
-    const { groupId } = await chrome.tabs.get(tabId);
-    if (groupId === chrome.tabGroups.TAB_GROUP_ID_NONE || this.#isSettled(groupId)) return;
+    const { groupId } = await browser.tabs.get(tabId);
+    if (groupId === browser.tabGroups.TAB_GROUP_ID_NONE || this.#isSettled(groupId)) return;
     const members = await this.#membersOf(groupId);
     if (members.every(({ id }) => this.#tabs.isAgents(id) || this.#tabs.isNew(id)))
       await this.#claim(groupId);
@@ -103,7 +104,7 @@ export class Groups {
   }
 
   async #membersOf(groupId: number): Promise<{ id: number; address: string }[]> {
-    return (await chrome.tabs.query({ groupId })).flatMap(({ id, pendingUrl, url = '' }) =>
+    return (await browser.tabs.query({ groupId })).flatMap(({ id, pendingUrl, url = '' }) =>
       id === undefined ? [] : { id, address: pendingUrl ?? url },
     );
   }
@@ -127,7 +128,7 @@ export class Groups {
   }
 
   async #keepNames(): Promise<void> {
-    const [groups] = await Promise.all([chrome.tabGroups.query({}), this.#earlier]);
+    const [groups] = await Promise.all([browser.tabGroups.query({}), this.#earlier]);
     await keep('groups', groups.filter(({ id }) => this.isAgents(id)).map(nameOf));
   }
 }

@@ -1,6 +1,7 @@
 import { errorOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
+import { browser } from '../browser.ts';
 import type { HostLink } from '../host-link.ts';
 import { Listeners } from '../listeners.ts';
 import { Answers } from './answers.ts';
@@ -22,7 +23,7 @@ import { Owners } from './owners.ts';
 import { PageRequests } from './page-requests.ts';
 import { PageWorkers } from './page-workers.ts';
 import { PausedRequest } from './paused-request.ts';
-import { Sentries } from './sentries.ts';
+import { FrameGuards } from './frame-guards.ts';
 import { stopStuckTabs } from './stuck-tabs.ts';
 import { Turns } from './turns.ts';
 import { leaveWarningPage } from './warning-page.ts';
@@ -52,7 +53,7 @@ export function startGuard(
   const turns = new Turns(core, answers);
   const navigation = new Navigation(core, netRules, answers);
   const pageRequests = new PageRequests(core, turns, answers);
-  const sentries = new Sentries(core);
+  const frameGuards = new FrameGuards(core);
   const closing = new ClosingTabs();
   const workers = new PageWorkers(debugging);
 
@@ -60,7 +61,7 @@ export function startGuard(
   core.listener(() => stopStuckTabs(core))();
 
   async function passPage(paused: PausedRequest, tab: AgentTab): Promise<void> {
-    if (memory.activity.ended) owners.sign();
+    if (memory.activity.ended) owners.noteAgentActivity();
     if (paused.isAnswered) return navigation.pass(paused, tab, await answerEventOf(paused));
     const turnSlot = turns.spendOnPage(paused.tabId);
     return navigation.pass(paused, tab, { kind: 'asked', request: pageRequestOf(paused), turnSlot });
@@ -90,7 +91,7 @@ export function startGuard(
     onChange: new Listeners(),
     onCommit: navigation.onCommit,
     onAddress: navigation.onAddress,
-    onHumanNeeded: sentries.onHumanNeeded,
+    onHumanNeeded: frameGuards.onHumanNeeded,
     ownerOf: (tabId) => owners.ownerOf(tabId),
     agentTabs: () => [...memory.tabs.keys()],
     ruleAt: (host) => rules.at(host)[0],
@@ -101,11 +102,11 @@ export function startGuard(
       if (!tab) return;
       const { state } = tab;
       owners.takeOver(tabId);
-      await Promise.all([sentries.standDown(tabId, tab), netRules.sync()]);
+      await Promise.all([frameGuards.standDown(tabId, tab), netRules.sync()]);
       await debugging.detach(tabId);
-      // Our notice makes way for the page itself, and a sentry that is out of reach goes with its page.
-      if (state.page?.notice) await chrome.tabs.update(tabId, { url: state.page.url });
-      else if (!isAttached(state) && /^https?:/.test(state.page?.url ?? '')) await chrome.tabs.reload(tabId);
+      // Our notice makes way for the page itself, and a frame guard that is out of reach goes with its page.
+      if (state.page?.notice) await browser.tabs.update(tabId, { url: state.page.url });
+      else if (!isAttached(state) && /^https?:/.test(state.page?.url ?? '')) await browser.tabs.reload(tabId);
     },
     async handBack(tabId) {
       owners.handBack(tabId);
@@ -127,7 +128,7 @@ export function startGuard(
     refusalIn(tabId) {
       if (owners.ownerOf(tabId) === 'taken-over') return TAKEN_OVER;
       const page = memory.tabs.get(tabId)?.state.page;
-      return page?.notice ?? page?.rest ?? sentries.checkRefusal(tabId);
+      return page?.notice ?? page?.rest ?? frameGuards.checkRefusal(tabId);
     },
   };
 
@@ -145,11 +146,11 @@ export function startGuard(
   );
   link.onState.add(withoutGate);
   owners.onChange.add(withoutGate);
-  navigation.onPage.add(core.listener((tabId) => Promise.all([sentries.order(tabId), netRules.sync()])));
-  for (const source of [owners.onChange, navigation.onPage, sentries.onCheck])
+  navigation.onPage.add(core.listener((tabId) => Promise.all([frameGuards.order(tabId), netRules.sync()])));
+  for (const source of [owners.onChange, navigation.onPage, frameGuards.onCheck])
     source.add(() => guard.onChange.tell());
-  sentries.onInput.add((tabId, real) => turns.input(tabId, real));
-  sentries.onClosing.add((tabId, tab) => {
+  frameGuards.onInput.add((tabId, real) => turns.input(tabId, real));
+  frameGuards.onClosing.add((tabId, tab) => {
     workers.end(tabId);
     closing.closes(tab);
   });
@@ -157,7 +158,7 @@ export function startGuard(
   async function adopt(book: Rulebook): Promise<void> {
     await core.ready;
     await Promise.all([rules.update(book), netRules.sync()]);
-    for (const tabId of memory.tabs.keys()) void sentries.order(tabId);
+    for (const tabId of memory.tabs.keys()) void frameGuards.order(tabId);
     guard.onChange.tell();
   }
 

@@ -2,6 +2,7 @@ import type { Rulebook } from '../../protocol/guard.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import type { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
 import type { Handlers, Result } from '../../protocol/rpc.ts';
+import { browser } from '../browser.ts';
 import type { Core } from './core.ts';
 import type { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
@@ -13,7 +14,7 @@ import type { Owners } from './owners.ts';
 type GuardMethod = 'browser.status' | 'agent.acts' | 'agent.ended' | 'rules.update' | 'gate.arrived';
 
 /** The hook does not wait longer for the debugger. Chrome's own rules cover the tab meanwhile. */
-const ATTACH_PATIENCE_MS = 500;
+const ATTACH_TIMEOUT_MS = 500;
 
 export interface GuardHandlers {
   handlers: Pick<Handlers<typeof EXTENSION_METHODS>, GuardMethod>;
@@ -43,7 +44,7 @@ export function guardHandlers({
   return {
     async welcome({ rulebook, agentIdleMs }) {
       await owners.ready;
-      if (agentIdleMs !== undefined) owners.sign(agentIdleMs);
+      if (agentIdleMs !== undefined) owners.noteAgentActivity(agentIdleMs);
       if (rulebook) await adopt(rulebook);
     },
     handlers: {
@@ -51,12 +52,12 @@ export function guardHandlers({
         return { protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled: await guard.agentInstalled() };
       },
       async 'agent.acts'({ tabId }) {
-        owners.sign();
+        owners.noteAgentActivity();
         // The hook tells every browser, and this tab may be another one's.
-        const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
+        const tab = tabId === undefined ? undefined : await browser.tabs.get(tabId).catch(() => undefined);
         if (tab?.id !== undefined) owners.claim(tab.id);
         await leaveNewTabPages(core, navigation);
-        if (tab?.id !== undefined) await navigation.watch(tab.id, ATTACH_PATIENCE_MS);
+        if (tab?.id !== undefined) await navigation.watch(tab.id, ATTACH_TIMEOUT_MS);
         await netRules.sync();
         if (tab?.id === undefined) return {};
         const refusal = guard.refusalIn(tab.id);

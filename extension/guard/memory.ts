@@ -1,7 +1,8 @@
+import { browser } from '../browser.ts';
 import type { TabState } from './navigation/state.ts';
 
 /** A copy of our script in one frame. */
-export interface Sentry {
+export interface FrameGuard {
   sessionId: string | undefined;
   contextId: number;
   /** The check for a human that it sees. */
@@ -12,7 +13,7 @@ export interface AgentTab {
   /** Only `Navigation` changes it. */
   state: TabState;
   mainFrame?: string;
-  sentries: Sentry[];
+  frameGuards: FrameGuard[];
 }
 
 export type GroupOwner = 'agent' | 'human' | { inDoubtUntil: number };
@@ -26,7 +27,7 @@ interface State {
 
 interface Activity {
   period: string;
-  lastSign: number;
+  lastAt: number;
   ended: boolean;
 }
 
@@ -36,14 +37,14 @@ export class Memory {
   /** Each with the address that it showed then, for as long as it shows that. */
   takenOver = new Map<number, string>();
   groups = new Map<number, GroupOwner>();
-  activity: Activity = { period: '', lastSign: 0, ended: true };
+  activity: Activity = { period: '', lastAt: 0, ended: true };
   /** The browser has started since the worker last ran. */
   fresh = true;
   #saving = false;
   #saved = '';
 
   async recall(): Promise<void> {
-    const { guard: saved } = await chrome.storage.session.get<{ guard?: string }>('guard');
+    const { guard: saved } = await browser.storage.session.get<{ guard?: string }>('guard');
     this.fresh = saved === undefined;
     if (saved === undefined) return;
     const guard = JSON.parse(saved) as State;
@@ -63,7 +64,7 @@ export class Memory {
       const guard: State = { tabs: [...tabs], takenOver: [...takenOver], groups: [...groups], activity };
       // Chrome stores one text faster than a tree, and it does so on the thread that every tab waits for.
       const text = JSON.stringify(guard);
-      if (text !== this.#saved) void chrome.storage.session.set({ guard: text });
+      if (text !== this.#saved) void browser.storage.session.set({ guard: text });
       this.#saved = text;
     });
   }

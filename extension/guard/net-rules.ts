@@ -2,6 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import { lastingRules, rulesPastGates, sessionRules } from '../../policy/browser-rules.ts';
 import type { BrowserRule } from '../../policy/browser-rules.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
+import { browser } from '../browser.ts';
 import type { Core } from './core.ts';
 import type { Owners } from './owners.ts';
 
@@ -75,7 +76,7 @@ export class NetRules {
     const facts = JSON.stringify(from);
     if (this.#installed[list]?.book === book && this.#installed[list].facts === facts) return;
     const addRules = make(book).map((rule, index) => ({ ...rule, id: index + 1 }));
-    await chrome.declarativeNetRequest[list]({ removeRuleIds: ALL_IDS, addRules });
+    await browser.declarativeNetRequest[list]({ removeRuleIds: ALL_IDS, addRules });
     this.#installed[list] = { book, facts };
   }
 }

@@ -1,3 +1,4 @@
+import { browser } from '../browser.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import type { Navigation } from './navigation/navigation.ts';
@@ -8,12 +9,12 @@ const POLL_MS = 10;
 const MOST_POLLS = 200;
 
 async function makeBlank(navigation: Navigation, tabId: number): Promise<void> {
-  const { url = '', pendingUrl = url, active } = await chrome.tabs.get(tabId);
+  const { url = '', pendingUrl = url, active } = await browser.tabs.get(tabId);
   // One that is in front is the human's, with the side panel beside it.
   if (active || !NEW_TAB_PAGE.test(pendingUrl)) return;
-  await chrome.tabs.update(tabId, { url: 'about:blank' });
+  await browser.tabs.update(tabId, { url: 'about:blank' });
   for (let polls = 0; polls < MOST_POLLS; polls++) {
-    const now = await chrome.tabs.get(tabId);
+    const now = await browser.tabs.get(tabId);
     if (now.status === 'complete' && !now.pendingUrl) break;
     await sleep(POLL_MS);
   }

@@ -1,11 +1,12 @@
 import { errorOf, StromError } from '../../protocol/errors.ts';
+import { browser } from '../browser.ts';
 import type { Core } from './core.ts';
 import { OWN_GROUP } from './group-titles.ts';
 import type { Navigation } from './navigation/navigation.ts';
 import type { Owners } from './owners.ts';
 
 /** The longest wait for a slot, and as long again for the archive to answer. */
-const PATIENCE_MS = 75_000;
+const TIMEOUT_MS = 75_000;
 const WATCH_WITHIN_MS = 5000;
 const BLANK = 'about:blank';
 
@@ -19,10 +20,10 @@ function notOpened(cause: string): StromError {
 
 /** Behind the tabs of the agent's window, or else of the one in use. Chrome may be running with none. */
 async function blankTab({ memory }: Core): Promise<chrome.tabs.Tab | undefined> {
-  const tabs = await chrome.tabs.query({ windowType: 'normal' });
-  if (tabs.length === 0) return (await chrome.windows.create({ url: BLANK, focused: false }))?.tabs?.[0];
+  const tabs = await browser.tabs.query({ windowType: 'normal' });
+  if (tabs.length === 0) return (await browser.windows.create({ url: BLANK, focused: false }))?.tabs?.[0];
   const windowId = tabs.findLast(({ id }) => id !== undefined && memory.tabs.has(id))?.windowId;
-  return chrome.tabs.create({ url: BLANK, active: false, windowId });
+  return browser.tabs.create({ url: BLANK, active: false, windowId });
 }
 
 /** A new tab of the agent's. Its group tells the human what it is, and us whose it is when Chrome restores it. */
@@ -30,10 +31,10 @@ export async function newWatchedTab(core: Core, owners: Owners, navigation: Navi
   const { id: tabId, windowId } = (await blankTab(core)) ?? {};
   if (tabId === undefined) throw notOpened('the browser gave no new tab');
   owners.claim(tabId);
-  const groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
-  await chrome.tabGroups.update(groupId, { title: OWN_GROUP, color: 'green' });
+  const groupId = await browser.tabs.group({ tabIds: tabId, createProperties: { windowId } });
+  await browser.tabGroups.update(groupId, { title: OWN_GROUP, color: 'green' });
   if (await navigation.watch(tabId, WATCH_WITHIN_MS)) return tabId;
-  await chrome.tabs.remove(tabId);
+  await browser.tabs.remove(tabId);
   throw notOpened('the browser does not let strom-guard watch its tab');
 }
 
@@ -46,7 +47,7 @@ export async function openIn(
   cancelled.throwIfAborted();
   const before = core.memory.tabs.get(tabId)?.state.page?.id;
   const { promise, resolve, reject } = Promise.withResolvers<undefined>();
-  const patience = setTimeout(() => reject(notOpened('the archive did not answer in time')), PATIENCE_MS);
+  const timeout = setTimeout(() => reject(notOpened('the archive did not answer in time')), TIMEOUT_MS);
   const stops = [
     navigation.onPage.add((changed) => {
       const page = core.memory.tabs.get(tabId)?.state.page;
@@ -66,14 +67,14 @@ export async function openIn(
   ];
   // A page that waits for its turn would otherwise open by itself.
   const giveUp = (): void => {
-    void chrome.tabs.remove(tabId).catch(console.debug);
+    void browser.tabs.remove(tabId).catch(console.debug);
     reject(cancelled.reason);
   };
   cancelled.addEventListener('abort', giveUp);
   try {
-    await Promise.all([chrome.tabs.update(tabId, { url }), promise]);
+    await Promise.all([browser.tabs.update(tabId, { url }), promise]);
   } finally {
-    clearTimeout(patience);
+    clearTimeout(timeout);
     cancelled.removeEventListener('abort', giveUp);
     for (const stop of stops) stop();
   }

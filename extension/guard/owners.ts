@@ -1,5 +1,6 @@
 import { withoutFragment } from '../../policy/address.ts';
 import { holdsRestoredTabs } from '../../policy/browser-rules.ts';
+import { browser } from '../browser.ts';
 import { Listeners } from '../listeners.ts';
 import type { Core } from './core.ts';
 import { DoubtfulTabs } from './doubtful-tabs.ts';
@@ -43,7 +44,7 @@ export class Owners {
       changed: () => this.#changed(),
     });
     this.#groups.onDoubt.add(() => this.#changed());
-    const { tabs, webNavigation, alarms } = chrome;
+    const { tabs, webNavigation, alarms } = browser;
     tabs.onCreated.addListener(core.listener((tab) => this.#created(tab)));
     tabs.onUpdated.addListener(
       core.listener((tabId, { groupId, url }) => {
@@ -68,7 +69,7 @@ export class Owners {
 
   get agentActive(): boolean {
     const { activity, tabs } = this.#core.memory;
-    return !activity.ended && (tabs.size > 0 || Date.now() - activity.lastSign < IDLE_MS);
+    return !activity.ended && (tabs.size > 0 || Date.now() - activity.lastAt < IDLE_MS);
   }
 
   /** If the browser closed now, it might restore a tab of the agent's at its next start. */
@@ -96,13 +97,13 @@ export class Owners {
   }
 
   /** An agent has done something, just now or `agoMs` ago. */
-  sign(agoMs = 0): void {
+  noteAgentActivity(agoMs = 0): void {
     const { memory } = this.#core;
     const wasActive = this.agentActive;
     const period = wasActive ? memory.activity.period : `period-${crypto.randomUUID()}`;
     memory.activity = {
       period,
-      lastSign: Math.max(memory.activity.lastSign, Date.now() - agoMs),
+      lastAt: Math.max(memory.activity.lastAt, Date.now() - agoMs),
       ended: false,
     };
     memory.save();
@@ -116,7 +117,7 @@ export class Owners {
 
   claim(tabId: number): void {
     if (this.ownerOf(tabId) === 'taken-over') return;
-    this.sign();
+    this.noteAgentActivity();
     if (this.ownerOf(tabId) === 'agent') return;
     const { memory } = this.#core;
     // Just after the browser's start, every restored tab looks like the human's.
@@ -126,7 +127,7 @@ export class Owners {
   }
 
   #giveToAgent(tabId: number, showsHumansPage = false): void {
-    this.#core.memory.tabs.set(tabId, { state: newTabState(showsHumansPage), sentries: [] });
+    this.#core.memory.tabs.set(tabId, { state: newTabState(showsHumansPage), frameGuards: [] });
     this.#decided(tabId);
   }
 
@@ -139,7 +140,7 @@ export class Owners {
 
   handBack(tabId: number): void {
     if (!this.#core.memory.takenOver.delete(tabId)) return;
-    this.sign();
+    this.noteAgentActivity();
     this.#giveToAgent(tabId);
   }
 
@@ -157,7 +158,7 @@ export class Owners {
     const { memory } = this.#core;
     memory.save();
     if (this.agentActive && memory.tabs.size === 0) {
-      void chrome.alarms.create(IDLE_ALARM, { when: memory.activity.lastSign + IDLE_MS + 1000 });
+      void browser.alarms.create(IDLE_ALARM, { when: memory.activity.lastAt + IDLE_MS + 1000 });
     }
     this.#doubtful.review();
     this.onChange.tell();
@@ -205,14 +206,14 @@ export class Owners {
   #removed(tabId: number, withWindow = false): void {
     const { memory } = this.#core;
     if (memory.tabs.has(tabId) && withWindow) this.#windowClosed();
-    if (memory.tabs.has(tabId) && !memory.activity.ended) this.sign();
+    if (memory.tabs.has(tabId) && !memory.activity.ended) this.noteAgentActivity();
     for (const set of [this.#present, memory.tabs, memory.takenOver]) set.delete(tabId);
     this.#decided(tabId);
   }
 
   #replaced(tabId: number, oldId: number): void {
     const owner = this.ownerOf(oldId);
-    this.#present.set(tabId, this.#present.get(oldId) ?? chrome.tabGroups.TAB_GROUP_ID_NONE);
+    this.#present.set(tabId, this.#present.get(oldId) ?? browser.tabGroups.TAB_GROUP_ID_NONE);
     if (owner === 'agent') this.claim(tabId);
     if (owner === 'taken-over') this.#core.memory.takenOver.set(tabId, '');
     this.#removed(oldId);
@@ -221,9 +222,9 @@ export class Owners {
   /** Catches up with what happened while the worker was not running. */
   async #survey(): Promise<void> {
     // The agent had tabs when the browser closed, and they may yet be restored.
-    if (this.#core.memory.fresh && holdsRestoredTabs(await chrome.declarativeNetRequest.getDynamicRules()))
-      this.sign();
-    for (const { id, groupId } of await chrome.tabs.query({})) {
+    if (this.#core.memory.fresh && holdsRestoredTabs(await browser.declarativeNetRequest.getDynamicRules()))
+      this.noteAgentActivity();
+    for (const { id, groupId } of await browser.tabs.query({})) {
       if (id === undefined) continue;
       this.#present.set(id, groupId);
       if (this.ownerOf(id) === 'human') this.#joined(id, groupId);

@@ -5,7 +5,7 @@ import { indexSiteRules } from '../../policy/page-request.ts';
 import type { RulesAt } from '../../policy/page-request.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
-import { keep, recall } from './kept.ts';
+import { keep, recall } from './lasting-store.ts';
 
 /** A tab may still be on its way to the gate of a host that has just ended. */
 const GATES_KEPT = 4;

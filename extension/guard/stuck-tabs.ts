@@ -1,3 +1,4 @@
+import { browser } from '../browser.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import { isAttached } from './navigation/state.ts';
@@ -12,7 +13,7 @@ export async function stopStuckTabs({ memory, debugging }: Core): Promise<void> 
     if (isAttached(state) && state.page?.hold?.name !== 'waiting') silent.add(tabId);
   const stop = debugging.on('Fetch.requestPaused', ({ tabId }) => silent.delete(tabId));
   const loading = async (): Promise<number[]> =>
-    (await chrome.tabs.query({ status: 'loading' })).flatMap(({ id }) => id ?? []);
+    (await browser.tabs.query({ status: 'loading' })).flatMap(({ id }) => id ?? []);
   const before = await loading();
   await sleep(STUCK_MS);
   const stuck = (await loading()).filter(

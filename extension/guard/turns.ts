@@ -16,7 +16,7 @@ const CAUSED_MS = 2000;
 /** What a page or a turn asks for in this time belongs to it. */
 const SAME_TURN_MS = 2000;
 /** A page that waits for the very request, or is being left, answers nothing. */
-const PAGE_PATIENCE_MS = 500;
+const PAGE_TIMEOUT_MS = 500;
 /** A viewer may show two facing pages. */
 const TILED_A_TURN = 2;
 
@@ -122,7 +122,7 @@ export class Turns {
   /** Word of a click travels beside the request that it caused, and may come second. The page's answer comes after it. */
   async #heardOfInput(target: Target): Promise<void> {
     const answer = this.#core.debugging.send(target, 'Runtime.evaluate', { expression: '0' });
-    await Promise.race([answer.catch(console.debug), sleep(PAGE_PATIENCE_MS)]);
+    await Promise.race([answer.catch(console.debug), sleep(PAGE_TIMEOUT_MS)]);
   }
 
   #isTurn({ turn, seen, inputAt }: Leafing, picture: Picture): boolean {

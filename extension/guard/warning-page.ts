@@ -1,3 +1,4 @@
+import { browser } from '../browser.ts';
 import { sleep } from '../sleep.ts';
 import type { Core } from './core.ts';
 import { WAITING_BLANK } from './in-page/names.ts';
@@ -12,11 +13,11 @@ const BLANK_TRIES = 100;
  */
 export async function leaveWarningPage(core: Core, { tabId, event }: PausedRequest): Promise<void> {
   const { url, urlFragment = '', method } = event.request;
-  await chrome.tabs.update(tabId, { url: WAITING_BLANK });
-  for (let tries = 0; (await chrome.tabs.get(tabId)).url !== WAITING_BLANK; tries++) {
+  await browser.tabs.update(tabId, { url: WAITING_BLANK });
+  for (let tries = 0; (await browser.tabs.get(tabId)).url !== WAITING_BLANK; tries++) {
     if (tries === BLANK_TRIES) return;
     await sleep(50);
   }
   if (!core.memory.tabs.has(tabId)) await core.debugging.detach(tabId);
-  await chrome.tabs.update(tabId, { url: method === 'GET' ? url + urlFragment : 'about:blank' });
+  await browser.tabs.update(tabId, { url: method === 'GET' ? url + urlFragment : 'about:blank' });
 }

@@ -1,3 +1,4 @@
+import { browser } from '../browser.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { pageUrl } from './base/pages.ts';
 import { startBadge } from './worker/badge.ts';
@@ -32,7 +33,7 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
     tellPages('badge');
   });
 
-  chrome.runtime.onInstalled.addListener(({ reason }) => {
+  browser.runtime.onInstalled.addListener(({ reason }) => {
     if (reason === 'install') void welcomeOnce();
   });
   return consent.forHost;
@@ -40,7 +41,7 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
 
 /** An extension loaded from the command line is installed anew at every start. */
 async function welcomeOnce(): Promise<void> {
-  if ((await chrome.storage.local.get('welcomed')).welcomed) return;
-  await chrome.storage.local.set({ welcomed: true });
-  await chrome.tabs.create({ url: pageUrl('welcome') });
+  if ((await browser.storage.local.get('welcomed')).welcomed) return;
+  await browser.storage.local.set({ welcomed: true });
+  await browser.tabs.create({ url: pageUrl('welcome') });
 }

@@ -1,6 +1,7 @@
+import { answers, chrome } from '../rig/fake-chrome.ts';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { Listeners } from '../../extension/listeners.ts';
-import { CONSENT_PATIENCE_MS } from '../../protocol/consent.ts';
+import { CONSENT_TIMEOUT_MS } from '../../protocol/consent.ts';
 
 const QUESTION = { kind: 'change', changes: [{ topic: 'revoke', subject: 'example.org', value: '' }] };
 
@@ -10,19 +11,14 @@ beforeEach(async () => {
   vi.useFakeTimers();
   open = new Map();
   let lastId = 0;
-  vi.stubGlobal('chrome', {
-    runtime: { getURL: (path) => `chrome-extension://ours/${path}` },
-    windows: {
-      getLastFocused: async () => ({}),
-      get: async (id) => ({ id }),
-      async create({ url }) {
-        open.set(++lastId, new URL(url).searchParams.get('id'));
-        return { id: lastId };
-      },
-      remove: async (id) => open.delete(id),
-      onRemoved: { addListener() {} },
-    },
-  });
+  chrome.runtime.getURL.mockImplementation((path) => `chrome-extension://ours/${path}`);
+  answers(chrome.windows.getLastFocused, () => ({}));
+  answers(chrome.windows.get, (id) => ({ id }));
+  answers(
+    chrome.windows.create,
+    ({ url }) => (open.set(++lastId, new URL(url).searchParams.get('id')), { id: lastId }),
+  );
+  answers(chrome.windows.remove, (id) => open.delete(id));
   link = { onState: new Listeners() };
   consent = (await import('../../extension/ui/worker/consent-window.ts')).startConsentWindows(link);
 });
@@ -39,7 +35,7 @@ const sayYes = (id) => consent.handlers['consent.answer']({ id, reply: { agreed:
 
 it('takes an ignored question for a no, closes it, and accepts no late yes', async () => {
   const reply = ask();
-  await vi.advanceTimersByTimeAsync(CONSENT_PATIENCE_MS - 1);
+  await vi.advanceTimersByTimeAsync(CONSENT_TIMEOUT_MS - 1);
   const [id] = await shownIds();
   expect(consent.handlers['consent.question']({ id })).toEqual(QUESTION);
   await vi.advanceTimersByTimeAsync(1);
@@ -55,7 +51,7 @@ it('shows one question at a time, and a second yes to the first does not answer 
   sayYes(ids[0]);
   expect(await shownIds()).toHaveLength(1);
   expect(() => sayYes(ids[0])).toThrow('no longer open');
-  await vi.advanceTimersByTimeAsync(CONSENT_PATIENCE_MS);
+  await vi.advanceTimersByTimeAsync(CONSENT_TIMEOUT_MS);
   expect(await Promise.all(replies)).toEqual([{ agreed: true }, { agreed: false }]);
 });
 
@@ -68,7 +64,11 @@ it('withdraws every question when the host goes down', async () => {
 });
 
 it('says no where no window can be opened', async () => {
-  chrome.windows.create = () => Promise.reject(new Error('No current window'));
+  chrome.windows.create.mockImplementation((_, done) => {
+    chrome.runtime.lastError = { message: 'No current window' };
+    done();
+    delete chrome.runtime.lastError;
+  });
   expect(await ask()).toEqual({ agreed: false });
 });
 

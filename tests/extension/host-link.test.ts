@@ -1,3 +1,4 @@
+import { chrome, newPort } from '../rig/fake-chrome.ts';
 import { afterEach, expect, it, vi } from 'vitest';
 import { HostLink } from '../../extension/host-link.ts';
 import { PROTOCOL_VERSION } from '../../protocol/identity.ts';
@@ -8,21 +9,13 @@ afterEach(() => vi.useRealTimers());
 async function linkTo(reply) {
   vi.useFakeTimers();
   const [methods, welcome] = [new Set(), vi.fn()];
-  function connectNative() {
-    let receive;
-    return {
-      onMessage: { addListener: (listener) => (receive = listener) },
-      onDisconnect: { addListener() {} },
-      disconnect() {},
-      postMessage({ id, method }) {
-        methods.add(method);
-        queueMicrotask(() => receive({ id, ...reply }));
-      },
-    };
-  }
-  vi.stubGlobal('chrome', {
-    runtime: { connectNative },
-    alarms: { create() {}, onAlarm: { addListener() {} } },
+  chrome.runtime.connectNative.mockImplementation(() => {
+    const port = newPort();
+    port.postMessage.mockImplementation(({ id, method }) => {
+      methods.add(method);
+      queueMicrotask(() => port.onMessage.callListeners({ id, ...reply }));
+    });
+    return port;
   });
   const link = new HostLink();
   link.start({}, welcome);
@@ -47,4 +40,26 @@ it.each([
 it('a host of another version and the same protocol is served', async () => {
   const { link, welcome } = await linkTo(hello(PROTOCOL_VERSION));
   expect([link.state.kind, welcome.mock.calls.length]).toEqual(['connected', 1]);
+});
+
+it.each([
+  ['Specified native messaging host not found.', 'missing'],
+  ['Native host has exited.', 'crashed'],
+])('where Chrome says "%s", the host is %s, and is tried again', async (message, kind) => {
+  const { link } = await linkTo(hello(PROTOCOL_VERSION));
+  const first = chrome.runtime.connectNative.mock.results[0].value;
+  chrome.runtime.connectNative.mockImplementationOnce(() => {
+    const port = newPort();
+    queueMicrotask(() => {
+      chrome.runtime.lastError = { message };
+      port.onDisconnect.callListeners();
+      delete chrome.runtime.lastError;
+    });
+    return port;
+  });
+  first.onDisconnect.callListeners();
+  await link.reconnect();
+  expect(link.state).toEqual({ kind });
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(link.state).toEqual({ kind: 'connected' });
 });

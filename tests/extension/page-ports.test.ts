@@ -1,3 +1,4 @@
+import { chrome, newPort } from '../rig/fake-chrome.ts';
 import { beforeEach, expect, it, vi } from 'vitest';
 import { Listeners } from '../../extension/listeners.ts';
 import { servePages } from '../../extension/ui/worker/page-ports.ts';
@@ -6,12 +7,9 @@ const OURS = 'chrome-extension://ours';
 const POPUP = { id: 'ours', origin: OURS, url: `${OURS}/extension/ui/popup.html` };
 const PERMIT = { host: 'example.org', permission: { way: 'browser', detail: 'full' } };
 
-let link, connect;
+let link;
 
 beforeEach(() => {
-  vi.stubGlobal('chrome', {
-    runtime: { id: 'ours', onConnect: { addListener: (listener) => (connect = listener) } },
-  });
   link = {
     state: { kind: 'connected' },
     onState: new Listeners(),
@@ -22,17 +20,9 @@ beforeEach(() => {
 });
 
 async function send(sender, method, params) {
-  const heard = new Listeners();
-  const port = {
-    name: 'page',
-    sender,
-    onMessage: { addListener: (listener) => heard.add(listener) },
-    onDisconnect: { addListener() {} },
-    postMessage: vi.fn(),
-    disconnect: vi.fn(),
-  };
-  connect(port);
-  heard.tell({ id: 1, method, params });
+  const port = newPort({ name: 'page', sender });
+  chrome.runtime.onConnect.callListeners(port);
+  port.onMessage.callListeners({ id: 1, method, params });
   await new Promise(setImmediate);
   return port;
 }

@@ -15,13 +15,13 @@ function settledWith(key, [shown, pending], type = 'Image') {
   send('shown', shown, type);
   requests.heard({}, 'shown', { state: 'finished', status: 200, mimeType: 'image/jpeg' }, then);
   send('pending', pending, type);
-  const sight = {
+  const picture = {
     kind: 'whole',
     key: new URL(key, 'https://archive.example').href,
     width: 3000,
     height: 2000,
   };
-  return isSettled({ choice: { kind: 'scan', sight }, requests, changedAt: then, parsed: true });
+  return isSettled({ choice: { kind: 'scan', picture }, requests, changedAt: then, parsed: true });
 }
 
 describe('a viewer that was turned twice shows the first image beside the second number', () => {

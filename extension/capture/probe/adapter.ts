@@ -1,5 +1,5 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
-import type { Sight } from '../sight.ts';
+import type { PagePicture } from '../probe-reports.ts';
 
 /** In a library for maps, anything wider is a map of the world. */
 export const WIDEST_MAP_SCAN = 200_000;
@@ -24,7 +24,7 @@ export interface Book {
   turn?: (position: number) => void;
 }
 
-export interface Seen extends Omit<Sight, 'place'> {
+export interface FoundPicture extends Omit<PagePicture, 'place'> {
   /** Adapters later in the list leave this element and all within it alone. */
   element: Element;
   tiles?: Tiles;
@@ -34,5 +34,5 @@ export interface Seen extends Omit<Sight, 'place'> {
 export interface Adapter {
   /** Runs before the page's own scripts. `changed` is to be called whenever another picture may show. */
   watch?(changed: () => void): void;
-  look(isTaken: (element: Element) => boolean): Seen[];
+  look(isTaken: (element: Element) => boolean): FoundPicture[];
 }

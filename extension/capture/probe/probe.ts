@@ -2,9 +2,9 @@
 import type { Cell } from '../../../policy/detail.ts';
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { listenForGood } from '../../lasting-listeners.ts';
-import type { Place, Report, View } from '../sight.ts';
+import type { Place, Report, View } from '../probe-reports.ts';
 import { ADAPTERS } from '../viewers/adapters.ts';
-import type { Book, Seen, Tiles } from './adapter.ts';
+import type { Book, FoundPicture, Tiles } from './adapter.ts';
 import { recordBlobs } from './blobs.ts';
 import { parentOf } from './layout.ts';
 import { BINDING, PROBE } from './names.ts';
@@ -16,7 +16,7 @@ const LOOK_EVERY_MS = 500;
 const AFTER_CHANGE_MS = 50;
 /** On a large or restless page we look less often, so that looking takes a twentieth of its time at most. */
 const REST_PER_LOOK = 20;
-const MOST_SIGHTS = 20;
+const MOST_PICTURES = 20;
 
 const { stringify } = JSON;
 let lastView = '';
@@ -26,8 +26,8 @@ function send(report: Report): void {
   (Reflect.get(globalThis, BINDING) as ((text: string) => void) | undefined)?.(stringify(report));
 }
 
-function look(): { seen: Seen[]; pager: Book | undefined } {
-  const seen: Seen[] = [];
+function look(): { seen: FoundPicture[]; pager: Book | undefined } {
+  const seen: FoundPicture[] = [];
   const taken = new Set<Element>();
   const isTaken = (element: Element | null): boolean =>
     element !== null && (taken.has(element) || isTaken(parentOf(element)));
@@ -42,7 +42,7 @@ function look(): { seen: Seen[]; pager: Book | undefined } {
   }
   seen.sort((one, other) => other.area - one.area);
   const mayShowScan = seen.length > 0 || frames.length > 0;
-  return { seen: seen.slice(0, MOST_SIGHTS), pager: mayShowScan ? pagerBook(isTaken) : undefined };
+  return { seen: seen.slice(0, MOST_PICTURES), pager: mayShowScan ? pagerBook(isTaken) : undefined };
 }
 
 function placeIn(book: Book | undefined): Place | undefined {
@@ -53,12 +53,12 @@ function placeIn(book: Book | undefined): Place | undefined {
 
 function view(): View {
   const { seen, pager } = look();
-  const sights = seen.map(({ viewer, kind, key, area, state, width, height, book }) => {
+  const pictures = seen.map(({ viewer, kind, key, area, state, width, height, book }) => {
     const size = { width: Math.round(width), height: Math.round(height) };
     const shortKey = key.slice(0, key.startsWith('data:') ? 200 : 32_000);
     return { viewer, kind, key: shortKey, area, state, ...size, place: placeIn(book) };
   });
-  return { sights, place: placeIn(pager) };
+  return { pictures, place: placeIn(pager) };
 }
 
 function changed(): void {

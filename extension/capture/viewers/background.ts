@@ -1,11 +1,11 @@
-import type { Adapter, Seen } from '../probe/adapter.ts';
+import type { Adapter, FoundPicture } from '../probe/adapter.ts';
 import { shownArea } from '../probe/layout.ts';
 
 const MOST_LETTERS = 40;
 
 let stylesLoadedPicture = false;
 
-function see(element: HTMLElement): Seen[] {
+function see(element: HTMLElement): FoundPicture[] {
   if (element.offsetWidth < 200 || element.offsetHeight < 150) return [];
   const { backgroundImage, backgroundRepeat, backgroundSize } = getComputedStyle(element);
   const key = /^url\("([^"]+)"\)$/.exec(backgroundImage)?.[1];

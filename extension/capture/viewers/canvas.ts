@@ -1,5 +1,5 @@
 import type { Size } from '../../../policy/detail.ts';
-import type { Adapter, Seen } from '../probe/adapter.ts';
+import type { Adapter, FoundPicture } from '../probe/adapter.ts';
 import { origins } from '../probe/blobs.ts';
 import { listenTo } from '../probe/instances.ts';
 import { allOf, areaOf, overlapOf, shownArea } from '../probe/layout.ts';
@@ -69,7 +69,7 @@ function inherit(result: unknown, url: string | undefined): void {
   (result as Promise<object>).then((made) => origins.set(made, url), console.debug);
 }
 
-function see(element: HTMLCanvasElement): Seen {
+function see(element: HTMLCanvasElement): FoundPicture {
   const picture = pictureOn(element);
   const seen = { element, viewer: 'canvas', area: shownArea(element), state: 'shown' } as const;
   if (!picture) return { ...seen, kind: 'unknown', key: '', width: 0, height: 0 };
@@ -109,7 +109,7 @@ export const canvas: Adapter = {
       .filter((element) => !isTaken(element))
       .map(see);
     // Viewers lay an empty canvas over the scan, for marks and measuring.
-    const isOverlay = ({ element }: Seen): boolean =>
+    const isOverlay = ({ element }: FoundPicture): boolean =>
       !drawings.get(element)?.length && all.some(({ kind }) => kind === 'whole');
     return all.filter((seen) => !isOverlay(seen));
   },

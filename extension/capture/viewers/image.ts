@@ -1,8 +1,8 @@
 import { listenForGood } from '../../lasting-listeners.ts';
-import type { Adapter, Seen } from '../probe/adapter.ts';
+import type { Adapter, FoundPicture } from '../probe/adapter.ts';
 import { allOf, shownArea } from '../probe/layout.ts';
 
-function see(element: HTMLImageElement): Seen {
+function see(element: HTMLImageElement): FoundPicture {
   const { complete, naturalWidth, naturalHeight } = element;
   // Until the next picture has come, `currentSrc` and the size are still those of the one before.
   const key = complete ? element.currentSrc || element.src : element.src;

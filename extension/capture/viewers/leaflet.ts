@@ -1,6 +1,6 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
 import { WIDEST_MAP_SCAN } from '../probe/adapter.ts';
-import type { Adapter, Seen, Tiles } from '../probe/adapter.ts';
+import type { Adapter, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
 
@@ -76,7 +76,7 @@ function tilesOf(layer: Layer, size: Point, highest: number): Tiles {
   };
 }
 
-function see(map: LeafletMap, layer: Layer): Seen[] {
+function see(map: LeafletMap, layer: Layer): FoundPicture[] {
   if (!layer.getTileUrl || layer.options.opacity === 0) return [];
   const highest = layer.maxNativeZoom ?? layer.options.maxNativeZoom ?? layer.options.maxZoom ?? 0;
   const size = sizeOf(map, layer, highest);
@@ -99,7 +99,7 @@ export const leaflet: Adapter = {
   },
   look: () =>
     maps().flatMap((map) => {
-      const seen: Seen[] = [];
+      const seen: FoundPicture[] = [];
       map.eachLayer((layer) => seen.push(...see(map, layer)));
       return seen;
     }),

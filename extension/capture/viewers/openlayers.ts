@@ -1,6 +1,6 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
 import { WIDEST_MAP_SCAN } from '../probe/adapter.ts';
-import type { Adapter, Seen, Tiles } from '../probe/adapter.ts';
+import type { Adapter, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
 
@@ -72,7 +72,7 @@ function tilesOf(map: OlMap, source: Source, grid: Grid, [left, bottom, right, t
   };
 }
 
-function see(map: OlMap, source: Source): Seen[] {
+function see(map: OlMap, source: Source): FoundPicture[] {
   const grid = source.getTileGrid?.();
   const extent = grid?.getExtent();
   if (!grid || !extent) return [];

@@ -1,4 +1,4 @@
-import type { Adapter, Book, Seen } from '../probe/adapter.ts';
+import type { Adapter, Book, FoundPicture } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
 import { tilesOf } from './openseadragon-tiles.ts';
@@ -76,7 +76,7 @@ function weightOf(viewer: Viewer, item: Item): number {
   return item.getOpacity() > 0 ? Math.max(0, across) * Math.max(0, down) : 0;
 }
 
-function see(viewer: Viewer): Seen[] {
+function see(viewer: Viewer): FoundPicture[] {
   const { container: element, world } = viewer;
   const area = viewer.displayRegion ? 0 : shownArea(element);
   const seen = { element, viewer: 'OpenSeadragon', book: bookOf(viewer) };
@@ -86,7 +86,7 @@ function see(viewer: Viewer): Seen[] {
   if (heaviest === 0)
     return [{ ...seen, kind: 'tiled', key: '', area, state: 'loading', width: 0, height: 0 }];
 
-  return items.map((item, index): Seen => {
+  return items.map((item, index): FoundPicture => {
     const { x: width, y: height } = item.source.dimensions;
     const share = Math.round((area * (weights[index] ?? 0)) / heaviest);
     const shown = { ...seen, area: share, state: 'shown', width, height } as const;

@@ -1,4 +1,5 @@
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../../policy/human-check.ts';
+import { browser } from '../../browser.ts';
 import type { Core } from '../core.ts';
 import type { Target } from '../debugging.ts';
 import type { Owners } from '../owners.ts';
@@ -39,9 +40,9 @@ function listenToNavigations({ memory, listener }: Core, owners: Owners, navigat
     if (wanted === listening) return;
     listening = wanted;
     const change = wanted ? 'addListener' : 'removeListener';
-    chrome.webNavigation.onBeforeNavigate[change](began);
-    chrome.webNavigation.onCommitted[change](ended);
-    chrome.webNavigation.onErrorOccurred[change](ended);
+    browser.webNavigation.onBeforeNavigate[change](began);
+    browser.webNavigation.onCommitted[change](ended);
+    browser.webNavigation.onErrorOccurred[change](ended);
   }
   const listenIfNeeded = (): void =>
     listen(
@@ -113,7 +114,7 @@ export function feedNavigation(core: Core, owners: Owners, navigation: Navigatio
     'Page.javascriptDialogOpening',
     listener(({ tabId }) => navigation.tell(tabId, { kind: 'dialog-opened' })),
   );
-  chrome.tabs.onUpdated.addListener(
+  browser.tabs.onUpdated.addListener(
     listener((tabId, { status }) => status && navigation.tell(tabId, { kind: 'prompted' })),
   );
 

@@ -1,5 +1,6 @@
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Passage } from '../../../protocol/guard.ts';
+import { browser } from '../../browser.ts';
 import type { Answers } from '../answers.ts';
 import type { Core } from '../core.ts';
 import { HOLDING_TITLE, refusalNotice, refusalOverHolding } from '../notices.ts';
@@ -47,13 +48,13 @@ export async function perform(
         () => true,
         () => false,
       );
-      return { kind: 'attach-ended', attached, url: (await chrome.tabs.get(tabId)).url ?? '' };
+      return { kind: 'attach-ended', attached, url: (await browser.tabs.get(tabId)).url ?? '' };
     }
     case 'detach':
       await debugging.detach(tabId);
       return;
     case 'look': {
-      const { url = '', pendingUrl, status } = await chrome.tabs.get(tabId);
+      const { url = '', pendingUrl, status } = await browser.tabs.get(tabId);
       const { attachment } = effect;
       return {
         kind: 'looked',
@@ -64,10 +65,10 @@ export async function perform(
       };
     }
     case 'reload':
-      await chrome.tabs.reload(tabId);
+      await browser.tabs.reload(tabId);
       return;
     case 'open':
-      await chrome.tabs.update(tabId, { url: effect.url });
+      await browser.tabs.update(tabId, { url: effect.url });
       return;
     case 'accept-dialog':
       await debugging.send({ tabId }, 'Page.handleJavaScriptDialog', { accept: true });

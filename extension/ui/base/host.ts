@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { StromError } from '../../../protocol/errors.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Call, Peer } from '../../../protocol/rpc.ts';
+import { browser } from '../../browser.ts';
 import type { LinkState } from '../../host-link.ts';
 import { Listeners } from '../../listeners.ts';
 import { ASKED_BY_PAGES, PAGE_PORT, TOLD_TO_PAGES } from './page-protocol.ts';
@@ -32,7 +33,7 @@ function setState(next: LinkState): null {
 
 /** The worker may be stopped at any moment. Opening the port again starts it. */
 function openPort(): Peer<typeof ASKED_BY_PAGES> {
-  const port = chrome.runtime.connect({ name: PAGE_PORT });
+  const port = browser.runtime.connect({ name: PAGE_PORT });
   const peer = createPeer({
     ours: TOLD_TO_PAGES,
     theirs: ASKED_BY_PAGES,
@@ -41,7 +42,7 @@ function openPort(): Peer<typeof ASKED_BY_PAGES> {
   });
   port.onMessage.addListener((message) => peer.receive(message));
   port.onDisconnect.addListener(() => {
-    const cause = chrome.runtime.lastError?.message ?? 'The extension was restarted.';
+    const cause = browser.runtime.lastError?.message ?? 'The extension was restarted.';
     peer.close(new StromError('host-down', cause, 'Try again.'));
     setState({ kind: 'connecting' });
     setTimeout(() => (worker = openPort()), REOPEN_MS);

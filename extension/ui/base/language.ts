@@ -1,7 +1,8 @@
 import { languageOf, translator } from '../../../protocol/language.ts';
 import type { Catalogue, Translate } from '../../../protocol/language.ts';
+import { browser } from '../../browser.ts';
 
-const wished = [...navigator.languages, chrome.i18n.getUILanguage()];
+const wished = [...navigator.languages, browser.i18n.getUILanguage()];
 
 export const language = languageOf(wished);
 

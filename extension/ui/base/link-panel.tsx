@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import catalogue from '../../../assets/locales/pages.json';
+import { browser } from '../../browser.ts';
 import type { LinkState } from '../../host-link.ts';
 import { Copyable } from './controls.tsx';
 import { useLink } from './hooks.ts';
@@ -73,13 +74,16 @@ export function LinkPanel({ state }: { state: LinkState }): VNode | null {
           <Copyable text="strom-guard setup" />
           {state.older === 'extension' && (
             <div class="row">
-              <button type="button" onClick={() => chrome.runtime.reload()}>
+              <button type="button" onClick={() => browser.runtime.reload()}>
                 {t('link.reload')}
               </button>
             </div>
           )}
           <small>
-            {t('link.versions', { host: state.hostVersion, extension: chrome.runtime.getManifest().version })}
+            {t('link.versions', {
+              host: state.hostVersion,
+              extension: browser.runtime.getManifest().version,
+            })}
           </small>
         </Trouble>
       );

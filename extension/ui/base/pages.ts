@@ -1,7 +1,9 @@
+import { browser } from '../../browser.ts';
+
 type PageName = 'waiting' | 'activity' | 'options' | 'welcome' | 'consent';
 
 export function pageUrl(name: PageName, query: Record<string, string> = {}): string {
-  const url = new URL(chrome.runtime.getURL(`extension/ui/${name}.html`));
+  const url = new URL(browser.runtime.getURL(`extension/ui/${name}.html`));
   url.search = new URLSearchParams(query).toString();
   return url.href;
 }

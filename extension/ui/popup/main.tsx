@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import catalogue from '../../../assets/locales/popup.json';
+import { browser } from '../../browser.ts';
 import { useHost } from '../base/hooks.ts';
 import { textsOf } from '../base/language.ts';
 import { WhenConnected } from '../base/link-panel.tsx';
@@ -25,12 +26,12 @@ function CurrentTab({ tabId }: { tabId: number }): VNode | null {
   );
 }
 
-const [active] = await chrome.tabs.query({ active: true, currentWindow: true });
+const [active] = await browser.tabs.query({ active: true, currentWindow: true });
 
 mount(
   t('title'),
   <>
     <main>{active?.id === undefined ? <NothingToDo /> : <CurrentTab tabId={active.id} />}</main>
-    <PageLinks windowId={active?.windowId ?? chrome.windows.WINDOW_ID_CURRENT} />
+    <PageLinks windowId={active?.windowId ?? browser.windows.WINDOW_ID_CURRENT} />
   </>,
 );

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import pagesCatalogue from '../../../assets/locales/pages.json';
 import catalogue from '../../../assets/locales/popup.json';
+import { browser } from '../../browser.ts';
 import { useHost } from '../base/hooks.ts';
 import { Icon } from '../base/icon.tsx';
 import { formatNumber, textsOf } from '../base/language.ts';
@@ -10,7 +11,7 @@ const t = textsOf({ ...pagesCatalogue, ...catalogue });
 
 export function PageLinks({ windowId }: { windowId: number }): VNode {
   const { value: waiting } = useHost('badge.waiting', {}, ['badge']);
-  const openPanel = (): void => void chrome.sidePanel.open({ windowId }).then(() => window.close());
+  const openPanel = (): void => void browser.sidePanel.open({ windowId }).then(() => window.close());
   return (
     <nav class="row" aria-label={t('nav.label')}>
       <a class="button quiet small" href={pageUrl('waiting')} target="_blank">

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { isNamedLikeImage } from '../../../policy/scan-name.ts';
+import { browser } from '../../browser.ts';
 import { hostOf, isAmong } from './sites.ts';
 
 /** An image that the human has downloaded from an archive on which a task waits. */
@@ -17,7 +18,7 @@ async function completed(
   tabUrl: string,
   sites: readonly string[],
 ): Promise<Download | undefined> {
-  const [item] = await chrome.downloads.search({ id });
+  const [item] = await browser.downloads.search({ id });
   const name = item?.filename.split(/[/\\]/).pop() ?? '';
   // What the agent saves goes its own way.
   if (item?.state !== 'complete' || /^strom-T\d+-/.test(name)) return undefined;
@@ -55,17 +56,17 @@ export function useDownloads(sites: readonly string[]): [Download[], (id: number
       if (state !== 'in_progress') return;
       pages.set(
         id,
-        chrome.tabs.query({ active: true, lastFocusedWindow: true }).then(([tab]) => tab?.url ?? ''),
+        browser.tabs.query({ active: true, lastFocusedWindow: true }).then(([tab]) => tab?.url ?? ''),
       );
     };
     const onChanged = ({ id, state }: chrome.downloads.DownloadDelta): void => {
       if (state?.current === 'complete') finish(id);
     };
-    chrome.downloads.onCreated.addListener(onCreated);
-    chrome.downloads.onChanged.addListener(onChanged);
+    browser.downloads.onCreated.addListener(onCreated);
+    browser.downloads.onChanged.addListener(onChanged);
     return () => {
-      chrome.downloads.onCreated.removeListener(onCreated);
-      chrome.downloads.onChanged.removeListener(onChanged);
+      browser.downloads.onCreated.removeListener(onCreated);
+      browser.downloads.onChanged.removeListener(onChanged);
     };
   }, []);
   return [downloads, (id) => setDownloads((earlier) => earlier.filter((download) => download.id !== id))];

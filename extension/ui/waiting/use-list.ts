@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { WaitingGroup, WaitingList } from '../../../protocol/waiting-methods.ts';
+import { browser } from '../../browser.ts';
 import { callHost, onNews } from '../base/host.ts';
 import { hostOf, isAmong } from './sites.ts';
 
@@ -32,18 +33,18 @@ function useHostBeside(sites: readonly string[]): string {
   const [host, setHost] = useState('');
   useEffect(() => {
     const look = (): void =>
-      void chrome.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
+      void browser.tabs.query({ active: true, currentWindow: true }).then(([tab]) => {
         if (tab?.url && isAmong(sites, tab.url)) setHost(hostOf(tab.url) ?? '');
       });
     const onUpdated = (_: number, change: { url?: string }): void => {
       if (change.url) look();
     };
     look();
-    chrome.tabs.onActivated.addListener(look);
-    chrome.tabs.onUpdated.addListener(onUpdated);
+    browser.tabs.onActivated.addListener(look);
+    browser.tabs.onUpdated.addListener(onUpdated);
     return () => {
-      chrome.tabs.onActivated.removeListener(look);
-      chrome.tabs.onUpdated.removeListener(onUpdated);
+      browser.tabs.onActivated.removeListener(look);
+      browser.tabs.onUpdated.removeListener(onUpdated);
     };
   }, [sites.join()]);
   return host;

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/welcome.json';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
+import { browser } from '../../browser.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { useLink } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
@@ -46,7 +47,7 @@ function useFact(find: () => Promise<boolean>, alsoAfter?: string): boolean {
 
 export function Steps(): VNode {
   const link = useLink();
-  const pinned = useFact(async () => (await chrome.action.getUserSettings()).isOnToolbar);
+  const pinned = useFact(async () => (await browser.action.getUserSettings()).isOnToolbar);
   const hasAgent = useFact(() => callHost('agent.installed', {}), link.kind);
 
   return (

@@ -3,6 +3,7 @@ import catalogue from '../../../assets/locales/toolbar.json';
 import { parseAddress } from '../../../policy/address.ts';
 import type { Rulebook } from '../../../protocol/guard.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
+import { browser } from '../../browser.ts';
 import type { WorkerParts } from '../../worker-parts.ts';
 import { BADGE_MARKS, WAITING_COLOUR } from '../badge-marks.ts';
 import { textsOf } from '../base/language.ts';
@@ -18,10 +19,10 @@ interface Badge {
 
 async function paint({ sign, colour, title }: Badge, tab: { tabId?: number } = {}): Promise<void> {
   await Promise.all([
-    chrome.action.setBadgeText({ ...tab, text: sign }),
-    chrome.action.setBadgeBackgroundColor({ ...tab, color: colour }),
-    chrome.action.setBadgeTextColor({ ...tab, color: '#ffffff' }),
-    chrome.action.setTitle({ ...tab, title }),
+    browser.action.setBadgeText({ ...tab, text: sign }),
+    browser.action.setBadgeBackgroundColor({ ...tab, color: colour }),
+    browser.action.setBadgeTextColor({ ...tab, color: '#ffffff' }),
+    browser.action.setTitle({ ...tab, title }),
   ]);
 }
 
@@ -66,28 +67,28 @@ export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>)
     if (host === undefined || (!guard.ruleAt(host) && !marked.has(tabId))) return;
     const card = await cardOf(tab);
     // The tab may have gone on while we asked.
-    if (hostOf(await chrome.tabs.get(tabId)) !== host) return;
+    if (hostOf(await browser.tabs.get(tabId)) !== host) return;
     marked.set(tabId, host);
     await paint(card && link.state.kind === 'connected' ? tierBadge(card) : commonBadge(), { tabId });
   }
 
   async function repaint(): Promise<void> {
     await Promise.all([guard.ready, paint(commonBadge())]);
-    const tabs = await chrome.tabs.query({});
+    const tabs = await browser.tabs.query({});
     for (const tabId of marked.keys()) if (!tabs.some(({ id }) => id === tabId)) marked.delete(tabId);
     // A tab may close while we ask.
     await Promise.allSettled(tabs.map(mark));
   }
 
   function onPage({ tabId, frameId }: { tabId: number; frameId: number }): void {
-    if (frameId === 0) chrome.tabs.get(tabId).then(mark).catch(console.debug);
+    if (frameId === 0) browser.tabs.get(tabId).then(mark).catch(console.debug);
   }
 
   function followRules(): void {
     if (rulebook === guard.rulebook()) return;
     rulebook = guard.rulebook();
     const url = rulebook.sites.map(({ scope }) => ({ hostSuffix: `.${scope.replace(/^www\./, '')}` }));
-    for (const event of [chrome.webNavigation.onCommitted, chrome.webNavigation.onErrorOccurred]) {
+    for (const event of [browser.webNavigation.onCommitted, browser.webNavigation.onErrorOccurred]) {
       event.removeListener(onPage);
       if (url.length > 0) event.addListener(onPage, { url });
     }

@@ -1,8 +1,9 @@
-import { CONSENT_PATIENCE_MS } from '../../../protocol/consent.ts';
+import { CONSENT_TIMEOUT_MS } from '../../../protocol/consent.ts';
 import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
+import { browser } from '../../browser.ts';
 import type { HostLink } from '../../host-link.ts';
 import type { WORKER_METHODS } from '../base/page-protocol.ts';
 import { pageUrl } from '../base/pages.ts';
@@ -27,23 +28,23 @@ export interface ConsentWindows {
 async function openWindow({ id, question }: Asked): Promise<number | undefined> {
   const wanted = { url: pageUrl('consent', { id }), type: 'popup', focused: true, width: WIDTH } as const;
   try {
-    const { left = 0, top = 0, width = WIDTH, height = 0 } = await chrome.windows.getLastFocused();
+    const { left = 0, top = 0, width = WIDTH, height = 0 } = await browser.windows.getLastFocused();
     // No taller than the browser's own window, so that the buttons stay on a small screen.
     const fitting = Math.min(HEIGHTS[question.kind], Math.max(height, LEAST_HEIGHT));
     const place = {
       left: left + Math.round((width - WIDTH) / 2),
       top: top + Math.max(0, Math.round((height - fitting) / 2)),
     };
-    return (await chrome.windows.create({ ...wanted, ...place, height: fitting }))?.id;
+    return (await browser.windows.create({ ...wanted, ...place, height: fitting }))?.id;
   } catch {
     // There is no window to stand before, or that place is off the screen.
-    return (await chrome.windows.create({ ...wanted, height: LEAST_HEIGHT }))?.id;
+    return (await browser.windows.create({ ...wanted, height: LEAST_HEIGHT }))?.id;
   }
 }
 
 function closeWindow(windowId: number | undefined): void {
   // The human may have closed it already.
-  if (windowId !== undefined) chrome.windows.remove(windowId).catch(() => undefined);
+  if (windowId !== undefined) browser.windows.remove(windowId).catch(() => undefined);
 }
 
 /** One question shows at a time: with a second window beneath the first, a double click would answer both. */
@@ -61,12 +62,12 @@ export function startConsentWindows(link: Pick<HostLink, 'onState'>): ConsentWin
       return;
     }
     // It may have been closed before we knew its id.
-    await chrome.windows.get(asked.windowId).catch(() => asked.settle(NO));
+    await browser.windows.get(asked.windowId).catch(() => asked.settle(NO));
   }
 
   function ask(id: string, question: Question): Promise<Reply> {
     return new Promise((resolve) => {
-      const patience = setTimeout(() => asked.settle(NO), CONSENT_PATIENCE_MS);
+      const timeout = setTimeout(() => asked.settle(NO), CONSENT_TIMEOUT_MS);
       const asked: Asked = {
         id,
         question,
@@ -74,7 +75,7 @@ export function startConsentWindows(link: Pick<HostLink, 'onState'>): ConsentWin
           const place = queue.indexOf(asked);
           if (place === -1) return;
           queue.splice(place, 1);
-          clearTimeout(patience);
+          clearTimeout(timeout);
           closeWindow(asked.windowId);
           resolve(reply);
           if (place === 0 && queue[0]) void show(queue[0]);
@@ -89,7 +90,7 @@ export function startConsentWindows(link: Pick<HostLink, 'onState'>): ConsentWin
     throw new StromError('question-over', 'This question is no longer open.', 'Close the window.');
   }
 
-  chrome.windows.onRemoved.addListener((windowId) => {
+  browser.windows.onRemoved.addListener((windowId) => {
     if (queue[0]?.windowId === windowId) queue[0].settle(NO);
   });
   // Without the host, nobody would hear the answer.

@@ -1,4 +1,5 @@
 import catalogue from '../../../assets/locales/toolbar.json';
+import { browser } from '../../browser.ts';
 import type { GuardApi } from '../../guard/guard-api.ts';
 import { TabCalls } from '../../tab-calls.ts';
 import { textsOf } from '../base/language.ts';
@@ -30,7 +31,7 @@ export function startHumanCalls(guard: GuardApi): void {
     await guard.ready;
     if (onButton) await guard.takeOver(tabId);
     try {
-      await chrome.action.openPopup({ windowId });
+      await browser.action.openPopup({ windowId });
     } catch {
       // Not every browser and window lets us open it. The notification has said where the button is.
     }

@@ -2,6 +2,7 @@ import { StromError } from '../../../protocol/errors.ts';
 import { HUMAN_METHODS } from '../../../protocol/human-methods.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Handlers, Peer } from '../../../protocol/rpc.ts';
+import { browser } from '../../browser.ts';
 import type { HostLink } from '../../host-link.ts';
 import { ASKED_BY_PAGES, PAGE_PORT, TOLD_TO_PAGES } from '../base/page-protocol.ts';
 import type { Topic, WORKER_METHODS } from '../base/page-protocol.ts';
@@ -32,9 +33,9 @@ export function servePages(link: HostLink, own: Handlers<typeof WORKER_METHODS>)
   const tellState = (): void => tell((page) => page.call('link', link.state));
 
   link.onState.add(tellState);
-  chrome.runtime.onConnect.addListener((port) => {
+  browser.runtime.onConnect.addListener((port) => {
     if (port.name !== PAGE_PORT) return;
-    if (!isOwnPage(port.sender, chrome.runtime.id)) {
+    if (!isOwnPage(port.sender, browser.runtime.id)) {
       port.disconnect();
       return;
     }

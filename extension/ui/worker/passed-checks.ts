@@ -1,3 +1,4 @@
+import { browser } from '../../browser.ts';
 import type { WorkerParts } from '../../worker-parts.ts';
 import { liesBehindCheck } from './check-sequel.ts';
 import { showsHumanCheck } from './tab-handlers.ts';
@@ -10,7 +11,7 @@ export function reportPassedChecks({ guard, link }: WorkerParts): void {
   /** The address at which each tab showed its check. The human may take longer than the worker lives. */
   const checks = new Map<number, string>();
   const timers = new Map<number, ReturnType<typeof setTimeout>>();
-  const recalled = chrome.storage.session.get<{ checks?: [number, string][] }>('checks').then((saved) => {
+  const recalled = browser.storage.session.get<{ checks?: [number, string][] }>('checks').then((saved) => {
     for (const [tabId, url] of saved.checks ?? []) checks.set(tabId, url);
   });
 
@@ -18,7 +19,7 @@ export function reportPassedChecks({ guard, link }: WorkerParts): void {
     if (checks.get(tabId) === url) return;
     if (url === undefined) checks.delete(tabId);
     else checks.set(tabId, url);
-    void chrome.storage.session.set({ checks: [...checks] });
+    void browser.storage.session.set({ checks: [...checks] });
   }
 
   /** A tab that the human has taken over is not read until they hand it back. */
@@ -28,8 +29,8 @@ export function reportPassedChecks({ guard, link }: WorkerParts): void {
     const url = checks.get(tabId);
     if (url === undefined || !isClear(tabId)) return;
     const [{ status }, frame] = await Promise.all([
-      chrome.tabs.get(tabId),
-      chrome.webNavigation.getFrame({ tabId, frameId: 0 }),
+      browser.tabs.get(tabId),
+      browser.webNavigation.getFrame({ tabId, frameId: 0 }),
     ]);
     if (status === 'loading') {
       concludeLater(tabId);
@@ -60,7 +61,7 @@ export function reportPassedChecks({ guard, link }: WorkerParts): void {
       }
     }
     for (const tabId of guard.agentTabs().filter((each) => showsHumanCheck(guard, each))) {
-      const { url } = await chrome.tabs.get(tabId);
+      const { url } = await browser.tabs.get(tabId);
       if (url !== undefined && showsHumanCheck(guard, tabId)) note(tabId, url);
     }
   }

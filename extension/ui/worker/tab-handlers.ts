@@ -1,4 +1,5 @@
 import type { Handlers } from '../../../protocol/rpc.ts';
+import { browser } from '../../browser.ts';
 import type { GuardApi } from '../../guard/guard-api.ts';
 import type { WORKER_METHODS } from '../base/page-protocol.ts';
 
@@ -16,7 +17,7 @@ export function tabHandlers(guard: GuardApi): Pick<Handlers<typeof WORKER_METHOD
   return {
     async 'tab.state'({ tabId }) {
       await guard.ready;
-      const url = webAddressOf(await chrome.tabs.get(tabId));
+      const url = webAddressOf(await browser.tabs.get(tabId));
       return { owner: guard.ownerOf(tabId), humanCheck: showsHumanCheck(guard, tabId), url };
     },
     'tab.takeOver': ({ tabId }) => guard.ready.then(() => guard.takeOver(tabId)).then(() => null),

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { QuestionText } from '../../../protocol/consent-words.ts';
-import { CONSENT_PATIENCE_MS } from '../../../protocol/consent.ts';
+import { CONSENT_TIMEOUT_MS } from '../../../protocol/consent.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { plainText } from '../../platform/plain-text.ts';
 
@@ -68,7 +68,7 @@ export function dialogsFor(platform: string, given: Environment, question: Quest
 }
 
 /** Shows the first of the dialogs that is installed. Undefined where none can be shown. */
-export function showDialog(dialogs: Dialog[], timeoutMs = CONSENT_PATIENCE_MS): Promise<boolean | undefined> {
+export function showDialog(dialogs: Dialog[], timeoutMs = CONSENT_TIMEOUT_MS): Promise<boolean | undefined> {
   const dialog = dialogs.find(({ program }) => existsSync(program));
   if (!dialog) return Promise.resolve(undefined);
   // A program that is asked to end might do so with 0.

@@ -5,7 +5,7 @@ import { JUDGED_EVENT, SUBMIT_EVENT } from './names.ts';
 /** An old page may have a `performance` of its own. */
 const shared = performance;
 
-/** Gives true if the sentry cancels the event. */
+/** Gives true if the frame guard cancels the event. */
 function tell(target: EventTarget, type: string): boolean {
   return !EventTarget.prototype.dispatchEvent.call(
     target,
@@ -18,7 +18,7 @@ const isJudged = (): boolean => tell(shared, JUDGED_EVENT);
 /* eslint-disable @typescript-eslint/unbound-method -- each is called with its own `this` again */
 HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
   apply(submit, form: HTMLFormElement) {
-    // The question has the sentry listen again after a rewrite. It then keeps the form in this tab.
+    // The question has the frame guard listen again after a rewrite. It then keeps the form in this tab.
     isJudged();
     tell(form, SUBMIT_EVENT);
     submit.call(form);

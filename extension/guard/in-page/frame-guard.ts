@@ -77,7 +77,7 @@ function onEvent(event: Event): void {
   }
 }
 
-/** The page's own world asks before it uses a side door, perhaps in the midst of a rewrite. */
+/** The page's own world asks before it uses a way that the debugger does not see, perhaps in the midst of a rewrite. */
 function answerPage(event: Event): void {
   restoreListeners();
   if (orders.judged) event.preventDefault();

@@ -1,66 +1,71 @@
 import { describe, expect, test } from 'vitest';
 import { chooseScan } from '../../extension/capture/choice.ts';
-import { Witness } from '../../extension/capture/witness.ts';
+import { ScanHistory } from '../../extension/capture/scan-history.ts';
 
-const sight = (key, more = {}) => ({
+const picture = (key, more = {}) => ({
   ...{ viewer: 'image', kind: 'whole', state: 'shown', key },
   ...{ width: 3000, height: 2000, area: 250_000, ...more },
 });
 
 describe('which picture is the scan', () => {
-  const thumbnail = sight('thumb', { width: 300, height: 200 });
-  const unknown = sight('', { kind: 'unknown', width: 0, height: 0 });
+  const thumbnail = picture('thumb', { width: 300, height: 200 });
+  const unknown = picture('', { kind: 'unknown', width: 0, height: 0 });
   test.for([
-    ['the largest on the page', [sight('b', { area: 140_000 }), sight('a')], 'scan', 'a'],
-    ['not one of two within 60%', [sight('a'), sight('b', { area: 150_000 })], 'two-scans', 'a'],
-    ['the same file shown twice', [sight('a'), sight('a')], 'scan', 'a'],
-    ['not a banner', [sight('banner', { width: 1920, height: 400, area: 400_000 }), sight('a')], 'scan', 'a'],
-    ['not a large file shown small', [sight('a', { area: 20_000 })], 'thumbnail', 'a'],
+    ['the largest on the page', [picture('b', { area: 140_000 }), picture('a')], 'scan', 'a'],
+    ['not one of two within 60%', [picture('a'), picture('b', { area: 150_000 })], 'two-scans', 'a'],
+    ['the same file shown twice', [picture('a'), picture('a')], 'scan', 'a'],
+    [
+      'not a banner',
+      [picture('banner', { width: 1920, height: 400, area: 400_000 }), picture('a')],
+      'scan',
+      'a',
+    ],
+    ['not a large file shown small', [picture('a', { area: 20_000 })], 'thumbnail', 'a'],
     [
       'not a lesser picture beside a blown-up thumbnail',
-      [thumbnail, sight('a', { area: 60_000 })],
+      [thumbnail, picture('a', { area: 60_000 })],
       'thumbnail',
       'thumb',
     ],
     [
       'not an illustration beside an unknown viewer',
-      [unknown, sight('a', { area: 200_000 })],
+      [unknown, picture('a', { area: 200_000 })],
       'unknown-viewer',
       '',
     ],
-    ['the picture under a canvas for marks', [unknown, sight('a')], 'scan', 'a'],
+    ['the picture under a canvas for marks', [unknown, picture('a')], 'scan', 'a'],
     [
       'none while a rival still loads',
-      [sight('a'), sight('b', { state: 'loading', width: 0 })],
+      [picture('a'), picture('b', { state: 'loading', width: 0 })],
       'loading',
       'b',
     ],
     ['none on an empty page', [], 'nothing', undefined],
-  ])('%s', ([, sights, kind, key]) => {
-    const choice = chooseScan(sights);
-    expect([choice.kind, choice.sight?.key]).toEqual([kind, key]);
+  ])('%s', ([, pictures, kind, key]) => {
+    const choice = chooseScan(pictures);
+    expect([choice.kind, choice.picture?.key]).toEqual([kind, key]);
   });
 });
 
 /** A page opened at `/1`, perhaps still `'loading'`. Each step is a pause in ms, `'click'`, an address, or what is shown and where. */
 function after(...steps) {
-  const witness = new Witness(['/1']);
-  witness.loaded = steps[0] !== 'loading';
+  const history = new ScanHistory(['/1']);
+  history.loaded = steps[0] !== 'loading';
   let now = 0;
   for (const step of steps) {
     if (typeof step === 'number') now += step;
     else if (step === 'loading') continue;
-    else if (step === 'click') witness.input();
-    else if (typeof step === 'string') witness.addressChanged(step, now);
+    else if (step === 'click') history.input();
+    else if (typeof step === 'string') history.addressChanged(step, now);
     else {
       const place = step.at && { book: 'book', position: step.at, count: 300, label: '' };
-      witness.sees(chooseScan(step.sights), step.sights, place, now);
+      history.sees(chooseScan(step.pictures), step.pictures, place, now);
     }
   }
-  const { sight: shown, addresses, position, left } = witness.current;
+  const { picture: shown, addresses, position, left } = history.current;
   return { key: shown.key, addresses: [...addresses], position, left };
 }
-const show = (key, at, more) => ({ sights: [sight(key, more)], at });
+const show = (key, at, more) => ({ pictures: [picture(key, more)], at });
 const loading = (key, at) => show(key, at, { state: 'loading', width: 0, height: 0 });
 const preview = (key) => show(key, undefined, { width: 1200, height: 800 });
 
@@ -88,12 +93,12 @@ describe('whose address it is', () => {
       [
         show('art', undefined, { area: 60_000 }),
         900,
-        { sights: [sight('art', { area: 60_000 }), sight('a')] },
+        { pictures: [picture('art', { area: 60_000 }), picture('a')] },
       ],
       'a',
       ['/1'],
     ],
-    ['hidden for a moment, it is the same showing', [show('a'), { sights: [] }, show('a')], 'a', ['/1']],
+    ['hidden for a moment, it is the same showing', [show('a'), { pictures: [] }, show('a')], 'a', ['/1']],
   ])('%s', ([, steps, key, addresses]) => expect(after(...steps)).toMatchObject({ key, addresses }));
 });
 

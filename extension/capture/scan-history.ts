@@ -1,5 +1,5 @@
 import type { Choice } from './choice.ts';
-import type { Place, Sight } from './sight.ts';
+import type { Place, PagePicture } from './probe-reports.ts';
 
 /** A viewer that has just shown a picture may take this long to put its address and number to it. */
 const NAMING_MS = 2000;
@@ -11,8 +11,8 @@ const PREVIEW_GROWTH = 1.5;
 const NEVER_DRAWN = 'never drawn';
 
 /** One stretch of time in which the tab shows one scan. */
-export interface Showing {
-  sight: Sight;
+export interface ShownScan {
+  picture: PagePicture;
   since: number;
   /** The addresses that are this scan's own: it was the first to be shown under them. */
   addresses: Set<string>;
@@ -24,7 +24,7 @@ export interface Showing {
   left: boolean;
 }
 
-function isSharperCopy(preview: Sight, full: Sight): boolean {
+function isSharperCopy(preview: PagePicture, full: PagePicture): boolean {
   const sameShape = Math.abs((preview.width * full.height) / (preview.height * full.width) - 1) < 0.02;
   const small = Math.max(preview.width, preview.height) <= LARGEST_PREVIEW;
   return small && sameShape && full.width >= preview.width * PREVIEW_GROWTH;
@@ -34,11 +34,11 @@ function isSharperCopy(preview: Sight, full: Sight): boolean {
  * Remembers, for one document in a tab, which scan was shown under which address and position. Viewers
  * change picture, address and number at different moments, or change only the picture.
  */
-export class Witness {
+export class ScanHistory {
   /** The address by which the document was opened, with those that redirected to it. */
-  readonly entrance: Set<string>;
-  first: Showing | undefined;
-  current: Showing | undefined;
+  readonly openedBy: Set<string>;
+  first: ShownScan | undefined;
+  current: ShownScan | undefined;
   /** The book that the viewer named first. */
   firstBook: string | undefined;
   touched = false;
@@ -54,7 +54,7 @@ export class Witness {
   #loadingAtInput: string | undefined;
 
   constructor(addresses: readonly string[]) {
-    this.entrance = new Set(addresses);
+    this.openedBy = new Set(addresses);
     this.#here = new Set(addresses);
   }
 
@@ -69,8 +69,8 @@ export class Witness {
   }
 
   /** The document was opened by this address too. */
-  alsoEnteredBy(address: string): void {
-    this.entrance.add(address);
+  alsoOpenedBy(address: string): void {
+    this.openedBy.add(address);
     this.first?.addresses.add(address);
     if (!this.touched) this.#here.add(address);
   }
@@ -97,61 +97,67 @@ export class Witness {
     }
   }
 
-  /** `sights` are all the tab's pictures, and `place` is where its viewer says it stands. */
-  sees(choice: Choice, sights: readonly Sight[], place: Place | undefined, now: number): void {
+  /** `pictures` are all the tab's pictures, and `place` is where its viewer says it stands. */
+  sees(choice: Choice, pictures: readonly PagePicture[], place: Place | undefined, now: number): void {
     const { current } = this;
     this.firstBook ??= place?.book;
-    this.#loading = choice.kind === 'loading' && choice.sight.key !== '' ? choice.sight.key : undefined;
-    const sight = choice.kind === 'scan' ? choice.sight : undefined;
+    this.#loading = choice.kind === 'loading' && choice.picture.key !== '' ? choice.picture.key : undefined;
+    const picture = choice.kind === 'scan' ? choice.picture : undefined;
     if (!current) {
-      if (sight) this.#begin(sight, place?.position, now);
+      if (picture) this.#begin(picture, place?.position, now);
       return;
     }
 
     const moved =
       place !== undefined && current.position !== undefined && place.position !== current.position;
-    if (sight?.key === current.sight.key) {
+    if (picture?.key === current.picture.key) {
       const naming =
         current === this.first && !current.touched && !current.left && now - current.since < NAMING_MS;
       if (moved && !naming) current.left = true;
-      else if (current.left) this.#begin(sight, current.position, now);
+      else if (current.left) this.#begin(picture, current.position, now);
       else if (place && place.position !== this.#stalePosition) current.position = place.position;
-    } else if (!sight) {
-      if (moved || (current.touched && this.#loading !== undefined && this.#loading !== current.sight.key))
+    } else if (!picture) {
+      if (moved || (current.touched && this.#loading !== undefined && this.#loading !== current.picture.key))
         current.left = true;
     } else if (this.#isProvisional(current, now)) {
-      Object.assign(current, { sight, position: place?.position, left: false });
-    } else if (!moved && this.#replaces(current, sight, sights, now)) {
-      Object.assign(current, { sight, since: now });
+      Object.assign(current, { picture, position: place?.position, left: false });
+    } else if (!moved && this.#replaces(current, picture, pictures, now)) {
+      Object.assign(current, { picture, since: now });
     } else {
       const stale = place !== undefined && place.position === current.position;
-      this.#begin(sight, stale ? undefined : place?.position, now);
+      this.#begin(picture, stale ? undefined : place?.position, now);
       if (stale) this.#stalePosition = place.position;
     }
   }
 
   /** Until a page has loaded, its layout shifts and its viewer may pass other images on the way to its own. */
-  #isProvisional(current: Showing, now: number): boolean {
+  #isProvisional(current: ShownScan, now: number): boolean {
     const undisturbed = current === this.first && !this.touched && !this.#unclaimed;
     return undisturbed && !this.loaded && now - current.since < LOADING_MS;
   }
 
   /** The full scan takes the place of its preview, and of a lesser picture that merely loaded sooner. */
-  #replaces(current: Showing, sight: Sight, sights: readonly Sight[], now: number): boolean {
+  #replaces(
+    current: ShownScan,
+    picture: PagePicture,
+    pictures: readonly PagePicture[],
+    now: number,
+  ): boolean {
     if (current.touched || current.left || this.#unclaimed) return false;
-    const stays = sights.some(
-      ({ key, area }) => key === current.sight.key && area >= current.sight.area * 0.9,
+    const stays = pictures.some(
+      ({ key, area }) => key === current.picture.key && area >= current.picture.area * 0.9,
     );
     const overtaken = stays && current === this.first && now - current.since < LOADING_MS;
-    return overtaken || isSharperCopy(current.sight, sight);
+    return overtaken || isSharperCopy(current.picture, picture);
   }
 
-  #begin(sight: Sight, position: number | undefined, now: number): void {
-    const skipped = !this.current && this.#loadingAtInput !== undefined && this.#loadingAtInput !== sight.key;
+  #begin(picture: PagePicture, position: number | undefined, now: number): void {
+    const skipped =
+      !this.current && this.#loadingAtInput !== undefined && this.#loadingAtInput !== picture.key;
     const addresses = new Set(this.#unclaimed && !skipped ? this.#here : []);
     this.#unclaimed = false;
     this.#stalePosition = undefined;
-    this.current = { sight, since: now, addresses, position, touched: false, left: false };
+    this.current = { picture, since: now, addresses, position, touched: false, left: false };
     this.first ??= this.current;
   }
 }

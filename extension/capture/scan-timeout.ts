@@ -1,6 +1,6 @@
 import { refuse } from '../../protocol/save-refusals.ts';
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const UNPAINTED_LOOK_MS = 250;
 
 export type Paint = 'painted' | 'behind-tab' | 'minimised' | 'covered';
@@ -17,7 +17,7 @@ interface Surroundings {
 const REFUSALS = { 'behind-tab': refuse.tabHidden, minimised: refuse.minimised, covered: refuse.covered };
 
 /** The 30 s that a save waits for its scan. A viewer that is not drawn loads nothing, so that time is not counted. */
-export class Patience {
+export class ScanTimeout {
   readonly #around: Surroundings;
   #paintedAt: number | undefined;
   #spent = 0;
@@ -29,7 +29,7 @@ export class Patience {
   }
 
   get isOver(): boolean {
-    return this.#spent >= PATIENCE_MS;
+    return this.#spent >= TIMEOUT_MS;
   }
 
   /** Something has arrived, and the 30 s begin anew. */
@@ -46,7 +46,7 @@ export class Patience {
     if (paint !== 'painted') {
       this.#paintedAt = undefined;
       for (; paint !== 'painted'; paint = await around.paint()) {
-        if (around.now() - since >= PATIENCE_MS) throw REFUSALS[paint]();
+        if (around.now() - since >= TIMEOUT_MS) throw REFUSALS[paint]();
         await around.unpainted(Math.max(1, around.now() - since));
         await around.sleep(UNPAINTED_LOOK_MS);
       }

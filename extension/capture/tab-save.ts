@@ -10,20 +10,20 @@ import type { WorkerParts } from '../worker-parts.ts';
 import { sleep } from '../sleep.ts';
 import { callToPaint, paintCalls } from './paint-call.ts';
 import { Painting } from './paint.ts';
-import { Patience } from './patience.ts';
-import type { Paint } from './patience.ts';
+import { ScanTimeout } from './scan-timeout.ts';
+import type { Paint } from './scan-timeout.ts';
 import type { ProgressReports } from './progress.ts';
 import type { PageRequest } from './requests.ts';
-import type { WatchedTab } from './watched-tab.ts';
+import type { TabRecord } from './tab-record.ts';
 
 const LOOK_EVERY_MS = 40;
 /** A busy page may miss a frame or two. */
 const CALL_AFTER_MS = 5000;
 
 /** One save's time with one tab, and its line to the command that ordered it. */
-export class Sitting {
-  readonly tab: WatchedTab;
-  readonly patience: Patience;
+export class TabSave {
+  readonly tab: TabRecord;
+  readonly timeout: ScanTimeout;
   readonly began: number;
   readonly host: string;
   readonly #parts: WorkerParts;
@@ -33,13 +33,7 @@ export class Sitting {
   readonly #painting: Painting;
   #called = false;
 
-  constructor(
-    parts: WorkerParts,
-    tab: WatchedTab,
-    order: BookOrder,
-    began: number,
-    reports: ProgressReports,
-  ) {
+  constructor(parts: WorkerParts, tab: TabRecord, order: BookOrder, began: number, reports: ProgressReports) {
     this.#reports = reports;
     this.#painting = new Painting(parts.debugging, tab.id);
     this.began = began;
@@ -47,7 +41,7 @@ export class Sitting {
     this.tab = tab;
     this.host = parseAddress(order.url)?.host ?? '';
     this.#raiseWindow = order.raiseWindow;
-    this.patience = new Patience({
+    this.timeout = new ScanTimeout({
       now: () => performance.now(),
       sleep,
       paint: () => this.#paint(),
@@ -89,18 +83,18 @@ export class Sitting {
   }
 
   /** Returns once the tab is painted. */
-  look(): Promise<void> {
-    return this.patience.untilPainted();
+  untilPainted(): Promise<void> {
+    return this.timeout.untilPainted();
   }
 
-  /** One step of waiting. Whatever asks the archive for something must `look` first. */
+  /** One step of waiting. Whatever asks the archive for something must await `untilPainted` first. */
   async pause(ms = LOOK_EVERY_MS): Promise<void> {
     await sleep(ms);
-    await this.look();
+    await this.untilPainted();
   }
 
   /** Throws what the guard has against the tab, unless the tab only waits for its slot. */
-  heedGuard(): 'open' | 'held' {
+  checkGuard(): 'open' | 'held' {
     const refusal = this.#parts.guard.refusalIn(this.tab.id);
     if (!refusal) return 'open';
     if (refusal.code === 'pace') return 'held';
@@ -130,7 +124,7 @@ export class Sitting {
       .catch(() => undefined);
   }
 
-  async hand(piece: number, base64: string): Promise<void> {
+  async sendBytes(piece: number, base64: string): Promise<void> {
     await Promise.all(
       partsOf(base64).map((part) => this.#parts.link.call('save.part', { piece, base64: part })),
     );

@@ -1,25 +1,25 @@
 import { describe, expect, test } from 'vitest';
-import { Patience } from '../../extension/capture/patience.ts';
+import { ScanTimeout } from '../../extension/capture/scan-timeout.ts';
 import { TilePace } from '../../extension/capture/tile-pace.ts';
 
 /** `paintAt` says how the tab stands at each moment of a clock that moves only by sleeping. */
 function waiting(paintAt) {
   const clock = { now: 0, told: [] };
   const sleep = async (ms) => void (clock.now += ms);
-  const patience = new Patience({
+  const timeout = new ScanTimeout({
     now: () => clock.now,
     sleep,
     paint: async () => paintAt(clock.now),
     unpainted: async (forMs) => void clock.told.push(forMs),
   });
   const untilOver = async (each = () => {}) => {
-    for (await patience.untilPainted(); !patience.isOver; await patience.untilPainted()) {
+    for (await timeout.untilPainted(); !timeout.isOver; await timeout.untilPainted()) {
       each();
       await sleep(250);
     }
     return clock.now;
   };
-  return { clock, patience, untilOver };
+  return { clock, timeout, untilOver };
 }
 
 describe('the wait for a scan', () => {
@@ -45,8 +45,8 @@ describe('the wait for a scan', () => {
   });
 
   test('begins anew with each tile', async () => {
-    const { untilOver, clock, patience } = waiting(() => 'painted');
-    const end = await untilOver(() => [20_000, 45_000].includes(clock.now) && patience.renew());
+    const { untilOver, clock, timeout } = waiting(() => 'painted');
+    const end = await untilOver(() => [20_000, 45_000].includes(clock.now) && timeout.renew());
     expect(end).toBe(75_250);
   });
 });

@@ -12,7 +12,7 @@ const place = z.object({ book: text, position: z.int().min(0), count: z.int().mi
 export type Place = z.infer<typeof place>;
 
 /** One picture on a page. Its size is the original's, and 0 where the page cannot know it. */
-const sight = size.extend({
+const picture = size.extend({
   viewer: z.string().regex(/^[\w -]{1,40}$/),
   kind: z.enum(['whole', 'tiled', 'unknown']),
   /** Tells pictures apart. Of a whole image it is the address. */
@@ -22,10 +22,10 @@ const sight = size.extend({
   state: z.enum(['loading', 'shown', 'broken']),
   place: place.optional(),
 });
-export type Sight = z.infer<typeof sight>;
+export type PagePicture = z.infer<typeof picture>;
 
 const view = z.object({
-  sights: z.array(sight).max(20),
+  pictures: z.array(picture).max(20),
   /** What the page's own controls say. */
   place: place.optional(),
 });

@@ -5,8 +5,8 @@ import workerSource from './probe/in-worker.ts?page-script';
 import { BINDING } from './probe/names.ts';
 import probeSource from './probe/probe.ts?page-script';
 import type { PageRequest } from './requests.ts';
-import { report } from './sight.ts';
-import { WatchedTab } from './watched-tab.ts';
+import { report } from './probe-reports.ts';
+import { TabRecord } from './tab-record.ts';
 
 const BUFFERS = { maxTotalBufferSize: MAX_SCAN_BYTES, maxResourceBufferSize: MAX_SCAN_BYTES };
 const LONGEST_REPORT = 1_000_000;
@@ -23,12 +23,12 @@ function parseJson(text: string): unknown {
 }
 
 /** Keeps a record of each tab that the guard's debugger is attached to, from before it loads anything. */
-export function watchTabs({ debugging, guard }: WorkerParts): ReadonlyMap<number, WatchedTab> {
-  const tabs = new Map<number, WatchedTab>();
+export function recordTabs({ debugging, guard }: WorkerParts): ReadonlyMap<number, TabRecord> {
+  const tabs = new Map<number, TabRecord>();
 
   function on<Event extends DebuggerEvent>(
     event: Event,
-    listener: (tab: WatchedTab, news: NewsOf<Event>, target: Target) => void,
+    listener: (tab: TabRecord, news: NewsOf<Event>, target: Target) => void,
   ): void {
     debugging.on(event, (target, news) => {
       const tab = tabs.get(target.tabId);
@@ -45,7 +45,7 @@ export function watchTabs({ debugging, guard }: WorkerParts): ReadonlyMap<number
   }
 
   debugging.prepare((target) => {
-    if (target.sessionId === undefined) tabs.set(target.tabId, new WatchedTab(target.tabId, debugging));
+    if (target.sessionId === undefined) tabs.set(target.tabId, new TabRecord(target.tabId, debugging));
     return Promise.all([
       debugging.send(target, 'Network.enable', BUFFERS),
       debugging.send(target, 'Runtime.addBinding', { name: BINDING }),
@@ -66,7 +66,7 @@ export function watchTabs({ debugging, guard }: WorkerParts): ReadonlyMap<number
 
   guard.onCommit.add((tabId, commit) => tabs.get(tabId)?.committed(commit));
   guard.onAddress.add((tabId, url) => tabs.get(tabId)?.movedTo(url));
-  on('Page.loadEventFired', (tab, _, { sessionId }) => (tab.witness.loaded ||= sessionId === undefined));
+  on('Page.loadEventFired', (tab, _, { sessionId }) => (tab.history.loaded ||= sessionId === undefined));
   on('Page.domContentEventFired', (tab, _, { sessionId }) => (tab.parsed ||= sessionId === undefined));
 
   on('Runtime.bindingCalled', (tab, { name, payload, executionContextId }, target) => {

@@ -7,15 +7,15 @@ import type { Target } from './debugging.ts';
 import type { GuardApi } from './guard-api.ts';
 import { ORDER, REPORT, WORLD } from './in-page/names.ts';
 import type { Orders, Report } from './in-page/names.ts';
-import sentrySource from './in-page/sentry.ts?page-script';
-import sideDoorsSource from './in-page/side-doors.ts?page-script';
-import type { AgentTab, Sentry } from './memory.ts';
+import frameGuardSource from './in-page/frame-guard.ts?page-script';
+import unseenRequestsSource from './in-page/unseen-requests.ts?page-script';
+import type { AgentTab, FrameGuard } from './memory.ts';
 
 /** Some checks pass by themselves. One that is still there after this long needs the human. */
 const CALL_HUMAN_MS = 15_000;
 
 /** Keeps a script in every frame of the agent's tabs, which refuses uploads and, when told to, all input. */
-export class Sentries {
+export class FrameGuards {
   readonly onInput = new Listeners<[tabId: number, real: boolean]>();
   /** The tab's page ends, and no other is known to follow. */
   readonly onClosing = new Listeners<[tabId: number, tab: AgentTab]>();
@@ -38,7 +38,7 @@ export class Sentries {
         name: REPORT,
         executionContextName: WORLD,
       });
-      return Promise.all([binding, inject(sentrySource, WORLD), inject(sideDoorsSource)]);
+      return Promise.all([binding, inject(frameGuardSource, WORLD), inject(unseenRequestsSource)]);
     });
     debugging.on(
       'Runtime.bindingCalled',
@@ -54,18 +54,20 @@ export class Sentries {
       core.listener(({ tabId, sessionId }, { executionContextId }) =>
         this.#gone(
           tabId,
-          (sentry) => sentry.sessionId === sessionId && sentry.contextId === executionContextId,
+          (frameGuard) => frameGuard.sessionId === sessionId && frameGuard.contextId === executionContextId,
         ),
       ),
     );
     debugging.on(
       'Runtime.executionContextsCleared',
-      core.listener(({ tabId, sessionId }) => this.#gone(tabId, (sentry) => sentry.sessionId === sessionId)),
+      core.listener(({ tabId, sessionId }) =>
+        this.#gone(tabId, (frameGuard) => frameGuard.sessionId === sessionId),
+      ),
     );
     debugging.on(
       'Target.detachedFromTarget',
       core.listener(({ tabId }, { sessionId }) =>
-        this.#gone(tabId, (sentry) => sentry.sessionId === sessionId),
+        this.#gone(tabId, (frameGuard) => frameGuard.sessionId === sessionId),
       ),
     );
     debugging.onDetach.add(core.listener((tabId) => this.#gone(tabId, () => true)));
@@ -74,7 +76,9 @@ export class Sentries {
   /** The name of the check for a human that the tab shows. */
   checkIn(tabId: number): string | undefined {
     const tab = this.#core.memory.tabs.get(tabId);
-    return tab && this.#isJudged(tab) ? tab.sentries.find((sentry) => sentry.check)?.check : undefined;
+    return tab && this.#isJudged(tab)
+      ? tab.frameGuards.find((frameGuard) => frameGuard.check)?.check
+      : undefined;
   }
 
   checkRefusal(tabId: number): Failure | undefined {
@@ -88,13 +92,13 @@ export class Sentries {
     };
   }
 
-  /** Tells the tab's sentries how things stand now. */
+  /** Tells the tab's frame guards how things stand now. */
   async order(tabId: number): Promise<void> {
     const tab = this.#core.memory.tabs.get(tabId);
     if (!tab) return;
     const check = this.checkIn(tabId);
     this.#callHumanLater(tabId, check);
-    await this.#give(tabId, tab.sentries, {
+    await this.#give(tabId, tab.frameGuards, {
       judged: this.#isJudged(tab),
       frozen: Boolean(check ?? tab.state.page?.rest),
     });
@@ -103,18 +107,18 @@ export class Sentries {
   /** Leaves the page as the human expects it. */
   standDown(tabId: number, tab: AgentTab): Promise<void> {
     this.#callHumanLater(tabId, undefined);
-    return this.#give(tabId, tab.sentries, { judged: false, frozen: false, dismissed: true });
+    return this.#give(tabId, tab.frameGuards, { judged: false, frozen: false, dismissed: true });
   }
 
   #isJudged({ state: { page } }: AgentTab): boolean {
     return this.#core.rules.judges(parseAddress(page?.url ?? '')?.host);
   }
 
-  async #give(tabId: number, sentries: Sentry[], orders: Orders): Promise<void> {
+  async #give(tabId: number, frameGuards: FrameGuard[], orders: Orders): Promise<void> {
     const expression = `globalThis.${ORDER}?.(${JSON.stringify(orders)})`;
     const { debugging } = this.#core;
     await Promise.allSettled(
-      sentries.map(({ sessionId, contextId }) =>
+      frameGuards.map(({ sessionId, contextId }) =>
         debugging.send({ tabId, sessionId }, 'Runtime.evaluate', { expression, contextId }),
       ),
     );
@@ -130,7 +134,7 @@ export class Sentries {
     if (report.kind === 'closing') {
       this.onClosing.tell(tabId, tab);
       // Frames from other sites run on while the page lingers.
-      const apart = tab.sentries.filter((sentry) => sentry.sessionId !== undefined);
+      const apart = tab.frameGuards.filter((frameGuard) => frameGuard.sessionId !== undefined);
       await this.#give(tabId, apart, { judged: true, frozen: true, ended: true });
       return;
     }
@@ -138,8 +142,8 @@ export class Sentries {
       this.#core.noteBlocked(tabId, tab.state.page?.url ?? '', 'upload');
       return;
     }
-    const others = tab.sentries.filter(
-      (sentry) => sentry.sessionId !== sessionId || sentry.contextId !== contextId,
+    const others = tab.frameGuards.filter(
+      (frameGuard) => frameGuard.sessionId !== sessionId || frameGuard.contextId !== contextId,
     );
     await this.#replace(tabId, tab, [
       ...others,
@@ -147,19 +151,19 @@ export class Sentries {
     ]);
   }
 
-  async #gone(tabId: number, isGone: (sentry: Sentry) => boolean): Promise<void> {
+  async #gone(tabId: number, isGone: (frameGuard: FrameGuard) => boolean): Promise<void> {
     const tab = this.#core.memory.tabs.get(tabId);
-    if (tab?.sentries.some(isGone))
+    if (tab?.frameGuards.some(isGone))
       await this.#replace(
         tabId,
         tab,
-        tab.sentries.filter((sentry) => !isGone(sentry)),
+        tab.frameGuards.filter((frameGuard) => !isGone(frameGuard)),
       );
   }
 
-  async #replace(tabId: number, tab: AgentTab, sentries: Sentry[]): Promise<void> {
+  async #replace(tabId: number, tab: AgentTab, frameGuards: FrameGuard[]): Promise<void> {
     const before = this.checkIn(tabId);
-    tab.sentries = sentries;
+    tab.frameGuards = frameGuards;
     this.#core.memory.save();
     if (this.checkIn(tabId) !== before) this.onCheck.tell();
     await this.order(tabId);

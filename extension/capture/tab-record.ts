@@ -8,9 +8,9 @@ import type { Choice } from './choice.ts';
 import { PROBE } from './probe/names.ts';
 import { Requests } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import { ANSWERS } from './sight.ts';
-import type { Place, Report, View } from './sight.ts';
-import { Witness } from './witness.ts';
+import { ANSWERS } from './probe-reports.ts';
+import type { Place, Report, View } from './probe-reports.ts';
+import { ScanHistory } from './scan-history.ts';
 
 const MOST_FRAMES = 100;
 const MOST_ALIASES = 20;
@@ -29,13 +29,13 @@ export function nameOf(url: string): string {
 }
 
 /** All that we know of one tab of the agent's. */
-export class WatchedTab {
+export class TabRecord {
   readonly id: number;
   readonly requests = new Requests();
   readonly frames = new Map<string, Frame>();
   /** The books whose viewer this page is, each with the name that the viewer gives it. */
   readonly books = new Map<string, string>();
-  witness = new Witness([]);
+  history = new ScanHistory([]);
   choice: Choice = { kind: 'nothing' };
   url = '';
   /** The request that brought the page, until the page moves to another address. */
@@ -45,7 +45,7 @@ export class WatchedTab {
   parsed = false;
   gone = false;
   /** A save found this page of no use, so the next one opens it anew. */
-  spent = false;
+  mustReload = false;
   /** We are turning its viewer, or have been the last to do so. */
   turnedByUs: 'now' | 'earlier' | undefined;
   readonly #debugging: Debugging;
@@ -57,30 +57,30 @@ export class WatchedTab {
 
   /** The frame that shows the chosen picture. */
   get frame(): Frame | undefined {
-    const { sight } = this.choice;
-    return sight && [...this.frames.values()].find(({ view }) => view.sights.includes(sight));
+    const { picture } = this.choice;
+    return picture && [...this.frames.values()].find(({ view }) => view.pictures.includes(picture));
   }
 
   /** Where the viewer stands, and the frame that says so: the viewer's own word, else that of the page. */
   get stated(): { place: Place; frame: Frame } | undefined {
     const own = this.frame;
-    const place = this.choice.sight?.place ?? own?.view.place;
+    const place = this.choice.picture?.place ?? own?.view.place;
     if (own && place) return { place, frame: own };
     const frame = [...this.frames.values()].find(({ view }) => view.place);
     return frame?.view.place && { place: frame.view.place, frame };
   }
 
   committed({ url, via, request, forwarded, isFetched }: Commit): void {
-    const { first, touched, entrance } = this.witness;
+    const { first, touched, openedBy } = this.history;
     // A permalink's page, or a holding page, only led here.
     const passedThrough = !first && !touched && (forwarded || this.url === url);
-    const aliases = [...(passedThrough ? entrance : []), ...via.map(nameOf)].slice(-MOST_ALIASES);
+    const aliases = [...(passedThrough ? openedBy : []), ...via.map(nameOf)].slice(-MOST_ALIASES);
     this.url = url;
-    this.witness = new Witness([...aliases, nameOf(url)]);
+    this.history = new ScanHistory([...aliases, nameOf(url)]);
     this.pageRequest = this.requests.all().find(({ id }) => id === request);
     this.requests.keepOnly(request);
     this.parsed = false;
-    this.spent = !isFetched;
+    this.mustReload = !isFetched;
     if (this.turnedByUs !== 'now') this.books.clear();
     this.dropFrames(() => true);
   }
@@ -89,13 +89,13 @@ export class WatchedTab {
     if (url === this.url) return;
     this.url = url;
     this.pageRequest = undefined;
-    this.witness.addressChanged(nameOf(url), performance.now());
+    this.history.addressChanged(nameOf(url), performance.now());
   }
 
   hear(target: Target, contextId: number, report: Report): void {
     if (report.kind === 'input') {
       if (this.turnedByUs === 'earlier') this.turnedByUs = undefined;
-      this.witness.input(report.undrawn);
+      this.history.input(report.undrawn);
       return;
     }
     const name = `${target.sessionId ?? ''} ${contextId}`;
@@ -110,18 +110,18 @@ export class WatchedTab {
   }
 
   #look(): void {
-    const sights = [...this.frames.values()].flatMap(({ view }) => view.sights);
+    const pictures = [...this.frames.values()].flatMap(({ view }) => view.pictures);
     const before = this.choice;
-    this.choice = chooseScan(sights);
+    this.choice = chooseScan(pictures);
     const now = performance.now();
-    if (before.kind !== this.choice.kind || before.sight?.key !== this.choice.sight?.key)
+    if (before.kind !== this.choice.kind || before.picture?.key !== this.choice.picture?.key)
       this.changedAt = now;
-    this.witness.sees(this.choice, sights, this.stated?.place, now);
+    this.history.sees(this.choice, pictures, this.stated?.place, now);
   }
 
   /** Looks at the frames that show pictures now, without waiting for them to report. */
   async refresh(): Promise<void> {
-    const showing = [...this.frames].filter(([, { view }]) => view.sights.length > 0 || view.place);
+    const showing = [...this.frames].filter(([, { view }]) => view.pictures.length > 0 || view.place);
     for (const [name, frame] of showing) {
       const view = await this.ask(frame, 'view').catch(() => undefined);
       // A report that came meanwhile is the later word.
