@@ -14,25 +14,42 @@ const FRAME_WITHIN_MS = 2000;
  * paints what is being captured, and a page loads only while it believes that it is seen.
  */
 export class Painting {
-  /** When the first frame came. */
-  since: number | undefined;
+  isOn = false;
   readonly #debugging: Debugging;
   readonly #target: Target;
-  readonly #stopListening: () => void;
+  #firstFrameAt: number | undefined;
   #lastFrameAt = -Infinity;
   #onFrame = (): void => undefined;
 
   constructor(debugging: Debugging, tabId: number) {
     this.#debugging = debugging;
     this.#target = { tabId };
-    this.#stopListening = debugging.on('Page.screencastFrame', (from, { sessionId }) => {
-      if (from.tabId !== tabId) return;
-      this.#lastFrameAt = performance.now();
-      this.since ??= this.#lastFrameAt;
-      this.#onFrame();
-      this.#send('Page.screencastFrameAck', { sessionId });
-    });
+  }
+
+  /** For how long it has been going on. */
+  get forMs(): number {
+    return performance.now() - (this.#firstFrameAt ?? Infinity);
+  }
+
+  start(): void {
+    if (this.isOn) return;
+    this.isOn = true;
     this.#send('Emulation.setFocusEmulationEnabled', { enabled: true });
+    this.#send('Page.startScreencast', SCREENCAST);
+  }
+
+  stop(): void {
+    [this.isOn, this.#firstFrameAt, this.#lastFrameAt] = [false, undefined, -Infinity];
+    this.#send('Page.stopScreencast');
+    this.#send('Emulation.setFocusEmulationEnabled', { enabled: false });
+  }
+
+  frameCame(sessionId: number): void {
+    this.#send('Page.screencastFrameAck', { sessionId });
+    if (!this.isOn) return;
+    this.#lastFrameAt = performance.now();
+    this.#firstFrameAt ??= this.#lastFrameAt;
+    this.#onFrame();
   }
 
   /** Any debugger can make a page believe that it is visible, so only a delivered frame counts. */
@@ -43,11 +60,6 @@ export class Painting {
     const { windowId, active } = await browser.tabs.get(this.#target.tabId);
     if ((await browser.windows.get(windowId)).state === 'minimized') return 'minimised';
     return active ? 'covered' : 'behind-tab';
-  }
-
-  end(): void {
-    this.#stopListening();
-    stopPainting(this.#debugging, this.#target.tabId);
   }
 
   /** A picture that stands still gives a frame only as its capture begins. */
@@ -62,9 +74,4 @@ export class Painting {
   #send<Method extends Command>(method: Method, params?: ParamsOf<Method>): void {
     this.#debugging.send(this.#target, method, params).catch(console.debug);
   }
-}
-
-export function stopPainting(debugging: Debugging, tabId: number): void {
-  debugging.send({ tabId }, 'Page.stopScreencast').catch(console.debug);
-  debugging.send({ tabId }, 'Emulation.setFocusEmulationEnabled', { enabled: false }).catch(console.debug);
 }

@@ -34,8 +34,7 @@ export type View = z.infer<typeof view>;
 /** What the probe in a frame tells us unasked. */
 export const report = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('view'), view }),
-  /** With `undrawn`, the page had yet to draw something that this input may replace. */
-  z.object({ kind: z.literal('input'), undrawn: z.boolean() }),
+  z.object({ kind: z.literal('input') }),
 ]);
 export type Report = z.infer<typeof report>;
 
@@ -48,6 +47,7 @@ export const ANSWERS = {
     .refine(({ levels, shown }) => shown < levels.length),
   tileUrls: z.array(text),
   loadTile: z.null(),
+  reveal: z.null(),
   labels: z.array(label).max(MAX_PAGES),
   turn: z.null(),
 };

@@ -1,3 +1,4 @@
+import { parseAddress } from '../../policy/address.ts';
 import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
 import type { DebuggerEvent, NewsOf, Target } from '../guard/debugging.ts';
 import type { WorkerParts } from '../worker-parts.ts';
@@ -64,7 +65,11 @@ export function recordTabs({ debugging, guard }: WorkerParts): ReadonlyMap<numbe
     tabs.delete(tabId);
   });
 
-  guard.onCommit.add((tabId, commit) => tabs.get(tabId)?.committed(commit));
+  guard.onCommit.add((tabId, commit) => {
+    const showsImages = guard.ruleAt(parseAddress(commit.url)?.host ?? '')?.images === true;
+    tabs.get(tabId)?.committed(commit, showsImages && guard.refusalIn(tabId)?.code !== 'pace');
+  });
+  on('Page.screencastFrame', (tab, { sessionId }) => tab.painting.frameCame(sessionId));
   guard.onAddress.add((tabId, url) => tabs.get(tabId)?.movedTo(url));
   on('Page.loadEventFired', (tab, _, { sessionId }) => (tab.history.loaded ||= sessionId === undefined));
   on('Page.domContentEventFired', (tab, _, { sessionId }) => (tab.parsed ||= sessionId === undefined));
@@ -106,5 +111,7 @@ export function recordTabs({ debugging, guard }: WorkerParts): ReadonlyMap<numbe
         : 'failed',
     ...(errorText.includes('BLOCKED_BY_ORB') && { mimeType: 'text/html' }),
   }));
+  for (const ended of ['Network.loadingFinished', 'Network.loadingFailed'] as const)
+    on(ended, (tab, { requestId }) => tab.requestEnded(requestId));
   return tabs;
 }

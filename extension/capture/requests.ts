@@ -103,6 +103,10 @@ export class Requests {
     return [...this.#byId.values()];
   }
 
+  withId(id: string): PageRequest | undefined {
+    return this.#byId.get(id);
+  }
+
   of(url: string): PageRequest[] {
     return this.#byUrl.get(withoutFragment(url)) ?? [];
   }

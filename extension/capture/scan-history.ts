@@ -7,8 +7,6 @@ const NAMING_MS = 2000;
 const LOADING_MS = 5000;
 const LARGEST_PREVIEW = 2000;
 const PREVIEW_GROWTH = 1.5;
-/** Stands for the key of a picture that we have not seen. */
-const NEVER_DRAWN = 'never drawn';
 
 /** One stretch of time in which the tab shows one scan. */
 export interface ShownScan {
@@ -75,11 +73,10 @@ export class ScanHistory {
     if (!this.touched) this.#here.add(address);
   }
 
-  /** A hidden page may be turned before it has drawn its first scan, which then never shows. */
-  input(undrawn = false): void {
+  input(): void {
     this.touched = true;
     if (this.current) this.current.touched = true;
-    else this.#loadingAtInput ??= this.#loading ?? (undrawn ? NEVER_DRAWN : undefined);
+    else this.#loadingAtInput ??= this.#loading;
   }
 
   addressChanged(address: string, now: number): void {

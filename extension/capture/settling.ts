@@ -45,6 +45,10 @@ async function obstacle(save: TabSave): Promise<StromError | undefined> {
   const { tab } = save;
   const { choice, requests } = tab;
   if (choice.kind === 'two-scans') return refuse.twoScans();
+  const { frame } = tab;
+  // A lazy image is asked for only once it is scrolled to.
+  if (choice.kind === 'loading' && frame)
+    await tab.ask(frame, 'reveal', choice.picture.key).catch(console.debug);
   const own = choice.picture && requests.of(choice.picture.key).at(-1);
   if (choice.kind === 'broken' && own) return failureOf(save, own, 'image');
 
@@ -100,7 +104,7 @@ export async function settle<Found>(
     if (reason) throw reason;
     examined = still;
     // A tab that was hidden may have more to draw than its first frame shows.
-    const result = held || save.paintedForMs < STEADY_MS ? undefined : found(still);
+    const result = held || tab.painting.forMs < STEADY_MS ? undefined : found(still);
     if (result !== undefined) return result;
     if (timeout.isOver) throw await timeoutRefusal(save);
     await save.pause();

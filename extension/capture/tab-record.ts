@@ -5,8 +5,10 @@ import type { Debugging, Target } from '../guard/debugging.ts';
 import type { Commit } from '../guard/navigation/events.ts';
 import { chooseScan } from './choice.ts';
 import type { Choice } from './choice.ts';
+import { PaintTimes } from './paint-times.ts';
+import { Painting } from './paint.ts';
 import { PROBE } from './probe/names.ts';
-import { Requests } from './requests.ts';
+import { isPicture, Requests } from './requests.ts';
 import type { PageRequest } from './requests.ts';
 import { ANSWERS } from './probe-reports.ts';
 import type { Place, Report, View } from './probe-reports.ts';
@@ -48,9 +50,15 @@ export class TabRecord {
   mustReload = false;
   /** We are turning its viewer, or have been the last to do so. */
   turnedByUs: 'now' | 'earlier' | undefined;
+  readonly painting: Painting;
+  readonly paintTimes: PaintTimes;
   readonly #debugging: Debugging;
+  /** Scans may be saved from its page. No other is painted outside a save. */
+  #maySave = false;
 
   constructor(id: number, debugging: Debugging) {
+    this.painting = new Painting(debugging, id);
+    this.paintTimes = new PaintTimes(this.painting);
     this.id = id;
     this.#debugging = debugging;
   }
@@ -70,38 +78,55 @@ export class TabRecord {
     return frame?.view.place && { place: frame.view.place, frame };
   }
 
-  committed({ url, via, request, forwarded, isFetched }: Commit): void {
+  committed({ url, via, request, forwarded, isFetched }: Commit, maySave: boolean): void {
     const { first, touched, openedBy } = this.history;
     // A permalink's page, or a holding page, only led here.
     const passedThrough = !first && !touched && (forwarded || this.url === url);
     const aliases = [...(passedThrough ? openedBy : []), ...via.map(nameOf)].slice(-MOST_ALIASES);
     this.url = url;
     this.history = new ScanHistory([...aliases, nameOf(url)]);
-    this.pageRequest = this.requests.all().find(({ id }) => id === request);
+    this.pageRequest = this.requests.withId(request);
     this.requests.keepOnly(request);
     this.parsed = false;
     this.mustReload = !isFetched;
     if (this.turnedByUs !== 'now') this.books.clear();
+    this.#maySave = maySave;
+    if (maySave) this.paintTimes.acted();
     this.dropFrames(() => true);
+  }
+
+  requestEnded(id: string): void {
+    const request = this.requests.withId(id);
+    if (request && this.#maySave) this.paintTimes.requestEnded(isPicture(request));
+  }
+
+  /** A page that is changed while nobody paints it leaves a history that cannot be trusted. */
+  #actedOn(): void {
+    if (this.#maySave) this.paintTimes.acted();
+    else this.mustReload ||= !this.painting.isOn;
   }
 
   movedTo(url: string): void {
     if (url === this.url) return;
     this.url = url;
     this.pageRequest = undefined;
+    this.#actedOn();
     this.history.addressChanged(nameOf(url), performance.now());
   }
 
   hear(target: Target, contextId: number, report: Report): void {
     if (report.kind === 'input') {
       if (this.turnedByUs === 'earlier') this.turnedByUs = undefined;
-      this.history.input(report.undrawn);
+      this.#actedOn();
+      this.history.input();
       return;
     }
     const name = `${target.sessionId ?? ''} ${contextId}`;
     if (this.frames.size >= MOST_FRAMES && !this.frames.has(name)) return;
+    const before = this.stated?.place.position;
     this.frames.set(name, { target, contextId, view: report.view });
     this.#look();
+    if (before !== undefined && before !== this.stated?.place.position) this.#actedOn();
   }
 
   dropFrames(isGone: (frame: Frame) => boolean): void {
@@ -142,6 +167,7 @@ export class TabRecord {
         ...{ expression, contextId, returnByValue: true, silent: true, timeout: 10_000 },
       })
       .catch(() => undefined);
+    if (this.gone) throw refuse.tabClosed();
     const parsed = ANSWERS[name].safeParse(answer?.result.value);
     if (!parsed.success || answer?.exceptionDetails) throw refuse.unknownViewer();
     return parsed.data as z.infer<(typeof ANSWERS)[Name]>;

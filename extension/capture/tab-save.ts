@@ -9,7 +9,6 @@ import { bringForward } from '../tab-calls.ts';
 import type { WorkerParts } from '../worker-parts.ts';
 import { sleep } from '../sleep.ts';
 import { callToPaint, paintCalls } from './paint-call.ts';
-import { Painting } from './paint.ts';
 import { ScanTimeout } from './scan-timeout.ts';
 import type { Paint } from './scan-timeout.ts';
 import type { ProgressReports } from './progress.ts';
@@ -30,12 +29,11 @@ export class TabSave {
   readonly #raiseWindow: boolean;
   readonly #judged = new Map<string, Detail>();
   readonly #reports: ProgressReports;
-  readonly #painting: Painting;
   #called = false;
 
   constructor(parts: WorkerParts, tab: TabRecord, order: BookOrder, began: number, reports: ProgressReports) {
     this.#reports = reports;
-    this.#painting = new Painting(parts.debugging, tab.id);
+    tab.paintTimes.saveBegins();
     this.began = began;
     this.#parts = parts;
     this.tab = tab;
@@ -49,17 +47,12 @@ export class TabSave {
     });
   }
 
-  /** For how long the tab has been painted for this save. */
-  get paintedForMs(): number {
-    return performance.now() - (this.#painting.since ?? Infinity);
-  }
-
   end(): void {
-    this.#painting.end();
+    this.tab.paintTimes.saveEnds();
   }
 
   async #paint(): Promise<Paint> {
-    const paint = await this.#painting.paint().catch(() => undefined);
+    const paint = await this.tab.painting.paint().catch(() => undefined);
     this.#reports.cancelled.throwIfAborted();
     if (!paint || this.tab.gone) throw refuse.tabClosed();
     return paint;
@@ -101,8 +94,9 @@ export class TabSave {
     throw errorOf(refusal);
   }
 
-  awaitTurn(): Promise<void> {
-    return this.#reports.unlessCancelled(this.#parts.guard.turn(this.tab.id));
+  async awaitTurn(): Promise<void> {
+    await this.#reports.unlessCancelled(this.#parts.guard.turn(this.tab.id));
+    await this.untilPainted();
   }
 
   /** Throws the refusal, unless each address passes as an image on way `browser`. */

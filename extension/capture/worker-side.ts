@@ -8,7 +8,7 @@ import { Arriving, downloadIn } from './download.ts';
 import { tabFor } from './find-tab.ts';
 import { readPages } from './leafing.ts';
 import { paintCalls } from './paint-call.ts';
-import { stopPainting } from './paint.ts';
+import { Painting } from './paint.ts';
 import { ProgressReports } from './progress.ts';
 import { rememberBook, saveImage } from './saving.ts';
 import { TabSave } from './tab-save.ts';
@@ -28,8 +28,8 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
   const arriving = new Arriving();
   let running = false;
   paintCalls.listen();
-  // A worker that was stopped in the middle of a save has left its tab being painted.
-  void guard.ready.then(() => guard.agentTabs().map((tabId) => stopPainting(debugging, tabId)));
+  // A worker that was stopped may have left a tab being painted.
+  void guard.ready.then(() => guard.agentTabs().map((tabId) => new Painting(debugging, tabId).stop()));
 
   async function inTab<Result>(
     order: BookOrder,

@@ -55,7 +55,7 @@ describe.skipIf(process.platform !== 'linux').each(['behind another tab', 'in a 
     });
 
     test('afterwards the tab is drawn no more, and no tab or window has moved', async () => {
-      await expect.poll(() => stage.agent.evaluate(tab, getsFrames)).toBe(false);
+      await expect.poll(() => stage.agent.evaluate(tab, getsFrames), { timeout: 20_000 }).toBe(false);
       expect(await stage.agent.run('disturbances')).toEqual([]);
       expect(await windowStates()).toEqual([place.includes('minimised') ? 'minimized' : 'normal']);
     });

@@ -33,9 +33,9 @@ describe.concurrent('the 30 s', () => {
   test('without a frame nothing is saved, though the page believes that it is seen; the human is told', async () => {
     const stage = stages[0];
     const book = await stage.newBook();
+    const screen = await withoutFrames(stage);
     const tab = await stage.agent.open(book.viewer('img'));
     await stage.agent.command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true });
-    const screen = await withoutFrames(stage);
 
     expectRefused(await book.save(book.viewer('img')), book, 'tab-hidden', NOT_DRAWN);
     expect((await screen.told()).message).toContain(book.host);
@@ -51,9 +51,9 @@ describe.concurrent('the 30 s', () => {
   test('without a frame from a minimised window, no tile is asked for', async () => {
     const stage = stages[1];
     const book = await stage.newBook();
+    await withoutFrames(stage);
     const { windowId } = await stage.agent.tab(await stage.agent.open(book.viewer('osd')));
     await stage.agent.run((id) => chrome.windows.update(id, { state: 'minimized' }), windowId);
-    await withoutFrames(stage);
     expectRefused(await book.save(book.viewer('osd')), book, 'window-minimised', NOT_DRAWN);
     expect(book.asked(/_files\/11\//)).toEqual([]);
   });

@@ -60,14 +60,6 @@ describe('a viewer that pages on saves nothing', () => {
     expectRefused(await book.save(`${book.origin}/book`), book, 'paged-on');
   });
 
-  test('behind another tab, before it has drawn its first image', async () => {
-    const book = await stage.newBook();
-    const tab = await stage.agent.open(book.viewer('animated'));
-    await stage.agent.click(tab, '#next');
-    expectRefused(await book.save(book.viewer('animated')), book, 'paged-on');
-    await expectWhole(await book.save(book.viewer('animated')), wholeScan(book.image));
-  });
-
   test('there and back before the save', async () => {
     const book = await stage.newBook();
     const at = book.viewer('osd-book');
@@ -283,6 +275,20 @@ test("a browser without the agent's extension is refused, and nothing changes", 
 });
 
 describe('a save that is disturbed', () => {
+  async function slowBook() {
+    const book = await stage.newBook({ path: '/viewer/canvas/1' });
+    storeOwnArchive(stage.machine, {
+      host: book.host,
+      name: 'Slow',
+      archive: 'slow',
+      tier: 'allowed',
+      pace: { seconds: 6 },
+    });
+    return book;
+  }
+  const waitsForSlot = ({ host }) =>
+    until(() => stage.machine.db.get("SELECT 1 FROM ledger WHERE site = ? AND state = 'reserved'", host));
+
   test('a second one is refused and changes nothing, and the first goes on', async () => {
     const [book, other] = [await stage.newBook(), await stage.newBook()];
     const { saving, release } = await midway(book);
@@ -311,25 +317,25 @@ describe('a save that is disturbed', () => {
     ['to open the page', (book) => book.saveImage(2, `${book.origin}/viewer/canvas/2`)],
     ['to turn the viewer', (book) => book.saveImage(2)],
   ])('its command is stopped while it waits %s: the archive is asked for nothing', async ([, save]) => {
-    const [book, next] = [await stage.newBook({ path: '/viewer/canvas/1' }), await stage.newBook()];
-    storeOwnArchive(stage.machine, {
-      host: book.host,
-      name: 'Slow',
-      archive: 'slow',
-      tier: 'allowed',
-      pace: { seconds: 6 },
-    });
+    const [book, next] = [await slowBook(), await stage.newBook()];
     await stage.agent.open(`${book.origin}/viewer/canvas/1`);
     const [before, opened] = [book.asked(), performance.now()];
     const saving = save(book);
-    await until(() =>
-      stage.machine.db.get("SELECT 1 FROM ledger WHERE site = ? AND state = 'reserved'", book.host),
-    );
+    await waitsForSlot(book);
     saving.child.kill('SIGKILL');
     await sleep(500);
     await expectWhole(await next.save(next.viewer('img')), wholeScan(next.image));
     await sleep(opened + 7000 - performance.now());
     expect(book.asked()).toEqual(before);
+  });
+
+  test('its tab is closed while it waits to turn the viewer', async () => {
+    const book = await slowBook();
+    const tab = await stage.agent.open(`${book.origin}/viewer/canvas/1`);
+    const saving = book.saveImage(2);
+    await waitsForSlot(book);
+    await stage.agent.close(tab);
+    expectRefused(await saving, book, 'tab-closed');
   });
 
   test('its tab is closed', async () => {

@@ -63,7 +63,7 @@ describe('detail', () => {
     expect(await viewOf(tab)).toBe(view);
   });
 
-  test('shown is the same level from a tab that has never been drawn', async () => {
+  test('shown is the same level from a tab that has never been in front', async () => {
     const book = await stage.newBook();
     const at = book.viewer('osd-book', WIDE);
     await stage.agent.open(at);

@@ -9,7 +9,6 @@ import { recordBlobs } from './blobs.ts';
 import { parentOf } from './layout.ts';
 import { BINDING, PROBE } from './names.ts';
 import { pagerBook } from './pager.ts';
-import { watchUndrawn } from './undrawn.ts';
 
 /** Some changes raise no event, such as the end of a slide. */
 const LOOK_EVERY_MS = 500;
@@ -101,6 +100,11 @@ const probe = {
   loadTile(key: string, level: number, cell: Cell) {
     tilesOf(key).load(level, cell);
   },
+  reveal(key: string) {
+    look()
+      .seen.find((each) => each.key === key)
+      ?.element.scrollIntoView();
+  },
   labels(id: string) {
     const book = bookOf(id);
     return book.turn ? Array.from({ length: book.count }, (_, at) => book.label(at + 1).slice(0, 200)) : [];
@@ -130,11 +134,10 @@ function install(): void {
   new MutationObserver(soon).observe(document, { subtree: true, childList: true, attributes: true });
   listenForGood(window, ['load'], changed);
   setInterval(soon, LOOK_EVERY_MS);
-  const isUndrawn = watchUndrawn();
   const input = (): void => {
     // What the input is about to replace must be on record first.
     changed();
-    send({ kind: 'input', undrawn: isUndrawn() });
+    send({ kind: 'input' });
   };
   listenForGood(window, ['pointerdown', 'click', 'keydown', 'change'], input, { passive: true });
 }
