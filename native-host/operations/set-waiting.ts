@@ -1,5 +1,10 @@
 import * as z from 'zod';
-import { OTHER_WAITS, setWaiting } from '../research/wanted-wait.ts';
+import { overWait } from '../research/answers.ts';
+import { parseId } from '../research/ids.ts';
+import { taskJson } from '../research/task-view.ts';
+import { getTask } from '../research/tasks.ts';
+import { startWait } from '../research/waits.ts';
+import { OTHER_WAITS, wantedWait } from '../research/wanted-wait.ts';
 import { taskId } from './fields.ts';
 import { operation } from './operation.ts';
 
@@ -13,5 +18,12 @@ export default operation({
     on: z.string().optional().describe('What is sought, for the human to read'),
     url: z.string().optional().describe('The page to open, if it is not that of the book'),
   }),
-  run: (caller, { task, ...typed }) => setWaiting(caller.research(), task, typed, caller.confirm),
+  /** `folder` is there also if the task stays open. */
+  async run(caller, { task, ...typed }) {
+    const research = caller.research();
+    const id = parseId('T', task);
+    const wanted = wantedWait(research, id, typed);
+    const { folder } = await overWait(research, id, caller.confirm, () => startWait(research, id, wanted));
+    return { ...taskJson(research, getTask(research, id)), folder: folder && research.path(folder) };
+  },
 });

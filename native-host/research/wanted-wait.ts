@@ -1,15 +1,10 @@
 import { parseAddress } from '../../policy/address.ts';
 import { usageError } from '../../protocol/errors.ts';
-import { overWait } from './answers.ts';
-import type { Confirm } from './answers.ts';
 import { listBooks } from './books.ts';
 import { parseId } from './ids.ts';
 import { optionalText, typedAddress, typedImages, wholeAddress } from './input.ts';
 import type { Research } from './research.ts';
-import { taskJson } from './task-view.ts';
-import type { TaskJson } from './task-view.ts';
-import { booksOfTask, getTask, onlyBookOf } from './tasks.ts';
-import { startWait } from './waits.ts';
+import { booksOfTask, onlyBookOf } from './tasks.ts';
 import type { NewWait } from './waits.ts';
 
 /** What a task may wait for, beside images and a page check. */
@@ -79,17 +74,4 @@ export function wantedWait(
     url: address ?? (onWeb ? addressNamedIn(about ?? '') : null),
     about,
   };
-}
-
-/** Sets a task waiting as it was typed. `folder` is there also if the task stays open. */
-export async function setWaiting(
-  research: Research,
-  typedTask: string,
-  typed: TypedWait,
-  confirm: Confirm,
-): Promise<TaskJson & { folder: string | null }> {
-  const id = parseId('T', typedTask);
-  const wanted = wantedWait(research, id, typed);
-  const { folder } = await overWait(research, id, confirm, () => startWait(research, id, wanted));
-  return { ...taskJson(research, getTask(research, id)), folder: folder && research.path(folder) };
 }

@@ -7,7 +7,7 @@ import { pathFolders } from '../platform/program-path.ts';
 import type { Research } from '../research/research.ts';
 import { noteBrowserUse } from '../store/sessions.ts';
 
-export interface AgentSession {
+interface AgentSession {
   /** Give it to Claude Code as `--session-id`, so that the hook counts under the same name. */
   id: string;
   /** In it, `strom` is ours even where the user has another. */

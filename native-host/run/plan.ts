@@ -14,7 +14,7 @@ import { permissionOf } from '../store/permissions.ts';
 import { readSetting } from '../store/settings.ts';
 
 /** How the scans of a site reach the research. */
-export type ScanRoute = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'closed';
+type ScanRoute = 'downloader' | 'browser' | 'needs-permission' | 'by-hand' | 'closed';
 
 export interface TaskPlan {
   task: Task;

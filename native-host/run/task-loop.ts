@@ -23,7 +23,7 @@ const LOOK_AGAIN_MS = 2000;
 export type Ending = 'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | 'interrupted' | 'agent-failed';
 
 /** Why a task was left unfinished. */
-export interface StopReason {
+interface StopReason {
   code: TemporaryRefusal | Ending | 'no-browser-tools' | 'unfinished';
   reason: string;
 }

@@ -10,7 +10,7 @@ import type { Denial } from './transcript.ts';
 
 const GRACE_MS = 5000;
 
-export interface SessionOrder {
+interface SessionOrder {
   client: Client;
   env: Environment;
   cwd: string;

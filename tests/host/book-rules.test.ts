@@ -13,7 +13,7 @@ import { downloadImages } from '../../native-host/scans/download/downloader.ts';
 import { orderOf } from '../../native-host/scans/download/order.ts';
 import { addFiles } from '../../native-host/scans/intake/add-files.ts';
 import { takeInbox } from '../../native-host/scans/intake/inbox.ts';
-import { filePageOrder } from '../../native-host/scans/intake/page-order.ts';
+import fileForWait from '../../native-host/operations/file-for-wait.ts';
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { vouch } from '../../native-host/store/tiers.ts';
@@ -139,7 +139,10 @@ const HUMAN = {
   async 'the page'(desk, numbers) {
     desk.wait({ images: 'B1' });
     const files = (await desk.scans(numbers)).map((file) => ({ ...file, numbers: '' }));
-    return filePageOrder(desk.research, { task: 'T1', wait: waitOf(desk.research, 1).id, files });
+    return fileForWait.run(
+      { research: () => desk.research },
+      { task: 'T1', wait: waitOf(desk.research, 1).id, files },
+    );
   },
 };
 

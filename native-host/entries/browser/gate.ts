@@ -7,7 +7,7 @@ import { NOTICE_HEADERS, noticePage } from '../../../policy/notice-page.ts';
 import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Result } from '../../../protocol/rpc.ts';
 
-export interface Gate {
+interface Gate {
   port: number;
   /** With its token and a last slash. */
   address: string;

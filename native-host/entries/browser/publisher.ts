@@ -6,7 +6,7 @@ import { researchAtWork, rulebookOf } from '../../admission/rulebook.ts';
 
 const POLL_MS = 500;
 
-export interface Publisher {
+interface Publisher {
   first: Rulebook;
   changed: (what: 'ledger' | 'waiting') => Promise<void>;
 }

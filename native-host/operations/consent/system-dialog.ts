@@ -6,7 +6,7 @@ import type { Environment } from '../../platform/environment.ts';
 import { plainText } from '../../platform/plain-text.ts';
 
 /** A program that exits with 0 for a yes, and for nothing else. The text reaches it as data only. */
-export interface Dialog {
+interface Dialog {
   program: string;
   args: string[];
   env: Environment;
