@@ -6,7 +6,7 @@ import type { Change } from '../../protocol/consent.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import { FOLDER_MODES } from '../../protocol/web-settings.ts';
 import type { WebFolder, WebSettings } from '../../protocol/web-settings.ts';
-import type { Confirm } from '../research/answers.ts';
+import type { Caller } from '../research/caller.ts';
 import type { Research } from '../research/research.ts';
 import { folderAbove, webFoldersOf } from './folders.ts';
 import { getConnection } from './search-connections.ts';
@@ -76,18 +76,15 @@ function freedFolders(before: WebFolder[], after: WebFolder[]): string[] {
  * Applies the wish, all of it or nothing. Whatever widens is confirmed first. A name that the human
  * puts on the list may be an internal service, so that is confirmed too.
  */
-export async function changeWebAccess(
-  research: Research,
-  wish: Partial<WebSettings>,
-  asker: { seemsHuman: boolean; confirm: Confirm },
-): Promise<void> {
+export async function changeWebAccess(caller: Caller, wish: Partial<WebSettings>): Promise<void> {
+  const research = caller.research();
   const [before, seen] = [research.web, webSettingsOf(research)];
   const { folders = seen.folders, sites, ...switches } = wish;
   if (wish.connection && wish.connection !== before.connection)
     getConnection(research.machine, wish.connection);
   const wished = { ...before, ...switches, ...(sites && { sites: checkedSites(sites), publicOnly: [] }) };
   const narrowed = withoutNewTrust(before, wished);
-  const after = asker.seemsHuman || widens(before, narrowed) ? wished : narrowed;
+  const after = caller.presence === 'human' || widens(before, narrowed) ? wished : narrowed;
 
   const subject = research.name;
   const changes: Change[] = freedFolders(seen.folders, folders).map((value) => ({
@@ -96,7 +93,7 @@ export async function changeWebAccess(
     value,
   }));
   if (widens(before, after)) changes.unshift({ topic: 'web', subject, value: flagsOf(before, after) });
-  if (changes.length > 0) await asker.confirm(changes);
+  if (changes.length > 0) await caller.confirm(changes);
   research.db.transaction(() => {
     requireUnchanged(research, seen);
     research.setMeta('web', after);
@@ -105,7 +102,8 @@ export async function changeWebAccess(
 }
 
 /** The connection itself stays, since other researches may use it. So do the folders and their protection. */
-export async function removeWebAccess(research: Research, confirm: Confirm): Promise<void> {
-  await confirm([{ topic: 'removeWeb', subject: research.name, value: '' }]);
+export async function removeWebAccess(caller: Caller): Promise<void> {
+  const research = caller.research();
+  await caller.confirm([{ topic: 'removeWeb', subject: research.name, value: '' }]);
   research.setMeta('web', NO_WEB);
 }
