@@ -33,7 +33,7 @@ function mayFollow(requester: Requester, asked: Address, address: Address): bool
   return outcome !== 'deny' || (isTheFile && OF_PAGES_ONLY.includes(code));
 }
 
-/** Undefined where the site's wishes could not be learnt. */
+/** Undefined where the file could not be read. */
 async function fetchRobots(requester: Requester, site: Address, way: Way): Promise<Robots | undefined> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const limited = way !== 'browser' && !(requester.web && namesExactly(requester.web, site.host));

@@ -49,13 +49,12 @@ export default operation({
   name: 'web.config',
   input,
   async run(caller, typed) {
-    const { confirm } = caller;
     const research = caller.research();
     const wish = wishOf(caller, typed);
     const changes = Object.keys(wish).length > 0;
     if (typed.remove && changes) throw usageError('--remove goes with no other change.', 'Give it alone.');
-    if (typed.remove) await removeWebAccess(research, confirm);
-    if (changes) await changeWebAccess(research, wish, { seemsHuman: caller.presence === 'human', confirm });
+    if (typed.remove) await removeWebAccess(caller);
+    if (changes) await changeWebAccess(caller, wish);
 
     const web = webSettingsOf(research);
     const connectionMissing = web.connection !== null && !findConnection(caller.machine, web.connection);

@@ -26,13 +26,12 @@ function checkedFolders(folders: WebFolder[]): WebFolder[] {
 export default operation({
   name: 'options.web',
   input: z.strictObject({ seen: webSettings, web: webSettings }),
-  async run({ research: open, presence, confirm }, { seen, web }) {
-    const research = open();
-    requireUnchanged(research, seen);
+  async run(caller, { seen, web }) {
+    requireUnchanged(caller.research(), seen);
     // A list that the agent wrote does not become the human's by being saved untouched.
     const { sites, ...rest } = { ...web, folders: checkedFolders(web.folders) };
     const wish = isDeepStrictEqual(sites, seen.sites) ? rest : { ...rest, sites };
-    await changeWebAccess(research, wish, { seemsHuman: presence === 'human', confirm });
+    await changeWebAccess(caller, wish);
     return null;
   },
 });

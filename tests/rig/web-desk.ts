@@ -72,8 +72,9 @@ export function webDesk(archive) {
       signal,
     }),
     fetch: (url, to = undefined) => fetchPage(desk.caller(), url, to),
-    humanSets: (wish) => changeWebAccess(research, wish, { seemsHuman: true, confirm: async () => {} }),
-    agentSets: (wish) => changeWebAccess(research, wish, { seemsHuman: false, confirm: desk.confirm }),
+    humanSets: (wish) =>
+      changeWebAccess({ ...desk.caller(), presence: 'human', confirm: async () => {} }, wish),
+    agentSets: (wish) => changeWebAccess({ ...desk.caller(), presence: 'agent' }, wish),
     /** Every file below a folder of the research. */
     files: (folder = 'web') =>
       readdirSync(research.path(folder), { recursive: true, withFileTypes: true })

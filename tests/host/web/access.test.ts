@@ -120,10 +120,10 @@ describe('switches and the allow-list', () => {
     const desk = webDesk(archive);
     storeConnection(desk.machine, BRAVE, 'key', false);
     await desk.humanSets({ sites: ['example.com'], connection: 'brave' });
-    expect(await codeOf(removeWebAccess(desk.research, desk.confirm))).toBe('declined');
+    expect(await codeOf(removeWebAccess(desk.caller()))).toBe('declined');
     expect(desk.research.web.connection).toBe('brave');
     desk.agrees = true;
-    await removeWebAccess(desk.research, desk.confirm);
+    await removeWebAccess(desk.caller());
     expect(desk.research.web).toMatchObject({ fetch: false, search: false, sites: [], connection: null });
     expect(listConnections(desk.machine)).toEqual([BRAVE]);
   });
