@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { overWait } from '../research/answers.ts';
+import { endingWait } from '../research/answers.ts';
 import { parseId } from '../research/ids.ts';
 import { optionalText } from '../research/input.ts';
 import { taskJson } from '../research/task-view.ts';
@@ -14,7 +14,7 @@ export default operation({
     const research = caller.research();
     const id = parseId('T', typed.task);
     const result = optionalText(typed.result, 'result');
-    await overWait(research, id, caller.confirm, () => finishTask(research, id, result));
+    await endingWait(research, id, caller.confirm, () => finishTask(research, id, result));
     return taskJson(research, getTask(research, id));
   },
 });

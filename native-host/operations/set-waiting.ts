@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { overWait } from '../research/answers.ts';
+import { endingWait } from '../research/answers.ts';
 import { parseId } from '../research/ids.ts';
 import { taskJson } from '../research/task-view.ts';
 import { getTask } from '../research/tasks.ts';
@@ -23,7 +23,7 @@ export default operation({
     const research = caller.research();
     const id = parseId('T', task);
     const wanted = wantedWait(research, id, typed);
-    const { folder } = await overWait(research, id, caller.confirm, () => startWait(research, id, wanted));
+    const { folder } = await endingWait(research, id, caller.confirm, () => startWait(research, id, wanted));
     return { ...taskJson(research, getTask(research, id)), folder: folder && research.path(folder) };
   },
 });

@@ -1,16 +1,13 @@
 import { excerpt } from '../../policy/words.ts';
-import type { Change } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { WaitRef } from '../../protocol/waiting-methods.ts';
+import type { Caller } from './caller.ts';
 import { formatId, parseId } from './ids.ts';
 import type { Research } from './research.ts';
 import { getTask, getUnfinishedTask } from './tasks.ts';
 import type { NoteOrigin } from './tasks.ts';
 import { endWait, waitOf } from './waits.ts';
 import type { Wait } from './waits.ts';
-
-/** Fails unless the human agrees. */
-export type Confirm = (changes: Change[]) => Promise<void>;
 
 function isPutToHuman({ kind }: Wait): boolean {
   return kind === 'check' || kind === 'decision';
@@ -54,7 +51,7 @@ export async function wakeTask(
   task: number,
   answer: string | null,
   origin: NoteOrigin,
-  confirm: Confirm,
+  confirm: Caller['confirm'],
 ): Promise<void> {
   getUnfinishedTask(research, task);
   const wait = waitOf(research, task);
@@ -79,10 +76,10 @@ export async function wakeTask(
 }
 
 /** Makes a change that ends the task's wait. If that was put to the human, they must agree first. */
-export async function overWait<T>(
+export async function endingWait<T>(
   research: Research,
   task: number,
-  confirm: Confirm,
+  confirm: Caller['confirm'],
   change: () => T,
 ): Promise<T> {
   const before = waitOf(research, task);

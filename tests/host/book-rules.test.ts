@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { TOOLS } from '../../native-host/entries/mcp/tools.ts';
+import { runOperation } from '../../native-host/operations/operation.ts';
 import { getBook, storeBook } from '../../native-host/research/books.ts';
 import { expectDownload, expectedDownloads } from '../../native-host/research/expected-downloads.ts';
 import { listImages, recordImage } from '../../native-host/research/images.ts';
@@ -71,6 +73,11 @@ async function library({ wholeBook, listed = 30, taken = [], ...facts }) {
     save: (typed) => saveForTask(desk.caller(), { task: 'T1', ...typed }),
     download: (numbers, from) =>
       downloadImages(desk.caller(), orderOf(research, 'T1', `B1:${numbers}`), from),
+    async tool(name, input) {
+      const { operation } = TOOLS.find((tool) => tool.name === name);
+      const result = await runOperation(operation, desk.caller(), { task: 'T1', ...input });
+      return result.status === 'error' ? { failure: result } : result;
+    },
     change: (changes) => storeBook(research, { ...getBook(research, 1), ...changes }),
     /** The human's scans, each named by its number. */
     scans: (numbers, folder = join(desk.dir, 'scans')) =>
@@ -113,6 +120,9 @@ const MANY_IMAGES = {
   'media save --via downloads': (desk, numbers) => desk.save({ image: `${numbers}`, via: 'downloads' }),
   'media fetch from a template': (desk, numbers) => desk.download(numbers, TEMPLATE),
   'media fetch from a manifest': (desk, numbers) => desk.download(numbers, MANIFEST),
+  "MCP's save": (desk, numbers) => desk.tool('save', { image: `${numbers}` }),
+  "MCP's download": (desk, numbers) => desk.tool('download', { images: `B1:${numbers}`, from: TEMPLATE }),
+  "MCP's wait": (desk, numbers) => desk.tool('wait', { images: `B1:${numbers}` }),
   'task wait --images': (desk, numbers) => desk.wait({ images: `B1:${numbers}` }),
   'task wait --kind letter --images': (desk, numbers) =>
     desk.wait({ kind: 'letter', images: `B1:${numbers}` }),

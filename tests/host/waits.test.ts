@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { openers, terminals } from '../../native-host/platform/desktop.ts';
 import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
-import { overWait, wakeTask } from '../../native-host/research/answers.ts';
+import { endingWait, wakeTask } from '../../native-host/research/answers.ts';
 import { notesOf } from '../../native-host/research/tasks.ts';
 import { startWait, waitOf } from '../../native-host/research/waits.ts';
 import { wakeTasksOf } from '../../native-host/operations/wake-after-permission.ts';
@@ -149,7 +149,7 @@ describe('an answer', () => {
     await expect(wakeTask(research, task.id, 'Fine.', 'agent', meanwhile)).rejects.toMatchObject({
       code: 'wait-changed',
     });
-    await expect(overWait(research, task.id, meanwhile, () => expect.unreachable())).rejects.toMatchObject({
+    await expect(endingWait(research, task.id, meanwhile, () => expect.unreachable())).rejects.toMatchObject({
       code: 'wait-changed',
     });
     expect(task.state()).toBe('waiting');

@@ -1,6 +1,6 @@
 import { formatNumbers } from '../../../policy/image-number.ts';
 import type { SearchJson } from '../../research/searches.ts';
-import { waitSummary } from '../../research/task-lines.ts';
+import { waitSummary } from './task-lines.ts';
 import type { RunReport } from '../../run/report.ts';
 import type { Ending } from '../../run/task-loop.ts';
 

@@ -2,7 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { getBook } from '../../../research/books.ts';
 import { parseId } from '../../../research/ids.ts';
 import { listSearches, SEARCH_RESULTS, searchJson } from '../../../research/searches.ts';
-import { searchRow } from '../../../research/task-lines.ts';
+import { searchRow } from '../task-lines.ts';
 import { getTask } from '../../../research/tasks.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';

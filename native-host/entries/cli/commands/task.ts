@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { parseId } from '../../../research/ids.ts';
-import { searchRow, waitLines, waitSummary } from '../../../research/task-lines.ts';
+import { searchRow, waitLines, waitSummary } from '../task-lines.ts';
 import { taskInFull, tasksJson } from '../../../research/task-view.ts';
 import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
 import { OTHER_WAITS } from '../../../research/wanted-wait.ts';

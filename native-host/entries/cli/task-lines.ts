@@ -1,6 +1,6 @@
-import { formatNumbers } from '../../policy/image-number.ts';
-import type { SearchJson } from './searches.ts';
-import type { WaitJson } from './task-view.ts';
+import { formatNumbers } from '../../../policy/image-number.ts';
+import type { SearchJson } from '../../research/searches.ts';
+import type { WaitJson } from '../../research/task-view.ts';
 
 const SOUGHT = {
   web: 'a website',
