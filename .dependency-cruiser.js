@@ -38,6 +38,8 @@ export default {
     ...hostLayers,
     // The rule for folders takes a folder and those inside it for one, so these get a direction instead.
     forbid('host-subfolder', { path: '^(native-host/.+)/[^/]+$' }, { path: '^$1/[^/]+/' }),
+    forbid('extension-parent', { path: '^extension/.+/' }, { path: '^extension/[^/]+$' }),
+    forbid('extension-parent', { path: '^(extension/[^/]+)/.+/' }, { path: '^$1/[^/]+$' }),
     forbid(
       'host-folder-without-layer',
       {

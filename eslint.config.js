@@ -24,6 +24,11 @@ export default tseslint.config(
     },
   },
   {
+    files: ['extension/**'],
+    ignores: ['extension/platform/browser.ts', 'extension/guard/foreign-frames.ts'],
+    rules: { 'no-restricted-globals': ['error', { name: 'chrome', message: 'Use platform/browser.ts.' }] },
+  },
+  {
     files: ['policy/**'],
     rules: {
       'no-restricted-globals': ['error', 'Date', 'process', 'fetch', 'chrome', 'performance', 'setTimeout'],

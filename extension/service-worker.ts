@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { browser } from './browser.ts';
-import { startCapture } from './capture/worker-side.ts';
+import { browser } from './platform/browser.ts';
+import { startCapture } from './capture/start-capture.ts';
 import { Debugging } from './guard/debugging.ts';
 import { startGuard } from './guard/guard.ts';
-import { HostLink } from './host-link.ts';
-import { Listeners } from './listeners.ts';
-import { startUi } from './ui/worker-side.ts';
+import { HostLink } from './platform/host-link.ts';
+import { Listeners } from './platform/listeners.ts';
+import { startUi } from './ui/worker/start-ui.ts';
 
 // An extension may not compile code, and zod would try to.
 z.config({ jitless: true });

@@ -1,5 +1,5 @@
 import { isScanSized } from '../../policy/detail.ts';
-import type { PagePicture } from './probe-reports.ts';
+import type { PagePicture } from './probe/reports.ts';
 
 /** A picture that takes less of the page is a thumbnail, however large its file. */
 const LEAST_AREA = 200 * 200;

@@ -1,7 +1,7 @@
 import { withoutFragment } from '../../policy/address.ts';
 import type { BookOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
-import { browser } from '../browser.ts';
+import { browser } from '../platform/browser.ts';
 import type { GuardApi } from '../guard/guard-api.ts';
 import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';

@@ -1,5 +1,5 @@
 import catalogue from '../../assets/locales/saving.json';
-import { TabCalls } from '../tab-calls.ts';
+import { TabCalls } from '../platform/tab-calls.ts';
 import { textsOf } from '../ui/base/language.ts';
 
 const t = textsOf(catalogue);

@@ -1,6 +1,6 @@
-import { browser } from '../browser.ts';
+import { browser } from '../platform/browser.ts';
 import type { Command, Debugging, ParamsOf, Target } from '../guard/debugging.ts';
-import { sleep } from '../sleep.ts';
+import { sleep } from '../platform/sleep.ts';
 import type { Paint } from './scan-timeout.ts';
 
 /** Nobody looks at these frames, so they are as cheap as can be. */

@@ -1,5 +1,5 @@
 import type { Progress } from '../../protocol/capture.ts';
-import type { HostLink } from '../host-link.ts';
+import type { HostLink } from '../platform/host-link.ts';
 
 const REPORT_EVERY_MS = 250;
 

@@ -1,12 +1,12 @@
 import { parseAddress } from '../../policy/address.ts';
 import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
 import type { DebuggerEvent, NewsOf, Target } from '../guard/debugging.ts';
-import type { WorkerParts } from '../worker-parts.ts';
-import workerSource from './probe/in-worker.ts?page-script';
+import type { WorkerParts } from '../guard/worker-parts.ts';
+import workerSource from './in-page/in-worker.ts?page-script';
 import { BINDING } from './probe/names.ts';
-import probeSource from './probe/probe.ts?page-script';
+import probeSource from './in-page/probe.ts?page-script';
 import type { PageRequest } from './requests.ts';
-import { report } from './probe-reports.ts';
+import { report } from './probe/reports.ts';
 import { TabRecord } from './tab-record.ts';
 
 const BUFFERS = { maxTotalBufferSize: MAX_SCAN_BYTES, maxResourceBufferSize: MAX_SCAN_BYTES };

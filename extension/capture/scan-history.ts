@@ -1,5 +1,5 @@
 import type { Choice } from './choice.ts';
-import type { Place, PagePicture } from './probe-reports.ts';
+import type { Place, PagePicture } from './probe/reports.ts';
 
 /** A viewer that has just shown a picture may take this long to put its address and number to it. */
 const NAMING_MS = 2000;

@@ -3,7 +3,7 @@ import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { announcesTooMuch, failureOf, loginOrCheckIn } from './answers.ts';
 import { isPicture } from './requests.ts';
-import type { PagePicture } from './probe-reports.ts';
+import type { PagePicture } from './probe/reports.ts';
 import type { TabSave } from './tab-save.ts';
 import type { TabRecord } from './tab-record.ts';
 

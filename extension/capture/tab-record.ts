@@ -10,8 +10,8 @@ import { Painting } from './paint.ts';
 import { PROBE } from './probe/names.ts';
 import { isPicture, Requests } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import { ANSWERS } from './probe-reports.ts';
-import type { Place, Report, View } from './probe-reports.ts';
+import { ANSWERS } from './probe/reports.ts';
+import type { Place, Report, View } from './probe/reports.ts';
 import { ScanHistory } from './scan-history.ts';
 
 const MOST_FRAMES = 100;

@@ -4,11 +4,11 @@ import type { Detail, PlanRefusal, TilePlan } from '../../policy/detail.ts';
 import type { CaptureOrder, Tiling } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
-import { sleep } from '../sleep.ts';
+import { sleep } from '../platform/sleep.ts';
 import { failureOf, pictureOf } from './answers.ts';
 import { isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import type { PagePicture } from './probe-reports.ts';
+import type { PagePicture } from './probe/reports.ts';
 import type { TabSave } from './tab-save.ts';
 import type { TilePace } from './tile-pace.ts';
 

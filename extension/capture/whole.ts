@@ -2,7 +2,7 @@ import { refuse } from '../../protocol/save-refusals.ts';
 import { pictureOf } from './answers.ts';
 import { isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
-import type { PagePicture } from './probe-reports.ts';
+import type { PagePicture } from './probe/reports.ts';
 import type { TabSave } from './tab-save.ts';
 
 const PLACEHOLDER =

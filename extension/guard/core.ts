@@ -1,6 +1,6 @@
 import type { Asking } from '../../protocol/guard.ts';
-import { browser } from '../browser.ts';
-import type { HostLink } from '../host-link.ts';
+import { browser } from '../platform/browser.ts';
+import type { HostLink } from '../platform/host-link.ts';
 import type { Debugging } from './debugging.ts';
 import { Memory } from './memory.ts';
 import { RulesInForce } from './rules-in-force.ts';

@@ -1,7 +1,7 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { messageOf } from '../../protocol/errors.ts';
-import { browser } from '../browser.ts';
-import { Listeners } from '../listeners.ts';
+import { browser } from '../platform/browser.ts';
+import { Listeners } from '../platform/listeners.ts';
 import { ForeignFrames } from './foreign-frames.ts';
 
 /** A tab's own page, or with a `sessionId` one of its workers or of its frames from another site. */

@@ -1,4 +1,4 @@
-import { browser } from '../browser.ts';
+import { browser } from '../platform/browser.ts';
 
 const LOOK_EVERY_MS = 500;
 /** Long enough for a page and its redirects to leave. */

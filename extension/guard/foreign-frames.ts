@@ -1,6 +1,6 @@
 import { messageOf } from '../../protocol/errors.ts';
-import { browser } from '../browser.ts';
-import { sleep } from '../sleep.ts';
+import { browser } from '../platform/browser.ts';
+import { sleep } from '../platform/sleep.ts';
 
 const LONGEST_PAUSE_MS = 500;
 

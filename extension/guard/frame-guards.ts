@@ -1,7 +1,7 @@
 import { parseAddress } from '../../policy/address.ts';
 import { shellWord } from '../../policy/words.ts';
 import type { Failure } from '../../protocol/errors.ts';
-import { Listeners } from '../listeners.ts';
+import { Listeners } from '../platform/listeners.ts';
 import type { Core } from './core.ts';
 import type { Target } from './debugging.ts';
 import type { GuardApi } from './guard-api.ts';

@@ -1,5 +1,5 @@
-import { browser } from '../browser.ts';
-import { Listeners } from '../listeners.ts';
+import { browser } from '../platform/browser.ts';
+import { Listeners } from '../platform/listeners.ts';
 import type { Core } from './core.ts';
 import { isAgentsTitle, wasTyped, withoutSign } from './group-titles.ts';
 import { keep, recall } from './lasting-store.ts';

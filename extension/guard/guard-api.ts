@@ -1,7 +1,7 @@
 import type { SiteRule } from '../../policy/page-request.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
-import type { Listeners } from '../listeners.ts';
+import type { Listeners } from '../platform/listeners.ts';
 import type { Commit } from './navigation/events.ts';
 
 /** `taken-over` is a tab of the agent's that the human has for now. */

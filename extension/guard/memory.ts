@@ -1,4 +1,4 @@
-import { browser } from '../browser.ts';
+import { browser } from '../platform/browser.ts';
 import type { TabState } from './navigation/state.ts';
 
 /** A copy of our script in one frame. */
@@ -10,7 +10,7 @@ export interface FrameGuard {
 }
 
 export interface AgentTab {
-  /** Only `Navigation` changes it. */
+  /** Only `NavigationRunner` changes it. */
   state: TabState;
   mainFrame?: string;
   frameGuards: FrameGuard[];

@@ -2,7 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import { lastingRules, rulesPastGates, sessionRules } from '../../policy/browser-rules.ts';
 import type { BrowserRule } from '../../policy/browser-rules.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
-import { browser } from '../browser.ts';
+import { browser } from '../platform/browser.ts';
 import type { Core } from './core.ts';
 import type { Owners } from './owners.ts';
 

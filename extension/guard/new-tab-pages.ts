@@ -1,14 +1,14 @@
-import { browser } from '../browser.ts';
-import { sleep } from '../sleep.ts';
+import { browser } from '../platform/browser.ts';
+import { sleep } from '../platform/sleep.ts';
 import type { Core } from './core.ts';
-import type { Navigation } from './navigation/navigation.ts';
+import type { NavigationRunner } from './navigation-runner.ts';
 import { isAttached } from './navigation/state.ts';
 
 const NEW_TAB_PAGE = /^\w+:\/\/newtab\b/;
 const POLL_MS = 10;
 const MOST_POLLS = 200;
 
-async function makeBlank(navigation: Navigation, tabId: number): Promise<void> {
+async function makeBlank(navigation: NavigationRunner, tabId: number): Promise<void> {
   const { url = '', pendingUrl = url, active } = await browser.tabs.get(tabId);
   // One that is in front is the human's, with the side panel beside it.
   if (active || !NEW_TAB_PAGE.test(pendingUrl)) return;
@@ -26,7 +26,7 @@ async function makeBlank(navigation: Navigation, tabId: number): Promise<void> {
  * gate. A blank page in its place spares it that. This would cut across a `navigate` in the same
  * instant, so it is for when the agent waits for its hook, or when there is no gate.
  */
-export async function leaveNewTabPages({ memory }: Core, navigation: Navigation): Promise<void> {
+export async function leaveNewTabPages({ memory }: Core, navigation: NavigationRunner): Promise<void> {
   const unattached = [...memory.tabs].filter(([, tab]) => !isAttached(tab.state));
   await Promise.allSettled(unattached.map(([tabId]) => makeBlank(navigation, tabId)));
 }

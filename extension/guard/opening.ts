@@ -1,8 +1,8 @@
 import { errorOf, StromError } from '../../protocol/errors.ts';
-import { browser } from '../browser.ts';
+import { browser } from '../platform/browser.ts';
 import type { Core } from './core.ts';
 import { OWN_GROUP } from './group-titles.ts';
-import type { Navigation } from './navigation/navigation.ts';
+import type { NavigationRunner } from './navigation-runner.ts';
 import type { Owners } from './owners.ts';
 
 /** The longest wait for a slot, and as long again for the archive to answer. */
@@ -27,7 +27,11 @@ async function blankTab({ memory }: Core): Promise<chrome.tabs.Tab | undefined> 
 }
 
 /** A new tab of the agent's. Its group tells the human what it is, and us whose it is when Chrome restores it. */
-export async function newWatchedTab(core: Core, owners: Owners, navigation: Navigation): Promise<number> {
+export async function newWatchedTab(
+  core: Core,
+  owners: Owners,
+  navigation: NavigationRunner,
+): Promise<number> {
   const { id: tabId, windowId } = (await blankTab(core)) ?? {};
   if (tabId === undefined) throw notOpened('the browser gave no new tab');
   owners.claim(tabId);
@@ -41,7 +45,7 @@ export async function newWatchedTab(core: Core, owners: Owners, navigation: Navi
 /** Sends the tab to the address, and ends when it shows the archive's own page. */
 export async function openIn(
   core: Core,
-  navigation: Navigation,
+  navigation: NavigationRunner,
   { tabId, url, cancelled }: { tabId: number; url: string; cancelled: AbortSignal },
 ): Promise<void> {
   cancelled.throwIfAborted();

@@ -1,7 +1,7 @@
 import { withoutFragment } from '../../policy/address.ts';
 import { holdsRestoredTabs } from '../../policy/browser-rules.ts';
-import { browser } from '../browser.ts';
-import { Listeners } from '../listeners.ts';
+import { browser } from '../platform/browser.ts';
+import { Listeners } from '../platform/listeners.ts';
 import type { Core } from './core.ts';
 import { DoubtfulTabs } from './doubtful-tabs.ts';
 import { Groups } from './groups.ts';

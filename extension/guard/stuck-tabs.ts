@@ -1,5 +1,5 @@
-import { browser } from '../browser.ts';
-import { sleep } from '../sleep.ts';
+import { browser } from '../platform/browser.ts';
+import { sleep } from '../platform/sleep.ts';
 import type { Core } from './core.ts';
 import { isAttached } from './navigation/state.ts';
 

@@ -3,7 +3,7 @@ import type { Address } from '../../policy/address.ts';
 import { pictureOf } from '../../policy/picture.ts';
 import type { Picture } from '../../policy/picture.ts';
 import { failureOf } from '../../protocol/errors.ts';
-import { sleep } from '../sleep.ts';
+import { sleep } from '../platform/sleep.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { Target } from './debugging.ts';

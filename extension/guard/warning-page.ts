@@ -1,5 +1,5 @@
-import { browser } from '../browser.ts';
-import { sleep } from '../sleep.ts';
+import { browser } from '../platform/browser.ts';
+import { sleep } from '../platform/sleep.ts';
 import type { Core } from './core.ts';
 import { WAITING_BLANK } from './in-page/names.ts';
 import type { PausedRequest } from './paused-request.ts';

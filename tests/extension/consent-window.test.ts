@@ -1,6 +1,6 @@
 import { answers, chrome } from '../rig/fake-chrome.ts';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { Listeners } from '../../extension/listeners.ts';
+import { Listeners } from '../../extension/platform/listeners.ts';
 import { CONSENT_TIMEOUT_MS } from '../../protocol/consent.ts';
 
 const QUESTION = { kind: 'change', changes: [{ topic: 'revoke', subject: 'example.org', value: '' }] };

@@ -1,6 +1,6 @@
 import { chrome, newPort } from '../rig/fake-chrome.ts';
 import { afterEach, expect, it, vi } from 'vitest';
-import { HostLink } from '../../extension/host-link.ts';
+import { HostLink } from '../../extension/platform/host-link.ts';
 import { PROTOCOL_VERSION } from '../../protocol/identity.ts';
 
 afterEach(() => vi.useRealTimers());

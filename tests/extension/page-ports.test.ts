@@ -1,6 +1,6 @@
 import { chrome, newPort } from '../rig/fake-chrome.ts';
 import { beforeEach, expect, it, vi } from 'vitest';
-import { Listeners } from '../../extension/listeners.ts';
+import { Listeners } from '../../extension/platform/listeners.ts';
 import { servePages } from '../../extension/ui/worker/page-ports.ts';
 
 const OURS = 'chrome-extension://ours';

@@ -1,5 +1,5 @@
 import type { Cell, Level } from '../../../policy/detail.ts';
-import type { PagePicture } from '../probe-reports.ts';
+import type { PagePicture } from './reports.ts';
 
 /** In a library for maps, anything wider is a map of the world. */
 export const WIDEST_MAP_SCAN = 200_000;

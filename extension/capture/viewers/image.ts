@@ -1,4 +1,4 @@
-import { listenForGood } from '../../lasting-listeners.ts';
+import { listenForGood } from '../../platform/lasting-listeners.ts';
 import type { Adapter, FoundPicture } from '../probe/adapter.ts';
 import { allOf, shownArea } from '../probe/layout.ts';
 

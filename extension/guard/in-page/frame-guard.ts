@@ -1,5 +1,5 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
-import { listenForGood, restoreListeners } from '../../lasting-listeners.ts';
+import { listenForGood, restoreListeners } from '../../platform/lasting-listeners.ts';
 import { keepFormInTab } from './form-target.ts';
 import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';

@@ -1,4 +1,4 @@
-import { listenForGood } from '../../lasting-listeners.ts';
+import { listenForGood } from '../../platform/lasting-listeners.ts';
 import type { Orders, Report } from './names.ts';
 
 /** Chrome gives a closing page half a second. */

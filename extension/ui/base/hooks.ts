@@ -2,7 +2,7 @@ import { useCallback, useEffect, useState } from 'preact/hooks';
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { Params, Result } from '../../../protocol/rpc.ts';
-import type { LinkState } from '../../host-link.ts';
+import type { LinkState } from '../../platform/host-link.ts';
 import { callHost, currentLink, onNews } from './host.ts';
 import type { ASKED_BY_PAGES, Topic } from './page-protocol.ts';
 

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { StromError } from '../../../protocol/errors.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Call, Peer } from '../../../protocol/rpc.ts';
-import { browser } from '../../browser.ts';
-import type { LinkState } from '../../host-link.ts';
-import { Listeners } from '../../listeners.ts';
+import { browser } from '../../platform/browser.ts';
+import type { LinkState } from '../../platform/host-link.ts';
+import { Listeners } from '../../platform/listeners.ts';
 import { ASKED_BY_PAGES, PAGE_PORT, TOLD_TO_PAGES } from './page-protocol.ts';
 import type { Topic } from './page-protocol.ts';
 

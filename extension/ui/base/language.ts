@@ -1,6 +1,6 @@
 import { languageOf, translator } from '../../../protocol/language.ts';
 import type { Catalogue, Translate } from '../../../protocol/language.ts';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 
 const wished = [...navigator.languages, browser.i18n.getUILanguage()];
 

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import catalogue from '../../../assets/locales/pages.json';
-import { browser } from '../../browser.ts';
-import type { LinkState } from '../../host-link.ts';
+import { browser } from '../../platform/browser.ts';
+import type { LinkState } from '../../platform/host-link.ts';
 import { Copyable } from './controls.tsx';
 import { useLink } from './hooks.ts';
 import { callHost } from './host.ts';

@@ -1,4 +1,4 @@
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 
 type PageName = 'waiting' | 'activity' | 'options' | 'welcome' | 'consent';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import catalogue from '../../../assets/locales/popup.json';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import { useHost } from '../base/hooks.ts';
 import { textsOf } from '../base/language.ts';
 import { WhenConnected } from '../base/link-panel.tsx';

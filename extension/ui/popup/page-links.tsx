@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import pagesCatalogue from '../../../assets/locales/pages.json';
 import catalogue from '../../../assets/locales/popup.json';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import { useHost } from '../base/hooks.ts';
 import { Icon } from '../base/icon.tsx';
 import { formatNumber, textsOf } from '../base/language.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { isNamedLikeImage } from '../../../policy/scan-name.ts';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import { hostOf, isAmong } from './sites.ts';
 
 /** An image that the human has downloaded from an archive on which a task waits. */

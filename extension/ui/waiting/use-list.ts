@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { failureOf } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { WaitingGroup, WaitingList } from '../../../protocol/waiting-methods.ts';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import { callHost, onNews } from '../base/host.ts';
 import { hostOf, isAmong } from './sites.ts';
 

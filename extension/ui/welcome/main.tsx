@@ -3,7 +3,7 @@ import pagesCatalogue from '../../../assets/locales/pages.json';
 import siteCatalogue from '../../../assets/locales/site.json';
 import catalogue from '../../../assets/locales/welcome.json';
 import { TIERS } from '../../../policy/tier.ts';
-import { BADGE_MARKS, WAITING_COLOUR } from '../badge-marks.ts';
+import { BADGE_MARKS, WAITING_COLOUR } from '../base/badge-marks.ts';
 import { Icon } from '../base/icon.tsx';
 import { textsOf } from '../base/language.ts';
 import { mount, Page } from '../base/page.tsx';

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/welcome.json';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { useLink } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';

@@ -3,9 +3,9 @@ import catalogue from '../../../assets/locales/toolbar.json';
 import { parseAddress } from '../../../policy/address.ts';
 import type { Rulebook } from '../../../protocol/guard.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
-import { browser } from '../../browser.ts';
-import type { WorkerParts } from '../../worker-parts.ts';
-import { BADGE_MARKS, WAITING_COLOUR } from '../badge-marks.ts';
+import { browser } from '../../platform/browser.ts';
+import type { WorkerParts } from '../../guard/worker-parts.ts';
+import { BADGE_MARKS, WAITING_COLOUR } from '../base/badge-marks.ts';
 import { textsOf } from '../base/language.ts';
 import { webAddressOf } from './tab-handlers.ts';
 

@@ -3,8 +3,8 @@ import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
-import { browser } from '../../browser.ts';
-import type { HostLink } from '../../host-link.ts';
+import { browser } from '../../platform/browser.ts';
+import type { HostLink } from '../../platform/host-link.ts';
 import type { WORKER_METHODS } from '../base/page-protocol.ts';
 import { pageUrl } from '../base/pages.ts';
 

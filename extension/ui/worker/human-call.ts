@@ -1,7 +1,7 @@
 import catalogue from '../../../assets/locales/toolbar.json';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import type { GuardApi } from '../../guard/guard-api.ts';
-import { TabCalls } from '../../tab-calls.ts';
+import { TabCalls } from '../../platform/tab-calls.ts';
 import { textsOf } from '../base/language.ts';
 import { showsHumanCheck } from './tab-handlers.ts';
 

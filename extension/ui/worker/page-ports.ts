@@ -2,8 +2,8 @@ import { StromError } from '../../../protocol/errors.ts';
 import { HUMAN_METHODS } from '../../../protocol/human-methods.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Handlers, Peer } from '../../../protocol/rpc.ts';
-import { browser } from '../../browser.ts';
-import type { HostLink } from '../../host-link.ts';
+import { browser } from '../../platform/browser.ts';
+import type { HostLink } from '../../platform/host-link.ts';
 import { ASKED_BY_PAGES, PAGE_PORT, TOLD_TO_PAGES } from '../base/page-protocol.ts';
 import type { Topic, WORKER_METHODS } from '../base/page-protocol.ts';
 

@@ -1,5 +1,5 @@
-import { browser } from '../../browser.ts';
-import type { WorkerParts } from '../../worker-parts.ts';
+import { browser } from '../../platform/browser.ts';
+import type { WorkerParts } from '../../guard/worker-parts.ts';
 import { liesBehindCheck } from './check-sequel.ts';
 import { showsHumanCheck } from './tab-handlers.ts';
 

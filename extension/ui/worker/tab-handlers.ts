@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../protocol/rpc.ts';
-import { browser } from '../../browser.ts';
+import { browser } from '../../platform/browser.ts';
 import type { GuardApi } from '../../guard/guard-api.ts';
 import type { WORKER_METHODS } from '../base/page-protocol.ts';
 

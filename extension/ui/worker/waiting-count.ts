@@ -1,4 +1,4 @@
-import type { WorkerParts } from '../../worker-parts.ts';
+import type { WorkerParts } from '../../guard/worker-parts.ts';
 
 /** `showCount` puts the number of waiting tasks on the toolbar badge. */
 export function startWaitingCount(

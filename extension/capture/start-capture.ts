@@ -3,7 +3,7 @@ import { StromError } from '../../protocol/errors.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { SAVE_METHODS } from '../../protocol/save-methods.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
-import type { WorkerParts } from '../worker-parts.ts';
+import type { WorkerParts } from '../guard/worker-parts.ts';
 import { Arriving, downloadIn } from './download.ts';
 import { tabFor } from './find-tab.ts';
 import { readPages } from './leafing.ts';

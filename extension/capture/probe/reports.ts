@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { level, size } from '../../protocol/capture.ts';
+import { level, size } from '../../../protocol/capture.ts';
 
 // All of this comes from inside a page, which may say anything.
 

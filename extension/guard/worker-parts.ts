@@ -1,7 +1,7 @@
-import type { Debugging } from './guard/debugging.ts';
-import type { GuardApi } from './guard/guard-api.ts';
-import type { HostLink } from './host-link.ts';
-import type { Listeners } from './listeners.ts';
+import type { Debugging } from './debugging.ts';
+import type { GuardApi } from './guard-api.ts';
+import type { HostLink } from '../platform/host-link.ts';
+import type { Listeners } from '../platform/listeners.ts';
 
 /** What the service worker hands to each of its parts. A part adds its `chrome` listeners at once. */
 export interface WorkerParts {

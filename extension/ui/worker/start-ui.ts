@@ -1,14 +1,14 @@
-import { browser } from '../browser.ts';
-import type { WorkerParts } from '../worker-parts.ts';
-import { pageUrl } from './base/pages.ts';
-import { startBadge } from './worker/badge.ts';
-import { startConsentWindows } from './worker/consent-window.ts';
-import type { ConsentWindows } from './worker/consent-window.ts';
-import { startHumanCalls } from './worker/human-call.ts';
-import { servePages } from './worker/page-ports.ts';
-import { reportPassedChecks } from './worker/passed-checks.ts';
-import { tabHandlers } from './worker/tab-handlers.ts';
-import { startWaitingCount } from './worker/waiting-count.ts';
+import { browser } from '../../platform/browser.ts';
+import type { WorkerParts } from '../../guard/worker-parts.ts';
+import { pageUrl } from '../base/pages.ts';
+import { startBadge } from './badge.ts';
+import { startConsentWindows } from './consent-window.ts';
+import type { ConsentWindows } from './consent-window.ts';
+import { startHumanCalls } from './human-call.ts';
+import { servePages } from './page-ports.ts';
+import { reportPassedChecks } from './passed-checks.ts';
+import { tabHandlers } from './tab-handlers.ts';
+import { startWaitingCount } from './waiting-count.ts';
 
 export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
   const { link, guard, onChanged } = parts;

@@ -1,15 +1,15 @@
-import { Listeners } from '../../listeners.ts';
-import type { Answers } from '../answers.ts';
-import type { Core } from '../core.ts';
-import type { AgentTab } from '../memory.ts';
-import type { NetRules } from '../net-rules.ts';
-import type { PausedRequest } from '../paused-request.ts';
-import { perform } from './effects.ts';
-import type { Commit, Effect, Event } from './events.ts';
-import { step } from './step.ts';
+import { Listeners } from '../platform/listeners.ts';
+import type { Answers } from './answers.ts';
+import type { Core } from './core.ts';
+import type { AgentTab } from './memory.ts';
+import type { NetRules } from './net-rules.ts';
+import type { PausedRequest } from './paused-request.ts';
+import { perform } from './navigation-effects.ts';
+import type { Commit, Effect, Event } from './navigation/events.ts';
+import { step } from './navigation/step.ts';
 
 /** Runs `step` for each of the agent's tabs: stores the state that it gives, and has its effects done. */
-export class Navigation {
+export class NavigationRunner {
   readonly onCommit = new Listeners<[tabId: number, commit: Commit]>();
   /** A document has given itself another address. Its page is the same to us. */
   readonly onAddress = new Listeners<[tabId: number, url: string]>();

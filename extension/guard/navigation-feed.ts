@@ -1,12 +1,12 @@
-import { isHumanCheckAnswer, isHumanCheckPage } from '../../../policy/human-check.ts';
-import { browser } from '../../browser.ts';
-import type { Core } from '../core.ts';
-import type { Target } from '../debugging.ts';
-import type { Owners } from '../owners.ts';
-import type { PausedRequest } from '../paused-request.ts';
-import type { Event } from './events.ts';
-import type { Navigation } from './navigation.ts';
-import type { PageRequest } from './state.ts';
+import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
+import { browser } from '../platform/browser.ts';
+import type { Core } from './core.ts';
+import type { Target } from './debugging.ts';
+import type { Owners } from './owners.ts';
+import type { PausedRequest } from './paused-request.ts';
+import type { Event } from './navigation/events.ts';
+import type { NavigationRunner } from './navigation-runner.ts';
+import type { PageRequest } from './navigation/state.ts';
 
 export function pageRequestOf({ event, url, isUpload, isDownload }: PausedRequest): PageRequest {
   const { requestId: hop, networkId: id = hop, redirectedRequestId: redirectedFrom } = event;
@@ -29,7 +29,7 @@ export async function answerEventOf(paused: PausedRequest): Promise<Event> {
 }
 
 /** Chrome tells of the navigations of every tab or of none, and each telling slows a page of the human's. */
-function listenToNavigations({ memory, listener }: Core, owners: Owners, navigation: Navigation): void {
+function listenToNavigations({ memory, listener }: Core, owners: Owners, navigation: NavigationRunner): void {
   const heard = (ended: boolean): ((frame: { tabId: number; frameId: number }) => void) =>
     listener(
       ({ tabId, frameId }) => frameId === 0 && navigation.tell(tabId, { kind: 'navigation-changed', ended }),
@@ -56,7 +56,7 @@ function listenToNavigations({ memory, listener }: Core, owners: Owners, navigat
 }
 
 /** Turns what Chrome says of the agent's tabs into the events of their navigation. */
-export function feedNavigation(core: Core, owners: Owners, navigation: Navigation): void {
+export function feedNavigation(core: Core, owners: Owners, navigation: NavigationRunner): void {
   const { debugging, memory, listener } = core;
   const isMain = ({ tabId, sessionId }: Target, frameId: string): boolean =>
     !sessionId && memory.tabs.get(tabId)?.mainFrame === frameId;

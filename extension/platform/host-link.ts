@@ -1,9 +1,9 @@
-import { failureOf, StromError } from '../protocol/errors.ts';
-import type { Failure } from '../protocol/errors.ts';
-import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../protocol/identity.ts';
-import { EXTENSION_METHODS, HOST_METHODS } from '../protocol/methods.ts';
-import { createPeer } from '../protocol/rpc.ts';
-import type { Call, Handlers, Peer, Result } from '../protocol/rpc.ts';
+import { failureOf, StromError } from '../../protocol/errors.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
+import { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
+import { createPeer } from '../../protocol/rpc.ts';
+import type { Call, Handlers, Peer, Result } from '../../protocol/rpc.ts';
 import { browser } from './browser.ts';
 import { Listeners } from './listeners.ts';
 

@@ -1,4 +1,4 @@
 // Runs in every worker of an agent's page, before the worker's own script.
-import { recordBlobs } from './blobs.ts';
+import { recordBlobs } from '../probe/blobs.ts';
 
 recordBlobs();

@@ -1,14 +1,14 @@
 // Runs in every frame of an agent's tab, in the page's own world and before its scripts.
 import type { Cell } from '../../../policy/detail.ts';
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
-import { listenForGood } from '../../lasting-listeners.ts';
-import type { Place, Report, View } from '../probe-reports.ts';
+import { listenForGood } from '../../platform/lasting-listeners.ts';
+import type { Place, Report, View } from '../probe/reports.ts';
 import { ADAPTERS } from '../viewers/adapters.ts';
-import type { Book, FoundPicture, Tiles } from './adapter.ts';
-import { recordBlobs } from './blobs.ts';
-import { parentOf } from './layout.ts';
-import { BINDING, PROBE } from './names.ts';
-import { pagerBook } from './pager.ts';
+import type { Book, FoundPicture, Tiles } from '../probe/adapter.ts';
+import { recordBlobs } from '../probe/blobs.ts';
+import { parentOf } from '../probe/layout.ts';
+import { BINDING, PROBE } from '../probe/names.ts';
+import { pagerBook } from '../probe/pager.ts';
 
 /** Some changes raise no event, such as the end of a slide. */
 const LOOK_EVERY_MS = 500;

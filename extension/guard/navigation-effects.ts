@@ -1,11 +1,11 @@
-import { failureOf } from '../../../protocol/errors.ts';
-import type { Passage } from '../../../protocol/guard.ts';
-import { browser } from '../../browser.ts';
-import type { Answers } from '../answers.ts';
-import type { Core } from '../core.ts';
-import { HOLDING_TITLE, refusalNotice, refusalOverHolding } from '../notices.ts';
-import type { PausedRequest } from '../paused-request.ts';
-import type { Effect, Event } from './events.ts';
+import { failureOf } from '../../protocol/errors.ts';
+import type { Passage } from '../../protocol/guard.ts';
+import { browser } from '../platform/browser.ts';
+import type { Answers } from './answers.ts';
+import type { Core } from './core.ts';
+import { HOLDING_TITLE, refusalNotice, refusalOverHolding } from './notices.ts';
+import type { PausedRequest } from './paused-request.ts';
+import type { Effect, Event } from './navigation/events.ts';
 
 interface Place {
   core: Core;

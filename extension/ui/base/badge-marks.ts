@@ -1,4 +1,4 @@
-import type { Tier } from '../../policy/tier.ts';
+import type { Tier } from '../../../policy/tier.ts';
 
 /** Each tier has a sign of its own, so that nobody has to tell the colours apart. */
 export const BADGE_MARKS: Record<Tier, { sign: string; colour: string }> = {
