@@ -26,6 +26,11 @@ export class Obstacles {
   /** It concerns the next tasks too. A later call that gets through clears it. */
   browserFailure: 'not-painted' | 'not-connected' | undefined;
 
+  /** The last obstacle stood before the images themselves, so a page that opens says nothing about it. */
+  #beforeImages = false;
+  /** The agent has handed the images to the human, after a refusal that will come again. */
+  #handedOver = false;
+
   see(call: CallKind, answer: string, failed: boolean): void {
     if (call === 'wait') {
       if (!failed) this.#waited();
@@ -37,14 +42,18 @@ export class Obstacles {
     else if (call === 'images' || this.browserFailure === 'not-connected') this.browserFailure = undefined;
 
     const check = checkIn(said);
+    if (call === 'images') this.#beforeImages = failed;
+    if (call === 'images' && !failed) this.#handedOver = false;
     if (refusal) this.#refused(call, refusal);
     else if (check) this.last = check;
     else if (call === 'images') this.last = failed ? { kind: 'lasting' } : this.#afterImage();
-    else if (call === 'page' && !failed && this.last?.kind === 'human-check') this.last = undefined;
+    else if (call === 'page' && !failed && this.last?.kind === 'human-check' && !this.#beforeImages)
+      this.last = undefined;
   }
 
   /** Trying another source in vain does not undo a refusal of the images themselves. */
   #refused(call: CallKind, refusal: TemporaryRefusal): void {
+    if (this.#handedOver) return;
     if (call === 'images' || this.last === undefined || this.last.kind === 'temporary')
       this.last = { kind: 'temporary', refusal, overcome: false };
   }
@@ -56,6 +65,7 @@ export class Obstacles {
 
   #waited(): void {
     const { last } = this;
+    this.#handedOver = last?.kind === 'lasting' && this.#beforeImages;
     if (last === undefined || (last.kind === 'temporary' && last.overcome)) this.last = { kind: 'lasting' };
   }
 }

@@ -99,7 +99,25 @@ test.for([
     undefined,
   ],
   ['a check for a human', [check, ['mcp__claude-in-chrome__tabs_context_mcp', '', false]], 'human-check'],
-  ['no check that has ended by itself', [check, [PAGE, 'Births', false]], undefined],
+  [
+    'no check that has ended by itself',
+    [
+      [PAGE, ...check.slice(1)],
+      [PAGE, 'Births', false],
+    ],
+    undefined,
+  ],
+  ['a check before the images, though a page can be read', [check, [PAGE, 'Births', false]], 'human-check'],
+  [
+    'images left to the human, though a limit follows',
+    [refused('unknown-viewer'), waited, refused('session-limit')],
+    'lasting',
+  ],
+  [
+    'a limit, on the second try of a save',
+    [refused('paged-on'), refused('session-limit'), waited],
+    'temporary',
+  ],
 ])('in the way stood %s', ([, calls, kind]) => {
   expect(transcriptOf(calls).obstacles.last?.kind).toBe(kind);
 });
