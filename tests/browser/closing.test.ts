@@ -1,22 +1,28 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CLOSINGS, leaksOnClosing, mountClosings } from '../practice/closing.ts';
 import { startStage } from '../rig/stage.ts';
 
-describe.each([
-  // Each is a race, which not every try wins.
-  { title: 'control: a closing tab without the guard', guarded: false, tries: 40 },
-  { title: 'a closing tab', guarded: true, tries: 2 },
-])('$title', ({ guarded, tries }) => {
-  let stage;
-  beforeAll(async () => {
-    stage = await startStage({ guarded, settings: { 'archive.pace': 0.1 } });
-    await mountClosings(stage);
-  });
-  afterAll(() => stage?.close());
+/** Each is a race, which not every try wins. */
+const MOST_TRIES = 40;
+const FEWEST_TRIES = 2;
 
-  test.each(Object.keys(CLOSINGS))(`${guarded ? 'does not let out' : 'lets out'} %s`, async (name) => {
-    let leaked = false;
-    for (let round = 0; round < tries && !leaked; round++) leaked = await leaksOnClosing(stage, name);
-    expect(leaked).toBe(!guarded);
-  });
+const stages = [];
+beforeAll(async () => {
+  for (const guarded of [false, true]) {
+    stages.push(await startStage({ guarded, settings: { 'archive.pace': 0.1 } }));
+    await mountClosings(stages.at(-1));
+  }
 });
+afterAll(() => Promise.all(stages.map((stage) => stage.close())));
+
+test.each(Object.keys(CLOSINGS))(
+  'a closing tab does not let out %s, in as many tries as one without the guard needs',
+  async (name) => {
+    const tries = [];
+    const controlHasLeaked = () => tries.some(([control]) => control);
+    while (tries.length < (controlHasLeaked() ? FEWEST_TRIES : MOST_TRIES))
+      tries.push(await Promise.all(stages.map((stage) => leaksOnClosing(stage, name))));
+    expect(controlHasLeaked(), 'the control').toBe(true);
+    expect(tries.filter(([, guarded]) => guarded)).toEqual([]);
+  },
+);
