@@ -6,7 +6,7 @@ const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `assets/
 
 const EVERY_SITE = ['http://*/*', 'https://*/*'];
 
-/** docs/security.md gives the reason for each permission. */
+/** docs/reference/security.md gives the reason for each permission. */
 export default defineManifest({
   manifest_version: 3,
   name: '__MSG_name__',

@@ -103,7 +103,7 @@ function opener(way: Way): Permission['way'] {
   return way === 'download' ? 'slow' : 'browser';
 }
 
-/** Rows 2 to 12 of the table in docs/rules.md. The first that fits decides. */
+/** Rows 2 to 12 of the table in docs/reference/rules.md. The first that fits decides. */
 const ROWS: Row[] = [
   // 2: our own control surfaces
   ({ isBridge }) => isBridge && deny('bridge'),

@@ -12,7 +12,7 @@ import type { Caller } from '../research/caller.ts';
 import { ownArchiveAt, SHIPPED_LIST, storeOwnArchive } from '../store/archive-list.ts';
 
 function badEntry(host: string, problem: string): StromError {
-  const hint = 'Mend it and try again; docs/rules.md lists the fields.';
+  const hint = 'Mend it and try again; docs/reference/rules.md lists the fields.';
   return new StromError('bad-entry', `The entry for "${excerpt(host, 80)}" was not taken: ${problem}.`, hint);
 }
 

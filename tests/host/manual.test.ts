@@ -6,7 +6,7 @@ import { addCommands } from '../../native-host/entries/cli/program/command-tree.
 import { SETTINGS } from '../../native-host/store/settings.ts';
 import { ROOT } from '../rig/computer.ts';
 
-const manual = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
+const manual = readFileSync(join(ROOT, 'docs/reference/commands.md'), 'utf8');
 const program = new Command();
 await addCommands(program, undefined, undefined);
 /** `strom archives` is both a command and the first word of others. */
