@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+/** These replace modules or globals, and so need a process each. */
+const ISOLATED = ['tests/extension/**/*.test.ts', 'tests/host/{operations,web/page-text}.test.ts'];
+
 export default defineConfig({
   test: {
     // Many of these wait for a lock or a pace, and leave the cores idle meanwhile.
@@ -8,13 +11,15 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['tests/{policy,protocol,host,extension}/**/*.test.ts'],
+          include: ['tests/{policy,protocol,host,cli}/**/*.test.ts'],
+          exclude: ISOLATED,
+          // Loading the host takes longer than most files' tests, so a worker loads it once for all its files.
+          isolate: false,
           testTimeout: 60_000,
+          hookTimeout: 60_000,
         },
       },
-      {
-        test: { name: 'cli', include: ['tests/cli/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
-      },
+      { test: { name: 'isolated', include: ISOLATED, testTimeout: 60_000 } },
       {
         test: {
           name: 'browser',

@@ -1,33 +1,36 @@
 // @ts-check
 // Makes a fresh clone ready to run: dependencies, build and a browser. With --tests, also what only tests need.
+// With --unit, only what the tests without a browser need.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findBrowser, NO_BROWSER } from './find-browser.js';
 
-const SOURCES = [
+const COMMON = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
   'assets',
   'build',
-  'extension',
-  'native-host',
   'policy',
   'protocol',
-  'tests/demo',
-  'tests/practice',
-  'tests/rig',
 ];
-/** The programs that tests call on Linux, each with its Debian package. */
-const TEST_PROGRAMS = {
-  Xvfb: 'xvfb',
-  openbox: 'openbox',
-  xdotool: 'xdotool',
-  script: 'bsdutils',
-  unshare: 'util-linux',
-  ip: 'iproute2',
-  git: 'git',
+const EXTENSION = [...COMMON, 'manifest.config.ts', 'extension'];
+/** Each part of the build with its sources, in the order in which they are built. */
+const PARTS = {
+  host: [...COMMON, 'native-host'],
+  extension: EXTENSION,
+  demo: [...COMMON, 'native-host', 'tests/demo', 'tests/practice', 'tests/rig'],
+  store: EXTENSION,
 };
+/** The programs that tests call on Linux, each with its Debian package. */
+const UNIT_PROGRAMS = { script: 'bsdutils', unshare: 'util-linux', ip: 'iproute2', git: 'git' };
+const BROWSER_PROGRAMS = { Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool' };
+
+const forUnitTests = process.argv.includes('--unit');
+const forAllTests = process.argv.includes('--tests');
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -49,16 +52,26 @@ function run(line) {
   if (status !== 0) stop(`${stdout}${stderr}\n"${line}" failed. Mend the cause above, then try again.`);
 }
 
+/** @param {string} path @returns {string[]} */
+function filesAt(path) {
+  if (statSync(path).isFile()) return [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesAt(join(path, name)));
+}
+
 /**
- * Does the work unless it has been done for these very files.
- * @param {string} stamp @param {string[]} files @param {string} notice @param {string} line
+ * Does the work unless it has been done for these very sources.
+ * @param {string} stamp @param {string[]} sources @param {string} notice @param {string} line
  */
-function unlessDone(stamp, files, notice, line) {
+function unlessDone(stamp, sources, notice, line) {
   const hash = createHash('sha256');
-  for (const file of files) hash.update(file).update(readFileSync(file));
+  for (const file of sources.flatMap(filesAt)) hash.update(file).update(readFileSync(file));
   const digest = hash.digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   console.log(notice);
+  // Work that fails halfway must not pass for the earlier one.
+  rmSync(stamp, { force: true });
   run(line);
   writeFileSync(stamp, digest);
 }
@@ -80,12 +93,13 @@ if (major < 20 || (major === 20 && minor < 19)) {
   );
 }
 
-if (!findBrowser()) {
+if (!forUnitTests && !findBrowser()) {
   if (process.env.CHROME_PATH) stop(NO_BROWSER);
   install(['chromium', 'fonts-dejavu-core'], NO_BROWSER);
 }
-if (process.argv.includes('--tests') && process.platform === 'linux') {
-  const missing = Object.entries(TEST_PROGRAMS).flatMap(([program, from]) => (has(program) ? [] : from));
+if ((forUnitTests || forAllTests) && process.platform === 'linux') {
+  const programs = { ...UNIT_PROGRAMS, ...(forAllTests && BROWSER_PROGRAMS) };
+  const missing = Object.entries(programs).flatMap(([program, from]) => (has(program) ? [] : from));
   if (missing.length > 0)
     install(missing, `The tests need more programs. On Debian: sudo apt install ${missing.join(' ')}`);
 }
@@ -97,13 +111,12 @@ unlessDone(
   'npm ci --include=dev --ignore-scripts --no-audit --no-fund',
 );
 
-const sources = SOURCES.flatMap((folder) =>
-  readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name))),
-);
-const files = [
-  'package.json',
-  'package-lock.json',
-  'manifest.config.ts',
-  ...sources.filter((path) => statSync(path).isFile()).sort(),
-];
-unlessDone('dist/.built', files, 'Building …', 'npm run -s build');
+for (const [part, sources] of Object.entries(PARTS)) {
+  // The tests of set-up install the extension without running it, so any build of it serves them.
+  const unitTestsNeedIt =
+    part === 'host' || (part === 'extension' && !existsSync('dist/extension/manifest.json'));
+  if (forUnitTests && !unitTestsNeedIt) continue;
+  const stamp = `dist/.built-${part}`;
+  if (!existsSync(`dist/${part}`)) rmSync(stamp, { force: true });
+  unlessDone(stamp, sources, `Building dist/${part} …`, `npm run -s build:${part}`);
+}
