@@ -3,8 +3,8 @@ import sharp from 'sharp';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { scan } from '../practice/scans.ts';
 import { CAN_RUN_CLAUDE_CODE, claudeCode } from '../rig/claude-code.ts';
-import { scratchComputer } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 
 const bash = (command) => ({ name: 'Bash', input: { command } });
 const mcp = (tool, input) => ({ name: `mcp__strom-guard__${tool}`, input });
@@ -16,12 +16,12 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code under strom run', ()
   const calls = [];
   async function run(...script) {
     calls.splice(0, Infinity, ...script);
-    await computer.run(['run', '--task', 'T1', '--json'], { env: claude.env });
+    await computer.spawn(['run', '--task', 'T1', '--json'], { env: claude.env });
     return claude.model.results();
   }
 
   beforeEach(async () => {
-    computer = scratchComputer();
+    computer = inProcessComputer();
     claude = await claudeCode(computer, { calls });
     await computer.startResearch();
     await computer.ok('recordset', 'add', 'Baptisms');

@@ -7,8 +7,8 @@ import { Machine } from '../../native-host/store/machine.ts';
 import { storePermission } from '../../native-host/store/permissions.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import { CAN_RUN_CLAUDE_CODE, claudeCode } from '../rig/claude-code.ts';
-import { scratchComputer } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { standInHost } from '../rig/stand-in-host.ts';
 
 const BOOK = 'https://www.mza.cz/actapublica/matrika/detail/1';
@@ -30,13 +30,13 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
   let computer, claude, machine;
   const calls = [];
   const script = (...next) => calls.splice(0, Infinity, ...next);
-  const strom = (...args) => computer.run([...args, '--json'], { env: claude.env });
+  const strom = (...args) => computer.spawn([...args, '--json'], { env: claude.env });
   /** Also those that it is only told of by name, to be loaded later. */
   const offered = (prefix) =>
     claude.model.context().match(new RegExp(`(?<=\\\\n|"name":")${prefix}\\w+`, 'g')) ?? [];
 
   beforeEach(async () => {
-    computer = scratchComputer();
+    computer = inProcessComputer();
     claude = await claudeCode(computer, { calls });
     script();
     await computer.startResearch();
@@ -73,7 +73,7 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     claude.logInWithPlan();
     const observe = async (more) => {
       const env = { ...claude.env, ...more };
-      const { checks } = (await computer.run(['doctor', '--json'], { env })).json;
+      const { checks } = (await computer.spawn(['doctor', '--json'], { env })).json;
       const { stdout } = await claude.run(['--chrome', '--output-format=stream-json', '--verbose'], { env });
       return [
         checks.find(({ name }) => name === "Claude Code's login").state,
@@ -137,7 +137,7 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     ]);
 
     const brief = claude.model.limitFor(3);
-    const { stdout } = await computer.run(['run'], { env: claude.env });
+    const { stdout } = await computer.spawn(['run'], { env: claude.env });
     expect(stdout).toMatch(/at its limit\. Waiting until[^]*T0001 is done/);
     expect(brief.refused).toBe(1);
   });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { Machine } from '../../native-host/store/machine.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
-import { AGENT, scratchComputer } from '../rig/computer.ts';
+import { AGENT } from '../rig/computer.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { standInHost } from '../rig/stand-in-host.ts';
 
 const ALLOW = ['allow', 'archive', 'https://www.mza.cz/actapublica/', '--way', 'browser'];
@@ -11,7 +12,7 @@ const UNATTENDED = { env: { STROM_NONINTERACTIVE: '1' } };
 
 let computer, machine;
 beforeEach(() => {
-  computer = scratchComputer();
+  computer = inProcessComputer();
   machine = new Machine(computer.home);
 });
 afterEach(() => {
@@ -34,13 +35,13 @@ describe('without the extension', () => {
     expect((await computer.terminal([...ALLOW, '--detail', 'full'])).code).toBe(0);
     expect(permission()).toEqual({ site: 'mza.cz', way: 'browser', detail: 'full' });
     expect((await computer.agent('allow', 'archive', 'mza.cz', '--revoke')).code).toBe(4);
-    expect((await computer.terminal(['allow', 'archive', 'mza.cz', '--revoke'])).code).toBe(0);
+    expect((await computer.human(['allow', 'archive', 'mza.cz', '--revoke'])).code).toBe(0);
     expect(permission()).toBeUndefined();
   });
 
   test('an agent, a program and an unattended run get exit 4, in a terminal too', async () => {
     const results = await Promise.all([
-      computer.run(ALLOW),
+      computer.spawn(ALLOW),
       computer.terminal(ALLOW, { env: AGENT }),
       computer.terminal(ALLOW, { env: { CODEX_THREAD_ID: 't' } }),
       computer.terminal(ALLOW, UNATTENDED),
@@ -56,7 +57,7 @@ describe('without the extension', () => {
     ['mza.cz', 'slow', 'browser-only'],
     ['no host', 'slow', 'bad-address'],
   ])('%s cannot be given %s, even by the human', async (host, way, code) => {
-    const result = await computer.terminal(['allow', 'archive', host, '--way', way, '--json']);
+    const result = await computer.human(['allow', 'archive', host, '--way', way, '--json']);
     expect([result.code, result.json.code, permission()]).toEqual([1, code, undefined]);
   });
 
@@ -69,9 +70,9 @@ describe('without the extension', () => {
       await computer.ok('task', 'wait', 'T1', '--images', 'B1:40');
     }
     expect(
-      (await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'manual', '--json'])).json.woken,
+      (await computer.human(['allow', 'archive', 'mza.cz', '--way', 'manual', '--json'])).json.woken,
     ).toBe(0);
-    expect((await computer.terminal([...ALLOW, '--json'])).json.woken).toBe(2);
+    expect((await computer.human([...ALLOW, '--json'])).json.woken).toBe(2);
     for (const dir of dirs)
       expect((await computer.ok('task', 'show', 'T1', '--research', dir)).state).toBe('open');
   });
@@ -113,7 +114,7 @@ describe('with the extension', () => {
     'the answer %j is a no, even to a terminal',
     async (reply) => {
       await browserAnswers(reply);
-      const result = await computer.terminal([...ALLOW, '--json']);
+      const result = await computer.human([...ALLOW, '--json']);
       expect([result.code, result.json.code, permission()]).toEqual([1, 'declined', undefined]);
     },
   );
@@ -153,7 +154,7 @@ describe('limits and settings', () => {
 
   test("the human lifts a rest, but cannot go under the archive's own pace", async () => {
     learnFromAnswer(machine, 'mza.cz', { status: 429, client: 'agent' });
-    const { json } = await computer.terminal([
+    const { json } = await computer.human([
       'allow',
       'host',
       'www.mza.cz',
@@ -233,7 +234,7 @@ test('only the human can call another page of a forbidden site its terms, and so
   expect((await computer.agent('repo', 'set', 'R2', '--automation', 'manual')).code).toBe(4);
   expect([await codeOf(terms), await codeOf(scan)]).toEqual(['terms-page', 'forbidden']);
 
-  expect((await computer.terminal(['repo', 'set', 'R1', '--terms', scan])).code).toBe(0);
+  expect((await computer.human(['repo', 'set', 'R1', '--terms', scan])).code).toBe(0);
   expect(await codeOf(scan)).toBe('terms-page');
 });
 
@@ -248,7 +249,7 @@ test('an agent that forbids a by-hand site does not open the page that it calls 
 
 describe('net web --check', () => {
   test('gives a line for each address, exits 0 and counts nothing', async () => {
-    const { code, stdout } = await computer.run([
+    const { code, stdout } = await computer.spawn([
       'net',
       'web',
       '--check',

@@ -3,9 +3,10 @@ import { dirname, join } from 'node:path';
 import Libsql from 'libsql';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
-import { ROOT, scratchComputer, start, STROM } from '../rig/computer.ts';
+import { ROOT, start, STROM } from '../rig/computer.ts';
 import { put, readJson } from '../rig/files.ts';
 import { before, runHook } from '../rig/hook-events.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 
 const HOOK = 'Hook for Claude Code';
@@ -15,16 +16,16 @@ let computer;
 const inHome = (...path) => join(computer.env.HOME, ...path);
 const rewrite = (file, change) => writeFileSync(file, change(readFileSync(file, 'utf8')));
 
-async function examine() {
-  const { checks } = (await computer.run(['doctor', '--json'])).json;
+async function examine(run = computer.run) {
+  const { checks } = (await run(['doctor', '--json'])).json;
   for (const check of checks.filter(({ ok }) => !ok)) expect(check.hint, check.name).not.toBe('');
   return Object.fromEntries(checks.map((check) => [check.name, check]));
 }
-const states = async () =>
-  Object.fromEntries(Object.entries(await examine()).map(([name, { state }]) => [name, state]));
+const states = async (run = computer.run) =>
+  Object.fromEntries(Object.entries(await examine(run)).map(([name, { state }]) => [name, state]));
 
 beforeEach(() => {
-  computer = scratchComputer();
+  computer = inProcessComputer();
   scriptedClaude(computer);
   put(inHome('.config/google-chrome/Local State'));
 });
@@ -52,7 +53,7 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
       [SAVING, 'extension-missing'],
     ]);
     expect(checks["Desktop apps' browsers"].message).toMatch(/ChatGPT.*computer control are not guarded/);
-    expect(await computer.run(['doctor'])).toMatchObject({
+    expect(await computer.spawn(['doctor'])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining('FIX   Extension:'),
     });
@@ -108,6 +109,8 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
   });
 
   test('a damaged store or research is one line among the others', async () => {
+    // SQLite remembers a file for as long as a process has it open.
+    computer.run = computer.spawn;
     const dir = await computer.startResearch();
     writeFileSync(join(dir, 'research.db'), 'no database, just some words');
     expect(await states()).toMatchObject({ Store: 'ok', Research: 'store-damaged' });
@@ -126,7 +129,7 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
     const store = new Libsql(join(computer.home, 'strom-guard.db'));
     onTestFinished(() => store.close());
     store.exec('BEGIN IMMEDIATE');
-    expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-locked' });
+    expect(await states(computer.spawn)).toMatchObject({ Node: 'ok', Store: 'store-locked' });
     store.exec('PRAGMA user_version = 99; COMMIT');
     expect(await states()).toMatchObject({ Node: 'ok', Store: 'store-newer' });
   });
@@ -152,7 +155,7 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
     writeFileSync(offset, String(5 * 365 * 86_400_000));
     const preload = JSON.stringify(join(ROOT, 'tests/soak/jumping-clock.cjs'));
     Object.assign(computer.env, { NODE_OPTIONS: `--require ${preload}`, SOAK_CLOCK_FILE: offset });
-    expect((await states())['Archive list']).toBe('old');
+    expect((await states(computer.spawn))['Archive list']).toBe('old');
   });
 
   test('a Downloads folder that may not be read', async () => {
@@ -184,7 +187,7 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
       state: 'permission-missing',
       hint: expect.stringContaining('strom allow archive mza.cz --way browser'),
     });
-    await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'browser']);
+    await computer.human(['allow', 'archive', 'mza.cz', '--way', 'browser']);
     expect((await examine())[SAVING]).toMatchObject({ state: 'ready', ok: true });
   });
 });

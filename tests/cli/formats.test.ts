@@ -3,8 +3,9 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { ROOT, scratchComputer } from '../rig/computer.ts';
+import { ROOT } from '../rig/computer.ts';
 import { readJson, treeOf } from '../rig/files.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 
 function schemaOf(...path) {
   const db = new Libsql(join(...path));
@@ -23,7 +24,7 @@ function schemaOf(...path) {
 
 describe.each([1, 2])('format %d', (format) => {
   const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
-  const computer = scratchComputer();
+  const computer = inProcessComputer();
   const { ok } = computer;
 
   beforeAll(async () => {
@@ -34,7 +35,7 @@ describe.each([1, 2])('format %d', (format) => {
   afterAll(computer.remove);
 
   it('comes, once opened, to the schemas that this version makes afresh', async () => {
-    const fresh = scratchComputer();
+    const fresh = inProcessComputer();
     try {
       await fresh.startResearch();
       expect(schemaOf(computer.home, 'strom-guard.db')).toEqual(schemaOf(fresh.home, 'strom-guard.db'));

@@ -16,8 +16,9 @@ import Libsql from 'libsql';
 import sharp from 'sharp';
 import { describe, test } from 'vitest';
 import { Machine, MACHINE_FILE } from '../../native-host/store/machine.ts';
-import { scratchComputer, start, STROM } from '../rig/computer.ts';
+import { start, STROM } from '../rig/computer.ts';
 import { before, CHROME, recorded, runHook } from '../rig/hook-events.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 
 const OPEN = before('WebFetch', { url: 'https://www.portafontium.eu/register/1' });
 const CLOSED = 'https://www.familysearch.org/ark:/1';
@@ -25,7 +26,7 @@ const CLOSED = 'https://www.familysearch.org/ark:/1';
 const it = test.extend({
   // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern
   computer: async ({}, use) => {
-    const computer = scratchComputer();
+    const computer = inProcessComputer();
     await use(computer);
     computer.remove();
   },
@@ -42,7 +43,7 @@ it('of 20 hooks started at once on a new store, those that fit in 30 s get disti
   expect,
 }) => {
   const runs = Array.from({ length: 20 }, (_, n) =>
-    computer.run(['hook'], {
+    computer.spawn(['hook'], {
       input: JSON.stringify({ ...OPEN, cwd: computer.cwd, tool_use_id: `use ${n}` }),
     }),
   );
@@ -217,7 +218,7 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
       runHook(computer, before('Bash', { command: `curl ${CLOSED}` })),
       runHook(computer, before('Bash', { command: 'curl https://registry.example/' })),
       runHook(computer, before('mcp__calendar__list', {})),
-      computer.run(['config', 'set', 'archive.pace', '20', '--json']),
+      computer.spawn(['config', 'set', 'archive.pace', '20', '--json']),
     ]);
     expect([fetch, browser, curl]).toMatchObject(
       Array(3).fill({ decision: 'deny', code, words: expect.stringContaining(computer.home) }),
@@ -228,7 +229,7 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
   }
 
   const created = async (computer) =>
-    computer.ok('config', 'list').then(() => join(computer.home, MACHINE_FILE));
+    computer.spawn(['config', 'list']).then(() => join(computer.home, MACHINE_FILE));
 
   it('corrupt', async ({ computer, expect }) => {
     mkdirSync(computer.home);
@@ -254,9 +255,9 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
   const asUserIt = it.skipIf(asUser.length > 0 && spawnSync('unshare', ['-U', 'true']).status !== 0);
   function withoutRoot(computer) {
     const [program, ...first] = [...asUser, process.execPath, STROM];
-    const run = (args, options) =>
+    const spawn = (args, options) =>
       start(program, [...first, ...args], { ...options, env: computer.env, cwd: computer.cwd });
-    return { ...computer, run };
+    return { ...computer, spawn };
   }
 
   asUserIt('read-only', async ({ computer, expect }) => {
@@ -269,7 +270,7 @@ describe.concurrent('a store that cannot be used closes the guard, says why, and
     await computer.ok('repo', 'add', 'Parish', '--url', 'parish.example', '--automation', 'manual');
     chmodSync(file, 0o400);
     const [user, bytes] = [withoutRoot(computer), readFileSync(file)];
-    const { json } = await user.run(['task', 'add', 'Find Marie', '--json']);
+    const { json } = await user.spawn(['task', 'add', 'Find Marie', '--json']);
     expect(json).toMatchObject({ code: 'store-unwritable', message: expect.stringContaining(file) });
     expect((await runHook(user, before('WebFetch', { url: 'https://parish.example/' }))).code).toBe(
       'manual-only',

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { checkMarks, scan } from '../practice/scans.ts';
-import { scratchComputer } from '../rig/computer.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 
-const computer = scratchComputer();
+const computer = inProcessComputer();
 const page = scan(57, 2600, 1500);
 const AT = ['--at', 'https://permitted.example/book/40'];
 
@@ -13,7 +13,7 @@ beforeAll(async () => {
   await computer.startResearch();
   await computer.ok('recordset', 'add', 'Baptisms');
   await computer.ok('task', 'add', 'Find Anna', '--where', 'B1');
-  await computer.terminal(['allow', 'archive', 'permitted.example', '--way', 'browser']);
+  await computer.human(['allow', 'archive', 'permitted.example', '--way', 'browser']);
   writeFileSync(join(computer.dir, '57.jpg'), await page.jpeg());
   await computer.ok('media', 'add', join(computer.dir, '57.jpg'), '--recordset', 'B1');
 });

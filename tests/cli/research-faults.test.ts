@@ -5,13 +5,15 @@ import { it } from 'vitest';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { jpeg } from '../practice/saved-files.ts';
-import { scratchComputer } from '../rig/computer.ts';
 import { deskOf, SETTLED } from '../rig/desk.ts';
 import { put, treeOf } from '../rig/files.ts';
+import { inProcessComputer, settleFilesAtOnce } from '../rig/in-process.ts';
+
+settleFilesAtOnce();
 
 /** Two researches, in each of which a task waits and a file lies ready. */
 async function twoResearches(onTestFinished) {
-  const computer = scratchComputer({ env: SETTLED });
+  const computer = inProcessComputer({ env: SETTLED });
   onTestFinished(computer.remove);
   const machine = new Machine(computer.home);
   const dirs = [];
@@ -44,7 +46,7 @@ it.concurrent(
     const { computer, dir, file } = await twoResearches(onTestFinished);
     const holder = new Libsql(file);
     holder.exec('BEGIN EXCLUSIVE');
-    const locked = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
+    const locked = await computer.spawn(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
     holder.exec('ROLLBACK');
     holder.close();
     expect([locked.code, locked.json.code]).toEqual([7, 'store-locked']);
@@ -68,7 +70,7 @@ it.concurrent.for([
     const { computer, dir, sound, file, waiting } = await twoResearches(onTestFinished);
     hurt(file);
     const before = treeOf(dir);
-    const result = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
+    const result = await computer.spawn(['media', 'add', '--inbox', '--waiting', '--json'], { cwd: dir });
     expect([result.code, result.json]).toMatchObject([1, { code, message: expect.stringContaining(file) }]);
     expect((await computer.run(['init', 'Again', '--dir', dir, '--json'])).json.code).toBe('research-exists');
     expect(await waiting()).toMatchObject({ in: [sound], unreadable: [{ dir, code }] });

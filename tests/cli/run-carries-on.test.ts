@@ -9,8 +9,8 @@ import { browserSessions } from '../../native-host/store/sessions.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import { jpeg } from '../practice/saved-files.ts';
-import { scratchComputer } from '../rig/computer.ts';
 import { deskOf } from '../rig/desk.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 import { standInHost } from '../rig/stand-in-host.ts';
 
@@ -30,7 +30,7 @@ const states = () => listTasks(research).map(({ state }) => state);
 const sessions = () => claude.sessions().map(({ env, args }) => [env.STROM_TASK, args.includes('--chrome')]);
 
 beforeEach(async () => {
-  computer = scratchComputer();
+  computer = inProcessComputer();
   claude = scriptedClaude(computer);
   research = Research.create(new Machine(computer.home), join(computer.dir, 'Family'), 'Family');
   computer.cwd = research.dir;
@@ -83,7 +83,7 @@ describe.skipIf(process.platform === 'win32')('a run', () => {
 
   test('that is stopped in the midst of a save leaves the task open, and no session behind', async () => {
     claude.follow({ T0001: [leftBySave, { hang: true }] });
-    const running = computer.run(['run', '--json']);
+    const running = computer.spawn(['run', '--json']);
     await vi.waitFor(() => expect(sessions()).toHaveLength(1), 30_000);
     const [{ env, args }] = claude.sessions();
     expect(args).toContain(`--session-id=${env.STROM_SESSION}`);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { scan } from '../practice/scans.ts';
 import { CAN_RUN_CLAUDE_CODE, claudeCode } from '../rig/claude-code.ts';
-import { scratchComputer } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 
 const bash = (command) => ({ name: 'Bash', input: { command } });
 const FETCH_CLOSED_ARCHIVE = {
@@ -16,10 +16,10 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
   let computer, claude;
   const calls = [];
   const script = (...next) => calls.splice(0, Infinity, ...next);
-  const run = async () => (await computer.run(['run', '--json'], { env: claude.env })).json;
+  const run = async () => (await computer.spawn(['run', '--json'], { env: claude.env })).json;
 
   beforeEach(async () => {
-    computer = scratchComputer();
+    computer = inProcessComputer();
     computer.home = computer.env.STROM_GUARD_HOME = join(computer.dir, 'Žofie Nová');
     claude = await claudeCode(computer, { calls });
     await computer.startResearch();
@@ -99,7 +99,7 @@ describe.skipIf(!CAN_RUN_CLAUDE_CODE)('the real Claude Code', () => {
     await computer.ok('setup', '--profile', join(computer.dir, 'profile'));
     const observe = async () => {
       await claude.run(['--permission-mode=dontAsk']);
-      const { checks } = (await computer.run(['doctor', '--json'], { env: claude.env })).json;
+      const { checks } = (await computer.spawn(['doctor', '--json'], { env: claude.env })).json;
       return [
         claude.model.results()[0].text.includes('strom task wait'),
         checks.find(({ name }) => name === 'Hook for Claude Code').state,

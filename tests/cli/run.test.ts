@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { CLAUDE_IN_CHROME_ID } from '../../protocol/identity.ts';
-import { scratchComputer, start } from '../rig/computer.ts';
+import { start } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 import { untilItSays } from '../rig/until-it-says.ts';
 import { Machine } from '../../native-host/store/machine.ts';
@@ -37,7 +38,7 @@ function addTaskAt(url, type = 'search', what = 'Find the baptism') {
 }
 
 beforeEach(() => {
-  computer = scratchComputer();
+  computer = inProcessComputer();
   claude = scriptedClaude(computer);
   research = Research.create(new Machine(computer.home), join(computer.dir, 'Family'), 'Family');
   computer.cwd = research.dir;
@@ -67,7 +68,8 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
       T0003: [{ say: 'I found no parish.' }],
     });
 
-    const report = await computer.ok('run');
+    const { code, json: report } = await computer.spawn(['run', '--json']);
+    expect(code).toBe(0);
     expect(report).toMatchObject({
       ending: 'no-tasks',
       done: [{ id: 'T0002', result: 'Married in 1851.' }],
@@ -107,7 +109,7 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
     addTaskAt('https://digi.archives.cz');
     const { folder } = await computer.ok('task', 'wait', 'T1', '--images', 'B1:12');
     claude.follow({ T0001: [done('T1')] });
-    const running = computer.run(['run', '--stay']);
+    const running = computer.spawn(['run', '--stay']);
     await untilItSays(running, 'Staying for those that wait');
     expect((await computer.run(['run', '--json'])).json.code).toBe('run-running');
 
@@ -137,7 +139,7 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
   test('ends the agent when the time is up, and on Ctrl+C, and still reports', async () => {
     addTaskAt(null);
     claude.follow({ T0001: [{ hang: true }] });
-    const running = computer.run(['run', '--json']);
+    const running = computer.spawn(['run', '--json']);
     await vi.waitFor(() => expect(tasksWorked()).toHaveLength(1), 30_000);
     running.child.kill('SIGINT');
     expect((await running).json).toMatchObject({ ending: 'interrupted', stopped: [{ code: 'interrupted' }] });
@@ -148,7 +150,7 @@ describe.skipIf(process.platform === 'win32')('strom run', () => {
   test('stops at once when the client itself fails', async () => {
     for (let count = 0; count < 2; count++) addTaskAt(null);
     claude.follow({ T0001: [{ fail: 'Not logged in' }] });
-    const { code, json } = await computer.run(['run', '--json']);
+    const { code, json } = await computer.spawn(['run', '--json']);
     expect([code, json.ending, json.open]).toEqual([1, 'agent-failed', ['T0002']]);
     expect(json.stopped[0].reason).toContain('Not logged in');
   });
@@ -257,6 +259,6 @@ describe.skipIf(process.platform === 'win32')('strom chat', () => {
   });
 
   test('needs a terminal', async () => {
-    expect((await computer.run(['chat'])).code).toBe(4);
+    expect((await computer.spawn(['chat'])).code).toBe(4);
   });
 });

@@ -13,12 +13,13 @@ import { storePermission } from '../../native-host/store/permissions.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { checkMarks, scan } from '../practice/scans.ts';
-import { AGENT, scratchComputer, start, STROM } from '../rig/computer.ts';
+import { AGENT, start, STROM } from '../rig/computer.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { mcpClient } from '../rig/mcp-client.ts';
 import { standInSaver } from '../rig/stand-in-saver.ts';
 import { sleep, until } from '../rig/until.ts';
 
-const computer = scratchComputer();
+const computer = inProcessComputer();
 const [OPEN, NEVER] = ['permitted.example', 'no-whole-books.example'];
 let machine, research, saver;
 
@@ -345,7 +346,7 @@ describe('cancelling', () => {
 
   test.for(['SIGINT', 'SIGTERM'])('by %s ends a range, which says what is in', async (signal) => {
     const book = cancelledBook(() => saving.child.kill(signal));
-    const saving = book.save('40-43');
+    const saving = computer.spawn(['media', 'save', book.task, '--image', '40-43', '--json'], { env: AGENT });
     expect((await saving).json).toMatchObject({
       code: 'interrupted',
       saved: [{ image: '40' }],

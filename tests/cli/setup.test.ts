@@ -13,8 +13,9 @@ import { dirname, join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { EXTENSION_ID, NATIVE_HOST_NAME, VERSION } from '../../protocol/identity.ts';
-import { ROOT, scratchComputer, start, STROM } from '../rig/computer.ts';
+import { ROOT, start, STROM } from '../rig/computer.ts';
 import { put, readJson, treeOf } from '../rig/files.ts';
+import { inProcessComputer } from '../rig/in-process.ts';
 import { scriptedClaude } from '../rig/scripted-claude.ts';
 
 let computer, user, claude;
@@ -25,7 +26,7 @@ const startBrowserOnce = (browser = 'google-chrome') => put(inHome('.config', br
 const bare = (program, ...args) => start(program, args, { env: { HOME: user, PATH: '/nowhere' }, cwd: '/' });
 
 beforeEach(() => {
-  computer = scratchComputer();
+  computer = inProcessComputer();
   user = computer.env.HOME = join(computer.dir, "Žofie O'Nová $HOME");
   mkdirSync(user);
   computer.home = computer.env.STROM_GUARD_HOME = inHome('data');
@@ -43,7 +44,8 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     await computer.ok('init', 'Family', '--dir', inHome('Family'));
     const before = treeOf(user);
 
-    const first = await computer.ok('setup');
+    const { code, json: first } = await computer.spawn(['setup', '--json']);
+    expect(code).toBe(0);
     expect(first).toMatchObject({ extension: 'new', connected: false });
     expect(treeOf(first.extensionDir)).toEqual(treeOf(join(ROOT, 'dist/extension')));
     for (const browser of browsers)
@@ -63,13 +65,13 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     expect(withoutStore(treeOf(user))).toEqual(installed);
     expect((await computer.terminal(['setup', '--remove'])).code).toBe(0);
     expect(withoutStore(treeOf(user))).toEqual(withoutStore(before));
-    expect((await computer.terminal(['setup', '--remove'])).code).toBe(0);
+    expect((await computer.human(['setup', '--remove'])).code).toBe(0);
   });
 
   test("--remove spares the user's own files in a data folder that they chose", async () => {
     put(join(computer.home, 'bin/backup.sh'), 'mine');
     await computer.ok('setup', '--profile', join(computer.dir, 'profile'), '--no-agent');
-    expect((await computer.terminal(['setup', '--remove'])).code).toBe(0);
+    expect((await computer.human(['setup', '--remove'])).code).toBe(0);
     expect(readdirSync(join(computer.home, 'bin'))).toEqual(['backup.sh']);
   });
 
@@ -122,7 +124,7 @@ describe.runIf(process.platform === 'linux')('strom setup', () => {
     const id = 'a'.repeat(32);
     expect((await computer.agent('setup', '--extension-id', id)).code).toBe(4);
     expect((await computer.run(['setup', '--extension-id', '*'])).code).toBe(2);
-    await computer.terminal(['setup', '--extension-id', id, '--no-wait']);
+    await computer.human(['setup', '--extension-id', id, '--no-wait']);
     await computer.ok('setup');
     expect(readJson(manifestIn('google-chrome')).allowed_origins).toContain(`chrome-extension://${id}/`);
   });

@@ -5,17 +5,19 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';
-import { scratchComputer } from '../rig/computer.ts';
-import { deskOf, SETTLED } from '../rig/desk.ts';
+import { deskOf } from '../rig/desk.ts';
 import { put, readJson } from '../rig/files.ts';
+import { inProcessComputer, settleFilesAtOnce } from '../rig/in-process.ts';
 import { readCsv } from '../rig/read-csv.ts';
 import { until } from '../rig/until.ts';
 
 const MZA = 'https://www.mza.cz/actapublica/matrika/detail/1';
 
+settleFilesAtOnce();
+
 /** A computer that works in a new research, and the test's own hand on that. */
 function inNewResearch() {
-  const computer = scratchComputer({ env: SETTLED });
+  const computer = inProcessComputer();
   const machine = new Machine(computer.home);
   const research = Research.create(machine, join(computer.dir, 'Family'), 'Family');
   computer.cwd = research.dir;
@@ -58,8 +60,8 @@ describe('a task that needs images', () => {
     ).toMatch(/Chybí: 41/);
 
     put(join(folder, 'download.jpg'), await jpeg(41));
-    const onTheRealClock = { env: { NODE_OPTIONS: '' } };
-    const { json } = await computer.run(['media', 'add', '--inbox', '--waiting', '--json'], onTheRealClock);
+    // A process of its own has the real clock, and so waits for the file to settle.
+    const { json } = await computer.spawn(['media', 'add', '--inbox', '--waiting', '--json']);
     expect(json.woken).toEqual(['T0001']);
     expect(await ok('task', 'show', 'T1')).toMatchObject({
       state: 'open',
@@ -75,14 +77,14 @@ describe('a task that needs images', () => {
     const { computer, ok, book, wait } = inNewResearch();
     book({ url: MZA });
     const [answered, permitted] = [wait({ images: 'B1:40' }), wait({ images: 'B1:41' })];
-    expect(
-      (await computer.terminal(['task', 'wake', 'T1', '--answer', 'The book is not online.'])).code,
-    ).toBe(0);
+    expect((await computer.human(['task', 'wake', 'T1', '--answer', 'The book is not online.'])).code).toBe(
+      0,
+    );
     expect([answered.state(), permitted.state()]).toEqual(['open', 'waiting']);
     expect((await ok('task', 'show', 'T1')).notes).toMatchObject([
       { origin: 'terminal', text: 'The human answered: The book is not online.' },
     ]);
-    await computer.terminal(['allow', 'archive', 'mza.cz', '--way', 'browser']);
+    await computer.human(['allow', 'archive', 'mza.cz', '--way', 'browser']);
     expect(permitted.state()).toBe('open');
   });
 });
@@ -101,7 +103,7 @@ it('an agent cannot answer, end a wait without numbers, or get past a page check
   for (const words of tries) expect((await computer.agent('task', ...words)).code, words.join(' ')).toBe(4);
   expect(tasks.map((task) => task.state())).toEqual(['waiting', 'waiting', 'waiting']);
   expect((await computer.agent('task', 'wake', 'T1')).json.state).toBe('open');
-  await computer.terminal(['task', 'done', 'T3']);
+  await computer.human(['task', 'done', 'T3']);
   expect(tasks[2].state()).toBe('done');
 });
 
@@ -117,7 +119,7 @@ it('an archive becomes allowed by the human, and stricter by anyone', async () =
     'allowed',
   );
   expect(added.json).toMatchObject({ id: 'R0001', automation: 'allowed', tier: 'unknown' });
-  await computer.terminal(['repo', 'set', 'R1', '--automation', 'allowed']);
+  await computer.human(['repo', 'set', 'R1', '--automation', 'allowed']);
   expect(await ok('repo', 'list')).toMatchObject([{ tier: 'allowed' }]);
   await computer.agent('repo', 'set', 'R1', '--automation', 'manual');
   expect((await computer.agent('repo', 'set', 'R1', '--automation', 'allowed')).json.tier).toBe('manual');

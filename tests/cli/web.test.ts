@@ -6,12 +6,18 @@ import { findConnection } from '../../native-host/web/search-connections.ts';
 import { pageJpeg } from '../practice/iiif-book.ts';
 import { GOOD_KEY } from '../practice/search-services.ts';
 import { AGENT } from '../rig/computer.ts';
+import { runInProcess } from '../rig/in-process.ts';
 import { BOOKS, onlineResearch } from '../rig/online-research.ts';
 import { until } from '../rig/until.ts';
 
 let archive, computer, machine, close;
 beforeAll(async () => ({ archive, computer, machine, close } = await onlineResearch({ seconds: 0.2 })));
 afterAll(() => close());
+
+/** For a command that asks no site, and so needs no process that trusts the practice archive's certificate. */
+const offline = (args, options) => runInProcess(computer, [...args, '--json'], options);
+const agent = (...args) => offline(args, { env: AGENT });
+const human = (...args) => offline(args, { terminal: true });
 
 /** Adds a connection to Staan at the terminal, and types the keys at its prompt. */
 async function humanAdds(words, keys) {
@@ -78,10 +84,10 @@ test('a key comes from stdin or a prompt, and is never printed', async () => {
 
 test('only the human replaces a connection, or gives its id to another while a research has chosen it', async () => {
   const add = (words, input) =>
-    computer.run(['web', 'connection', 'add', ...words.split(' '), '--json'], { env: AGENT, input });
+    offline(['web', 'connection', 'add', ...words.split(' ')], { env: AGENT, input });
   const stored = () => findConnection(machine, 'mine');
   expect((await add('staan --id mine --language de --region de', 'first')).code).toBe(0);
-  await computer.terminal(['web', 'config', '--connection', 'mine']);
+  await human('web', 'config', '--connection', 'mine');
 
   expect((await add('staan --id mine', 'theirs')).json.code).toBe('connection-exists');
   expect((await add('staan --id Mine --replace', 'theirs')).code).toBe(4);
@@ -89,14 +95,14 @@ test('only the human replaces a connection, or gives its id to another while a r
   await humanAdds('staan --id mine --replace', 'second\r');
   expect(stored()).toMatchObject({ key: 'second', language: 'de', region: 'de' });
 
-  await computer.agent('web', 'connection', 'remove', 'mine');
+  await agent('web', 'connection', 'remove', 'mine');
   expect([(await add('brave --id mine', 'theirs')).code, stored()]).toEqual([4, undefined]);
   await humanAdds('staan --id mine', 'third\r');
   expect(stored().key).toBe('third');
 });
 
 test('the agent narrows web access, and only the human widens or removes it', async () => {
-  const narrowed = await computer.agent(
+  const narrowed = await agent(
     'web',
     'config',
     '--sites',
@@ -110,8 +116,8 @@ test('the agent narrows web access, and only the human widens or removes it', as
     ['config', '--remove'],
     ['fetch', 'blog.example'],
   ])
-    expect((await computer.agent('web', ...args)).code).toBe(4);
-  await computer.terminal(['web', 'config', '--remove']);
+    expect((await agent('web', ...args)).code).toBe(4);
+  await human('web', 'config', '--remove');
   expect(await computer.ok('web', 'config')).toMatchObject({
     fetch: false,
     search: false,
@@ -144,7 +150,7 @@ test.each([
     response.end(jpeg.subarray(1000));
   });
   if (signal === 'SIGKILL') {
-    await until(async () => (await computer.ok('media', 'list')).length === 2, 'two images');
+    await until(async () => (await offline(['media', 'list'])).json.length === 2, 'two images');
     run.child.kill(signal);
   }
   expect((await run).code).not.toBe(0);

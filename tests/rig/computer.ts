@@ -70,13 +70,16 @@ export function scratchComputer({ proxy = undefined, env: extra = {} } = {}) {
       ...extra,
     },
 
-    /** Runs strom with no terminal. `options` may give `env`, `cwd` and `input`. */
-    run: (args, options = {}) =>
+    /** Runs the built command with no terminal. `options` may give `env`, `cwd` and `input`. */
+    spawn: (args, options = {}) =>
       start(process.execPath, [STROM, ...args], {
         cwd: computer.cwd,
         ...options,
         env: { ...computer.env, ...options.env },
       }),
+
+    /** Like `spawn`, for a test to which it is all the same whether strom has a process of its own. */
+    run: (args, options = {}) => computer.spawn(args, options),
 
     /** Runs strom with `--json`, insists that it succeeds, and gives the JSON. */
     async ok(...args) {

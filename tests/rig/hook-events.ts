@@ -33,7 +33,7 @@ export function gistOf(answer) {
 export async function runHook(computer, event, { args = [], ...options } = {}) {
   const input =
     typeof event === 'string' ? event : JSON.stringify({ ...event, cwd: options.cwd ?? computer.cwd });
-  const result = await computer.run(['hook', ...args], { ...options, input });
+  const result = await computer.spawn(['hook', ...args], { ...options, input });
   if (result.code !== 0 || result.stderr !== '') throw new Error(`The hook failed: ${result.stderr}`);
   const answer = result.stdout === '' ? undefined : result.json.hookSpecificOutput;
   if (answer?.permissionDecision === 'allow') throw new Error('The hook must never say "allow".');

@@ -1,14 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { shellWord } from '../../policy/words.ts';
 import { put } from './files.ts';
 
-const PROGRAM = `#!${process.execPath}
+const SESSION = `
 const { appendFileSync, readFileSync } = require('node:fs');
 const { spawnSync } = require('node:child_process');
-const { version, steps, login, servers } = JSON.parse(readFileSync(__dirname + '/script.json', 'utf8'));
+const { steps, servers } = JSON.parse(readFileSync(__dirname + '/script.json', 'utf8'));
 const args = process.argv.slice(2);
-if (args[0] === '--version') return console.log(version + ' (Claude Code)');
-if (args[0] === 'auth') return console.log(JSON.stringify({ authMethod: login }, null, 2));
 
 const prompt = args.includes('--print') ? readFileSync(0, 'utf8') : undefined;
 const say = (event) => console.log(JSON.stringify(event));
@@ -31,6 +30,15 @@ if (last.hang) setInterval(() => {}, 1000);
 else say({ type: 'result', is_error: Boolean(last.fail), result: last.fail ?? last.say ?? 'Finished.' });
 `;
 
+/** The shell answers the two questions that come before every run, since Node is slow to start. */
+const program = (bin, version, login) => `#!/bin/sh
+case $1 in
+  --version) echo ${shellWord(`${version} (Claude Code)`)} ;;
+  auth) echo ${shellWord(JSON.stringify({ authMethod: login }, null, 2))} ;;
+  *) exec ${shellWord(process.execPath)} ${shellWord(join(bin, 'session.cjs'))} "$@" ;;
+esac
+`;
+
 /**
  * Puts a `claude` on the computer's PATH that follows a script for each task, in the real client's
  * stream format. A step is `{ strom: [...] }` or `{ tool, answer, failed }`; the last may be `{ say }`,
@@ -39,13 +47,15 @@ else say({ type: 'result', is_error: Boolean(last.fail), result: last.fail ?? la
  */
 export function scriptedClaude(computer, version = '2.1.358') {
   const bin = join(computer.dir, 'agent-bin');
-  put(join(bin, 'claude'), PROGRAM, 0o755);
+  put(join(bin, 'session.cjs'), SESSION);
   computer.env.PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
   const log = join(bin, 'sessions');
   const claude = {
     bin,
-    follow: (steps, { login = 'claude.ai', servers = undefined } = {}) =>
-      put(join(bin, 'script.json'), JSON.stringify({ version, steps, login, servers })),
+    follow(steps, { login = 'claude.ai', servers = undefined } = {}) {
+      put(join(bin, 'claude'), program(bin, version, login), 0o755);
+      put(join(bin, 'script.json'), JSON.stringify({ steps, servers }));
+    },
     sessions: () =>
       existsSync(log)
         ? readFileSync(log, 'utf8')
