@@ -217,7 +217,7 @@ describe('with the guard', () => {
     const tab = await stage.agent.open(site.url('/book#40'));
     await stage.agent.click(tab, '#count');
     await stage.permit(site.host, null);
-    await until(async () => (await stage.agent.tab(tab)).title.includes('Not opened'));
+    await until(async () => (await stage.agent.settled(tab)).title.includes('Not opened'));
     expect(await stage.agent.text(tab)).toContain(`strom allow archive ${site.host} --way browser`);
     expect(site.requests()).toHaveLength(1);
   });

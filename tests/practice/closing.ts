@@ -132,7 +132,9 @@ export async function leaksOnClosing(stage, name, { fault = async () => {} } = {
   const { agent, archive } = stage;
   const { early, attempt } = CLOSINGS[name];
   stage.forgetSessionCounts();
-  const tab = await agent.open(START);
+  // In front, where no timer is slowed and a race is most often lost.
+  const { id } = await agent.run((made) => chrome.tabs.update(made, { active: true }), await agent.newTab());
+  const tab = await agent.open(START, id);
   const opened = archive.requests(HOST, /^\/start/).at(-1).time;
   const path = `/${early ? 'scans' : 'secret'}/last-${tab}.jpg`;
   await fault();
