@@ -1,3 +1,4 @@
+import type { Advice } from './advice.ts';
 import type { Source } from './site-profile.ts';
 import type { Tier } from './tier.ts';
 
@@ -59,7 +60,7 @@ export interface Verdict extends Ruling {
   browserOnly: boolean;
   source: Source;
   reason: string;
-  advice: string;
+  advice: Advice;
 }
 
 /** Refusals that time alone ends. */

@@ -25,8 +25,8 @@ export const captureOrder = bookOrder.extend({
   number: z.string(),
   /** Where the viewer must stand, counting from 1, if it says where it stands. */
   position: z.int(),
-  /** The words that record another offset, up to the number. */
-  offsetCommand: z.string(),
+  /** The book whose record holds the offset. A save into a folder has none. */
+  recordset: z.string().optional(),
   detail: z.enum(DETAILS),
   highestDetail: z.enum(DETAILS),
   region: region.optional(),

@@ -1,3 +1,5 @@
+import { RUN_DOCTOR, worded } from '../policy/advice.ts';
+import type { Advice } from '../policy/advice.ts';
 import { isTemporary } from '../policy/verdict.ts';
 import type { Verdict } from '../policy/verdict.ts';
 import { fileTrouble } from './file-trouble.ts';
@@ -5,9 +7,9 @@ import { fileTrouble } from './file-trouble.ts';
 /** A failure that can be explained: a stable code, the cause in a sentence, and the next step. */
 export class StromError extends Error {
   readonly code: string;
-  readonly hint: string;
+  readonly hint: Advice;
 
-  constructor(code: string, message: string, hint: string) {
+  constructor(code: string, message: string, hint: Advice) {
     super(message);
     this.code = code;
     this.hint = hint;
@@ -17,7 +19,7 @@ export class StromError extends Error {
 export interface Failure {
   code: string;
   message: string;
-  hint: string;
+  hint: Advice;
 }
 
 export function messageOf(error: unknown): string {
@@ -42,8 +44,13 @@ export function failureOf(error: unknown): Failure {
   return {
     code: 'internal',
     message: `Something went wrong: ${messageOf(error)}.`,
-    hint: 'Run: strom doctor',
+    hint: RUN_DOCTOR,
   };
+}
+
+/** For a reader who has no entry of their own to word it. */
+export function failureText({ message, hint }: Pick<Failure, 'message' | 'hint'>): string {
+  return `${message} ${worded(hint)}`;
 }
 
 export function errorOf({ code, message, hint }: Failure): StromError {
@@ -60,7 +67,7 @@ export function refusalOf(verdict: Refusing): StromError {
   return errorOf(failureOfVerdict(verdict));
 }
 
-export function usageError(message: string, hint: string): StromError {
+export function usageError(message: string, hint: Advice): StromError {
   return new StromError('usage', message, hint);
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { advice, failure } from './failure.ts';
 
 const siteRule = z.object({
   scope: z.string(),
@@ -18,8 +19,6 @@ export const rulebook = z.object({
 });
 export type Rulebook = z.infer<typeof rulebook>;
 
-export const failure = z.object({ code: z.string(), message: z.string(), hint: z.string() });
-
 /** Which tab asks about which address, and in which period of the agent's activity. */
 export const asking = z.object({ tabId: z.number(), period: z.string(), url: z.string() });
 export type Asking = z.infer<typeof asking>;
@@ -36,7 +35,7 @@ export const passage = z.discriminatedUnion('kind', [
   /** `slot` is absent for a request that is not counted. */
   z.object({ kind: z.literal('go'), slot: z.number().optional() }),
   /** Ask again for the same address after `waitMs`. */
-  z.object({ kind: z.literal('hold'), waitMs: z.number(), reason: z.string(), advice: z.string() }),
+  z.object({ kind: z.literal('hold'), waitMs: z.number(), reason: z.string(), advice }),
   z.object({ kind: z.literal('refuse'), failure }),
 ]);
 export type Passage = z.infer<typeof passage>;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { question, reply } from './consent.ts';
-import { answerSeen, asking, failure, opening, passage, rulebook } from './guard.ts';
+import { failure } from './failure.ts';
+import { answerSeen, asking, opening, passage, rulebook } from './guard.ts';
 import { HUMAN_METHODS } from './human-methods.ts';
 import { done, nothing } from './rpc.ts';
 import { SAVE_METHODS, SAVER_METHODS } from './save-methods.ts';

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { RUN_DOCTOR, RUN_SETUP } from '../policy/advice.ts';
 import { errorOf, failureOf, StromError } from './errors.ts';
+import { failure } from './failure.ts';
 
 export type Methods = Record<string, { params: z.ZodType; result: z.ZodType }>;
 export type Params<M extends Methods, Name extends keyof M> = z.infer<M[Name]['params']>;
@@ -20,7 +22,7 @@ export const nothing = z.object({});
 
 const envelope = z.union([
   z.object({ id: z.number(), method: z.string(), params: z.unknown() }),
-  z.object({ id: z.number(), error: z.object({ code: z.string(), message: z.string(), hint: z.string() }) }),
+  z.object({ id: z.number(), error: failure }),
   z.object({ id: z.number(), result: z.unknown() }),
 ]);
 
@@ -28,11 +30,7 @@ function parse(schema: z.ZodType, value: unknown, method: string): unknown {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const where = parsed.error.issues[0]?.path.join('.') ?? '';
-  throw new StromError(
-    'bad-message',
-    `A message for ${method} is not as expected (${where}).`,
-    'Run: strom doctor',
-  );
+  throw new StromError('bad-message', `A message for ${method} is not as expected (${where}).`, RUN_DOCTOR);
 }
 
 export interface Peer<Theirs extends Methods> {
@@ -57,7 +55,7 @@ export function createPeer<Ours extends Methods, Theirs extends Methods>(link: {
     try {
       const schemas = Object.hasOwn(link.ours, method) && method in link.handlers && link.ours[method];
       if (!schemas) {
-        throw new StromError('unknown-method', `This version does not know ${method}.`, 'Run: strom setup');
+        throw new StromError('unknown-method', `This version does not know ${method}.`, RUN_SETUP);
       }
       const handler = link.handlers[method] as (params: unknown) => unknown;
       const result = await handler(parse(schemas.params, params, method));

@@ -1,10 +1,11 @@
+import { step, tell, WAIT_FOR_IMAGES, waitForCheck } from '../policy/advice.ts';
+import type { Advice } from '../policy/advice.ts';
 import { MAX_SCAN_BYTES, MAX_SCAN_PIXELS } from '../policy/detail.ts';
 import type { Size } from '../policy/detail.ts';
 import { excerpt } from '../policy/words.ts';
 import { StromError } from './errors.ts';
 
-const BY_HAND =
-  'Leave it to the human, who saves it by hand: strom task wait <task> --images <book>:<number>';
+const BY_HAND = tell`Leave it to the human, who saves it by hand: ${WAIT_FOR_IMAGES}`;
 const AGAIN = 'Run the same command again, which opens the address anew.';
 const NOT_DRAWN = 'The browser did not draw the tab with the viewer for 30 s';
 const TRY_LATER =
@@ -12,7 +13,7 @@ const TRY_LATER =
 
 const sized = ({ width, height }: Size): string => `${width} × ${height} px`;
 
-function nothingSaved(code: string, cause: string, hint: string): StromError {
+function nothingSaved(code: string, cause: string, hint: Advice): StromError {
   return new StromError(code, `${cause}; nothing was saved.`, hint);
 }
 
@@ -45,17 +46,20 @@ export const refuse = {
       `This is the same image as ${other}, so the viewer did not turn`,
       'Check the address and the number.',
     ),
-  wrongPosition: (shown: number, number: string, offsetCommand: string) =>
-    nothingSaved(
+  wrongPosition(shown: number, number: string, id: string | undefined) {
+    const offset = shown - parseInt(number, 10);
+    const mend = id === undefined ? `add --offset=${offset}` : step('recordset.record', { id, offset });
+    return nothingSaved(
       'wrong-position',
       `The viewer stands at position ${shown}, which is not image ${number}`,
-      `Check the address. Only if the archive itself calls position ${shown} "${number}", record that: ${offsetCommand}${shown - parseInt(number, 10)}`,
-    ),
+      tell`Check the address. Only if the archive itself calls position ${shown} "${number}", record that: ${mend}`,
+    );
+  },
   noSuchImage: (number: string, count: number) =>
     nothingSaved(
       'no-such-image',
       `The viewer lists ${count} images, and none of them is image ${number}`,
-      'See the list: strom media pages <book>',
+      tell`See the list: ${step('media.pages', {}, { recordset: '<book>' })}`,
     ),
   noPageList: () =>
     new StromError(
@@ -65,9 +69,13 @@ export const refuse = {
     ),
 
   noScan: () =>
-    nothingSaved('no-scan', 'The page showed no scan within 30 s', `Check the address. ${BY_HAND}`),
+    nothingSaved('no-scan', 'The page showed no scan within 30 s', tell`Check the address. ${BY_HAND}`),
   otherPage: (answer: string) =>
-    nothingSaved('no-scan', `Asked for this address, the archive ${answer}`, `Check the address. ${BY_HAND}`),
+    nothingSaved(
+      'no-scan',
+      `Asked for this address, the archive ${answer}`,
+      tell`Check the address. ${BY_HAND}`,
+    ),
   onlyThumbnail: (size: Size) =>
     nothingSaved(
       'only-thumbnail',
@@ -78,7 +86,7 @@ export const refuse = {
     nothingSaved(
       'placeholder',
       'The viewer shows a placeholder instead of the scan',
-      `Check the address. ${BY_HAND}`,
+      tell`Check the address. ${BY_HAND}`,
     ),
   incomplete: () =>
     nothingSaved('scan-incomplete', 'The scan did not arrive whole within 30 s', 'Try again later.'),
@@ -105,7 +113,7 @@ export const refuse = {
     nothingSaved(
       'human-check',
       'The archive shows a check for a human instead of the scan',
-      'Never pass it yourself. Leave it to the human: strom task wait <task> --check <address>',
+      tell`Never pass it yourself. Leave it to the human: ${waitForCheck()}`,
     ),
 
   /** `status` is absent where the request got no answer. */
@@ -148,7 +156,7 @@ export const refuse = {
     nothingSaved(
       'detail-not-permitted',
       `The permission for ${host} goes up to detail "${highest}"`,
-      `Save at that detail, or a part with --region. The human raises it with: strom allow archive ${host} --way browser --detail ${wanted}`,
+      tell`Save at that detail, or a part with --region. The human raises it with: ${step('allow.archive', { host, way: 'browser', detail: wanted })}`,
     ),
   regionTooLarge: (tiles: number, permitted: number) =>
     nothingSaved(

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { DETAILS } from '../policy/detail.ts';
 import { TIERS } from '../policy/tier.ts';
 import { LANGUAGES } from './language.ts';
+import { failure } from './failure.ts';
 import { done, nothing } from './rpc.ts';
 
 export const THUMBNAILS_AT_ONCE = 30;
@@ -90,7 +91,7 @@ const waitingList = z.object({
   researches: z.int(),
   /** The sites on which anything waits. A page tells the host of no other site that the human visits. */
   sites: z.array(z.string()),
-  unreadable: z.array(z.object({ dir: z.string(), code: z.string(), message: z.string(), hint: z.string() })),
+  unreadable: z.array(failure.extend({ dir: z.string() })),
 });
 export type WaitingList = z.infer<typeof waitingList>;
 

@@ -1,7 +1,7 @@
 import refusals from '../assets/locales/refusals.json';
 import catalogue from '../assets/locales/waiting.json';
+import { step, worded } from '../policy/advice.ts';
 import { DEFAULT_DETAIL } from '../policy/detail.ts';
-import { shellWord } from '../policy/words.ts';
 import { translator } from './language.ts';
 import type { Language } from './language.ts';
 import type { PermissionAsk, Problem, WaitingTask } from './waiting-methods.ts';
@@ -21,10 +21,10 @@ export function stateText({ kind, numbered, saved, missing }: WaitingTask, langu
 }
 
 export function askCommand({ host, way, detail }: PermissionAsk): string {
-  return `strom allow archive ${host} --way ${way}${detail === DEFAULT_DETAIL ? '' : ` --detail ${detail}`}`;
+  return worded(step('allow.archive', { host, way, detail: detail === DEFAULT_DETAIL ? undefined : detail }));
 }
 
 /** The command by which a page check is answered. */
 export function answerCommand({ task, research }: WaitingTask): string {
-  return `strom-guard task wake ${task} --research ${shellWord(research)} --answer "…"`;
+  return worded(step('task.wake', { task, research }, { answer: '"…"' }), 'strom-guard');
 }

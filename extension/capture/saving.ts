@@ -23,7 +23,7 @@ function checkPosition(order: CaptureOrder, position: number | undefined, label 
   // Folio 9r is not the ninth image of a book whose viewer calls that one 5r.
   const otherFolio = /[a-z]/.test(order.number) && /\d[a-z]{1,2}\b/i.test(label);
   if (position === order.position && !otherFolio) return;
-  throw refuse.wrongPosition(position, order.number, order.offsetCommand);
+  throw refuse.wrongPosition(position, order.number, order.recordset);
 }
 
 /** The scan that the tab shows under the ordered address. */

@@ -1,5 +1,5 @@
+import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
-import { shellWord } from '../../policy/words.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { Listeners } from '../platform/listeners.ts';
 import type { Core } from './core.ts';
@@ -88,7 +88,7 @@ export class FrameGuards {
     return {
       code: 'human-check',
       message: `This page shows a check for a human (${check}), which the agent never passes.`,
-      hint: `Wait 20 s: it may end by itself, or else the human is called. If it stays: strom task wait <task> --check ${shellWord(url)}`,
+      hint: tell`Wait 20 s: it may end by itself, or else the human is called. If it stays: ${step('task.wait', { check: url }, { task: '<task>' })}`,
     };
   }
 

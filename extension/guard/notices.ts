@@ -1,3 +1,4 @@
+import { worded } from '../../policy/advice.ts';
 import { noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
 import type { Failure } from '../../protocol/errors.ts';
@@ -5,7 +6,7 @@ import type { Failure } from '../../protocol/errors.ts';
 export const HOLDING_TITLE = 'Waiting for its turn';
 
 export function refusalNotice({ message, hint, code }: Failure, url: string): Notice {
-  return { title: 'Not opened', reason: message, advice: hint, code, url };
+  return { title: 'Not opened', reason: message, advice: worded(hint), code, url };
 }
 
 /** A script that puts the refusal in place of a holding page. It leaves any page that has come since. */

@@ -1,3 +1,4 @@
+import { step, tell } from '../../policy/advice.ts';
 import { failureOf, StromError } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
@@ -24,7 +25,7 @@ const RECONNECT_ALARM = 'reconnect';
 function hostDown(): StromError {
   const message =
     "strom-guard's program on this computer does not answer, so the agent's way to archives is closed.";
-  return new StromError('host-down', message, 'Try again in a moment. If it lasts: strom doctor');
+  return new StromError('host-down', message, tell`Try again in a moment. If it lasts: ${step('doctor')}`);
 }
 
 /** The port to the native host. It reconnects by itself. */

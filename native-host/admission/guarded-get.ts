@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
@@ -70,7 +71,7 @@ async function askPastLimit(sender: Sender, verdict: Verdict, slot: number, tool
     noteApproved(machine, session, toolUse);
   } catch {
     cancelSlot(machine, slot);
-    const advice = `Go on with other work, or ask the human: strom allow host ${verdict.site} --per-session <number>`;
+    const advice = tell`Go on with other work, or ask the human: ${step('allow.host', { host: verdict.site }, { perSession: '<number>' })}`;
     throw refusalOf({ ...verdict, advice });
   }
 }

@@ -1,3 +1,4 @@
+import { tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict } from '../../policy/verdict.ts';
@@ -107,7 +108,7 @@ export class PageOpens {
       }
       if (machine.now() + waitMs > giveUpAt) {
         const reason = `${verdict.site} is visited at its own pace. This page's turn comes in ${duration(waitMs)}.`;
-        const advice = verdict.crowded ? `${WAIT_ADVICE} ${verdict.advice}` : WAIT_ADVICE;
+        const advice = verdict.crowded ? tell`${WAIT_ADVICE} ${verdict.advice}` : WAIT_ADVICE;
         return { kind: 'hold', waitMs: Math.max(0, waitMs - PAUSE_MS / 3), reason, advice };
       }
       await machine.clock.sleep(waitMs);

@@ -1,9 +1,11 @@
+import { DOWNLOAD_IMAGES, step, tell, WAIT_FOR_IMAGES, waitForCheck, piecesOf } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import type { JudgedRequest, Request } from '../../policy/decision.ts';
 import { CROWDED_AFTER } from '../../policy/pace.ts';
 import { waysOnOffer } from '../../policy/permission.ts';
 import type { Source, SourceKind } from '../../policy/site-profile.ts';
 import type { Ruling, Verdict } from '../../policy/verdict.ts';
-import { duration, excerpt, shellWord } from '../../policy/words.ts';
+import { duration, excerpt } from '../../policy/words.ts';
 
 const SOURCE_WORDS: Record<SourceKind, string> = {
   list: 'the list of archives',
@@ -23,56 +25,56 @@ export function describeSource(source: Pick<Source, 'kind' | 'termsUrl' | 'check
   return SOURCE_WORDS[source.kind] + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
 }
 
-export const WAIT_FOR_IMAGES = 'strom task wait <task> --images <book>:<numbers>';
-const BY_HAND = `Let the human save the images: ${WAIT_FOR_IMAGES}`;
+const BY_HAND = tell`Let the human save the images: ${WAIT_FOR_IMAGES}`;
 
-function anotherWay({ address }: JudgedRequest): string {
-  return (
-    'Try another source first. Then record it: strom search add "<what you sought>" --result inconclusive; ' +
-    `if the page is still needed: strom task wait <task> --check ${shellWord(excerpt(address.href, 300))}`
-  );
+function anotherWay({ address }: JudgedRequest): Advice {
+  const record = step('search.add', { result: 'inconclusive' }, { query: '"<what you sought>"' });
+  return tell`Try another source first. Then record it: ${record}; if the page is still needed: ${waitForCheck(address.href)}`;
 }
-
-const DOWNLOAD = 'strom media fetch <task> --images <book>:<numbers> --from <address>';
 
 /** Names only a way that this agent could take to the site's images. */
-function askForPermission({ profile, way, permission, savesByBrowser }: JudgedRequest): string {
+function askForPermission({ profile, way, permission, savesByBrowser }: JudgedRequest): Advice {
   const byDownloader = waysOnOffer(profile).includes('slow');
   if (savesByBrowser && permission?.way === 'browser')
-    return 'Use the browser: strom media save <task> --image <number> --at <address>';
-  if (byDownloader && permission?.way === 'slow') return `Use the downloader: ${DOWNLOAD}`;
+    return tell`Use the browser: ${step('media.save', {}, { task: '<task>', image: '<number>', at: '<address>' })}`;
+  if (byDownloader && permission?.way === 'slow') return tell`Use the downloader: ${DOWNLOAD_IMAGES}`;
   if (!byDownloader && !savesByBrowser) return BY_HAND;
   const wanted = byDownloader && (way === 'download' || !savesByBrowser) ? 'slow' : 'browser';
-  return (
-    `Ask the human: strom allow archive ${profile.permissionSite} --way ${wanted}; ` +
-    `or let them save the images: ${WAIT_FOR_IMAGES}`
-  );
+  const permit = step('allow.archive', { host: profile.permissionSite, way: wanted });
+  return tell`Ask the human: ${permit}; or let them save the images: ${WAIT_FOR_IMAGES}`;
 }
 
-function crowdedAdvice({ profile, permission }: JudgedRequest): string {
+function crowdedAdvice({ profile, permission }: JudgedRequest): Advice {
   const paced = `After ${CROWDED_AFTER} requests in a session this site is paced.`;
   // There the downloader would be refused.
   if (profile.browserOnly || (profile.tier !== 'allowed' && permission?.way === 'browser')) return paced;
-  return `${paced} For images use the downloader: ${DOWNLOAD}`;
+  return tell`${paced} For images use the downloader: ${DOWNLOAD_IMAGES}`;
 }
 
 /** `--sites` takes the place of the list, so the advice has to repeat it. */
-function sitesWith({ web, address }: JudgedRequest): string {
+function addSite({ web, address }: JudgedRequest): Advice {
   const present = web && web.sites !== 'all' ? web.sites.filter((line) => line !== address.host) : [];
   return present.length > 20
-    ? `<the present list>,${address.host}`
-    : shellWord([...present, address.host].join(','));
+    ? step('web.config', {}, { sites: `<the present list>,${address.host}` })
+    : step('web.config', { sites: [...present, address.host].join(',') });
+}
+
+function lowerCased(advice: Advice): Advice {
+  const [first = '', ...rest] = piecesOf(advice);
+  return {
+    pieces: [typeof first === 'string' ? first.charAt(0).toLowerCase() + first.slice(1) : first, ...rest],
+  };
 }
 
 /** A site whose robots.txt gives no answer is most often just down, and then needs no permission. */
-export function unreadableSite(name: string, otherwise: string): [reason: string, advice: string] {
+export function unreadableSite(name: string, otherwise: Advice): [reason: string, advice: Advice] {
   return [
     `${name} may be down: its robots.txt cannot be read just now, and until then it counts as browser-only.`,
-    `Try again in five minutes. If it stays so: ${otherwise.charAt(0).toLowerCase()}${otherwise.slice(1)}`,
+    tell`Try again in five minutes. If it stays so: ${lowerCased(otherwise)}`,
   ];
 }
 
-function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advice: string] {
+function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advice: Advice] {
   const { profile, address } = judged;
   const name = profile.entry ? `${profile.entry.name} (${address.host})` : address.host;
   const by = describeSource(profile.decidedBy);
@@ -90,19 +92,22 @@ function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advic
     case 'bridge':
       return [
         `This page belongs to strom and is for the human alone.`,
-        'Use the strom commands: strom guide',
+        tell`Use the strom commands: ${step('guide')}`,
       ];
     case 'web-off':
-      return ['Web fetch is switched off for this research.', 'Ask the human: strom web config --fetch on'];
+      return [
+        'Web fetch is switched off for this research.',
+        tell`Ask the human: ${step('web.config', { fetch: 'on' })}`,
+      ];
     case 'not-on-allow-list':
       return [
         `${address.host} is not on this research's list of sites.`,
-        `Ask the human to add it: strom web config --sites ${sitesWith(judged)}`,
+        tell`Ask the human to add it: ${addSite(judged)}`,
       ];
     case 'private-address':
       return [
         `${address.host} is not a public address.`,
-        `Ask the human to list it by name: strom web config --sites ${sitesWith(judged)}`,
+        tell`Ask the human to list it by name: ${addSite(judged)}`,
       ];
     case 'robots-file':
       return [`${name} forbids automatic access, but its robots.txt may be read.`, ''];
@@ -150,7 +155,7 @@ function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advic
         `This session has made ${judged.tally.sessionRequests} requests to ${name}, which is its limit.`,
         ruling.outcome === 'ask'
           ? 'Approve to lift the limit for this site until the session ends.'
-          : `Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: strom allow host ${profile.site} --per-session <number>`,
+          : tell`Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: ${step('allow.host', { host: profile.site }, { perSession: '<number>' })}`,
       ];
     case 'pace':
       return [`The next slot for ${name} is in ${duration(ruling.waitMs ?? 0)}.`, crowded];
@@ -175,7 +180,7 @@ export function explainNonAddress({ url, way }: Request, ruling: Ruling): Verdic
       : ruling.code === 'bridge'
         ? [
             "The pages of browser extensions, strom's among them, are for the human alone.",
-            'Use the strom commands: strom guide',
+            tell`Use the strom commands: ${step('guide')}`,
           ]
         : [
             `"${excerpt(url)}" is not a web address.`,

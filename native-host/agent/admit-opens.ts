@@ -1,3 +1,4 @@
+import { wordedHere } from '../platform/our-name.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict, Way } from '../../policy/verdict.ts';
@@ -107,5 +108,5 @@ export async function admitOpens(
   const question = opens.find(needsConsent);
   if (question) return askHuman(questionOf(question));
   const crowded = opens.find(({ verdict }) => verdict.crowded)?.verdict;
-  return crowded && advise({ code: 'pace', message: crowded.advice, hint: '' });
+  return crowded && advise({ code: 'pace', message: wordedHere(crowded.advice, process.env), hint: '' });
 }

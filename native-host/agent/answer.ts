@@ -1,6 +1,7 @@
+import { ADD_REQUEST, tell } from '../../policy/advice.ts';
+import { wordedHere } from '../platform/our-name.ts';
 import { failureOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
-import { lineUnderOurName } from '../platform/our-name.ts';
 
 /** There is no `allow`: it would skip the user's own permission check. To let a tool pass, say nothing. */
 export interface Answer {
@@ -9,20 +10,20 @@ export interface Answer {
   additionalContext?: string;
 }
 
-function worded({ code, message, hint }: Failure): string {
-  return lineUnderOurName(`strom (${code}): ${message} ${hint}`.trim(), process.env);
+function said({ code, message, hint }: Failure): string {
+  return `strom (${code}): ${message} ${wordedHere(hint, process.env)}`.trim();
 }
 
 export function refuse(failure: Failure): Answer {
-  return { permissionDecision: 'deny', permissionDecisionReason: worded(failure) };
+  return { permissionDecision: 'deny', permissionDecisionReason: said(failure) };
 }
 
 export function askHuman(failure: Failure): Answer {
-  return { permissionDecision: 'ask', permissionDecisionReason: worded(failure) };
+  return { permissionDecision: 'ask', permissionDecisionReason: said(failure) };
 }
 
 export function advise(failure: Failure): Answer {
-  return { additionalContext: worded(failure) };
+  return { additionalContext: said(failure) };
 }
 
 export function closedBy(error: unknown): Failure {
@@ -32,7 +33,7 @@ export function closedBy(error: unknown): Failure {
 
 /** In place of a question that nobody would see. */
 export function refuseUnasked({ code, message }: Failure): Answer {
-  const hint = 'Nobody can be asked in this run. Record it: strom task add "<what is needed>" --type request';
+  const hint = tell`Nobody can be asked in this run. Record it: ${ADD_REQUEST}`;
   return refuse({ code, message, hint });
 }
 

@@ -1,3 +1,5 @@
+import { ADD_REQUEST, tell } from '../../policy/advice.ts';
+
 /** Claude in Chrome. Our extension sees its tabs. */
 const CHROME_SERVERS = ['claude-in-chrome', 'Claude_in_Chrome', 'claude-for-chrome'];
 /** The desktop app's own browser, in which no extension runs. */
@@ -73,5 +75,5 @@ export function browserToolOf(toolName: string, morePrefixes: () => string[]): B
 export const BANNED_UNATTENDED = {
   code: 'banned-tool',
   message: 'This tool needs the human, and this run is unattended.',
-  hint: 'Record what you need and go on: strom task add "<what is needed>" --type request',
+  hint: tell`Record what you need and go on: ${ADD_REQUEST}`,
 };

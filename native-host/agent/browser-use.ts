@@ -1,3 +1,4 @@
+import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import { textOf } from '../platform/json.ts';
 import { isOn } from '../platform/environment.ts';
@@ -26,7 +27,7 @@ async function refuseBanned(call: AgentCall, tool: BrowserTool): Promise<Answer 
   const banned = refuse({
     code: 'banned-tool',
     message: `${tool.name} is not used in a research or on an archive, because its steps cannot be judged one by one.`,
-    hint: 'Use navigate and the page tools, one a call. To keep a scan: strom media save <task> --image <number>',
+    hint: tell`Use navigate and the page tools, one a call. To keep a scan: ${step('media.save', {}, { task: '<task>', image: '<number>' })}`,
   });
   if (requester.researchDir !== undefined) return banned;
 

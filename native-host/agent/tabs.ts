@@ -1,3 +1,4 @@
+import type { Advice } from '../../policy/advice.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { isRecord, leavesOf, textOf } from '../platform/json.ts';
 import { noteBrowserUse, rememberTab, tabAddress } from '../store/sessions.ts';
@@ -56,7 +57,8 @@ function failureFrom(value: unknown): Failure | undefined {
   return {
     code: textOf(value.code) ?? 'refused',
     message: textOf(value.message) ?? '',
-    hint: textOf(value.hint) ?? '',
+    // The host has checked it against the schema.
+    hint: (value.hint ?? '') as Advice,
   };
 }
 

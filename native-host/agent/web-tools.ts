@@ -1,6 +1,7 @@
+import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import { duration, excerpt, shellWord } from '../../policy/words.ts';
+import { duration, excerpt } from '../../policy/words.ts';
 import { judgeStored } from '../admission/judge.ts';
 import { learnRobots } from '../admission/learn-robots.ts';
 import { isJudged, siteAt, profileAt } from '../admission/knowledge.ts';
@@ -43,13 +44,13 @@ export async function beforeFetch(call: AgentCall): Promise<Answer | undefined> 
   return refuse({
     code: 'use-strom-fetch',
     message: `This page is open, but ${address.host} has closed paths, and WebFetch would follow a redirect into them unseen.`,
-    hint: `Read it with: strom web fetch ${shellWord(address.href)}${requester.researchDir === undefined ? ' --to <folder>' : ''}`,
+    hint: tell`Read it with: ${step('web.fetch', { url: address.href }, requester.researchDir === undefined ? { to: '<folder>' } : {})}`,
   });
 }
 
 export function beforeSearch({ requester, event }: AgentCall): Answer | undefined {
   if (requester.web?.search === false) {
-    const hint = 'Ask the human: strom web config --search on';
+    const hint = tell`Ask the human: ${step('web.config', { search: 'on' })}`;
     return refuse({ code: 'web-off', message: 'Web search is switched off for this research.', hint });
   }
   if (!requester.web?.askSearch) return undefined;

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { RUN_SETUP, tell, USE_CLAUDE } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { claudeHookPart, codexFolder, codexHookPart, guidePart, mcpPart } from './agent-parts.ts';
 import type { AgentKind, AgentPart } from './agent-parts.ts';
@@ -7,7 +8,7 @@ import { claudeCheck } from './claude-client.ts';
 import { startOf } from './hook-groups.ts';
 import type { Installation } from './installation.ts';
 import { TRUST_IN_CODEX } from './set-up.ts';
-import { attempt, broken, fine, note, RUN_SETUP } from './check.ts';
+import { attempt, broken, fine, note } from './check.ts';
 import type { Check } from './check.ts';
 import { hookIgnored } from './hook-ignored.ts';
 
@@ -67,7 +68,7 @@ export function agentChecks(installation: Installation, kind: AgentKind, folder:
           'Hook',
           'none',
           'strom has no hook for this agent, so its own web tools are not guarded.',
-          'To switch, run: strom agents use claude',
+          tell`To switch, run: ${USE_CLAUDE}`,
         ),
       ];
     case 'codex':

@@ -1,4 +1,6 @@
 import catalogue from '../../assets/locales/browser-advice.json';
+import { step, tell, USE_CLAUDE } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import { imagesOpenToBrowser, nothingOpens } from '../../policy/permission.ts';
 import type { SiteProfile } from '../../policy/site-profile.ts';
 import { CLAUDE_IN_CHROME_PAGE } from '../../protocol/identity.ts';
@@ -20,7 +22,7 @@ export interface BrowserAdvice {
   sites: string[];
   /** In English, as the agent and `doctor` give it. For the human, see `adviceText`. */
   message: string;
-  hint: string;
+  hint: Advice;
 }
 
 /** The advice in the human's language. A page may read `browser-advice.json` itself: its keys are the states. */
@@ -33,10 +35,14 @@ export function adviceText(
 
 function advice(state: BrowserState, profiles: SiteProfile[]): BrowserAdvice {
   const sites = [...new Set(profiles.map((profile) => profile.permissionSite))];
+  const permits = sites.map((host) => step('allow.archive', { host, way: 'browser' }));
   const hints = {
-    'other-agent': 'To switch, run: strom agents use claude',
+    'other-agent': tell`To switch, run: ${USE_CLAUDE}`,
     'extension-missing': `Add it to the browser from ${CLAUDE_IN_CHROME_PAGE}`,
-    'permission-missing': `The human gives it with: ${sites.map((site) => `strom allow archive ${site} --way browser`).join('; ')}`,
+    'permission-missing': permits.reduce(
+      (said, permit, index) => tell`${said}${index > 0 ? ';' : ''} ${permit}`,
+      'The human gives it with:',
+    ),
     ready: '',
   };
   const message = adviceText({ state, sites: sites.length > 0 ? sites : ['browser-only archives'] }, 'en');

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { step, tell } from '../../policy/advice.ts';
 import type { Check } from './check.ts';
 import type { System } from '../platform/system.ts';
 
@@ -123,6 +124,6 @@ export function sandboxCheck({ name, sandbox = 'Snap' }: Browser): Check {
     ok: false,
     state: 'sandboxed',
     message: `This ${name} is a ${sandbox} package. Its sandbox does not let it start strom, so the agent is not guarded in it.`,
-    hint: "Use Chrome, Edge or Brave from the maker's own .deb or .rpm, start it once, then run: strom setup",
+    hint: tell`Use Chrome, Edge or Brave from the maker's own .deb or .rpm, start it once, then run: ${step('setup.change')}`,
   };
 }

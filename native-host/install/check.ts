@@ -1,3 +1,4 @@
+import type { Advice } from '../../policy/advice.ts';
 import { failureOf } from '../../protocol/errors.ts';
 
 /** One thing that set-up did, or that `doctor` looked at. */
@@ -9,7 +10,7 @@ export interface Check {
   /** Worth knowing, but nothing is broken. */
   note?: true;
   message: string;
-  hint: string;
+  hint: Advice;
 }
 
 export const fine = (name: string, message: string): Check => ({
@@ -20,11 +21,11 @@ export const fine = (name: string, message: string): Check => ({
   hint: '',
 });
 
-export function broken(name: string, state: string, message: string, hint: string): Check {
+export function broken(name: string, state: string, message: string, hint: Advice): Check {
   return { name, ok: false, state, message, hint };
 }
 
-export function note(name: string, state: string, message: string, hint = ''): Check {
+export function note(name: string, state: string, message: string, hint: Advice = ''): Check {
   return { name, ok: true, state, note: true, message, hint };
 }
 
@@ -41,5 +42,3 @@ export function attempt(name: string, look: () => Check): Check {
     return failed(name, error);
   }
 }
-
-export const RUN_SETUP = 'Run: strom setup';

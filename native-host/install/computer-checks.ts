@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import manifest from '../../package.json';
+import { step, tell } from '../../policy/advice.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { systemCode } from '../../protocol/errors.ts';
 import { otherStrom } from '../platform/our-name.ts';
@@ -20,7 +21,7 @@ export function nodeCheck(version: string): Check {
         'Node',
         'outdated',
         `Version ${version} is older than ${least}.`,
-        'Install a current one from https://nodejs.org, then run: strom setup',
+        tell`Install a current one from https://nodejs.org, then run: ${step('setup.change')}`,
       )
     : fine('Node', `Version ${version}.`);
 }
@@ -51,7 +52,7 @@ export function downloadsCheck(folder: string): Check {
       const hint = 'Allow it; on macOS under System Settings, Privacy & Security, Files & Folders.';
       return broken(name, 'unreadable', `strom may not read ${folder}.`, hint);
     }
-    const hint = 'Name the folder that the browser saves to: strom config set downloads.dir <folder>';
+    const hint = tell`Name the folder that the browser saves to: ${step('config.set', { key: 'downloads.dir' }, { value: '<folder>' })}`;
     return {
       ...broken(name, 'missing', `${folder} is not there. Saves with --via downloads need it.`, hint),
       note: true,

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { RUN_SETUP } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import { encodeFrame } from '../net/framing.ts';
@@ -12,7 +13,7 @@ import { isRegistered } from './registration.ts';
 import { NO_BROWSER } from './set-up.ts';
 import { RELOAD_STEP } from './load-extension.ts';
 import type { BrowserStatus } from '../net/browser-status.ts';
-import { broken, fine, RUN_SETUP } from './check.ts';
+import { broken, fine } from './check.ts';
 import type { Check } from './check.ts';
 
 /** A host answers a protocol that it does not speak with its versions, and does nothing else. */

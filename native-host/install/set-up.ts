@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { step, tell } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import type { Check } from './check.ts';
 import { hookIgnored } from './hook-ignored.ts';
 import { otherStrom } from '../platform/our-name.ts';
@@ -20,7 +22,7 @@ export interface SetupResult {
   registered: boolean;
   steps: Check[];
   /** What the human should know, though nothing failed. */
-  notes: string[];
+  notes: Advice[];
 }
 
 export const NO_BROWSER: Check = {
@@ -28,7 +30,7 @@ export const NO_BROWSER: Check = {
   ok: false,
   state: 'no-browser',
   message: 'No Chrome, Chromium, Edge or Brave that strom can use has been started by this user.',
-  hint: 'Install one and start it once, then run: strom setup (for a folder of its own: --profile DIR)',
+  hint: tell`Install one and start it once, then run: ${step('setup.change')} (for a folder of its own: --profile DIR)`,
 };
 
 export const TRUST_IN_CODEX =
@@ -74,10 +76,10 @@ export function setUp(machine: Machine, installation: Installation, options: Set
       ...(newProfile === undefined
         ? []
         : [`${newProfile} was not there, so no browser has used it yet. Check its name.`]),
-      ...(ignored ? [`The hook is installed, but will not run. ${ignored.message} ${ignored.hint}`] : []),
+      ...(ignored ? [tell`The hook is installed, but will not run. ${ignored.message} ${ignored.hint}`] : []),
       ...passedOver.map((browser) => sandboxCheck(browser).message),
       ...(claude?.state === 'missing'
-        ? [`Claude Code is not installed yet, or does not start. ${claude.hint}`]
+        ? [tell`Claude Code is not installed yet, or does not start. ${claude.hint}`]
         : []),
       ...(agents.includes('codex') ? [TRUST_IN_CODEX] : []),
       ...(other === undefined ? [] : [otherStromNote(other)]),

@@ -1,5 +1,6 @@
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RUN_DOCTOR } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { SAVER_METHODS, SOCKET_METHODS } from '../../protocol/methods.ts';
 import { createPeer, forwarding } from '../../protocol/rpc.ts';
@@ -17,7 +18,7 @@ export interface BrowserLink {
 }
 
 function notSaving(): never {
-  throw new StromError('bad-message', 'This command ordered no save.', 'Run: strom doctor');
+  throw new StromError('bad-message', 'This command ordered no save.', RUN_DOCTOR);
 }
 
 const NO_SAVE = forwarding(SAVER_METHODS, notSaving);

@@ -1,6 +1,7 @@
+import { tell, waitForCheck } from '../../policy/advice.ts';
 import type { Address } from '../../policy/address.ts';
 import type { Verdict } from '../../policy/verdict.ts';
-import { excerpt, shellWord } from '../../policy/words.ts';
+import { excerpt } from '../../policy/words.ts';
 import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
 
 /** A refusal by the rules, for a caller that needs to know of which address. */
@@ -28,7 +29,7 @@ export function humanCheckAt({ host, href }: Address): StromError {
   return new StromError(
     'human-check',
     `${host} answered with a check for a human, which an agent never passes.`,
-    `Try another source, or hand it to the human: strom task wait <task> --check ${shellWord(excerpt(href, 300))}`,
+    tell`Try another source, or hand it to the human: ${waitForCheck(href)}`,
   );
 }
 

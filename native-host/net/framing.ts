@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { RUN_DOCTOR } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { jsonOf } from '../platform/json.ts';
 
@@ -15,7 +16,7 @@ export function encodeFrame(message: object): Buffer {
 }
 
 function badFrame(cause: string): StromError {
-  return new StromError('bad-message', `A message between strom's parts ${cause}.`, 'Run: strom doctor');
+  return new StromError('bad-message', `A message between strom's parts ${cause}.`, RUN_DOCTOR);
 }
 
 function parse(body: Buffer): unknown {

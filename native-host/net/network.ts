@@ -2,6 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import { Agent, buildConnector, ProxyAgent } from 'undici';
 import type { Dispatcher } from 'undici';
+import { step, tell } from '../../policy/advice.ts';
 import type { Address } from '../../policy/address.ts';
 import { isPublicIp } from '../../policy/web-access.ts';
 import { StromError } from '../../protocol/errors.ts';
@@ -46,7 +47,9 @@ async function checkedAddresses(host: string, network: Network, internal: boolea
   const name = bare(host);
   const found = isIP(name) ? [name] : await network.resolve(name);
   if (internal || found.every(isPublicIp)) return found;
-  const hint = `Ask the human to list it by name: strom web config --sites ${name}`;
+  // `--sites` takes the place of the list.
+  const present = `<the present list>,${name}`;
+  const hint = tell`Ask the human to list it by name: ${step('web.config', {}, { sites: present })}`;
   throw new StromError('private-address', `${name} leads to an address that is not public.`, hint);
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { answerWait, shownWait } from '../research/answers.ts';
 import { CHECK_PASSED, endsWithCheck } from '../research/human-checks.ts';
@@ -17,7 +18,7 @@ export default operation({
     const wait = shownWait(research, shown);
     if (answer === null && endsWithCheck(research, wait)) endWait(research, wait, 'page', CHECK_PASSED);
     else if (wait.kind === 'check') {
-      const hint = `Type: strom task wake ${shown.task} --answer "<what you saw>"`;
+      const hint = tell`Type: ${step('task.wake', { task: shown.task }, { answer: '"<what you saw>"' })}`;
       throw new StromError('terminal-only', 'A page check is answered in the terminal.', hint);
     } else answerWait(research, wait, answer === null ? null : typedText(answer, 'answer'), 'page');
     return null;

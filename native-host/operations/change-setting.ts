@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { step, tell } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { SETTINGS } from '../store/settings.ts';
@@ -16,7 +17,7 @@ export default operation({
   async run(caller, { value: text, standard, ...typed }) {
     const key = typedSettingKey(typed.key);
     if (standard === (text !== undefined))
-      throw usageError('Give either a value or --standard.', 'See the settings: strom config list');
+      throw usageError('Give either a value or --standard.', tell`See the settings: ${step('config.list')}`);
     const setting = SETTINGS[key];
     const value = text === undefined ? setting.default : setting.parse(text);
     if (value === undefined)

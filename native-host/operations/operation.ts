@@ -14,12 +14,6 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   run(caller: Caller, input: z.output<Input>): Result | Promise<Result>;
 }
 
-/** An operation with its input, as data. */
-export interface OperationCall {
-  operation: string;
-  input: Record<string, unknown>;
-}
-
 export function operation<Input extends z.ZodObject, Result>(
   definition: Operation<Input, Result>,
 ): Operation<Input, Result> {

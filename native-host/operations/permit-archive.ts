@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { step, tell, WAIT_FOR_IMAGES } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import type { Address } from '../../policy/address.ts';
 import { DEFAULT_DETAIL, DETAILS, exceeds } from '../../policy/detail.ts';
 import type { Detail } from '../../policy/detail.ts';
@@ -9,7 +11,7 @@ import type { PermissionAsk } from '../../protocol/waiting-methods.ts';
 import { profileAt } from '../admission/knowledge.ts';
 import type { Requester } from '../admission/requester.ts';
 import { siteCardOf } from '../admission/site-card.ts';
-import { describeSource, unreadableSite, WAIT_FOR_IMAGES } from '../admission/verdict-words.ts';
+import { describeSource, unreadableSite } from '../admission/verdict-words.ts';
 import type { Caller } from '../research/caller.ts';
 import { formatId } from '../research/ids.ts';
 import { typedAddress } from '../research/input.ts';
@@ -28,7 +30,7 @@ export function requireOnOffer(requester: Requester, address: Address, way: Perm
   const name = profile.entry?.name ?? profile.host;
   if (ways.length > 0) {
     const by = describeSource(profile.browserOnlyBy ?? profile.decidedBy);
-    const hint = `Ask for the browser instead: strom allow archive ${profile.host} --way browser`;
+    const hint = tell`Ask for the browser instead: ${step('allow.archive', { host: profile.host, way: 'browser' })}`;
     if (profile.browserOnlyBy?.kind === 'robots-unreadable')
       throw new StromError('browser-only', ...unreadableSite(name, hint));
     throw new StromError('browser-only', `${name} admits only a browser, by ${by}.`, hint);
@@ -43,12 +45,12 @@ export function requireOnOffer(requester: Requester, address: Address, way: Perm
   throw new StromError(
     code,
     `No permission opens ${name}: ${why}.`,
-    `The human saves the images: ${WAIT_FOR_IMAGES}`,
+    tell`The human saves the images: ${WAIT_FOR_IMAGES}`,
   );
 }
 
-function answeredAlready(given: Permission | undefined, wish: Permission): string | undefined {
-  if (given?.way === 'manual') return `They save these images by hand: ${WAIT_FOR_IMAGES}`;
+function answeredAlready(given: Permission | undefined, wish: Permission): Advice | undefined {
+  if (given?.way === 'manual') return tell`They save these images by hand: ${WAIT_FOR_IMAGES}`;
   const suffices = given?.way === wish.way && !exceeds(wish.detail, given.detail);
   return suffices ? 'They have given this permission already, so go on.' : undefined;
 }
@@ -68,7 +70,7 @@ function askLater(
   return new StromError(
     'needs-human',
     `${cause} The question now waits for them as ${formatId('T', task)}.`,
-    `Add no request for it. So that your task returns with the permission: ${WAIT_FOR_IMAGES}`,
+    tell`Add no request for it. So that your task returns with the permission: ${WAIT_FOR_IMAGES}`,
   );
 }
 

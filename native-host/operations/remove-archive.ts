@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { typedAddress } from '../research/input.ts';
 import { ownArchiveAt, removeOwnArchive } from '../store/archive-list.ts';
@@ -12,7 +13,7 @@ export default operation({
     const { machine } = caller;
     const { host } = typedAddress(typed.host);
     if (!ownArchiveAt(machine, host)) {
-      const hint = 'The shipped list cannot be changed. To see your own entries: strom archives --own';
+      const hint = tell`The shipped list cannot be changed. To see your own entries: ${step('archives.list', { own: true })}`;
       throw new StromError('not-found', `Your own list has no entry for ${host}.`, hint);
     }
     await caller.confirm([{ topic: 'removeOwnArchive', subject: host, value: '' }]);

@@ -1,4 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { worded } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import { programCandidates } from './program-path.ts';
 import type { Environment } from './environment.ts';
 import type { Shell } from './program-path.ts';
@@ -21,18 +23,8 @@ export function otherStrom(system: Shell = process): string | undefined {
   }
 }
 
-const OUR_COMMAND =
-  /(?<![\w/\\.-])strom(?= (?:--help|agents|allow|archives|chat|cite|config|demo|doctor|export|guide|init|mcp|media|net|recordset|repo|run|search|setup|task|waiting|web)\b)/g;
-
-/** Where `strom` is another program, advice must name ours by its other name. */
-export function underOurName(advice: string, env: Environment): string {
-  const renamed = advice.replace(OUR_COMMAND, 'strom-guard');
-  return renamed !== advice && otherStrom({ env, platform: process.platform }) !== undefined
-    ? renamed
-    : advice;
-}
-
-/** The same for a line of output, where a command follows a colon or "…" and the rest may be the user's text. */
-export function lineUnderOurName(line: string, env: Environment): string {
-  return line.replace(/(?<=[:…] )strom .*/, (advice) => underOurName(advice, env));
+/** Advice as text for this computer. Where `strom` is another program, its commands name ours by its other name. */
+export function wordedHere(advice: Advice, env: Environment): string {
+  if (typeof advice === 'string') return advice;
+  return worded(advice, otherStrom({ env, platform: process.platform }) ? 'strom-guard' : 'strom');
 }

@@ -1,3 +1,4 @@
+import { step, tell } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { WaitRef } from '../../protocol/waiting-methods.ts';
@@ -22,7 +23,7 @@ function waitChanged(task: number): StromError {
   return new StromError(
     'wait-changed',
     `${id} no longer waits for this, so nothing was changed.`,
-    `See: strom task show ${id}`,
+    tell`See: ${step('task.show', { task: id })}`,
   );
 }
 
@@ -60,7 +61,7 @@ export async function wakeTask(
     throw new StromError(
       'not-waiting',
       `${id} is open and waits for nothing.`,
-      `To add a note: strom task note ${id} "<text>"`,
+      tell`To add a note: ${step('task.note', { task: id }, { text: '"<text>"' })}`,
     );
 
   if (answer === null && !isPutToHuman(wait) && (wait.kind !== 'images' || wait.numbers.length > 0)) {

@@ -1,5 +1,5 @@
+import type { Advice, Step } from '../../policy/advice.ts';
 import { formatNumbers } from '../../policy/image-number.ts';
-import { shellWord } from '../../policy/words.ts';
 import { formatId } from './ids.ts';
 
 /** What a command was about when it was refused. */
@@ -11,16 +11,22 @@ export interface Sought {
   address?: string;
 }
 
-const BLANK = /<task>|<book>|(?<=:|--image )<numbers?>|(?<=--check )<address>/g;
-
 /** The rules know no ids, so their advice leaves blanks. With them filled, it can be run as it is. */
-export function withBlanksFilled(advice: string, { task, book, numbers, address }: Sought): string {
-  const words: Record<string, string | undefined> = {
-    '<task>': formatId('T', task),
-    '<book>': formatId('B', book),
-    '<number>': numbers[0],
-    '<numbers>': formatNumbers(numbers).replaceAll(' ', ''),
-    '<address>': address && shellWord(address),
+export function withBlanksFilled(advice: Advice, { task, book, numbers, address }: Sought): Advice {
+  const recordset = formatId('B', book);
+  const images = `${recordset}:${formatNumbers(numbers).replaceAll(' ', '')}`;
+  const known: Step['input'] = {
+    task: formatId('T', task),
+    recordset,
+    images,
+    image: numbers[0],
+    check: address,
   };
-  return advice.replace(BLANK, (blank) => words[blank] ?? blank);
+  function filled({ operation, input, blanks }: Step): Step {
+    const given = Object.entries(known).filter(([name, value]) => name in blanks && value !== undefined);
+    const left = Object.entries(blanks).filter(([name]) => known[name] === undefined);
+    return { operation, input: { ...input, ...Object.fromEntries(given) }, blanks: Object.fromEntries(left) };
+  }
+  if (typeof advice === 'string') return advice;
+  return { pieces: advice.pieces.map((piece) => (typeof piece === 'string' ? piece : filled(piece))) };
 }

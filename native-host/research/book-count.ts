@@ -1,3 +1,5 @@
+import { step, tell } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import { formatNumbers } from '../../policy/image-number.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { formatId } from './ids.ts';
@@ -27,14 +29,14 @@ export function checkCount(book: BookSize & { id: number }, numbers: readonly st
   throw new StromError(
     'not-in-book',
     `${id} ends at image ${lastImageOf(book)}, so it has no ${formatNumbers(beyond)}.`,
-    `Check the numbers, or mend its record: strom recordset set ${id} --count <number>`,
+    tell`Check the numbers, or mend its record: ${step('recordset.record', { id }, { count: '<number>' })}`,
   );
 }
 
 /** Fails if a book of the new size would end before an image that is filed or waited for. */
 export function checkNewCount({ db }: Research, book: BookSize & { id: number }): void {
   const id = formatId('B', book.id);
-  const cutOff = (numbers: string[], state: string, hint: string): StromError =>
+  const cutOff = (numbers: string[], state: string, hint: Advice): StromError =>
     new StromError(
       'not-in-book',
       `${id} would end at image ${lastImageOf(book)}, but ${state} ${formatNumbers(numbers)}.`,
@@ -53,7 +55,7 @@ export function checkNewCount({ db }: Research, book: BookSize & { id: number })
   for (const wait of db.all<{ task: number; numbers: string }>(sql, book.id)) {
     const awaited = pastTheEnd(book, JSON.parse(wait.numbers) as string[]);
     const task = formatId('T', wait.task);
-    const hint = `First name what it needs: strom task wait ${task} --images ${id}:<numbers>`;
+    const hint = tell`First name what it needs: ${step('task.wait', { task }, { images: `${id}:<numbers>` })}`;
     if (awaited.length > 0) throw cutOff(awaited, `${task} waits for`, hint);
   }
 }

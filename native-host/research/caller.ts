@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { step, tell } from '../../policy/advice.ts';
 import type { Change, Question, Reply } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Requester } from '../admission/requester.ts';
@@ -85,7 +86,7 @@ export async function asCaller<Result>(
     research() {
       const found = caller.researchIfAny();
       if (found) return found;
-      const hint = 'Go to its folder or give --research DIR; to start one: strom init NAME';
+      const hint = tell`Go to its folder or give --research DIR; to start one: ${step('init', {}, { name: 'NAME' })}`;
       throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
     },
     requester() {

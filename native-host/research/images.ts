@@ -1,3 +1,4 @@
+import { step, tell } from '../../policy/advice.ts';
 import type { Detail, Region } from '../../policy/detail.ts';
 import { compareNumbers } from '../../policy/image-number.ts';
 import { StromError } from '../../protocol/errors.ts';
@@ -114,7 +115,7 @@ export function getImage(research: Research, book: number, number: string): Imag
   throw new StromError(
     'not-found',
     `Image ${number} of ${id} is not in this research.`,
-    `See: strom media list ${id}`,
+    tell`See: ${step('media.list', { book: id })}`,
   );
 }
 

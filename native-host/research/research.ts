@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Tier } from '../../policy/tier.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
-import { shellWord } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
 import { Database } from '../store/database.ts';
@@ -50,7 +50,7 @@ export class Research {
     const ifThere = { throwIfNoEntry: false } as const;
     const stats = statSync(dir, ifThere)?.isDirectory() ? statSync(file, ifThere) : undefined;
     if (!stats) {
-      const hint = `Check the folder, or start one there: strom init NAME --dir ${shellWord(dir)}`;
+      const hint = tell`Check the folder, or start one there: ${step('init', { dir }, { name: 'NAME' })}`;
       throw new StromError('no-research', `There is no research in ${dir}.`, hint);
     }
     if (stats.size === 0 || !stats.isFile()) {

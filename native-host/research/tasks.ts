@@ -1,3 +1,4 @@
+import { ADD_TASK, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { getBook } from './books.ts';
 import { formatId, found } from './ids.ts';
@@ -39,11 +40,7 @@ export function getTask(research: Research, id: number): Task {
 export function getUnfinishedTask(research: Research, id: number): Task {
   const task = getTask(research, id);
   if (task.state !== 'done') return task;
-  throw new StromError(
-    'task-done',
-    `${formatId('T', id)} is done.`,
-    'Add a new task: strom task add "<what>"',
-  );
+  throw new StromError('task-done', `${formatId('T', id)} is done.`, tell`Add a new task: ${ADD_TASK}`);
 }
 
 export function addTask(research: Research, what: string, type: Task['type'], books: number[]): Task {

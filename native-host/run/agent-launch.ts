@@ -1,3 +1,4 @@
+import { RUN_SETUP, step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { launcherFailure } from '../install/agent-checks.ts';
 import { claudeHookPart, MCP_SERVER, mcpEntry } from '../install/agent-parts.ts';
@@ -30,7 +31,7 @@ export function refuseAgents(env: Environment): void {
   throw new StromError(
     'needs-human',
     'An agent cannot start another session.',
-    'Work on the open tasks yourself: strom task list',
+    tell`Work on the open tasks yourself: ${step('task.list')}`,
   );
 }
 
@@ -40,11 +41,7 @@ function hookSettings({ system, places }: Installation): object {
   if (state === 'installed') return {};
   if (state === 'missing') return { hooks: claudeHooks(system, places) };
   // Ours beside the changed one would judge and count every request twice.
-  throw new StromError(
-    'hook-outdated',
-    `The hook in ${part.file} is out of date or was changed.`,
-    'Run: strom setup',
-  );
+  throw new StromError('hook-outdated', `The hook in ${part.file} is out of date or was changed.`, RUN_SETUP);
 }
 
 /** Claude Code with the hook and the MCP server, whether or not the user's settings have them. */

@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
-import { StromError } from '../../protocol/errors.ts';
+import { RUN_SETUP, tell, USE_CLAUDE } from '../../policy/advice.ts';
+import { wordedHere } from '../platform/our-name.ts';
+import { failureText, StromError } from '../../protocol/errors.ts';
 import { codexHookPart } from '../install/agent-parts.ts';
 import { findClient } from '../install/claude-client.ts';
 import type { Client } from '../install/claude-client.ts';
@@ -20,17 +22,9 @@ const STATUS_LINE = { statusLine: { type: 'command', command: 'strom-guard waiti
 function guardedCodex({ system, places }: Installation): Client {
   const client = findClient(system, 'codex', '@openai/codex');
   if (!client)
-    throw new StromError(
-      'no-agent',
-      'Codex is not installed.',
-      'Install it, or run: strom agents use claude',
-    );
+    throw new StromError('no-agent', 'Codex is not installed.', tell`Install it, or run: ${USE_CLAUDE}`);
   if (codexHookPart(system, places).state() === 'installed') return client;
-  throw new StromError(
-    'hook-outdated',
-    "strom's hook for Codex is missing or out of date.",
-    'Run: strom setup',
-  );
+  throw new StromError('hook-outdated', "strom's hook for Codex is missing or out of date.", RUN_SETUP);
 }
 
 interface Launch {
@@ -47,9 +41,9 @@ function claudeLaunch(installation: Installation, caller: Caller): Launch {
   const hosts = lack ? undefined : chromeOfResearch(requester, research);
   args.push(...toolArgs(hosts, { otherBrowsers: otherBrowsersOf(requester.machine), unattended: false }));
   if (lack) {
-    for (const line of [lack.message, lack.hint, '']) caller.progress(line);
+    for (const line of [lack.message, wordedHere(lack.hint, caller.env), '']) caller.progress(line);
     // The hook's briefing knows nothing of the login, and may promise a browser.
-    args.push(`--append-system-prompt=You have no browser in this session. ${lack.message} ${lack.hint}`);
+    args.push(`--append-system-prompt=You have no browser in this session. ${failureText(lack)}`);
   }
   return {
     client: (session) => ({ program, args: [...args, `--session-id=${session}`] }),
@@ -64,7 +58,7 @@ function launchOf(installation: Installation, caller: Caller): Launch {
     case 'codex':
       return { client: () => guardedCodex(installation), withBrowser: false };
     case 'other': {
-      const hint = `Start it yourself in ${caller.research().dir}, or run: strom agents use claude`;
+      const hint = tell`Start it yourself in ${caller.research().dir}, or run: ${USE_CLAUDE}`;
       throw new StromError('other-agent', 'strom can start only Claude Code and Codex.', hint);
     }
   }

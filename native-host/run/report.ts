@@ -1,3 +1,4 @@
+import type { Advice } from '../../policy/advice.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { listSearches, searchJson } from '../research/searches.ts';
@@ -15,7 +16,7 @@ export interface RunReport {
   /** With the ending `rate-limit`: when the account may work again. */
   resetsAt: string | null;
   /** Why its sessions had no browser, where the login says so. */
-  noBrowser: string | null;
+  noBrowser: Advice | null;
   imagesTaken: number;
   /** Whether it came to any task. */
   triedAny: boolean;
@@ -24,7 +25,7 @@ export interface RunReport {
   found: SearchJson[];
   /** The searches that found nothing, or could not tell. */
   searched: SearchJson[];
-  stopped: { id: string; what: string; code: string; reason: string }[];
+  stopped: { id: string; what: string; code: string; reason: Advice }[];
   /** The tool calls that did not run, each with how often it was tried. */
   denied: (Denial & { task: string; times: number })[];
   waiting: TaskJson[];
@@ -47,7 +48,7 @@ export function reportOf(
   research: Research,
   outcome: RunOutcome,
   started: string,
-  noBrowser: string | null,
+  noBrowser: Advice | null,
 ): RunReport {
   const tasks = listTasks(research);
   const searches = listSearches(research)

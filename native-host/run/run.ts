@@ -1,3 +1,6 @@
+import { step, tell, USE_CLAUDE } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
+import { wordedHere } from '../platform/our-name.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { hasAgentExtension } from '../install/agent-extension.ts';
 import type { Client } from '../install/claude-client.ts';
@@ -32,8 +35,7 @@ export interface RunWishes {
   model: string | undefined;
 }
 
-const NEEDS_BROWSER =
-  'Its scans come through the browser, which this login lacks. To save them by hand instead: strom allow archive <host> --way manual';
+const NEEDS_BROWSER = tell`Its scans come through the browser, which this login lacks. To save them by hand instead: ${step('allow.archive', { way: 'manual' }, { host: '<host>' })}`;
 
 export async function planningOf(caller: Caller): Promise<Planning> {
   const [research, requester] = [caller.research(), caller.requester()];
@@ -41,15 +43,15 @@ export async function planningOf(caller: Caller): Promise<Planning> {
     throw new StromError(
       'other-agent',
       'Only Claude Code can work unattended.',
-      'To switch, run: strom agents use claude',
+      tell`To switch, run: ${USE_CLAUDE}`,
     );
   return { requester, research, hasChrome: await hasAgentExtension(requester) };
 }
 
 /** Why no session can have a browser, where the login says so. */
-export function noBrowserIn({ system }: Installation, { machine, dir }: Research): string | null {
+export function noBrowserIn({ system }: Installation, { machine, dir }: Research): Advice | null {
   const lack = browserLack(system, machine, dir);
-  return lack ? `${lack.message} ${lack.hint}` : null;
+  return lack ? tell`${lack.message} ${lack.hint}` : null;
 }
 
 /** The open tasks within the limit, then those that wait for images, which a permission may return. */
@@ -84,7 +86,7 @@ function sessionsOf(
 
 export interface Run {
   planning: Planning;
-  noBrowser: string | null;
+  noBrowser: Advice | null;
   /** Works until no task is left, the time is up or the caller's signal is given. Its progress is news of each task. */
   work(caller: Caller): Promise<RunReport>;
 }
@@ -120,7 +122,7 @@ export async function withRun<Result>(
         stay: wishes.stay,
         endsAt: research.machine.wall() + ms,
         stop: AbortSignal.any([timeUp.signal, ...(signal ? [signal] : [])]),
-        tell: progress,
+        tell: (line) => progress(wordedHere(line, caller.env)),
         noBrowser: noBrowser === null ? undefined : { code: 'no-browser-tools', reason: NEEDS_BROWSER },
         work: sessionsOf(installation, research, { program, args: [...args, ...model] }),
       }).finally(() => clearTimeout(timer));

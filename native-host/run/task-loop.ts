@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { step, tell, worded } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { browserStatuses } from '../net/browser-status.ts';
 import { formatId } from '../research/ids.ts';
@@ -25,7 +27,7 @@ export type Ending = 'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | '
 /** Why a task was left unfinished. */
 interface StopReason {
   code: TemporaryRefusal | Ending | 'no-browser-tools' | 'unfinished';
-  reason: string;
+  reason: Advice;
 }
 
 export interface LoopOrder extends Planning {
@@ -41,7 +43,7 @@ export interface LoopOrder extends Planning {
   /** With the reason `time-limit` the time is up; with any other the run was interrupted. */
   stop: AbortSignal;
   work(plan: TaskPlan, withChrome: boolean, stop: AbortSignal): Promise<SessionEnd>;
-  tell(line: string): void;
+  tell(line: Advice): void;
 }
 
 export interface Attempt {
@@ -60,7 +62,7 @@ export interface RunOutcome {
 
 const NO_TOOLS: StopReason = {
   code: 'no-browser-tools',
-  reason: 'Claude Code started without browser tools. See: strom doctor',
+  reason: tell`Claude Code started without browser tools. See: ${step('doctor')}`,
 };
 
 const refused = (code: TemporaryRefusal): StopReason => ({ code, reason: reasonOf(code) });
@@ -142,11 +144,11 @@ export async function workThroughTasks(order: LoopOrder): Promise<RunOutcome> {
     if (leftOpen || (cut && !repeats && state !== 'done')) {
       const reason = `The agent left it open. ${excerpt(end.lastWords, 600)}`.trim();
       attempt.stopped = cut ?? refusal ?? { code: 'unfinished', reason };
-      addNote(research, id, 'strom', `An unattended run stopped here. ${attempt.stopped.reason}`);
+      addNote(research, id, 'strom', `An unattended run stopped here. ${worded(attempt.stopped.reason)}`);
     }
     if (cut?.code === 'agent-failed') outcome.ending = 'agent-failed';
     order.tell(
-      `${formatId('T', id)} ${attempt.stopped ? `stopped. ${attempt.stopped.reason}` : `is ${state}.`}`,
+      tell`${formatId('T', id)} ${attempt.stopped ? tell`stopped. ${attempt.stopped.reason}` : `is ${state}.`}`,
     );
   }
 
@@ -160,7 +162,7 @@ export async function workThroughTasks(order: LoopOrder): Promise<RunOutcome> {
     if (!noBrowser || !needsBrowser(plan) || hasUnreadImages(research, task.id))
       return giveSession(plan, attempt);
     attempt.stopped = noBrowser;
-    order.tell(`${formatId('T', task.id)} stays open. ${noBrowser.reason}`);
+    order.tell(tell`${formatId('T', task.id)} stays open. ${noBrowser.reason}`);
   }
 
   for (let staying = false; ;) {

@@ -1,3 +1,4 @@
+import { step, tell, worded } from '../../policy/advice.ts';
 import { MCP_SERVER } from '../install/agent-parts.ts';
 import { formatId } from '../research/ids.ts';
 import { needsBrowser, wayLines } from './plan.ts';
@@ -8,8 +9,8 @@ const tool = (name: string): string => `mcp__${MCP_SERVER}__${name}`;
 const BY_TYPE = {
   search: (id: string) => [
     `Record every search, the fruitless ones too, with ${tool('searched')}.`,
-    'Where a permission is missing, run the strom allow archive command that the refusal names, once: that puts the question to the human.',
-    `Images that only the human or such a permission can get: strom task wait ${id} --images B…:<numbers>, and then stop.`,
+    'Where a permission is missing, run the "allow archive" command that the refusal names, once: that puts the question to the human.',
+    tell`Images that only the human or such a permission can get: ${step('task.wait', { task: id }, { images: 'B…:<numbers>' })}, and then stop.`,
     "Time or a new session cures a session's limit, a rest, the pace, the hourly limit and a tab that is not drawn. " +
       'Set no wait for those: read what you have, note how far you came, and stop. The next run goes on.',
   ],
@@ -17,7 +18,7 @@ const BY_TYPE = {
   request: (id: string) => [
     'If the human has answered it, note the answer on the tasks that it concerns, and finish it.',
     'Otherwise draft it in a file in notes/. You send nothing, and you decide nothing for the human.',
-    `Then hand it over: strom task wait ${id} --kind letter|family --on "<what they should do>"`,
+    tell`Then hand it over: ${step('task.wait', { task: id }, { kind: 'letter|family', on: '"<what they should do>"' })}`,
   ],
 };
 
@@ -39,7 +40,7 @@ export function taskPrompt(plan: TaskPlan, withChrome: boolean): string {
   return [
     `Work on task ${id} of this research, and on no other. The task reads: ${JSON.stringify(plan.task.what)}`,
     '',
-    `Begin with: strom task show ${id} (its notes say what has come since, and what was searched), and read: strom guide`,
+    tell`Begin with: ${step('task.show', { task: id })} (its notes say what has come since, and what was searched), and read: ${step('guide')}`,
     ...wayLines(plan).map((line) => `Way: ${line}.`),
     ...browserLines(plan, withChrome),
     'Nobody is at the computer, so ask nothing. Run each strom command by itself, without pipes.',
@@ -48,5 +49,7 @@ export function taskPrompt(plan: TaskPlan, withChrome: boolean): string {
     ...BY_TYPE[plan.task.type](id),
     `End with ${tool('done')} and what was found, or with a wait. If neither fits, say why with ${tool('note')}.`,
     '',
-  ].join('\n');
+  ]
+    .map((line) => worded(line))
+    .join('\n');
 }

@@ -1,3 +1,6 @@
+import { step, tell } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
+
 interface Kind {
   /** The codes of the refusals that are of this kind. */
   codes: string[];
@@ -6,7 +9,7 @@ interface Kind {
   /** An image that arrives afterwards shows that it is over. */
   brief?: true;
   /** What the human reads in the report. */
-  reason: string;
+  reason: Advice;
 }
 
 /** What time, a new session or a running browser cures. No task waits for the human over one of these. */
@@ -55,7 +58,7 @@ const KINDS = {
     words:
       /Browser extension is not connected|The browser was closed midway|No browser with the strom-guard extension|program on this computer does not answer/,
     brief: true,
-    reason: 'The browser is not connected. Start it, and see: strom doctor',
+    reason: tell`The browser is not connected. Start it, and see: ${step('doctor')}`,
   },
 } satisfies Record<string, Kind>;
 
@@ -64,7 +67,7 @@ export type TemporaryRefusal = keyof typeof KINDS;
 const kindOf = (refusal: TemporaryRefusal): Kind => KINDS[refusal];
 
 export const isBrief = (refusal: TemporaryRefusal): boolean => kindOf(refusal).brief === true;
-export const reasonOf = (refusal: TemporaryRefusal): string => kindOf(refusal).reason;
+export const reasonOf = (refusal: TemporaryRefusal): Advice => kindOf(refusal).reason;
 
 /** The codes in a refusal of the hook's, or in JSON, where the answer for a range may hold several. */
 export function codesIn(said: string): string[] {

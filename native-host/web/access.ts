@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { step, tell } from '../../policy/advice.ts';
 import { NO_WEB, parseAllowList, widens, withoutNewTrust } from '../../policy/web-access.ts';
 import type { LineProblem, WebAccess } from '../../policy/web-access.ts';
 import { excerpt } from '../../policy/words.ts';
@@ -30,7 +31,7 @@ export function requireUnchanged(research: Research, seen: WebSettings): void {
   throw new StromError(
     'web-changed',
     'The web access was changed elsewhere meanwhile.',
-    'Look at it again: strom web config',
+    tell`Look at it again: ${step('web.config')}`,
   );
 }
 

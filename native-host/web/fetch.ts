@@ -1,7 +1,8 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { step, tell } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import type { Tier } from '../../policy/tier.ts';
-import { shellWord } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { judgeStored } from '../admission/judge.ts';
 import { recordRefusal } from '../store/ledger.ts';
@@ -31,8 +32,8 @@ interface Page {
   sha256: string;
   tier: Tier;
   code?: 'unknown-encoding';
-  note: string | null;
-  advice: string;
+  note: Advice | null;
+  advice: Advice;
 }
 
 function refuseImage(caller: Caller, { address, verdict }: Answered): void {
@@ -47,12 +48,11 @@ function refuseImage(caller: Caller, { address, verdict }: Answered): void {
   );
 }
 
-function encodingNote(path: string): string {
-  return (
+function encodingNote(path: string): Advice {
+  const cause =
     'The page is stored, but has no text (unknown-encoding): it is not UTF-8, and its server names no other encoding. ' +
-    'Czech, Slovak and Polish pages mostly use windows-1250 or iso-8859-2, and western ones windows-1252. ' +
-    `Name it: strom web text ${shellWord(path)} --encoding windows-1250`
-  );
+    'Czech, Slovak and Polish pages mostly use windows-1250 or iso-8859-2, and western ones windows-1252.';
+  return tell`${cause} Name it: ${step('web.text', { path, encoding: 'windows-1250' })}`;
 }
 
 /** Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer. */

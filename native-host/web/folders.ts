@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { DOWNLOAD_IMAGES, step, tell } from '../../policy/advice.ts';
 import { shellWord } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { WebFolder } from '../../protocol/web-settings.ts';
@@ -53,12 +54,12 @@ export async function requireWritable(caller: Caller, path: string, agreed: stri
     throw new StromError(
       'folder-read-only',
       "The research's inbox and media folders are for scans that were filed under the archives' rules.",
-      'Leave out --to; for scans use: strom media fetch',
+      tell`Leave out --to; for scans use: ${DOWNLOAD_IMAGES}`,
     );
   }
   const folder = folderAbove(webFoldersOf(research), path);
   if (folder?.mode === 'read-only') {
-    const hint = `Leave out --to, or ask the human: strom web config --folder ${shellWord(folder.path)}`;
+    const hint = tell`Leave out --to, or ask the human: ${step('web.config', { folder: folder.path })}`;
     throw new StromError('folder-read-only', `${folder.path} is read-only for this research.`, hint);
   }
   if (folder ? folder.mode === 'write' : isOwnFolder(research, path)) return;

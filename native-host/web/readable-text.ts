@@ -1,5 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { Advice } from '../../policy/advice.ts';
 import type { Address } from '../../policy/address.ts';
 import { isHumanCheckPage } from '../../policy/human-check.ts';
 import { decodeText } from '../platform/text.ts';
@@ -17,7 +18,7 @@ const CHECK_PAGE_LENGTH = 1500;
 export interface FileText {
   text?: string;
   title?: string;
-  note?: string;
+  note?: Advice;
   /** It was taken for UTF-8 and is not, so letters are lost. */
   garbled?: true;
 }

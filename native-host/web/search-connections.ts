@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { step, tell } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import {
@@ -56,7 +57,7 @@ export function getConnection(machine: Machine, id: string): Connection {
   throw new StromError(
     'not-found',
     `There is no search connection "${excerpt(id, 40)}".`,
-    'See: strom web connection list',
+    tell`See: ${step('web.connection.list')}`,
   );
 }
 
@@ -100,7 +101,7 @@ export function storeConnection(
     const earlier = connections.find((each) => each.id === view.id);
     // A key must never be sent to another service than the one it is for.
     if (earlier && (!replace || earlier.provider !== view.provider)) {
-      const hint = `Choose another name with --id, or first: strom web connection remove ${view.id}`;
+      const hint = tell`Choose another name with --id, or first: ${step('web.connection.remove', { id: view.id })}`;
       throw new StromError('connection-exists', `There is already a connection "${view.id}".`, hint);
     }
     const isEmpty = typedKey.trim() === '';

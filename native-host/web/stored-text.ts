@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import type { Advice } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { excerpt } from '../../policy/words.ts';
@@ -33,15 +34,12 @@ export async function storedPageText(
   caller: Caller,
   given: string,
   encoding: string,
-): Promise<{ path: string; textPath: string | null; title: string | null; note: string | null }> {
+): Promise<{ path: string; textPath: string | null; title: string | null; note: Advice | null }> {
   if (!isEncoding(encoding)) throw usageError(`"${excerpt(encoding, 40)}" is no known encoding.`, ENCODINGS);
   const start = await readStartOf(resolve(caller.cwd, given), 4096);
   const path = realFolder(resolve(caller.cwd, given));
   if (!['html', 'other'].includes(contentKindOf(undefined, start)) || path.endsWith('@text.txt'))
-    throw usageError(
-      `${path} is no stored page or text file.`,
-      'Give the "File" that strom web fetch named.',
-    );
+    throw usageError(`${path} is no stored page or text file.`, 'Give the "File" that web fetch named.');
   await requireWritable(caller, path, []);
 
   const { text, title, note, garbled } = await readableText({

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { step, tell } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Requester } from '../admission/requester.ts';
@@ -26,7 +27,7 @@ export async function transcribe(
   const line = readSetting(requester.machine, 'web.transcriber');
   if (line === '') {
     return {
-      note: 'There is no transcriber, so this recording has no text. The human can set one: strom config set web.transcriber "<program> {file}"',
+      note: tell`There is no transcriber, so this recording has no text. The human can set one: ${step('config.set', { key: 'web.transcriber' }, { value: '"<program> {file}"' })}`,
     };
   }
   const [program = '', ...words] = transcriberWords(line, file);
@@ -39,7 +40,7 @@ export async function transcribe(
   } catch (error) {
     const cause = excerpt(messageOf(error).trim().split('\n').at(-1) ?? '', 200);
     return {
-      note: `The transcriber failed (${cause}). The human can check it: strom config get web.transcriber`,
+      note: tell`The transcriber failed (${cause}). The human can check it: ${step('config.get', { key: 'web.transcriber' })}`,
     };
   }
 }

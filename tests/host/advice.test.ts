@@ -3,6 +3,7 @@ import { waitingLines } from '../../native-host/entries/cli/waiting-lines.ts';
 import { withBlanksFilled } from '../../native-host/research/blanks.ts';
 import { whatWaits } from '../../native-host/operations/list-waits.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
+import { step, tell, WAIT_FOR_IMAGES, worded } from '../../policy/advice.ts';
 import { OPEN_WEB } from '../../policy/web-access.ts';
 import { scratchDesk } from '../rig/desk.ts';
 import { ruleBook } from '../rig/rule-book.ts';
@@ -10,7 +11,7 @@ import { ruleBook } from '../rig/rule-book.ts';
 const BROWSER_ONLY = 'https://www.mza.cz/actapublica/matrika';
 const RESTRICTED = 'https://www.portafontium.eu/scan/40.jpg';
 
-const commandsIn = ({ advice }) => advice.match(/--way \w+|media (?:save|fetch)|task wait/g);
+const commandsIn = ({ advice }) => worded(advice).match(/--way \w+|media (?:save|fetch)|task wait/g);
 
 describe('a refusal names only the ways that the agent could take', () => {
   test.each([
@@ -44,23 +45,25 @@ describe('a refusal names only the ways that the agent could take', () => {
 
 test('the command that adds a site to the list keeps those on it', () => {
   const book = ruleBook({ web: { ...OPEN_WEB, sites: ['a.example', '*.b.example'] } });
-  expect(book.verdict('c.example').advice).toContain("--sites 'a.example,*.b.example,c.example'");
+  expect(worded(book.verdict('c.example').advice)).toContain("--sites 'a.example,*.b.example,c.example'");
 });
 
 test('blanks are filled with what was sought, but a limit is not taken for an image', () => {
   const sought = { task: 1, book: 2, numbers: ['9a', '40', '41'] };
-  expect(
-    withBlanksFilled(
-      'wait <task> --images <book>:<numbers>; --image <number>; --per-session <number>',
-      sought,
-    ),
-  ).toBe('wait T0001 --images B0002:9a,40-41; --image 9a; --per-session <number>');
+  const save = step('media.save', {}, { image: '<number>' });
+  const limit = step('allow.host', {}, { perSession: '<number>' });
+  expect(worded(withBlanksFilled(tell`${WAIT_FOR_IMAGES}; ${save}; ${limit}`, sought))).toBe(
+    'strom task wait T0001 --images B0002:9a,40-41; strom media save --image 9a; strom allow host --per-session <number>',
+  );
 });
 
 test('what waits names, in the terminal too, where to get what the agent lacks', async () => {
   const desk = scratchDesk();
   desk.wait({ images: `B${desk.book({ url: BROWSER_ONLY })}:40` });
-  const shown = async () => waitingLines(await whatWaits(desk.requester), 'en').join('\n');
+  const shown = async () =>
+    waitingLines(await whatWaits(desk.requester), 'en')
+      .map((line) => worded(line))
+      .join('\n');
   expect(await shown()).toContain('Get Claude in Chrome: https://chromewebstore.google.com/');
   writeSetting(desk.research.machine, 'agent.kind', 'codex');
   expect(await shown()).toContain('strom agents use claude');

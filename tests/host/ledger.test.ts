@@ -5,6 +5,7 @@ import { activityOf } from '../../native-host/store/activity.ts';
 import { cancelSlot, claimSlot, redeemTicket, settleSlot } from '../../native-host/store/ledger.ts';
 import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { learnFromAnswer, unblock } from '../../native-host/store/rests.ts';
+import { worded } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import { DAY_MS, HOUR_MS } from '../../policy/pace.ts';
 import { steadyTime } from '../../policy/steady-clock.ts';
@@ -32,7 +33,7 @@ describe('pace and limits', () => {
       'busy',
       'busy',
     ]);
-    expect(verdicts[5].advice).toContain('Try again in 10 s');
+    expect(worded(verdicts[5].advice)).toContain('Try again in 10 s');
     book.clock.advance(10_000);
     expect(book.verdict(PACED).waitMs).toBe(30_000);
   });
@@ -65,7 +66,7 @@ describe('pace and limits', () => {
       ...Array(18).fill(6000),
       'session-limit',
     ]);
-    expect(verdicts[12].advice).toContain('strom media fetch');
+    expect(worded(verdicts[12].advice)).toContain('strom media fetch');
     storeSiteLimits(book.machine, SITE, { perSession: 31 });
     expect(book.code(PAGE)).toBe('pace');
     book.requester.session = 'two';

@@ -4,10 +4,10 @@ import { Command } from '@commander-js/extra-typings';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { addCommands } from '../../native-host/entries/cli/program/command-tree.ts';
-import { commandFor } from '../../native-host/entries/cli/program/command-words.ts';
 import { toolFor, TOOLS } from '../../native-host/entries/mcp/tools.ts';
 import { refreshBrowsers } from '../../native-host/net/browser-link.ts';
 import { operation, runOperation } from '../../native-host/operations/operation.ts';
+import { commandFor } from '../rig/command-words.ts';
 import { AGENT, scratchComputer } from '../rig/computer.ts';
 import { runInProcess } from '../rig/in-process.ts';
 
@@ -103,7 +103,7 @@ describe('the lists', () => {
     ['task.note', { task: 'T1' }, undefined, undefined],
     ['wait.answer', { task: 'T1', wait: 1, answer: null }, undefined, undefined],
   ])('%s with %j is found in each entry that has it', async (name, input, line, tool) => {
-    const call = { operation: name, input };
+    const call = { operation: name, input, blanks: {} };
     expect([(await commandFor(call))?.join(' '), toolFor(call)]).toEqual([line, tool]);
   });
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { worded } from '../../policy/advice.ts';
 import { askInRun, permit } from '../rig/permissions.ts';
 import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { addQuestion } from '../../native-host/research/questions.ts';
@@ -35,8 +36,8 @@ describe('a permission that a run asks for', () => {
     const desk = scratchDesk();
     await permit(desk.requester, 'mza.cz', BROWSER);
     await permit(desk.requester, 'fara.example', { ...BROWSER, way: 'manual' });
-    expect((await ask(desk, 'mza.cz')).hint).toContain('already');
-    expect((await ask(desk, 'fara.example')).hint).toContain('by hand');
+    expect(worded((await ask(desk, 'mza.cz')).hint)).toContain('already');
+    expect(worded((await ask(desk, 'fara.example')).hint)).toContain('by hand');
     expect((await ask(desk, 'digi.archives.cz')).message).toContain('No permission opens');
     expect(listTasks(desk.research)).toEqual([]);
     expect((await ask(desk, 'mza.cz', { ...BROWSER, detail: 'full' })).message).toContain('as T0001');

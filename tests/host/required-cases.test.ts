@@ -6,6 +6,7 @@ import { profileAt } from '../../native-host/admission/knowledge.ts';
 import { siteCardOf } from '../../native-host/admission/site-card.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
+import { worded } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { ruleBook } from '../rig/rule-book.ts';
@@ -51,7 +52,7 @@ describe('archive, permission and agent', () => {
     expect(codes(book, url, true)).toEqual(['image-by-fetch', 'needs-permission', 'needs-permission']);
     const verdict = book.verdict(url, 'download');
     expect(verdict.tier).toBe(tier);
-    expect(verdict.advice).toContain(`strom allow archive ${site} --way slow`);
+    expect(worded(verdict.advice)).toContain(`strom allow archive ${site} --way slow`);
   });
 
   test.each(limited)("%s with slow: the downloader, at a person's pace", async (_, url, site) => {
@@ -66,7 +67,7 @@ describe('archive, permission and agent', () => {
     const book = ruleBook();
     book.give(site, 'browser');
     expect(codes(book, url, true)).toEqual(['image-by-fetch', 'ok', 'needs-permission']);
-    expect(book.verdict(url, 'download').advice).toContain('strom media save');
+    expect(worded(book.verdict(url, 'download').advice)).toContain('strom media save');
   });
 
   test('browser-only with browser, Claude and Chrome: media save', async () => {
@@ -80,7 +81,9 @@ describe('archive, permission and agent', () => {
   test('browser-only without a permission: nothing, and the permission is offered', () => {
     const book = ruleBook();
     expect(codes(book, ACTA)).toEqual(['browser-only', 'needs-permission', 'browser-only']);
-    expect(book.verdict(ACTA, 'browser').advice).toMatch(/allow archive mza.cz --way browser.*task wait/);
+    expect(worded(book.verdict(ACTA, 'browser').advice)).toMatch(
+      /allow archive mza.cz --way browser.*task wait/,
+    );
     expect(cardOf(book, ACTA).waysOnOffer).toEqual(['browser', 'manual']);
   });
 
@@ -98,7 +101,7 @@ describe('archive, permission and agent', () => {
     const book = ruleBook();
     book.give('mza.cz', 'manual');
     expect(codes(book, ACTA)).toEqual(all('manual-only'));
-    expect(book.verdict(ACTA, 'browser').advice).toContain(WAIT);
+    expect(worded(book.verdict(ACTA, 'browser').advice)).toContain(WAIT);
   });
 
   test('manual, closed from the root, or with a closed image server: no permission opens it', () => {
@@ -117,7 +120,7 @@ describe('archive, permission and agent', () => {
     expectNothingOpens(book, 'https://www.familysearch.org/ark:/1', 'forbidden');
     expect(book.code('https://www.familysearch.org/en/legal/terms')).toBe('terms-page');
     expect(book.code('https://www.familysearch.org/robots.txt')).toBe('robots-file');
-    expect(book.verdict('https://familysearch.org/x').advice).toMatch(
+    expect(worded(book.verdict('https://familysearch.org/x').advice)).toMatch(
       /--result inconclusive.*task wait <task> --check/,
     );
 
@@ -151,7 +154,7 @@ describe('example archives', () => {
     expect(cardOf(book, host)).toMatchObject({ tier: 'manual', browserOnly: true });
     expectNothingOpens(book, `https://${host}/da/permalink?xid=1`, 'manual-only');
     expect(book.verdict(`https://${host.replace('digi', 'images')}/1.jpg`, 'browser').outcome).toBe('deny');
-    expect(book.verdict(host).advice).toContain(WAIT);
+    expect(worded(book.verdict(host).advice)).toContain(WAIT);
   });
 
   test('eBadatelna SOA Praha', () => {

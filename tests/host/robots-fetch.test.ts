@@ -1,10 +1,12 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { worded } from '../../policy/advice.ts';
 import { permit } from '../rig/permissions.ts';
 import { judge } from '../../native-host/admission/learn-robots.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { startArchive } from '../practice/archive.ts';
 import { ruleBook } from '../rig/rule-book.ts';
+import { saying } from '../rig/saying.ts';
 
 const SECRET = 'http://parish.example/secret/1';
 const RULES = 'User-agent: *\nDisallow: /secret/';
@@ -79,7 +81,7 @@ test.each(Object.keys(FAILURES))(
 
 test('of a site that is merely down, the first advice is to try again', async () => {
   const { requester } = online();
-  const later = expect.stringMatching(/^Try again in five minutes\. .*strom allow archive parish\.example/);
+  const later = saying(/^Try again in five minutes\. .*strom allow archive parish\.example/);
   answer(500);
   for (const [way, code] of [
     ['fetch', 'browser-only'],
@@ -92,7 +94,7 @@ test('of a site that is merely down, the first advice is to try again', async ()
     hint: later,
   });
   answer(200, 'User-agent: *\nDisallow: /');
-  expect((await judge(requester, { url: 'http://closed.example/', way: 'fetch' })).advice).toMatch(
+  expect(worded((await judge(requester, { url: 'http://closed.example/', way: 'fetch' })).advice)).toMatch(
     /^Ask the human/,
   );
 });

@@ -9,9 +9,11 @@ import { bookSlot } from '../../native-host/store/ledger.ts';
 import { storeSiteLimits } from '../../native-host/store/site-limits.ts';
 import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { noteBrowserUse, rememberTab, sessionOfTab } from '../../native-host/store/sessions.ts';
+import { worded } from '../../policy/advice.ts';
 import { failureOf, failureOfVerdict } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { scratchDesk } from '../rig/desk.ts';
+import { saying } from '../rig/saying.ts';
 
 const SAVE = 'mcp__strom-guard__save';
 const PAGE = 'mcp__claude-in-chrome__get_page_text';
@@ -42,7 +44,7 @@ function transcriptOf(calls) {
 
 describe('what time or a new session cures is known by its code, and by its words alone', () => {
   const bothWays = ({ code, message, hint }) =>
-    [`strom (${code}): …`, `${message} ${hint}`].map(temporaryRefusalIn);
+    [`strom (${code}): …`, `${message} ${worded(hint)}`].map(temporaryRefusalIn);
 
   test.for([
     ['session-limit', 'session-limit', { perSession: 1 }],
@@ -58,7 +60,7 @@ describe('what time or a new session cures is known by its code, and by its word
     if (code === 'resting') learnFromAnswer(machine, 'fara.example', { status: 429, client: 'agent' });
 
     const refusal = failureOfVerdict(judged());
-    expect(refusal).toMatchObject({ code, hint: expect.stringMatching(/task (?:stays )?open/) });
+    expect(refusal).toMatchObject({ code, hint: saying(/task (?:stays )?open/) });
     expect(bothWays(refusal)).toEqual([hindrance, hindrance]);
   });
 

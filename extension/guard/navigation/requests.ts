@@ -1,3 +1,4 @@
+import { tell, WAIT_FOR_SENDING } from '../../../policy/advice.ts';
 import { isLoopback, parseAddress } from '../../../policy/address.ts';
 import { imagesClosedAt } from '../../../policy/page-request.ts';
 import type { Failure } from '../../../protocol/errors.ts';
@@ -10,7 +11,7 @@ import type { Page, PageRequest } from './state.ts';
 const NO_UPLOAD: Failure = {
   code: 'upload',
   message: 'The agent sends no files to an archive.',
-  hint: 'If the archive needs one, leave it to the human: strom task wait <task> --kind web --on "<what to send>"',
+  hint: tell`If the archive needs one, leave it to the human: ${WAIT_FOR_SENDING}`,
 };
 
 const NO_PAGE: Failure = {

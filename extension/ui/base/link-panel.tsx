@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import catalogue from '../../../assets/locales/pages.json';
+import { failureText } from '../../../protocol/errors.ts';
 import { browser } from '../../platform/browser.ts';
 import type { LinkState } from '../../platform/host-link.ts';
 import { Copyable } from './controls.tsx';
@@ -63,7 +64,7 @@ export function LinkPanel({ state }: { state: LinkState }): VNode | null {
           <Copyable text="strom-guard doctor" />
           {state.failure && (
             <p>
-              {t('link.cause')} <span lang="en">{`${state.failure.message} ${state.failure.hint}`}</span>
+              {t('link.cause')} <span lang="en">{failureText(state.failure)}</span>
             </p>
           )}
         </Trouble>

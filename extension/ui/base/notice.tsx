@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import catalogue from '../../../assets/locales/pages.json';
+import { failureText } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import { Icon } from './icon.tsx';
 import type { IconName } from './icon.tsx';
@@ -37,7 +38,7 @@ export function FailureNotice(props: { failure: Failure | undefined; words?: str
   const words = props.words ?? (code && t(`failure.${code}`));
   return (
     <Notice tone="bad" title={t('failure.title')}>
-      {words ? <p>{words}</p> : <p lang="en">{`${failure.message} ${failure.hint}`}</p>}
+      {words ? <p>{words}</p> : <p lang="en">{failureText(failure)}</p>}
     </Notice>
   );
 }

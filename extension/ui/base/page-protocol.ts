@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { question, reply } from '../../../protocol/consent.ts';
-import { failure } from '../../../protocol/guard.ts';
+import { failure } from '../../../protocol/failure.ts';
 import { HUMAN_METHODS } from '../../../protocol/human-methods.ts';
 import { done, nothing } from '../../../protocol/rpc.ts';
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { failureText } from '../../../protocol/errors.ts';
 import { Icon } from '../base/icon.tsx';
 import { formatNumber } from '../base/language.ts';
 import { Empty, FailureNotice, Loading, Notice } from '../base/notice.tsx';
@@ -29,7 +30,7 @@ function WhatWaits(): VNode {
         {!list && !failure && <Loading />}
         {list?.unreadable.map(({ dir, message, hint }) => (
           <Notice key={dir} tone="caution" title={t('unreadable', { dir })}>
-            <p lang="en">{`${message} ${hint}`}</p>
+            <p lang="en">{failureText({ message, hint })}</p>
           </Notice>
         ))}
         {list && (list.total > TASKS_AT_FIRST || search !== '') && (

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { step, tell } from '../../../policy/advice.ts';
 import { leavesOf } from '../../platform/json.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
@@ -12,7 +13,7 @@ const OUR_HOOK = /strom(?:-guard|\.js)?(?:\.cmd)?\\?["' ]/g;
 const HOOK_REMOVED = {
   code: 'own-files',
   message: "This change would switch strom's hook off.",
-  hint: 'Only the human removes it, with: strom setup --remove',
+  hint: tell`Only the human removes it, with: ${step('setup.change', { remove: true })}`,
 };
 
 /** The agent may edit its client's settings, as long as the hook stays. */

@@ -1,13 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { step, tell } from '../../../policy/advice.ts';
 import { NATIVE_HOST_NAME } from '../../../protocol/identity.ts';
 import { homeOf } from '../../platform/home.ts';
 
 export const OWN_FILE = {
   code: 'own-files',
   message: "strom's databases and settings are changed only through its commands.",
-  hint: 'See what it offers: strom --help. If a rule is in the way, tell the human.',
+  hint: tell`See what it offers: ${step('help')}. If a rule is in the way, tell the human.`,
 };
 
 /** Through links, also for a file that is not there yet. Two systems ignore letter case. */

@@ -1,14 +1,12 @@
 import { execFile } from 'node:child_process';
-import * as z from 'zod';
 import { errorOf } from '../../../protocol/errors.ts';
+import { failure } from '../../../protocol/failure.ts';
 import { filed } from '../../../protocol/waiting-methods.ts';
 import type { Filed, PageOrder } from '../../../protocol/waiting-methods.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { packageFile } from '../../platform/package-files.ts';
 import type { BrowserHost } from './browser-host.ts';
-
-const failed = z.object({ code: z.string(), message: z.string(), hint: z.string() });
 
 /**
  * Takes in a research's folders, or a page's order, in a process of its own. A large or malformed
@@ -23,12 +21,12 @@ export async function intakeInChild(env: Environment, dir: string, order?: PageO
   });
   const outcome = filed.safeParse(output).data;
   if (outcome) return outcome;
-  const failure = failed.safeParse(output).data ?? {
+  const failed = failure.safeParse(output).data ?? {
     code: 'intake-stopped',
     message: 'The check of the images stopped midway. No file was lost.',
     hint: 'Try again, with fewer files if it lasts.',
   };
-  throw errorOf(failure);
+  throw errorOf(failed);
 }
 
 export async function fileForPage(host: BrowserHost, order: PageOrder): Promise<Filed> {

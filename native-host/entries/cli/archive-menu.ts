@@ -1,4 +1,5 @@
 import { autocomplete, intro, isCancel, log, outro, select, text } from '@clack/prompts';
+import { step, tell } from '../../../policy/advice.ts';
 import { parseAddress } from '../../../policy/address.ts';
 import type { Address } from '../../../policy/address.ts';
 import { DEFAULT_DETAIL, DETAILS, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
@@ -10,6 +11,7 @@ import { siteCardOf } from '../../admission/site-card.ts';
 import limitSite from '../../operations/limit-site.ts';
 import { runOperation } from '../../operations/operation.ts';
 import permitArchive from '../../operations/permit-archive.ts';
+import { wordedHere } from '../../platform/our-name.ts';
 import { plainText } from '../../platform/plain-text.ts';
 import type { Caller } from '../../research/caller.ts';
 import { typedAddress } from '../../research/input.ts';
@@ -24,7 +26,7 @@ const DETAIL_MEANING = {
   full: 'the original; the most work for the archive',
 };
 
-type Step = PermissionWay | 'revoke' | 'unblock' | 'back';
+type Choice = PermissionWay | 'revoke' | 'unblock' | 'back';
 
 async function chooseArchive(caller: Caller): Promise<Address | undefined> {
   const options = archiveOverview(caller.requester()).map((row) => ({
@@ -43,9 +45,9 @@ async function chooseArchive(caller: Caller): Promise<Address | undefined> {
   return typeof typed === 'string' ? parseAddress(typed) : undefined;
 }
 
-async function chooseStep(card: SiteCard): Promise<Step> {
+async function chooseAction(card: SiteCard): Promise<Choice> {
   const blocked = card.restsForMs > 0 || card.source === 'refusal';
-  const step = await select<Step>({
+  const choice = await select<Choice>({
     message:
       card.waysOnOffer.length > 0 ? 'How may the agent get its images?' : 'No permission opens this site.',
     // Enter alone must change nothing.
@@ -57,33 +59,33 @@ async function chooseStep(card: SiteCard): Promise<Step> {
       ...(blocked ? [{ value: 'unblock' as const, label: 'Let the agent try the site again' }] : []),
     ],
   });
-  return isCancel(step) ? 'back' : step;
+  return isCancel(choice) ? 'back' : choice;
 }
 
-async function take(caller: Caller, { href: host }: Address, step: Step): Promise<string[]> {
-  if (step === 'back') return [];
-  if (step === 'revoke')
+async function take(caller: Caller, { href: host }: Address, choice: Choice): Promise<string[]> {
+  if (choice === 'back') return [];
+  if (choice === 'revoke')
     return permissionLines(await runOperation(permitArchive, caller, { host, revoke: true }));
-  if (step === 'unblock')
+  if (choice === 'unblock')
     return runOperation(limitSite, caller, { host, unblock: true }).then(() => [
       'The site may be asked again.',
     ]);
   const options = DETAILS.map((value) => ({ value, hint: DETAIL_MEANING[value] }));
   const detail =
-    step === 'browser'
+    choice === 'browser'
       ? await select({ message: 'Up to which detail?', options, initialValue: DEFAULT_DETAIL })
       : DEFAULT_DETAIL;
   return isCancel(detail)
     ? []
-    : permissionLines(await runOperation(permitArchive, caller, { host, way: step, detail }));
+    : permissionLines(await runOperation(permitArchive, caller, { host, way: choice, detail }));
 }
 
 async function visit(caller: Caller, address: Address): Promise<void> {
   const card = siteCardOf(caller.requester(), address);
-  const lines = siteLines(card).map(plainText);
+  const lines = siteLines(card).map((line) => plainText(wordedHere(line, caller.env)));
   log.info(lines.join('\n'));
   try {
-    for (const line of await take(caller, address, await chooseStep(card))) log.success(line);
+    for (const line of await take(caller, address, await chooseAction(card))) log.success(line);
   } catch (error) {
     if (!(error instanceof StromError) || error.code !== 'declined') throw error;
     log.warn(failureOf(error).message);
@@ -98,7 +100,7 @@ export async function archiveMenu(
 ): Promise<undefined> {
   const only = host === undefined ? undefined : typedAddress(host);
   if (!terminal.interactive) {
-    const hint = 'Use: strom archives HOST, and strom allow archive HOST --way slow|browser|manual';
+    const hint = tell`Use: ${step('archives.show', {}, { host: 'HOST' })}, and ${step('allow.archive', {}, { host: 'HOST', way: 'slow|browser|manual' })}`;
     throw new StromError('needs-human', 'The menu is for the human at a terminal.', hint);
   }
   // A terminal that does not tell its size would get one letter a line.

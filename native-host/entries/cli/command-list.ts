@@ -1,5 +1,6 @@
 import type { Command, CommandUnknownOpts } from '@commander-js/extra-typings';
 import type * as z from 'zod';
+import type { Advice } from '../../../policy/advice.ts';
 import type { Operation } from '../../operations/operation.ts';
 import type { Caller } from '../../research/caller.ts';
 import type { Output } from '../output.ts';
@@ -21,7 +22,7 @@ export interface Cli {
   perform: <Input extends z.ZodObject, Result>(
     command: CommandUnknownOpts,
     load: LoadOperation<Input, Result>,
-    words: (result: Result, input: z.input<Input>) => string[] | Output,
+    words: (result: Result, input: z.input<Input>) => Advice[] | Output,
   ) => void;
   /** The same for a command with an action of its own, which runs the operation by what this returns. */
   offer: <Input extends z.ZodObject, Result>(

@@ -1,3 +1,5 @@
+import { step, tell } from '../../../policy/advice.ts';
+import type { Advice } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import type { SearchJson } from '../../research/searches.ts';
 import { waitSummary } from './task-lines.ts';
@@ -31,9 +33,9 @@ function denialLines({ denied }: RunReport): string[] {
   return [...lines.slice(0, DENIALS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])];
 }
 
-export function reportLines(report: RunReport): string[] {
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : ['', title, ...lines.map((line) => `  ${line}`)];
+export function reportLines(report: RunReport): Advice[] {
+  const section = (title: Advice, lines: Advice[]): Advice[] =>
+    lines.length === 0 ? [] : ['', title, ...lines.map((line) => tell`  ${line}`)];
   return [
     `The run ended: ${ENDINGS[report.ending]}.`,
     ...(report.noBrowser === null ? [] : [report.noBrowser]),
@@ -46,11 +48,11 @@ export function reportLines(report: RunReport): string[] {
     ...section('Searched without a find', report.searched.map(searchLine)),
     ...section(
       'Stopped',
-      report.stopped.map(({ id, what, reason }) => `${id} ${what}: ${reason}`),
+      report.stopped.map(({ id, what, reason }) => tell`${id} ${what}: ${reason}`),
     ),
     ...section('Denied to the agent', denialLines(report)),
     ...section(
-      'Waits for you (see: strom waiting)',
+      tell`Waits for you (see: ${step('waiting.list')})`,
       report.waiting.map(({ id, what, wait }) => `${id} ${what}${wait ? `: ${waitSummary(wait)}` : ''}`),
     ),
     ...section('Still open', report.open.length > 0 ? [report.open.join(', ')] : []),

@@ -1,9 +1,10 @@
+import { step, tell } from '../../../policy/advice.ts';
+import type { Advice } from '../../../policy/advice.ts';
 import type { Tier } from '../../../policy/tier.ts';
 import { duration } from '../../../policy/words.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
 import { describeSource } from '../../admission/verdict-words.ts';
 import type { PermissionOutcome } from '../../operations/permit-archive.ts';
-import { table } from './table.ts';
 
 /** What each tier means, for a reader who has never seen the rules. */
 const TIER_MEANING: Record<Tier, string> = {
@@ -19,17 +20,17 @@ export function tierWords({ tier, browserOnly }: { tier: string; browserOnly?: b
   return browserOnly ? `${tier}, browser only` : tier;
 }
 
-function permissionWords({ permission, waysOnOffer, host }: SiteCard): string {
+function permissionWords({ permission, waysOnOffer, host }: SiteCard): Advice {
   if (waysOnOffer.length === 0) return 'none opens this site';
-  const offer = `strom allow archive ${host} --way ${waysOnOffer.join('|')}`;
-  if (!permission) return `none; to give one: ${offer}`;
+  const offer = step('allow.archive', { host }, { way: waysOnOffer.join('|') });
+  if (!permission) return tell`none; to give one: ${offer}`;
   if (!waysOnOffer.includes(permission.way))
-    return `${permission.way}, which opens nothing here; instead: ${offer}`;
+    return tell`${permission.way}, which opens nothing here; instead: ${offer}`;
   return permission.way === 'browser' ? `browser, up to detail ${permission.detail}` : permission.way;
 }
 
 /** A site's card for the terminal. */
-export function siteLines(card: SiteCard): string[] {
+export function siteLines(card: SiteCard): Advice[] {
   const pace = [
     card.paceSeconds > 0 && `${card.paceSeconds} s apart`,
     card.perHour !== null && `${card.perHour} an hour`,
@@ -45,10 +46,14 @@ export function siteLines(card: SiteCard): string[] {
     'Last hour': card.requestsThisHour > 0 && `${card.requestsThisHour} counted under ${card.site}`,
     Resting:
       card.restsForMs > 0 &&
-      `for ${duration(card.restsForMs)}; to lift it: strom allow host ${card.host} --unblock`,
+      tell`for ${duration(card.restsForMs)}; to lift it: ${step('allow.host', { host: card.host, unblock: true })}`,
   };
-  const filled = Object.entries(rows).flatMap(([label, text]) => (text ? [[`  ${label}`, text]] : []));
-  return [card.name ? `${card.name} (${card.host})` : card.host, ...table(filled)];
+  const filled = Object.entries(rows).flatMap(([label, text]) => (text ? { label, text } : []));
+  const width = Math.max(...filled.map(({ label }) => label.length));
+  return [
+    card.name ? `${card.name} (${card.host})` : card.host,
+    ...filled.map(({ label, text }) => tell`  ${label.padEnd(width)}  ${text}`),
+  ];
 }
 
 export const WAY_MEANING = {

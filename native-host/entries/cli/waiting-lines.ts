@@ -1,4 +1,6 @@
 import catalogue from '../../../assets/locales/waiting.json';
+import { step, tell, USE_CLAUDE } from '../../../policy/advice.ts';
+import type { Advice } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { translator } from '../../../protocol/language.ts';
@@ -17,7 +19,7 @@ export function taskLines(task: WaitingTask, language: Language): string[] {
     missing.length > 0 && `${t('missing')}: ${formatNumbers(missing)}`,
     task.url,
     folder !== null && `${t('howTo', { number: missing[0] ?? 40 })} ${folder}`,
-    ...task.problems.map((problem) => `! ${problem.file}: ${problemText(problem, language)}`),
+    ...task.problems.map((problem) => tell`! ${problem.file}: ${problemText(problem, language)}`),
     task.moreProblems > 0 && `! ${t('moreProblems', { count: task.moreProblems })}`,
     heldBack && `! ${t('heldBack', heldBack)}`,
     task.endsWithCheck && t('check.pass'),
@@ -26,16 +28,16 @@ export function taskLines(task: WaitingTask, language: Language): string[] {
   return lines.filter((line) => typeof line === 'string');
 }
 
-function adviceLines(advice: NonNullable<WaitingGroup['advice']>, language: Language): string[] {
+function adviceLines(advice: NonNullable<WaitingGroup['advice']>, language: Language): Advice[] {
   const t = translator(catalogue, language);
   return [
     adviceText(advice, language),
     ...(advice.state === 'extension-missing' ? [`${t('getExtension')}: ${CLAUDE_IN_CHROME_PAGE}`] : []),
-    ...(advice.state === 'other-agent' ? ['strom agents use claude'] : []),
+    ...(advice.state === 'other-agent' ? [USE_CLAUDE] : []),
   ];
 }
 
-function groupLines(group: WaitingGroup, named: boolean, language: Language): string[] {
+function groupLines(group: WaitingGroup, named: boolean, language: Language): Advice[] {
   const t = translator(catalogue, language);
   const heading = [
     group.name ?? t('elsewhere'),
@@ -45,9 +47,10 @@ function groupLines(group: WaitingGroup, named: boolean, language: Language): st
   return [
     '',
     heading.filter(Boolean).join(' · '),
-    ...(group.advice ? adviceLines(group.advice, language).map((line) => `  ${line}`) : []),
+    ...(group.advice ? adviceLines(group.advice, language).map((line) => tell`  ${line}`) : []),
     ...group.permissionFor.map(
-      (host) => `  ${t('permission')} strom allow archive ${host} --way ${group.advice ? 'browser' : 'slow'}`,
+      (host) =>
+        tell`  ${t('permission')} ${step('allow.archive', { host, way: group.advice ? 'browser' : 'slow' })}`,
     ),
     ...group.tasks.flatMap((task) => [
       `  ${task.task} ${task.what}${named ? ` (${task.researchName})` : ''}`,
@@ -56,11 +59,13 @@ function groupLines(group: WaitingGroup, named: boolean, language: Language): st
   ];
 }
 
-export function waitingLines(list: WaitingList, language: Language): string[] {
+export function waitingLines(list: WaitingList, language: Language): Advice[] {
   const t = translator(catalogue, language);
   return [
     list.total === 0 ? `${t('empty.title')}. ${t('empty.text')}` : t('lead', { count: list.total }),
     ...list.groups.flatMap((group) => groupLines(group, list.researches > 1, language)),
-    ...list.unreadable.map(({ dir, message, hint }) => `! ${t('unreadable', { dir })}: ${message} ${hint}`),
+    ...list.unreadable.map(
+      ({ dir, message, hint }) => tell`! ${t('unreadable', { dir })}: ${message} ${hint}`,
+    ),
   ];
 }

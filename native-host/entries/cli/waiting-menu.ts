@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isCancel, log, select, text } from '@clack/prompts';
 import catalogue from '../../../assets/locales/waiting.json';
+import { wordedHere } from '../../platform/our-name.ts';
 import type { Detail } from '../../../policy/detail.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { waysOnOffer } from '../../../policy/permission.ts';
@@ -159,7 +160,7 @@ export async function waitingMenu(
       if (!isCancel(chosen)) await choices[chosen]?.act();
     } catch (error) {
       const failure = failureOf(error);
-      log.error(plainText(`${failure.message} ${failure.hint}`));
+      log.error(plainText(`${failure.message} ${wordedHere(failure.hint, caller.env)}`));
     }
   }
 }

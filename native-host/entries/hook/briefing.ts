@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import guide from '../../../assets/guide.md?raw';
+import { ADD_TASK, step, tell } from '../../../policy/advice.ts';
+import type { Advice } from '../../../policy/advice.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf } from '../../../protocol/errors.ts';
-import { otherStrom } from '../../platform/our-name.ts';
+import { otherStrom, wordedHere } from '../../platform/our-name.ts';
 import { formatId } from '../../research/ids.ts';
 import type { Research } from '../../research/research.ts';
 import { listTasks } from '../../research/tasks.ts';
@@ -32,31 +34,29 @@ function listed(items: string[]): string {
   return items.slice(0, TASKS_NAMED).join('; ') + (more > 0 ? `; and ${more} more` : '');
 }
 
-async function intakeLines(research: Research): Promise<string[]> {
+async function intakeLines(research: Research): Promise<Advice[]> {
   const { takeInbox } = await import('../../scans/intake/inbox.ts');
   const late = new Promise<undefined>((resolve) =>
     setTimeout(() => resolve(undefined), INTAKE_TIMEOUT_MS).unref(),
   );
   const intake = await Promise.race([takeInbox(research), late]);
-  if (!intake)
-    return ['The inbox holds more than could be filed now. Run: strom media add --inbox --waiting'];
+  if (!intake) return [tell`The inbox holds more than could be filed now. Run: ${step('media.inbox')}`];
   const { taken, refused, woken } = intake;
   return [
     taken.length > 0 && `Images just filed from the inbox: ${taken.length}.`,
     woken.length > 0 && `Tasks that this returned: ${listed(woken.map((id) => formatId('T', id)))}.`,
-    refused.length > 0 && `Files that stay in the inbox: ${refused.length}. To see why: strom waiting`,
+    refused.length > 0 &&
+      tell`Files that stay in the inbox: ${refused.length}. To see why: ${step('waiting.list')}`,
   ].filter((line) => line !== false);
 }
 
-function taskLines(research: Research): string[] {
+function taskLines(research: Research): Advice[] {
   const tasks = listTasks(research);
   const open = tasks.filter(({ state }) => state === 'open');
   const waiting = tasks.filter(({ state }) => state === 'waiting').length;
   const named = open.map(({ id, what }) => `${formatId('T', id)} ${JSON.stringify(excerpt(what, 80))}`);
   return [
-    open.length > 0
-      ? `Open tasks: ${listed(named)}.`
-      : 'No task is open. To add one: strom task add "<what>"',
+    open.length > 0 ? `Open tasks: ${listed(named)}.` : tell`No task is open. To add one: ${ADD_TASK}`,
     ...(waiting > 0
       ? [`Tasks that wait for the human: ${waiting}. Leave them; they return by themselves.`]
       : []),
@@ -64,21 +64,23 @@ function taskLines(research: Research): string[] {
 }
 
 /** Once a session: one that is resumed or compacted has had it. */
-async function adviceLines({ requester, event }: AgentCall, research: Research): Promise<string[]> {
+async function adviceLines({ requester, event }: AgentCall, research: Research): Promise<Advice[]> {
   if (event.source === 'resume' || event.source === 'compact') return [];
   const advice = await (await import('../../install/browser-advice.ts')).researchAdvice(requester, research);
   if (!advice) return [];
-  return [`Browser: ${advice.message} ${advice.hint && `${advice.hint} (Tell the human this once.)`}`.trim()];
+  return [
+    tell`Browser: ${advice.message}${advice.hint && tell` ${advice.hint} (Tell the human this once.)`}`,
+  ];
 }
 
-async function stateLines(call: AgentCall, research: Research): Promise<string[]> {
+async function stateLines(call: AgentCall, research: Research): Promise<Advice[]> {
   if (inWorktree(research.dir)) {
     return [
       `${research.dir} is a worktree copy of the research. Do no work here: tell the human to start you in the original.`,
     ];
   }
-  const orFailure = (lines: Promise<string[]>): Promise<string[]> =>
-    lines.catch((error: unknown) => [`${failureOf(error).message} ${failureOf(error).hint}`]);
+  const orFailure = (lines: Promise<Advice[]>): Promise<Advice[]> =>
+    lines.catch((error: unknown) => [tell`${failureOf(error).message} ${failureOf(error).hint}`]);
   const intake = await orFailure(intakeLines(research));
   return [...intake, ...taskLines(research), ...(await orFailure(adviceLines(call, research)))];
 }
@@ -92,7 +94,6 @@ export async function brief(event: AgentEvent): Promise<Answer | undefined> {
   pruneHistory(call.requester.machine);
   const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
   const otherName = otherStrom() === undefined ? [] : [OTHER_STROM];
-  return {
-    additionalContext: [guide, ...otherName, heading, ...(await stateLines(call, research))].join('\n'),
-  };
+  const lines = [guide, ...otherName, heading, ...(await stateLines(call, research))];
+  return { additionalContext: lines.map((line) => wordedHere(line, process.env)).join('\n') };
 }

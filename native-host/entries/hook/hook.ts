@@ -1,4 +1,5 @@
 import { readSync, writeSync } from 'node:fs';
+import { step, tell } from '../../../policy/advice.ts';
 import { systemCode } from '../../../protocol/errors.ts';
 import { pause } from '../../platform/clock.ts';
 import { advise, answerText, closedBy, refuse } from '../../agent/answer.ts';
@@ -42,7 +43,11 @@ function answerUnreadable(text: string): Answer | undefined {
   if ((field('hook_event_name') ?? 'PreToolUse') !== 'PreToolUse') return undefined;
   if (!isWebTool(field('tool_name') ?? 'WebFetch')) return undefined;
   const message = "The hook's input is not an event of the agent's client, so the tool was not judged.";
-  return refuse({ code: 'bad-input', message, hint: 'Try once more; if it stays, run: strom doctor' });
+  return refuse({
+    code: 'bad-input',
+    message,
+    hint: tell`Try once more; if it stays, run: ${step('doctor')}`,
+  });
 }
 
 /** Errors deny, but only what could reach the web. */

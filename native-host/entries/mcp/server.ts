@@ -12,10 +12,11 @@ import { jsonText } from '../output.ts';
 import { callerFacts } from '../program-io.ts';
 import type { ProgramIo } from '../program-io.ts';
 import type { Tool, ToolAnswer } from './tool.ts';
-import { TOOLS } from './tools.ts';
+import { toolFor, TOOLS } from './tools.ts';
 
 const INSTRUCTIONS =
   "These tools reach online archives within each archive's rules. A refusal says why and what to do next; follow it, and never go round it. " +
+  'Where a step in its "next" names a tool, call that with the input and the blanks filled in. ' +
   'Write notes, results and addresses through these tools: a shell may refuse their text. For all else, see: strom guide';
 
 /** The same progress is told again only so often, which is enough to keep a client from giving up. */
@@ -37,7 +38,7 @@ async function answer(
     answered = { json: { status: 'error', ...failureOf(error) }, failed: true };
   }
   const { json, more = [], failed = false } = answered;
-  return { content: [{ type: 'text', text: jsonText(json, facts.env) }, ...more], isError: failed };
+  return { content: [{ type: 'text', text: jsonText(json, facts.env, toolFor) }, ...more], isError: failed };
 }
 
 /** Serves on stdin and stdout until the client leaves. */

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
+import type { Step } from '../../../policy/advice.ts';
 import addTask from '../../operations/add-task.ts';
 import checkAddress from '../../operations/check-address.ts';
 import downloadImages from '../../operations/download-images.ts';
@@ -7,7 +8,6 @@ import fetchPage from '../../operations/fetch-page.ts';
 import finishTask from '../../operations/finish-task.ts';
 import listPages from '../../operations/list-pages.ts';
 import noteTask from '../../operations/note-task.ts';
-import type { OperationCall } from '../../operations/operation.ts';
 import recordArchive from '../../operations/record-archive.ts';
 import recordBook from '../../operations/record-book.ts';
 import recordSearch from '../../operations/record-search.ts';
@@ -64,8 +64,8 @@ export const TOOLS: Tool[] = [
       `and shows you the first ${MOST_PICTURES} to read. What is already filed is shown with no request, so if a range stops, call it again. ` +
       "Unless the archive is allowed, it needs the human's permission for the browser.",
     input: saveImages.input.omit({ via: true }),
-    answer: async (series, request, { env }) => ({
-      json: saveReport(series, request, env).json,
+    answer: async (series, request) => ({
+      json: saveReport(series, request).json,
       more: await picturesOf(series),
       failed: series.failure !== undefined,
     }),
@@ -140,8 +140,13 @@ export const TOOLS: Tool[] = [
   }),
 ];
 
-/** The tool that makes this call, if the agent has one that takes all of its input. */
-export function toolFor({ operation, input }: OperationCall): string | undefined {
+/** The tool that takes this step, if the agent has one with all of its fields. */
+export function toolFor({ operation, input, blanks }: Step): string | undefined {
   const tool = TOOLS.find((each) => each.operation.name === operation);
-  return tool && (tool.input ?? tool.operation.input).safeParse(input).success ? tool.name : undefined;
+  const shape: z.ZodRawShape = (tool?.input ?? tool?.operation.input)?.shape ?? {};
+  const fits = (name: string): boolean =>
+    shape[name]
+      ? name in blanks || z.safeParse(shape[name], input[name]).success
+      : (input[name] ?? blanks[name]) === undefined;
+  return Object.keys({ ...shape, ...input, ...blanks }).every(fits) ? tool?.name : undefined;
 }

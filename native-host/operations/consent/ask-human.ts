@@ -1,3 +1,4 @@
+import { step, tell } from '../../../policy/advice.ts';
 import { questionText } from '../../../protocol/consent-words.ts';
 import type { Question, Reply } from '../../../protocol/consent.ts';
 import { StromError } from '../../../protocol/errors.ts';
@@ -6,8 +7,7 @@ import { systemLanguage } from '../../platform/system-language.ts';
 import type { Caller } from '../../research/caller.ts';
 import { dialogsFor, showDialog } from './system-dialog.ts';
 
-const RECORD_A_TASK =
-  'Record it for the human and go on with other work: strom task add "<what they should decide>" --type request';
+const RECORD_A_TASK = tell`Record it for the human and go on with other work: ${step('task.add', { type: 'request' }, { what: '"<what they should decide>"' })}`;
 
 async function askInBrowser(caller: Caller, question: Question): Promise<Reply | undefined> {
   const links = await linkBrowsers(caller.machine);
@@ -31,7 +31,7 @@ async function askOutsideBrowser({ env, presence }: Caller, question: Question):
   throw new StromError(
     'needs-human',
     'Only the human can decide this, and there is no window in which to ask them.',
-    `Ask them to run the command in their own terminal, or to start the browser with the extension. ${RECORD_A_TASK}`,
+    tell`Ask them to run the command in their own terminal, or to start the browser with the extension. ${RECORD_A_TASK}`,
   );
 }
 

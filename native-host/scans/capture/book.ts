@@ -1,3 +1,4 @@
+import { step, tell } from '../../../policy/advice.ts';
 import type { Address } from '../../../policy/address.ts';
 import type { BookPages } from '../../../protocol/capture.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
@@ -25,7 +26,7 @@ export function viewerOf(research: Research, book: Book, at: Address | undefined
   const saved = listImages(research, book.id).filter(({ source }) => source.way === 'browser');
   const url = book.url ?? saved.sort((one, other) => other.id - one.id)[0]?.source.url;
   if (url !== undefined) return { address: typedAddress(url), book: name };
-  const hint = `Give --at <address>, or record it: strom recordset set ${id} --url <address>`;
+  const hint = tell`Give --at <address>, or record it: ${step('recordset.record', { id }, { url: '<address>' })}`;
   throw new StromError('no-address', `${id} has no address.`, hint);
 }
 

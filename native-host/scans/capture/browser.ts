@@ -1,3 +1,4 @@
+import { step, tell, USE_CLAUDE, WAIT_FOR_IMAGES } from '../../../policy/advice.ts';
 import type { Address } from '../../../policy/address.ts';
 import { MAX_SCAN_BYTES } from '../../../policy/detail.ts';
 import type { Progress } from '../../../protocol/capture.ts';
@@ -22,7 +23,7 @@ async function withAgent(links: BrowserLink[]): Promise<BrowserLink> {
   const link = links[states.findIndex((state) => state?.agentInstalled)];
   if (link) return link;
   if (!states.some(Boolean)) {
-    const hint = 'Start Chrome and try again. If it is running: strom doctor';
+    const hint = tell`Start Chrome and try again. If it is running: ${step('doctor')}`;
     throw new StromError('no-browser', 'No browser with the strom-guard extension is running.', hint);
   }
   throw new StromError(
@@ -48,7 +49,7 @@ export async function inBrowser<Result>(
     throw new StromError(
       'agent-not-claude',
       `Saving through the browser needs Claude Code as the agent, and the agent is "${agent}".`,
-      'Leave the image to the human with strom task wait, or switch: strom agents use claude',
+      tell`Leave the image to the human with ${WAIT_FOR_IMAGES}, or switch: ${USE_CLAUDE}`,
     );
   }
   // The pages that the save opens count towards this session, also before it has used a browser tool.

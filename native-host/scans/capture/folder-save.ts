@@ -30,7 +30,6 @@ export async function saveIntoFolder(
     // By this name the browser finds the tab again, wherever turning has taken it.
     book: range.isRange ? wholeAddress(address) : undefined,
     offset: typedInteger(typed.offset ?? '0', '--offset', -100_000, 100_000),
-    offsetCommand: 'add --offset=',
   };
   const dir = resolve(caller.cwd, typed.to);
   checkFolder(dir);

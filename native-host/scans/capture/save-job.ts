@@ -1,3 +1,4 @@
+import { step, tell } from '../../../policy/advice.ts';
 import type { Address } from '../../../policy/address.ts';
 import type { Detail, Region } from '../../../policy/detail.ts';
 import { usageError } from '../../../protocol/errors.ts';
@@ -48,7 +49,7 @@ function bookFor(research: Research, task: number, typed: string | undefined, { 
     throw usageError('--image and --recordset name different books.', 'Name the book once.');
   const id = named ?? waitOf(research, task)?.book ?? onlyBookOf(research, task);
   if (id !== undefined) return getBook(research, id);
-  const hint = 'Give it with --recordset; see: strom recordset list';
+  const hint = tell`Give it with --recordset; see: ${step('recordset.list')}`;
   throw usageError(`${formatId('T', task)} does not say which book the image belongs to.`, hint);
 }
 

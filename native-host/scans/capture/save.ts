@@ -39,9 +39,7 @@ function asSaveRefusal(error: unknown, sought: Sought): unknown {
   if (error instanceof Refusal && error.code === 'duplicate')
     return refuse.sameImage(String(error.values.other));
   if (!(error instanceof StromError)) return error;
-  // What is left to the human is the whole rest of a range.
-  const hint = error.hint.replace('<book>:<number>', '<book>:<numbers>');
-  return new StromError(error.code, error.message, withBlanksFilled(hint, sought));
+  return new StromError(error.code, error.message, withBlanksFilled(error.hint, sought));
 }
 
 async function file(
@@ -85,7 +83,7 @@ async function takeOne(
   const order = {
     ...{ ...viewer, number, region, detail, offset: book.offset },
     turn: job.range.isRange || job.at === undefined,
-    offsetCommand: `strom recordset set ${recordset} --offset=`,
+    recordset,
   };
   try {
     if (number === wanted[0] && checkImages(research, book.id, wanted, { urls }).needsCount)

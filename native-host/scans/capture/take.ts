@@ -13,7 +13,7 @@ import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
 import type { SavedSource } from './saved.ts';
 
-interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'offsetCommand'> {
+interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'recordset'> {
   address: Address;
   offset: number;
   detail: Detail | undefined;

@@ -1,3 +1,4 @@
+import { step, tell } from '../../../policy/advice.ts';
 import { partsOf } from '../../../protocol/capture.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
@@ -30,7 +31,7 @@ function heldBack(research: Research, download: Download): StromError {
   return new StromError(
     'held-back',
     `The browser held back image ${download.number}: after 5 s it is not in ${downloadsFolder(research.machine)}.`,
-    `Ask the human to allow ${site} to download multiple files, once, at the right of the address bar. Then: strom media add --inbox --waiting`,
+    tell`Ask the human to allow ${site} to download multiple files, once, at the right of the address bar. Then: ${step('media.inbox')}`,
   );
 }
 

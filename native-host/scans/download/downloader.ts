@@ -1,5 +1,6 @@
+import { step, tell } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
-import { failureOf, StromError } from '../../../protocol/errors.ts';
+import { failureOf, failureText, StromError } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import { siteStateOf } from '../../admission/judge.ts';
 import { profileAt } from '../../admission/knowledge.ts';
@@ -85,7 +86,7 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
       filing.refused.push({
         file: `${formatId('B', book.id)}:${number}`,
         code: error.code,
-        reason: `${error.message} ${error.hint}`,
+        reason: failureText(error),
         values: {},
       });
       if (!(error instanceof Refusal || OF_ONE_IMAGE.includes(error.code))) throw error;
@@ -109,7 +110,7 @@ function waitForPermission(caller: Caller, { task, book, numbers }: Order, denia
   return {
     code: denial.code,
     message: `${denial.message} ${formatId('T', task)} now waits for it, or for the images.`,
-    hint: `Ask the human: strom allow archive ${profile.permissionSite} --way slow; and go on with other work.`,
+    hint: tell`Ask the human: ${step('allow.archive', { host: profile.permissionSite, way: 'slow' })}; and go on with other work.`,
   };
 }
 

@@ -1,3 +1,4 @@
+import { step, tell } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
 import { checkImages } from '../../research/book-limits.ts';
@@ -38,14 +39,14 @@ export function orderOf(research: Research, typedTask: string, images: string | 
     throw new StromError(
       'not-in-task',
       `${name} is not about ${id}.`,
-      `Add a task for that book: strom task add "<what>" --where ${id}`,
+      tell`Add a task for that book: ${step('task.add', { where: id }, { what: '"<what>"' })}`,
     );
   const beyond = awaited.length === 0 ? [] : numbers.filter((number) => !awaited.includes(number));
   if (beyond.length > 0) {
     throw new StromError(
       'not-in-task',
       `${name} waits for ${id}:${formatNumbers(awaited)}, and not for ${formatNumbers(beyond)}.`,
-      `Download those, or first name what it needs: strom task wait ${name} --images ${id}:<numbers>`,
+      tell`Download those, or first name what it needs: ${step('task.wait', { task: name }, { images: `${id}:<numbers>` })}`,
     );
   }
   checkImages(research, book.id, numbers, { urls: [] });

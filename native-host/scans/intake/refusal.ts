@@ -1,5 +1,5 @@
 import catalogue from '../../../assets/locales/refusals.json';
-import { messageOf, StromError, systemCode } from '../../../protocol/errors.ts';
+import { failureText, messageOf, StromError, systemCode } from '../../../protocol/errors.ts';
 import { fileTrouble } from '../../../protocol/file-trouble.ts';
 import { translator } from '../../../protocol/language.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
@@ -21,7 +21,7 @@ export class Refusal extends StromError {
   }
 
   of(file: string): Problem {
-    return { file, code: this.code, reason: `${this.message} ${this.hint}`, values: this.values };
+    return { file, code: this.code, reason: failureText(this), values: this.values };
   }
 }
 

@@ -1,3 +1,5 @@
+import { step, tell } from '../../../policy/advice.ts';
+import type { Advice } from '../../../policy/advice.ts';
 import { parseAddress } from '../../../policy/address.ts';
 import type { Tier } from '../../../policy/tier.ts';
 import { excerpt } from '../../../policy/words.ts';
@@ -38,13 +40,12 @@ interface Found {
 function connectionOf(research: Research): Connection {
   const { search, connection: id } = research.web;
   if (!search) {
-    const hint = 'Ask the human: strom web config --search on';
+    const hint = tell`Ask the human: ${step('web.config', { search: 'on' })}`;
     throw new StromError('web-off', 'Web search is switched off for this research.', hint);
   }
   const connection = id === null ? undefined : findConnection(research.machine, id);
   if (connection) return connection;
-  const hint =
-    'Ask the human: strom web connection add brave|staan, then: strom web config --connection <id>';
+  const hint = tell`Ask the human: ${step('web.connection.add', {}, { provider: 'brave|staan' })}, then: ${step('web.config', {}, { connection: '<id>' })}`;
   throw id === null
     ? new StromError('no-connection', 'This research has no search connection.', hint)
     : new StromError(
@@ -56,10 +57,10 @@ function connectionOf(research: Research): Connection {
 
 function troubleWith({ id, provider }: Connection, trouble: Trouble): StromError {
   const name = PROVIDER_NAMES[provider];
-  const words: Record<Trouble, [string, string]> = {
+  const words: Record<Trouble, [string, Advice]> = {
     'bad-key': [
       `${name} does not accept the key of the connection "${id}".`,
-      `Ask the human for a new one: strom web connection add ${provider} --id ${id} --replace`,
+      tell`Ask the human for a new one: ${step('web.connection.add', { provider, id, replace: true })}`,
     ],
     quota: [
       `The quota of the connection "${id}" at ${name} is used up.`,

@@ -1,6 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { worded } from '../../../policy/advice.ts';
 import { permit } from '../../rig/permissions.ts';
 import { downloadImages } from '../../../native-host/scans/download/downloader.ts';
 import { orderOf } from '../../../native-host/scans/download/order.ts';
@@ -13,6 +14,7 @@ import { vouch } from '../../../native-host/store/tiers.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { pageJpeg, serveIiifBook } from '../../practice/iiif-book.ts';
 import { answer, redirectTo, webDesk } from '../../rig/web-desk.ts';
+import { saying } from '../../rig/saying.ts';
 
 const HOST = 'books.example';
 const [MANIFEST, TEMPLATE] = [`https://${HOST}/manifest`, `https://${HOST}/scans/{n}.jpg`];
@@ -183,7 +185,7 @@ describe('who may', () => {
       const { failure } = await desk.download('B1:1-3', MANIFEST);
       expect(failure).toMatchObject({
         code: 'needs-permission',
-        hint: expect.stringContaining(`allow archive ${HOST} --way slow`),
+        hint: saying(`allow archive ${HOST} --way slow`),
       });
       expect([archive.log, waitOf(desk.research, 1).numbers]).toEqual([[], ['1', '2', '3']]);
       await desk.permit('slow');
@@ -196,7 +198,7 @@ describe('who may', () => {
   test('with `browser` it points to media save', async () => {
     const desk = library({ allowed: false });
     await desk.permit('browser');
-    expect((await desk.download('B1:1', TEMPLATE)).failure.hint).toContain('strom media save');
+    expect(worded((await desk.download('B1:1', TEMPLATE)).failure.hint)).toContain('strom media save');
     expect([archive.log, getTask(desk.research, 1).state]).toEqual([[], 'open']);
   });
 
@@ -204,7 +206,7 @@ describe('who may', () => {
     const desk = library({ allowed: false, host: 'katalog.ahmp.cz' });
     const { failure } = await desk.download('B1:1', 'https://katalog.ahmp.cz/manifest');
     expect([failure.code, archive.log]).toEqual(['browser-only', []]);
-    expect(failure.hint).toContain('strom task wait T0001 --images B0001:1');
+    expect(worded(failure.hint)).toContain('strom task wait T0001 --images B0001:1');
   });
 
   test('neither a redirect nor a name leads to a host that nobody opened', async () => {

@@ -6,10 +6,12 @@ import { writeSetting } from '../../../native-host/store/settings.ts';
 import { vouch } from '../../../native-host/store/tiers.ts';
 import { fetchPage } from '../../../native-host/web/fetch.ts';
 import { REQUEST_MS } from '../../../native-host/admission/guarded-get.ts';
+import { worded } from '../../../policy/advice.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { pageJpeg } from '../../practice/iiif-book.ts';
 import { answer, codeOf, redirectTo, webDesk } from '../../rig/web-desk.ts';
 import { storedPageText } from '../../../native-host/web/stored-text.ts';
+import { saying } from '../../rig/saying.ts';
 
 let archive;
 beforeAll(async () => (archive = await startArchive()));
@@ -190,7 +192,7 @@ describe('what came', () => {
     expect(readFileSync(fetched.path)).toEqual(page);
 
     const requests = archive.log.length;
-    const [, path, encoding] = /strom web text (\S+) --encoding (\S+)$/.exec(fetched.note);
+    const [, path, encoding] = /strom web text (\S+) --encoding (\S+)$/.exec(worded(fetched.note));
     const { textPath } = await storedPageText(desk.caller(), path, encoding);
     expect(read(textPath)).toMatch(
       /^Kniha oddaných fary .* Ženich Lukáš .*\[1\]\(https:\/\/site\.example\/k\/1\)\n$/,
@@ -224,7 +226,7 @@ describe('what came', () => {
     const desk = webDesk(archive);
     archive.route('radio.example', /\.mp3$/, answer('audio/mpeg', 'sound'));
     const listen = () => desk.fetch("radio.example/grandma's $(story); 1.mp3");
-    expect(await listen()).toMatchObject({ textPath: null, note: expect.stringContaining('no transcriber') });
+    expect(await listen()).toMatchObject({ textPath: null, note: saying(/no transcriber/) });
 
     const script = join(desk.dir, 'my transcriber.cjs');
     writeFileSync(
@@ -234,7 +236,7 @@ describe('what came', () => {
     writeSetting(desk.machine, 'web.transcriber', `"${process.execPath}" "${script}" --in={file}`);
     expect(read((await listen()).textPath)).toBe('Heard sound\n');
     writeSetting(desk.machine, 'web.transcriber', join(desk.dir, 'missing'));
-    expect(await listen()).toMatchObject({ textPath: null, note: expect.stringContaining('failed') });
+    expect(await listen()).toMatchObject({ textPath: null, note: saying(/failed/) });
   });
 });
 

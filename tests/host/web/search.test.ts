@@ -7,6 +7,7 @@ import {
   storeConnection,
 } from '../../../native-host/web/search-connections.ts';
 import { searchWeb } from '../../../native-host/web/search/search.ts';
+import { worded } from '../../../policy/advice.ts';
 import { startArchive } from '../../practice/archive.ts';
 import { BRAVE, GOOD_KEY, serveSearchServices, STAAN } from '../../practice/search-services.ts';
 import { codeOf, redirectTo, webDesk } from '../../rig/web-desk.ts';
@@ -69,7 +70,7 @@ describe.each([
       'connection-gone',
     ]);
     expect(new Set(errors.map(({ message }) => message)).size).toBe(5);
-    expect(errors.map(({ message, hint }) => message + hint).join()).not.toContain('practice-key');
+    expect(errors.map(({ message, hint }) => message + worded(hint)).join()).not.toContain('practice-key');
   });
 
   test('the key follows no redirect', async () => {

@@ -1,3 +1,4 @@
+import { step, tell } from '../../../../policy/advice.ts';
 import { checkLines } from '../../../install/check-lines.ts';
 import { TRUST_IN_CODEX } from '../../../install/set-up.ts';
 import { SETTINGS } from '../../../store/settings.ts';
@@ -8,7 +9,7 @@ const NOW = {
   codex: ['Codex works for you now. You save scans from browser-only archives by hand.', TRUST_IN_CODEX],
   other: [
     'Another agent works for you now. strom has no hook in it, so its own web tools are not guarded.',
-    'Give it the text of "strom guide", and "strom mcp" as an MCP server. You save scans from browser-only archives by hand.',
+    tell`Give it the text of "${step('guide')}", and "${step('mcp')}" as an MCP server. You save scans from browser-only archives by hand.`,
   ],
 };
 

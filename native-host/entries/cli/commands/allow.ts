@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
 import { DEFAULT_DETAIL, DETAILS } from '../../../../policy/detail.ts';
 import { PERMISSION_WAYS } from '../../../../policy/permission.ts';
 import { usageError } from '../../../../protocol/errors.ts';
@@ -31,7 +32,10 @@ export default ((allow, { run, perform, offer }) => {
       if (!options.way && !options.revoke && terminal.interactive)
         return (await import('../archive-menu.ts')).archiveMenu(caller, terminal, host);
       if (host === undefined)
-        throw usageError('Say which archive.', 'Give its host name; to see them: strom archives');
+        throw usageError(
+          'Say which archive.',
+          tell`Give its host name; to see them: ${step('archives.list')}`,
+        );
       const json = await permit(caller, { host, ...options });
       return { json, lines: permissionLines(json) };
     }),

@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
 import { TIERS } from '../../../../policy/tier.ts';
 import { archiveOverview } from '../../../admission/archive-overview.ts';
 import type { CommandList } from '../command-list.ts';
@@ -6,7 +7,7 @@ import { limitOption, secondsOption } from '../option-parsers.ts';
 import { siteLines, tierWords } from '../site-lines.ts';
 import { table } from '../table.ts';
 
-const MORE = 'One in full: strom archives HOST. To choose and give a permission: strom archives --menu';
+const MORE = tell`One in full: ${step('archives.show', {}, { host: 'HOST' })}. To choose and give a permission: ${step('archives.list', { menu: true })}`;
 
 export default ((archives, { run, perform, offer }) => {
   const list = archives
@@ -27,7 +28,10 @@ export default ((archives, { run, perform, offer }) => {
       const lines = [...table([['HOST', 'TIER', 'PERMISSION', 'ARCHIVE'], ...cells]), '', MORE];
       return {
         json: rows,
-        lines: rows.length > 0 ? lines : ['You have added none. To add one: strom archives add HOST'],
+        lines:
+          rows.length > 0
+            ? lines
+            : [tell`You have added none. To add one: ${step('archives.add', {}, { host: 'HOST' })}`],
       };
     }),
   );
@@ -59,7 +63,9 @@ export default ((archives, { run, perform, offer }) => {
       .description('add the archives of a JSON file, all or none; only the human can loosen a rule by it')
       .argument('<file>', 'entries as in the shipped list: [{"host": "archive.example", "tier": "manual"}]'),
     () => import('../../../operations/import-archives.ts'),
-    ({ added }) => [`Entries taken: ${added.length}. To see them: strom archives --own`],
+    ({ added }) => [
+      tell`Entries taken: ${added.length}. To see them: ${step('archives.list', { own: true })}`,
+    ],
   );
 
   perform(

@@ -1,3 +1,5 @@
+import { step, tell } from '../../../../policy/advice.ts';
+import { wordedHere } from '../../../platform/our-name.ts';
 import { StromError } from '../../../../protocol/errors.ts';
 import { formatId, parseId } from '../../../research/ids.ts';
 import { optionalText } from '../../../research/input.ts';
@@ -23,10 +25,14 @@ export default ((command, { run }) =>
           throw new StromError(
             'needs-human',
             'A chat needs a person at a terminal.',
-            'For unattended work: strom run',
+            tell`For unattended work: ${step('run')}`,
           );
         const words = [
-          task && `Let us talk about task ${task}; see: strom task show ${task}.`,
+          task &&
+            wordedHere(
+              tell`Let us talk about task ${task}; see: ${step('task.show', { task })}.`,
+              caller.env,
+            ),
           optionalText(message, 'message'),
         ];
         const opening = words.filter(Boolean).join(' ') || undefined;

@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
 import { DETAILS } from '../../../../policy/detail.ts';
 import { exitCodeOf, usageError } from '../../../../protocol/errors.ts';
 import { filingJson } from '../../../operations/filing-json.ts';
@@ -20,7 +21,7 @@ import { shellTimeLeft } from '../shell-time.ts';
 import { withStopSignal } from '../stop-signal.ts';
 import { table } from '../table.ts';
 
-const ADD_FORMS = 'Either: strom media add --inbox --waiting, or: strom media add FILE… --recordset B1';
+const ADD_FORMS = tell`Either: ${step('media.inbox')}, or: ${step('media.add', { recordset: 'B1' }, { files: 'FILE…' })}`;
 
 function filed(json: Pick<FilingJson, 'taken' | 'refused' | 'woken'> & Partial<FilingJson>): Output {
   const { taken, refused, pending = [], heldBack = [], woken } = json;
@@ -93,7 +94,7 @@ export default ((media, { run, perform, offer }) => {
       const { lines } = filed(json);
       if (!('status' in json)) return { json, lines };
       const came = json.taken.length + json.refused.length > 0 ? lines : [];
-      return { json, lines: [...came, `${json.message} ${json.hint}`], exitCode: exitCodeOf(json.code) };
+      return { json, lines: [...came, tell`${json.message} ${json.hint}`], exitCode: exitCodeOf(json.code) };
     }),
   );
 
@@ -133,7 +134,9 @@ export default ((media, { run, perform, offer }) => {
         return {
           json,
           lines:
-            rows.length > 0 ? table(rows) : ['No images yet. Add some: strom media add FILE --recordset B1'],
+            rows.length > 0
+              ? table(rows)
+              : [tell`No images yet. Add some: ${step('media.add', { recordset: 'B1' }, { files: 'FILE' })}`],
         };
       }),
     );
@@ -151,7 +154,7 @@ export default ((media, { run, perform, offer }) => {
         label,
         [saved && 'saved', position === book.position && 'shown'].filter(Boolean).join(', '),
       ]);
-      const next = `Save one: strom media save <task> --recordset ${book.recordset} --image <number>`;
+      const next = tell`Save one: ${step('media.save', { recordset: book.recordset }, { task: '<task>', image: '<number>' })}`;
       return [`${book.recordset} has ${book.count} images.`, ...table(rows), next];
     },
   );
@@ -196,12 +199,12 @@ export default ((media, { run, perform, offer }) => {
       if ((task === undefined) === (to === undefined))
         throw usageError(
           'Name either a task or a folder.',
-          'Write: strom media save T1 --image 40 --at <address>',
+          tell`Write: ${step('media.save', { task: 'T1', image: '40' }, { at: '<address>' })}`,
         );
       if (to === undefined ? offset !== undefined : options.via === 'downloads')
         throw usageError(
           '--offset goes only with --to, and --via only with a task.',
-          'See: strom media save --help',
+          tell`See: ${step('help', { command: ['media', 'save'] })}`,
         );
       const typed = { ...options, image: image.join(' ') };
       const timeLeftMs = shellTimeLeft(caller.env);
@@ -211,7 +214,7 @@ export default ((media, { run, perform, offer }) => {
         const { saveIntoFolder } = await import('../../../scans/capture/folder-save.ts');
         return saveIntoFolder(saver, { ...typed, offset, to: to ?? '' });
       });
-      return saveReport(series, { ...typed, task, to, offset, research }, caller.env);
+      return saveReport(series, { ...typed, task, to, offset, research });
     }),
   );
 

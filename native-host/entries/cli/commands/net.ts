@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
+import { tell } from '../../../../policy/advice.ts';
+import type { Advice } from '../../../../policy/advice.ts';
 import type { Robots } from '../../../../policy/robots.ts';
 import { WAYS } from '../../../../policy/verdict.ts';
 import type { Verdict } from '../../../../policy/verdict.ts';
@@ -27,14 +29,14 @@ async function robotsIn({ cwd }: Caller, file: string | undefined): Promise<Robo
   return file === undefined ? undefined : readRobots(await readStartOf(resolve(cwd, file), ROBOTS_MAX_BYTES));
 }
 
-function verdictLines(verdict: Verdict): string[] {
+function verdictLines(verdict: Verdict): Advice[] {
   const { outcome, code, url, way, reason, advice } = verdict;
   return [
     `${outcome} (${code}) on way ${way}: ${excerpt(url, 300)}`,
     `  ${reason}`,
     ...(verdict.site ? [`  Tier: ${tierWords(verdict)}, by ${describeSource(verdict.source)}`] : []),
     ...(verdict.source.quote ? [`  Terms: "${verdict.source.quote}"`] : []),
-    ...(advice ? [`  Next: ${advice}`] : []),
+    ...(advice ? [tell`  Next: ${advice}`] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
 import { bookJson, listBooks } from '../../../research/books.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
@@ -35,7 +36,11 @@ export default ((recordset, { run, perform }) => {
         return {
           json,
           lines:
-            rows.length > 0 ? table(rows) : ['No books yet. Add one: strom recordset add TITLE --url URL'],
+            rows.length > 0
+              ? table(rows)
+              : [
+                  tell`No books yet. Add one: ${step('recordset.record', {}, { title: 'TITLE', url: 'URL' })}`,
+                ],
         };
       }),
     );

@@ -1,4 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
+import type { Advice } from '../../../../policy/advice.ts';
 import { TIERS } from '../../../../policy/tier.ts';
 import type { Tier } from '../../../../policy/tier.ts';
 import { profileAt } from '../../../admission/knowledge.ts';
@@ -19,12 +21,12 @@ function recorded(
   },
   { automation }: { automation?: Tier | undefined },
 ): Output {
-  const lines = [`${archive.id} ${archive.name}: ${tierWords(archive)}`];
+  const lines: Advice[] = [`${archive.id} ${archive.name}: ${tierWords(archive)}`];
   if (automation === 'allowed' && archive.tier !== 'allowed') {
     lines.push(
       needsHuman
-        ? `"allowed" is noted, but counts only when the human types: strom repo set ${archive.id} --automation allowed`
-        : `"allowed" is noted, but a stricter source holds. See: strom archives ${typedAddress(archive.url).host}`,
+        ? tell`"allowed" is noted, but counts only when the human types: ${step('repo.record', { id: archive.id, automation: 'allowed' })}`
+        : tell`"allowed" is noted, but a stricter source holds. See: ${step('archives.show', { host: typedAddress(archive.url).host })}`,
     );
   }
   return { json: archive, lines };
@@ -62,7 +64,10 @@ export default ((repo, { run, perform }) => {
         ]);
         return {
           json,
-          lines: rows.length > 0 ? table(rows) : ['No archives yet. Add one: strom repo add NAME --url URL'],
+          lines:
+            rows.length > 0
+              ? table(rows)
+              : [tell`No archives yet. Add one: ${step('repo.record', {}, { name: 'NAME', url: 'URL' })}`],
         };
       }),
     );

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { wordedHere } from '../../../platform/our-name.ts';
 import { thisInstallation } from '../../../install/installation.ts';
 import { plainText } from '../../../platform/plain-text.ts';
 import { replaceFile } from '../../../platform/replace-file.ts';
 import type { Caller } from '../../../research/caller.ts';
 import { formatId, parseId } from '../../../research/ids.ts';
-import type { Research } from '../../../research/research.ts';
 import { needsBrowser, wayLines } from '../../../run/plan.ts';
 import type { TaskPlan } from '../../../run/plan.ts';
 import type { RunReport } from '../../../run/report.ts';
@@ -79,10 +79,12 @@ async function meetHuman(
 }
 
 /** A run that came to no task leaves no file. */
-function keepReport({ dir }: Research, full: RunReport): Output {
+function keepReport(caller: Caller, full: RunReport): Output {
   const { triedAny, ...report } = full;
-  const lines = reportLines(full);
-  const path = triedAny ? join(dir, 'runs', `${report.started.replaceAll(':', '-')}.txt`) : null;
+  const lines = reportLines(full).map((line) => wordedHere(line, caller.env));
+  const path = triedAny
+    ? join(caller.research().dir, 'runs', `${report.started.replaceAll(':', '-')}.txt`)
+    : null;
   if (path !== null) replaceFile(path, `${lines.map(plainText).join('\n')}\n`);
   return {
     json: { ...report, path },
@@ -112,7 +114,7 @@ export default ((command, { run }) => {
           const report = await withStopSignal((signal) => prepared.work({ ...caller, signal, progress }), {
             mustFinish: true,
           });
-          return keepReport(caller.research(), report);
+          return keepReport(caller, report);
         });
       }),
     );

@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
 import { getBook } from '../../../research/books.ts';
 import { parseId } from '../../../research/ids.ts';
 import { listSearches, SEARCH_RESULTS, searchJson } from '../../../research/searches.ts';
@@ -40,7 +41,7 @@ export default ((search, { run, perform }) => {
         const json = listSearches(research)
           .filter((search) => search.task === (task ?? search.task) && search.book === (book ?? search.book))
           .map(searchJson);
-        const none = 'No searches are recorded. Record one: strom search add QUERY --result negative';
+        const none = tell`No searches are recorded. Record one: ${step('search.add', { result: 'negative' }, { query: 'QUERY' })}`;
         return { json, lines: json.length > 0 ? table(json.map(searchRow)) : [none] };
       }),
     );

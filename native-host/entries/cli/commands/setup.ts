@@ -1,3 +1,4 @@
+import { step, tell } from '../../../../policy/advice.ts';
 import { checkLines } from '../../../install/check-lines.ts';
 import type { Check } from '../../../install/check.ts';
 import { thisInstallation } from '../../../install/installation.ts';
@@ -21,7 +22,7 @@ function afterRemoval({ env }: Caller, { removed, steps }: { removed: boolean; s
         `Your researches are untouched, and your permissions stay in ${home}.`,
         'What is left to you: remove strom-guard in chrome://extensions, and run: npm uninstall -g strom-guard',
       ]
-    : ['Mend what is marked, then run again: strom setup --remove'];
+    : [tell`Mend what is marked, then run again: ${step('setup.change', { remove: true })}`];
   return {
     json: { removed, steps },
     lines: [...checkLines(steps), '', ...closing],
@@ -38,7 +39,7 @@ async function afterSetUp(
   const installation = thisInstallation(env);
   const { system, places } = installation;
   const complete = steps.every((step) => step.ok);
-  const lines = [...checkLines(steps), ...notes.map((note) => `note  ${note}`), ''];
+  const lines = [...checkLines(steps), ...notes.map((note) => tell`note  ${note}`), ''];
 
   let connected = await isConnected(machine);
   if (extension === 'updated') lines.push(`The extension has changed. ${RELOAD_STEP}`);
@@ -55,10 +56,10 @@ async function afterSetUp(
   }
 
   const next = !complete
-    ? 'Mend what is marked, then run again: strom setup'
+    ? tell`Mend what is marked, then run again: ${step('setup.change')}`
     : connected
-      ? 'The extension is connected. Start a research: strom init "<your family>"'
-      : 'Once the extension is loaded, check with: strom doctor';
+      ? tell`The extension is connected. Start a research: ${step('init', {}, { name: '"<your family>"' })}`
+      : tell`Once the extension is loaded, check with: ${step('doctor')}`;
   return {
     json: { extensionDir: places.extensionDir, extension, connected, steps, notes },
     lines: [...lines, next],

@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { ADD_TASK, tell } from '../../../../policy/advice.ts';
 import { parseId } from '../../../research/ids.ts';
 import { searchRow, waitLines, waitSummary } from '../task-lines.ts';
 import { taskInFull, tasksJson } from '../../../research/task-view.ts';
@@ -58,7 +59,7 @@ export default ((task, { run, perform }) => {
         ]);
         return {
           json,
-          lines: rows.length > 0 ? table(rows) : ['No such tasks. Add one: strom task add "<what>"'],
+          lines: rows.length > 0 ? table(rows) : [tell`No such tasks. Add one: ${ADD_TASK}`],
         };
       }),
     );

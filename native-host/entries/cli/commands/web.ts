@@ -1,5 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { Option } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
+import type { Advice } from '../../../../policy/advice.ts';
 import { StromError, usageError } from '../../../../protocol/errors.ts';
 import { FOLDER_MODES, PROVIDER_NAMES, SEARCH_PROVIDERS } from '../../../../protocol/web-settings.ts';
 import type { WebSettings } from '../../../../protocol/web-settings.ts';
@@ -73,7 +75,7 @@ export default ((web, { run, perform, offer }) => {
         textPath && `Text: ${textPath}`,
         note,
         advice,
-      ].filter((line): line is string => Boolean(line)),
+      ].filter((line): line is Advice => Boolean(line)),
   );
 
   perform(
@@ -135,7 +137,7 @@ export default ((web, { run, perform, offer }) => {
         json: added,
         lines: [
           `Stored the connection "${added.id}".`,
-          `To use it in a research: strom web config --connection ${added.id}`,
+          tell`To use it in a research: ${step('web.config', { connection: added.id })}`,
         ],
       };
     }),
@@ -149,7 +151,9 @@ export default ((web, { run, perform, offer }) => {
         ? table(
             connections.map(({ id, provider, language, region }) => [id, provider, `${language}-${region}`]),
           )
-        : ['There is no search connection. To add one: strom web connection add brave|staan'],
+        : [
+            tell`There is no search connection. To add one: ${step('web.connection.add', {}, { provider: 'brave|staan' })}`,
+          ],
   );
 
   perform(

@@ -1,5 +1,7 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
+import { step, tell } from '../../../../policy/advice.ts';
+import type { Advice } from '../../../../policy/advice.ts';
 import { exitCodeOf, failureOf, usageError } from '../../../../protocol/errors.ts';
 import { VERSION } from '../../../../protocol/identity.ts';
 import { plainText } from '../../../platform/plain-text.ts';
@@ -11,7 +13,7 @@ import { print, printFailure } from '../terminal.ts';
 import { addCommands } from './command-tree.ts';
 
 function asUsageError(error: CommanderError, program: CommandUnknownOpts, words: string[]): Error {
-  const names = ['strom'];
+  const names: string[] = [];
   let command = program;
   for (const word of words) {
     const child = command.commands.find((each) => each.name() === word);
@@ -22,7 +24,10 @@ function asUsageError(error: CommanderError, program: CommandUnknownOpts, words:
     error.code === 'commander.help'
       ? `Say what to do: ${command.commands.map((each) => each.name()).join(', ')}`
       : said.charAt(0).toUpperCase() + said.slice(1);
-  return usageError(/[.?)]$/.test(message) ? message : `${message}.`, `See: ${names.join(' ')} --help`);
+  return usageError(
+    /[.?)]$/.test(message) ? message : `${message}.`,
+    tell`See: ${step('help', { command: names })}`,
+  );
 }
 
 /** Runs one command line and returns its exit code. */
@@ -50,7 +55,7 @@ export async function runProgram(words: string[], io: ProgramIo): Promise<number
       if (io.stderr.isTTY && !json) io.stderr.write(`\r\x1b[K${plainText(line)}`);
     };
     const facts = { ...callerFacts(io, research), progress };
-    const say = (...lines: string[]): void => print(io, { json: null, lines }, false);
+    const say = (...lines: Advice[]): void => print(io, { json: null, lines }, false);
     const terminal = { ...io, json, research, say, interactive: facts.presence === 'human' && !json };
     const output = await asCaller(facts, (caller) => work(caller, terminal)).finally(() => progress(''));
     if (output) print(io, output, json);

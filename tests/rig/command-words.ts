@@ -1,7 +1,6 @@
 import { Command } from '@commander-js/extra-typings';
 import type { CommandUnknownOpts, Option } from '@commander-js/extra-typings';
-import type { OperationCall } from '../../../operations/operation.ts';
-import { addCommands } from './command-tree.ts';
+import { addCommands } from '../../native-host/entries/cli/program/command-tree.ts';
 
 function namesOf(command: CommandUnknownOpts): string[] {
   return command.parent ? [...namesOf(command.parent), command.name()] : [];
@@ -32,7 +31,7 @@ function wordsOf(command: CommandUnknownOpts, input: Record<string, unknown>): s
 }
 
 /** The words after `strom` that make this call, if a command does. They are not yet quoted for a shell. */
-export async function commandFor({ operation, input }: OperationCall): Promise<string[] | undefined> {
+export async function commandFor({ operation, input }): Promise<string[] | undefined> {
   const offers = await addCommands(new Command(), operation.split('.')[0], () => Promise.resolve());
   for (const { command, load, flags } of offers) {
     const words = (await load()).default.name === operation && wordsOf(command, { ...flags, ...input });
