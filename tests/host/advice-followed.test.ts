@@ -221,6 +221,17 @@ describe('advice that leads another way does what it says', () => {
     expect((await follow(agent, next.at(-1))).saved).toMatchObject([{ image: '41' }, { image: '42' }]);
   });
 
+  test('a range on a viewer with no list goes on image by image, and the task stays open', async () => {
+    const { agent, follow, browser, stateOfTask } = await research();
+    await browser(({ turn }) => {
+      if (turn) throw refuse.noPageList();
+    });
+    const { code, next, rest } = await agent(`strom media save T1 --image 40-45 --at ${SITE}/viewer`);
+    expect([code, rest]).toEqual(['no-page-list', 'strom media save T1 --image 40 --at <address>']);
+    expect(await stateOfTask()).toBe('open');
+    expect(await follow(agent, next[0])).toMatchObject({ image: '40' });
+  });
+
   test('a range that runs past the end of the viewer is not advised again', async () => {
     const { agent, follow, browser } = await research();
     const saver = await browser(({ number }) => {

@@ -27,12 +27,12 @@ import { withView } from './view.ts';
 
 /** Time or a new session cures these, as it does all that exit with 7. */
 const PASSING = ['tab-hidden', 'window-minimised', 'not-painted', 'session-limit', 'pace'];
-/** After these, nobody is to fetch the image. */
-const UNWANTED = ['interrupted', 'out-of-time', 'no-such-image', 'too-many-images'];
+/** After these, nobody is to fetch the image, or the agent can do so itself. */
+const NEED_NO_HUMAN = ['interrupted', 'out-of-time', 'no-such-image', 'too-many-images', 'no-page-list'];
 
 function leavesImagesToHuman(error: unknown): boolean {
   const { code } = failureOf(error);
-  return exitCodeOf(code) !== 7 && !PASSING.includes(code) && !UNWANTED.includes(code);
+  return exitCodeOf(code) !== 7 && !PASSING.includes(code) && !NEED_NO_HUMAN.includes(code);
 }
 
 function asSaveRefusal(error: unknown, sought: Sought): unknown {
