@@ -4,10 +4,7 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../rig/computer.ts';
 
 const files = readdirSync(join(ROOT, 'docs'), { recursive: true }).map((file) => join(ROOT, 'docs', file));
-const pages = [
-  join(ROOT, 'README.md'),
-  ...files.filter((file) => /(guide|reference).[\w-]+\.md$/.test(file)),
-];
+const pages = [join(ROOT, 'README.md'), ...files.filter((file) => file.endsWith('.md'))];
 
 /** A `#` or a bracket in a block of code is neither a heading nor a link. */
 const proseOf = (page) => readFileSync(page, 'utf8').replace(/^```[^]*?^```/gm, '');
