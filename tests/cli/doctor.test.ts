@@ -76,7 +76,7 @@ describe.runIf(process.platform === 'linux')('strom doctor', () => {
       Extension: { state: 'folder-outdated' },
       'Guide for Claude Code': { state: 'outdated' },
     });
-    pointAt('strom-host', `console.log('{"id":1,"result":{"protocol":1,"version":"0.0.1"}}')`);
+    pointAt('strom-host', `console.log('{"id":1,"result":{"protocol":2,"version":"0.0.1"}}')`);
     expect((await states()).Host).toBe('outdated');
 
     await computer.ok('setup');
