@@ -80,6 +80,7 @@ export function recordTabs({ debugging, guard }: WorkerParts): ReadonlyMap<numbe
   });
   on('Runtime.executionContextDestroyed', (tab, gone, { sessionId }) =>
     tab.dropFrames(
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- a binding's calls name a context by this id alone
       (frame) => frame.target.sessionId === sessionId && frame.contextId === gone.executionContextId,
     ),
   );

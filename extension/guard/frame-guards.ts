@@ -51,6 +51,7 @@ export class FrameGuards {
     );
     debugging.on(
       'Runtime.executionContextDestroyed',
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- a binding's calls name a context by this id alone
       core.listener(({ tabId, sessionId }, { executionContextId }) =>
         this.#gone(
           tabId,

@@ -1,4 +1,3 @@
-import pMap from 'p-map';
 import { heldImage, recordImage } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
@@ -7,6 +6,7 @@ import { returnTasks } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
 import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
 import { alreadyFiled, conflictsIn } from './conflicts.ts';
+import { mapToEnd } from './map-to-end.ts';
 import { Refusal } from './refusal.ts';
 import type { RefusalCode } from './refusal.ts';
 import { originalPath, MediaFolder } from './media-folder.ts';
@@ -96,9 +96,7 @@ export async function fileArrivals(
 ): Promise<Filing> {
   if (arrivals.length === 0) return { taken: [], refused: [], woken: [] };
   const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
-  const prepared = await pMap(pages, ({ arrival, page }) => prepare(research, stage, arrival, page), {
-    concurrency: 4,
-  });
+  const prepared = await mapToEnd(pages, ({ arrival, page }) => prepare(research, stage, arrival, page), 4);
   return research.db.transaction(() => {
     const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
     const conflicts = conflictsIn(research, arrivals, whenTaken, altered);

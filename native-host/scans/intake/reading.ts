@@ -2,8 +2,8 @@ import { constants, lstatSync, unlinkSync } from 'node:fs';
 import type { Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import pMap from 'p-map';
 import { systemCode } from '../../../protocol/errors.ts';
+import { mapToEnd } from './map-to-end.ts';
 import { Refusal, unreadable } from './refusal.ts';
 import type { Stage, StagedPages } from './staging.ts';
 import { checkLength } from './verify.ts';
@@ -72,7 +72,7 @@ export async function readFiles<File extends FoundFile>(
     onProgress?.(outcomes.size, files.length);
   };
   const isSmall = (file: File): boolean => file.stats.size <= SMALL_FILE_BYTES;
-  await pMap(files.filter(isSmall), read, { concurrency: READ_AT_ONCE });
+  await mapToEnd(files.filter(isSmall), read, READ_AT_ONCE);
   for (const file of files) if (!isSmall(file)) await read(file);
 
   const reading: Reading<File> = { sound: [], unsound: [] };
