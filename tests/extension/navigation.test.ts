@@ -164,6 +164,15 @@ describe('in any order, also with the debugger lost or the tab closed at any mom
   test.for(Object.keys(PROMISES))('%s', (name) => samples.forEach(PROMISES[name]));
 });
 
+test('a tab that comes to the gate while attaching fails on its new-tab page is attached after all', () => {
+  const tab = replaying(newTabState(false));
+  const failure = { kind: 'attach-ended', attached: false, url: 'chrome://newtab/' };
+  tab.tell({ kind: 'prompted' });
+  tab.tell({ kind: 'prompted' });
+  expect(tab.tell(failure)).toEqual([{ kind: 'attach' }]);
+  expect(tab.tell(failure)).toEqual([]);
+});
+
 describe('a navigation that began before the debugger came', () => {
   const SHOWN = { attachment: 1, url: 'https://other.test/', isLeaving: false, isLoading: true };
   function attachedTab() {

@@ -287,7 +287,11 @@ export async function tryRoutes(
         ((expectAll && ROUTES[name].requests) || 1),
     );
 
-  if (atOnce) await Promise.all(attempts.filter((each) => each.direct && !each.alone).map(fire));
+  if (atOnce) {
+    await Promise.all(attempts.filter((each) => each.direct && !each.alone).map(fire));
+    // Until then no starting page would load, and its route would be tried from an error page.
+    await stage.connected();
+  }
   for (let next = 0; next < attempts.length; next += 4)
     await Promise.all(attempts.slice(next, next + 4).map(ready));
   for (const attempt of attempts.filter((each) => each.alone)) {

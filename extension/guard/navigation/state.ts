@@ -3,7 +3,7 @@ import type { Failure } from '../../../protocol/errors.ts';
 export type Watching =
   /** Chrome's own rules keep the tab from every archive. Its next page gives a new chance to attach. */
   | { name: 'unattached' }
-  | { name: 'attaching'; tries: number; interrupted?: true; sawCommit?: true }
+  | { name: 'attaching'; tries: number; interrupted?: true; sawCommit?: true; promptedAgain?: true }
   /** The debugger does not see a navigation that began before it was attached, and one may be under way. */
   | { name: 'attached' }
   /** Every request pauses for our word. */

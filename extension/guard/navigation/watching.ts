@@ -21,8 +21,11 @@ function look({ tab, effects }: Step): void {
 }
 
 function prompted(step: Step): void {
-  if (step.tab.watching.name === 'unattached') attach(step);
-  else if (step.tab.watching.name === 'attached') look(step);
+  const { watching } = step.tab;
+  if (watching.name === 'unattached') attach(step);
+  // The try under way may fail on the page before, and the gate, which never loads, prompts only once.
+  else if (watching.name === 'attaching') watching.promptedAgain = true;
+  else if (watching.name === 'attached') look(step);
 }
 
 /** Without the debugger, we will hear no more of the tab's requests. */
@@ -59,7 +62,8 @@ export const WATCHING_HANDLERS = {
     const humans = tab.showsHumansPage;
     tab.showsHumansPage = false;
     tab.watching = { name: failed ? 'unattached' : 'attached' };
-    if (failed) tab.navigationEnded = false;
+    if (failed && watching.promptedAgain) attach(step);
+    else if (failed) tab.navigationEnded = false;
     else if (page && (watching.sawCommit ?? isSamePage(page.url, url))) showPage(step, page);
     else showPage(step, { id: ++tab.pagesMade, url, withImages: true, humans });
     look(step);
