@@ -20,6 +20,9 @@ function tiled(title, name, viewer, query = '', scanOf = smallScan) {
 
 const osd = (title, ...more) => tiled(`OpenSeadragon ${title}`, 'osd', 'OpenSeadragon', ...more);
 
+/** Each save has a number of its own, and a benchmark makes many. */
+const LONG_BOOK = 'count=400';
+
 /** The other site that two of them have in a frame. */
 export const FRAMED_HOST = 'viewer-host.example';
 
@@ -49,9 +52,9 @@ export const VIEWER_CASES = [
   osd('2, IIIF', 'lib=osd2&source=iiif'),
   osd('2, Zoomify', 'lib=osd2&source=zoomify&tile=256&size=801x403', (image) => scan(image, 801, 403)),
   osd('2, IIPImage', 'lib=osd2&source=iip-deepzoom'),
-  tiled('OpenSeadragon with a sequence', 'osd-book', 'OpenSeadragon'),
+  tiled('OpenSeadragon with a sequence', 'osd-book', 'OpenSeadragon', LONG_BOOK),
   tiled('OpenSeadragon in a frame of another site', 'frame', 'OpenSeadragon', `of=osd&in=${FRAMED_HOST}`),
   tiled('OpenLayers, Zoomify', 'openlayers', 'OpenLayers'),
   tiled('Leaflet', 'leaflet', 'Leaflet'),
-  tiled('Mirador', 'mirador', 'Mirador', '', tiledScan),
+  tiled('Mirador', 'mirador', 'Mirador', LONG_BOOK, tiledScan),
 ];
