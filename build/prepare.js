@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 
 /** Nothing that is built needs these, and they are most of the download. */
 const ONLY_FOR_CHECKS =
-  /^(?:@types\/|@eslint\/|eslint|typescript|prettier|globals|vitest|fast-check|axe-core|mirador|ol$)/;
+  /^(?:@types\/|@eslint\/|eslint|typescript|prettier|globals|vitest|fast-check|axe-core)/;
 const BUILT_IN_CLONE = '.prepared';
 
 const { env, platform, execPath } = process;

@@ -111,6 +111,14 @@ unlessDone(
   'npm ci --include=dev --ignore-scripts --no-audit --no-fund',
 );
 
+if (forAllTests)
+  unlessDone(
+    'node_modules/.viewers/.installed',
+    ['tests/practice/libraries.json'],
+    'Unpacking the viewers that the tests use …',
+    'node build/viewer-libraries.js',
+  );
+
 for (const [part, sources] of Object.entries(PARTS)) {
   // The tests of set-up install the extension without running it, so any build of it serves them.
   const unitTestsNeedIt =

@@ -50,6 +50,8 @@ export const captured = z.object({
   imageUrl: z.string(),
   viewer: z.string(),
   tiling: tiling.optional(),
+  /** The viewer or page gave the ordered position for this very picture. */
+  positioned: z.boolean(),
 });
 export type Captured = z.infer<typeof captured>;
 

@@ -102,5 +102,11 @@ export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePa
   stillShown();
   if (tab.choice.picture?.key !== picture.key) throw refuse.pagedOn();
   rememberBook(tab, order.book);
-  return { tabId: tab.id, pageUrl, viewer: picture.viewer, ...taken };
+  return {
+    tabId: tab.id,
+    pageUrl,
+    viewer: picture.viewer,
+    positioned: showing.position !== undefined,
+    ...taken,
+  };
 }

@@ -1,12 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { libraryText, mountLibraryFiles } from './libraries.ts';
 import { halvings, scanPath, send, sendJpeg } from './scan-server.ts';
+import { FAMILIES } from './viewer-families.ts';
 import { mountScript, mountViewer, mountViewers, tiledScan, wholeScan } from './viewers.ts';
 
-const library = (path) => () => readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), 'utf8');
+const library = (path) => () => libraryText(path);
 
 function mountLibraries(archive) {
-  const osd = library('openseadragon/build/openseadragon/openseadragon.min.js');
-  mountScript(archive, 'osd2.js', library('openseadragon-2/build/openseadragon/openseadragon.min.js'));
+  const osd = library('osd-6/build/openseadragon/openseadragon.min.js');
+  mountScript(archive, 'osd2.js', library('osd-2/build/openseadragon/openseadragon.min.js'));
   // As a bundler leaves it: neither the library nor the viewer can be reached by a name.
   mountScript(
     archive,
@@ -20,10 +21,10 @@ function mountLibraries(archive) {
     () =>
       'onmessage = ({ data }) => fetch(data).then((answer) => (postMessage(null), answer.blob())).then(postMessage)',
   );
-  mountScript(archive, 'ol.js', library('ol/dist/ol.js'));
+  mountScript(archive, 'ol.js', library('ol-10/dist/ol.js'));
   mountScript(archive, 'leaflet.js', library('leaflet/dist/leaflet.js'));
   mountScript(archive, 'leaflet.css', library('leaflet/dist/leaflet.css'));
-  mountScript(archive, 'mirador.js', library('mirador/dist/mirador.min.js'));
+  mountScript(archive, 'mirador.js', library('mirador-4/dist/mirador.min.js'));
 }
 
 const scanImage = (src) => `<div id="viewer"><img id="scan" src="${src}" width="600" alt=""></div>`;
@@ -183,6 +184,8 @@ function sendManifest(request, response, [path, count]) {
 export function mountAllViewers(archive) {
   mountViewers(archive);
   mountLibraries(archive);
+  mountLibraryFiles(archive);
+  for (const { mount } of FAMILIES) mount(archive);
   for (const [name, body] of Object.entries(WHOLE)) mountViewer(archive, name, wholeScan, body);
   for (const [name, body] of Object.entries(TILED)) mountViewer(archive, name, tiledScan, body);
   archive.route(null, /^\/endless\.jpg$/, (request, response) =>

@@ -71,6 +71,8 @@ function paint({ image, width, height, grain }) {
 }
 
 const scans = new Map();
+/** Each holds its pixels, and a benchmark shows thousands. */
+const MOST_KEPT = 150;
 
 /** A generated scan. The same image number and size always give the same bytes. */
 export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 85 } = {}) {
@@ -110,6 +112,7 @@ export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 
         .toBuffer();
     },
   };
+  if (scans.size >= MOST_KEPT) scans.delete(scans.keys().next().value);
   return scans.set(key, page).get(key);
 }
 

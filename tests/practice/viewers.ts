@@ -22,7 +22,8 @@ export function archivePage(body) {
 
 /**
  * Serves a viewer's page as `/viewer/<name>/<image>`. The query may give the scan's `size` (`6100x1300`),
- * the `tile` size, the `count` of images in the book, and `from`, the host that serves the images.
+ * the `tile` size, the `count` of images in the book, `from`, the host that serves the images, and `wide`,
+ * an image that is a fold-out of twice the width.
  */
 export function mountViewer(archive, name, usualScan, body) {
   archive.route(
@@ -34,9 +35,10 @@ export function mountViewer(archive, name, usualScan, body) {
       const [width, height] = query.get('size')?.split('x').map(Number) ?? [usual.width, usual.height];
       const tile = Number(query.get('tile') ?? 512);
       const server = query.has('from') ? `//${query.get('from')}` : '';
-      const pathOf = (image) => scanPath(image, width, height, tile);
+      const sizeOf = (image) => ({ width: String(image) === query.get('wide') ? 2 * width : width, height });
+      const pathOf = (image) => scanPath(image, sizeOf(image).width, height, tile);
       const [image, count] = [Number(number), Number(query.get('count') ?? 300)];
-      const shown = { image, count, width, height, tile, server, query, path: pathOf(image), pathOf };
+      const shown = { image, count, width, height, tile, server, query, path: pathOf(image), pathOf, sizeOf };
       sendPage(
         response,
         archivePage(body({ ...shown, base: server + shown.path, folder: server + pathOf('') })),

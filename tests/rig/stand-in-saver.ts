@@ -49,7 +49,14 @@ export async function standInSaver(machine, shows) {
         const { bytes, tiling } = await saver.shows(order, hungUp);
         for (const base64 of partsOf(bytes.toString('base64')))
           await command.call('save.part', { piece: 0, base64 });
-        return { tabId: 1, pageUrl: order.url, imageUrl: `${order.url}.jpg`, viewer: 'image', tiling };
+        return {
+          tabId: 1,
+          pageUrl: order.url,
+          imageUrl: `${order.url}.jpg`,
+          viewer: 'image',
+          tiling,
+          positioned: false,
+        };
       },
     };
     const command = speakOver(client, new StromError('command-gone', 'It has ended.', ''), (send) =>

@@ -17,10 +17,11 @@ export interface Tiles {
 /** A viewer's list of images. Positions count from 1. */
 export interface Book {
   id: string;
+  /** That of the very picture which bears this book, so each leaf of a spread has its own. */
   position: number;
   count: number;
   label(position: number): string;
-  /** Absent where the page only says where it stands. */
+  /** Absent where only the page's own controls can turn the viewer. */
   turn?: (position: number) => void;
 }
 

@@ -26,6 +26,7 @@ export interface Taken {
   /** The size of the archive's scan, in whose pixels a region is given. */
   original: Size;
   source: SavedSource;
+  numberedBy: 'viewer' | 'source' | 'claim';
   tabId: number;
 }
 
@@ -56,7 +57,7 @@ export function takeImage<Result>(
   return inBrowser(caller, wanted.address, async (link, parts) => {
     const order = orderOf(caller.requester(), wanted);
     // The decoder takes a while to load, which it may do while the browser works.
-    const [{ tabId, pageUrl, imageUrl, viewer, tiling }] = await Promise.all([
+    const [{ tabId, pageUrl, imageUrl, viewer, tiling, positioned }] = await Promise.all([
       link.call('save.run', order),
       import('sharp'),
     ]);
@@ -73,6 +74,6 @@ export function takeImage<Result>(
       ...(tiling && { detail: order.detail, level: tiling.levelIndex + 1, levels: tiling.levels }),
       ...(!isAll && { fullSize: picture.original }),
     };
-    return keep({ ...picture, source, tabId }, link);
+    return keep({ ...picture, source, numberedBy: positioned ? 'viewer' : 'claim', tabId }, link);
   });
 }

@@ -1,0 +1,20 @@
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { BOOK_CASES } from '../practice/viewer-families.ts';
+import { startSaving } from '../rig/saving.ts';
+import { FAR, openBook, SHOWN } from '../rig/viewer-trial.ts';
+
+let stage;
+beforeAll(async () => void (stage = await startSaving()));
+afterEach(() => stage.closeTabs());
+afterAll(() => stage?.close());
+
+// `npm run bench -- viewers` makes many more tries of each.
+test.for(BOOK_CASES)('$title', async (viewer) => {
+  const open = await openBook(stage, viewer, { wide: viewer.spreads ? SHOWN + 1 : undefined });
+  const expectOutcome = ({ outcome, json }, expected) => expect(outcome, JSON.stringify(json)).toBe(expected);
+  if (viewer.refused) return expectOutcome(await open.ask(SHOWN), viewer.refused);
+
+  if (viewer.position !== false) expectOutcome(await open.ask(SHOWN - 1), 'wrong-position');
+  expectOutcome(await open.ask(SHOWN), 'right');
+  expectOutcome(await open.leaf(FAR), viewer.leafs === false ? 'no-page-list' : 'right');
+});

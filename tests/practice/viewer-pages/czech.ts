@@ -1,0 +1,3 @@
+export function mount() {}
+
+export const CASES = [{ title: 'Acta Publica', name: 'osd-book' }];
