@@ -1,3 +1,4 @@
+import { imageInfo, readImageRequest } from './iiif-image.ts';
 import { scan } from './scans.ts';
 
 /** `/scans/1901x1303-512/40` is image 40 at that size, in tiles of 512 px. */
@@ -12,9 +13,10 @@ export function send(response, type, body, headers = {}) {
 }
 
 /** Descriptions are read by scripts, so they allow it. Images carry no such header, and may not be kept. */
-const describe = (response, type, text) => send(response, type, text, { 'access-control-allow-origin': '*' });
-export const sendJpeg = (response, bytes) =>
-  send(response, 'image/jpeg', bytes, { 'cache-control': 'no-store' });
+const FOR_SCRIPTS = { 'access-control-allow-origin': '*' };
+const NOT_KEPT = { 'cache-control': 'no-store' };
+const describe = (response, type, text) => send(response, type, text, FOR_SCRIPTS);
+export const sendJpeg = (response, bytes) => send(response, 'image/jpeg', bytes, NOT_KEPT);
 
 function halved({ width, height }, times, round) {
   return { width: Math.max(1, round(width / 2 ** times)), height: Math.max(1, round(height / 2 ** times)) };
@@ -60,34 +62,23 @@ export function mountScanServer(archive) {
     sendJpeg(response, await deepZoomTile(page, tile, ...at)),
   );
 
-  route(String.raw`${SCAN}/iiif/info\.json`, ({ request, response, page: { width, height }, tile }) => {
-    const id = `//${request.headers.host}${request.url.replace('/info.json', '')}`;
-    const scaleFactors = Array.from({ length: halvings({ width, height }, tile) + 1 }, (_, at) => 2 ** at);
-    const info = {
-      '@context': 'http://iiif.io/api/image/2/context.json',
-      '@id': `${request.socket.encrypted ? 'https' : 'http'}:${id}`,
-      protocol: 'http://iiif.io/api/image',
-      profile: ['http://iiif.io/api/image/2/level1.json'],
-      ...{ width, height, tiles: [{ width: tile, scaleFactors }] },
-    };
+  // `iiif` speaks version 2 of the Image API, and `iiif3` version 3.
+  const iiif = String.raw`${SCAN}/iiif(3?)`;
+  route(iiif, ({ request, response }) =>
+    response.writeHead(303, { location: `${request.url}/info.json`, ...FOR_SCRIPTS }).end(),
+  );
+  route(String.raw`${iiif}/info\.json(?:\?.*)?`, ({ request, response, page, tile }, three) => {
+    const origin = `${request.socket.encrypted ? 'https' : 'http'}://${request.headers.host}`;
+    const scaleFactors = Array.from({ length: halvings(page, tile) + 1 }, (_, at) => 2 ** at);
+    const id = origin + request.url.replace(/\/info\.json.*/, '');
+    const info = imageInfo(id, page, three ? 3 : 2, { width: tile, scaleFactors });
     describe(response, 'application/json', JSON.stringify(info));
   });
-  route(
-    String.raw`${SCAN}/iiif/([\w,]+)/!?([\w,]+)/0/default\.jpg`,
-    async ({ response, page }, region, wanted) => {
-      const [x, y, width, height] =
-        region === 'full' ? [0, 0, page.width, page.height] : region.split(',').map(Number);
-      const [across, down] = wanted.split(',').map(Number);
-      const times = Math.max(0, Math.round(Math.log2(across ? width / across : down ? height / down : 1)));
-      const [left, top, right, bottom] = [x, y, x + width, y + height].map((at) =>
-        Math.ceil(at / 2 ** times),
-      );
-      sendJpeg(
-        response,
-        await page.tile(halved(page, times, Math.ceil), left, top, right - left, bottom - top),
-      );
-    },
-  );
+  route(String.raw`${iiif}/((?:[^/?]+/){3}[^/?]+)(?:\?.*)?`, async ({ response, page }, three, path) => {
+    const asked = readImageRequest(path, page, three ? 3 : 2);
+    if (!asked) return response.writeHead(400).end();
+    send(response, asked.format === 'png' ? 'image/png' : 'image/jpeg', await page.part(asked), NOT_KEPT);
+  });
 
   route(String.raw`${SCAN}/zoomify/TileGroup\d+/(\d+)-(\d+)-(\d+)\.jpg`, (asked, ...at) =>
     gridTile(asked, ...at, Math.floor),

@@ -111,6 +111,16 @@ export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 
         .jpeg({ quality: 92, optimiseCoding: false })
         .toBuffer();
     },
+    /** A region of the original, scaled to a size. */
+    async part({ region, size, rotation = 0, grey = false, format = 'jpg' }) {
+      return from(await page.pixels(), { width, height })
+        .extract(region)
+        .resize({ ...size, fit: 'fill' })
+        .rotate(rotation)
+        .greyscale(grey)
+        .toFormat(format, format === 'jpg' ? { quality: 92, optimiseCoding: false } : {})
+        .toBuffer();
+    },
   };
   if (scans.size >= MOST_KEPT) scans.delete(scans.keys().next().value);
   return scans.set(key, page).get(key);
