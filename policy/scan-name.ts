@@ -6,6 +6,7 @@ const EXTENSION =
 /** What browsers and file managers add to a name that is taken. */
 const COPY_MARK = /(?:\(\d{1,3}\)|[ _–-](?:copy|kopie)(?: \d{1,3})?|\((?:copy|kopie)\))$/i;
 const PARTIAL = /\.(?:crdownload|part|partial|download|opdownload|filepart|tmp)$/i;
+const AGENTS_DOWNLOAD = /^strom-T\d+-/i;
 const LITTER =
   /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|@eadir|icon\r)$)|zone\.identifier$|\.(?:jpg|png|tif|webp|gif)\.json$/i;
 
@@ -38,9 +39,14 @@ export function isNamedLikeImage(name: string): boolean {
   return EXTENSION.test(name.trim()) || !name.includes('.');
 }
 
+/** Whether `media save --via downloads` gave the file its name. */
+export function isAgentsDownload(name: string): boolean {
+  return AGENTS_DOWNLOAD.test(stemOf(name));
+}
+
 /** The number of the image that a file's name gives: `040.jpeg`, ` 9A.jpg`, `strom-T0001-40.jpg`. */
 export function numberInName(name: string): string | undefined {
-  return imageNumber(stemOf(name).replace(/^strom-T\d+-/i, ''));
+  return imageNumber(stemOf(name).replace(AGENTS_DOWNLOAD, ''));
 }
 
 /** The number and those after it, one for each page. None follows a number with a letter. */

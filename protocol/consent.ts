@@ -23,6 +23,7 @@ export const CHANGE_TOPICS = [
   'removeSetup',
   'answer',
   'endWait',
+  'confirmImages',
 ] as const;
 
 const change = z.object({ topic: z.enum(CHANGE_TOPICS), subject: z.string(), value: z.string() });

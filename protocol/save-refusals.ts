@@ -46,6 +46,12 @@ export const refuse = {
       `This is the same image as ${other}, so the viewer did not turn`,
       'Check the address and the number.',
     ),
+  numberConfirmed: (image: string) =>
+    nothingSaved(
+      'number-confirmed',
+      `${image} is filed with a confirmed number, and nothing on this page says that it shows the same image`,
+      tell`Read the filed one: ${step('media.view', { image })}. For a sharper part, save with --region.`,
+    ),
   wrongPosition(shown: number, number: string, id: string | undefined) {
     const offset = shown - parseInt(number, 10);
     const mend = id === undefined ? `add --offset=${offset}` : step('recordset.record', { id, offset });

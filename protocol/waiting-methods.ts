@@ -54,6 +54,8 @@ const waitingTask = waitRef.extend({
   /** Whether the agent named the numbers. If not, the human says when it is done. */
   numbered: z.boolean(),
   saved: z.array(z.string()),
+  /** Those of the saved whose number is unconfirmed. */
+  unconfirmed: z.array(z.string()),
   missing: z.array(z.string()),
   folder: z.string().nullable(),
   problems: z.array(problem),
@@ -96,7 +98,7 @@ const waitingList = z.object({
 export type WaitingList = z.infer<typeof waitingList>;
 
 export const filed = z.object({
-  taken: z.array(z.object({ image: z.string() })),
+  taken: z.array(z.object({ image: z.string(), confirmed: z.boolean().nullable() })),
   refused: z.array(problem),
   woken: z.array(z.string()),
 });

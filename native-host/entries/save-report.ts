@@ -5,6 +5,7 @@ import { errorOf, exitCodeOf } from '../../protocol/errors.ts';
 import { nameOf } from '../scans/capture/saved.ts';
 import type { Saved } from '../scans/capture/saved.ts';
 import type { Series } from '../scans/capture/series.ts';
+import { displacedLines, unconfirmedLines } from './evidence-lines.ts';
 import type { Output } from './output.ts';
 
 type Typed = Step['input'] & { image: string };
@@ -15,7 +16,7 @@ function savedLines(saved: Saved): Advice[] {
     source.level === undefined ? '' : `, level ${source.level} of ${source.levels ?? source.level}`;
   const file = `${nameOf(saved)} (${width}×${height}, ${source.viewer ?? 'image'}${level}): ${saved.path}`;
   return [
-    `${saved.alreadyFiled ? 'Already filed, so not asked for again:' : 'Saved'} ${file}`,
+    `${saved.alreadyFiled ? `Already filed${saved.confirmed === false ? ', but unconfirmed' : ', so not asked for again'}:` : 'Saved'} ${file}`,
     ...(region === null && original && original.width > width + 1
       ? [`The original is ${original.width}×${original.height}; --region counts in its pixels.`]
       : []),
@@ -26,6 +27,8 @@ function savedLines(saved: Saved): Advice[] {
 
 function closingLines(saved: Saved[]): Advice[] {
   return [
+    ...unconfirmedLines(saved),
+    ...displacedLines(saved.flatMap(({ displaced }) => displaced)),
     ...[...new Set(saved.flatMap(({ woken }) => woken))].map((task) => `${task} is open again.`),
     ...(saved.some(({ alreadyFiled }) => alreadyFiled)
       ? ['To save anew in place of a filed image, add --replace.']

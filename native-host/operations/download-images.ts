@@ -24,8 +24,8 @@ export default operation({
       orderOf(research, task, images),
       from,
     );
-    const { taken, refused, woken } = filingJson(research, filing);
-    const filed = { taken, refused, woken, missing };
+    const { taken, displaced, refused, woken } = filingJson(research, filing);
+    const filed = { taken, displaced, refused, woken, missing };
     return failure ? { status: 'error' as const, ...failure, ...filed } : filed;
   },
 });

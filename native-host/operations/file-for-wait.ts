@@ -27,6 +27,7 @@ export default operation({
         ...file,
         numbers: file.numbers.trim() === '' ? [] : numbersInOrder(file.numbers),
       })),
+      givenBy: 'human',
       replace: order.replace,
       source: { way: 'page', ...(order.url === undefined ? {} : { url: order.url }) },
       inOrderOf: progressOf(wait, heldNumbers(research, wait.book)).missing,

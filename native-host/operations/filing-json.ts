@@ -1,6 +1,6 @@
 import type { Problem } from '../../protocol/waiting-methods.ts';
 import { formatId } from '../research/ids.ts';
-import { imageJson } from '../research/images.ts';
+import { imageId, imageJson } from '../research/images.ts';
 import type { ImageJson } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import type { Filing } from '../scans/intake/filing.ts';
@@ -8,6 +8,7 @@ import type { Intake } from '../scans/intake/inbox.ts';
 
 export interface FilingJson {
   taken: ImageJson[];
+  displaced: string[];
   refused: Problem[];
   woken: string[];
   pending: string[];
@@ -18,6 +19,7 @@ export interface FilingJson {
 export function filingJson(research: Research, filing: Filing & Partial<Intake>): FilingJson {
   return {
     taken: filing.taken.map((image) => imageJson(research, image)),
+    displaced: filing.displaced.map(imageId),
     refused: filing.refused,
     woken: filing.woken.map((task) => formatId('T', task)),
     pending: filing.pending ?? [],

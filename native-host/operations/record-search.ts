@@ -17,13 +17,14 @@ export default operation({
     note: z.string().optional().describe('Anything worth knowing next time'),
   }),
   run(caller, { query, result, task, images, note }) {
-    const search = addSearch(caller.research(), {
+    const research = caller.research();
+    const search = addSearch(research, {
       query: typedText(query, 'query'),
       result,
       task: task === undefined ? null : parseId('T', task),
       ...(images === undefined ? { book: null, numbers: [] } : typedImages(images)),
       note: optionalText(note, 'note'),
     });
-    return searchJson(search);
+    return searchJson(research, search);
   },
 });

@@ -3,11 +3,11 @@ import { endsWithCheck } from '../research/human-checks.ts';
 import { formatId } from '../research/ids.ts';
 import { askOf } from '../research/permission-asks.ts';
 import type { Research } from '../research/research.ts';
-import { heldNumbersOnce } from '../research/task-view.ts';
+import { heldNumbersOnce, waitProgress } from '../research/task-view.ts';
 import { listTasks } from '../research/tasks.ts';
 import { WaitPlacer } from '../research/wait-groups.ts';
 import type { Placing } from '../research/wait-groups.ts';
-import { inboxFolders, listWaits, progressOf } from '../research/waits.ts';
+import { inboxFolders, listWaits } from '../research/waits.ts';
 
 const PROBLEMS_SHOWN = 20;
 
@@ -49,7 +49,7 @@ export function waitingIn(research: Research): PlacedTask[] {
           }
         : null,
       numbered: wait.numbers.length > 0,
-      ...progressOf(wait, heldIn(wait.book)),
+      ...waitProgress(research, wait, heldIn),
       folder: folders.get(wait.folder ?? '') ?? null,
       problems: wait.problems.slice(0, PROBLEMS_SHOWN),
       moreProblems: Math.max(0, wait.problems.length - PROBLEMS_SHOWN),

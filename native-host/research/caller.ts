@@ -45,6 +45,11 @@ export interface Caller {
   readonly changed?: () => Promise<void>;
 }
 
+/** What a number is worth that the caller merely names. A program may be an agent that is not known as one. */
+export function wordOf({ presence }: Pick<Caller, 'presence'>): 'human' | 'claim' {
+  return presence === 'human' ? 'human' : 'claim';
+}
+
 /** What an entry knows of its caller. */
 export interface CallerFacts
   extends

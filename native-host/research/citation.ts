@@ -1,6 +1,8 @@
 import catalogue from '../../assets/locales/citation.json';
 import { entriesCovering } from '../../policy/archive-list.ts';
 import { pageOfImage } from '../../policy/image-link.ts';
+import { evidenceOf, isUnconfirmed } from '../../policy/numbered-by.ts';
+import type { Evidence } from '../../policy/numbered-by.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import { archiveListOf } from '../store/archive-list.ts';
@@ -10,7 +12,7 @@ import type { Book } from './books.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
 
-interface Citation {
+interface Citation extends Evidence {
   archive: string | null;
   book: string;
   callNumber: string | null;
@@ -32,7 +34,7 @@ function archiveNameOf(research: Research, book: Book): string | null {
 
 export function citationOf(
   research: Research,
-  image: Pick<Image, 'book' | 'number' | 'folio' | 'source'>,
+  image: Pick<Image, 'book' | 'number' | 'numberedBy' | 'folio' | 'source'>,
   language: Language = 'en',
 ): Citation {
   const book = getBook(research, image.book);
@@ -49,10 +51,22 @@ export function citationOf(
     callNumber,
     place,
     years,
-    t('image', { number }),
+    t(isUnconfirmed(image) ? 'unconfirmedImage' : 'image', { number }),
     folio && t('folio', { folio }),
     link,
   ];
   const text = `${parts.filter(Boolean).join(', ')} (${t('accessed', { date })}).`;
-  return { archive, book: title, callNumber, place, years, image: number, folio, link, date, text };
+  return {
+    archive,
+    book: title,
+    callNumber,
+    place,
+    years,
+    image: number,
+    ...evidenceOf(image),
+    folio,
+    link,
+    date,
+    text,
+  };
 }

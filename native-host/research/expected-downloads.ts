@@ -1,4 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
+import type { NumberedBy } from '../../policy/numbered-by.ts';
 import { checkImages } from './book-limits.ts';
 import type { ImageSource } from './images.ts';
 import type { Research } from './research.ts';
@@ -11,24 +12,29 @@ export interface Download {
   task: number;
   book: number;
   number: string;
+  numberedBy: NumberedBy | null;
   sha256: string;
   source: ImageSource;
 }
 
 /** Call it as the browser starts the download. Image 40 of two books has one name, so the bytes are part of the key. */
 export function expectDownload(research: Research, download: Download): void {
-  const { name, task, book, number, sha256, source } = download;
+  const { name, task, book, number, numberedBy, sha256, source } = download;
   research.db.transaction(() => {
     checkImages(research, book, [number], { urls: [source.url, source.imageUrl] });
     const values = [name, task, book, number, sha256, JSON.stringify(source), research.machine.wall()];
-    research.db.run('INSERT OR REPLACE INTO downloads VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
+    research.db.run(
+      'INSERT OR REPLACE INTO downloads VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      ...values,
+      numberedBy,
+    );
   });
 }
 
 export function expectedDownloads(research: Research): (Download & { started: number })[] {
   return research.db
     .all<Omit<Download, 'source'> & { source: string; started: number }>(
-      'SELECT * FROM downloads ORDER BY started',
+      'SELECT name, task, book, number, numbered_by AS numberedBy, sha256, source, started FROM downloads ORDER BY started',
     )
     .map((row) => ({ ...row, source: JSON.parse(row.source) as ImageSource }));
 }

@@ -24,7 +24,7 @@ export function researchJson(research: Research): object {
     repos: listArchives(research).map(archiveJson),
     recordsets: listBooks(research).map(bookJson),
     tasks: tasksJson(research).map((task) => ({ ...task, notes: notesOf(research, parseId('T', task.id)) })),
-    searches: listSearches(research).map(searchJson),
+    searches: listSearches(research).map((search) => searchJson(research, search)),
     images: listImages(research).map((image) => ({
       ...imageJson(research, image),
       file: image.path,
@@ -34,12 +34,13 @@ export function researchJson(research: Research): object {
 }
 
 const COLUMNS =
-  'recordset image archive book call_number place years folio link date file sha256 width height region superseded way citation';
+  'recordset image archive book call_number place years folio link date file sha256 width height region superseded way citation numbered_by confirmed';
 
 /** A row of headings, and a row for each image that was ever filed. */
 export function imagesCsv(research: Research): string {
   const rows = listImages(research).map((image) => {
-    const { archive, book, callNumber, place, years, folio, link, date, text } = citationOf(research, image);
+    const { archive, book, callNumber, place, years, folio, link, date, text, numberedBy, confirmed } =
+      citationOf(research, image);
     const { number, path, sha256, width, height, region, superseded, source } = image;
     const cited = [
       formatId('B', image.book),
@@ -53,7 +54,19 @@ export function imagesCsv(research: Research): string {
       link,
       date,
     ];
-    return [...cited, path, sha256, width, height, region, superseded, source.way, text];
+    return [
+      ...cited,
+      path,
+      sha256,
+      width,
+      height,
+      region,
+      superseded,
+      source.way,
+      text,
+      numberedBy,
+      confirmed === null ? null : String(confirmed),
+    ];
   });
   return toCsv([COLUMNS.split(' '), ...rows]);
 }

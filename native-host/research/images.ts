@@ -1,7 +1,10 @@
 import { step, tell } from '../../policy/advice.ts';
 import type { Detail, Region } from '../../policy/detail.ts';
 import { compareNumbers } from '../../policy/image-number.ts';
+import { evidenceOf, UNCONFIRMING } from '../../policy/numbered-by.ts';
+import type { Evidence, NumberedBy } from '../../policy/numbered-by.ts';
 import { StromError } from '../../protocol/errors.ts';
+import { marks } from '../store/database.ts';
 import { checkCount } from './book-count.ts';
 import { checkImages } from './book-limits.ts';
 import { getBook } from './books.ts';
@@ -31,6 +34,7 @@ export interface Image {
   id: number;
   book: number;
   number: string;
+  numberedBy: NumberedBy | null;
   /** `x,y,width,height` in the original's pixels, where this is only a part. */
   region: string | null;
   path: string;
@@ -39,7 +43,7 @@ export interface Image {
   height: number;
   source: ImageSource;
   folio: string | null;
-  /** When a sharper or replacing image took its place. The file is kept. */
+  /** When another image took its place, or its number proved wrong. The file is kept. */
   superseded: string | null;
 }
 
@@ -48,21 +52,32 @@ export function formatRegion({ x, y, width, height }: Region): string {
 }
 
 function select(research: Research, where: string, ...values: (string | number | null)[]): Image[] {
+  const sql = `SELECT id, book, number, numbered_by AS numberedBy, region, path, sha256, width, height, source,
+    folio, superseded FROM images WHERE ${where}`;
   return research.db
-    .all<Omit<Image, 'source'> & { source: string }>(`SELECT * FROM images WHERE ${where}`, ...values)
+    .all<Omit<Image, 'source'> & { source: string }>(sql, ...values)
     .map((row) => ({ ...row, source: JSON.parse(row.source) as ImageSource }));
 }
 
-export function listImages(research: Research, book?: number): Image[] {
-  const images = book === undefined ? select(research, '1') : select(research, 'book = ?', book);
+function inOrder(images: Image[]): Image[] {
   return images.sort(
     (one, other) => one.book - other.book || compareNumbers(one.number, other.number) || one.id - other.id,
   );
 }
 
+export function listImages(research: Research, book?: number): Image[] {
+  return inOrder(book === undefined ? select(research, '1') : select(research, 'book = ?', book));
+}
+
+/** With regions, and with those that are superseded. */
+export function unconfirmedImages(research: Research, book?: number): Image[] {
+  const where = `numbered_by IN (${marks(UNCONFIRMING)}) AND book = coalesce(?, book)`;
+  return inOrder(select(research, where, ...UNCONFIRMING, book ?? null));
+}
+
 /** Writes the record of a file that is in place. An image that held its number is superseded. */
 export function recordImage(research: Research, image: Omit<Image, 'id' | 'superseded'>): Image {
-  const { book, number, region, path, sha256, width, height, source, folio } = image;
+  const { book, number, numberedBy, region, path, sha256, width, height, source, folio } = image;
   // What an archive gives is a limit on the agent. The human's own files need only a number that the book has.
   if (source.way === 'browser' || source.way === 'download')
     checkImages(research, book, [number], { urls: [source.url, source.imageUrl] });
@@ -71,11 +86,26 @@ export function recordImage(research: Research, image: Omit<Image, 'id' | 'super
     'UPDATE images SET superseded = ? WHERE book = ? AND number = ? AND region IS ? AND superseded IS NULL';
   research.db.run(supersede, research.time(), book, number, region);
   const { id } = research.db.run(
-    `INSERT INTO images (book, number, region, path, sha256, width, height, source, folio)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[book, number, region, path, sha256, width, height, JSON.stringify(source), folio],
+    `INSERT INTO images (book, number, numbered_by, region, path, sha256, width, height, source, folio)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[book, number, numberedBy, region, path, sha256, width, height, JSON.stringify(source), folio],
   );
   return { ...image, id, superseded: null };
+}
+
+/** Its sidecar is then out of date. */
+export function setNumberedBy(research: Research, image: Image, numberedBy: NumberedBy | null): Image {
+  research.db.run('UPDATE images SET numbered_by = ? WHERE id = ?', numberedBy, image.id);
+  return { ...image, numberedBy };
+}
+
+/** Frees a number that has proved wrong. The file and its record are kept. */
+export function setAside(research: Research, { id }: Image): void {
+  research.db.run(
+    'UPDATE images SET superseded = ? WHERE id = ? AND superseded IS NULL',
+    research.time(),
+    id,
+  );
 }
 
 /** Notes the folio on every version and region of an image, and gives them. */
@@ -127,7 +157,19 @@ export function heldNumbers(research: Research, book: number): Set<string> {
   return new Set(JSON.parse(research.db.get<{ numbers: string }>(sql, book)?.numbers ?? '[]') as string[]);
 }
 
-export type ImageJson = Omit<Image, 'id' | 'book' | 'number'> & { recordset: string; image: string };
+/** The numbers whose whole image is in, but unconfirmed. */
+export function unconfirmedNumbers(research: Research, book: number): string[] {
+  return unconfirmedImages(research, book)
+    .filter(({ region, superseded }) => region === null && superseded === null)
+    .map(({ number }) => number);
+}
+
+export function imageId({ book, number }: Pick<Image, 'book' | 'number'>): string {
+  return `${formatId('B', book)}:${number}`;
+}
+
+export type ImageJson = Omit<Image, 'id' | 'book' | 'number'> &
+  Evidence & { recordset: string; image: string };
 
 export function imageJson(research: Research, image: Image): ImageJson {
   const { sha256, width, height, source, region, folio, superseded } = image;
@@ -136,5 +178,5 @@ export function imageJson(research: Research, image: Image): ImageJson {
     image: image.number,
     path: research.path(image.path),
   };
-  return { ...names, sha256, width, height, source, region, folio, superseded };
+  return { ...names, ...evidenceOf(image), sha256, width, height, source, region, folio, superseded };
 }

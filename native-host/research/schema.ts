@@ -30,4 +30,9 @@ CREATE TABLE downloads (name TEXT NOT NULL, task INTEGER NOT NULL REFERENCES tas
   number TEXT NOT NULL, sha256 TEXT NOT NULL, source TEXT NOT NULL, started INTEGER NOT NULL,
   PRIMARY KEY (name, sha256));`;
 
-export const RESEARCH_MIGRATIONS = [FORMAT_1];
+const FORMAT_2 = `
+ALTER TABLE images ADD COLUMN numbered_by TEXT;
+ALTER TABLE downloads ADD COLUMN numbered_by TEXT;
+CREATE INDEX images_by_evidence ON images (numbered_by, book);`;
+
+export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2];

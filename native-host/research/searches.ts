@@ -1,5 +1,6 @@
 import { getBook } from './books.ts';
 import { formatId } from './ids.ts';
+import { unconfirmedImages } from './images.ts';
 import type { Research } from './research.ts';
 import { getTask } from './tasks.ts';
 
@@ -42,14 +43,28 @@ export interface SearchJson extends Pick<Search, 'query' | 'result' | 'note' | '
   task: string | null;
   recordset: string | null;
   images: string[];
+  /** Those of them that may have been other pages than their numbers say. */
+  unconfirmed: string[];
 }
 
-export function searchJson({ id, task, book, numbers, ...search }: Search): SearchJson {
+/** The doubt ends when the picture that was read is confirmed, and not when another takes its place. */
+function unconfirmedIn(research: Research, { book, numbers, time }: Search): string[] {
+  const doubtful = new Set(
+    (book === null ? [] : unconfirmedImages(research, book))
+      .filter(({ source, superseded }) => source.time <= time && (superseded ?? time) >= time)
+      .map(({ number }) => number),
+  );
+  return numbers.filter((number) => doubtful.has(number));
+}
+
+export function searchJson(research: Research, search: Search): SearchJson {
+  const { id, task, book, numbers, ...facts } = search;
   return {
     id: formatId('Q', id),
-    ...search,
+    ...facts,
     task: task === null ? null : formatId('T', task),
     recordset: book === null ? null : formatId('B', book),
     images: numbers,
+    unconfirmed: unconfirmedIn(research, search),
   };
 }

@@ -1,6 +1,6 @@
 import { formatNumbers } from '../../policy/image-number.ts';
 import { formatId } from './ids.ts';
-import { heldNumbers } from './images.ts';
+import { heldNumbers, unconfirmedNumbers } from './images.ts';
 import type { Research } from './research.ts';
 import { listSearches, searchJson } from './searches.ts';
 import type { SearchJson } from './searches.ts';
@@ -14,6 +14,8 @@ export interface WaitJson extends Pick<Wait, 'kind' | 'url' | 'since' | 'problem
   on: string | null;
   folder: string | null;
   saved: string[];
+  /** Those of the saved whose number is unconfirmed. */
+  unconfirmed: string[];
   missing: string[];
 }
 
@@ -35,12 +37,24 @@ export function heldNumbersOnce(research: Research): HeldIn {
   };
 }
 
+export function waitProgress(
+  research: Research,
+  wait: Wait,
+  heldIn: HeldIn,
+): Pick<WaitJson, 'saved' | 'unconfirmed' | 'missing'> {
+  const { saved, missing } = progressOf(wait, heldIn(wait.book));
+  const doubtful = new Set(
+    wait.book === null || saved.length === 0 ? [] : unconfirmedNumbers(research, wait.book),
+  );
+  return { saved, unconfirmed: saved.filter((number) => doubtful.has(number)), missing };
+}
+
 function waitJson(research: Research, wait: Wait, heldIn: HeldIn): WaitJson {
   const { kind, url, since, problems, heldBack } = wait;
   return {
     kind,
     recordset: wait.book === null ? null : formatId('B', wait.book),
-    ...progressOf(wait, heldIn(wait.book)),
+    ...waitProgress(research, wait, heldIn),
     folder: wait.folder === null ? null : research.path(wait.folder),
     url,
     on: wait.about,
@@ -68,7 +82,7 @@ export function tasksJson(research: Research): TaskJson[] {
 interface TaskInFull extends TaskJson {
   notes: Note[];
   searches: SearchJson[];
-  images: { recordset: string; numbers: string }[];
+  images: { recordset: string; numbers: string; unconfirmed: string }[];
 }
 
 /** The books that it works in, or has waited for. */
@@ -100,12 +114,13 @@ export function taskInFull(research: Research, id: number): TaskInFull {
     .map((book) => ({
       recordset: formatId('B', book),
       numbers: formatNumbers([...heldNumbers(research, book)]),
+      unconfirmed: formatNumbers(unconfirmedNumbers(research, book)),
     }))
     .filter(({ numbers }) => numbers !== '');
   return {
     ...taskJson(research, task),
     notes: notesOf(research, id),
-    searches: searches.map(searchJson),
+    searches: searches.map((search) => searchJson(research, search)),
     images,
   };
 }

@@ -53,7 +53,7 @@ export function reportOf(
   const tasks = listTasks(research);
   const searches = listSearches(research)
     .filter(({ time }) => time >= started)
-    .map(searchJson);
+    .map((search) => searchJson(research, search));
   const isFind = ({ result }: SearchJson): boolean => result === 'found' || result === 'partial';
   const stopped = tasks.flatMap(({ id, what }) => {
     const why = outcome.attempts.get(id)?.stopped;

@@ -22,7 +22,7 @@ function schemaOf(...path) {
   return rows;
 }
 
-describe.each([1, 2])('format %d', (format) => {
+describe.each([1, 2, 3])('format %d', (format) => {
   const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
   const computer = inProcessComputer();
   const { ok } = computer;
@@ -79,6 +79,7 @@ describe.each([1, 2])('format %d', (format) => {
         { image: '40', folio: '28v', superseded: null },
         { image: '7' },
         { image: '8' },
+        ...(format >= 3 ? [{ image: '9' }] : []),
       ],
     });
     for (const { path, sha256, citation } of research.images) {
@@ -91,6 +92,21 @@ describe.each([1, 2])('format %d', (format) => {
       'SOA Třeboň',
     ]);
     expect((await ok('media', 'add', '--inbox', '--waiting')).woken).toEqual(['T0001']);
+  });
+
+  it('knows where each number came from, or that this was not recorded', async () => {
+    const evidence = (await ok('media', 'list', 'B2')).map(({ numberedBy, confirmed }) => [
+      numberedBy,
+      confirmed,
+    ]);
+    const [named, unknown] = [
+      ['name', true],
+      [null, null],
+    ];
+    expect(evidence).toEqual(format >= 3 ? [named, named, ['claim', false]] : [unknown, unknown]);
+    expect((await computer.human(['media', 'confirm', 'B1:40'])).code).toBe(0);
+    const [{ path }] = await ok('media', 'list', 'B1');
+    expect(readJson(`${path}.json`)).toMatchObject({ numberedBy: 'human', confirmed: true, folio: '28v' });
   });
 
   it('holds no path of the computer that made it', () => {

@@ -26,7 +26,7 @@ test("a page's files are filed by the host's child process, which also hands bac
     code: 'usage',
   });
   expect(await page['waiting.download.file'](order)).toEqual({
-    taken: [{ image: '40' }],
+    taken: [{ image: '40', confirmed: true }],
     refused: [],
     woken: ['T0001'],
   });

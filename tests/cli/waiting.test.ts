@@ -212,8 +212,8 @@ it('files that are named are copied in, replaced on request, and cited', async (
     put(join(computer.dir, 'b.pdf'), await scannedPdf([1, 2])),
     put(join(computer.dir, 'a.jpg'), await jpeg(3)),
   ];
-  const added = await ok('media', 'add', ...files, 'absent.jpg', '--recordset', 'B1', '--image', '57,12,13');
-  expect(added).toMatchObject({
+  const words = ['media', 'add', ...files, 'absent.jpg', '--recordset', 'B1', '--image', '57,12,13'];
+  expect((await computer.human([...words, '--json'])).json).toMatchObject({
     taken: [{ image: '57' }, { image: '58' }, { image: '12' }],
     refused: [{ code: 'absent' }],
   });

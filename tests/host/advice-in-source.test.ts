@@ -37,6 +37,7 @@ const SAMPLES = {
   provider: 'brave',
   query: 'Anna Nová',
   recordset: 'B1',
+  region: '10,20,300,200',
   research: '/home/Anna Nová',
   sites: 'a.example,*.b.example',
   task: 'T1',

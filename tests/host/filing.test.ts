@@ -16,7 +16,11 @@ function withBook(facts) {
   return {
     ...desk,
     file: async (number, bytes, whenTaken = 'refuse', more = {}) =>
-      fileImage(research, { bytes: await bytes, book: 1, number, source, ...more }, whenTaken),
+      fileImage(
+        research,
+        { bytes: await bytes, book: 1, number, numberedBy: 'viewer', source, ...more },
+        whenTaken,
+      ),
     shelved: () =>
       readdirSync(research.path('media/B0001'))
         .filter((name) => !name.endsWith('.json'))
@@ -26,7 +30,14 @@ function withBook(facts) {
       const given = [];
       for (const [name, content, numbers = []] of files)
         given.push({ path: put(join(desk.dir, name), await content), name: basename(name), numbers });
-      return addFiles(research, { book: 1, files: given, replace: false, source: { way: 'file' }, ...more });
+      return addFiles(research, {
+        book: 1,
+        files: given,
+        givenBy: 'human',
+        replace: false,
+        source: { way: 'file' },
+        ...more,
+      });
     },
   };
 }

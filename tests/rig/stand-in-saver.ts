@@ -14,7 +14,7 @@ import { refuse } from '../../protocol/save-refusals.ts';
 
 /**
  * Takes the place of a browser that saves, for what a command decides by itself. `shows` gets each order
- * and the promise of the link's end, and gives `{ bytes, tiling }` or throws the refusal.
+ * and the promise of the link's end, and gives `{ bytes, tiling, positioned }` or throws the refusal.
  */
 export async function standInSaver(machine, shows) {
   const socket = join(machine.home, 'saver.sock');
@@ -23,6 +23,8 @@ export async function standInSaver(machine, shows) {
     orders: [],
     /** How many images the viewer lists, or null if it keeps no list. */
     count: 300,
+    /** What the human answers in the consent window. */
+    agrees: false,
     close() {
       unregisterHost(machine, socket);
       server.close();
@@ -32,6 +34,7 @@ export async function standInSaver(machine, shows) {
     const hungUp = new Promise((resolve) => client.on('close', resolve));
     const handlers = {
       refresh: () => null,
+      'consent.ask': () => ({ agreed: saver.agrees }),
       'browser.status': () => ({ protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled: true }),
       'save.pages'() {
         if (saver.count === null) throw refuse.noPageList();
@@ -46,7 +49,7 @@ export async function standInSaver(machine, shows) {
       async 'save.run'(order) {
         saver.orders.push(order);
         await command.call('save.progress', { stage: 'opening', done: 0, total: 0 });
-        const { bytes, tiling } = await saver.shows(order, hungUp);
+        const { bytes, tiling, positioned = true } = await saver.shows(order, hungUp);
         for (const base64 of partsOf(bytes.toString('base64')))
           await command.call('save.part', { piece: 0, base64 });
         return {
@@ -55,7 +58,7 @@ export async function standInSaver(machine, shows) {
           imageUrl: `${order.url}.jpg`,
           viewer: 'image',
           tiling,
-          positioned: false,
+          positioned,
         };
       },
     };

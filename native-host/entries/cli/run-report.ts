@@ -2,7 +2,7 @@ import { step, tell } from '../../../policy/advice.ts';
 import type { Advice } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import type { SearchJson } from '../../research/searches.ts';
-import { waitSummary } from './task-lines.ts';
+import { searchResult, waitSummary } from './task-lines.ts';
 import type { RunReport } from '../../run/report.ts';
 import type { Ending } from '../../run/task-loop.ts';
 
@@ -18,10 +18,11 @@ const ENDINGS: Record<Ending, string> = {
     'Claude Code failed. Start claude once by hand to see whether you are logged in and within your plan',
 };
 
-function searchLine({ id, query, result, recordset, images, note }: SearchJson): string {
+function searchLine(search: SearchJson): string {
+  const { id, query, recordset, images, note } = search;
   const where =
     recordset === null ? '' : ` in ${recordset}${images.length > 0 ? `:${formatNumbers(images)}` : ''}`;
-  return `${id} ${query}${where}: ${result}${note === null ? '' : `. ${note}`}`;
+  return `${id} ${query}${where}: ${searchResult(search)}${note === null ? '' : `. ${note}`}`;
 }
 
 function denialLines({ denied }: RunReport): string[] {

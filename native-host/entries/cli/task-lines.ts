@@ -11,12 +11,14 @@ const SOUGHT = {
 };
 
 /** What a task waits for, in a few words. */
-export function waitSummary({ kind, recordset, saved, missing, on, url }: WaitJson): string {
+export function waitSummary({ kind, recordset, saved, unconfirmed, missing, on, url }: WaitJson): string {
   const what = kind === 'images' ? `images of ${recordset ?? ''}` : SOUGHT[kind];
   const count =
     missing.length > 0 &&
     `${saved.length} of ${saved.length + missing.length} saved, missing ${formatNumbers(missing)}`;
-  return [what, count, on, url].filter(Boolean).join('; ');
+  return [what, count, unconfirmed.length > 0 && `unconfirmed ${formatNumbers(unconfirmed)}`, on, url]
+    .filter(Boolean)
+    .join('; ');
 }
 
 export function waitLines(wait: WaitJson): string[] {
@@ -35,7 +37,15 @@ export function waitLines(wait: WaitJson): string[] {
   ];
 }
 
-export function searchRow({ id, result, task, recordset, images, query, note }: SearchJson): string[] {
+/** What a search is worth, where images that were read for it may have been other pages. */
+export function searchResult({ result, unconfirmed }: SearchJson): string {
+  return unconfirmed.length === 0
+    ? result
+    : `${result}, on unconfirmed images (${formatNumbers(unconfirmed)})`;
+}
+
+export function searchRow(search: SearchJson): string[] {
+  const { id, task, recordset, images, query, note } = search;
   const read = [recordset, formatNumbers(images)].filter(Boolean).join(':');
-  return [id, result, task ?? '', read, note === null ? query : `${query} (${note})`];
+  return [id, searchResult(search), task ?? '', read, note === null ? query : `${query} (${note})`];
 }

@@ -15,6 +15,9 @@ import saveImages from '../../operations/save-images.ts';
 import searchWeb from '../../operations/search-web.ts';
 import setWaiting from '../../operations/set-waiting.ts';
 import viewImage from '../../operations/view-image.ts';
+import { wordedHere } from '../../platform/our-name.ts';
+import type { Caller } from '../../research/caller.ts';
+import { unconfirmedLines } from '../evidence-lines.ts';
 import { saveReport } from '../save-report.ts';
 import { MOST_PICTURES, picturesOf } from './pictures.ts';
 import { jpegContent, previewOf } from './preview.ts';
@@ -22,6 +25,14 @@ import { tool } from './tool.ts';
 import type { Tool } from './tool.ts';
 
 const TEXT_SHOWN = 20_000;
+
+/** In words too, since a field among many is easily passed over. */
+function doubtsAbout(
+  images: Parameters<typeof unconfirmedLines>[0],
+  { env }: Caller,
+): { type: 'text'; text: string }[] {
+  return unconfirmedLines(images).map((line) => ({ type: 'text', text: wordedHere(line, env) }));
+}
 
 /** All that the agent can call. None of them loosens a rule. */
 export const TOOLS: Tool[] = [
@@ -64,9 +75,9 @@ export const TOOLS: Tool[] = [
       `and shows you the first ${MOST_PICTURES} to read. What is already filed is shown with no request, so if a range stops, call it again. ` +
       "Unless the archive is allowed, it needs the human's permission for the browser.",
     input: saveImages.input.omit({ via: true }),
-    answer: async (series, request) => ({
+    answer: async (series, request, caller) => ({
       json: saveReport(series, request).json,
-      more: await picturesOf(series),
+      more: [...(await picturesOf(series)), ...doubtsAbout(series.saved, caller)],
       failed: series.failure !== undefined,
     }),
   }),
@@ -75,7 +86,10 @@ export const TOOLS: Tool[] = [
     operation: viewImage,
     description: 'Shows a saved scan, or a part of it, to read. It asks the archive for nothing.',
     readOnly: true,
-    answer: async (shown) => ({ json: shown, more: [jpegContent(await readFile(shown.path))] }),
+    answer: async (shown, _, caller) => ({
+      json: shown,
+      more: [jpegContent(await readFile(shown.path)), ...doubtsAbout([shown], caller)],
+    }),
   }),
   tool({
     name: 'download',
@@ -83,9 +97,12 @@ export const TOOLS: Tool[] = [
     description:
       "Downloads and files a task's images from an archive that is allowed or has the permission slow, at its pace, and gives a preview of the first. " +
       'If it stops, call it again: images that are in are not asked for twice.',
-    answer: async (json) => ({
+    answer: async (json, _, caller) => ({
       json,
-      more: json.taken[0] ? await previewOf(json.taken[0].path) : [],
+      more: [
+        ...(json.taken[0] ? await previewOf(json.taken[0].path) : []),
+        ...doubtsAbout(json.taken, caller),
+      ],
       failed: 'status' in json,
     }),
   }),

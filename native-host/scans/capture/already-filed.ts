@@ -1,4 +1,5 @@
 import { exceeds, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
+import { evidenceOf, isUnconfirmed } from '../../../policy/numbered-by.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { hashOfFile } from '../intake/sha256.ts';
 import { formatId } from '../../research/ids.ts';
@@ -40,6 +41,12 @@ export async function filedImages(job: Job, requester: Requester): Promise<Map<s
   return filed;
 }
 
+/** Whether this save leads to another page than an unconfirmed image came from, which may settle its number. */
+export function mayBeSettled(image: Image, { at, book }: Job): boolean {
+  const address = at ? wholeAddress(at) : image.source.way === 'browser' ? book.url : null;
+  return isUnconfirmed(image) && address !== null && address !== image.source.url;
+}
+
 export function asSaved(research: Research, image: Image): SavedImage {
   const { sha256, width, height, region } = image;
   const source: SavedSource = image.source;
@@ -47,10 +54,12 @@ export function asSaved(research: Research, image: Image): SavedImage {
   return {
     ...{ path: research.path(image.path), sha256, width, height },
     ...{ recordset: formatId('B', image.book), image: image.number, region },
+    ...evidenceOf(image),
     original: source.fullSize ?? (isAll ? { width, height } : null),
     source,
     via: 'host',
     woken: [],
+    displaced: [],
     alreadyFiled: true,
   };
 }

@@ -1,11 +1,13 @@
 import { step, tell } from '../../../policy/advice.ts';
 import type { Address } from '../../../policy/address.ts';
+import { evidenceOf } from '../../../policy/numbered-by.ts';
+import type { Evidence } from '../../../policy/numbered-by.ts';
 import type { BookPages } from '../../../protocol/capture.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
-import { heldNumbers, listImages } from '../../research/images.ts';
+import { listImages } from '../../research/images.ts';
 import { typedAddress, wholeAddress } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import { readSetting } from '../../store/settings.ts';
@@ -56,7 +58,7 @@ interface PageList {
   /** The position that the viewer stands at, counting from 1. */
   position: number;
   /** `image` is the number that `media save` takes, and null where the offset leaves none. */
-  pages: { position: number; image: string | null; label: string; saved: boolean }[];
+  pages: ({ position: number; image: string | null; label: string; saved: boolean } & Partial<Evidence>)[];
 }
 
 /** The book's images, as its open viewer lists them. */
@@ -68,7 +70,11 @@ export async function listPages(
   const book = getBook(research, parseId('B', typed.recordset));
   const at = typed.at === undefined ? undefined : typedAddress(typed.at);
   const { viewer, position, labels } = await viewerPages(caller, viewerOf(research, book, at));
-  const held = heldNumbers(research, book.id);
+  const held = new Map(
+    listImages(research, book.id)
+      .filter(({ region, superseded }) => region === null && superseded === null)
+      .map((image) => [image.number, evidenceOf(image)]),
+  );
   const pages = labels.map((label, index) => {
     const number = index + 1 - book.offset;
     return {
@@ -76,6 +82,7 @@ export async function listPages(
       image: number < 0 ? null : String(number),
       label,
       saved: held.has(String(number)),
+      ...held.get(String(number)),
     };
   });
   return { recordset: formatId('B', book.id), viewer, count: pages.length, position, pages };

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { evidenceOf } from '../../../policy/numbered-by.ts';
 import { usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
 import { checkNotWhole, noWholeBooksAt } from '../../research/book-limits.ts';
@@ -41,11 +42,22 @@ export async function saveIntoFolder(
   const views = join(caller.machine.home, 'views');
   return saveSeries(range, caller, {
     take: (number, each) =>
-      takeImage(each, { ...wanted, number }, async ({ bytes, source, original }) => {
+      takeImage(each, { ...wanted, number }, async ({ bytes, source, original, numberedBy }) => {
         const stem = part === null ? number : `${number} region ${part}`;
         const file = await writeScanFile(dir, stem, bytes, each.signal);
-        const about = { recordset: null, image: number, region: part, original, source };
-        return withView({ ...file, ...about, via: 'host', woken: [], alreadyFiled: false }, views, bytes);
+        const about = {
+          recordset: null,
+          image: number,
+          region: part,
+          original,
+          source,
+          ...evidenceOf({ numberedBy }),
+        };
+        return withView(
+          { ...file, ...about, via: 'host', woken: [], displaced: [], alreadyFiled: false },
+          views,
+          bytes,
+        );
       }),
   });
 }

@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { evidenceOf } from '../../../policy/numbered-by.ts';
+import type { Evidence } from '../../../policy/numbered-by.ts';
 import { exitCodeOf, failureOf, StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
@@ -7,7 +9,7 @@ import type { Sought } from '../../research/blanks.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import type { Caller } from '../../research/caller.ts';
 import { formatId } from '../../research/ids.ts';
-import { heldImage } from '../../research/images.ts';
+import { heldImage, imageId } from '../../research/images.ts';
 import { wholeAddress } from '../../research/input.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import { fileImage } from '../intake/filing.ts';
@@ -15,7 +17,7 @@ import { Refusal } from '../intake/refusal.ts';
 import { listedCount, viewerOf } from './book.ts';
 import type { Viewer } from './book.ts';
 import { saveToDownloads } from './via-downloads.ts';
-import { asSaved, filedImages } from './already-filed.ts';
+import { asSaved, filedImages, mayBeSettled } from './already-filed.ts';
 import { jobOf } from './save-job.ts';
 import type { Job, TaskSaveRequest } from './save-job.ts';
 import type { Saved, SavedFile } from './saved.ts';
@@ -28,7 +30,14 @@ import { withView } from './view.ts';
 /** Time or a new session cures these, as it does all that exit with 7. */
 const PASSING = ['tab-hidden', 'window-minimised', 'not-painted', 'session-limit', 'pace'];
 /** After these, nobody is to fetch the image, or the agent can do so itself. */
-const NEED_NO_HUMAN = ['interrupted', 'out-of-time', 'no-such-image', 'too-many-images', 'no-page-list'];
+const NEED_NO_HUMAN = [
+  'interrupted',
+  'out-of-time',
+  'no-such-image',
+  'too-many-images',
+  'no-page-list',
+  'number-confirmed',
+];
 
 function leavesImagesToHuman(error: unknown): boolean {
   const { code } = failureOf(error);
@@ -38,6 +47,8 @@ function leavesImagesToHuman(error: unknown): boolean {
 function asSaveRefusal(error: unknown, sought: Sought): unknown {
   if (error instanceof Refusal && error.code === 'duplicate')
     return refuse.sameImage(String(error.values.other));
+  if (error instanceof Refusal && error.code === 'number-confirmed')
+    return refuse.numberConfirmed(imageId({ book: sought.book, number: String(error.values.number) }));
   if (!(error instanceof StromError)) return error;
   return new StromError(error.code, error.message, withBlanksFilled(error.hint, sought));
 }
@@ -46,19 +57,32 @@ async function file(
   { signal }: Caller,
   { research, task, book, range, part, replace }: Job,
   { number, isLast }: { number: string; isLast: boolean },
-  { bytes, source }: Taken,
-): Promise<SavedFile & { woken: string[] }> {
+  { bytes, source, numberedBy }: Taken,
+): Promise<SavedFile & Evidence & Pick<Saved, 'woken' | 'displaced'>> {
   const held = heldImage(research, book.id, number, part);
   // A record whose file is gone must not keep out a scan that is no sharper.
   const givesWay = replace || (held !== undefined && !existsSync(research.path(held.path)));
-  const arrival = { book: book.id, number, region: part, bytes, source };
-  const { image, woken } = await fileImage(research, arrival, givesWay ? 'replace' : 'sharper', () => {
-    stopIfCancelled(signal);
-    // Filing ends this wait at once, and so notes on the task which images have come for it.
-    if (isLast && part === null) waitAlsoFor(research, task, { book: book.id, numbers: range.numbers });
-  });
+  const arrival = { book: book.id, number, numberedBy, region: part, bytes, source };
+  const { image, displaced, woken } = await fileImage(
+    research,
+    arrival,
+    givesWay ? 'replace' : 'sharper',
+    () => {
+      stopIfCancelled(signal);
+      // Filing ends this wait at once, and so notes on the task which images have come for it.
+      if (isLast && part === null) waitAlsoFor(research, task, { book: book.id, numbers: range.numbers });
+    },
+  );
   const { path, sha256, width, height } = image;
-  return { path: research.path(path), sha256, width, height, woken: woken.map((id) => formatId('T', id)) };
+  return {
+    path: research.path(path),
+    sha256,
+    width,
+    height,
+    ...evidenceOf(image),
+    displaced: displaced.map(imageId),
+    woken: woken.map((id) => formatId('T', id)),
+  };
 }
 
 /** Saves one of the `wanted` images from the browser. */
@@ -97,7 +121,11 @@ async function takeOne(
     }));
     const { bytes, source, original } = taken;
     const about = { recordset, image: number, region: part, original, source, via, alreadyFiled: false };
-    return await withView({ woken: [], ...saved, ...about }, research.path('views'), bytes);
+    return await withView(
+      { woken: [], displaced: [], ...evidenceOf(taken), ...saved, ...about },
+      research.path('views'),
+      bytes,
+    );
   } catch (error) {
     if (browser.started && !region && leavesImagesToHuman(error))
       waitAlsoFor(research, task, { book: book.id, numbers: rest });
@@ -110,16 +138,32 @@ export async function saveForTask(caller: Caller, typed: TaskSaveRequest): Promi
   const job = jobOf(caller.research(), typed);
   const { research, book, range, at } = job;
   const filed = await filedImages(job, caller.requester());
-  const wanted = range.numbers.filter((number) => !filed.has(number));
+  const doubted = new Set(
+    [...filed.values()].filter((image) => mayBeSettled(image, job)).map(({ number }) => number),
+  );
+  const wanted = range.numbers.filter((number) => !filed.has(number) || doubted.has(number));
   checkImages(research, book.id, wanted, { urls: [at?.href] });
 
   /** Found once, since a book without an address would otherwise get a new one with each image. */
   let viewer: Viewer | undefined;
+  function asFiled(number: string): Promise<Saved> | undefined {
+    const image = filed.get(number);
+    // An earlier image of this very save may have displaced it.
+    const stands = image && heldImage(research, book.id, number, job.part)?.id === image.id;
+    return stands ? withView(asSaved(research, image), research.path('views')) : undefined;
+  }
   return saveSeries(range, caller, {
-    filed(number) {
-      const image = filed.get(number);
-      return image && withView(asSaved(research, image), research.path('views'));
+    filed: (number) => (doubted.has(number) ? undefined : asFiled(number)),
+    async take(number, each) {
+      try {
+        return await takeOne(each, job, (viewer ??= viewerOf(research, book, at)), wanted, number);
+      } catch (error) {
+        // Whoever named no address asked only for the image, and gets it as it is filed.
+        const unsettled = at || each.signal?.aborted ? undefined : asFiled(number);
+        doubted.clear();
+        if (!unsettled) throw error;
+        return unsettled;
+      }
     },
-    take: (number, each) => takeOne(each, job, (viewer ??= viewerOf(research, book, at)), wanted, number),
   });
 }

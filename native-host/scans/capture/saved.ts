@@ -1,4 +1,5 @@
 import type { Size } from '../../../policy/detail.ts';
+import type { Evidence } from '../../../policy/numbered-by.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { ImageSource } from '../../research/images.ts';
 
@@ -12,7 +13,7 @@ export interface SavedSource extends ImageSource {
   fullSize?: Size;
 }
 
-export interface SavedImage extends SavedFile {
+export interface SavedImage extends SavedFile, Evidence {
   /** Null without a research. */
   recordset: string | null;
   image: string;
@@ -23,12 +24,14 @@ export interface SavedImage extends SavedFile {
   via: 'host' | 'downloads';
   /** The tasks that have returned. */
   woken: string[];
-  /** It was in before, and the archive was asked for nothing. */
+  /** Unconfirmed images that this one has proved wrong or replaced, such as `B0001:11`. */
+  displaced: string[];
+  /** It was in before, and was not saved anew. */
   alreadyFiled: boolean;
 }
 
 /** A copy of a scan for the agent to read. */
-export interface View extends Size {
+export interface View extends Size, Evidence {
   path: string;
   /** Null without a research. */
   recordset: string | null;

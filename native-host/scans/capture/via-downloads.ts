@@ -1,16 +1,17 @@
 import { step, tell } from '../../../policy/advice.ts';
+import { outranks } from '../../../policy/numbered-by.ts';
 import { partsOf } from '../../../protocol/capture.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import { downloadsFolder } from '../../store/downloads-folder.ts';
-import { duplicateIn } from '../intake/conflicts.ts';
+import { confirmedInTheWay, duplicateIn } from '../intake/conflicts.ts';
 import { findDownload, HELD_BACK_MS } from '../intake/downloads.ts';
 import { sha256Of } from '../intake/sha256.ts';
 import { verifyImage } from '../intake/verify.ts';
 import { expectDownload, noteDownloadHeldBack } from '../../research/expected-downloads.ts';
 import type { Download } from '../../research/expected-downloads.ts';
 import { formatId } from '../../research/ids.ts';
-import { imagesWithHash } from '../../research/images.ts';
+import { heldImage, imagesWithHash } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import type { SavedFile } from './saved.ts';
@@ -22,8 +23,8 @@ const LOOK_AGAIN_MS = 100;
 async function whereIs(research: Research, download: Download): Promise<string | undefined> {
   const found = await findDownload(research, download);
   if (found) return found.file.path;
-  const filed = imagesWithHash(research, download.sha256).find(({ number }) => number === download.number);
-  return filed && research.path(filed.path);
+  const filed = heldImage(research, download.book, download.number);
+  return filed?.sha256 === download.sha256 ? research.path(filed.path) : undefined;
 }
 
 function heldBack(research: Research, download: Download): StromError {
@@ -39,17 +40,21 @@ function heldBack(research: Research, download: Download): StromError {
 export async function saveToDownloads(
   research: Research,
   link: BrowserLink,
-  { bytes, source, tabId }: Taken,
+  { bytes, source, numberedBy, tabId }: Taken,
   { task, book, number }: Pick<Download, 'task' | 'book' | 'number'>,
 ): Promise<SavedFile> {
   const { extension, width, height } = await verifyImage(bytes);
   const sha256 = sha256Of(bytes);
-  const held = imagesWithHash(research, sha256).filter(({ superseded }) => superseded === null);
-  const duplicate = duplicateIn(held, { book, number });
-  if (duplicate) throw duplicate;
+  const held = imagesWithHash(research, sha256).filter(
+    (twin) => twin.superseded === null && !outranks({ numberedBy }, twin),
+  );
+  const refusal =
+    duplicateIn(held, { book, number }) ??
+    confirmedInTheWay(research, { book }, { number, numberedBy, sha256 });
+  if (refusal) throw refusal;
 
   const name = `strom-${formatId('T', task)}-${number}.${extension}`;
-  const download = { name, task, book, number, sha256, source };
+  const download = { name, task, book, number, numberedBy, sha256, source };
   let path = await whereIs(research, download);
   const parts = path === undefined ? partsOf(bytes.toString('base64')) : [];
   for (const [index, base64] of parts.entries())

@@ -2,6 +2,8 @@ import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path';
 import { liesWithin } from '../../../policy/detail.ts';
 import type { Region, Size } from '../../../policy/detail.ts';
+import { evidenceOf } from '../../../policy/numbered-by.ts';
+import type { Evidence } from '../../../policy/numbered-by.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf, StromError, usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
@@ -54,7 +56,7 @@ async function writeView(
     contrast,
   }: { region?: Region | undefined; angle?: number; contrast?: boolean | undefined },
   path: string,
-): Promise<Omit<View, 'recordset' | 'image'>> {
+): Promise<Omit<View, 'recordset' | 'image' | keyof Evidence>> {
   const { data, info } = await decoding(bytes, {}, (image) => {
     image.autoOrient();
     if (region) image.extract({ left: region.x, top: region.y, width: region.width, height: region.height });
@@ -90,7 +92,7 @@ export async function withView(saved: SavedImage, dir: string, bytes?: Buffer): 
       {},
       join(dir, name),
     );
-    return { ...saved, view: { ...view, recordset, image } };
+    return { ...saved, view: { ...view, recordset, image, ...evidenceOf(saved) } };
   } catch (error) {
     const hint = `Read the file itself, or mend ${dir}.`;
     return { ...saved, view: null, viewProblem: { ...failureOf(error), hint } };
@@ -102,7 +104,7 @@ export async function viewImage(research: Research, typed: ViewRequest): Promise
   const { book, number } = typedImage(typed.image);
   const region = typed.region === undefined ? undefined : typedRegion(typed.region);
   const angle = typed.rotate === undefined ? 0 : typedAngle(typed.rotate);
-  const { path: stored, width, height } = getImage(research, book, number);
+  const { path: stored, width, height, numberedBy } = getImage(research, book, number);
   const recordset = formatId('B', book);
   const scan = { width, height };
   if (region && !liesWithin(region, scan)) {
@@ -118,5 +120,5 @@ export async function viewImage(research: Research, typed: ViewRequest): Promise
   const traits = [region && formatRegion(region), angle !== 0 && `turned${angle}`, contrast && 'contrast'];
   const name = `${[`${recordset}-${number}`, ...traits.filter(Boolean)].join('_')}.jpg`;
   const view = await writeView(bytes, scan, { region, angle, contrast }, research.path(`views/${name}`));
-  return { ...view, recordset, image: number };
+  return { ...view, recordset, image: number, ...evidenceOf({ numberedBy }) };
 }

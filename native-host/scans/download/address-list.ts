@@ -96,7 +96,10 @@ function linesOf(text: string): Line[] {
 }
 
 /** Each image's address. Lines without numbers are taken in order only when there is one for each image named. */
-export function readAddressList(text: string, wanted: readonly string[]): Map<string, string> {
+export function readAddressList(
+  text: string,
+  wanted: readonly string[],
+): { addresses: Map<string, string>; inOrder: boolean } {
   const lines = linesOf(text);
   const unnumbered = lines.filter((line) => line.number === undefined);
   if (unnumbered[0] && unnumbered.length < lines.length)
@@ -114,5 +117,5 @@ export function readAddressList(text: string, wanted: readonly string[]): Map<st
       throw badList(`Line ${place} of the list gives image ${number} a second address.`);
     addresses.set(number, url);
   });
-  return addresses;
+  return { addresses, inOrder: unnumbered.length > 0 };
 }

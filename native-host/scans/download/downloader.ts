@@ -1,17 +1,19 @@
 import { step, tell } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
+import { outranks } from '../../../policy/numbered-by.ts';
+import type { NumberedBy } from '../../../policy/numbered-by.ts';
 import { failureOf, failureText, StromError } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import { siteStateOf } from '../../admission/judge.ts';
 import { profileAt } from '../../admission/knowledge.ts';
-import { fileImage } from '../intake/filing.ts';
+import { emptyFiling, fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import { formatId } from '../../research/ids.ts';
-import { heldImage, heldNumbers } from '../../research/images.ts';
+import { heldImage, heldNumbers, unconfirmedNumbers } from '../../research/images.ts';
 import { typedAddress } from '../../research/input.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import type { Research } from '../../research/research.ts';
@@ -37,13 +39,13 @@ export interface Downloaded extends Filing {
 async function file(
   research: Research,
   { book }: Order,
-  number: string,
+  numbered: { number: string; numberedBy: NumberedBy },
   answer: StoredAnswer,
 ): ReturnType<typeof fileImage> {
   const { bytes, url } = answer;
   const source = { way: 'download', time: research.time(), url: book.url ?? url, imageUrl: url } as const;
   try {
-    const filed = await fileImage(research, { book: book.id, number, bytes, source }, 'refuse');
+    const filed = await fileImage(research, { book: book.id, ...numbered, bytes, source }, 'refuse');
     answer.drop();
     return filed;
   } catch (error) {
@@ -57,6 +59,7 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
   const research = caller.research();
   const { book, numbers } = order;
   const held = heldNumbers(research, book.id);
+  for (const number of unconfirmedNumbers(research, book.id)) held.delete(number);
   const source = numbers.every((number) => held.has(number))
     ? undefined
     : await readSource(caller, from, book, numbers);
@@ -68,15 +71,22 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
   for (const [index, number] of numbers.entries()) {
     const earlier = heldImage(research, book.id, number);
     const target = source?.targets.get(number);
-    if (earlier) filing.taken.push(earlier);
-    if (earlier || !target) continue;
+    const stands = earlier && !(source && outranks(source, earlier));
+    if (stands) filing.taken.push(earlier);
+    if (stands || !source || !target) continue;
     stopIfCancelled(caller.signal);
     caller.progress(`Downloading image ${number} (${index + 1} of ${numbers.length})`);
     try {
       const answer = await getImage(target);
       // The answer is kept, so the next run files it with no request.
       if (caller.stopsAtOnce) stopIfCancelled(caller.signal);
-      const { image, woken } = await file(research, order, number, answer);
+      const { image, displaced, woken } = await file(
+        research,
+        order,
+        { number, numberedBy: source.numberedBy },
+        answer,
+      );
+      filing.displaced.push(...displaced);
       filing.taken.push(image);
       filing.woken.push(...woken);
       failures = 0;
@@ -116,7 +126,7 @@ function waitForPermission(caller: Caller, { task, book, numbers }: Order, denia
 
 /** Downloads and files the images that are not yet in. What came before a failure stays filed. */
 export async function downloadImages(caller: Caller, order: Order, from: string): Promise<Downloaded> {
-  const filing: Filing = { taken: [], refused: [], woken: [] };
+  const filing = emptyFiling();
   let failure: Failure | undefined;
   const pool: Pool = new Map();
   try {

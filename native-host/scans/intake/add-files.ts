@@ -1,12 +1,12 @@
 import { realpathSync, statSync } from 'node:fs';
-import { compareNames, numbersFrom, numbersInName } from '../../../policy/scan-name.ts';
+import { compareNames, numbersFrom } from '../../../policy/scan-name.ts';
 import { getBook } from '../../research/books.ts';
 import type { ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { missingNumbers } from '../../research/asked-numbers.ts';
 import { fileArrivals } from './filing.ts';
 import type { Filing } from './filing.ts';
-import { arrivalsOf, assign, numberInOrder, numbersOfLeftover } from './numbering.ts';
+import { arrivalsOf, assign, numberInOrder, numbersOfLeftover, numbersOfName } from './numbering.ts';
 import type { Numbering } from './numbering.ts';
 import { readFiles } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
@@ -24,6 +24,8 @@ export interface GivenFile {
 interface Addition {
   book: number;
   files: readonly GivenFile[];
+  /** Whose word the numbers are that come with the files. */
+  givenBy: 'human' | 'claim';
   replace: boolean;
   source: Omit<ImageSource, 'time'>;
   /** The numbers that files without one take, in order. Otherwise they need the exact count of the missing. */
@@ -62,8 +64,12 @@ export async function addFiles(
       const [first, ...more] = file.numbers;
       const given =
         first !== undefined && (more.length > 0 ? file.numbers : numbersFrom(first, file.pages.length));
+      const named = numbersOfName(research, book, file);
+      const nameBearsOut = given && addition.givenBy === 'claim' && named?.numbers.join() === given.join();
       const numbers =
-        given || (numbersInName(file.name, file.pages.length) ?? numbersOfLeftover(research, book, file));
+        given && !nameBearsOut
+          ? { numbers: given, numberedBy: addition.givenBy }
+          : (named ?? numbersOfLeftover(research, book, file));
       if (numbers) assign(numbering, file, numbers);
       return !numbers;
     });

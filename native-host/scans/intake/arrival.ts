@@ -1,10 +1,10 @@
-import type { ImageSource } from '../../research/images.ts';
+import type { Image, ImageSource } from '../../research/images.ts';
 import type { StagedFile, StagedScan } from './staging.ts';
 
-/** What becomes of an image whose number is held by another. The earlier file is always kept. */
+/** What becomes of an image whose number is held by another that is no less sure. The earlier file is always kept. */
 export type WhenTaken = 'refuse' | 'replace' | 'sharper';
 
-export interface NumberedScan {
+export interface NumberedScan extends Pick<Image, 'numberedBy'> {
   number: string;
   scan: StagedScan;
 }

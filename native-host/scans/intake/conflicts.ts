@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
+import { outranks } from '../../../policy/numbered-by.ts';
 import { lastImageOf, pastTheEnd } from '../../research/book-count.ts';
 import { getBook } from '../../research/books.ts';
-import { formatId } from '../../research/ids.ts';
-import { heldImage, imagesWithHash } from '../../research/images.ts';
+import { heldImage, imageId, imagesWithHash } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
@@ -12,16 +13,17 @@ import { Refusal } from './refusal.ts';
 export function alreadyFiled(
   research: Research,
   { book, region = null }: Pick<Arrival, 'book' | 'region'>,
-  { number, scan }: NumberedScan,
+  page: NumberedScan,
   whenTaken: WhenTaken,
 ): Image | undefined {
+  const { number, scan } = page;
+  const held = heldImage(research, book, number, region);
+  if (!held || held.sha256 === scan.sha256) return held;
+  // To replace an image by an earlier one brings that one back, and so does better evidence.
+  if (whenTaken === 'replace' || outranks(page, held)) return undefined;
   return imagesWithHash(research, scan.sha256).findLast(
     (image) =>
-      image.book === book &&
-      image.number === number &&
-      image.region === region &&
-      // To replace an image by an earlier one brings that one back.
-      (image.superseded === null || whenTaken !== 'replace'),
+      image.book === book && image.number === number && image.region === region && !outranks(held, image),
   );
 }
 
@@ -37,7 +39,7 @@ export function duplicateIn(
   { book, number }: Place,
 ): Refusal | undefined {
   const other = twins.find((twin) => twin && (twin.book !== book || twin.number !== number));
-  return other && new Refusal('duplicate', { other: `${formatId('B', other.book)}:${other.number}` });
+  return other && new Refusal('duplicate', { other: imageId(other) });
 }
 
 /** `vacated` are the places whose images this very batch replaces. */
@@ -50,10 +52,12 @@ function duplicatesIn(
   const inBatch = new Map<string, Place>();
   for (const arrival of arrivals) {
     const { book } = arrival;
-    for (const { number, scan } of arrival.pages) {
+    for (const page of arrival.pages) {
+      const { number, scan } = page;
       // A replaced image does not count: filing it under its right number is how a slip is mended.
       const held = imagesWithHash(research, scan.sha256).filter(
-        (image) => image.superseded === null && !vacated.has(placeOf(image, image.number)),
+        (image) =>
+          image.superseded === null && !vacated.has(placeOf(image, image.number)) && !outranks(page, image),
       );
       const duplicate = duplicateIn([...held, inBatch.get(scan.sha256)], { book, number });
       if (duplicate) duplicates.set(arrival, duplicate);
@@ -90,6 +94,24 @@ function numberPastTheEnd(research: Research, arrival: Arrival): Refusal | undef
   return number === undefined ? undefined : new Refusal('not-in-book', { number, last: lastImageOf(book) });
 }
 
+/** An unconfirmed picture does not take the place of a confirmed one, as long as that one's file is there. */
+export function confirmedInTheWay(
+  research: Research,
+  { book, region }: Pick<Arrival, 'book' | 'region'>,
+  picture: Pick<Image, 'number' | 'numberedBy' | 'sha256'>,
+): Refusal | undefined {
+  const held = heldImage(research, book, picture.number, region);
+  const stays =
+    held && held.sha256 !== picture.sha256 && outranks(held, picture) && existsSync(research.path(held.path));
+  return stays ? new Refusal('number-confirmed', { number: picture.number }) : undefined;
+}
+
+function confirmedNumber(research: Research, arrival: Arrival): Refusal | undefined {
+  return arrival.pages
+    .map((page) => confirmedInTheWay(research, arrival, { ...page, sha256: page.scan.sha256 }))
+    .find(Boolean);
+}
+
 function takenNumber(
   research: Research,
   arrival: Arrival,
@@ -98,7 +120,7 @@ function takenNumber(
 ): Refusal | undefined {
   const blocked = arrival.pages.find((page) => {
     const held = heldImage(research, arrival.book, page.number, arrival.region);
-    if (!held || whenTaken === 'replace') return false;
+    if (!held || whenTaken === 'replace' || outranks(page, held)) return false;
     // Bytes whose file was edited are filed anew, which must not undo a replacement.
     const earlier = alreadyFiled(research, arrival, page, whenTaken);
     if (earlier && (earlier.id === held.id || !altered.has(page))) return false;
@@ -116,7 +138,9 @@ export function conflictsIn(
 ): Map<Arrival, Problem> {
   const misnumbered = rivalsIn(arrivals);
   for (const arrival of arrivals) {
-    const refusal = numberPastTheEnd(research, arrival);
+    const refusal =
+      numberPastTheEnd(research, arrival) ??
+      (whenTaken === 'refuse' ? undefined : confirmedNumber(research, arrival));
     if (refusal) misnumbered.set(arrival, refusal);
   }
   const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !misnumbered.has(arrival)) : [];

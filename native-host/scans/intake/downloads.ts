@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { isConfirmed } from '../../../policy/numbered-by.ts';
 import { DAY_MS } from '../../../policy/pace.ts';
 import { stemOf } from '../../../policy/scan-name.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
+import { confirmImage } from '../../research/confirmation.ts';
 import {
   expectedDownloads,
   forgetDownload,
@@ -12,7 +14,7 @@ import { heldImage } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { waitOf } from '../../research/waits.ts';
 import { downloadsFolder } from '../../store/downloads-folder.ts';
-import { fileImage } from './filing.ts';
+import { emptyFiling, fileImage } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { filesIn } from './folder.ts';
 import { readUnchanged, removeFiled } from './reading.ts';
@@ -65,12 +67,12 @@ export async function takeDownloads(
   waitsForFresh: boolean,
 ): Promise<Filing & { heldBack: HeldBack[] }> {
   const { machine } = research;
-  const outcome: Filing & { heldBack: HeldBack[] } = { taken: [], refused: [], woken: [], heldBack: [] };
+  const outcome: Filing & { heldBack: HeldBack[] } = { ...emptyFiling(), heldBack: [] };
   const expected = expectedDownloads(research);
   const closed = expected[0] && troubleListing(research, expected[0]);
   if (closed) return { ...outcome, refused: [closed] };
   for (const download of expected) {
-    const { task, book, number, sha256, source, started } = download;
+    const { task, book, number, numberedBy, sha256, source, started } = download;
     const isDue = (): boolean => Math.abs(machine.wall() - started) >= HELD_BACK_MS;
     let found = await findDownload(research, download);
     while (!found && waitsForFresh && !isDue()) {
@@ -80,12 +82,13 @@ export async function takeDownloads(
 
     if (found) {
       try {
-        const { image, woken } = await fileImage(
+        const { image, displaced, woken } = await fileImage(
           research,
-          { bytes: found.bytes, book, number, source },
+          { bytes: found.bytes, book, number, numberedBy, source },
           'sharper',
         );
         outcome.taken.push(image);
+        outcome.displaced.push(...displaced);
         outcome.woken.push(...woken);
         removeFiled(found.file);
       } catch (error) {
@@ -98,8 +101,9 @@ export async function takeDownloads(
     const held = heldImage(research, book, number);
     const wait = waitOf(research, task);
     if (held?.sha256 === sha256) {
-      // Another intake took it a moment ago.
-      outcome.taken.push(held);
+      // Another intake took it a moment ago, or it was in before and needed no download.
+      const confirms = isConfirmed(download) && !isConfirmed(held);
+      outcome.taken.push(confirms ? confirmImage(research, held, numberedBy) : held);
       forgetDownload(research, download);
     } else if (!wait && machine.wall() - started > DAY_MS) {
       forgetDownload(research, download);

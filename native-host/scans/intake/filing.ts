@@ -1,7 +1,8 @@
-import { heldImage, recordImage } from '../../research/images.ts';
+import { isConfirmed, outranks } from '../../../policy/numbered-by.ts';
+import { heldImage, imagesWithHash, recordImage, setAside, setNumberedBy } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
-import { sidecarText } from '../../research/sidecar.ts';
+import { rewriteSidecars, sidecarText } from '../../research/sidecar.ts';
 import { returnTasks } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
 import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
@@ -18,9 +19,15 @@ import { verifyImage } from './verify.ts';
 export interface Filing {
   /** With those that were in before, byte for byte. */
   taken: Image[];
+  /** Unconfirmed images that a confirmed one has proved wrong or replaced. Their files are kept. */
+  displaced: Image[];
   refused: Problem[];
   /** The tasks that have returned. */
   woken: number[];
+}
+
+export function emptyFiling(): Filing {
+  return { taken: [], displaced: [], refused: [], woken: [] };
 }
 
 interface Prepared {
@@ -48,9 +55,12 @@ async function prepare(
         original: originalPath(book, arrival.source.file ?? 'original', original),
       }
     : arrival.source;
-  const folio = heldImage(research, book, page.number)?.folio ?? null;
-  const image = { book, number: page.number, region, sha256, width, height, source, folio };
+  const whole = heldImage(research, book, page.number);
+  // The folio was read from a picture that may be another page.
+  const folio = whole && (whole.sha256 === sha256 || !outranks(page, whole)) ? whole.folio : null;
   const earlier = alreadyFiled(research, arrival, page, 'refuse');
+  const { numberedBy } = earlier?.superseded === null && isConfirmed(earlier) ? earlier : page;
+  const image = { book, number: page.number, numberedBy, region, sha256, width, height, source, folio };
   // Before the first await: if another page fails meanwhile, the research may be closed after it.
   const sidecar = await stage.write(sidecarText(research, image));
   const onDisk = earlier && (await hashOfFile(research.path(earlier.path)));
@@ -58,21 +68,41 @@ async function prepare(
   return { arrival, page, image, altered, sidecar };
 }
 
+/** The unconfirmed images that this one contradicts: its bytes under another number, and other bytes under its own. */
+function contradictedBy(research: Research, image: Prepared['image']): Image[] {
+  const { book, number, region, sha256 } = image;
+  const twins = imagesWithHash(research, sha256).filter(
+    (twin) => twin.book !== book || twin.number !== number,
+  );
+  const held = heldImage(research, book, number, region);
+  return [...twins, ...(held && held.sha256 !== sha256 ? [held] : [])].filter(
+    (other) => other.superseded === null && outranks(image, other),
+  );
+}
+
 function placeAndRecord(
   research: Research,
   media: MediaFolder,
   prepared: Prepared[],
   whenTaken: WhenTaken,
-): Omit<Filing, 'refused'> {
+): Omit<Filing, 'refused'> & { confirmed: Image[] } {
+  const displaced: Image[] = [];
+  const confirmed: Image[] = [];
   const taken = new Map<number, Image>();
   const arrived = new Map<number, string[]>();
   for (const { arrival, page, image, sidecar, altered } of prepared) {
     const earlier = alreadyFiled(research, arrival, page, whenTaken);
+    const contradicted = contradictedBy(research, image);
+    for (const other of contradicted) setAside(research, other);
+    displaced.push(...contradicted);
     if (arrival.original && image.source.original)
       media.placeIfMissing(arrival.original, image.source.original);
     if (earlier && (!altered || taken.has(earlier.id))) {
       media.placeIfMissing(page.scan, earlier.path);
-      taken.set(earlier.id, earlier);
+      const confirms = isConfirmed(page) && !isConfirmed(earlier);
+      const record = confirms ? setNumberedBy(research, earlier, page.numberedBy) : earlier;
+      if (confirms) confirmed.push(record);
+      taken.set(earlier.id, record);
       continue;
     }
     const filed = recordImage(research, { ...image, path: media.placeScan(image, page.scan, sidecar) });
@@ -81,7 +111,7 @@ function placeAndRecord(
   }
   media.sync();
   const woken = [...arrived].flatMap(([book, numbers]) => returnTasks(research, book, numbers));
-  return { taken: [...taken.values()], woken };
+  return { taken: [...taken.values()], displaced, woken, confirmed };
 }
 
 /**
@@ -94,10 +124,10 @@ export async function fileArrivals(
   arrivals: readonly Arrival[],
   whenTaken: WhenTaken,
 ): Promise<Filing> {
-  if (arrivals.length === 0) return { taken: [], refused: [], woken: [] };
+  if (arrivals.length === 0) return emptyFiling();
   const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
   const prepared = await mapToEnd(pages, ({ arrival, page }) => prepare(research, stage, arrival, page), 4);
-  return research.db.transaction(() => {
+  const { confirmed, ...filing } = research.db.transaction(() => {
     const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
     const conflicts = conflictsIn(research, arrivals, whenTaken, altered);
     const accepted = prepared.filter(({ arrival }) => !conflicts.has(arrival));
@@ -109,11 +139,12 @@ export async function fileArrivals(
       throw error;
     }
   });
+  rewriteSidecars(research, confirmed);
+  return filing;
 }
 
-interface OneImage extends Pick<Arrival, 'book' | 'region' | 'source'> {
+interface OneImage extends Pick<Arrival, 'book' | 'region' | 'source'>, Omit<NumberedScan, 'scan'> {
   bytes: Buffer;
-  number: string;
 }
 
 /**
@@ -122,22 +153,23 @@ interface OneImage extends Pick<Arrival, 'book' | 'region' | 'source'> {
  */
 export async function fileImage(
   research: Research,
-  { bytes, number, ...arrival }: OneImage,
+  { bytes, number, numberedBy, ...arrival }: OneImage,
   whenTaken: WhenTaken,
   beforeFiling?: () => void,
-): Promise<{ image: Image; woken: number[] }> {
-  const { taken, refused, woken } = await withStage(research, async (stage) => {
-    const pages = [{ number, scan: await stage.scan(await verifyImage(bytes)) }];
+): Promise<{ image: Image } & Pick<Filing, 'displaced' | 'woken'>> {
+  const { taken, displaced, refused, woken } = await withStage(research, async (stage) => {
+    const pages = [{ number, numberedBy, scan: await stage.scan(await verifyImage(bytes)) }];
     beforeFiling?.();
     return fileArrivals(research, stage, [{ ...arrival, file: number, pages }], whenTaken);
   });
-  if (taken[0]) return { image: taken[0], woken };
+  if (taken[0]) return { image: taken[0], displaced, woken };
   throw new Refusal(refused[0]?.code as RefusalCode, refused[0]?.values);
 }
 
 export function mergeFilings(filings: readonly Filing[]): Filing {
   return {
     taken: filings.flatMap((filing) => filing.taken),
+    displaced: filings.flatMap((filing) => filing.displaced),
     refused: filings.flatMap((filing) => filing.refused),
     woken: filings.flatMap((filing) => filing.woken),
   };

@@ -7,7 +7,7 @@ import { inboxFolders, noteProblems } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
 import { takeDownloads } from './downloads.ts';
 import type { HeldBack } from './downloads.ts';
-import { fileArrivals, mergeFilings } from './filing.ts';
+import { emptyFiling, fileArrivals, mergeFilings } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { filesIn, SETTLE_MS, settlesIn } from './folder.ts';
 import { arrivalsOf, numberInbox } from './numbering.ts';
@@ -78,7 +78,7 @@ function asRefusedFolder(research: Research, book: number, dir: string, error: u
     ? filesIn(dir).map((file) => new Refusal('disk-full').of(file.path))
     : [unreadable(error).of(dir)];
   noteOnWaits(research, book, refused);
-  return { taken: [], refused, woken: [], pending: [] };
+  return { ...emptyFiling(), refused, pending: [] };
 }
 
 /**

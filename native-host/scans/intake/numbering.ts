@@ -1,4 +1,11 @@
-import { isNamedLikeImage, numberInName, numbersInName } from '../../../policy/scan-name.ts';
+import type { NumberedBy } from '../../../policy/numbered-by.ts';
+import {
+  isAgentsDownload,
+  isNamedLikeImage,
+  numberInName,
+  numbersInName,
+} from '../../../policy/scan-name.ts';
+import { expectedDownloads } from '../../research/expected-downloads.ts';
 import { imagesWithHash } from '../../research/images.ts';
 import type { ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
@@ -16,14 +23,19 @@ export interface Numbering<File> {
   refused: Problem[];
 }
 
+export interface FileNumbers {
+  numbers: readonly string[];
+  numberedBy: NumberedBy;
+}
+
 /** Gives each page its number, or refuses a file that has more or fewer. */
 export function assign<File extends SoundFile>(
   numbering: Numbering<File>,
   file: File,
-  numbers: readonly string[],
+  { numbers, numberedBy }: FileNumbers,
 ): void {
   const pages = file.pages.flatMap((scan, index) =>
-    numbers[index] === undefined ? [] : { scan, number: numbers[index] },
+    numbers[index] === undefined ? [] : { scan, number: numbers[index], numberedBy },
   );
   if (numbers.length === file.pages.length) numbering.numbered.set(file, pages);
   else {
@@ -32,15 +44,31 @@ export function assign<File extends SoundFile>(
   }
 }
 
+export function numbersOfName(research: Research, book: number, file: SoundFile): FileNumbers | undefined {
+  const numbers = numbersInName(file.name, file.pages.length);
+  if (!numbers || !isAgentsDownload(file.name)) return numbers && { numbers, numberedBy: 'name' };
+  // Such a name is no surer than the save that made it.
+  const saved = expectedDownloads(research).find(
+    (download) =>
+      download.book === book && download.number === numbers[0] && download.sha256 === file.pages[0]?.sha256,
+  );
+  return { numbers, numberedBy: saved?.numberedBy ?? 'claim' };
+}
+
 /** The numbers that this very file was filed under, by an intake that ended before removing it. */
-export function numbersOfLeftover(research: Research, book: number, file: SoundFile): string[] | undefined {
+export function numbersOfLeftover(
+  research: Research,
+  book: number,
+  file: SoundFile,
+): FileNumbers | undefined {
   const numbers = file.pages.flatMap(({ sha256 }) => {
     const filed = imagesWithHash(research, sha256).filter(
       (image) => image.book === book && image.region === null,
     );
     return filed.findLast((image) => image.source.file === file.name && !image.superseded)?.number ?? [];
   });
-  return numbers.length === file.pages.length ? numbers : undefined;
+  // It brings no evidence, and so leaves the record as it is.
+  return numbers.length === file.pages.length ? { numbers, numberedBy: 'order' } : undefined;
 }
 
 type Unsound = Pick<FoundFile, 'name'> & Partial<Pick<FoundFile, 'stats'>> & { numbers?: string[] };
@@ -66,7 +94,8 @@ export function numberInOrder<File extends SoundFile>(
   const found = unnamed.reduce((sum, file) => sum + file.pages.length, 0);
   const gap = unsound.find((file) => leavesGap(file, free));
   if (!gap && (exact ? found === free.length : found <= free.length)) {
-    for (const file of unnamed) assign(numbering, file, free.splice(0, file.pages.length));
+    for (const file of unnamed)
+      assign(numbering, file, { numbers: free.splice(0, file.pages.length), numberedBy: 'order' });
     return;
   }
   const refusal = gap
@@ -86,9 +115,9 @@ export function numberInbox(
   const asked = askedNumbers(research, book);
   const unnamed: SoundFile[] = [];
   for (const file of sound) {
-    const named = numbersInName(file.name, file.pages.length);
+    const named = numbersOfName(research, book, file);
     const numbers = named ?? numbersOfLeftover(research, book, file);
-    const unasked = named?.find((number) => asked !== 'any' && !asked.has(number));
+    const unasked = named?.numbers.find((number) => asked !== 'any' && !asked.has(number));
     if (!numbers) unnamed.push(file);
     else if (unasked === undefined) assign(numbering, file, numbers);
     else numbering.refused.push(new Refusal('not-asked', { number: unasked }).of(file.path));

@@ -19,7 +19,7 @@ describe('a list of addresses', () => {
     `${A},40\n${B} 41`,
     `image;note;url\r\n40;"faded,\n""41"" in pencil";${A}\r\n41;;"${B}"`,
   ])('%j', (text) => {
-    expect(Object.fromEntries(readAddressList(text, ['40', '41']))).toEqual({ 40: A, 41: B });
+    expect(Object.fromEntries(readAddressList(text, ['40', '41']).addresses)).toEqual({ 40: A, 41: B });
   });
 
   test.each([

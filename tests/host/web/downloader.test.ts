@@ -54,6 +54,27 @@ async function expectPages(desk, taken, pages) {
 }
 
 describe('sources', () => {
+  test("confirm a number only if they are the archive's own, and then mend an unconfirmed one", async () => {
+    const desk = library();
+    const list = join(desk.research.dir, 'list.txt');
+    const address = (page) => TEMPLATE.replace('{n}', page);
+    const evidence = async (...order) =>
+      (await desk.download(...order)).taken.map(({ numberedBy }) => numberedBy);
+    expect(await evidence('B1:1', address(2))).toEqual(['claim']);
+    writeFileSync(list, `3 ${address(3)}`);
+    expect(await evidence('B1:3', list)).toEqual(['claim']);
+    writeFileSync(list, address(4));
+    expect(await evidence('B1:4', list)).toEqual(['order']);
+    expect(await evidence('B1:5', MANIFEST)).toEqual(['source']);
+
+    const { taken, displaced } = await desk.download('B1:1,3', TEMPLATE);
+    await expectPages(desk, taken, [1, 3]);
+    expect([taken, displaced]).toMatchObject([
+      [{ numberedBy: 'source' }, { numberedBy: 'source' }],
+      [{ number: '1' }],
+    ]);
+  });
+
   test.each([
     [2, 2],
     [2, 3],

@@ -5,6 +5,7 @@ import { exitCodeOf, usageError } from '../../../../protocol/errors.ts';
 import { filingJson } from '../../../operations/filing-json.ts';
 import type { FilingJson } from '../../../operations/filing-json.ts';
 import { getBook } from '../../../research/books.ts';
+import { wordOf } from '../../../research/caller.ts';
 import { citationOf } from '../../../research/citation.ts';
 import { parseId } from '../../../research/ids.ts';
 import { getImage, imageJson, listImages, setFolio } from '../../../research/images.ts';
@@ -12,6 +13,7 @@ import { optionalAddress, optionalText, typedImage } from '../../../research/inp
 import { rewriteSidecars } from '../../../research/sidecar.ts';
 import { MOST_IN_A_RANGE } from '../../../scans/capture/typed-range.ts';
 import { addFiles } from '../../../scans/intake/add-files.ts';
+import { displacedLines, unconfirmedLines } from '../../evidence-lines.ts';
 import type { Output } from '../../output.ts';
 import { saveReport } from '../../save-report.ts';
 import type { CommandList } from '../command-list.ts';
@@ -24,9 +26,11 @@ import { table } from '../table.ts';
 const ADD_FORMS = tell`Either: ${step('media.inbox')}, or: ${step('media.add', { recordset: 'B1' }, { files: 'FILE…' })}`;
 
 function filed(json: Pick<FilingJson, 'taken' | 'refused' | 'woken'> & Partial<FilingJson>): Output {
-  const { taken, refused, pending = [], heldBack = [], woken } = json;
+  const { taken, displaced = [], refused, pending = [], heldBack = [], woken } = json;
   const lines = [
     ...taken.map(({ recordset, image, path }) => `Saved ${recordset}:${image} as ${path}`),
+    ...unconfirmedLines(taken),
+    ...displacedLines(displaced),
     ...refused.map(({ file, reason }) => `Not taken: ${file}: ${reason}`),
     ...pending.map((file) => `Not yet taken, since files are still being written: ${file}`),
     ...heldBack.map(({ reason }) => reason),
@@ -64,6 +68,7 @@ export default ((media, { run, perform, offer }) => {
       const addition = {
         book: parseId('B', recordset),
         files: givenFiles(caller.cwd, typed, image),
+        givenBy: wordOf(caller),
         replace: replace ?? false,
         source: { way: 'file', ...(url === null ? {} : { url }) } as const,
       };
@@ -71,6 +76,16 @@ export default ((media, { run, perform, offer }) => {
         caller.progress(`Checking ${done} of ${total} files…`);
       return filed(filingJson(research, await addFiles(research, addition, onProgress)));
     }),
+  );
+
+  perform(
+    media
+      .command('confirm')
+      .description('confirm that images show the pages that their numbers say (needs the human)')
+      .argument('<images...>', 'a book and its numbers, such as B1:40-42', joined)
+      .option('--region <x,y,w,h>', 'this saved region of them, as media list gives it'),
+    () => import('../../../operations/confirm-images.ts'),
+    ({ images }) => images.map(({ recordset, image, path }) => `Confirmed ${recordset}:${image}: ${path}`),
   );
 
   const fetch = media
@@ -125,12 +140,21 @@ export default ((media, { run, perform, offer }) => {
         const json = listImages(research, book)
           .filter((image) => all ?? image.superseded === null)
           .map((image) => imageJson(research, image));
-        const rows = json.map(({ recordset, image, width, height, source, region, superseded, path }) => [
-          `${recordset}:${image}`,
-          `${width}×${height}`,
-          [source.way, region && `region ${region}`, superseded && 'superseded'].filter(Boolean).join(', '),
-          path,
-        ]);
+        const rows = json.map(
+          ({ recordset, image, width, height, source, region, confirmed, superseded, path }) => [
+            `${recordset}:${image}`,
+            `${width}×${height}`,
+            [
+              source.way,
+              confirmed === false && 'unconfirmed',
+              region && `region ${region}`,
+              superseded && 'superseded',
+            ]
+              .filter(Boolean)
+              .join(', '),
+            path,
+          ],
+        );
         return {
           json,
           lines:
@@ -149,10 +173,12 @@ export default ((media, { run, perform, offer }) => {
       .option('--at <url>', "the viewer's address, if it is not the book's"),
     () => import('../../../operations/list-pages.ts'),
     (book) => {
-      const rows = book.pages.map(({ position, image, label, saved }) => [
+      const rows = book.pages.map(({ position, image, label, saved, confirmed }) => [
         image ?? '-',
         label,
-        [saved && 'saved', position === book.position && 'shown'].filter(Boolean).join(', '),
+        [saved && 'saved', confirmed === false && 'unconfirmed', position === book.position && 'shown']
+          .filter(Boolean)
+          .join(', '),
       ]);
       const next = tell`Save one: ${step('media.save', { recordset: book.recordset }, { task: '<task>', image: '<number>' })}`;
       return [`${book.recordset} has ${book.count} images.`, ...table(rows), next];
@@ -227,9 +253,10 @@ export default ((media, { run, perform, offer }) => {
       .option('--rotate <degrees>', 'turn it clockwise')
       .option('--contrast', 'bring out faded ink: grey, stretched and sharpened'),
     () => import('../../../operations/view-image.ts'),
-    ({ path, width, height, scan, scale }) => {
+    (view) => {
+      const { path, width, height, scan, scale } = view;
       const scaled = `It is scaled to ${Math.round(scale * 100)}%; a --region of the ${scan.width}×${scan.height} scan shows more.`;
-      return [`${path} (${width}×${height})`, ...(scale < 1 ? [scaled] : [])];
+      return [`${path} (${width}×${height})`, ...(scale < 1 ? [scaled] : []), ...unconfirmedLines([view])];
     },
   );
 }) satisfies CommandList;

@@ -40,7 +40,7 @@ export default ((search, { run, perform }) => {
           options.recordset === undefined ? undefined : getBook(research, parseId('B', options.recordset)).id;
         const json = listSearches(research)
           .filter((search) => search.task === (task ?? search.task) && search.book === (book ?? search.book))
-          .map(searchJson);
+          .map((search) => searchJson(research, search));
         const none = tell`No searches are recorded. Record one: ${step('search.add', { result: 'negative' }, { query: 'QUERY' })}`;
         return { json, lines: json.length > 0 ? table(json.map(searchRow)) : [none] };
       }),

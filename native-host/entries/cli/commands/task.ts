@@ -88,7 +88,10 @@ export default ((task, { run, perform }) => {
           ...(task.wait ? waitLines(task.wait) : []),
           ...section(
             'Already in the research:',
-            task.images.map(({ recordset, numbers }) => [recordset, numbers]),
+            task.images.map(({ recordset, numbers, unconfirmed }) => [
+              recordset,
+              unconfirmed === '' ? numbers : `${numbers} (unconfirmed: ${unconfirmed})`,
+            ]),
           ),
           ...section('Already searched:', task.searches.map(searchRow)),
           ...section(
