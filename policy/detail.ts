@@ -3,13 +3,19 @@ export const DETAILS = ['shown', 'readable', 'full'] as const;
 export type Detail = (typeof DETAILS)[number];
 
 export const DEFAULT_DETAIL: Detail = 'readable';
-export const READABLE_LONG_SIDE = 3000;
+/** An agent's eyes take no more than this, and its client would scale the rest away. */
+export const VIEW_LONG_SIDE = 2000;
+/** A scan that fills a view. More would not make it more legible as a whole, and a part can be had sharper. */
+export const READABLE_LONG_SIDE = VIEW_LONG_SIDE;
+/** The permission `readable` reaches to the lowest level of this size, which leaves room for sharp regions. */
+export const PERMITTED_LONG_SIDE = 3000;
 export const TILES_PER_SECOND = 3;
 export const MAX_SCAN_PIXELS = 300_000_000;
 export const MAX_SCAN_BYTES = 500 * 1024 * 1024;
 
 /** No real viewer comes near this within the pixel limit. */
 const MAX_TILES = 20_000;
+const SHAPE_TOLERANCE = 0.02;
 
 export interface Size {
   width: number;
@@ -39,20 +45,42 @@ export function exceeds(detail: Detail, highest: Detail): boolean {
 }
 
 /** The index of the level for a detail. Levels run from the smallest to the original. */
-function levelFor(detail: Detail, levels: readonly Level[], shownLevel: number): number {
+function levelFor(detail: Detail, levels: readonly Level[], shownLevel: number, longSide: number): number {
   if (detail === 'shown') return shownLevel;
-  const readable = levels.findIndex((level) => Math.max(level.width, level.height) >= READABLE_LONG_SIDE);
+  const readable = levels.findIndex((level) => Math.max(level.width, level.height) >= longSide);
   return detail === 'readable' && readable !== -1 ? readable : levels.length - 1;
 }
 
 /** The pixels of a level that hold a region of the original. */
-function regionAt(level: Size, original: Size, region: Region | undefined): Region {
+export function regionAt(level: Size, original: Size, region: Region | undefined): Region {
   if (!region) return { x: 0, y: 0, width: level.width, height: level.height };
   const x = Math.floor((region.x * level.width) / original.width);
   const y = Math.floor((region.y * level.height) / original.height);
   const right = Math.ceil(((region.x + region.width) * level.width) / original.width);
   const bottom = Math.ceil(((region.y + region.height) * level.height) / original.height);
   return { x, y, width: right - x, height: bottom - y };
+}
+
+/** A level's last pixel may be a rounding that its server does not share, so it gets no tile of its own. */
+function withoutSlivers(area: Region, level: Level): Region {
+  const trimmed = (from: number, length: number, whole: number, tile: number): number =>
+    length > 1 && from + length === whole && whole % tile === 1 ? length - 1 : length;
+  return {
+    ...area,
+    width: trimmed(area.x, area.width, level.width, level.tileWidth),
+    height: trimmed(area.y, area.height, level.height, level.tileHeight),
+  };
+}
+
+/** Whether a picture has lost more pixels than rounding explains. */
+export function isSmaller(size: Size, than: Size): boolean {
+  return Math.max(size.width, size.height) < Math.max(than.width, than.height) - 1;
+}
+
+/** Whether a picture could be a scaled copy of another. */
+export function hasShapeOf(size: Size, other: Size): boolean {
+  const heightByShape = (size.width * other.height) / other.width;
+  return Math.abs(size.height - heightByShape) <= 2 + heightByShape * SHAPE_TOLERANCE;
 }
 
 export function liesWithin(region: Region, size: Size): boolean {
@@ -109,14 +137,15 @@ export function planTiles(
   levels: readonly Level[],
   shownLevel: number,
 ): TilePlan | PlanRefusal {
-  const levelIndex = levelFor(wish.detail, levels, shownLevel);
-  const permittedIndex = levelFor(wish.highestDetail, levels, shownLevel);
+  const levelIndex = levelFor(wish.detail, levels, shownLevel, READABLE_LONG_SIDE);
+  const permittedIndex = levelFor(wish.highestDetail, levels, shownLevel, PERMITTED_LONG_SIDE);
   const [level, permitted, last] = [levels[levelIndex], levels[permittedIndex], levels.at(-1)];
   if (!level || !permitted || !last) throw new RangeError('The level on screen is none of the levels.');
 
   const original = { width: last.width, height: last.height };
   if (wish.region && !liesWithin(wish.region, original)) return { refused: 'bad-region', size: original };
-  const area = regionAt(level, original, wish.region);
+  const exact = regionAt(level, original, wish.region);
+  const area = level === last ? exact : withoutSlivers(exact, level);
   const tiles = (area.width / level.tileWidth) * (area.height / level.tileHeight);
   if (area.width * area.height > MAX_SCAN_PIXELS || tiles > MAX_TILES)
     return { refused: 'too-large', size: area };

@@ -130,6 +130,12 @@ export const refuse = {
     if (status === 401 || status === 403) return nothingSaved(`${what}-refused`, cause, BY_HAND);
     return nothingSaved(`${what}-failed`, cause, 'Try again later.');
   },
+  tileExpired: () =>
+    nothingSaved(
+      'tile-expired',
+      "The archive no longer takes the token in this page's tile addresses",
+      AGAIN,
+    ),
   wrongTile: (column: number, row: number) =>
     nothingSaved(
       'tile-wrong',

@@ -18,8 +18,14 @@ import { recordTabs } from './recording.ts';
 /** After these, the page as it stands will never give the scan. */
 const NEEDS_RELOAD = [
   ...['paged-on', 'paged-back', 'not-turned', 'not-readable', 'login-page', 'no-scan'],
-  ...['image-failed', 'page-instead', 'needs-permission'],
+  ...['image-failed', 'page-instead', 'needs-permission', 'tile-expired'],
 ];
+/** A tile can be asked for again by itself after these, but not a page or a whole image. */
+const RESTS = ['resting', 'rate-limited'];
+
+function needsReload({ tab }: TabSave, { code }: StromError): boolean {
+  return NEEDS_RELOAD.includes(code) || (RESTS.includes(code) && tab.choice.picture?.kind !== 'tiled');
+}
 
 export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> {
   const { debugging, guard, link } = parts;
@@ -49,8 +55,7 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
       await reports.advance('waiting');
       return await work(save);
     } catch (error) {
-      if (save && error instanceof StromError && NEEDS_RELOAD.includes(error.code))
-        save.tab.mustReload = true;
+      if (save && error instanceof StromError && needsReload(save, error)) save.tab.mustReload = true;
       throw error;
     } finally {
       save?.end();

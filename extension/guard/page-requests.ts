@@ -4,11 +4,13 @@ import { spend } from '../../policy/burst.ts';
 import type { Allowance } from '../../policy/burst.ts';
 import { looksLikeImage } from '../../policy/image-address.ts';
 import { imagesClosedAt, pageRequestRefusal } from '../../policy/page-request.ts';
+import { pictureOf } from '../../policy/picture.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { AgentTab } from './memory.ts';
 import { PartAnswers } from './part-answers.ts';
 import type { PausedRequest } from './paused-request.ts';
+import { SlowedHosts } from './slowed-hosts.ts';
 import type { Turns } from './turns.ts';
 
 const DATA_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource', 'Prefetch', 'Ping', 'Other'];
@@ -22,17 +24,20 @@ interface Tally {
   data?: Allowance;
 }
 
+const isResting = ({ state }: AgentTab): boolean => state.page?.rest !== undefined && !state.next;
+
 /** Judges what the agent's pages ask for by themselves. */
 export class PageRequests {
   readonly #core: Core;
   readonly #turns: Turns;
   readonly #answers: PartAnswers;
+  readonly #slowed = new SlowedHosts();
   readonly #tallies = new WeakMap<AgentTab, Tally>();
 
   constructor(core: Core, turns: Turns, answers: Answers) {
     this.#core = core;
     this.#turns = turns;
-    this.#answers = new PartAnswers(core, answers);
+    this.#answers = new PartAnswers(core, answers, this.#slowed);
   }
 
   pass(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -82,7 +87,7 @@ export class PageRequests {
 
   async #archiveRefusal(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
     const { resourceType } = paused.event;
-    if (tab.state.page?.rest && !tab.state.next) return 'resting';
+    if (isResting(tab)) return 'resting';
     if (paused.isUpload) return 'upload';
     // A page fetched ahead would later open without being counted or paced.
     if (resourceType === 'Prefetch' || paused.requestHeader('sec-purpose')) return 'prefetch';
@@ -93,7 +98,11 @@ export class PageRequests {
     const allowance = spend(kind, tally[kind], performance.now());
     if (!allowance) return 'burst';
     tally[kind] = allowance;
-    return isPicture || resourceType === 'Document' ? this.#turns.refusalOf(paused, tab, address) : undefined;
+    if (!isPicture && resourceType !== 'Document') return undefined;
+    const refusal = await this.#turns.refusalOf(paused, tab, address);
+    if (refusal !== undefined || !pictureOf(address)?.tiled) return refusal;
+    await this.#slowed.turnAt(address.host);
+    return isResting(tab) ? 'resting' : undefined;
   }
 
   #tallyOf(tab: AgentTab): Tally {

@@ -7,6 +7,7 @@ import type { Saved } from '../scans/capture/saved.ts';
 import type { Series } from '../scans/capture/series.ts';
 import { displacedLines, unconfirmedLines } from './evidence-lines.ts';
 import type { Output } from './output.ts';
+import { shrunkLines } from './shrunk-lines.ts';
 
 type Typed = Step['input'] & { image: string };
 
@@ -27,6 +28,7 @@ function savedLines(saved: Saved): Advice[] {
 
 function closingLines(saved: Saved[]): Advice[] {
   return [
+    ...shrunkLines(saved),
     ...unconfirmedLines(saved),
     ...displacedLines(saved.flatMap(({ displaced }) => displaced)),
     ...[...new Set(saved.flatMap(({ woken }) => woken))].map((task) => `${task} is open again.`),

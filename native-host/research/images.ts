@@ -1,5 +1,5 @@
 import { step, tell } from '../../policy/advice.ts';
-import type { Detail, Region } from '../../policy/detail.ts';
+import type { Detail, Region, Size } from '../../policy/detail.ts';
 import { compareNumbers } from '../../policy/image-number.ts';
 import { evidenceOf, UNCONFIRMING } from '../../policy/numbered-by.ts';
 import type { Evidence, NumberedBy } from '../../policy/numbered-by.ts';
@@ -23,6 +23,10 @@ export interface ImageSource {
   /** Of a tiled scan: which of how many levels, counted from 1. */
   level?: number;
   levels?: number;
+  /** The size of the archive's scan, where the file is only a part or a smaller copy of it. */
+  fullSize?: Size;
+  /** The archive's server gave fewer pixels than it says that it has. */
+  shrunk?: true;
   /** The name of the file that the human saved, and the page of it. */
   file?: string;
   page?: number;

@@ -91,13 +91,15 @@ describe('stitching', () => {
 
 describe('a level that is one file', () => {
   const level = levelOf(0, { tileWidth: 901, tileHeight: 603 });
-  const from = async (bytes) =>
-    (await pictureFrom([await bytes], { level, area: whole, original: level })).bytes;
+  const from = async (bytes) => pictureFrom([await bytes], { level, area: whole, original: level });
 
-  test('keeps its bytes, also where the server has scaled it', async () => {
-    for (const width of [901, 600])
-      expect((await from(page.jpeg(width))).equals(await page.jpeg(width))).toBe(true);
-  });
+  test.for([901, 900, 600])(
+    'keeps its bytes at %i px, and says whether the server shrank it',
+    async (width) => {
+      const { bytes, shrunk } = await from(page.jpeg(width));
+      expect([bytes.equals(await page.jpeg(width)), shrunk]).toEqual([true, width === 600]);
+    },
+  );
 
   test('is refused where an error picture or a placeholder came in its place', async () => {
     await expect(from(scan(998, 256, 256).jpeg())).rejects.toMatchObject({ code: 'tile-wrong' });
@@ -117,7 +119,7 @@ describe('the plan of a save', () => {
   const region = (width) => ({ x: 0, y: 0, width, height: 2000 });
   test.for([
     [{ detail: 'shown', highestDetail: 'shown' }, { levelIndex: 1 }],
-    [{ detail: 'readable', highestDetail: 'readable' }, { levelIndex: 2 }],
+    [{ detail: 'readable', highestDetail: 'readable' }, { levelIndex: 1 }],
     [{ detail: 'full', highestDetail: 'full' }, { levelIndex: 3 }],
     [{ detail: 'full', highestDetail: 'readable' }, { refused: 'detail-not-permitted' }],
     [{ detail: 'full', highestDetail: 'shown', region: region(10) }, { refused: 'detail-not-permitted' }],

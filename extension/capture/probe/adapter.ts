@@ -9,6 +9,7 @@ export interface Tiles {
   levels(): Level[];
   /** The level on screen. */
   shown(): number;
+  /** Once a tile has been requested, the address that it had then: its token may since have changed. */
   url(level: number, cell: Cell): string;
   /** Has the viewer's own loader request a tile, without moving the view. */
   load(level: number, cell: Cell): void;

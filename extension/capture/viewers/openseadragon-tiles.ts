@@ -42,12 +42,15 @@ export interface TiledImage {
   ajaxHeaders?: object;
   ajaxWithCredentials?: boolean;
   crossOriginPolicy?: string | false;
-  _imageLoader: { addJob(job: object): void };
+  _imageLoader: { addJob(job: { src: string; tile?: Tile; [option: string]: unknown }): unknown };
   _getTile?(x: number, y: number, level: number, time: number, count: Point, ...world: number[]): Tile;
 }
 
-/** The tiles that version 2, whose own way to make one is private, was given by us. */
-const madeTiles = new WeakMap<TiledImage, Map<string, Tile>>();
+const watchedLoaders = new WeakSet<object>();
+/** The address under which each tile was last requested. Some pages sign it anew every time. */
+const requested = new WeakMap<Tile, string>();
+/** The tiles that we had loaded, since version 2 keeps its own way to make one private. */
+const loadedByUs = new WeakMap<TiledImage, Map<string, Tile>>();
 
 function levelOf(source: Source, level: number): Level {
   const scale = source.getLevelScale(level);
@@ -56,8 +59,9 @@ function levelOf(source: Source, level: number): Level {
   const width = stated?.width ?? zoomify?.x ?? Math.ceil(source.dimensions.x * scale);
   const height = stated?.height ?? zoomify?.y ?? Math.ceil(source.dimensions.y * scale);
   const count = source.getNumTiles(level);
-  const tileWidth = count.x === 1 ? width : source.getTileWidth(level);
-  const tileHeight = count.y === 1 ? height : source.getTileHeight(level);
+  // A pyramid of whole images may state no size for its tiles.
+  const tileWidth = Math.max(source.getTileWidth(level) || 0, count.x === 1 ? width : 0);
+  const tileHeight = Math.max(source.getTileHeight(level) || 0, count.y === 1 ? height : 0);
   return {
     width: Math.min(width, count.x * tileWidth),
     height: Math.min(height, count.y * tileHeight),
@@ -67,28 +71,60 @@ function levelOf(source: Source, level: number): Level {
   };
 }
 
-function tileAt(item: TiledImage, level: number, { column, row }: Cell): Tile {
-  const { source } = item;
-  const own =
-    item.tilesMatrix[level]?.[column]?.[row] ??
-    item._getTile?.(column, row, level, Date.now(), source.getNumTiles(level), 1, 1);
-  if (own) return own;
-  const made = madeTiles.get(item) ?? new Map<string, Tile>();
-  const name = [level, column, row].join();
-  const tile = made.get(name) ?? {
-    level,
-    url: String(source.getTileUrl(level, column, row)),
-    ajaxHeaders: { ...item.ajaxHeaders, ...source.getTileAjaxHeaders?.(level, column, row) },
-  };
-  madeTiles.set(item, made.set(name, tile));
-  return tile;
+/** The address that a tile would be requested under now. */
+export function addressOf(source: Source, level: number, { column, row }: Cell): string {
+  const address = source.getTileUrl(level, column, row);
+  return typeof address === 'function' ? address() : address;
 }
 
-const urlOf = (tile: Tile): string => tile.getUrl?.() ?? tile.url;
+function watchRequests(loader: TiledImage['_imageLoader']): void {
+  if (watchedLoaders.has(loader)) return;
+  watchedLoaders.add(loader);
+  const addJob = loader.addJob.bind(loader);
+  loader.addJob = (job) => {
+    if (job.tile) requested.set(job.tile, job.src);
+    return addJob(job);
+  };
+}
+
+const nameOf = (level: number, { column, row }: Cell): string => [level, column, row].join();
+
+function urlOf(item: TiledImage, level: number, cell: Cell): string {
+  const tile =
+    loadedByUs.get(item)?.get(nameOf(level, cell)) ?? item.tilesMatrix[level]?.[cell.column]?.[cell.row];
+  if (!tile) return addressOf(item.source, level, cell);
+  return requested.get(tile) ?? tile.getUrl?.() ?? tile.url;
+}
+
+function load(item: TiledImage, level: number, cell: Cell): void {
+  const { source } = item;
+  const { column, row } = cell;
+  const src = addressOf(source, level, cell);
+  const tile = item._getTile?.(column, row, level, Date.now(), source.getNumTiles(level), 1, 1) ?? {
+    level,
+    url: src,
+    ajaxHeaders: { ...item.ajaxHeaders, ...source.getTileAjaxHeaders?.(level, column, row) },
+  };
+  loadedByUs.set(item, (loadedByUs.get(item) ?? new Map<string, Tile>()).set(nameOf(level, cell), tile));
+  item._imageLoader.addJob({
+    src,
+    tile,
+    source,
+    postData: tile.postData,
+    loadWithAjax: item.loadTilesWithAjax,
+    ajaxHeaders: tile.ajaxHeaders,
+    crossOriginPolicy: item.crossOriginPolicy,
+    ajaxWithCredentials: item.ajaxWithCredentials,
+    // The bytes are read from the browser's record of the request, so the viewer stays as it is.
+    callback: () => undefined,
+    abort: () => undefined,
+  });
+}
 
 export function tilesOf(item: TiledImage): Tiles {
   const { source } = item;
   const { minLevel, maxLevel } = source;
+  watchRequests(item._imageLoader);
   return {
     levels: () =>
       Array.from({ length: maxLevel - minLevel + 1 }, (_, index) => levelOf(source, minLevel + index)),
@@ -98,22 +134,7 @@ export function tilesOf(item: TiledImage): Tiles {
         .flatMap((each) => (each ? ('tile' in each ? each.tile : each) : []));
       return Math.max(minLevel, ...drawn.map(({ level }) => level)) - minLevel;
     },
-    url: (level, cell) => urlOf(tileAt(item, minLevel + level, cell)),
-    load(level, cell) {
-      const tile = tileAt(item, minLevel + level, cell);
-      item._imageLoader.addJob({
-        src: urlOf(tile),
-        tile,
-        source,
-        postData: tile.postData,
-        loadWithAjax: item.loadTilesWithAjax,
-        ajaxHeaders: tile.ajaxHeaders,
-        crossOriginPolicy: item.crossOriginPolicy,
-        ajaxWithCredentials: item.ajaxWithCredentials,
-        // The bytes are read from the browser's record of the request, so the viewer stays as it is.
-        callback: () => undefined,
-        abort: () => undefined,
-      });
-    },
+    url: (level, cell) => urlOf(item, minLevel + level, cell),
+    load: (level, cell) => load(item, minLevel + level, cell),
   };
 }

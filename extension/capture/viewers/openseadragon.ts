@@ -1,7 +1,7 @@
 import type { Adapter, Book, FoundPicture } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
-import { tilesOf } from './openseadragon-tiles.ts';
+import { addressOf, tilesOf } from './openseadragon-tiles.ts';
 import type { Source, TiledImage } from './openseadragon-tiles.ts';
 
 interface Rect {
@@ -39,7 +39,7 @@ const keys = new WeakMap<Source, string>();
 
 /** Asked for once, since some servers sign each address anew. */
 function keyOf({ source }: Item): string {
-  const key = keys.get(source) ?? String(source.getTileUrl(source.maxLevel, 0, 0));
+  const key = keys.get(source) ?? addressOf(source, source.maxLevel, { column: 0, row: 0 });
   keys.set(source, key);
   return key;
 }

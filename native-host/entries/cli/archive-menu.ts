@@ -2,7 +2,7 @@ import { autocomplete, intro, isCancel, log, outro, select, text } from '@clack/
 import { step, tell } from '../../../policy/advice.ts';
 import { parseAddress } from '../../../policy/address.ts';
 import type { Address } from '../../../policy/address.ts';
-import { DEFAULT_DETAIL, DETAILS, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
+import { DEFAULT_DETAIL, DETAILS, PERMITTED_LONG_SIDE } from '../../../policy/detail.ts';
 import type { PermissionWay } from '../../../policy/permission.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import type { SiteCard } from '../../../protocol/views.ts';
@@ -22,7 +22,7 @@ const ANOTHER = 'another site';
 
 const DETAIL_MEANING = {
   shown: 'what is on the screen; asks the archive for nothing more',
-  readable: `about ${READABLE_LONG_SIDE} pixels on the long side`,
+  readable: `about ${PERMITTED_LONG_SIDE} pixels on the long side`,
   full: 'the original; the most work for the archive',
 };
 

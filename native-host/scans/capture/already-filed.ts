@@ -9,7 +9,7 @@ import { wholeAddress } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import { viewerOf } from './book.ts';
 import type { Job } from './save-job.ts';
-import type { SavedImage, SavedSource } from './saved.ts';
+import type { SavedImage } from './saved.ts';
 import { defaultDetail } from './take.ts';
 
 function isSharpEnough({ source, width, height }: Image, job: Job, requester: Requester): boolean {
@@ -48,8 +48,7 @@ export function mayBeSettled(image: Image, { at, book }: Job): boolean {
 }
 
 export function asSaved(research: Research, image: Image): SavedImage {
-  const { sha256, width, height, region } = image;
-  const source: SavedSource = image.source;
+  const { sha256, width, height, region, source } = image;
   const isAll = region === null && source.level === source.levels;
   return {
     ...{ path: research.path(image.path), sha256, width, height },

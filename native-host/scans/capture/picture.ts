@@ -1,18 +1,18 @@
-import { isScanSized, liesWithin } from '../../../policy/detail.ts';
+import { hasShapeOf, isScanSized, isSmaller, liesWithin, regionAt } from '../../../policy/detail.ts';
 import type { Region, Size } from '../../../policy/detail.ts';
 import type { Tiling } from '../../../protocol/capture.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { kindOf } from '../intake/file-kind.ts';
-import { decoding } from '../intake/verify.ts';
+import { decoding, sizeOfImage } from '../intake/verify.ts';
+import { isPadded } from './tile-sizes.ts';
 
 /** Paper never compresses this well, so only then is a picture looked at more closely. */
 const FLAT_BYTES_A_PIXEL = 0.04;
 const FLAT_SHARE = 0.97;
-const SHAPE_TOLERANCE = 0.02;
 
 function sizeOf(bytes: Buffer): Promise<Size> {
   if (kindOf(bytes) === 'pdf') throw refuse.unknownViewer();
-  return decoding(bytes, {}, (_, size) => Promise.resolve(size));
+  return sizeOfImage(bytes);
 }
 
 /** One flat colour with at most a few words on it. Even a blank page has grain, edges and shadows. */
@@ -26,6 +26,12 @@ async function isPlaceholder(bytes: Buffer, { width, height }: Size): Promise<bo
   return Math.max(...counts) >= tones.length * FLAT_SHARE;
 }
 
+function cutOut(bytes: Buffer, { x: left, y: top, width, height }: Region): Promise<Buffer> {
+  return decoding(bytes, {}, (image) =>
+    image.autoOrient().extract({ left, top, width, height }).png().toBuffer(),
+  );
+}
+
 async function wholeImage(
   bytes: Buffer,
   region: Region | undefined,
@@ -35,21 +41,35 @@ async function wholeImage(
   if (await isPlaceholder(bytes, original)) throw refuse.placeholder();
   if (!region) return { bytes, original };
   if (!liesWithin(region, original)) throw refuse.badRegion(original);
-  const { x: left, y: top, width, height } = region;
-  const part = await decoding(bytes, {}, (image) =>
-    image.autoOrient().extract({ left, top, width, height }).png().toBuffer(),
-  );
-  return { bytes: part, original };
+  return { bytes: await cutOut(bytes, region), original };
 }
 
-/** A level that is one file keeps its bytes. Servers may scale it, but an error picture has another shape. */
-async function onlyTile(bytes: Buffer, level: Size): Promise<Buffer> {
+/** Gives the size of a level that is one file. Servers may scale it, but an error picture has another shape. */
+async function checkOnlyTile(bytes: Buffer, level: Size): Promise<Size> {
   const size = await sizeOf(bytes);
-  const heightByShape = (size.width * level.height) / level.width;
-  if (Math.abs(size.height - heightByShape) > 2 + heightByShape * SHAPE_TOLERANCE)
-    throw refuse.wrongTile(0, 0);
+  if (!hasShapeOf(size, level)) throw refuse.wrongTile(0, 0);
   if (await isPlaceholder(bytes, size)) throw refuse.placeholder();
-  return bytes;
+  return size;
+}
+
+async function tiledImage(pieces: readonly Buffer[], { level, area }: Tiling): Promise<Buffer> {
+  const [first = Buffer.alloc(0)] = pieces;
+  const isOneTile = level.tileWidth >= level.width && level.tileHeight >= level.height;
+  if (isOneTile && !isPadded(level, await sizeOf(first))) {
+    const size = await checkOnlyTile(first, level);
+    const isAll = area.width === level.width && area.height === level.height;
+    return isAll ? first : cutOut(first, regionAt(size, level, area));
+  }
+  const { stitch } = await import('./stitch.ts');
+  return stitch(level, area, pieces);
+}
+
+export interface Picture {
+  bytes: Buffer;
+  /** The size of the archive's scan, in whose pixels a region is given. */
+  original: Size;
+  /** The server sent fewer pixels than its viewer asked for. */
+  shrunk: boolean;
 }
 
 /** The file to be saved, from what the browser sent. A whole image keeps its bytes. */
@@ -57,13 +77,8 @@ export async function pictureFrom(
   pieces: readonly Buffer[],
   tiling: Tiling | undefined,
   region: Region | undefined,
-): Promise<{ bytes: Buffer; original: Size }> {
-  const [first = Buffer.alloc(0)] = pieces;
-  if (!tiling) return wholeImage(first, region);
-
-  const { level, area, original } = tiling;
-  const isOneFile = !region && level.tileWidth === level.width && level.tileHeight === level.height;
-  if (isOneFile) return { bytes: await onlyTile(first, level), original };
-  const { stitch } = await import('./stitch.ts');
-  return { bytes: await stitch(level, area, pieces), original };
+): Promise<Picture> {
+  if (!tiling) return { ...(await wholeImage(pieces[0] ?? Buffer.alloc(0), region)), shrunk: false };
+  const bytes = await tiledImage(pieces, tiling);
+  return { bytes, original: tiling.original, shrunk: isSmaller(await sizeOf(bytes), tiling.area) };
 }

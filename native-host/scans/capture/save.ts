@@ -36,6 +36,7 @@ const NEED_NO_HUMAN = [
   'no-such-image',
   'too-many-images',
   'no-page-list',
+  'tile-expired',
   'number-confirmed',
 ];
 

@@ -8,11 +8,6 @@ export interface SavedFile extends Size {
   sha256: string;
 }
 
-export interface SavedSource extends ImageSource {
-  /** The size of the archive's scan, where the file is only a part or a lower level of it. */
-  fullSize?: Size;
-}
-
 export interface SavedImage extends SavedFile, Evidence {
   /** Null without a research. */
   recordset: string | null;
@@ -20,7 +15,7 @@ export interface SavedImage extends SavedFile, Evidence {
   region: string | null;
   /** Null where an image was filed without a record of it. */
   original: Size | null;
-  source: SavedSource;
+  source: ImageSource;
   via: 'host' | 'downloads';
   /** The tasks that have returned. */
   woken: string[];

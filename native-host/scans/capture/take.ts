@@ -1,9 +1,10 @@
 import type { Address } from '../../../policy/address.ts';
 import { DEFAULT_DETAIL, exceeds } from '../../../policy/detail.ts';
-import type { Detail, Region, Size } from '../../../policy/detail.ts';
+import type { Detail, Region } from '../../../policy/detail.ts';
 import type { CaptureOrder } from '../../../protocol/capture.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import type { Requester } from '../../admission/requester.ts';
+import type { ImageSource } from '../../research/images.ts';
 import { wholeAddress } from '../../research/input.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
@@ -11,7 +12,8 @@ import { inBrowser } from './browser.ts';
 import type { Caller } from '../../research/caller.ts';
 import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
-import type { SavedSource } from './saved.ts';
+import type { Picture } from './picture.ts';
+import { outlastingRests } from './short-rests.ts';
 
 interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'recordset'> {
   address: Address;
@@ -21,11 +23,8 @@ interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'r
 }
 
 /** An image as it came out of the browser. */
-export interface Taken {
-  bytes: Buffer;
-  /** The size of the archive's scan, in whose pixels a region is given. */
-  original: Size;
-  source: SavedSource;
+export interface Taken extends Picture {
+  source: ImageSource;
   numberedBy: 'viewer' | 'source' | 'claim';
   tabId: number;
 }
@@ -48,8 +47,7 @@ function orderOf(requester: Requester, { address, offset, detail, ...wanted }: W
   };
 }
 
-/** Takes one image from the agent's browser, and gives it to `keep` while the browser is still at hand. */
-export function takeImage<Result>(
+function takeOnce<Result>(
   caller: Caller,
   wanted: WantedImage,
   keep: (taken: Taken, link: BrowserLink) => Promise<Result>,
@@ -64,16 +62,28 @@ export function takeImage<Result>(
     const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
     const picture = await pictureFrom(pieces, tiling, wanted.region);
     stopIfCancelled(caller.signal);
-    const isAll = !wanted.region && (!tiling || tiling.levelIndex + 1 === tiling.levels);
-    const source: SavedSource = {
+    const { shrunk } = picture;
+    const detail = shrunk && order.detail === 'full' ? 'readable' : order.detail;
+    const isAll = !wanted.region && !shrunk && (!tiling || tiling.levelIndex + 1 === tiling.levels);
+    const source: ImageSource = {
       way: 'browser',
       time: new Date(caller.machine.wall()).toISOString(),
       url: pageUrl,
       imageUrl,
       viewer,
-      ...(tiling && { detail: order.detail, level: tiling.levelIndex + 1, levels: tiling.levels }),
+      ...(tiling && { detail, level: tiling.levelIndex + 1, levels: tiling.levels }),
+      ...(shrunk && { shrunk }),
       ...(!isAll && { fullSize: picture.original }),
     };
     return keep({ ...picture, source, numberedBy: positioned ? 'viewer' : 'claim', tabId }, link);
   });
+}
+
+/** Takes one image from the agent's browser, and gives it to `keep` while the browser is still at hand. */
+export function takeImage<Result>(
+  caller: Caller,
+  wanted: WantedImage,
+  keep: (taken: Taken, link: BrowserLink) => Promise<Result>,
+): Promise<Result> {
+  return outlastingRests(caller, wanted.address, () => takeOnce(caller, wanted, keep));
 }

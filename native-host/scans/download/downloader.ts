@@ -1,4 +1,5 @@
 import { step, tell } from '../../../policy/advice.ts';
+import { isSmaller } from '../../../policy/detail.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { outranks } from '../../../policy/numbered-by.ts';
 import type { NumberedBy } from '../../../policy/numbered-by.ts';
@@ -9,11 +10,13 @@ import { profileAt } from '../../admission/knowledge.ts';
 import { emptyFiling, fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
+import { sizeOfImage } from '../intake/verify.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage, heldNumbers, unconfirmedNumbers } from '../../research/images.ts';
+import type { ImageSource } from '../../research/images.ts';
 import { typedAddress } from '../../research/input.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import type { Research } from '../../research/research.ts';
@@ -21,7 +24,7 @@ import type { Caller } from '../../research/caller.ts';
 import { Denial, stopIfCancelled } from '../../net/failures.ts';
 import type { Pool } from '../../net/http-client.ts';
 import { imageGetter } from './image-getter.ts';
-import type { StoredAnswer } from './stored-answer.ts';
+import type { ImageAnswer } from './image-getter.ts';
 import type { Order } from './order.ts';
 import { readSource } from './source.ts';
 
@@ -36,14 +39,29 @@ export interface Downloaded extends Filing {
   failure: Failure | undefined;
 }
 
+async function shortfallOf({
+  bytes,
+  stated,
+}: ImageAnswer): Promise<Pick<ImageSource, 'shrunk' | 'fullSize'>> {
+  // What is no image is refused when it is filed, with the reason.
+  const size = stated && (await sizeOfImage(bytes).catch(() => undefined));
+  return size && isSmaller(size, stated) ? { shrunk: true, fullSize: stated } : {};
+}
+
 async function file(
   research: Research,
   { book }: Order,
   numbered: { number: string; numberedBy: NumberedBy },
-  answer: StoredAnswer,
+  answer: ImageAnswer,
 ): ReturnType<typeof fileImage> {
   const { bytes, url } = answer;
-  const source = { way: 'download', time: research.time(), url: book.url ?? url, imageUrl: url } as const;
+  const source: ImageSource = {
+    way: 'download',
+    time: research.time(),
+    url: book.url ?? url,
+    imageUrl: url,
+    ...(await shortfallOf(answer)),
+  };
   try {
     const filed = await fileImage(research, { book: book.id, ...numbered, bytes, source }, 'refuse');
     answer.drop();

@@ -1,3 +1,5 @@
+import { hasShapeOf } from '../../../policy/detail.ts';
+import type { Size } from '../../../policy/detail.ts';
 import { imageNumber } from '../../../policy/image-number.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { jsonOf } from '../../platform/json.ts';
@@ -23,7 +25,13 @@ function isImageService(service: unknown): boolean {
   return imageInfoOf(service).version !== undefined || /level[012]|^\[[nul,]+\]$/.test(kinds);
 }
 
-function targetOf(body: unknown, base: string | undefined): Target | undefined {
+/** An image's entry often describes a preview, and only its canvas the scan. */
+function largerOf(image: Size | undefined, canvas: Size | undefined): Size | undefined {
+  if (!image || !canvas) return image ?? canvas;
+  return canvas.width > image.width && hasShapeOf(image, canvas) ? canvas : image;
+}
+
+function targetOf(body: unknown, canvas: unknown, base: string | undefined): Target | undefined {
   const isChoice = textField(body, 'type', '@type')?.endsWith('Choice') === true;
   const image = isChoice ? many(field(body, 'default', 'items', 'item'))[0] : body;
   if (/Sound|Video|Text/.test(textField(image, 'type', '@type') ?? '')) return undefined;
@@ -31,7 +39,8 @@ function targetOf(body: unknown, base: string | undefined): Target | undefined {
   const id = idOf(service, base);
   if (id !== undefined) {
     const info = imageInfoOf(service);
-    return { url: serviceAddress(id), service: { ...info, size: info.size ?? sizeOf(image) } };
+    const stated = info.size ?? largerOf(sizeOf(image), sizeOf(canvas));
+    return { url: serviceAddress(id), service: { ...info, size: info.size ?? sizeOf(image) }, stated };
   }
   const url = idOf(image, base);
   return url === undefined ? undefined : { url };
@@ -44,7 +53,7 @@ function canvasOf(canvas: unknown, base: string | undefined): Canvas {
   const isWhole = (painting: unknown): boolean =>
     paintings.length === 1 || !JSON.stringify(field(painting, 'on', 'target') ?? '').includes('xywh=');
   const body = many(field(paintings.find(isWhole), 'resource', 'body'))[0];
-  return { labels: labelsOf(field(canvas, 'label')), target: targetOf(body, base) };
+  return { labels: labelsOf(field(canvas, 'label')), target: targetOf(body, canvas, base) };
 }
 
 /** The canvases of a manifest of Presentation API 2 or 3, in the book's order. */

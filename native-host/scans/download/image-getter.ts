@@ -1,3 +1,4 @@
+import type { Size } from '../../../policy/detail.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { typedAddress } from '../../research/input.ts';
@@ -19,6 +20,11 @@ const AS_IMAGE = {
 /** How image servers answer a size that they do not give. */
 const SIZE_REFUSED = [400, 404, 413, 501];
 
+export interface ImageAnswer extends StoredAnswer {
+  /** How large the archive says that the scan is. A server may give less, whatever it is asked for. */
+  stated?: Size | undefined;
+}
+
 async function readInfo(caller: Caller, service: string): Promise<ImageInfo> {
   const answer = await download(caller, `${service}/info.json`, AS_JSON, MB);
   answer.drop();
@@ -31,7 +37,7 @@ async function readInfo(caller: Caller, service: string): Promise<ImageInfo> {
  * Gets images with as few requests as will do. Version 3 keeps `max` within its limits by itself.
  * An older server's limits are read from one `info.json`, and an image's own only where they do not suffice.
  */
-export function imageGetter(caller: Caller): (target: Target) => Promise<StoredAnswer> {
+export function imageGetter(caller: Caller): (target: Target) => Promise<ImageAnswer> {
   const servers = new Map<string, ImageInfo>();
 
   function withoutAsking(said: ImageInfo, origin: string): ImageInfo | undefined {
@@ -40,7 +46,7 @@ export function imageGetter(caller: Caller): (target: Target) => Promise<StoredA
     return { ...known, size: said.size, fixedSizes: known.fixedSizes && said.fixedSizes };
   }
 
-  return async ({ url, service }) => {
+  return async ({ url, service, stated }) => {
     if (!service) return download(caller, url, AS_IMAGE);
     const { origin } = typedAddress(url);
     const supposed = withoutAsking(service, origin);
@@ -48,7 +54,7 @@ export function imageGetter(caller: Caller): (target: Target) => Promise<StoredA
     if (supposed) {
       const address = imageAddress(url, supposed);
       try {
-        return await download(caller, address, AS_IMAGE);
+        return { ...(await download(caller, address, AS_IMAGE)), stated };
       } catch (error) {
         if (!(error instanceof BadStatus && SIZE_REFUSED.includes(error.status))) throw error;
         refused = { address, error };
@@ -58,6 +64,6 @@ export function imageGetter(caller: Caller): (target: Target) => Promise<StoredA
     servers.set(origin, info);
     const address = imageAddress(url, info);
     if (address === refused?.address) throw refused.error;
-    return download(caller, address, AS_IMAGE);
+    return { ...(await download(caller, address, AS_IMAGE)), stated: info.size ?? stated };
   };
 }

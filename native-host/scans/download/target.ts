@@ -1,4 +1,5 @@
 import { parseAddress } from '../../../policy/address.ts';
+import type { Size } from '../../../policy/detail.ts';
 import { imageInfoOf, serviceAddress } from './iiif-image.ts';
 import type { ImageInfo } from './iiif-image.ts';
 
@@ -6,6 +7,8 @@ import type { ImageInfo } from './iiif-image.ts';
 export interface Target {
   url: string;
   service?: ImageInfo;
+  /** How large a manifest says that the scan is. */
+  stated?: Size | undefined;
 }
 
 export function targetAt(url: string): Target {

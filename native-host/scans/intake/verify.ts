@@ -56,6 +56,11 @@ export async function decoding<T>(
   }
 }
 
+/** From the header alone. */
+export function sizeOfImage(bytes: Buffer): Promise<Size> {
+  return decoding(bytes, {}, (_, size) => Promise.resolve(size));
+}
+
 /** Decodes the whole image, since a file that is cut short still has a sound header. Throws a `Refusal`. */
 export async function verifyImage(bytes: Buffer): Promise<Scan> {
   checkLength(bytes.length);

@@ -111,12 +111,18 @@ describe('sources', () => {
     const desk = library({ image, limits: () => limits });
     const { taken } = await desk.download('B1:1-2', MANIFEST);
     expect(taken.map((each) => each.width)).toEqual([width, width]);
+    for (const { source } of taken)
+      expect(source).toMatchObject({ shrunk: true, fullSize: { width: 600, height: 400 } });
     expect(archive.log.filter(({ status }) => status === 400)).toEqual([]);
   });
 
   test('an image with limits of its own is asked for again by those', async () => {
     const desk = library({ image: 2, limits: (page) => (page === 2 ? { maxWidth: 300 } : {}) });
-    expect((await desk.download('B1:1-2', MANIFEST)).taken.map(({ width }) => width)).toEqual([600, 300]);
+    const { taken } = await desk.download('B1:1-2', MANIFEST);
+    expect(taken.map(({ width, source }) => [width, source.shrunk])).toEqual([
+      [600, undefined],
+      [300, true],
+    ]);
   });
 
   test('a template, a list as Windows saves it, and a saved manifest', async () => {

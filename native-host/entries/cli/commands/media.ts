@@ -16,6 +16,7 @@ import { addFiles } from '../../../scans/intake/add-files.ts';
 import { displacedLines, unconfirmedLines } from '../../evidence-lines.ts';
 import type { Output } from '../../output.ts';
 import { saveReport } from '../../save-report.ts';
+import { shrunkLines } from '../../shrunk-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { givenFiles } from '../given-files.ts';
 import { joined } from '../option-parsers.ts';
@@ -29,6 +30,7 @@ function filed(json: Pick<FilingJson, 'taken' | 'refused' | 'woken'> & Partial<F
   const { taken, displaced = [], refused, pending = [], heldBack = [], woken } = json;
   const lines = [
     ...taken.map(({ recordset, image, path }) => `Saved ${recordset}:${image} as ${path}`),
+    ...shrunkLines(taken),
     ...unconfirmedLines(taken),
     ...displacedLines(displaced),
     ...refused.map(({ file, reason }) => `Not taken: ${file}: ${reason}`),
