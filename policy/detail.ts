@@ -1,3 +1,8 @@
+import { regionAt, regionIn, wholeOf } from './region.ts';
+import type { Region, RegionRefusal, RegionWish, Size } from './region.ts';
+
+export type { Region, Size };
+
 /** From the least load on the archive to the most. */
 export const DETAILS = ['shown', 'readable', 'full'] as const;
 export type Detail = (typeof DETAILS)[number];
@@ -16,16 +21,6 @@ export const MAX_SCAN_BYTES = 500 * 1024 * 1024;
 /** No real viewer comes near this within the pixel limit. */
 const MAX_TILES = 20_000;
 const SHAPE_TOLERANCE = 0.02;
-
-export interface Size {
-  width: number;
-  height: number;
-}
-
-export interface Region extends Size {
-  x: number;
-  y: number;
-}
 
 /** One level of a tiled scan. */
 export interface Level extends Size {
@@ -51,16 +46,6 @@ function levelFor(detail: Detail, levels: readonly Level[], shownLevel: number, 
   return detail === 'readable' && readable !== -1 ? readable : levels.length - 1;
 }
 
-/** The pixels of a level that hold a region of the original. */
-export function regionAt(level: Size, original: Size, region: Region | undefined): Region {
-  if (!region) return { x: 0, y: 0, width: level.width, height: level.height };
-  const x = Math.floor((region.x * level.width) / original.width);
-  const y = Math.floor((region.y * level.height) / original.height);
-  const right = Math.ceil(((region.x + region.width) * level.width) / original.width);
-  const bottom = Math.ceil(((region.y + region.height) * level.height) / original.height);
-  return { x, y, width: right - x, height: bottom - y };
-}
-
 /** A level's last pixel may be a rounding that its server does not share, so it gets no tile of its own. */
 function withoutSlivers(area: Region, level: Level): Region {
   const trimmed = (from: number, length: number, whole: number, tile: number): number =>
@@ -81,10 +66,6 @@ export function isSmaller(size: Size, than: Size): boolean {
 export function hasShapeOf(size: Size, other: Size): boolean {
   const heightByShape = (size.width * other.height) / other.width;
   return Math.abs(size.height - heightByShape) <= 2 + heightByShape * SHAPE_TOLERANCE;
-}
-
-export function liesWithin(region: Region, size: Size): boolean {
-  return region.x + region.width <= size.width && region.y + region.height <= size.height;
 }
 
 export interface Cell {
@@ -114,7 +95,7 @@ interface TileWish {
   detail: Detail;
   /** The highest detail that the human permits. */
   highestDetail: Detail;
-  region?: Region | undefined;
+  region?: RegionWish | undefined;
 }
 
 export interface TilePlan {
@@ -127,7 +108,8 @@ export interface TilePlan {
 }
 
 export type PlanRefusal =
-  | { refused: 'bad-region' | 'too-large'; size: Size }
+  | RegionRefusal
+  | { refused: 'too-large'; size: Size }
   | { refused: 'detail-not-permitted' }
   | { refused: 'region-too-large'; tiles: number; permitted: number };
 
@@ -143,8 +125,9 @@ export function planTiles(
   if (!level || !permitted || !last) throw new RangeError('The level on screen is none of the levels.');
 
   const original = { width: last.width, height: last.height };
-  if (wish.region && !liesWithin(wish.region, original)) return { refused: 'bad-region', size: original };
-  const exact = regionAt(level, original, wish.region);
+  const region = wish.region ? regionIn(original, wish.region) : wholeOf(original);
+  if ('refused' in region) return region;
+  const exact = regionAt(level, original, region);
   const area = level === last ? exact : withoutSlivers(exact, level);
   const tiles = (area.width / level.tileWidth) * (area.height / level.tileHeight);
   if (area.width * area.height > MAX_SCAN_PIXELS || tiles > MAX_TILES)

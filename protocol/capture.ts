@@ -4,6 +4,12 @@ import { DETAILS } from '../policy/detail.ts';
 const pixels = z.int().min(0).max(1_000_000);
 export const size = z.object({ width: pixels, height: pixels });
 const region = size.extend({ x: pixels, y: pixels });
+const length = z.number().min(0).max(1_000_000);
+const regionWish = z.object({
+  ...{ x: length, y: length, width: length, height: length },
+  perCent: z.boolean().optional(),
+  countedIn: size.optional(),
+});
 export const level = size.extend({
   tileWidth: pixels.min(1),
   tileHeight: pixels.min(1),
@@ -29,7 +35,7 @@ export const captureOrder = bookOrder.extend({
   recordset: z.string().optional(),
   detail: z.enum(DETAILS),
   highestDetail: z.enum(DETAILS),
-  region: region.optional(),
+  region: regionWish.optional(),
 });
 export type CaptureOrder = z.infer<typeof captureOrder>;
 

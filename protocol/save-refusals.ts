@@ -2,6 +2,7 @@ import { step, tell, WAIT_FOR_IMAGES, waitForCheck } from '../policy/advice.ts';
 import type { Advice } from '../policy/advice.ts';
 import { MAX_SCAN_BYTES, MAX_SCAN_PIXELS } from '../policy/detail.ts';
 import type { Size } from '../policy/detail.ts';
+import type { RegionRefusal } from '../policy/region.ts';
 import { excerpt } from '../policy/words.ts';
 import { StromError } from './errors.ts';
 
@@ -158,12 +159,18 @@ export const refuse = {
     ),
   tooManyBytes: () =>
     nothingSaved('too-large', `The scan is larger than the limit of ${MAX_SCAN_BYTES / 2 ** 20} MB`, BY_HAND),
-  badRegion: (original: Size) =>
-    nothingSaved(
-      'bad-region',
-      `The region does not lie within the scan of ${sized(original)}`,
-      "Give X,Y,W,H in the original's pixels.",
-    ),
+  badRegion: (why: RegionRefusal) =>
+    why.refused === 'bad-region'
+      ? nothingSaved(
+          'bad-region',
+          `The region does not lie within the scan of ${sized(why.size)}`,
+          "Give X,Y,W,H in the original's pixels, or per cent: pct:10,20,50,15",
+        )
+      : nothingSaved(
+          'bad-region',
+          `The filed image has ${sized(why.countedIn)} and the archive's original ${sized(why.size)}, so these pixels could mean two places`,
+          `Give the region in per cent. That place in the filed image is ${why.perCent}`,
+        ),
   detailNotPermitted: (host: string, highest: string, wanted: string) =>
     nothingSaved(
       'detail-not-permitted',

@@ -39,7 +39,8 @@ async function limitFor({ save, order }: TileJob, tileUrl: string): Promise<Limi
 function refusalOf(plan: PlanRefusal, { host, highestDetail }: Limit, wanted: Detail): StromError {
   switch (plan.refused) {
     case 'bad-region':
-      return refuse.badRegion(plan.size);
+    case 'other-original':
+      return refuse.badRegion(plan);
     case 'too-large':
       return refuse.tooManyPixels(plan.size);
     case 'detail-not-permitted':

@@ -21,7 +21,7 @@ function savedLines(saved: Saved): Advice[] {
     ...(region === null && original && original.width > width + 1
       ? [`The original is ${original.width}×${original.height}; --region counts in its pixels.`]
       : []),
-    ...(view ? [`To read: ${view.path} (${view.width}×${view.height})`] : []),
+    ...(view ? [`To read: ${view.path} (${view.width}×${view.height})`, view.toRegion] : []),
     ...(viewProblem ? [tell`It is safe, but has no view. ${viewProblem.message} ${viewProblem.hint}`] : []),
   ];
 }

@@ -4,8 +4,9 @@ import { isConfirmed } from '../../policy/numbered-by.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { confirmImage, imageToJudge } from '../research/confirmation.ts';
 import { getBook } from '../research/books.ts';
+import { holdingOf, recordedRegion } from '../research/holding.ts';
 import { formatId } from '../research/ids.ts';
-import { formatRegion, imageJson } from '../research/images.ts';
+import { imageJson } from '../research/images.ts';
 import { typedImages, typedRegion } from '../research/input.ts';
 import { operation } from './operation.ts';
 
@@ -24,8 +25,12 @@ export default operation({
     const { title } = getBook(research, book);
     if (numbers.length === 0)
       throw usageError('Say which images you have checked.', 'Write them like B1:40-42');
-    const region = typed.region === undefined ? null : formatRegion(typedRegion(typed.region));
-    const images = numbers.map((number) => imageToJudge(research, { book, number, region }, typed.sha256));
+    const wish = typed.region === undefined ? undefined : typedRegion(typed.region);
+    const images = numbers.map((number) => {
+      const region = wish && (recordedRegion(holdingOf(research, book, number), wish) ?? typed.region);
+      return imageToJudge(research, { book, number, region: region ?? null }, typed.sha256);
+    });
+    const region = images[0]?.region ?? null;
 
     const open = images.filter((image) => !isConfirmed(image)).map(({ number }) => number);
     const subject = `${formatId('B', book)} ${title}`;

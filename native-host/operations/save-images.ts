@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DETAILS } from '../../policy/detail.ts';
 import { saveForTask } from '../scans/capture/save.ts';
 import { MOST_IN_A_RANGE } from '../scans/capture/typed-range.ts';
-import { numeral, taskId } from './fields.ts';
+import { numeral, region, taskId } from './fields.ts';
 import { operation } from './operation.ts';
 
 export default operation({
@@ -19,7 +19,7 @@ export default operation({
         "The address that shows the one image; without it, the book's viewer is turned. For a range, the address of the viewer",
       ),
     recordset: z.string().optional().describe("Its book, such as B1, if that is not the task's"),
-    region: z.string().optional().describe("X,Y,W,H: only this part, in the original's pixels"),
+    region,
     detail: z.enum(DETAILS).optional(),
     replace: z.boolean().optional().describe('Save it anew in place of the filed image, which is kept'),
     via: z.enum(['host', 'downloads']).optional(),

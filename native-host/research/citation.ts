@@ -36,6 +36,7 @@ export function citationOf(
   research: Research,
   image: Pick<Image, 'book' | 'number' | 'numberedBy' | 'folio' | 'source'>,
   language: Language = 'en',
+  region?: string,
 ): Citation {
   const book = getBook(research, image.book);
   const archive = archiveNameOf(research, book);
@@ -53,6 +54,7 @@ export function citationOf(
     years,
     t(isUnconfirmed(image) ? 'unconfirmedImage' : 'image', { number }),
     folio && t('folio', { folio }),
+    region && t('region', { region }),
     link,
   ];
   const text = `${parts.filter(Boolean).join(', ')} (${t('accessed', { date })}).`;

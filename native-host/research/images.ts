@@ -55,6 +55,11 @@ export function formatRegion({ x, y, width, height }: Region): string {
   return [x, y, width, height].join(',');
 }
 
+export function parseRegion(recorded: string): Region {
+  const [x = 0, y = 0, width = 0, height = 0] = recorded.split(',').map(Number);
+  return { x, y, width, height };
+}
+
 function select(research: Research, where: string, ...values: (string | number | null)[]): Image[] {
   const sql = `SELECT id, book, number, numbered_by AS numberedBy, region, path, sha256, width, height, source,
     folio, superseded FROM images WHERE ${where}`;
@@ -112,11 +117,16 @@ export function setAside(research: Research, { id }: Image): void {
   );
 }
 
+/** Every version and region of one image, the earliest first. */
+export function recordsOf(research: Research, book: number, number: string): Image[] {
+  return inOrder(select(research, 'book = ? AND number = ?', book, number));
+}
+
 /** Notes the folio on every version and region of an image, and gives them. */
 export function setFolio(research: Research, book: number, number: string, folio: string | null): Image[] {
   getImage(research, book, number);
   research.db.run('UPDATE images SET folio = ? WHERE book = ? AND number = ?', folio, book, number);
-  return select(research, 'book = ? AND number = ?', book, number);
+  return recordsOf(research, book, number);
 }
 
 export function thumbnailPath(sha256: string): string {
@@ -145,8 +155,12 @@ export function heldImage(
 export function getImage(research: Research, book: number, number: string): Image {
   const image = heldImage(research, book, number);
   if (image) return image;
+  throw noSuchImage(book, number);
+}
+
+export function noSuchImage(book: number, number: string): StromError {
   const id = formatId('B', book);
-  throw new StromError(
+  return new StromError(
     'not-found',
     `Image ${number} of ${id} is not in this research.`,
     tell`See: ${step('media.list', { book: id })}`,

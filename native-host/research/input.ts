@@ -1,7 +1,7 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import type { Region } from '../../policy/detail.ts';
 import { MAX_IMAGES, parseNumbers, rangesIn } from '../../policy/image-number.ts';
+import type { RegionWish } from '../../policy/region.ts';
 import { MAX_TEXT_LENGTH } from '../../policy/typed-text.ts';
 import { excerpt } from '../../policy/words.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
@@ -89,12 +89,17 @@ export function typedImage(text: string): { book: number; number: string } {
   throw usageError(`"${excerpt(text, 40)}" does not name one image.`, 'Write it like B1:57');
 }
 
-/** `X,Y,W,H`, in pixels from the top left. */
-export function typedRegion(text: string): Region {
-  const numbers = text.trim().split(/\s*[,;]\s*|\s+/);
+/** `X,Y,W,H` from the top left: in the original's pixels, or after `pct:` in per cent. */
+export function typedRegion(text: string): RegionWish {
+  const [, prefix, list = ''] = /^(pct:\s*)?(.*)$/is.exec(text.trim()) ?? [];
+  const numbers = list.split(/\s*[,;]\s*|\s+/);
   const [x = 0, y = 0, width = 0, height = 0] = numbers.map(Number);
-  if (numbers.length === 4 && numbers.every((each) => /^\d{1,6}$/.test(each)) && width > 0 && height > 0)
-    return { x, y, width, height };
-  const hint = 'Give X,Y,W,H in whole pixels from the top left, such as 1200,300,900,600';
+  const form = prefix ? /^(?:\d{1,3}(?:\.\d*)?|\.\d+)$/ : /^\d{1,6}$/;
+  if (numbers.length === 4 && numbers.every((each) => form.test(each)) && width > 0 && height > 0) {
+    if (!prefix) return { x, y, width, height };
+    if (Math.max(x, y) < 100 && Math.max(width, height) <= 100) return { x, y, width, height, perCent: true };
+  }
+  const hint =
+    "Give X,Y,W,H from the top left in the original's whole pixels, such as 1200,300,900,600, or in per cent, such as pct:10,20,50,15.5";
   throw usageError(`"${excerpt(text, 40)}" is no region.`, hint);
 }

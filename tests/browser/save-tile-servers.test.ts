@@ -75,6 +75,7 @@ test('a token that is new in every address costs no tile twice', async () => {
   const book = await stage.newBook();
   const address = encodeURIComponent("() => plain + '?token=' + ++count");
   const at = book.viewer('osd-own', `?${SMALL}&address=${address}`);
+  serveTiles(book, () => false);
   await openLoaded(at);
   await expectStitched(await book.save(at, '--detail', 'shown'), smallScan(book.image), { width: 651 });
   await expectStitched(await book.save(at), smallScan(book.image));
@@ -85,10 +86,10 @@ test('a token that has run out is renewed by opening the page again, once', asyn
   const book = await stage.newBook();
   const address = encodeURIComponent("plain + '?token=' + Math.ceil(performance.timeOrigin)");
   const at = book.viewer('osd-own', `?${SMALL}&address=${address}`);
-  let revoked;
-  serveTiles(book, (response, token) => token === revoked && response.writeHead(403).end());
+  const revoked = new Set();
+  serveTiles(book, (response, token) => revoked.has(token) && response.writeHead(403).end());
   await openLoaded(at);
-  revoked = TILE.exec(book.tiles()[0].path)[4];
+  revoked.add(TILE.exec(book.tiles()[0].path)[4]);
   expectRefused(await book.save(at), book, 'tile-expired');
   expect(book.state()).toBe('open');
   await expectStitched(await book.save(at), smallScan(book.image));

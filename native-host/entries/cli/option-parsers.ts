@@ -17,3 +17,8 @@ export const limitOption = parserOf(SETTINGS['web.perHost']);
 /** Reads an argument or option of several words as one text, since a shell splits `40, 41` in two. */
 export const joined = (word: string, earlier: string | undefined): string =>
   earlier === undefined ? word : `${earlier} ${word}`;
+
+export const REGION_OPTION = [
+  '--region <x,y,w,h>',
+  "only this part, in the original's pixels, or in per cent as pct:10,20,50,15",
+] as const;

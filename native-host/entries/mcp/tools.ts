@@ -84,7 +84,8 @@ export const TOOLS: Tool[] = [
   tool({
     name: 'view',
     operation: viewImage,
-    description: 'Shows a saved scan, or a part of it, to read. It asks the archive for nothing.',
+    description:
+      'Shows a saved scan, or a part of it from the sharpest file that has it, to read. It asks the archive for nothing.',
     readOnly: true,
     answer: async (shown, _, caller) => ({
       json: shown,

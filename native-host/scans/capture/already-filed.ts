@@ -2,6 +2,7 @@ import { exceeds, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
 import { evidenceOf, isUnconfirmed } from '../../../policy/numbered-by.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { hashOfFile } from '../intake/sha256.ts';
+import { holdingOf, isOutdated, recordedRegion } from '../../research/holding.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
@@ -27,12 +28,14 @@ function isSharpEnough({ source, width, height }: Image, job: Job, requester: Re
 
 /** By number, the filed images that make a save needless: sharp enough, and their files as they were filed. */
 export async function filedImages(job: Job, requester: Requester): Promise<Map<string, Image>> {
-  const { research, book, range, part, replace } = job;
+  const { research, book, range, region, replace } = job;
   const filed = new Map<string, Image>();
   for (const number of replace ? [] : range.numbers) {
-    const image = heldImage(research, book.id, number, part);
+    const part = region ? recordedRegion(holdingOf(research, book.id, number), region) : null;
+    const image = part === undefined ? undefined : heldImage(research, book.id, number, part);
     if (
       image &&
+      !(region && isOutdated(research, image)) &&
       isSharpEnough(image, job, requester) &&
       (await hashOfFile(research.path(image.path))) === image.sha256
     )
@@ -49,12 +52,12 @@ export function mayBeSettled(image: Image, { at, book }: Job): boolean {
 
 export function asSaved(research: Research, image: Image): SavedImage {
   const { sha256, width, height, region, source } = image;
-  const isAll = region === null && source.level === source.levels;
   return {
     ...{ path: research.path(image.path), sha256, width, height },
     ...{ recordset: formatId('B', image.book), image: image.number, region },
     ...evidenceOf(image),
-    original: source.fullSize ?? (isAll ? { width, height } : null),
+    original:
+      (region === null ? holdingOf(research, image.book, image.number).original : source.fullSize) ?? null,
     source,
     via: 'host',
     woken: [],

@@ -37,27 +37,31 @@ export async function saveIntoFolder(
   const host = range.numbers.length > 1 && noWholeBooksAt(caller.machine, [address.href]);
   if (host) checkNotWhole(host, { ...wanted, count: await listedCount(caller, wanted) }, range.numbers);
 
-  const part = region ? formatRegion(region) : null;
   // The folder may be another tool's inbox, which would take a view for a scan.
   const views = join(caller.machine.home, 'views');
   return saveSeries(range, caller, {
     take: (number, each) =>
-      takeImage(each, { ...wanted, number }, async ({ bytes, source, original, numberedBy }) => {
-        const stem = part === null ? number : `${number} region ${part}`;
-        const file = await writeScanFile(dir, stem, bytes, each.signal);
-        const about = {
-          recordset: null,
-          image: number,
-          region: part,
-          original,
-          source,
-          ...evidenceOf({ numberedBy }),
-        };
-        return withView(
-          { ...file, ...about, via: 'host', woken: [], displaced: [], alreadyFiled: false },
-          views,
-          bytes,
-        );
-      }),
+      takeImage(
+        each,
+        { ...wanted, number },
+        async ({ bytes, source, original, region: taken, numberedBy }) => {
+          const part = taken ? formatRegion(taken) : null;
+          const stem = part === null ? number : `${number} region ${part}`;
+          const file = await writeScanFile(dir, stem, bytes, each.signal);
+          const about = {
+            recordset: null,
+            image: number,
+            region: part,
+            original,
+            source,
+            ...evidenceOf({ numberedBy }),
+          };
+          return withView(
+            { ...file, ...about, via: 'host', woken: [], displaced: [], alreadyFiled: false },
+            views,
+            bytes,
+          );
+        },
+      ),
   });
 }

@@ -1,5 +1,6 @@
-import { hasShapeOf, isScanSized, isSmaller, liesWithin, regionAt } from '../../../policy/detail.ts';
-import type { Region, Size } from '../../../policy/detail.ts';
+import { hasShapeOf, isScanSized, isSmaller } from '../../../policy/detail.ts';
+import { regionAt, regionIn } from '../../../policy/region.ts';
+import type { Region, RegionWish, Size } from '../../../policy/region.ts';
 import type { Tiling } from '../../../protocol/capture.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { kindOf } from '../intake/file-kind.ts';
@@ -32,16 +33,18 @@ function cutOut(bytes: Buffer, { x: left, y: top, width, height }: Region): Prom
   );
 }
 
-async function wholeImage(
-  bytes: Buffer,
-  region: Region | undefined,
-): Promise<{ bytes: Buffer; original: Size }> {
+function regionOf(original: Size, wish: RegionWish | undefined): Region | undefined {
+  const region = wish && regionIn(original, wish);
+  if (region && 'refused' in region) throw refuse.badRegion(region);
+  return region;
+}
+
+async function wholeImage(bytes: Buffer, wish: RegionWish | undefined): Promise<Picture> {
   const original = await sizeOf(bytes);
   if (!isScanSized(original)) throw refuse.onlyThumbnail(original);
   if (await isPlaceholder(bytes, original)) throw refuse.placeholder();
-  if (!region) return { bytes, original };
-  if (!liesWithin(region, original)) throw refuse.badRegion(original);
-  return { bytes: await cutOut(bytes, region), original };
+  const region = regionOf(original, wish);
+  return { bytes: region ? await cutOut(bytes, region) : bytes, original, region, shrunk: false };
 }
 
 /** Gives the size of a level that is one file. Servers may scale it, but an error picture has another shape. */
@@ -68,6 +71,8 @@ export interface Picture {
   bytes: Buffer;
   /** The size of the archive's scan, in whose pixels a region is given. */
   original: Size;
+  /** The part of it that the bytes show. */
+  region: Region | undefined;
   /** The server sent fewer pixels than its viewer asked for. */
   shrunk: boolean;
 }
@@ -76,9 +81,10 @@ export interface Picture {
 export async function pictureFrom(
   pieces: readonly Buffer[],
   tiling: Tiling | undefined,
-  region: Region | undefined,
+  wish: RegionWish | undefined,
 ): Promise<Picture> {
-  if (!tiling) return { ...(await wholeImage(pieces[0] ?? Buffer.alloc(0), region)), shrunk: false };
+  if (!tiling) return wholeImage(pieces[0] ?? Buffer.alloc(0), wish);
+  const { original, area } = tiling;
   const bytes = await tiledImage(pieces, tiling);
-  return { bytes, original: tiling.original, shrunk: isSmaller(await sizeOf(bytes), tiling.area) };
+  return { bytes, original, region: regionOf(original, wish), shrunk: isSmaller(await sizeOf(bytes), area) };
 }

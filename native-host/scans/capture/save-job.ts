@@ -1,11 +1,11 @@
 import { step, tell } from '../../../policy/advice.ts';
 import type { Address } from '../../../policy/address.ts';
-import type { Detail, Region } from '../../../policy/detail.ts';
+import type { Detail } from '../../../policy/detail.ts';
+import type { RegionWish } from '../../../policy/region.ts';
 import { usageError } from '../../../protocol/errors.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { formatId, parseId } from '../../research/ids.ts';
-import { formatRegion } from '../../research/images.ts';
 import { typedAddress, typedRegion } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import { getUnfinishedTask, onlyBookOf } from '../../research/tasks.ts';
@@ -35,9 +35,7 @@ export interface Job {
   book: Book;
   range: Range;
   at: Address | undefined;
-  region: Region | undefined;
-  /** The region as an image's record has it. */
-  part: string | null;
+  region: RegionWish | undefined;
   detail: Detail | undefined;
   via: 'host' | 'downloads';
   replace: boolean;
@@ -62,6 +60,5 @@ export function jobOf(research: Research, typed: TaskSaveRequest): Job {
   const task = getUnfinishedTask(research, parseId('T', typed.task)).id;
   const book = bookFor(research, task, typed.recordset, range);
   const at = typed.at === undefined ? undefined : typedAddress(typed.at);
-  const part = region ? formatRegion(region) : null;
-  return { research, task, book, range, at, region, part, detail, via, replace };
+  return { research, task, book, range, at, region, detail, via, replace };
 }

@@ -8,8 +8,9 @@ import { withBlanksFilled } from '../../research/blanks.ts';
 import type { Sought } from '../../research/blanks.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import type { Caller } from '../../research/caller.ts';
+import { holdingOf, isOutdated } from '../../research/holding.ts';
 import { formatId } from '../../research/ids.ts';
-import { heldImage, imageId } from '../../research/images.ts';
+import { formatRegion, heldImage, imageId } from '../../research/images.ts';
 import { wholeAddress } from '../../research/input.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import { fileImage } from '../intake/filing.ts';
@@ -56,13 +57,15 @@ function asSaveRefusal(error: unknown, sought: Sought): unknown {
 
 async function file(
   { signal }: Caller,
-  { research, task, book, range, part, replace }: Job,
+  { research, task, book, range, replace }: Job,
   { number, isLast }: { number: string; isLast: boolean },
-  { bytes, source, numberedBy }: Taken,
+  { bytes, source, numberedBy, region }: Taken,
 ): Promise<SavedFile & Evidence & Pick<Saved, 'woken' | 'displaced'>> {
+  const part = region ? formatRegion(region) : null;
   const held = heldImage(research, book.id, number, part);
-  // A record whose file is gone must not keep out a scan that is no sharper.
-  const givesWay = replace || (held !== undefined && !existsSync(research.path(held.path)));
+  // A record whose file is gone, or a region of a replaced image, must not keep out a scan that is no sharper.
+  const isVoid = held && (!existsSync(research.path(held.path)) || (region && isOutdated(research, held)));
+  const givesWay = replace || isVoid;
   const arrival = { book: book.id, number, numberedBy, region: part, bytes, source };
   const { image, displaced, woken } = await fileImage(
     research,
@@ -94,7 +97,8 @@ async function takeOne(
   wanted: string[],
   number: string,
 ): Promise<Saved> {
-  const { research, task, book, region, part, detail, via } = job;
+  const { research, task, book, detail, via } = job;
+  const region = job.region && { ...job.region, countedIn: holdingOf(research, book.id, number).original };
   const recordset = formatId('B', book.id);
   const rest = wanted.slice(wanted.indexOf(number));
   const urls = [viewer.address.href];
@@ -121,6 +125,7 @@ async function takeOne(
           : await file(caller, job, { number, isLast: rest.length === 1 }, taken),
     }));
     const { bytes, source, original } = taken;
+    const part = taken.region ? formatRegion(taken.region) : null;
     const about = { recordset, image: number, region: part, original, source, via, alreadyFiled: false };
     return await withView(
       { woken: [], displaced: [], ...evidenceOf(taken), ...saved, ...about },
@@ -150,7 +155,7 @@ export async function saveForTask(caller: Caller, typed: TaskSaveRequest): Promi
   function asFiled(number: string): Promise<Saved> | undefined {
     const image = filed.get(number);
     // An earlier image of this very save may have displaced it.
-    const stands = image && heldImage(research, book.id, number, job.part)?.id === image.id;
+    const stands = image && heldImage(research, book.id, number, image.region)?.id === image.id;
     return stands ? withView(asSaved(research, image), research.path('views')) : undefined;
   }
   return saveSeries(range, caller, {

@@ -1,3 +1,4 @@
+import type { Advice } from '../../../policy/advice.ts';
 import type { Size } from '../../../policy/detail.ts';
 import type { Evidence } from '../../../policy/numbered-by.ts';
 import type { Failure } from '../../../protocol/errors.ts';
@@ -31,10 +32,20 @@ export interface View extends Size, Evidence {
   /** Null without a research. */
   recordset: string | null;
   image: string;
-  /** The size of the saved scan, in whose pixels the region is given. */
+  /** The size of the file that it was made from. */
   scan: Size;
   /** Less than 1 where the view had to be scaled down. */
   scale: number;
+  /** The size in whose pixels regions count. Null where only a part is filed, without a record of it. */
+  original: Size | null;
+  /** The part of the original that it shows. */
+  region: string | null;
+  /** The saved region that it was made from, in place of the whole image. */
+  savedRegion: string | null;
+  /** How a place in it becomes a region. */
+  toRegion: string;
+  /** Saves its region sharper than it is filed. */
+  sharper?: Advice;
 }
 
 /** What a save answers for one image. */

@@ -1,6 +1,7 @@
 import type { Address } from '../../../policy/address.ts';
 import { DEFAULT_DETAIL, exceeds } from '../../../policy/detail.ts';
-import type { Detail, Region } from '../../../policy/detail.ts';
+import type { Detail } from '../../../policy/detail.ts';
+import type { RegionWish } from '../../../policy/region.ts';
 import type { CaptureOrder } from '../../../protocol/capture.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import type { Requester } from '../../admission/requester.ts';
@@ -19,7 +20,7 @@ interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'r
   address: Address;
   offset: number;
   detail: Detail | undefined;
-  region: Region | undefined;
+  region: RegionWish | undefined;
 }
 
 /** An image as it came out of the browser. */
@@ -30,7 +31,11 @@ export interface Taken extends Picture {
 }
 
 /** The detail of a save that names none. */
-export function defaultDetail(requester: Requester, address: Address, region: Region | undefined): Detail {
+export function defaultDetail(
+  requester: Requester,
+  address: Address,
+  region: RegionWish | undefined,
+): Detail {
   const highest = highestDetailAt(requester, address.href);
   if (exceeds(DEFAULT_DETAIL, highest)) return highest;
   return region ? 'full' : DEFAULT_DETAIL;

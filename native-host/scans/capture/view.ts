@@ -1,21 +1,26 @@
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { liesWithin } from '../../../policy/detail.ts';
-import type { Region, Size } from '../../../policy/detail.ts';
+import { step } from '../../../policy/advice.ts';
+import type { Advice } from '../../../policy/advice.ts';
+import { VIEW_LONG_SIDE } from '../../../policy/detail.ts';
 import { evidenceOf } from '../../../policy/numbered-by.ts';
 import type { Evidence } from '../../../policy/numbered-by.ts';
+import { wholeOf } from '../../../policy/region.ts';
+import type { Size } from '../../../policy/region.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf, StromError, usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
 import { decoding } from '../intake/verify.ts';
+import { holdingOf, originalOf, sharpestCutout } from '../../research/holding.ts';
+import type { Cutout } from '../../research/holding.ts';
 import { formatId } from '../../research/ids.ts';
-import { formatRegion, getImage } from '../../research/images.ts';
+import { formatRegion, getImage, imageId, parseRegion } from '../../research/images.ts';
+import type { Image } from '../../research/images.ts';
 import { typedImage, typedRegion } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import type { Saved, SavedImage, View } from './saved.ts';
+import { toRegion } from './view-place.ts';
 
-/** An agent's eyes take no more than this, and its client would scale the rest away. */
-const LONGEST_SIDE = 2000;
 const KEPT_VIEWS = 100;
 const CLOCKS_DIFFER_MS = 60_000;
 
@@ -47,21 +52,30 @@ async function removeOldViews(dir: string): Promise<void> {
   await Promise.all(old.map(({ name }) => rm(join(dir, name), { force: true })));
 }
 
+interface Look {
+  angle?: number;
+  contrast?: boolean | undefined;
+}
+
+/** What a view is made of. Without a `cutout` it shows all of the file. */
+interface Subject extends Size, Pick<Image, 'region' | 'source'> {
+  bytes: Buffer;
+  original: Size | undefined;
+  cutout?: Pick<Cutout, 'region' | 'area'> | undefined;
+}
+
 async function writeView(
-  bytes: Buffer,
-  scan: Size,
-  {
-    region,
-    angle = 0,
-    contrast,
-  }: { region?: Region | undefined; angle?: number; contrast?: boolean | undefined },
+  subject: Subject,
+  { angle = 0, contrast }: Look,
   path: string,
-): Promise<Omit<View, 'recordset' | 'image' | keyof Evidence>> {
+): Promise<Omit<View, 'recordset' | 'image' | 'sharper' | keyof Evidence>> {
+  const { bytes, cutout, region: savedRegion } = subject;
+  const area = cutout?.area ?? wholeOf(subject);
   const { data, info } = await decoding(bytes, {}, (image) => {
     image.autoOrient();
-    if (region) image.extract({ left: region.x, top: region.y, width: region.width, height: region.height });
+    if (cutout) image.extract({ left: area.x, top: area.y, width: area.width, height: area.height });
     image
-      .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
+      .resize(VIEW_LONG_SIDE, VIEW_LONG_SIDE, { fit: 'inside', withoutEnlargement: true })
       .flatten({ background: 'white' })
       .rotate(angle, { background: 'white' });
     if (contrast) image.greyscale().normalise({ lower: 1, upper: 95 }).sharpen({ sigma: 1 });
@@ -71,24 +85,28 @@ async function writeView(
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, data);
   await removeOldViews(dirname(path));
-  const { width, height } = region ?? scan;
+
+  const original = subject.original ?? (savedRegion === null ? originalOf(subject) : null);
+  const part = cutout?.region ?? (savedRegion === null ? undefined : parseRegion(savedRegion));
+  const shown = part ?? wholeOf(original ?? subject);
+  const scale = Math.min(1, VIEW_LONG_SIDE / Math.max(area.width, area.height));
+  const factor = Math.max(shown.width, shown.height) / (Math.max(area.width, area.height) * scale);
   return {
-    path,
-    width: info.width,
-    height: info.height,
-    scan,
-    scale: Math.min(1, LONGEST_SIDE / Math.max(width, height)),
+    ...{ path, width: info.width, height: info.height },
+    scan: { width: subject.width, height: subject.height },
+    ...{ scale, original, region: part ? formatRegion(part) : null, savedRegion },
+    toRegion: toRegion(info, shown, factor, angle, !part),
   };
 }
 
 /** A saved image with a view of it in `dir`. It never fails, since the agent must still learn what was filed. */
-export async function withView(saved: SavedImage, dir: string, bytes?: Buffer): Promise<Saved> {
-  const { recordset, image, region, width, height } = saved;
+export async function withView(saved: SavedImage, dir: string, given?: Buffer): Promise<Saved> {
+  const { recordset, image, region } = saved;
   const name = `${recordset ?? saved.sha256.slice(0, 12)}-${image}${region === null ? '' : `_region${region}`}.jpg`;
   try {
+    const bytes = given ?? (await readFile(saved.path));
     const view = await writeView(
-      bytes ?? (await readFile(saved.path)),
-      { width, height },
+      { ...saved, bytes, original: saved.original ?? undefined },
       {},
       join(dir, name),
     );
@@ -99,26 +117,41 @@ export async function withView(saved: SavedImage, dir: string, bytes?: Buffer): 
   }
 }
 
+/** The save that gets a region sharper than it is filed, if the archive's viewer has it so. */
+function sharperSave({ image, region, area }: Cutout): Advice | undefined {
+  const { source, numberedBy } = image;
+  if (source.level === source.levels || Math.max(area.width, area.height) >= VIEW_LONG_SIDE) return undefined;
+  // Where the viewer states no position, only its address leads to the image.
+  const at = numberedBy === 'viewer' ? undefined : source.url;
+  return step('media.save', { image: imageId(image), at, region: formatRegion(region) }, { task: '<task>' });
+}
+
 /** Writes a cropped, turned or sharpened copy of a saved scan into `views/`. The scan stays as it is. */
 export async function viewImage(research: Research, typed: ViewRequest): Promise<View> {
   const { book, number } = typedImage(typed.image);
-  const region = typed.region === undefined ? undefined : typedRegion(typed.region);
+  const wish = typed.region === undefined ? undefined : typedRegion(typed.region);
   const angle = typed.rotate === undefined ? 0 : typedAngle(typed.rotate);
-  const { path: stored, width, height, numberedBy } = getImage(research, book, number);
-  const recordset = formatId('B', book);
-  const scan = { width, height };
-  if (region && !liesWithin(region, scan)) {
-    const message = `The region does not lie within ${recordset}:${number}, which has ${width} × ${height} px.`;
-    throw new StromError('bad-region', message, 'Give X,Y,W,H in those pixels.');
-  }
-  const bytes = await readFile(research.path(stored)).catch(() => {
+  const cutout = wish && sharpestCutout(research, book, number, wish);
+  const image = cutout?.image ?? getImage(research, book, number);
+  const { original } = cutout ?? holdingOf(research, book, number);
+  const bytes = await readFile(research.path(image.path)).catch(() => {
     const hint = 'Put it back, or save the image again.';
-    throw new StromError('file-missing', `${research.path(stored)} cannot be read.`, hint);
+    throw new StromError('file-missing', `${research.path(image.path)} cannot be read.`, hint);
   });
 
   const { contrast } = typed;
-  const traits = [region && formatRegion(region), angle !== 0 && `turned${angle}`, contrast && 'contrast'];
+  const recordset = formatId('B', book);
+  const traits = [
+    cutout && formatRegion(cutout.region),
+    angle !== 0 && `turned${angle}`,
+    contrast && 'contrast',
+  ];
   const name = `${[`${recordset}-${number}`, ...traits.filter(Boolean)].join('_')}.jpg`;
-  const view = await writeView(bytes, scan, { region, angle, contrast }, research.path(`views/${name}`));
-  return { ...view, recordset, image: number, ...evidenceOf({ numberedBy }) };
+  const view = await writeView(
+    { ...image, bytes, original, cutout },
+    { angle, contrast },
+    research.path(`views/${name}`),
+  );
+  const sharper = cutout && sharperSave(cutout);
+  return { ...view, recordset, image: number, ...evidenceOf(image), ...(sharper && { sharper }) };
 }

@@ -19,7 +19,7 @@ import { saveReport } from '../../save-report.ts';
 import { shrunkLines } from '../../shrunk-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { givenFiles } from '../given-files.ts';
-import { joined } from '../option-parsers.ts';
+import { joined, REGION_OPTION } from '../option-parsers.ts';
 import { shellTimeLeft } from '../shell-time.ts';
 import { withStopSignal } from '../stop-signal.ts';
 import { table } from '../table.ts';
@@ -200,7 +200,7 @@ export default ((media, { run, perform, offer }) => {
       "the address that shows it, or for a range the viewer to turn (default: turn the book's viewer)",
     )
     .option('--recordset <book>', "its book, if that is not the task's")
-    .option('--region <x,y,w,h>', "only this part, in the original's pixels")
+    .option(...REGION_OPTION)
     .addOption(
       new Option('--detail <detail>', 'of a tiled scan (default: readable, and for a region full)').choices(
         DETAILS,
@@ -251,14 +251,19 @@ export default ((media, { run, perform, offer }) => {
       .command('view')
       .description('crop, turn or sharpen a copy of a saved scan, without going back to the archive')
       .argument('<image>', 'such as B1:57')
-      .option('--region <x,y,w,h>', "only this part, in the saved scan's pixels")
+      .option(...REGION_OPTION)
       .option('--rotate <degrees>', 'turn it clockwise')
       .option('--contrast', 'bring out faded ink: grey, stretched and sharpened'),
     () => import('../../../operations/view-image.ts'),
     (view) => {
-      const { path, width, height, scan, scale } = view;
-      const scaled = `It is scaled to ${Math.round(scale * 100)}%; a --region of the ${scan.width}×${scan.height} scan shows more.`;
-      return [`${path} (${width}×${height})`, ...(scale < 1 ? [scaled] : []), ...unconfirmedLines([view])];
+      const { path, width, height, scale, savedRegion, toRegion, sharper } = view;
+      return [
+        `${path} (${width}×${height}${savedRegion === null ? '' : `, from the saved region ${savedRegion}`})`,
+        ...(scale < 1 ? [`It is scaled to ${Math.round(scale * 100)}%; a smaller --region shows more.`] : []),
+        toRegion,
+        ...(sharper ? [tell`Only if you cannot read it, get it sharper from the archive: ${sharper}`] : []),
+        ...unconfirmedLines([{ ...view, region: savedRegion }]),
+      ];
     },
   );
 }) satisfies CommandList;
