@@ -21,6 +21,8 @@ export const bookOrder = z.object({
   url: z.string(),
   /** Names the book on this computer, so that its tab is found again. */
   book: z.string().optional(),
+  /** How many images it has, by its record. */
+  count: z.int().optional(),
   raiseWindow: z.boolean(),
 });
 export type BookOrder = z.infer<typeof bookOrder>;
@@ -31,7 +33,7 @@ export const captureOrder = bookOrder.extend({
   number: z.string(),
   /** Where the viewer must stand, counting from 1, if it says where it stands. */
   position: z.int(),
-  /** The book whose record holds the offset. A save into a folder has none. */
+  /** A save into a folder has none. */
   recordset: z.string().optional(),
   detail: z.enum(DETAILS),
   highestDetail: z.enum(DETAILS),

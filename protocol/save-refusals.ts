@@ -39,6 +39,12 @@ export const refuse = {
     ),
 
   pagedOn: () => nothingSaved('paged-on', 'The viewer has paged on to another image', AGAIN),
+  pagedUnnumbered: () =>
+    nothingSaved(
+      'paged-on',
+      'The viewer has been paged under one address, and the page does not say which image it shows',
+      tell`If the image has an address of its own, go to that in the tab, see that it shows the image, and save it again. ${BY_HAND}`,
+    ),
   pagedBack: () => nothingSaved('paged-back', 'The viewer has paged to another image and back', AGAIN),
   notTurned: () => nothingSaved('not-turned', 'The viewer names this image, but has not turned to it', AGAIN),
   sameImage: (other: string) =>
@@ -53,15 +59,32 @@ export const refuse = {
       `${image} is filed with a confirmed number, and nothing on this page says that it shows the same image`,
       tell`Read the filed one: ${step('media.view', { image })}. For a sharper part, save with --region.`,
     ),
-  wrongPosition(shown: number, number: string, id: string | undefined) {
-    const offset = shown - parseInt(number, 10);
-    const mend = id === undefined ? `add --offset=${offset}` : step('recordset.record', { id, offset });
+  /** `at` is the viewer's address, where it can be turned. No advice leads to the offset: a slip would be filed. */
+  wrongPosition(
+    shown: readonly number[],
+    number: string,
+    at: string | undefined,
+    recordset: string | undefined,
+  ) {
+    const image = [number, number].join(/^\d+$/.test(number) ? '-' : ',');
+    const turn =
+      recordset === undefined
+        ? `--image ${image}`
+        : step('media.save', { recordset, image, at }, { task: '<task>' });
     return nothingSaved(
       'wrong-position',
-      `The viewer stands at position ${shown}, which is not image ${number}`,
-      tell`Check the address. Only if the archive itself calls position ${shown} "${number}", record that: ${mend}`,
+      `The viewer stands at position ${shown.join(' and ')}, which is not image ${number}`,
+      at === undefined
+        ? tell`Bring image ${number} on screen, and save it again. If you cannot: ${WAIT_FOR_IMAGES}`
+        : tell`Have the viewer turned to image ${number}: ${turn}`,
     );
   },
+  twoPositions: (one: number, other: number) =>
+    nothingSaved(
+      'wrong-position',
+      `The page gives two positions for its image, ${one} and ${other}`,
+      tell`Open the image anew in the tab, and save it again. If they still differ: ${WAIT_FOR_IMAGES}`,
+    ),
   noSuchImage: (number: string, count: number) =>
     nothingSaved(
       'no-such-image',
@@ -71,7 +94,7 @@ export const refuse = {
   noPageList: () =>
     new StromError(
       'no-page-list',
-      "This viewer keeps no list of the book's images that strom can read or turn.",
+      "This viewer keeps no list of the book's images that strom can read, or turn to that image.",
       'Open each image yourself, and save it by its address: --at <address>',
     ),
 

@@ -3,6 +3,7 @@ import type { BookOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { browser } from '../platform/browser.ts';
 import type { GuardApi } from '../guard/guard-api.ts';
+import { maySameBook } from './standing.ts';
 import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';
 
@@ -14,15 +15,27 @@ interface Search extends BookOrder {
 }
 
 function showsBook(tab: TabRecord, { url, book }: BookOrder): boolean {
-  const named = tab.stated?.place.book;
-  if (book !== undefined && named !== undefined && tab.books.get(book) === named) return true;
-  return tab.history.openedBy.has(nameOf(url)) && (named === undefined || named === tab.history.firstBook);
+  const named = tab.stated?.book;
+  if (tab.history.isAt(nameOf(url)) && !tab.history.openedBy.has(nameOf(url))) return true;
+  if (tab.strayed && !tab.choice.picture?.place) return false;
+  const remembered = book === undefined ? undefined : tab.books.get(book);
+  if (remembered !== undefined && named !== undefined && maySameBook(remembered, named)) return true;
+  return tab.history.openedBy.has(nameOf(url)) && maySameBook(named, tab.history.firstBook);
 }
 
 function showsAddress({ history, turnedByUs }: TabRecord, url: string): boolean {
   const name = nameOf(url);
   if (history.isAt(name) || (history.current?.addresses.has(name) && !history.current.left)) return true;
   return turnedByUs !== undefined && history.first?.addresses.has(name) === true;
+}
+
+/**
+ * Opened anew, this address would show the image that came first. The agent may mean the one that it has
+ * paged to, and no position would tell them apart.
+ */
+function hidesItsPaging({ history, stated, unwatched }: TabRecord, url: string): boolean {
+  const name = nameOf(url);
+  return !stated && history.openedBy.has(name) && (unwatched || history.hasPagedFrom(name));
 }
 
 /** The one tab in which saves open their addresses. It is remembered beyond the worker's life. */
@@ -60,14 +73,16 @@ export async function tabFor(
   tabs: ReadonlyMap<number, TabRecord>,
   search: Search,
 ): Promise<TabRecord> {
-  const usable = guard.agentTabs().flatMap((id) => tabs.get(id) ?? []);
-  const showing = usable.filter(
-    (tab) =>
-      !tab.mustReload &&
-      // A refusal page lies under the archive's own address, and stays after the refusal has been lifted.
-      ['pace', 'human-check', undefined].includes(guard.refusalIn(tab.id)?.code) &&
-      (search.sought === 'book' ? showsBook(tab, search) : showsAddress(tab, search.url)),
-  );
-  const active = new Set((await browser.tabs.query({ active: true })).map(({ id }) => id));
-  return showing.findLast(({ id }) => active.has(id)) ?? showing.at(-1) ?? open(guard, tabs, search);
+  const showing = guard
+    .agentTabs()
+    .flatMap((id) => tabs.get(id) ?? [])
+    .filter((tab) => (search.sought === 'book' ? showsBook(tab, search) : showsAddress(tab, search.url)))
+    .sort((one, other) => other.usedAt - one.usedAt);
+  const isUsable = ({ id, mustReload }: TabRecord): boolean =>
+    // A refusal page lies under the archive's own address, and stays after the refusal has been lifted.
+    !mustReload && ['pace', 'human-check', undefined].includes(guard.refusalIn(id)?.code);
+  const [latest] = showing;
+  if (latest && !isUsable(latest) && search.sought === 'image' && hidesItsPaging(latest, search.url))
+    throw refuse.pagedUnnumbered();
+  return showing.find(isUsable) ?? open(guard, tabs, search);
 }

@@ -1,68 +1,125 @@
 import { imageNumber } from '../../policy/image-number.ts';
 import type { BookPages, CaptureOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import type { Leap } from './probe/controls/control.ts';
+import type { PagePicture } from './probe/reports.ts';
 import { isSettled, settle } from './settling.ts';
+import { maySameBook } from './standing.ts';
+import type { Standing } from './standing.ts';
 import type { TabSave } from './tab-save.ts';
-import type { TabRecord } from './tab-record.ts';
+import type { Frame, TabRecord } from './tab-record.ts';
 import type { ShownScan } from './scan-history.ts';
+
+/** One of the pictures of a scan that is shown. A spread has two. */
+export interface Leaf {
+  scan: ShownScan;
+  picture: PagePicture;
+  position: number | undefined;
+  label: string;
+}
 
 /** Whether a label such as "fol. 9a" ends in this number. */
 export function labelNames(label: string, number: string): boolean {
   return imageNumber(/\d+[a-z]{1,2}$/i.exec(label.trim())?.[0] ?? '') === number;
 }
 
-/** The current scan, if picture and position agree and nothing is about to replace it. */
-export function settledScan(tab: TabRecord): ShownScan | undefined {
-  const { current } = tab.history;
-  const agrees =
-    current?.picture.key === tab.choice.picture?.key && current?.position === tab.stated?.place.position;
-  return current && !current.left && agrees && isSettled(tab) ? current : undefined;
+/** The leaves on screen, if picture and position agree and nothing is about to replace them. */
+export function settledLeaves(tab: TabRecord): [Leaf, ...Leaf[]] | undefined {
+  const { choice, stated } = tab;
+  const { current: scan } = tab.history;
+  if (choice.kind !== 'scan' || !scan || scan.left || stated?.dissent !== undefined) return undefined;
+  if (scan.picture.key !== choice.picture.key || scan.position !== stated?.position || !isSettled(tab))
+    return undefined;
+  const leafOf = (picture: PagePicture): Leaf => {
+    const place = picture.place ?? stated;
+    return { scan, picture, position: place?.position, label: place?.label ?? '' };
+  };
+  return [leafOf(choice.picture), ...choice.leaves.slice(1).map(leafOf)];
 }
 
-/** The viewer's list of the book's images. It is read from the page, at no request. */
-export async function readPages(save: TabSave): Promise<BookPages> {
+export function checkAgreement({ stated }: TabRecord): void {
+  if (stated?.dissent !== undefined) throw refuse.twoPositions(stated.position, stated.dissent);
+}
+
+function untilStated(save: TabSave): Promise<Standing> {
   const { tab } = save;
-  const { place, frame } = await settle(save, (still) => {
+  return settle(save, (still) => {
     // A book may be turned away from an image that does not show.
     if (!still && !isSettled(tab)) return undefined;
     if (!tab.stated && tab.choice.kind === 'scan') throw refuse.noPageList();
     return tab.stated;
   });
-  const labels = await tab.ask(frame, 'labels', place.book);
-  if (labels.length === 0) throw refuse.noPageList();
-  return { viewer: tab.choice.picture?.viewer ?? 'page', position: place.position, labels };
 }
 
-/** Where an image stands in the list. A number with letters is found by its label. */
-export function positionOf({ number, position }: CaptureOrder, labels: readonly string[]): number {
-  const plain = /^\d+$/.test(number);
-  const named = plain ? [position] : labels.flatMap((label, at) => (labelNames(label, number) ? at + 1 : []));
-  const [found = 0] = named;
-  if (named.length !== 1 || found < 1 || found > labels.length)
-    throw refuse.noSuchImage(number, labels.length);
-  return found;
+async function labelsOf(tab: TabRecord, { book }: Standing): Promise<string[]> {
+  for (const frame of tab.speaking) {
+    const labels = await tab.ask(frame, 'labels', book);
+    if (labels.length > 0) return labels;
+  }
+  throw refuse.noPageList();
 }
 
-/** Turns the viewer, paced and counted as an open, and waits for the scan at that position. */
-export async function turnTo(save: TabSave, position: number): Promise<ShownScan> {
+/** The viewer's list of the book's images. It is read from the page, at no request. */
+export async function readPages(save: TabSave): Promise<BookPages> {
   const { tab } = save;
-  const book = tab.stated?.place.book;
+  const stated = await untilStated(save);
+  const labels = await labelsOf(tab, stated);
+  return { viewer: tab.choice.picture?.viewer ?? 'page', position: stated.position, labels };
+}
+
+/** Where the ordered image stands in the book. A number with letters is found by its label. */
+export async function positionOf(save: TabSave, { number, position }: CaptureOrder): Promise<number> {
+  const stated = await untilStated(save);
+  const labels = /^\d+$/.test(number) ? undefined : await labelsOf(save.tab, stated);
+  const named = labels?.flatMap((label, at) => (labelNames(label, number) ? at + 1 : [])) ?? [position];
+  const [found = 0] = named;
+  if (named.length === 1 && found >= 1 && found <= (stated.count ?? Infinity)) return found;
+  throw stated.count === undefined ? refuse.noPageList() : refuse.noSuchImage(number, stated.count);
+}
+
+function positionsShown({ choice, stated }: TabRecord): number[] {
+  const own = choice.kind === 'scan' ? choice.leaves.flatMap(({ place }) => place?.position ?? []) : [];
+  return own.length > 0 || !stated ? own : [stated.position];
+}
+
+/** The first way to that position that asks the archive for nothing which it forbids. */
+export async function wayTo(
+  save: TabSave,
+  to: number,
+): Promise<{ frame: Frame; leap: Leap; way: number } | undefined> {
+  const { tab } = save;
+  if (!tab.stated) return undefined;
+  const leap = { book: tab.stated.book, count: tab.stated.count, from: positionsShown(tab), to };
+  for (const frame of tab.speaking) {
+    for (const [way, address] of (await tab.ask(frame, 'ways', leap)).entries())
+      if (address === null || (await save.allows(address))) return { frame, leap, way };
+  }
+  return undefined;
+}
+
+/** Turns the viewer, paced and counted as an open, and waits for the leaf at that position. */
+export async function turnTo(save: TabSave, position: number): Promise<Leaf> {
+  const { tab } = save;
+  const book = tab.stated?.book;
   try {
-    if (tab.stated?.place.position !== position) {
+    if (!positionsShown(tab).includes(position)) {
+      if (!(await wayTo(save, position))) throw refuse.noPageList();
       await save.advance('turning');
       await save.awaitTurn();
       await save.advance('waiting');
-      const { stated } = tab;
-      if (!stated || stated.place.book !== book) throw refuse.pagedOn();
+      // The page has had time to change.
+      const found = maySameBook(tab.stated?.book, book) ? await wayTo(save, position) : undefined;
+      if (!found) throw refuse.pagedOn();
       tab.turnedByUs = 'now';
       tab.history.input();
-      await tab.ask(stated.frame, 'turn', book, position);
+      await tab.ask(found.frame, 'turn', found.leap, found.way);
     }
     return await settle(save, (still) => {
-      const showing = settledScan(tab);
-      if (showing?.position === position && tab.stated?.place.book === book) return showing;
-      if (still && tab.choice.kind === 'scan') throw refuse.notTurned();
-      return undefined;
+      const leaf = settledLeaves(tab)?.find((each) => each.position === position);
+      if (leaf && maySameBook(tab.stated?.book, book)) return leaf;
+      if (!still || tab.choice.kind !== 'scan') return undefined;
+      checkAgreement(tab);
+      throw tab.stated ? refuse.notTurned() : refuse.noPageList();
     });
   } finally {
     if (tab.turnedByUs) tab.turnedByUs = 'earlier';

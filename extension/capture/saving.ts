@@ -1,92 +1,54 @@
 import type { Captured, CaptureOrder } from '../../protocol/capture.ts';
-import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { strayPage } from './answers.ts';
-import { labelNames, positionOf, readPages, settledScan, turnTo } from './leafing.ts';
-import { settle } from './settling.ts';
+import { checkAgreement, positionOf, turnTo } from './leafing.ts';
+import type { Leaf } from './leafing.ts';
+import { leafAt, pagedFrom } from './ordered-leaf.ts';
 import type { TabSave } from './tab-save.ts';
 import type { TilePace } from './tile-pace.ts';
 import { takeTiles } from './tiles.ts';
-import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';
 import { takeWhole } from './whole.ts';
-import type { ShownScan } from './scan-history.ts';
 
-function pagedFrom({ history }: TabRecord, showing: ShownScan | undefined): StromError {
-  const { current } = history;
-  const back = current !== showing && current?.left === false && current.picture.key === showing?.picture.key;
-  return back ? refuse.pagedBack() : refuse.pagedOn();
-}
-
-function checkPosition(order: CaptureOrder, position: number | undefined, label = ''): void {
-  if (position === undefined || labelNames(label, order.number)) return;
-  // Folio 9r is not the ninth image of a book whose viewer calls that one 5r.
-  const otherFolio = /[a-z]/.test(order.number) && /\d[a-z]{1,2}\b/i.test(label);
-  if (position === order.position && !otherFolio) return;
-  throw refuse.wrongPosition(position, order.number, order.recordset);
-}
-
-/** The scan that the tab shows under the ordered address. */
-async function scanAt(save: TabSave, order: CaptureOrder): Promise<ShownScan> {
-  const { tab } = save;
-  const name = nameOf(order.url);
-  const { first, current } = tab.history;
-  // We turned away from this address ourselves, and a book is never reloaded.
-  if (tab.turnedByUs && first !== current && first?.addresses.has(name) && first.position !== undefined) {
-    checkPosition(order, first.position);
-    const again = await turnTo(save, first.position);
-    checkPosition(order, again.position, tab.stated?.place.label);
-    return again;
-  }
-  const showing = await settle(save, (still) => {
-    const { history } = tab;
-    const settled = settledScan(tab);
-    if (settled?.addresses.has(name)) return settled;
-    const own = history.current?.addresses.has(name) === true;
-    const awaited = history.isAt(name) && history.expectsScan;
-    if (history.current && (own ? history.current.left : !awaited) && (settled ?? still))
-      throw pagedFrom(tab, history.first);
-    if (
-      still &&
-      tab.choice.kind === 'scan' &&
-      !(own && history.current?.position === tab.stated?.place.position)
-    )
-      throw refuse.notTurned();
-    return undefined;
-  });
-  checkPosition(order, showing.position, tab.stated?.place.label);
-  return showing;
-}
-
-async function scanInBook(save: TabSave, order: CaptureOrder): Promise<ShownScan> {
-  const { labels } = await readPages(save);
+async function leafInBook(save: TabSave, order: CaptureOrder): Promise<Leaf> {
+  const position = await positionOf(save, order);
   rememberBook(save.tab, order.book);
-  return turnTo(save, positionOf(order, labels));
+  return turnTo(save, position);
 }
 
 export function rememberBook({ books, stated }: TabRecord, book: string | undefined): void {
-  if (book !== undefined && stated) books.set(book, stated.place.book);
+  if (book !== undefined && stated) books.set(book, stated.book);
+}
+
+function isOnScreen({ choice }: TabRecord, { picture }: Leaf): boolean {
+  const leaves = choice.kind === 'scan' ? choice.leaves : [choice.picture];
+  return leaves.some((each) => each?.key === picture.key && each.place?.position === picture.place?.position);
 }
 
 /** Saves one image from the save's tab: its bytes go to the command, and what they are is returned. */
 export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePace): Promise<Captured> {
   const { tab } = save;
   await tab.refresh();
-  const showing = await (order.turn ? scanInBook(save, order) : scanAt(save, order));
-  const { picture } = showing;
-  const pageUrl = tab.url;
+  const leaf = await (order.turn ? leafInBook(save, order) : leafAt(save, order));
+  const { scan, picture } = leaf;
+  const { picture: first } = scan;
   const stillShown = (): void => {
     if (tab.gone) throw refuse.tabClosed();
-    if (tab.history.current !== showing || showing.left || showing.picture !== picture)
-      throw pagedFrom(tab, showing);
+    // Its neighbours may come and go.
+    const isAmongOthers =
+      tab.choice.kind === 'scan' && (tab.choice.leaves.length > 1 || picture.key !== first.key);
+    if (isAmongOthers && isOnScreen(tab, leaf)) return;
+    if (tab.history.current !== scan || scan.left || scan.picture !== first) throw pagedFrom(tab, scan);
   };
 
   // Tiles, or a page that says where it stands in a book, are a viewer however the archive answered.
   const stray = picture.kind === 'whole' && !tab.stated && tab.pageRequest && strayPage(tab.pageRequest);
   if (stray) throw stray;
 
-  // The address may have redirected to another site.
-  await save.judge([pageUrl]);
+  // The address may have redirected to another site. One that the page gave itself was never asked for.
+  const { url, loadedUrl } = tab;
+  await save.judge([loadedUrl]);
+  const pageUrl = (await save.allows(url)) ? url : loadedUrl;
   const taking =
     picture.kind === 'tiled'
       ? takeTiles({ save, order, picture, pace, stillShown })
@@ -100,13 +62,14 @@ export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePa
   await save.untilPainted();
   await tab.refresh();
   stillShown();
-  if (tab.choice.picture?.key !== picture.key) throw refuse.pagedOn();
+  checkAgreement(tab);
+  if (!isOnScreen(tab, leaf)) throw pagedFrom(tab, scan);
   rememberBook(tab, order.book);
   return {
     tabId: tab.id,
     pageUrl,
     viewer: picture.viewer,
-    positioned: showing.position !== undefined,
+    positioned: leaf.position !== undefined,
     ...taken,
   };
 }

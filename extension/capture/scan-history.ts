@@ -94,7 +94,15 @@ export class ScanHistory {
     }
   }
 
-  /** `pictures` are all the tab's pictures, and `place` is where its viewer says it stands. */
+  /** Whether the tab has left the scan that it first showed under this address, and is not back at it. */
+  hasPagedFrom(address: string): boolean {
+    const { first, current } = this;
+    if (!first || !current) return false;
+    const isBack = first.addresses.has(address) && first.picture.key === current.picture.key;
+    return current.left || !(isBack || current.addresses.has(address));
+  }
+
+  /** `pictures` are all the tab's pictures, and `place` is where all that speak of it agree that it stands. */
   sees(choice: Choice, pictures: readonly PagePicture[], place: Place | undefined, now: number): void {
     const { current } = this;
     this.firstBook ??= place?.book;
@@ -112,7 +120,9 @@ export class ScanHistory {
         current === this.first && !current.touched && !current.left && now - current.since < NAMING_MS;
       if (moved && !naming) current.left = true;
       else if (current.left) this.#begin(picture, current.position, now);
-      else if (place && place.position !== this.#stalePosition) current.position = place.position;
+      // A number that comes only after a click may be that of the next scan.
+      else if (place && place.position !== this.#stalePosition && (picture.place || !current.touched))
+        current.position = place.position;
     } else if (!picture) {
       if (moved || (current.touched && this.#loading !== undefined && this.#loading !== current.picture.key))
         current.left = true;
@@ -121,9 +131,9 @@ export class ScanHistory {
     } else if (!moved && this.#replaces(current, picture, pictures, now)) {
       Object.assign(current, { picture, since: now });
     } else {
-      const stale = place !== undefined && place.position === current.position;
+      const stale = !picture.place && !moved && (place === undefined || current.position !== undefined);
       this.#begin(picture, stale ? undefined : place?.position, now);
-      if (stale) this.#stalePosition = place.position;
+      if (stale) this.#stalePosition = current.position;
     }
   }
 

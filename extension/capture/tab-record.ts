@@ -11,14 +11,16 @@ import { PROBE } from './probe/names.ts';
 import { isPicture, Requests } from './requests.ts';
 import type { PageRequest } from './requests.ts';
 import { ANSWERS } from './probe/reports.ts';
-import type { Place, Report, View } from './probe/reports.ts';
+import type { Report, Statement, View } from './probe/reports.ts';
 import { ScanHistory } from './scan-history.ts';
+import { standingOf } from './standing.ts';
+import type { Standing } from './standing.ts';
 
 const MOST_FRAMES = 100;
 const MOST_ALIASES = 20;
 
 /** A document in which a probe runs. */
-interface Frame {
+export interface Frame {
   target: Target;
   contextId: number;
   view: View;
@@ -30,6 +32,11 @@ export function nameOf(url: string): string {
   return address ? address.href.replace(/^https?:/, '') + address.fragment : url;
 }
 
+function shownBy(choice: Choice): string {
+  const pictures = choice.kind === 'scan' ? choice.leaves : [choice.picture];
+  return [choice.kind, ...pictures.map((picture) => picture?.key)].join(' ');
+}
+
 /** All that we know of one tab of the agent's. */
 export class TabRecord {
   readonly id: number;
@@ -39,7 +46,15 @@ export class TabRecord {
   readonly books = new Map<string, string>();
   history = new ScanHistory([]);
   choice: Choice = { kind: 'nothing' };
+  /** Where the viewer stands in its book. */
+  stated: Standing | undefined;
+  /** The length of the book that is being saved, by its record. */
+  bookCount: number | undefined;
   url = '';
+  /** The address that the archive was asked for. A page may give itself others. */
+  loadedUrl = '';
+  /** When the page was opened, or last clicked. */
+  usedAt = 0;
   /** The request that brought the page, until the page moves to another address. */
   pageRequest: PageRequest | undefined;
   /** When the page last showed something else. */
@@ -48,6 +63,10 @@ export class TabRecord {
   gone = false;
   /** A save found this page of no use, so the next one opens it anew. */
   mustReload = false;
+  /** It was clicked while nobody painted it. */
+  unwatched = false;
+  /** The page has gone to another path by itself, where it may show another book. */
+  strayed = false;
   /** We are turning its viewer, or have been the last to do so. */
   turnedByUs: 'now' | 'earlier' | undefined;
   readonly painting: Painting;
@@ -69,13 +88,14 @@ export class TabRecord {
     return picture && [...this.frames.values()].find(({ view }) => view.pictures.includes(picture));
   }
 
-  /** Where the viewer stands, and the frame that says so: the viewer's own word, else that of the page. */
-  get stated(): { place: Place; frame: Frame } | undefined {
-    const own = this.frame;
-    const place = this.choice.picture?.place ?? own?.view.place;
-    if (own && place) return { place, frame: own };
-    const frame = [...this.frames.values()].find(({ view }) => view.place);
-    return frame?.view.place && { place: frame.view.place, frame };
+  /** The frames that have a word on the book, the picture's own first. */
+  get speaking(): Frame[] {
+    const others = [...this.frames.values()].filter(({ view }) => view.statements.length > 0);
+    return [...new Set([this.frame ?? [], others].flat())];
+  }
+
+  get statements(): Statement[] {
+    return this.speaking.flatMap(({ view }) => view.statements);
   }
 
   committed({ url, via, request, forwarded, isFetched }: Commit, maySave: boolean): void {
@@ -83,7 +103,9 @@ export class TabRecord {
     // A permalink's page, or a holding page, only led here.
     const passedThrough = !first && !touched && (forwarded || this.url === url);
     const aliases = [...(passedThrough ? openedBy : []), ...via.map(nameOf)].slice(-MOST_ALIASES);
-    this.url = url;
+    this.url = this.loadedUrl = url;
+    this.usedAt = performance.now();
+    this.unwatched = this.strayed = false;
     this.history = new ScanHistory([...aliases, nameOf(url)]);
     this.pageRequest = this.requests.withId(request);
     this.requests.keepOnly(request);
@@ -108,6 +130,8 @@ export class TabRecord {
 
   movedTo(url: string): void {
     if (url === this.url) return;
+    const samePath = parseAddress(url)?.path === parseAddress(this.url)?.path;
+    this.strayed ||= !samePath && this.history.touched && !this.turnedByUs;
     this.url = url;
     this.pageRequest = undefined;
     this.#actedOn();
@@ -117,16 +141,18 @@ export class TabRecord {
   hear(target: Target, contextId: number, report: Report): void {
     if (report.kind === 'input') {
       if (this.turnedByUs === 'earlier') this.turnedByUs = undefined;
+      this.usedAt = performance.now();
       this.#actedOn();
+      this.unwatched ||= !this.painting.isOn;
       this.history.input();
       return;
     }
     const name = `${target.sessionId ?? ''} ${contextId}`;
     if (this.frames.size >= MOST_FRAMES && !this.frames.has(name)) return;
-    const before = this.stated?.place.position;
+    const before = this.stated?.position;
     this.frames.set(name, { target, contextId, view: report.view });
     this.#look();
-    if (before !== undefined && before !== this.stated?.place.position) this.#actedOn();
+    if (before !== undefined && before !== this.stated?.position) this.#actedOn();
   }
 
   dropFrames(isGone: (frame: Frame) => boolean): void {
@@ -139,14 +165,17 @@ export class TabRecord {
     const before = this.choice;
     this.choice = chooseScan(pictures);
     const now = performance.now();
-    if (before.kind !== this.choice.kind || before.picture?.key !== this.choice.picture?.key)
-      this.changedAt = now;
-    this.history.sees(this.choice, pictures, this.stated?.place, now);
+    if (shownBy(before) !== shownBy(this.choice)) this.changedAt = now;
+    const stated = (this.stated = standingOf(this.choice, this.statements, this.bookCount));
+    const agreed = stated && stated.position > 0 && stated.dissent === undefined ? stated : undefined;
+    this.history.sees(this.choice, pictures, agreed, now);
   }
 
   /** Looks at the frames that show pictures now, without waiting for them to report. */
   async refresh(): Promise<void> {
-    const showing = [...this.frames].filter(([, { view }]) => view.pictures.length > 0 || view.place);
+    const showing = [...this.frames].filter(
+      ([, { view }]) => view.pictures.length + view.statements.length > 0,
+    );
     for (const [name, frame] of showing) {
       const view = await this.ask(frame, 'view').catch(() => undefined);
       // A report that came meanwhile is the later word.

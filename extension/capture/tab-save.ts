@@ -104,6 +104,13 @@ export class TabSave {
     for (const url of urls) await this.highestDetailAt(url);
   }
 
+  allows(url: string): Promise<boolean> {
+    return this.judge([url]).then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** Judges the address, and gives the detail that its own site's permission allows. */
   async highestDetailAt(url: string): Promise<Detail> {
     const highest = this.#judged.get(url) ?? (await this.#parts.link.call('save.check', { url }));

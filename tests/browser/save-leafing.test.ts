@@ -3,6 +3,7 @@ import { sendPage } from '../practice/archive.ts';
 import { scanPath } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
+import { commandFor } from '../rig/command-words.ts';
 import { expectRefused, expectStitched, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
 import { until } from '../rig/until.ts';
 
@@ -23,7 +24,13 @@ test('a book of 300 is opened once, listed, and turned through its viewer, each 
 
   const list = savedBy(await stage.computer.agent('media', 'pages', book.id));
   expect(list).toMatchObject({ count: 300, position: 150, viewer: 'OpenSeadragon' });
-  expect(list.pages[149]).toEqual({ position: 150, image: '150', label: '150', saved: true });
+  expect(list.pages[149]).toMatchObject({
+    position: 150,
+    image: '150',
+    label: '150',
+    saved: true,
+    confirmed: true,
+  });
   expect(book.asked()).toEqual(before);
 
   await expectStitched(await book.saveImage(225), small(225));
@@ -92,29 +99,81 @@ test('a list that goes to another page is turned too, and that counts once', asy
   expect(counted(book)).toBe(3);
 });
 
-test('a position that differs from the number is refused, until the book has that offset', async () => {
+test('a position that differs from the number is refused, and the advice gets the right image', async () => {
   const book = await stage.newBook();
-  const at = book.viewer('osd-book', SMALL);
-  const refused = await book.saveImage(book.image - 1, at);
+  const refused = await book.saveImage(book.image - 1, book.viewer('osd-book', SMALL));
   expectRefused(refused, book, 'wrong-position');
 
-  const command = /strom (recordset set .*)$/.exec(refused.json.hint)[1];
-  expect((await stage.computer.ok(...command.split(' '))).offset).toBe(1);
-  await expectStitched(await book.saveImage(book.image - 1, at), small(book.image));
+  expect(refused.json.next).toHaveLength(1);
+  const { saved } = await stage.computer.ok(...(await commandFor(refused.json.next[0])));
+  await expectStitched({ code: 0, json: saved[0] }, small(book.image - 1));
+  expect(book.asked(/^\/viewer/)).toHaveLength(1);
+});
+
+test("with the book's offset, the position is that much ahead of the number", async () => {
+  const book = await stage.newBook({ offset: 1 });
+  await expectStitched(
+    await book.saveImage(book.image - 1, book.viewer('osd-book', SMALL)),
+    small(book.image),
+  );
   await expectStitched(await book.saveImage(199), small(200));
 });
 
 test.for([
-  ['Snímek 7 z 120', 'wrong-position'],
-  ['<input value="7" size="3"> / 120', 'wrong-position'],
-  ['Sign. 7/120', undefined],
-])('a page that says %s', async ([words, code]) => {
+  ['a number that may be a position', '<input name="page" value="7">', '/book', /position 7/],
+  ['two positions', '<p>Image 8 of 120<p><input value="7"> / 120', '/book', /two positions/],
+  ['a known form of address', '', '/book?tx_dlf[page]=7', /position 7/],
+])('image 8 is refused by %s', async ([, html, path, words]) => {
   const book = await stage.newBook();
-  const html = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600"><p>${words}</p>`;
-  stage.archive.route(book.host, /^\/book$/, (request, response) => sendPage(response, html));
-  const result = await book.saveImage(8, `${book.origin}/book`);
-  if (code) expectRefused(result, book, code, /position 7/);
-  else savedBy(result);
+  const page = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600">${html}`;
+  stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+  expectRefused(await book.saveImage(8, book.origin + path), book, 'wrong-position', words);
+});
+
+test('a book whose `?pg=` is forbidden is saved and leafed without it, each turn counted once', async () => {
+  const book = await stage.newBook({ path: '/viewer/matricula/1?count=12', robots: 'Disallow: /*?pg=' });
+  const at = `${book.origin}/viewer/matricula/1?count=12`;
+  const tab = await stage.agent.open(at);
+  await stage.agent.click(tab, '[data-pg="10"]');
+  const { url } = await stage.agent.tab(tab);
+  expect(url).toContain('?pg=11');
+
+  const refused = await book.saveImage(11, url);
+  expectRefused(refused, book, 'robots-path', /robots/);
+  const advised = savedBy(await stage.computer.agent(...(await commandFor(refused.json.next[0]))));
+  const { source } = await expectWhole({ code: 0, json: advised }, wholeScan(11));
+  expect(source.url).toBe(at);
+  await expectWhole(await book.saveImage(7), wholeScan(7));
+  expect(book.asked(/^\/viewer/)).toEqual(['/viewer/matricula/1?count=12']);
+  expect(counted(book)).toBe(3);
+});
+
+test('a link to a forbidden path is not followed', async () => {
+  const book = await stage.newBook({ path: '/book', robots: 'Disallow: /*?pg=' });
+  const links = [1, 2, 3].map(
+    (at) => `<a href="/book?pg=${at}" class="${at === 1 ? 'active' : ''}">${at}</a>`,
+  );
+  const page = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600"><p>${links.join('')}`;
+  stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+  expectRefused(await book.saveImage(2), book, 'no-page-list', /keeps no list/);
+  expect([book.asked(/^\/book/), counted(book)]).toEqual([['/book'], 1]);
+});
+
+test.for([
+  ['a field', '/viewer/digitalarkivet/1?count=300', 251],
+  ['the fragment, past the thumbnails of its page', '/viewer/szukaj/1?count=300#scan1', 252],
+  ['a thumbnail, before any scan is shown', '/viewer/szukaj/1?count=300', 6],
+  ["the form of the next image's address", '/book?id=77&nr=1', 253],
+])('one turn, counted once: %s', async ([, path, image]) => {
+  const book = await stage.newBook({ path });
+  stage.archive.route(book.host, /^\/book\?id=77&nr=(\d+)$/, (request, response, [, at]) =>
+    sendPage(
+      response,
+      `<img src="${scanPath(at, 2000, 1400)}.jpg" width="600"><p>${at} / 300 <a href="?id=77&nr=${Number(at) + 1}">weiter</a>`,
+    ),
+  );
+  await expectWhole(await book.saveImage(image), wholeScan(image));
+  expect(counted(book)).toBe(2);
 });
 
 test('bytes that are filed under another number are refused: the viewer did not turn', async () => {

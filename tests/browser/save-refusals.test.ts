@@ -36,11 +36,14 @@ async function midway(book) {
 }
 
 describe('a viewer that pages on saves nothing', () => {
-  test('before the save, under the same address; run again, it opens the address anew', async () => {
+  test('before the save, under the same address, until the agent has opened that anew', async () => {
     const book = await stage.newBook();
     const tab = await stage.agent.open(book.viewer('slider'));
     await stage.agent.click(tab, '#next');
     expectRefused(await book.save(book.viewer('slider')), book, 'paged-on');
+    // Opened anew, the address would show the image before the one that is meant here.
+    expectRefused(await book.saveImage(book.image + 1, book.viewer('slider')), book, 'paged-on');
+    await stage.agent.open(book.viewer('slider'), tab);
     await expectWhole(await book.save(book.viewer('slider')), wholeScan(book.image));
   });
 
@@ -62,11 +65,11 @@ describe('a viewer that pages on saves nothing', () => {
 
   test('there and back before the save', async () => {
     const book = await stage.newBook();
-    const at = book.viewer('osd-book');
+    const at = book.viewer('slider');
     const tab = await stage.agent.open(at);
-    await until(() => stage.agent.evaluate(tab, 'viewer.world.getItemCount()'));
     for (const button of ['#next', '#back']) await stage.agent.click(tab, button);
     expectRefused(await book.save(at), book, 'paged-back');
+    await expectWhole(await book.save(at), wholeScan(book.image));
   });
 
   test('midway', async () => {

@@ -16,5 +16,8 @@ test.for(BOOK_CASES)('$title', async (viewer) => {
 
   if (viewer.position !== false) expectOutcome(await open.ask(SHOWN - 1), 'wrong-position');
   expectOutcome(await open.ask(SHOWN), 'right');
-  expectOutcome(await open.leaf(FAR), viewer.leafs === false ? 'no-page-list' : 'right');
+  expectOutcome(
+    await open.leaf(viewer.leafs === 'by one' ? SHOWN + 1 : FAR),
+    viewer.leafs === false ? 'no-page-list' : 'right',
+  );
 });

@@ -5,7 +5,12 @@ import { ScanHistory } from '../../extension/capture/scan-history.ts';
 const picture = (key, more = {}) => ({
   ...{ viewer: 'image', kind: 'whole', state: 'shown', key },
   ...{ width: 3000, height: 2000, area: 250_000, ...more },
+  box: { width: Math.sqrt((more.area ?? 250_000) * 1.5), height: Math.sqrt((more.area ?? 250_000) / 1.5) },
+  ...more,
 });
+
+const leaf = (position, more) =>
+  picture(String(position), { place: { book: 'book', position, count: 12, label: '' }, ...more });
 
 describe('which picture is the scan', () => {
   const thumbnail = picture('thumb', { width: 300, height: 200 });
@@ -13,6 +18,15 @@ describe('which picture is the scan', () => {
   test.for([
     ['the largest on the page', [picture('b', { area: 140_000 }), picture('a')], 'scan', 'a'],
     ['not one of two within 60%', [picture('a'), picture('b', { area: 150_000 })], 'two-scans', 'a'],
+    [
+      'nor a fold-out beside its leaf',
+      [picture('a'), picture('b', { area: 80_000, box: { width: 196, height: 408 } })],
+      'two-scans',
+      'a',
+    ],
+    ['the first leaf of a spread', [leaf(5), leaf(4, { area: 30_000 })], 'scan', '4'],
+    ['not one of two at the same position', [leaf(4), leaf(4, { key: 'b' })], 'two-scans', '4'],
+    ['nor a leaf beside a picture with no position', [leaf(4), picture('b')], 'two-scans', '4'],
     ['the same file shown twice', [picture('a'), picture('a')], 'scan', 'a'],
     [
       'not a banner',
@@ -120,6 +134,12 @@ describe('whose position it is', () => {
     expect(after(...early).position).toBeUndefined();
     expect(after(...early, show('b', 41))).toMatchObject({ key: 'b', position: 41, left: false });
   });
+
+  test('nor when the number was in doubt as it came', () =>
+    expect(after(show('a', 40), 'click', show('b'), show('b', 40)).position).toBeUndefined());
+
+  test('a scan takes no number that first appears after a click', () =>
+    expect(after(show('a'), 'click', show('a', 41)).position).toBeUndefined());
 
   test('there and back is seen though the other scan never loaded', () => {
     expect(after(show('a', 40), 3000, loading('', 41), show('a', 40))).toMatchObject({

@@ -131,13 +131,13 @@ describe('the same command gets past its refusal once the advice is followed', (
     ]);
   });
 
-  test('a viewer whose positions lie before the numbers', async () => {
+  test('a viewer that stands at another image', async () => {
     const { agent, follow, browser } = await research();
-    await browser(({ number, position, recordset }) => {
-      if (position !== 38) throw refuse.wrongPosition(38, number, recordset);
+    await browser(({ turn, number, url, recordset }) => {
+      if (!turn) throw refuse.wrongPosition([38], number, url, recordset);
     });
-    await follow(agent, (await agent('strom media save T1 --image 40')).next[0]);
-    expect(await agent('strom media save T1 --image 40')).toMatchObject({ image: '40' });
+    const refusal = await agent(`strom media save T1 --image 40 --at ${SITE}/book`);
+    expect(await follow(agent, refusal.next[0])).toMatchObject({ saved: [{ image: '40' }] });
   });
 });
 

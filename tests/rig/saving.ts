@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import { readRobots } from '../../native-host/admission/robots-file.ts';
 import { storeBook } from '../../native-host/research/books.ts';
 import { formatId } from '../../native-host/research/ids.ts';
 import { listImages } from '../../native-host/research/images.ts';
@@ -8,7 +9,6 @@ import { Research } from '../../native-host/research/research.ts';
 import { addTask, getTask } from '../../native-host/research/tasks.ts';
 import { storeRobots } from '../../native-host/store/robots-copies.ts';
 import { parseAddress } from '../../policy/address.ts';
-import { NO_ROBOTS } from '../../policy/robots.ts';
 import { mountAllViewers } from '../practice/more-viewers.ts';
 import { checkMarks } from '../practice/scans.ts';
 import { FRAMED_HOST } from '../practice/viewer-cases.ts';
@@ -38,6 +38,7 @@ export async function startSaving({ settings = {}, ...options } = {}) {
     path = undefined,
     detail = 'readable',
     offset = 0,
+    robots = '',
     host = `archive-${books}.example`,
   } = {}) {
     const image = 3 + 4 * books++;
@@ -53,7 +54,7 @@ export async function startSaving({ settings = {}, ...options } = {}) {
     const { id } = storeBook(research, { ...fields, offset, url: origin + (path ?? '/') });
     const task = addTask(research, 'Find the baptism', 'search', [id]).id;
     // Fetching it would load the HTTP client, which costs a command more than its save.
-    storeRobots(machine, parseAddress(origin), NO_ROBOTS);
+    storeRobots(machine, parseAddress(origin), readRobots(Buffer.from(`User-agent: *\n${robots}`)));
     await stage.permit(host, 'browser', detail);
     const book = {
       ...{ host, origin, image, id: formatId('B', id), task: formatId('T', task) },

@@ -1,5 +1,5 @@
 // Runs in every frame of an agent's tab, in the page's own world and before its scripts.
-import type { Cell } from '../../../policy/detail.ts';
+import type { Cell, Size } from '../../../policy/detail.ts';
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { listenForGood } from '../../platform/lasting-listeners.ts';
 import type { Place, Report, View } from '../probe/reports.ts';
@@ -8,7 +8,8 @@ import type { Book, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { recordBlobs } from '../probe/blobs.ts';
 import { parentOf } from '../probe/layout.ts';
 import { BINDING, PROBE } from '../probe/names.ts';
-import { pagerBook } from '../probe/pager.ts';
+import { controlsOf, waysOf } from '../probe/pager.ts';
+import type { Control, Leap, Way } from '../probe/controls/control.ts';
 
 /** Some changes raise no event, such as the end of a slide. */
 const LOOK_EVERY_MS = 500;
@@ -25,7 +26,7 @@ function send(report: Report): void {
   (Reflect.get(globalThis, BINDING) as ((text: string) => void) | undefined)?.(stringify(report));
 }
 
-function look(): { seen: FoundPicture[]; pager: Book | undefined } {
+function look(): { seen: FoundPicture[]; controls: Control[] } {
   const seen: FoundPicture[] = [];
   const taken = new Set<Element>();
   const isTaken = (element: Element | null): boolean =>
@@ -40,24 +41,32 @@ function look(): { seen: FoundPicture[]; pager: Book | undefined } {
     }
   }
   seen.sort((one, other) => other.area - one.area);
-  const mayShowScan = seen.length > 0 || frames.length > 0;
-  return { seen: seen.slice(0, MOST_PICTURES), pager: mayShowScan ? pagerBook(isTaken) : undefined };
+  const mayShowBook = seen.length + frames.length + document.images.length > 0;
+  return { seen: seen.slice(0, MOST_PICTURES), controls: mayShowBook ? controlsOf(seen[0]?.key) : [] };
 }
 
-function placeIn(book: Book | undefined): Place | undefined {
-  if (!book) return undefined;
+const rounded = ({ width, height }: Size): Size => ({
+  width: Math.min(Math.round(width), 1e6),
+  height: Math.min(Math.round(height), 1e6),
+});
+
+function placeIn(book: Book | Control): Place {
   const { id, position, count } = book;
   return { book: id.slice(0, 2000), position, count, label: book.label(position).slice(0, 200) };
 }
 
 function view(): View {
-  const { seen, pager } = look();
-  const pictures = seen.map(({ viewer, kind, key, area, state, width, height, book }) => {
-    const size = { width: Math.round(width), height: Math.round(height) };
-    const shortKey = key.slice(0, key.startsWith('data:') ? 200 : 32_000);
-    return { viewer, kind, key: shortKey, area, state, ...size, place: placeIn(book) };
-  });
-  return { pictures, place: placeIn(pager) };
+  const { seen, controls } = look();
+  const pictures = seen.map(({ element, viewer, kind, key, area, state, book, ...size }) => ({
+    ...{ viewer, kind, area, state, ...rounded(size) },
+    key: key.slice(0, key.startsWith('data:') ? 200 : 32_000),
+    box: rounded(element.getBoundingClientRect()),
+    place: book && placeIn(book),
+  }));
+  return {
+    pictures,
+    statements: controls.map((control) => ({ ...placeIn(control), weight: control.weight })),
+  };
 }
 
 function changed(): void {
@@ -75,11 +84,13 @@ function tilesOf(key: string): Tiles {
   return tiles;
 }
 
-function bookOf(id: string): Book {
-  const { seen, pager } = look();
-  const book = [...seen.map((each) => each.book), pager].find((each) => each?.id.slice(0, 2000) === id);
-  if (!book) throw new Error('The book is no longer shown.');
-  return book;
+const isNamed = (book: Book | Control | undefined, id: string): boolean => book?.id.slice(0, 2000) === id;
+
+/** The viewer's own way first. */
+function waysFor(leap: Leap): Way[] {
+  const { seen, controls } = look();
+  const turn = seen.find(({ book }) => isNamed(book, leap.book))?.book?.turn;
+  return [...(turn ? [{ go: () => turn(leap.to) }] : []), ...waysOf(controls, leap)];
 }
 
 const probe = {
@@ -106,11 +117,13 @@ const probe = {
       ?.element.scrollIntoView();
   },
   labels(id: string) {
-    const book = bookOf(id);
-    return book.turn ? Array.from({ length: book.count }, (_, at) => book.label(at + 1).slice(0, 200)) : [];
+    const { seen, controls } = look();
+    const book = [...seen.map((each) => each.book), ...controls].find((each) => isNamed(each, id));
+    return Array.from({ length: book?.count ?? 0 }, (_, at) => book?.label(at + 1).slice(0, 200));
   },
-  turn(id: string, position: number) {
-    bookOf(id).turn?.(position);
+  ways: (leap: Leap) => waysFor(leap).map(({ address }) => address ?? null),
+  turn(leap: Leap, way: number) {
+    waysFor(leap)[way]?.go();
   },
 };
 

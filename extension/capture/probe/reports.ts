@@ -7,9 +7,16 @@ const MAX_PAGES = 20_000;
 const text = z.string().max(32_000);
 const label = z.string().max(200);
 
-/** Where a viewer says that it stands in its book, counting from 1. */
-const place = z.object({ book: text, position: z.int().min(0), count: z.int().min(1), label });
+/**
+ * Where a viewer says that it stands in its book, counting from 1, and 0 while it shows none of its images.
+ * `book` is empty where nothing tells the book from another.
+ */
+const place = z.object({ book: text, position: z.int().min(0), count: z.int().min(1).optional(), label });
 export type Place = z.infer<typeof place>;
+
+/** What one of the page's own controls says. Its weight is one of `WEIGHTS`. */
+const statement = place.extend({ weight: z.int() });
+export type Statement = z.infer<typeof statement>;
 
 /** One picture on a page. Its size is the original's, and 0 where the page cannot know it. */
 const picture = size.extend({
@@ -19,6 +26,8 @@ const picture = size.extend({
   key: text,
   /** How much of the page it takes, in CSS pixels. */
   area: z.number().min(0),
+  /** The size of its element, in CSS pixels. */
+  box: size,
   state: z.enum(['loading', 'shown', 'broken']),
   place: place.optional(),
 });
@@ -26,8 +35,7 @@ export type PagePicture = z.infer<typeof picture>;
 
 const view = z.object({
   pictures: z.array(picture).max(20),
-  /** What the page's own controls say. */
-  place: place.optional(),
+  statements: z.array(statement).max(20),
 });
 export type View = z.infer<typeof view>;
 
@@ -49,5 +57,7 @@ export const ANSWERS = {
   loadTile: z.null(),
   reveal: z.null(),
   labels: z.array(label).max(MAX_PAGES),
+  /** For each way to turn, the address that it opens, or null where it stays in the page. */
+  ways: z.array(text.nullable()).max(30),
   turn: z.null(),
 };

@@ -23,7 +23,10 @@ function see(element: HTMLImageElement): FoundPicture {
 
 /** A picture that is cut to fill its box is decoration: no viewer hides a scan's edges. */
 function isDecoration(element: HTMLImageElement): boolean {
-  return getComputedStyle(element).objectFit === 'cover' || element.closest('[role=banner], footer') !== null;
+  const { width, height, naturalWidth, naturalHeight } = element;
+  const fitsItsBox = Math.abs((width * naturalHeight) / (height * naturalWidth) - 1) < 0.02;
+  const isCut = getComputedStyle(element).objectFit === 'cover' && !fitsItsBox;
+  return isCut || element.closest('[role=banner], footer') !== null;
 }
 
 /** An `<img>`: among logos and thumbnails, from a `blob:` address, or the image file opened by itself. */

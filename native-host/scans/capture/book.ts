@@ -18,24 +18,25 @@ import type { Caller } from '../../research/caller.ts';
 export interface Viewer {
   address: Address;
   book: string | undefined;
+  count?: number | undefined;
 }
 
 /** A book's viewer is `at` the given address, else at the book's, else where an image of it was last saved. */
 export function viewerOf(research: Research, book: Book, at: Address | undefined): Viewer {
   const id = formatId('B', book.id);
-  const name = `${id} ${research.dir}`;
-  if (at) return { address: at, book: name };
+  const known = { book: `${id} ${research.dir}`, count: book.count ?? undefined };
+  if (at) return { address: at, ...known };
   const saved = listImages(research, book.id).filter(({ source }) => source.way === 'browser');
   const url = book.url ?? saved.sort((one, other) => other.id - one.id)[0]?.source.url;
-  if (url !== undefined) return { address: typedAddress(url), book: name };
+  if (url !== undefined) return { address: typedAddress(url), ...known };
   const hint = tell`Give --at <address>, or record it: ${step('recordset.record', { id }, { url: '<address>' })}`;
   throw new StromError('no-address', `${id} has no address.`, hint);
 }
 
-function viewerPages(caller: Caller, { address, book }: Viewer): Promise<BookPages> {
+function viewerPages(caller: Caller, { address, book, count }: Viewer): Promise<BookPages> {
   const raiseWindow = readSetting(caller.machine, 'browser.raiseWindow') === 'on';
   return inBrowser(caller, address, (link) =>
-    link.call('save.pages', { url: wholeAddress(address), book, raiseWindow }),
+    link.call('save.pages', { url: wholeAddress(address), book, count, raiseWindow }),
   );
 }
 

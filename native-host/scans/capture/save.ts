@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { evidenceOf } from '../../../policy/numbered-by.ts';
 import type { Evidence } from '../../../policy/numbered-by.ts';
+import { step, tell } from '../../../policy/advice.ts';
 import { exitCodeOf, failureOf, StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
@@ -53,6 +54,20 @@ function asSaveRefusal(error: unknown, sought: Sought): unknown {
     return refuse.numberConfirmed(imageId({ book: sought.book, number: String(error.values.number) }));
   if (!(error instanceof StromError)) return error;
   return new StromError(error.code, error.message, withBlanksFilled(error.hint, sought));
+}
+
+/** A viewer may put an address into its tab that the archive forbids, and never ask for it. */
+function withWayAround(error: unknown, { at, book }: Job): unknown {
+  if (!at || !(error instanceof StromError) || !['forbidden-path', 'robots-path'].includes(error.code))
+    return error;
+  const { hint, message, code } = error;
+  if (book.url === null || book.url === wholeAddress(at)) return error;
+  const byBook = step('media.save', {}, { task: '<task>', recordset: '<book>', image: '<number>' });
+  return new StromError(
+    code,
+    message,
+    tell`Leave out the address, and the book's own viewer is used: ${byBook}\nElse: ${hint}`,
+  );
 }
 
 async function file(
@@ -135,7 +150,12 @@ async function takeOne(
   } catch (error) {
     if (browser.started && !region && leavesImagesToHuman(error))
       waitAlsoFor(research, task, { book: book.id, numbers: rest });
-    throw asSaveRefusal(error, { task, book: book.id, numbers: rest, address: wholeAddress(viewer.address) });
+    throw asSaveRefusal(withWayAround(error, job), {
+      task,
+      book: book.id,
+      numbers: rest,
+      address: wholeAddress(viewer.address),
+    });
   }
 }
 

@@ -1,3 +1,4 @@
+import { positionInAddress } from '../../../policy/address-forms.ts';
 import type { Address } from '../../../policy/address.ts';
 import { DEFAULT_DETAIL, exceeds } from '../../../policy/detail.ts';
 import type { Detail } from '../../../policy/detail.ts';
@@ -16,7 +17,7 @@ import { pictureFrom } from './picture.ts';
 import type { Picture } from './picture.ts';
 import { outlastingRests } from './short-rests.ts';
 
-interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'number' | 'recordset'> {
+interface WantedImage extends Pick<CaptureOrder, 'turn' | 'book' | 'count' | 'number' | 'recordset'> {
   address: Address;
   offset: number;
   detail: Detail | undefined;
@@ -80,7 +81,8 @@ function takeOnce<Result>(
       ...(shrunk && { shrunk }),
       ...(!isAll && { fullSize: picture.original }),
     };
-    return keep({ ...picture, source, numberedBy: positioned ? 'viewer' : 'claim', tabId }, link);
+    const byAddress = positionInAddress(order.url) === order.position ? 'source' : 'claim';
+    return keep({ ...picture, source, numberedBy: positioned ? 'viewer' : byAddress, tabId }, link);
   });
 }
 

@@ -1,0 +1,69 @@
+import { positionInAddress } from '../../policy/address-forms.ts';
+import type { CaptureOrder } from '../../protocol/capture.ts';
+import type { StromError } from '../../protocol/errors.ts';
+import { refuse } from '../../protocol/save-refusals.ts';
+import { checkAgreement, labelNames, settledLeaves, turnTo, wayTo } from './leafing.ts';
+import type { Leaf } from './leafing.ts';
+import type { ShownScan } from './scan-history.ts';
+import { settle } from './settling.ts';
+import { hintAgainst, maySameBook } from './standing.ts';
+import { nameOf } from './tab-record.ts';
+import type { TabRecord } from './tab-record.ts';
+import type { TabSave } from './tab-save.ts';
+
+export function pagedFrom({ history, stated }: TabRecord, showing: ShownScan | undefined): StromError {
+  const { current } = history;
+  const back = current !== showing && current?.left === false && current.picture.key === showing?.picture.key;
+  return back ? refuse.pagedBack() : stated ? refuse.pagedOn() : refuse.pagedUnnumbered();
+}
+
+function isOrdered({ position, label }: Leaf, order: CaptureOrder): boolean {
+  // Folio 9r is not the ninth image of a book whose viewer calls that one 5r.
+  const isFolio = /[a-z]/.test(order.number) && /\d[a-z]{1,2}\b/i.test(label);
+  return isFolio ? labelNames(label, order.number) : position === order.position;
+}
+
+/** What the tab shows under the ordered address, once that is beyond doubt. */
+function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]> {
+  const { tab } = save;
+  const name = nameOf(order.url);
+  return settle(save, (still) => {
+    const { history, stated } = tab;
+    const { first, current } = history;
+    const leaves = settledLeaves(tab);
+    const own = current?.addresses.has(name) === true;
+    if (leaves && own) return leaves;
+    if (still) checkAgreement(tab);
+    const awaited = history.isAt(name) && history.expectsScan;
+    // One address may serve a whole book, and then the position alone tells its images apart.
+    const inSameBook = !history.openedBy.has(name) || maySameBook(stated?.book, history.firstBook);
+    if (leaves && stated && history.isAt(name) && inSameBook && (still || !awaited)) {
+      if (leaves.some((leaf) => isOrdered(leaf, order)) || first?.position !== order.position) return leaves;
+    }
+    if (current && (own ? current.left : !awaited) && (leaves ?? still)) throw pagedFrom(tab, first);
+    if (still && tab.choice.kind === 'scan' && !(own && current.position === stated?.position))
+      throw refuse.notTurned();
+    return undefined;
+  });
+}
+
+/** The ordered image among what the tab shows under its address. Any other position refuses it. */
+export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> {
+  const { tab } = save;
+  const { first, current } = tab.history;
+  // We turned away from this address ourselves, and a book is never reloaded.
+  const isTurnedAway = tab.turnedByUs && first !== current && first?.addresses.has(nameOf(order.url));
+  if (isTurnedAway && first?.position === order.position) await turnTo(save, order.position);
+  const leaves = (isTurnedAway && settledLeaves(tab)) || (await leavesAt(save, order));
+
+  const ordered = leaves.find((leaf) => isOrdered(leaf, order));
+  if (ordered) return ordered;
+  const shown = leaves.flatMap(({ position }) => position ?? []);
+  if (shown.length === 0) {
+    const named = positionInAddress(order.url) ?? hintAgainst(order.position, tab.statements);
+    if (named === undefined || named === order.position) return leaves[0];
+    shown.push(named);
+  }
+  const canTurn = order.position <= (tab.stated?.count ?? Infinity) && (await wayTo(save, order.position));
+  throw refuse.wrongPosition(shown, order.number, canTurn ? order.url : undefined, order.recordset);
+}

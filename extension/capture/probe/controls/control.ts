@@ -1,0 +1,51 @@
+/** How surely a control speaks of the book's images. */
+export const WEIGHTS = {
+  /** It may as well be a label, or the place in a part of the book. It refuses a number, and confirms none. */
+  hint: 0,
+  /** The marked entry of a list. */
+  list: 1,
+  /** A number with a count. */
+  counted: 2,
+  /** It calls what it counts an image. */
+  image: 3,
+};
+
+/** One step that takes a viewer straight to a position. */
+export interface Way {
+  /** The page that it may open. */
+  address?: string | undefined;
+  go(): void;
+}
+
+/** One of the page's own controls that says where its viewer stands. */
+export interface Control {
+  /** Empty where it has no count. */
+  id: string;
+  position: number;
+  count: number | undefined;
+  weight: number;
+  label(position: number): string;
+  wayTo?(position: number): Way | undefined;
+}
+
+/** A turn that is wanted: in which book, from the positions on screen, and where to. */
+export interface Leap {
+  book: string;
+  count: number | undefined;
+  from: number[];
+  to: number;
+}
+
+/** All that tells a page's book from another is its length. */
+export function control(said: Omit<Control, 'id' | 'label'> & Partial<Pick<Control, 'label'>>): Control {
+  return { label: String, ...said, id: String(said.count ?? '') };
+}
+
+/** The first of these numbers, if each is one more than the one before. */
+export function startOfRun(numbers: readonly number[]): number | undefined {
+  const [first = NaN] = numbers;
+  return numbers.every((number, at) => number === first + at) ? first : undefined;
+}
+
+export const bareNumber = (text: string | null | undefined): number =>
+  Number(/^\W{0,2}(\d{1,5})\W{0,2}$/.exec(text?.trim() ?? '')?.[1]);

@@ -1,0 +1,47 @@
+import { bareNumber, control, startOfRun, WEIGHTS } from './control.ts';
+import type { Control } from './control.ts';
+import { imageNumberIn, nameOf, says } from './words.ts';
+
+const FIRST_YEAR = 1000;
+
+function read(list: HTMLSelectElement): Control[] {
+  // "Go to…" heads many a list, and is no image.
+  const options = [...list.options].filter(
+    ({ text, value, disabled }, at) => at > 0 || /\d/.test(text) || !(disabled || /^(?:|-1)$/.test(value)),
+  );
+  const name = `${nameOf(list)} ${options.at(-1)?.text ?? ''}`;
+  const ofImages = says(name, 'image');
+  if (options.length < 2 || !(ofImages || says(name, 'page')) || says(nameOf(list), 'setting')) return [];
+  if (options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6) return [];
+  const bare = options.map(({ text }) => bareNumber(text));
+  if (!bare.some(Number.isNaN) && (startOfRun(bare) ?? FIRST_YEAR) >= FIRST_YEAR) return [];
+
+  // A list that begins at "Bild 41" is a stretch of the book.
+  const first = startOfRun(options.map(({ text }) => imageNumberIn(text)?.position ?? NaN)) ?? 1;
+  const before = Math.max(0, first - 1);
+  const index = options.findIndex(({ selected }) => selected);
+  const said = control({
+    position: index < 0 ? 0 : before + index + 1,
+    count: before === 0 ? options.length : undefined,
+    weight: ofImages ? WEIGHTS.image : WEIGHTS.counted,
+    label: (position) => options[position - before - 1]?.text ?? '',
+    wayTo(position) {
+      const option = options[position - before - 1];
+      const go = (): void => {
+        list.selectedIndex = option?.index ?? -1;
+        const isScripted = list.hasAttribute('onchange');
+        for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true }));
+        // A list that nothing but its form's button heeds.
+        const button = list.form?.querySelector<HTMLElement>(
+          ':is(button, input):is([type=submit], :not([type]):not(input))',
+        );
+        if (!isScripted && list.form?.querySelectorAll('select').length === 1) button?.click();
+      };
+      return option && !option.disabled ? { go } : undefined;
+    },
+  });
+  return [said];
+}
+
+/** Lists from which a reader picks the image. Scripts that restyle one hide it, so hidden ones count. */
+export const dropDowns = (): Control[] => [...document.querySelectorAll('select')].flatMap(read);

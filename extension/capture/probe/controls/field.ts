@@ -1,0 +1,67 @@
+import { allOf } from '../layout.ts';
+import { bareNumber, control, WEIGHTS } from './control.ts';
+import type { Control } from './control.ts';
+import { sendKey } from './keys.ts';
+import { around, FIELD, isShown, wordsIn } from './wording.ts';
+import { nameOf, plain, says } from './words.ts';
+
+const FIELDS = 'input:is([type=text], [type=number], [type=tel], :not([type])), [role=spinbutton]';
+/** A slash, a bar, or the word for "of" in any language, and then the count. */
+const COUNT_AFTER = /^ ?\(?(?:[/|]|\p{L}{1,6}) ?(\d{1,5})(?![\d%]| %)/u;
+/** A larger limit was set only to have one. */
+const NO_LIMIT = /^(?:9{3,}|10{3,})$/;
+
+/** The words on either side of a field, from the first element around it that has a count after it. */
+function wordsBeside(field: Element): { before: string; count: number | undefined } {
+  let before = '';
+  for (const holder of around(field.parentElement, 4)) {
+    const pieces = wordsIn(holder)?.split(FIELD);
+    if (!pieces) break;
+    const at = [...holder.querySelectorAll('input:not([type=hidden]), select, [role=spinbutton]')].indexOf(
+      field,
+    );
+    before ||= pieces[at]?.trim().split(' ').slice(-2).join(' ') ?? '';
+    const count = COUNT_AFTER.exec(plain(pieces[at + 1] ?? ''))?.[1];
+    if (count !== undefined) return { before, count: Number(count) };
+  }
+  return { before, count: undefined };
+}
+
+/** As a reader does it: the number, then Enter. */
+function enter(field: HTMLInputElement, position: number): void {
+  // React heeds only a value that has passed by its own setter on the element.
+  Reflect.set(HTMLInputElement.prototype, 'value', String(position), field);
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  const isFree = sendKey(field, 'keydown', 'Enter') && sendKey(field, 'keypress', 'Enter');
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+  if (isFree && field.isConnected) field.form?.requestSubmit();
+  sendKey(field, 'keyup', 'Enter');
+}
+
+function read(field: HTMLElement): Control[] {
+  const input = field instanceof HTMLInputElement ? field : undefined;
+  const position = bareNumber(input ? input.value : (field.ariaValueNow ?? field.textContent));
+  if (!(position > 0) || !isShown(field)) return [];
+  const beside = wordsBeside(field);
+  const name = `${nameOf(field)} ${beside.before}`;
+  const [ofImages, ofPages] = [says(name, 'image'), says(name, 'page')];
+  if (says(name, 'setting') || !(ofImages || ofPages || beside.count !== undefined)) return [];
+
+  const limit = field.getAttribute('max') ?? field.ariaValueMax ?? '';
+  const count = beside.count ?? (NO_LIMIT.test(limit) ? undefined : Number(limit) || undefined);
+  if (position > (count ?? Infinity)) return [];
+  // With no count, a field for the page may hold the number that is written on it.
+  const weight = ofImages ? WEIGHTS.image : count === undefined ? WEIGHTS.hint : WEIGHTS.counted;
+  const canType = input && !input.readOnly && !input.disabled;
+  return [
+    control({
+      position,
+      count,
+      weight,
+      wayTo: (to) => (canType ? { go: () => enter(input, to) } : undefined),
+    }),
+  ];
+}
+
+/** Number fields and spin buttons. */
+export const fields = (): Control[] => allOf<HTMLElement>(FIELDS).flatMap(read);

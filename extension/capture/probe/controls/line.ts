@@ -1,0 +1,72 @@
+import { control, WEIGHTS } from './control.ts';
+import type { Control } from './control.ts';
+import { stepsIn } from './steps.ts';
+import { around, FIELD, isShown, wordsIn } from './wording.ts';
+import { anyWordFor, imageNumberIn, nameOf, plain, says } from './words.ts';
+
+const [NUMBER, OF] = [String.raw`(\d{1,5})`, `(?:/|${anyWordFor('of')})`];
+/** What may stand between a statement and the rest of its line. */
+const [START, END] = [
+  String.raw`(?:^|[(\[•·|] ?|[,:–—] )`,
+  String.raw`(?:$|\.$| ?[)\]•·|,:]| [(–—-] ?\D| \p{L}+$)`,
+];
+const named = (meaning: 'image' | 'page'): RegExp =>
+  new RegExp(
+    String.raw`(?<!\p{L})${anyWordFor(meaning)}\W{0,3}(?:(?:nr|no|c|n)\W{1,2})?${NUMBER} ?${OF} ?${NUMBER}(?![\d/])`,
+    'u',
+  );
+
+/** "Image 40/300", "Seite 40 von 300", "40 / 300" and "040.jpg (40 z 300)". */
+const FORMS = [
+  { pattern: named('image'), weight: WEIGHTS.image },
+  { pattern: named('page'), weight: WEIGHTS.counted },
+  { pattern: new RegExp(`${START}${NUMBER} ${OF} ${NUMBER}${END}`, 'u'), weight: WEIGHTS.counted },
+];
+/** "12/345" is as likely a call number, unless it stands in a counter or between the arrows. */
+const TERSE = new RegExp(String.raw`^\W{0,3}${NUMBER} ?/ ?${NUMBER}\W{0,3}$`);
+
+function isCounter(element: Element): boolean {
+  const name = around(element, 2).map(nameOf).join(' ');
+  const isNamed = says(name, 'counter') || says(name, 'image') || says(name, 'page');
+  return (
+    isNamed ||
+    around(element, 2).some((holder) => wordsIn(holder) !== undefined && stepsIn(holder).length > 0)
+  );
+}
+
+function read(element: Element, words: string): Control | undefined {
+  const form = FORMS.find(({ pattern }) => pattern.test(words));
+  const [, position, count] = (form?.pattern ?? TERSE).exec(words)?.map(Number) ?? [];
+  if (position === undefined || count === undefined) {
+    const alone = imageNumberIn(words);
+    return alone && control({ ...alone, weight: WEIGHTS.hint });
+  }
+  if (position < 1 || position > count || (!form && !isCounter(element))) return undefined;
+  if (form?.weight !== WEIGHTS.image && says(`${words} ${nameOf(element)}`, 'setting')) return undefined;
+  return control({ position, count, weight: form?.weight ?? WEIGHTS.counted });
+}
+
+/** Lines of text that say where the viewer stands. */
+export function lines(): Control[] {
+  const found: Control[] = [];
+  const seen = new Set<Element>();
+  const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    if (!/\d/.test(text.nodeValue ?? '') || text.parentElement?.closest('a[href], button, select, head'))
+      continue;
+    for (const element of around(text.parentElement, 3)) {
+      const words = seen.has(element) ? undefined : wordsIn(element);
+      seen.add(element);
+      if (words === undefined) break;
+      const said = read(element, plain(words.replaceAll(FIELD, '_')));
+      if (said && isShown(text.parentElement ?? element)) found.push(said);
+      if (said && said.weight > WEIGHTS.hint) break;
+    }
+  }
+  const distinct = [
+    ...new Map(found.map((said) => [`${said.position}/${said.id}/${said.weight}`, said])).values(),
+  ];
+  // Many numbers in one count are the captions of thumbnails.
+  const positionsIn = Map.groupBy(distinct, ({ id, weight }) => `${id}/${weight}`);
+  return [...positionsIn.values()].filter(({ length }) => length <= 2).flat();
+}

@@ -1,0 +1,93 @@
+import { bareNumber, startOfRun } from './control.ts';
+import { imageNumberIn, says } from './words.ts';
+
+/** Lists that their archives' pages are known to give whole: Porta fontium's. */
+const KNOWN_WHOLE = '.iip-thumbnail';
+/** A strip that shows only the images around the present one is shorter. */
+const LONGEST_STRIP = 60;
+
+/** How a list's entries map to the book's positions. */
+export interface Numbering {
+  /** The position of the first entry. */
+  first: number;
+  /** The entries say so themselves, and the list may be any stretch of the book. */
+  isStated: boolean;
+  count?: number | undefined;
+}
+
+const partsOf = (entry: Element): Element[] => [entry, ...[...entry.querySelectorAll('*')].slice(0, 12)];
+
+function firstOf(entries: readonly Element[], numberOf: (entry: Element) => number): number | undefined {
+  // Most lists fail at their head.
+  return startOfRun(entries.slice(0, 2).map(numberOf)) === undefined
+    ? undefined
+    : startOfRun(entries.map(numberOf));
+}
+
+function namedIn(entry: Element): ReturnType<typeof imageNumberIn> {
+  for (const part of partsOf(entry)) {
+    const texts = [
+      ...['title', 'aria-label', 'alt'].map((name) => part.getAttribute(name)),
+      part.textContent,
+    ];
+    const named = texts.map(imageNumberIn).find(Boolean);
+    if (named) return named;
+  }
+  return undefined;
+}
+
+function numberedAsImage(entry: Element): number {
+  const isNumber = (part: Element): boolean =>
+    part.childElementCount === 0 &&
+    bareNumber(part.textContent) >= 0 &&
+    says(part.getAttribute('class') ?? '', 'image');
+  return bareNumber(partsOf(entry).find(isNumber)?.textContent);
+}
+
+/** Whether an attribute counts the entries from the start. An index that begins at 1 has lost its first entry. */
+export function isCountedByData(entries: readonly Element[]): boolean {
+  const names = entries
+    .slice(0, 1)
+    .flatMap(partsOf)
+    .flatMap((part) => part.getAttributeNames());
+  return names
+    .filter((name) => name.startsWith('data-'))
+    .some((name) => {
+      const valueIn = (entry: Element): string | null | undefined =>
+        partsOf(entry)
+          .find((part) => part.hasAttribute(name))
+          ?.getAttribute(name);
+      const first = firstOf(entries, (entry) => bareNumber(valueIn(entry)));
+      return first === 0 || (first === 1 && !/index|idx/.test(name));
+    });
+}
+
+function isCountedByLinks(entries: readonly Element[]): boolean {
+  const numbersIn = (entry: Element): string[] =>
+    partsOf(entry)
+      .find((part) => part.hasAttribute('href'))
+      ?.getAttribute('href')
+      ?.match(/\d+/g) ?? [];
+  const [head = []] = entries.slice(0, 1).map(numbersIn);
+  return head.some((_, at) => (firstOf(entries, (entry) => Number(numbersIn(entry)[at])) ?? 2) <= 1);
+}
+
+/** Undefined where nothing shows at which image the list begins. */
+export function numberingOf(entries: readonly Element[]): Numbering | undefined {
+  const [head] = entries;
+  if (!head) return undefined;
+  const first =
+    firstOf(entries, (entry) => namedIn(entry)?.position ?? NaN) ??
+    firstOf(entries, (entry) => bareNumber(entry.ariaPosInSet)) ??
+    firstOf(entries, numberedAsImage);
+  const count = namedIn(head)?.count ?? (bareNumber(head.ariaSetSize) || undefined);
+  if (first !== undefined && first > 0) return { first, isStated: true, count };
+
+  const isFromStart =
+    head.matches(KNOWN_WHOLE) ||
+    entries.length > LONGEST_STRIP ||
+    firstOf(entries, (entry) => bareNumber(entry.textContent)) === 1 ||
+    isCountedByData(entries) ||
+    isCountedByLinks(entries);
+  return isFromStart ? { first: 1, isStated: false } : undefined;
+}

@@ -1,0 +1,60 @@
+import type { Choice } from './choice.ts';
+import { WEIGHTS } from './probe/controls/control.ts';
+import type { Place, Statement } from './probe/reports.ts';
+
+/** Where a viewer stands, by all that the tab says. */
+export interface Standing extends Place {
+  /** Another position that the page gives in the same book. */
+  dissent: number | undefined;
+}
+
+export function maySameBook(one: string | undefined, other: string | undefined): boolean {
+  return !one || !other || one === other;
+}
+
+/** A list that may be only a part of the book is all of it if it is as long. */
+function weighed(statement: Statement, bookCount: number | undefined): Statement {
+  const isWhole =
+    statement.weight === WEIGHTS.hint && bookCount !== undefined && statement.count === bookCount;
+  return isWhole ? { ...statement, weight: WEIGHTS.list } : statement;
+}
+
+/**
+ * The picture's own position leads, else the weightiest of the page's. A lighter statement with another
+ * count is about something else, such as the book's pagination or the pages of its thumbnails.
+ */
+export function standingOf(
+  choice: Choice,
+  statements: readonly Statement[],
+  bookCount: number | undefined,
+): Standing | undefined {
+  const sure = statements
+    .map((statement) => weighed(statement, bookCount))
+    .filter(({ weight }) => weight > WEIGHTS.hint)
+    .sort((one, other) => other.weight - one.weight || (other.count ?? 0) - (one.count ?? 0));
+  const marked = sure.filter(({ position }) => position > 0);
+  const own = choice.picture?.place;
+  const lead = own
+    ? { ...own, weight: WEIGHTS.image }
+    : (marked[0] ?? (choice.kind === 'scan' ? undefined : sure[0]));
+  if (!lead) return undefined;
+
+  const leaves = own && choice.kind === 'scan' ? choice.leaves.flatMap(({ place }) => place ?? []) : [lead];
+  const agrees = ({ position }: Statement): boolean =>
+    leaves.some((leaf) => leaf.position === position || (own && leaf.label === String(position)));
+  // A viewer may hold only a stretch of the book that the page counts.
+  const isSameBook = ({ count = 0, weight }: Statement): boolean =>
+    weight >= lead.weight || count === lead.count || (own !== undefined && count > (own.count ?? 0));
+  const dissent = marked.find((statement) => isSameBook(statement) && !agrees(statement))?.position;
+  const { book, position, count, label } = lead;
+  return { book, position, count, label, dissent };
+}
+
+/**
+ * What speaks against a position on a page that states none for sure. A hint that counts fewer images is
+ * not about the whole book.
+ */
+export function hintAgainst(position: number, statements: readonly Statement[]): number | undefined {
+  const hints = statements.filter((each) => each.position > 0 && position <= (each.count ?? Infinity));
+  return hints.some((hint) => hint.position === position) ? undefined : hints[0]?.position;
+}

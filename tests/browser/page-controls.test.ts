@@ -1,0 +1,130 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { chooseScan } from '../../extension/capture/choice.ts';
+import { PROBE } from '../../extension/capture/probe/names.ts';
+import { hintAgainst, standingOf } from '../../extension/capture/standing.ts';
+import { positions, thumbnail } from '../practice/page-parts.ts';
+import { startSaving } from '../rig/saving.ts';
+
+let stage, tab;
+beforeAll(async () => {
+  stage = await startSaving();
+  tab = await stage.agent.open((await stage.newBook()).viewer('img'));
+});
+afterAll(() => stage?.close());
+
+/** What the probe makes of these controls beside a scan. */
+async function read(html, bookCount = undefined) {
+  const { pictures, statements } = await stage.agent.evaluate(
+    tab,
+    (controls, probe) => {
+      document.querySelector('nav').innerHTML = controls;
+      return globalThis[Symbol.for(probe)].view();
+    },
+    html,
+    PROBE,
+  );
+  const { position, count, dissent } = standingOf(chooseScan(pictures), statements, bookCount) ?? {};
+  if (position === undefined)
+    return hintAgainst(1, statements) ? `perhaps ${hintAgainst(1, statements)}` : 'nothing';
+  return dissent ? `${position} or ${dissent}` : `${position} of ${count ?? '?'}`;
+}
+
+const from = (first, count, html) =>
+  positions(count)
+    .map((at) => html(first + at - 1))
+    .join('');
+const marked = (at, present) => (at === present ? 'active' : '');
+const pagination = (present) =>
+  `<ul class="pagination"><li><a href="?p=0">«</a>${[1, 2, 3, '…', 12].map((at) => `<li class="page-item ${marked(at, present)}"><a href="?p=${at}">${at}</a>`).join('')}</ul>`;
+const thumbnails = (first, present, more = () => '') =>
+  `<div class="thumbnails">${from(first, 5, (at) => `<a class="item ${marked(at, present)}" href="?id=${at * 7}" ${more(at)}>${thumbnail(at)}</a>`)}</div>`;
+
+const TABLES = {
+  'a line': [
+    ['<p>Snímek 2 z 120', '2 of 120'],
+    ['<p>Bild&nbsp;2 von 120', '2 of 120'],
+    ['<p>Taufen 1784–1820, Aufnahme 2/120', '2 of 120'],
+    ['<p>Изображение 2 из 120', '2 of 120'],
+    ['<p>Sida <b>2</b> av <b>120</b>', '2 of 120'],
+    ['<p>Plik: 022.jpg (2 z 120)', '2 of 120'],
+    ['<p><span>2</span> / <span>120</span> • fol. 1v', '2 of 120'],
+    ['<p><button>‹</button><span>2/120</span><button>›</button>', '2 of 120'],
+    ['<h2>Snímek 2</h2>', 'perhaps 2'],
+    ['<p>Sign. 7/120', 'nothing'],
+    ['<table><tr><th>Signatura<td>7/120</table>', 'nothing'],
+    ['<p>Seite 68-69 von 120', 'nothing'],
+    ['<p>Showing 1 to 20 of 31 entries', 'nothing'],
+    ['<p>Treffer 3 von 1250', 'nothing'],
+    ['<p>Seite 68', 'nothing'],
+    ['<p hidden>Image 2 of 120', 'nothing'],
+    [from(1, 4, (at) => `<p>Image ${at} of 120</p>`), 'nothing'],
+  ],
+  'a field': [
+    ['<input value="2"> / 120', '2 of 120'],
+    ['<input value="2"> | 120', '2 of 120'],
+    ['<div><div><input value="2"></div><span>iš</span><span>120</span></div>', '2 of 120'],
+    ['<input type="number" name="imageNo" value="2" max="120">', '2 of 120'],
+    ['<label>Skan <input value="2" max="9999"></label>', '2 of ?'],
+    ['<span role="spinbutton" aria-label="Page" aria-valuenow="2" aria-valuemax="120">2</span>', '2 of 120'],
+    ['<input name="pageNo" value="2">', 'perhaps 2'],
+    ['<input name="page" value="131" max="560"><input name="image" value="2" max="289">', '2 of 289'],
+    ['<input name="imageZoom" type="number" value="2" max="8">', 'nothing'],
+    ['<input name="year" value="1780"> bis 1800', 'nothing'],
+  ],
+  'a drop-down list': [
+    ['<select id="page"><option>Einband<option selected>1r<option>1v<option>2r</select>', '2 of 4'],
+    ['<select><option value="">Gehe zu<option>Bild 1<option selected>Bild 2</select>', '2 of 2'],
+    ['<select><option>Bild 41<option selected>Bild 42</select>', '42 of ?'],
+    ['<select name="page"><option>20<option selected>50<option>100</select>', 'nothing'],
+    ['<select name="book"><option>Taufen 1<option selected>Taufen 2</select>', 'nothing'],
+  ],
+  'a list': [
+    [
+      `<div>${from(1, 20, (at) => `<a class="pagelink ${marked(at, 2)}" data-pg="${at - 1}">${at + 4}</a>`)}</div>`,
+      '2 of 20',
+    ],
+    [
+      `<div role="listbox">${from(41, 5, (at) => `<div aria-posinset="${at}" aria-setsize="120" aria-selected="${at === 42}">${thumbnail(at)}</div>`)}</div>`,
+      '42 of 120',
+    ],
+    [thumbnails(1, 2, (at) => `data-index="${at - 1}"`), '2 of 5'],
+    [thumbnails(2, 3, (at) => `data-index="${at - 1}"`), 'perhaps 2'],
+    [thumbnails(40, 42), 'perhaps 3'],
+    [pagination(2), '2 of ?'],
+    ['<p><a href="?1">1</a> <b>2</b> <a href="?3">3</a>', '2 of ?'],
+    [
+      `<ul>${from(1, 3, (at) => `<li class="${marked(at, 2)}" data-id="${at}"><a href="/book/${at}">Taufbuch ${at}</a>`)}</ul>`,
+      'nothing',
+    ],
+    [
+      `<div>${from(1, 3, (at) => `<div class="carousel-item ${marked(at, 2)}" data-slide="${at}">${thumbnail(at)}</div>`)}</div>`,
+      'nothing',
+    ],
+    [
+      `<ul>${from(1801, 3, (at) => `<li class="${marked(at, 1802)}"><a href="?${at}">${at}</a>`)}</ul>`,
+      'nothing',
+    ],
+  ],
+  'several at once': [
+    ['<p>Image 2 of 120<p><input value="3"> / 120', '2 or 3'],
+    ['<p>2 / 120<p>Page 131 of 560', '131 or 2'],
+    ['<p>Image 2 of 120<p>Page 131 of 560', '2 of 120'],
+    [`<p>Image 3 of 5</p>${thumbnails(1, 2, (at) => `data-index="${at - 1}"`)}`, '3 or 2'],
+    // A lightbox counts the thumbnails of one page.
+    [`<p>Image 2 of 5</p>${thumbnails(1, 2)}${pagination(1)}`, '2 of ?'],
+    [`<p>Image 2 of 5</p>${thumbnails(6, 7)}${pagination(2)}`, 'nothing'],
+    [`<p>Image 7 of 60</p>${thumbnails(6, 7)}${pagination(2)}`, '7 of 60'],
+  ],
+};
+
+describe.for(Object.entries(TABLES))('%s', ([, rows]) => {
+  test.for(rows.map(([html, said]) => ({ html, said, shown: html.slice(0, 90) })))(
+    '$said: $shown',
+    async ({ html, said }) => expect(await read(html)).toBe(said),
+  );
+});
+
+test('a list that is as long as the book by its record is the whole book', async () => {
+  expect(await read(thumbnails(40, 42), 5)).toBe('3 of 5');
+  expect(await read(thumbnails(40, 42), 120)).toBe('perhaps 3');
+});

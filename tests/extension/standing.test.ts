@@ -1,0 +1,58 @@
+import { describe, expect, test } from 'vitest';
+import { WEIGHTS } from '../../extension/capture/probe/controls/control.ts';
+import { hintAgainst, standingOf } from '../../extension/capture/standing.ts';
+import { positionInAddress } from '../../policy/address-forms.ts';
+
+const says = (position, count, weight = 'counted') => ({
+  book: String(count),
+  position,
+  count,
+  label: '',
+  weight: WEIGHTS[weight],
+});
+
+/** A viewer that gives each of its leaves a position. */
+function showing(count, ...positions) {
+  const leaves = positions.map((position) => ({
+    place: { book: 'manifest', position, count, label: String(position - 2) },
+  }));
+  return { kind: 'scan', picture: leaves[0], leaves };
+}
+
+describe("the page's word beside a picture's own position", () => {
+  test.for([
+    ['agrees', showing(12, 4), says(4, 12), undefined],
+    ['names the facing leaf', showing(12, 4, 5), says(5, 12), undefined],
+    ["is the picture's label", showing(12, 4), says(2, 12), undefined],
+    ['counts the spreads', showing(12, 6, 7), says(3, 6), undefined],
+    ['may be a label', showing(12, 4), says(7, 12, 'hint'), undefined],
+    ['names another image', showing(12, 4), says(5, 12), 5],
+    ['counts a book of which the viewer holds three images', showing(3, 2), says(40, 300), 40],
+    ['calls another an image, whatever it counts', showing(12, 4), says(3, 11, 'image'), 3],
+  ])('%s', ([, choice, statement, dissent]) =>
+    expect(standingOf(choice, [statement])).toMatchObject({
+      position: choice.picture.place.position,
+      dissent,
+    }),
+  );
+});
+
+test('a list with no marked entry can open a scan, and numbers none', () => {
+  expect(standingOf({ kind: 'nothing' }, [says(0, 12, 'list')])).toMatchObject({ position: 0, count: 12 });
+  expect(standingOf({ kind: 'scan', picture: {} }, [says(0, 12, 'list')])).toBeUndefined();
+});
+
+test('a strip of five thumbnails speaks against image 2, and not against image 40', () =>
+  expect([2, 3, 40].map((position) => hintAgainst(position, [says(3, 5, 'hint')]))).toEqual([
+    3,
+    undefined,
+    undefined,
+  ]));
+
+test.for([
+  ['https://archive.example/show?tx_dlf%5Bid%5D=7&tx_dlf%5Bpage%5D=16&cHash=1', 16],
+  ['https://archive.example/en/jednostka/-/jednostka/3370044#scan4', 4],
+  ['https://archive.example/pragapublica/permalink?xid=5A1B&scan=120#scan120', 120],
+  ['https://archive.example/view?scan=58213', undefined],
+  ['https://archive.example/view?page=3', undefined],
+])('the position in %s', ([url, position]) => expect(positionInAddress(url)).toBe(position));
