@@ -8,8 +8,9 @@ import type { FilingJson } from './operations/filing-json.ts';
 import { runOperation } from './operations/operation.ts';
 import takeInbox from './operations/take-inbox.ts';
 import { asCaller } from './research/caller.ts';
+import { previewOfFile } from './scans/intake/preview.ts';
 
-/** The host's child for one intake. It gets the research's folder as its argument, and any order of a page on stdin. */
+/** One intake. The child gets the research's folder as its argument, and any order of a page on stdin. */
 async function intake(): Promise<FilingJson> {
   const { env, stdin, stdout, stderr } = process;
   const order = await text(stdin);
@@ -20,6 +21,6 @@ async function intake(): Promise<FilingJson> {
   );
 }
 
-void intake()
+void (process.argv[2] === '--preview' ? previewOfFile(process.argv[3] ?? '') : intake())
   .catch(failureOf)
   .then((outcome) => process.stdout.write(jsonText(outcome, process.env)));

@@ -85,6 +85,27 @@ const waitingGroup = z.object({
 });
 export type WaitingGroup = z.infer<typeof waitingGroup>;
 
+/** One picture under one number. A step for it is refused once another has taken its place. */
+const pictureRef = bookRef.extend({ number: z.string(), region: z.string().nullable(), sha256: z.string() });
+
+const unconfirmedBook = bookRef.extend({
+  researchName: z.string(),
+  title: z.string(),
+  /** Of which `images` are the first. */
+  count: z.int(),
+  images: z.array(
+    pictureRef.omit({ research: true, recordset: true }).extend({
+      byOrder: z.boolean(),
+      /** Where the human can compare: the page of that number, else the book's, else the one that it came from. */
+      url: z.string().nullable(),
+    }),
+  ),
+});
+export type UnconfirmedBook = z.infer<typeof unconfirmedBook>;
+
+/** A JPEG in base64, or null where the file cannot be shown. */
+export const preview = z.string().nullable();
+
 const waitingList = z.object({
   groups: z.array(waitingGroup),
   /** How many tasks wait, and how many of them fit the search. */
@@ -93,6 +114,7 @@ const waitingList = z.object({
   researches: z.int(),
   /** The sites on which anything waits. A page tells the host of no other site that the human visits. */
   sites: z.array(z.string()),
+  unconfirmed: z.array(unconfirmedBook),
   unreadable: z.array(failure.extend({ dir: z.string() })),
 });
 export type WaitingList = z.infer<typeof waitingList>;
@@ -104,14 +126,38 @@ export const filed = z.object({
 });
 export type Filed = z.infer<typeof filed>;
 
+/** What was so as a download of the human's began. An address is empty unless something waits on its site. */
+export const downloadFacts = z.object({
+  name: z.string(),
+  /** The addresses of the file and of the page that sent for it. */
+  from: z.array(z.string()),
+  referrer: z.string(),
+  /** Of the tab in front. */
+  pageUrl: z.string(),
+  /** What that tab showed until a moment before. */
+  earlierUrl: z.string(),
+});
+export type DownloadFacts = z.infer<typeof downloadFacts>;
+
 const proposal = waitRef.extend({
   what: z.string(),
   recordset: z.string(),
   book: z.string(),
+  /** It came from a page of this very book, and not merely from its archive. */
+  ofBook: z.boolean(),
+  /** Empty where there is no clue, or the clues disagree. */
   number: z.string(),
-  /** The archive's page from which it was downloaded, where that is known. */
+  /** The task lacks that number. */
+  wanted: z.boolean(),
+  clues: z.array(
+    z.object({
+      number: z.string(),
+      from: z.enum(['address', 'earlier', 'name']),
+      url: z.string().optional(),
+    }),
+  ),
+  /** The book's page from which it was downloaded, where that names no image. */
   pageUrl: z.string().optional(),
-  fromAddress: z.boolean(),
 });
 export type Proposal = z.infer<typeof proposal>;
 
@@ -139,6 +185,10 @@ export const WAITING_METHODS = {
     params: bookRef.extend({ numbers: z.array(z.string()).max(THUMBNAILS_AT_ONCE) }),
     result: z.record(z.string(), z.string()),
   },
+  'waiting.picture': { params: pictureRef, result: preview },
+  'waiting.confirm': { params: pictureRef, result: done },
+  /** The human says that an unconfirmed picture is another page. */
+  'waiting.reject': { params: pictureRef, result: done },
   'waiting.cite': {
     params: bookRef.extend({ number: z.string(), language: z.enum(LANGUAGES) }),
     result: z.string(),
@@ -165,8 +215,9 @@ export const WAITING_METHODS = {
   },
   /** The waits that a download of the human's may be meant for, the likeliest first. */
   'waiting.download.propose': {
-    params: z.object({ from: z.array(z.string()), pageUrl: z.string() }),
+    params: downloadFacts,
     result: z.array(proposal),
   },
+  'waiting.download.picture': { params: z.object({ path: z.string() }), result: preview },
   'waiting.download.file': { params: pageOrder, result: filed },
 };

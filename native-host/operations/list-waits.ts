@@ -13,6 +13,7 @@ import type { Heading } from '../research/wait-groups.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { permissionOf } from '../store/permissions.ts';
 import { operation } from './operation.ts';
+import { unconfirmedIn } from './unconfirmed-books.ts';
 import { waitingIn } from './waiting-tasks.ts';
 import type { PlacedTask } from './waiting-tasks.ts';
 
@@ -84,9 +85,14 @@ function sitesOf({ machine }: Requester, placed: PlacedTask[]): string[] {
 
 /** Everything that waits, by archive: in one research, or else in all that this computer knows. */
 export async function whatWaits(requester: Requester, only?: Research): Promise<WaitingList> {
-  const { results, problems } = only
-    ? { results: [waitingIn(only)], problems: [] }
-    : await visitResearches(requester.machine, waitingIn);
+  const visit = (research: Research): [PlacedTask[], WaitingList['unconfirmed']] => [
+    waitingIn(research),
+    unconfirmedIn(research),
+  ];
+  const { results: visited, problems } = only
+    ? { results: [visit(only)], problems: [] }
+    : await visitResearches(requester.machine, visit);
+  const results = visited.map(([placed]) => placed);
   const byHeading = new Map<string, { heading: Heading; placed: PlacedTask[] }>();
   for (const each of results.flat()) {
     const group = byHeading.get(each.heading.key) ?? { heading: each.heading, placed: [] };
@@ -110,6 +116,7 @@ export async function whatWaits(requester: Requester, only?: Research): Promise<
     matching: total,
     researches: results.filter((tasks) => tasks.length > 0).length,
     sites: sitesOf(requester, results.flat()),
+    unconfirmed: visited.flatMap(([, books]) => books),
     unreadable: problems.map(({ dir, error }) => ({ dir, ...failureOf(error) })),
   };
 }

@@ -1,8 +1,14 @@
 import { parseAddress } from '../../policy/address.ts';
-import { imageOnPage, namesAnImage } from '../../policy/image-link.ts';
-import { WAITING_METHODS } from '../../protocol/waiting-methods.ts';
-import type { Proposal, WaitingTask } from '../../protocol/waiting-methods.ts';
+import { readBookPage } from '../../policy/book-page.ts';
+import type { BookPage } from '../../policy/book-page.ts';
+import { numberInName } from '../../policy/scan-name.ts';
+import { downloadFacts } from '../../protocol/waiting-methods.ts';
+import type { DownloadFacts, Proposal, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { profileAt } from '../admission/knowledge.ts';
+import { listBooks } from '../research/books.ts';
+import { namesOfBook } from '../research/file-names.ts';
+import { parseId } from '../research/ids.ts';
+import type { Research } from '../research/research.ts';
 import { visitResearches } from '../research/visits.ts';
 import { institutionOf } from '../research/wait-groups.ts';
 import { operation } from './operation.ts';
@@ -10,25 +16,53 @@ import { waitingIn } from './waiting-tasks.ts';
 
 const MOST_PROPOSALS = 20;
 
-/** Whether the page is the book's own, or one under it. `/book/12` is not under `/book/1`. */
-function isPageOf(bookUrl: string, pageUrl: string): boolean {
-  return pageUrl.startsWith(bookUrl) && (/\W$/.test(bookUrl) || !/^\w/.test(pageUrl.slice(bookUrl.length)));
+type Reading = BookPage & { url: string };
+
+/** What the pages say that a download may have come from. There are two where the tab had only just been turned. */
+function readingsFor(book: Parameters<typeof readBookPage>[0], facts: DownloadFacts): Reading[] {
+  const read = (url: string): Reading => ({ ...readBookPage(book, url), url });
+  const [sender, shown, before] = [read(facts.referrer), read(facts.pageUrl), read(facts.earlierUrl)];
+  // The browser notes the referrer at the click, however long the archive then takes to answer.
+  if (sender.is === 'another-book' || (sender.is === 'this-book' && sender.number !== undefined))
+    return [sender];
+  if (sender.is === 'this-book') {
+    const ofBook = [shown, before].filter(({ is }) => is === 'this-book');
+    return ofBook.length > 0 ? ofBook : [sender];
+  }
+  return before.is === 'unknown' ? [shown] : [shown, before];
 }
 
-function proposalFor(waiting: WaitingTask, pageUrl: string): { proposal: Proposal; rank: number }[] {
-  const { research, task, wait, what, book, missing } = waiting;
+function proposalFor(research: Research, waiting: WaitingTask, facts: DownloadFacts): Proposal[] {
+  const { task, wait, what, book, missing } = waiting;
   if (!book) return [];
-  const shown = book.url === null ? undefined : imageOnPage(book.url, pageUrl, book.offset);
-  // The address names an image of another book, which must not be offered a place in this one.
-  if (shown === undefined && namesAnImage(pageUrl) && book.url !== null) return [];
-  const number = shown ?? missing[0] ?? '';
-  const rank =
-    shown !== undefined ? (missing.includes(shown) ? 0 : 1) : book.url && isPageOf(book.url, pageUrl) ? 2 : 3;
-  const target = { research, task, wait, what, recordset: book.id, book: book.title };
+  const readings = readingsFor(book, facts);
+  if (readings.every(({ is }) => is === 'another-book')) return [];
+  const ofBook = readings.filter((reading) => reading.is === 'this-book');
+  const named = numberInName(facts.name) ?? namesOfBook(research, parseId('B', book.id))(facts.name);
+  const shown = [...new Map(ofBook.toReversed().map(({ number, url }) => [number, url]))]
+    .reverse()
+    .flatMap(([number, url]) => (number === undefined ? [] : { number, url }));
+  const clues: Proposal['clues'] = [
+    ...shown.map(({ number, url }) => ({
+      number,
+      url,
+      from: readings.length > 1 && url === facts.earlierUrl ? ('earlier' as const) : ('address' as const),
+    })),
+    ...(named === undefined ? [] : [{ number: named, from: 'name' as const }]),
+  ];
+  const agreed =
+    named === undefined
+      ? shown.length === 1
+      : shown.length === 0 || shown.some(({ number }) => number === named);
+  const number = agreed ? (named ?? shown[0]?.number ?? '') : '';
   return [
     {
-      proposal: { ...target, number, fromAddress: shown !== undefined, pageUrl: pageUrl || undefined },
-      rank,
+      ...{ research: research.dir, task, wait, what, recordset: book.id, book: book.title },
+      ofBook: ofBook.length === readings.length,
+      number,
+      clues,
+      wanted: missing.includes(number),
+      pageUrl: shown.length === 0 && readings.length === 1 ? ofBook[0]?.url : undefined,
     },
   ];
 }
@@ -36,28 +70,36 @@ function proposalFor(waiting: WaitingTask, pageUrl: string): { proposal: Proposa
 /** Where a download of the human's may belong. Nothing of what is asked here is stored. */
 export default operation({
   name: 'wait.propose',
-  input: WAITING_METHODS['waiting.download.propose'].params,
-  async run(caller, { from, pageUrl }) {
+  input: downloadFacts,
+  async run(caller, given) {
     const requester = caller.requester();
     const institutionsAt = (urls: string[]): string[] =>
       urls
         .flatMap((url) => parseAddress(url.replace(/^blob:/, '')) ?? [])
         .map((address) => institutionOf(profileAt(requester, address)));
-    const senders = institutionsAt(from);
-    const [ofPage] = institutionsAt([pageUrl]);
+    const senders = institutionsAt(given.from);
+    const [ofPage] = institutionsAt([given.pageUrl]);
     // A picture that a page made itself has no address. One from elsewhere says nothing of the tab in front.
     const sameAsTab = ofPage !== undefined && (senders.length === 0 || senders.includes(ofPage));
     const sources = sameAsTab ? [ofPage, ...senders] : senders;
+    const facts = sameAsTab ? given : { ...given, pageUrl: '', earlierUrl: '' };
 
-    const { results } = await visitResearches(requester.machine, waitingIn);
+    const { results } = await visitResearches(requester.machine, (research) => ({
+      isOfKnownBook: listBooks(research).some((book) =>
+        readingsFor(book, facts).every(({ is }) => is === 'this-book'),
+      ),
+      proposals: waitingIn(research)
+        .filter(({ profile, heading }) =>
+          [profile, heading.profile].some((each) => each && sources.includes(institutionOf(each))),
+        )
+        .flatMap(({ task }) => proposalFor(research, task, facts)),
+    }));
+    // The page of one book, whether or not a task waits for it, is no page of any other.
+    const isKnown = results.some(({ isOfKnownBook }) => isOfKnownBook);
     return results
-      .flat()
-      .filter(({ profile, heading }) =>
-        [profile, heading.profile].some((each) => each && sources.includes(institutionOf(each))),
-      )
-      .flatMap(({ task }) => proposalFor(task, sameAsTab ? pageUrl : ''))
-      .sort((one, other) => one.rank - other.rank)
-      .slice(0, MOST_PROPOSALS)
-      .map(({ proposal }) => proposal);
+      .flatMap(({ proposals }) => proposals)
+      .filter(({ ofBook }) => ofBook || !isKnown)
+      .sort((one, other) => Number(other.wanted) - Number(one.wanted))
+      .slice(0, MOST_PROPOSALS);
   },
 });

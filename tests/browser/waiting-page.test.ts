@@ -2,11 +2,13 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
-import { getImage } from '../../native-host/research/images.ts';
+import { getImage, setAside, unconfirmedImages } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { finishTask, getTask, listTasks, notesOf } from '../../native-host/research/tasks.ts';
+import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { sendPage } from '../practice/archive.ts';
 import { jpeg, scannedPdf } from '../practice/saved-files.ts';
+import { scan } from '../practice/scans.ts';
 import { seriousFindings } from '../rig/axe.ts';
 import { deskOf } from '../rig/desk.ts';
 import { put } from '../rig/files.ts';
@@ -37,6 +39,7 @@ beforeAll(async () => {
 afterEach(async () => {
   await closePage(stage, page);
   for (const { id } of listTasks(desk.research)) finishTask(desk.research, id, null);
+  for (const image of unconfirmedImages(desk.research)) setAside(desk.research, image);
 });
 
 afterAll(async () => {
@@ -191,48 +194,97 @@ it('a permission that a run asks for has its button, which answers the request a
   await until(() => check.state() === 'open');
 });
 
-it('the side panel offers to file what the human downloads from the archive, under the number in the address', async () => {
+it('an unconfirmed image is shown with its picture, for the human to confirm or set aside', async () => {
+  const task = waitFor('40-42', { url: `${TREBON}/4000` });
+  for (const number of ['40', '41']) {
+    const [bytes, source] = [
+      await scan(Number(number)).jpeg(),
+      { way: 'browser', time: desk.research.time() },
+    ];
+    await fileImage(desk.research, { book: task.book, number, numberedBy: 'claim', bytes, source }, 'refuse');
+  }
+  page = await openWaiting(stage);
+  await page.shows('Number unconfirmed: 40-41');
+  await page.waitFor('.unconfirmed .picture img');
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.push('Yes, it is 40');
+  await page.shows('Is this image 41?');
+  await page.push('No, another page');
+  await page.shows('1 of 3 images');
+  expect(await page.text()).not.toMatch(/unconfirmed/i);
+  expect(getImage(desk.research, task.book, '40').numberedBy).toBe('human');
+});
+
+it("the side panel queues the human's downloads, each with its picture and the number that it had", async () => {
   mkdirSync(join(stage.computer.env.HOME, 'Downloads'), { recursive: true });
-  stage.archive.route(null, /^\/(?:5000\/\d+|book)$/, (_, response) =>
-    sendPage(response, '<a href="/print">Download</a>'),
+  stage.archive.route(null, /^\/(?:5000\/\d+|book\/\d)$/, (_, response) =>
+    sendPage(response, '<a href="/print" download>Download</a>'),
   );
-  let served;
-  stage.archive.route(null, /^\/print$/, (_, response) =>
-    response
-      .writeHead(200, {
-        'content-type': 'image/jpeg',
-        'content-disposition': 'attachment; filename="print.jpg"',
-      })
-      .end(served),
-  );
-  async function download(url, seed) {
-    served = await jpeg(seed);
+  let answer;
+  stage.archive.route(null, /^\/print$/, (_, response) => answer(response));
+  const pictures = new Map();
+  /** `meanwhile` is what the human does before the archive answers. */
+  async function download(url, name, image, meanwhile = () => {}) {
+    pictures.set(image, await scan(image).jpeg());
     const tab = await stage.humanTab(url);
     await until(() => tab.evaluate('document.links.length > 0'));
+    const asked = new Promise((resolve) => (answer = resolve));
     await tab.click('a');
+    const response = await asked;
+    await meanwhile(tab);
+    const headers = { 'content-type': 'image/jpeg', 'content-disposition': `attachment; filename="${name}"` };
+    response.writeHead(200, headers).end(pictures.get(image));
+    await until(() => existsSync(join(stage.computer.env.HOME, 'Downloads', name)), name);
+    return tab;
   }
-  const addressed = waitFor('40-42', { url: `${TREBON}/5000` });
-  const plain = waitFor('7-8', { url: 'https://scans.example/book' });
+  const turnTo = (image) => (tab) => tab.evaluate(`history.pushState(null, '', '/5000/${image}')`);
+  const addressed = waitFor('40-47', { url: `${TREBON}/5000` });
+  const plain = waitFor('40-43', { url: 'https://scans.example/book/1' });
   const sentToHost = await overhearHost(stage);
   page = await openPanel(stage);
   await page.waitFor(cardOf(plain));
 
-  await download('https://bank.example/book', 31);
-  await until(() => existsSync(join(stage.computer.env.HOME, 'Downloads', 'print.jpg')));
-  await download(`${TREBON}/5000/42`, 32);
-  await page.shows('From the address of the page.');
-  expect(await page.all('.offer code')).toEqual(['print (1).jpg']);
-  expect((await page.all('h2'))[0]).toContain('Třeboni');
-  expect(await seriousFindings(page)).toEqual([]);
-  await page.push('File as image 42');
-  await page.shows('Filed: 42.');
-  expect(desk.bytesOf('42', addressed.book)).toEqual(await jpeg(32));
-
-  await download('https://scans.example/book', 33);
-  await page.push('File as image 7');
-  await page.shows('Filed: 7.');
-  expect(getImage(desk.research, plain.book, '7').source.url).toBe('https://scans.example/book');
-  expect(stage.archive.requests('scans.example', /^\/print/)).toHaveLength(1);
+  await download('https://bank.example/book/1', 'statement.jpg', 1);
+  await download('https://scans.example/book/2', '41.jpg', 2);
+  await download(`${TREBON}/5000/46`, 'slow.jpg', 46, turnTo(47));
+  await download('https://scans.example/book/1', '42.jpg', 42);
+  await download(`${TREBON}/5000/44`, '45.jpg', 44);
+  await turnTo(48)(await download('https://scans.example/book/1', 'print.jpg', 43));
+  await page.shows('Still to come: 3');
   expect(sentToHost()).toContain('scans.example');
   expect(sentToHost()).not.toContain('bank.example');
+
+  await closePage(stage, page);
+  await stage.stopWorker();
+  page = await openPanel(stage);
+  await page.shows('From the address of the page.');
+  await until(async () => (await page.all('.offer img', 'naturalWidth'))[0] > 1000, 'the picture');
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.push('File as image 46');
+  await page.push('File as image 42');
+
+  await page.shows('Which number is right?');
+  expect(await page.has('.offer [type="submit"]:disabled')).toBe(true);
+  await page.push('The page: 44');
+  await page.push('File as image 44');
+
+  await page.shows('Type the number that the viewer showed.');
+  expect(await page.all('.offer input', 'value')).toEqual(['']);
+  await page.type('.offer input', '43');
+  await page.push('File as image 43');
+  await until(async () => !(await page.has('.offer')), 'the queue to end');
+
+  for (const [{ book }, images] of [
+    [addressed, [44, 46]],
+    [plain, [42, 43]],
+  ]) {
+    expect(desk.held(book)).toEqual(images.map(String));
+    for (const image of images)
+      expect(desk.bytesOf(String(image), book).equals(pictures.get(image))).toBe(true);
+  }
+  expect(getImage(desk.research, addressed.book, '46')).toMatchObject({
+    numberedBy: 'human',
+    source: { url: `${TREBON}/5000/46` },
+  });
+  expect(stage.archive.requests('scans.example', /^\/print/)).toHaveLength(3);
 });

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
 import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { waitOf } from '../../native-host/research/waits.ts';
+import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { scan } from '../practice/scans.ts';
 import { scratchDesk } from '../rig/desk.ts';
 import { put } from '../rig/files.ts';
@@ -31,4 +33,48 @@ test("a page's files are filed by the host's child process, which also hands bac
     woken: ['T0001'],
   });
   expect([desk.held(), task.state(), changed.mock.calls]).toEqual([['40'], 'open', [['waiting']]]);
+});
+
+test('the page lists an unconfirmed picture, shows it, and takes a yes or no only for that very picture', async () => {
+  const desk = scratchDesk();
+  const { machine, research } = desk;
+  const book = desk.book({ url: 'https://digi.ceskearchivy.cz/2311' });
+  const page = pageMethods({ machine, env: { STROM_GUARD_HOME: machine.home }, changed: vi.fn() });
+  async function claim(number, shown, region = null) {
+    const source = { way: 'file', time: research.time() };
+    const bytes = await scan(shown, 3000, 2000).jpeg();
+    const { image } = await fileImage(
+      research,
+      { book, number, region, numberedBy: 'claim', bytes, source },
+      'replace',
+    );
+    return { research: research.dir, recordset: 'B1', number, region, sha256: image.sha256 };
+  }
+  const listed = async () =>
+    (await page['waiting.list']({ skip: 0, limit: 1, search: '', near: '' })).unconfirmed.flatMap(
+      ({ images }) => images,
+    );
+  const [stale, right, part, wrong] = [
+    await claim('40', 1),
+    await claim('40', 40),
+    await claim('40', 2, '0,0,9,9'),
+    await claim('41', 3),
+  ];
+  expect(await listed()).toMatchObject([
+    { number: '40', url: 'https://digi.ceskearchivy.cz/2311/40' },
+    { region: '0,0,9,9' },
+    { number: '41' },
+  ]);
+  expect((await sharp(Buffer.from(await page['waiting.picture'](right), 'base64')).metadata()).width).toBe(
+    1400,
+  );
+  expect(await page['waiting.download.picture']({ path: put(join(desk.dir, 'a.jpg'), '<html>') })).toBe(null);
+
+  await expect(page['waiting.confirm'](stale)).rejects.toMatchObject({ code: 'image-changed' });
+  await page['waiting.confirm'](right);
+  await expect(page['waiting.reject'](right)).rejects.toMatchObject({ code: 'image-changed' });
+  await page['waiting.reject'](wrong);
+  expect([desk.held(), await listed()]).toMatchObject([['40'], [{ region: '0,0,9,9' }]]);
+  await page['waiting.confirm'](part);
+  expect(await listed()).toEqual([]);
 });

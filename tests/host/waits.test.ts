@@ -250,32 +250,6 @@ describe('what waits', () => {
   });
 });
 
-describe("a download of the human's", () => {
-  it.each([
-    ['takes the number in the address', [`blob:${TREBON}`], `${TREBON}/43/120/80`, [['T0001', '41', true]]],
-    ['keeps that number though it was not asked for', [TREBON], `${TREBON}/9`, [['T0001', '7', true]]],
-    ['is not offered for another book of the archive', [TREBON], 'https://digi.ceskearchivy.cz/999/42', []],
-    [
-      'takes the next missing one, in the book that is open',
-      [MZA],
-      `${MZA}2?image=x`,
-      [
-        ['T0003', '5', false],
-        ['T0002', '1', false],
-      ],
-    ],
-    ['is not offered when it comes from elsewhere', ['https://bank.example/a.pdf'], `${TREBON}/42`, []],
-    ['goes by the tab when the page made it', ['data:image/png'], `${TREBON}/42`, [['T0001', '40', true]]],
-  ])('%s', async (_, from, pageUrl, expected) => {
-    const desk = scratchDesk();
-    desk.wait({ images: `B${desk.book({ url: TREBON, offset: 2 })}:40-41` });
-    desk.wait({ images: `B${desk.book({ url: MZA })}:1` });
-    desk.wait({ images: `B${desk.book({ url: `${MZA}2` })}:5-6` });
-    const proposals = await pageOf(desk)['waiting.download.propose']({ from, pageUrl });
-    expect(proposals.map(({ task, number, fromAddress }) => [task, number, fromAddress])).toEqual(expected);
-  });
-});
-
 it('hands a folder to the desktop as data, never as part of a script', () => {
   const dir = `/a/"; rm $(x) & 'b’`;
   for (const platform of ['linux', 'darwin', 'win32']) {

@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { it } from 'vitest';
 import { LANGUAGES } from '../../protocol/language.ts';
+import { sendPage } from '../practice/archive.ts';
 import { scan } from '../practice/scans.ts';
 import { ROOT } from '../rig/computer.ts';
+import { put } from '../rig/files.ts';
 import { SCHEMES, tourPages, useScheme } from '../rig/page-tour.ts';
 import { startStage } from '../rig/stage.ts';
-import { cardOf, openWaiting } from '../rig/waiting-page.ts';
+import { until } from '../rig/until.ts';
+import { cardOf, openPanel, openWaiting } from '../rig/waiting-page.ts';
 
 const FOLDER = process.env.SCREENSHOTS ?? join(tmpdir(), 'strom-guard-screenshots');
 const MANUAL = join(ROOT, 'docs/images');
@@ -18,13 +21,15 @@ const IN_THE_MANUAL = [
   'consent',
   'waiting',
   'filing',
+  'offer',
+  'confirm',
   'activity',
   'link-missing',
   'refusal',
 ];
 
 /** The pictures that show only one part of their page. */
-const PARTS = { refusal: 'main', filing: cardOf({ id: 1 }) };
+const PARTS = { refusal: 'main', filing: cardOf({ id: 1 }), offer: '.offer', confirm: '.unconfirmed' };
 
 function boxAround(selector) {
   const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
@@ -55,7 +60,39 @@ async function droppedScans(stage) {
   return page;
 }
 
-it.each(LANGUAGES)('photographs every page in %s', async (language) => {
+/** An image on the agent's word, and a download whose name and page disagree. */
+async function doubtfulNumbers(stage, visit) {
+  const { computer, archive } = stage;
+  const book = 'https://digi.ceskearchivy.cz/17';
+  await computer.startResearch('Novák');
+  await computer.ok('recordset', 'add', 'Třeboň, baptisms 1820–1845', '--url', book);
+  await computer.ok('task', 'add', 'Find the baptism of Jan Novák, about 1832', '--where', 'B1');
+  await computer.ok('task', 'wait', 'T1', '--images', 'B1:40-45');
+  for (const image of [40, 41]) {
+    const file = put(join(computer.dir, 'scan.jpg'), await scan(image).jpeg());
+    await computer.agent('media', 'add', file, '--recordset', 'B1', '--image', String(image));
+  }
+  const panel = await openPanel(stage);
+  await panel.waitFor('.unconfirmed img');
+  await visit('confirm', panel);
+
+  const picture = await scan(44).jpeg();
+  mkdirSync(join(computer.env.HOME, 'Downloads'), { recursive: true });
+  archive.route(null, /^\/17\/44$/, (_, response) =>
+    sendPage(response, '<a href="/45.jpg" download>Save</a>'),
+  );
+  archive.route(null, /^\/45\.jpg$/, (_, response) =>
+    response.writeHead(200, { 'content-type': 'image/jpeg' }).end(picture),
+  );
+  const tab = await stage.humanTab(`${book}/44`);
+  await until(() => tab.evaluate('document.links.length > 0'));
+  await tab.click('a');
+  await panel.waitFor('.offer img');
+  await visit('offer', panel);
+}
+
+/** Starts a browser in that language, and keeps a picture of each page that `tour` visits. */
+async function photographIn(language, tour) {
   for (const folder of [FOLDER, MANUAL]) mkdirSync(folder, { recursive: true });
   const flags = [`--accept-lang=${language}`, '--hide-scrollbars', '--screen-info={1400x1000}'];
   const stage = await startStage({ flags });
@@ -71,10 +108,20 @@ it.each(LANGUAGES)('photographs every page in %s', async (language) => {
     }
   }
   try {
-    await tourPages(stage, visit, { links: ['missing', 'crashed', 'oldHost', 'oldExtension'] });
-    await visit('filing', await droppedScans(stage));
+    await tour(stage, visit);
   } finally {
     await stage.close();
   }
   console.log(`The pictures are in ${FOLDER}`);
-});
+}
+
+it.each(LANGUAGES)('photographs every page in %s', (language) =>
+  photographIn(language, async (stage, visit) => {
+    await tourPages(stage, visit, { links: ['missing', 'crashed', 'oldHost', 'oldExtension'] });
+    await visit('filing', await droppedScans(stage));
+  }),
+);
+
+it.each(LANGUAGES)('photographs doubtful numbers in %s', (language) =>
+  photographIn(language, doubtfulNumbers),
+);

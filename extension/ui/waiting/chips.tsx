@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { pageOfImage } from '../../../policy/image-link.ts';
+import { formatNumbers } from '../../../policy/image-number.ts';
 import { THUMBNAILS_AT_ONCE } from '../../../protocol/waiting-methods.ts';
 import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { Copyable } from '../base/controls.tsx';
@@ -55,10 +56,17 @@ function Citation(image: BookRef & { number: string }): VNode {
   return value === undefined ? <FailureNotice failure={failure} /> : <Copyable text={value} />;
 }
 
-export function SavedChips({ numbers, research, recordset }: BookRef & { numbers: string[] }): VNode {
+export interface SavedNumbers extends BookRef {
+  numbers: string[];
+  unconfirmed: string[];
+}
+
+export function SavedChips({ numbers, unconfirmed, research, recordset }: SavedNumbers): VNode {
   const [shown, more] = useShown(numbers);
   const thumbnails = useThumbnails({ research, recordset }, numbers, shown.length);
   const [cited, setCited] = useState<string>();
+  const labelOf = (number: string): string =>
+    t(unconfirmed.includes(number) ? 'chip.unconfirmed' : 'chip.saved', { number });
   return (
     <div class="stack tight">
       <ul class="images" aria-label={t('saved')}>
@@ -66,9 +74,9 @@ export function SavedChips({ numbers, research, recordset }: BookRef & { numbers
           <li key={number}>
             <button
               type="button"
-              class="image saved"
-              title={t('chip.saved', { number })}
-              aria-label={t('chip.saved', { number })}
+              class={unconfirmed.includes(number) ? 'image saved doubtful' : 'image saved'}
+              title={labelOf(number)}
+              aria-label={labelOf(number)}
               aria-expanded={cited === number}
               onClick={() => setCited(cited === number ? undefined : number)}
             >
@@ -78,7 +86,7 @@ export function SavedChips({ numbers, research, recordset }: BookRef & { numbers
                 <Icon name="image" />
               )}
               <span>
-                <Icon name="check" />
+                <Icon name={unconfirmed.includes(number) ? 'question' : 'check'} />
                 {number}
               </span>
             </button>
@@ -87,6 +95,7 @@ export function SavedChips({ numbers, research, recordset }: BookRef & { numbers
         {more}
       </ul>
       {cited !== undefined && <Citation research={research} recordset={recordset} number={cited} />}
+      {unconfirmed.length > 0 && <small>{`${t('unconfirmed')}: ${formatNumbers(unconfirmed)}`}</small>}
     </div>
   );
 }

@@ -9,48 +9,63 @@ import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { language } from '../base/language.ts';
 import { Notice } from '../base/notice.tsx';
+import { dequeue } from './download-queue.ts';
+import type { Download } from './download-queue.ts';
 import { numbersOf } from './drafts.ts';
 import { Form } from './form.tsx';
+import { OfferNumber } from './offer-number.tsx';
 import { outcomeOf, TellOutcome } from './outcome.tsx';
+import { Picture } from './picture.tsx';
 import { ReplaceChoice } from './replace-choice.tsx';
 import { t } from './texts.ts';
 import { useDownloads } from './use-downloads.ts';
-import type { Download } from './use-downloads.ts';
 import { refOf, WaitFailure } from './wait.tsx';
 
 const keyOf = ({ research, wait }: Proposal): string => `${wait} ${research}`;
 
-function Offer({ download, onClose }: { download: Download; onClose: () => void }): VNode | null {
+/** The task to begin with. There is none where the human has to say which book it is. */
+function likeliest(proposals: Proposal[]): Proposal | undefined {
+  const [first] = proposals;
+  const isOneBook = proposals.every(
+    ({ research, recordset }) => research === first?.research && recordset === first.recordset,
+  );
+  return first?.ofBook && isOneBook ? first : undefined;
+}
+
+function Offer({ download, behind }: { download: Download; behind: number }): VNode | null {
   const id = useId();
-  const { path, name, from, pageUrl } = download;
-  // Asked anew for each offer, since filing the one before has moved the next missing number.
-  const { value: proposals } = useHost('waiting.download.propose', { from, pageUrl }, ['waiting']);
+  const { path, facts } = download;
+  const { value: proposals } = useHost('waiting.download.propose', facts, ['waiting']);
+  const picture = useHost('waiting.download.picture', { path });
   const [chosen, setChosen] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const [problem, setProblem] = useState<Problem>();
   const [replace, setReplace] = useState(false);
   const { run, busy, failure } = useAction();
   const tell = useContext(TellOutcome);
-  const proposal = proposals?.find((each) => keyOf(each) === chosen) ?? proposals?.[0];
+  const close = (): Promise<void> => dequeue(download.id);
   useEffect(() => {
-    if (proposals?.length === 0) onClose();
+    if (proposals?.length === 0) void close();
   }, [proposals]);
-  if (!proposals || !proposal) return null;
-  const numbers = typed ?? proposal.number;
+  if (!proposals?.length) return null;
+  const proposal = proposals.find((each) => keyOf(each) === chosen) ?? likeliest(proposals);
+  const numbers = typed ?? proposal?.number ?? '';
+  // The next offer comes up in this place, and a second click must not file it unseen.
+  const isSeen = picture.value !== undefined || picture.failure !== undefined;
 
   async function file(target: Proposal): Promise<void> {
-    // The address is cited as that of the image, which it is only under the number that it names.
-    const url = target.fromAddress && numbers !== target.number ? undefined : target.pageUrl;
+    // An address is cited as that of the image, which it is only under the number that it names.
+    const url = target.clues.find((clue) => clue.number === numbers)?.url ?? target.pageUrl;
     const filed = await callHost('waiting.download.file', {
       ...refOf(target),
-      files: [{ path, name, numbers }],
+      files: [{ path, name: facts.name, numbers }],
       replace,
       url,
     });
     setProblem(filed.refused[0]);
     if (filed.taken.length === 0) return;
     tell(outcomeOf(filed, { research: target.research, recordset: target.recordset }));
-    onClose();
+    await close();
   }
   function retype(next: string | undefined): void {
     setTyped(next);
@@ -59,25 +74,30 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
   }
 
   return (
-    <Form class="card offer stack" aria-labelledby={id} onSend={() => run(() => file(proposal))}>
+    <Form class="card offer stack" aria-labelledby={id} onSend={() => proposal && run(() => file(proposal))}>
       <div class="stack tight">
         <h2 id={id} class="with-icon">
           <Icon name="download" />
           {t('offer.title')}
         </h2>
-        <code>{name}</code>
+        <div class="row spread">
+          <code>{facts.name}</code>
+          {behind > 0 && <small>{t('offer.behind', { count: behind })}</small>}
+        </div>
       </div>
-      {proposals.length === 1 ? (
+      <Picture query={picture} alt={t('offer.alt')} />
+      {proposals.length === 1 && proposal?.ofBook ? (
         <p>{`${proposal.task} · ${proposal.book}`}</p>
       ) : (
-        <Field label={t('offer.task')}>
+        <Field label={t('offer.task')} hint={likeliest(proposals) ? undefined : t('offer.whichBook')}>
           <select
-            value={keyOf(proposal)}
+            value={proposal ? keyOf(proposal) : ''}
             onChange={(event) => {
               setChosen(event.currentTarget.value);
               retype(undefined);
             }}
           >
+            {!proposal && <option value="">{t('offer.choose')}</option>}
             {proposals.map((each) => (
               <option
                 key={keyOf(each)}
@@ -87,24 +107,19 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
           </select>
         </Field>
       )}
-      <Field
-        label={t('offer.number')}
-        hint={
-          proposal.number === ''
-            ? t('add.needsNumber')
-            : t(proposal.fromAddress ? 'offer.fromAddress' : 'offer.nextMissing')
-        }
-      >
-        <input value={numbers} onInput={(event) => retype(event.currentTarget.value)} />
-      </Field>
+      {proposal && <OfferNumber proposal={proposal} typed={numbers} onType={retype} />}
       {problem && <Notice tone="bad">{problemText(problem, language)}</Notice>}
       {problem?.code === 'number-taken' && <ReplaceChoice checked={replace} onChange={setReplace} />}
       <WaitFailure failure={failure} />
       <div class="row end">
-        <button type="button" onClick={onClose}>
+        <button type="button" onClick={() => void close()}>
           {t('offer.dismiss')}
         </button>
-        <button type="submit" class="primary" disabled={busy || numbersOf({ numbers }).length === 0}>
+        <button
+          type="submit"
+          class="primary"
+          disabled={busy || !isSeen || !proposal || numbersOf({ numbers }).length === 0}
+        >
           {busy ? t('add.checking') : t('offer.file', { number: numbers || '…' })}
         </button>
       </div>
@@ -112,8 +127,8 @@ function Offer({ download, onClose }: { download: Download; onClose: () => void 
   );
 }
 
-/** One offer at a time, so that several downloads take the missing numbers in their order. */
+/** One offer at a time, the oldest first. */
 export function DownloadOffers({ sites }: { sites: readonly string[] }): VNode | null {
-  const [[first], dismiss] = useDownloads(sites);
-  return first ? <Offer key={first.id} download={first} onClose={() => dismiss(first.id)} /> : null;
+  const [first, ...behind] = useDownloads(sites);
+  return first ? <Offer key={first.id} download={first} behind={behind.length} /> : null;
 }

@@ -10,6 +10,7 @@ import { DownloadOffers } from './download-offer.tsx';
 import { OutcomeNotice, TellOutcome } from './outcome.tsx';
 import type { Outcome } from './outcome.tsx';
 import { t } from './texts.ts';
+import { Unconfirmed } from './unconfirmed.tsx';
 import { tasksIn, useList } from './use-list.ts';
 import './waiting.css';
 
@@ -42,7 +43,9 @@ function WhatWaits(): VNode {
             onInput={(event) => setSearch(event.currentTarget.value)}
           />
         )}
-        {list?.total === 0 && <Empty title={t('empty.title')}>{t('empty.text')}</Empty>}
+        {list?.total === 0 && list.unconfirmed.length === 0 && (
+          <Empty title={t('empty.title')}>{t('empty.text')}</Empty>
+        )}
         {list && list.total > 0 && list.matching === 0 && (
           <Empty icon="question" title={t('noMatch.title')}>
             {t('noMatch.text')}
@@ -57,6 +60,7 @@ function WhatWaits(): VNode {
             {t('showMore', { count: formatNumber(hidden) })}
           </button>
         )}
+        <Unconfirmed books={list?.unconfirmed ?? []} />
         <div class="dock stack tight" aria-live="polite">
           {outcome && <OutcomeNotice outcome={outcome} onClose={() => setOutcome(undefined)} />}
           <DownloadOffers sites={list?.sites ?? []} />

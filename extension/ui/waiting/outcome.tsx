@@ -8,13 +8,13 @@ import { Icon } from '../base/icon.tsx';
 import { language } from '../base/language.ts';
 import { Notice } from '../base/notice.tsx';
 import { SavedChips } from './chips.tsx';
-import type { BookRef } from './chips.tsx';
+import type { BookRef, SavedNumbers } from './chips.tsx';
 import { t } from './texts.ts';
 
 /** What came of the human's last step. It is shown apart from the task, which may have left the list by then. */
 export interface Outcome {
   text: string;
-  saved?: BookRef & { numbers: string[] };
+  saved?: SavedNumbers;
   refused?: Problem[];
 }
 
@@ -22,11 +22,12 @@ export const TellOutcome = createContext<(outcome: Outcome) => void>(() => undef
 
 export function outcomeOf({ taken, woken }: Filed, book: BookRef): Outcome {
   const numbers = taken.map(({ image }) => image);
+  const unconfirmed = taken.filter(({ confirmed }) => confirmed === false).map(({ image }) => image);
   const sentences = [
     t('filed', { numbers: formatNumbers(numbers) }),
     ...woken.map((task) => t('returned', { task })),
   ];
-  return { text: sentences.join(' '), saved: { ...book, numbers } };
+  return { text: sentences.join(' '), saved: { ...book, numbers, unconfirmed } };
 }
 
 export function ProblemList({ problems }: { problems: Problem[] }): VNode {

@@ -16,7 +16,7 @@ import { ProblemList } from './outcome.tsx';
 import { t } from './texts.ts';
 
 function Images({ task }: { task: WaitingTask }): VNode | null {
-  const { book, saved, missing, research } = task;
+  const { book, saved, unconfirmed, missing, research } = task;
   if (!book || saved.length + missing.length === 0) return null;
   return (
     <dl class="holdings">
@@ -24,7 +24,7 @@ function Images({ task }: { task: WaitingTask }): VNode | null {
         <div>
           <dt>{t('saved')}</dt>
           <dd>
-            <SavedChips research={research} recordset={book.id} numbers={saved} />
+            <SavedChips research={research} recordset={book.id} numbers={saved} unconfirmed={unconfirmed} />
           </dd>
         </div>
       )}

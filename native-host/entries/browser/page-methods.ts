@@ -9,6 +9,7 @@ import { researchAdvice } from '../../install/browser-advice.ts';
 import answerWait from '../../operations/answer-wait.ts';
 import citeImage from '../../operations/cite-image.ts';
 import configureWeb from '../../operations/configure-web.ts';
+import confirmImages from '../../operations/confirm-images.ts';
 import countWaits from '../../operations/count-waits.ts';
 import findArchives from '../../operations/find-archives.ts';
 import limitSite from '../../operations/limit-site.ts';
@@ -18,6 +19,7 @@ import { runOperation } from '../../operations/operation.ts';
 import type { Operation } from '../../operations/operation.ts';
 import permitArchive from '../../operations/permit-archive.ts';
 import proposePlaces from '../../operations/propose-places.ts';
+import rejectImage from '../../operations/reject-image.ts';
 import removeConnection from '../../operations/remove-connection.ts';
 import saveSettings from '../../operations/save-settings.ts';
 import saveWebForm from '../../operations/save-web-form.ts';
@@ -27,6 +29,7 @@ import { chatWords, openInTerminal, openOnDesktop } from '../../platform/desktop
 import { shownWait } from '../../research/answers.ts';
 import { asCaller } from '../../research/caller.ts';
 import type { CallerFacts } from '../../research/caller.ts';
+import { imageToJudge } from '../../research/confirmation.ts';
 import { returnAfterCheck } from '../../research/human-checks.ts';
 import { formatId, parseId } from '../../research/ids.ts';
 import type { Research } from '../../research/research.ts';
@@ -37,7 +40,7 @@ import { webSettingsOf } from '../../web/access.ts';
 import { freeConnectionId, storeConnection } from '../../web/search-connections.ts';
 import { activeSites, activityBefore } from './activity-pages.ts';
 import type { BrowserHost } from './browser-host.ts';
-import { fileForPage } from './intake-process.ts';
+import { fileForPage, previewInChild } from './intake-process.ts';
 import { thumbnailOf } from './thumbnails.ts';
 import { uploadHandlers } from './uploads.ts';
 import { sliceOf } from './waiting-slice.ts';
@@ -91,6 +94,19 @@ export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
           numbers.flatMap((number) => thumbnailOf(research, parseId('B', recordset), number)),
         ),
       ),
+    async 'waiting.picture'({ research: dir, recordset, sha256, ...place }) {
+      const path = await inResearch(machine, dir, (research) =>
+        research.path(imageToJudge(research, { book: parseId('B', recordset), ...place }, sha256).path),
+      );
+      return previewInChild(env, path);
+    },
+    'waiting.confirm': ({ research, recordset, number, region, sha256 }) =>
+      perform(
+        confirmImages,
+        { images: `${recordset}:${number}`, region: region ?? undefined, sha256 },
+        research,
+      ).then(done),
+    'waiting.reject': ({ research, ...picture }) => perform(rejectImage, picture, research),
     'waiting.cite': async ({ research, recordset, number, language }) =>
       (await perform(citeImage, { image: `${recordset}:${number}`, language }, research)).text,
     'waiting.answer': ({ research, task, wait, answer }) =>
@@ -116,6 +132,7 @@ export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
     },
 
     'waiting.download.propose': (download) => perform(proposePlaces, download),
+    'waiting.download.picture': ({ path }) => previewInChild(env, path),
     'waiting.download.file': (order) => fileForPage(host, order),
     ...uploadHandlers(host),
 

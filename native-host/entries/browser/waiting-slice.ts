@@ -12,6 +12,7 @@ import type { Machine } from '../../store/machine.ts';
 
 /** A host may send the browser 1 MB at most. */
 const MOST_BYTES = 700_000;
+const MOST_FOR_UNCONFIRMED = 200_000;
 
 function fitsSearch(group: WaitingGroup, task: WaitingTask, words: string[]): boolean {
   if (words.length === 0) return true;
@@ -48,7 +49,12 @@ export function sliceOf(
     group.tasks.filter((task) => fitsSearch(group, task, words)).map((task) => ({ group, task })),
   );
   const groups = new Map<string, WaitingGroup>();
-  let bytes = Buffer.byteLength(JSON.stringify([list.sites, list.unreadable]));
+  // The other books follow as these are settled.
+  let room = MOST_FOR_UNCONFIRMED;
+  const unconfirmed = list.unconfirmed.filter(
+    (book) => (room -= Buffer.byteLength(JSON.stringify(book))) >= 0,
+  );
+  let bytes = Buffer.byteLength(JSON.stringify([list.sites, list.unreadable, unconfirmed]));
   for (const { group, task } of matching.slice(skip, skip + limit)) {
     const part = groups.get(group.key) ?? { ...group, tasks: [] };
     bytes += Buffer.byteLength(JSON.stringify(groups.has(group.key) ? task : [part, task]));
@@ -56,5 +62,5 @@ export function sliceOf(
     part.tasks.push(task);
     groups.set(group.key, part);
   }
-  return { ...list, groups: [...groups.values()], matching: matching.length };
+  return { ...list, unconfirmed, groups: [...groups.values()], matching: matching.length };
 }

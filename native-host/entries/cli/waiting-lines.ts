@@ -5,17 +5,23 @@ import { formatNumbers } from '../../../policy/image-number.ts';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { translator } from '../../../protocol/language.ts';
 import type { Language } from '../../../protocol/language.ts';
-import type { WaitingGroup, WaitingList, WaitingTask } from '../../../protocol/waiting-methods.ts';
+import type {
+  UnconfirmedBook,
+  WaitingGroup,
+  WaitingList,
+  WaitingTask,
+} from '../../../protocol/waiting-methods.ts';
 import { answerCommand, problemText, stateText } from '../../../protocol/waiting-words.ts';
 import { adviceText } from '../../install/browser-advice.ts';
 
 export function taskLines(task: WaitingTask, language: Language): string[] {
   const t = translator(catalogue, language);
-  const { book, saved, missing, folder, heldBack } = task;
+  const { book, saved, unconfirmed, missing, folder, heldBack } = task;
   const lines = [
     book && [`${book.id} ${book.title}`, ...book.facts].join(' · '),
     [stateText(task, language), task.on].filter(Boolean).join(': '),
     saved.length > 0 && `${t('saved')}: ${formatNumbers(saved)}`,
+    unconfirmed.length > 0 && `${t('unconfirmed')}: ${formatNumbers(unconfirmed)}`,
     missing.length > 0 && `${t('missing')}: ${formatNumbers(missing)}`,
     task.url,
     folder !== null && `${t('howTo', { number: missing[0] ?? 40 })} ${folder}`,
@@ -59,11 +65,22 @@ function groupLines(group: WaitingGroup, named: boolean, language: Language): Ad
   ];
 }
 
+function unconfirmedLines({ research, recordset, title, images }: UnconfirmedBook): Advice[] {
+  const regions = [...new Set(images.map(({ region }) => region))];
+  return regions.map((region) => {
+    const numbers = images.filter((image) => image.region === region).map(({ number }) => number);
+    const named = `${recordset}:${formatNumbers(numbers).replaceAll(' ', '')}`;
+    return tell`  ${title}: ${step('media.confirm', { images: named, region: region ?? undefined, research })}`;
+  });
+}
+
 export function waitingLines(list: WaitingList, language: Language): Advice[] {
   const t = translator(catalogue, language);
   return [
     list.total === 0 ? `${t('empty.title')}. ${t('empty.text')}` : t('lead', { count: list.total }),
     ...list.groups.flatMap((group) => groupLines(group, list.researches > 1, language)),
+    ...(list.unconfirmed.length > 0 ? ['', `${t('confirm.title')}. ${t('confirm.why')}`] : []),
+    ...list.unconfirmed.flatMap(unconfirmedLines),
     ...list.unreadable.map(
       ({ dir, message, hint }) => tell`! ${t('unreadable', { dir })}: ${message} ${hint}`,
     ),

@@ -64,6 +64,8 @@ class TaskActions {
     const { taken, refused } = await this.#inResearch((caller) => runOperation(takeInbox, caller, {}));
     const numbers = formatNumbers(taken.map(({ image }) => image));
     log.info(taken.length > 0 ? this.#t('filed', { numbers }) : this.#t('nothingNew'));
+    const doubtful = taken.filter(({ confirmed }) => confirmed === false).map(({ image }) => image);
+    if (doubtful.length > 0) log.warn(`${this.#t('unconfirmed')}: ${formatNumbers(doubtful)}`);
     for (const problem of refused)
       log.warn(plainText(`${basename(problem.file)}: ${problemText(problem, this.#language)}`));
   }

@@ -6,7 +6,7 @@ import type { Research } from '../../research/research.ts';
 import { missingNumbers } from '../../research/asked-numbers.ts';
 import { fileArrivals } from './filing.ts';
 import type { Filing } from './filing.ts';
-import { arrivalsOf, assign, numberInOrder, numbersOfLeftover, numbersOfName } from './numbering.ts';
+import { arrivalsOf, assign, numberInOrder, numbersOfLeftover, numbersOfNames } from './numbering.ts';
 import type { Numbering } from './numbering.ts';
 import { readFiles } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
@@ -60,11 +60,12 @@ export async function addFiles(
   return withStage(research, async (stage) => {
     const { sound, unsound } = await readFiles(stage, found, onProgress);
     const numbering: Numbering<(typeof sound)[number]> = { numbered: new Map(), refused: [] };
+    const numbersOfName = numbersOfNames(research, book);
     const unnamed = sound.filter((file) => {
       const [first, ...more] = file.numbers;
       const given =
         first !== undefined && (more.length > 0 ? file.numbers : numbersFrom(first, file.pages.length));
-      const named = numbersOfName(research, book, file);
+      const named = numbersOfName(file);
       const nameBearsOut = given && addition.givenBy === 'claim' && named?.numbers.join() === given.join();
       const numbers =
         given && !nameBearsOut

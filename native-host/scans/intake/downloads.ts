@@ -74,8 +74,9 @@ export async function takeDownloads(
   for (const download of expected) {
     const { task, book, number, numberedBy, sha256, source, started } = download;
     const isDue = (): boolean => Math.abs(machine.wall() - started) >= HELD_BACK_MS;
+    const isIn = (): boolean => heldImage(research, book, number)?.sha256 === sha256;
     let found = await findDownload(research, download);
-    while (!found && waitsForFresh && !isDue()) {
+    while (!found && waitsForFresh && !isDue() && !isIn()) {
       await machine.clock.sleep(LOOK_AGAIN_MS);
       found = await findDownload(research, download);
     }

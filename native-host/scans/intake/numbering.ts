@@ -6,6 +6,7 @@ import {
   numbersInName,
 } from '../../../policy/scan-name.ts';
 import { expectedDownloads } from '../../research/expected-downloads.ts';
+import { namesOfBook } from '../../research/file-names.ts';
 import { imagesWithHash } from '../../research/images.ts';
 import type { ImageSource } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
@@ -44,15 +45,26 @@ export function assign<File extends SoundFile>(
   }
 }
 
-export function numbersOfName(research: Research, book: number, file: SoundFile): FileNumbers | undefined {
-  const numbers = numbersInName(file.name, file.pages.length);
-  if (!numbers || !isAgentsDownload(file.name)) return numbers && { numbers, numberedBy: 'name' };
-  // Such a name is no surer than the save that made it.
-  const saved = expectedDownloads(research).find(
-    (download) =>
-      download.book === book && download.number === numbers[0] && download.sha256 === file.pages[0]?.sha256,
-  );
-  return { numbers, numberedBy: saved?.numberedBy ?? 'claim' };
+/** Gives the function that reads the numbers in the names of files for this book. */
+export function numbersOfNames(
+  research: Research,
+  book: number,
+): (file: SoundFile) => FileNumbers | undefined {
+  const byForm = namesOfBook(research, book);
+  return ({ name, pages }) => {
+    const numbers = numbersInName(name, pages.length);
+    if (!numbers) {
+      const number = pages.length === 1 ? byForm(name) : undefined;
+      return number === undefined ? undefined : { numbers: [number], numberedBy: 'name' };
+    }
+    if (!isAgentsDownload(name)) return { numbers, numberedBy: 'name' };
+    // Such a name is no surer than the save that made it.
+    const saved = expectedDownloads(research).find(
+      (download) =>
+        download.book === book && download.number === numbers[0] && download.sha256 === pages[0]?.sha256,
+    );
+    return { numbers, numberedBy: saved?.numberedBy ?? 'claim' };
+  };
 }
 
 /** The numbers that this very file was filed under, by an intake that ended before removing it. */
@@ -113,9 +125,10 @@ export function numberInbox(
 ): Numbering<SoundFile> {
   const numbering: Numbering<SoundFile> = { numbered: new Map(), refused: [] };
   const asked = askedNumbers(research, book);
+  const numbersOfName = numbersOfNames(research, book);
   const unnamed: SoundFile[] = [];
   for (const file of sound) {
-    const named = numbersOfName(research, book, file);
+    const named = numbersOfName(file);
     const numbers = named ?? numbersOfLeftover(research, book, file);
     const unasked = named?.numbers.find((number) => asked !== 'any' && !asked.has(number));
     if (!numbers) unnamed.push(file);
