@@ -7,6 +7,8 @@ interface Kept {
   unsent: AnswerSeen[];
   /** The names of the agent's tab groups, by which they are known when Chrome restores them. */
   groups: string[];
+  /** The hosts that have turned a burst away, with the gap that their tiles keep since. */
+  slowed: [host: string, pace: { gapMs: number; until: number }][];
 }
 
 const database = openDB('guard', 1, { upgrade: (created) => created.createObjectStore('kept') });

@@ -10,7 +10,7 @@ import type { Core } from './core.ts';
 import type { AgentTab } from './memory.ts';
 import { PartAnswers } from './part-answers.ts';
 import type { PausedRequest } from './paused-request.ts';
-import { SlowedHosts } from './slowed-hosts.ts';
+import { TileQueue } from './tile-queue.ts';
 import type { Turns } from './turns.ts';
 
 const DATA_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource', 'Prefetch', 'Ping', 'Other'];
@@ -31,13 +31,15 @@ export class PageRequests {
   readonly #core: Core;
   readonly #turns: Turns;
   readonly #answers: PartAnswers;
-  readonly #slowed = new SlowedHosts();
+  readonly #tiles = new TileQueue();
   readonly #tallies = new WeakMap<AgentTab, Tally>();
 
   constructor(core: Core, turns: Turns, answers: Answers) {
     this.#core = core;
     this.#turns = turns;
-    this.#answers = new PartAnswers(core, answers, this.#slowed);
+    this.#answers = new PartAnswers(core, answers, this.#tiles);
+    for (const event of ['Network.responseReceived', 'Network.loadingFailed'] as const)
+      core.debugging.on(event, (_, { requestId }) => this.#tiles.ended(requestId));
   }
 
   pass(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -48,7 +50,9 @@ export class PageRequests {
     const address = parseAddress(paused.url);
     if (!address) return paused.block();
     const { rules } = this.#core;
-    const { resourceType } = paused.event;
+    const { resourceType, networkId } = paused.event;
+    // A redirect has been answered, and goes on under the same id.
+    if (networkId !== undefined) this.#tiles.ended(networkId);
     const pageHosts = this.#pageHosts(paused, tab);
     const isImage = resourceType === 'Image';
 
@@ -58,9 +62,16 @@ export class PageRequests {
     if (refusal) return this.#block(paused, tab, refusal);
     this.#answers.expect(paused.event, rules.judges(address.host));
     // Only its answer tells a list of pages to fetch ahead from any `Other` request.
-    return paused.goOn(
-      resourceType === 'Other' || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab)),
-    );
+    const seeAnswer =
+      resourceType === 'Other' || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab));
+    const isTile = rules.judges(address.host) && pictureOf(address)?.tiled === true;
+    if (!isTile || networkId === undefined) return paused.goOn(seeAnswer);
+    return this.#tiles.send(address.host, networkId, async () => {
+      // The site may have begun to rest while the tile waited.
+      const resting = isResting(tab);
+      await (resting ? this.#block(paused, tab, 'resting') : paused.goOn(seeAnswer));
+      return !resting;
+    });
   }
 
   #answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -98,11 +109,7 @@ export class PageRequests {
     const allowance = spend(kind, tally[kind], performance.now());
     if (!allowance) return 'burst';
     tally[kind] = allowance;
-    if (!isPicture && resourceType !== 'Document') return undefined;
-    const refusal = await this.#turns.refusalOf(paused, tab, address);
-    if (refusal !== undefined || !pictureOf(address)?.tiled) return refusal;
-    await this.#slowed.turnAt(address.host);
-    return isResting(tab) ? 'resting' : undefined;
+    return isPicture || resourceType === 'Document' ? this.#turns.refusalOf(paused, tab, address) : undefined;
   }
 
   #tallyOf(tab: AgentTab): Tally {

@@ -2,7 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
 import type { PausedEvent } from './paused-request.ts';
-import type { SlowedHosts } from './slowed-hosts.ts';
+import type { TileQueue } from './tile-queue.ts';
 
 /** More than the burst limit lets a few tabs have on their way. */
 const MOST_REMEMBERED = 3000;
@@ -14,13 +14,13 @@ const MOST_REMEMBERED = 3000;
 export class PartAnswers {
   readonly #urls = new Map<string, string>();
 
-  constructor(core: Core, answers: Answers, slowed: SlowedHosts) {
+  constructor(core: Core, answers: Answers, tiles: TileQueue) {
     core.debugging.on(
       'Network.responseReceivedExtraInfo',
       core.listener((_, { requestId, statusCode: status, headers }) => {
         const url = this.#urls.get(requestId);
         if (url === undefined || (status !== 429 && status !== 503)) return;
-        slowed.slow(parseAddress(url)?.host ?? '');
+        tiles.slow(parseAddress(url)?.host ?? '').catch(console.debug);
         const retryAfter = Object.entries(headers).find(([name]) => name.toLowerCase() === 'retry-after');
         answers.report({ url, status, retryAfter: retryAfter?.[1] });
       }),

@@ -4,7 +4,7 @@ import { scan } from '../practice/scans.ts';
 import { SMALL, smallScan } from '../practice/viewer-cases.ts';
 import { mountViewer } from '../practice/viewers.ts';
 import { expectEachOnce, expectRefused, expectStitched, startSaving } from '../rig/saving.ts';
-import { until } from '../rig/until.ts';
+import { sleep, until } from '../rig/until.ts';
 
 const TILE = /_files\/(\d+)\/(\d+)_(\d+)\.jpg(?:\?token=(\d+))?/;
 
@@ -109,4 +109,19 @@ test('after 503 the save keeps the pause that was asked for, and goes on more sl
   expect(sharp.at(-1).time - sharp[0].time).toBeGreaterThan(2200);
   expectEachOnce(withoutTokens(tiles.filter((tile) => tile !== refused)));
   expect(book.asked(/^\/viewer/)).toHaveLength(1);
+});
+
+test("a viewer's own burst leaves two tiles at a time, so a server that bears no more refuses none", async () => {
+  const book = await stage.newBook();
+  const page = scan(book.image, 901, 603);
+  let open = 0;
+  stage.archive.route(book.host, TILE, async (request, response, [, level, column, row]) => {
+    if (open === 2) return response.writeHead(503).end();
+    open++;
+    const [tile] = await Promise.all([deepZoomTile(page, 256, level, column, row), sleep(150)]);
+    open--;
+    sendJpeg(response, tile);
+  });
+  await expectStitched(await book.save(book.viewer('osd', '?size=901x603&tile=256')), page);
+  expect(book.tiles().filter(({ status }) => status === 503)).toEqual([]);
 });
