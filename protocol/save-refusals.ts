@@ -53,6 +53,12 @@ export const refuse = {
       `This is the same image as ${other}, so the viewer did not turn`,
       'Check the address and the number.',
     ),
+  setAside: (number: string) =>
+    nothingSaved(
+      'set-aside',
+      `This very picture was set aside before, as not being image ${number}`,
+      'Open the right image and save that, or leave it to the human.',
+    ),
   numberConfirmed: (image: string) =>
     nothingSaved(
       'number-confirmed',

@@ -36,8 +36,7 @@ export function holdingOf(research: Research, book: number, number: string): Hol
   const held = recordsOf(research, book, number).filter(({ superseded }) => superseded === null);
   const whole = held.find(({ region }) => region === null);
   const isInDoubt = (part: Image): boolean =>
-    isOutdated(research, part) ||
-    (whole !== undefined && outranks(whole, part) && part.source.url !== whole.source.url);
+    isOutdated(research, part) || (whole !== undefined && outranks(whole, part));
   const parts = held.filter((image) => image.region !== null && !isInDoubt(image));
   // A region came from the archive's viewer, and the whole image perhaps from a smaller download.
   const original =

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
 import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
+import { holdingOf } from '../../native-host/research/holding.ts';
 import { waitOf } from '../../native-host/research/waits.ts';
 import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { scan } from '../practice/scans.ts';
@@ -74,7 +75,9 @@ test('the page lists an unconfirmed picture, shows it, and takes a yes or no onl
   await page['waiting.confirm'](right);
   await expect(page['waiting.reject'](right)).rejects.toMatchObject({ code: 'image-changed' });
   await page['waiting.reject'](wrong);
+  await expect(claim('41', 3)).rejects.toMatchObject({ code: 'set-aside' });
   expect([desk.held(), await listed()]).toMatchObject([['40'], [{ region: '0,0,9,9' }]]);
+  expect(holdingOf(research, book, '40').parts).toEqual([]);
   await page['waiting.confirm'](part);
-  expect(await listed()).toEqual([]);
+  expect([await listed(), holdingOf(research, book, '40').parts.length]).toEqual([[], 1]);
 });

@@ -52,6 +52,8 @@ function asSaveRefusal(error: unknown, sought: Sought): unknown {
     return refuse.sameImage(String(error.values.other));
   if (error instanceof Refusal && error.code === 'number-confirmed')
     return refuse.numberConfirmed(imageId({ book: sought.book, number: String(error.values.number) }));
+  if (error instanceof Refusal && error.code === 'set-aside')
+    return refuse.setAside(String(error.values.number));
   if (!(error instanceof StromError)) return error;
   return new StromError(error.code, error.message, withBlanksFilled(error.hint, sought));
 }

@@ -4,7 +4,7 @@ import { partsOf } from '../../../protocol/capture.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import { downloadsFolder } from '../../store/downloads-folder.ts';
-import { confirmedInTheWay, duplicateIn } from '../intake/conflicts.ts';
+import { duplicateIn, evidenceAgainst } from '../intake/conflicts.ts';
 import { findDownload, HELD_BACK_MS } from '../intake/downloads.ts';
 import { sha256Of } from '../intake/sha256.ts';
 import { verifyImage } from '../intake/verify.ts';
@@ -50,7 +50,7 @@ export async function saveToDownloads(
   );
   const refusal =
     duplicateIn(held, { book, number }) ??
-    confirmedInTheWay(research, { book }, { number, numberedBy, sha256 });
+    evidenceAgainst(research, { book }, { number, numberedBy, sha256 });
   if (refusal) throw refusal;
 
   const name = `strom-${formatId('T', task)}-${number}.${extension}`;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { outranks } from '../../../policy/numbered-by.ts';
+import { isUnconfirmed, outranks } from '../../../policy/numbered-by.ts';
 import { lastImageOf, pastTheEnd } from '../../research/book-count.ts';
 import { getBook } from '../../research/books.ts';
 import { heldImage, imageId, imagesWithHash } from '../../research/images.ts';
@@ -94,22 +94,34 @@ function numberPastTheEnd(research: Research, arrival: Arrival): Refusal | undef
   return number === undefined ? undefined : new Refusal('not-in-book', { number, last: lastImageOf(book) });
 }
 
-/** An unconfirmed picture does not take the place of a confirmed one, as long as that one's file is there. */
-export function confirmedInTheWay(
+/** Why an unconfirmed picture may not have a number: a confirmed one holds it, or it was set aside from there before. */
+export function evidenceAgainst(
   research: Research,
-  { book, region }: Pick<Arrival, 'book' | 'region'>,
+  { book, region = null }: Pick<Arrival, 'book' | 'region'>,
   picture: Pick<Image, 'number' | 'numberedBy' | 'sha256'>,
 ): Refusal | undefined {
-  const held = heldImage(research, book, picture.number, region);
-  const stays =
-    held && held.sha256 !== picture.sha256 && outranks(held, picture) && existsSync(research.path(held.path));
-  return stays ? new Refusal('number-confirmed', { number: picture.number }) : undefined;
+  const { number, sha256 } = picture;
+  const held = heldImage(research, book, number, region);
+  if (!held) {
+    const wasHere = (image: Image): boolean =>
+      image.book === book && image.number === number && image.region === region;
+    const isBack = isUnconfirmed(picture) && imagesWithHash(research, sha256).some(wasHere);
+    return isBack ? new Refusal('set-aside', { number }) : undefined;
+  }
+  const stays = held.sha256 !== sha256 && outranks(held, picture) && existsSync(research.path(held.path));
+  return stays ? new Refusal('number-confirmed', { number }) : undefined;
 }
 
-function confirmedNumber(research: Research, arrival: Arrival): Refusal | undefined {
-  return arrival.pages
-    .map((page) => confirmedInTheWay(research, arrival, { ...page, sha256: page.scan.sha256 }))
-    .find(Boolean);
+function disprovedNumber(research: Research, arrival: Arrival, whenTaken: WhenTaken): Refusal | undefined {
+  return (
+    arrival.pages
+      // Where nothing is to be replaced, a number that is held is simply taken.
+      .filter(
+        ({ number }) => whenTaken !== 'refuse' || !heldImage(research, arrival.book, number, arrival.region),
+      )
+      .map((page) => evidenceAgainst(research, arrival, { ...page, sha256: page.scan.sha256 }))
+      .find(Boolean)
+  );
 }
 
 function takenNumber(
@@ -138,9 +150,7 @@ export function conflictsIn(
 ): Map<Arrival, Problem> {
   const misnumbered = rivalsIn(arrivals);
   for (const arrival of arrivals) {
-    const refusal =
-      numberPastTheEnd(research, arrival) ??
-      (whenTaken === 'refuse' ? undefined : confirmedNumber(research, arrival));
+    const refusal = numberPastTheEnd(research, arrival) ?? disprovedNumber(research, arrival, whenTaken);
     if (refusal) misnumbered.set(arrival, refusal);
   }
   const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !misnumbered.has(arrival)) : [];
