@@ -47,11 +47,12 @@ function presentIn(
 
 /** Whether a lightbox lies over the page, and the entry is not in it. */
 function isCovered(entry: Element): boolean {
-  return document.elementsFromPoint(innerWidth / 2, innerHeight / 2).some((element) => {
+  const covers = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).filter((element) => {
     const { width, height } = element.getBoundingClientRect();
     const floats = /fixed|absolute/.test(getComputedStyle(element).position);
-    return floats && width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && !element.contains(entry);
+    return floats && width >= innerWidth * 0.9 && height >= innerHeight * 0.9;
   });
+  return covers.some((cover) => !covers.some((outer) => outer.contains(cover) && outer.contains(entry)));
 }
 
 function wayThrough(entry: Element): Way {
