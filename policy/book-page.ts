@@ -1,26 +1,15 @@
 import { covers, parseAddress } from './address.ts';
 import type { Address } from './address.ts';
-import { imageOnPage, namesAnImage } from './image-link.ts';
+import { likelyPositionIn } from './address-forms.ts';
+import { imageOnPage, positionByScheme } from './image-link.ts';
 
-/** Where viewers keep the position in their address, and the number that they give the first image. */
-const POSITIONS = [
-  { pattern: /[?&](?:scan|pg|tx_dlf(?:\[|%5B)page(?:\]|%5D))=(\d{1,6})(?=[&#]|$)/i, first: 1 },
-  { pattern: /#scan(\d{1,6})$/, first: 1 },
-  { pattern: /#.*\bcv=(\d{1,6})(?=&|$)/, first: 0 },
-];
 /** The fields of a query that say which book it is. */
 const NAMES_THE_BOOK = /(?:id\]?|^book|^manifest|^sig\w*)$/i;
 
 /** What the address of a page says of a book. `number` is the image that it shows. */
 export type BookPage = { is: 'this-book'; number: string | undefined } | { is: 'another-book' | 'unknown' };
 
-function positionIn({ query, fragment }: Address): number | undefined {
-  const [position] = POSITIONS.flatMap(({ pattern, first }) => {
-    const digits = pattern.exec(query + fragment)?.[1];
-    return digits === undefined ? [] : Number(digits) - first + 1;
-  });
-  return position;
-}
+const positionIn = ({ href, fragment }: Address): number | undefined => likelyPositionIn(href + fragment);
 
 /** Without a leading language, which the reader may switch. */
 const stepsOf = ({ path }: Address): string[] =>
@@ -62,7 +51,7 @@ export function readBookPage(book: { url: string | null; offset: number }, pageU
   if (book.url === null || !address || !page) return { is: 'unknown' };
   const shown = imageOnPage(book.url, pageUrl, book.offset);
   if (shown !== undefined) return { is: 'this-book', number: shown };
-  if (namesAnImage(pageUrl)) return { is: 'another-book' };
+  if (positionByScheme(pageUrl) !== undefined) return { is: 'another-book' };
   const is = compare(address, page);
   if (is !== 'this-book') return { is };
   const number = (positionIn(page) ?? NaN) - book.offset;

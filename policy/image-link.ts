@@ -37,21 +37,21 @@ export function pageOfImage(bookUrl: string, number: string, offset: number): st
   return scheme && book && position > 0 ? scheme.page(book, position) : undefined;
 }
 
-/** Whether the address is that of an image in some book, by a scheme that is known. */
-export function namesAnImage(pageUrl: string): boolean {
+/** The position of the image in some book that an address names, by a scheme that is known. */
+export function positionByScheme(pageUrl: string): number | undefined {
   const [scheme, page] = schemeOf(pageUrl) ?? [];
-  return page !== undefined && scheme?.position(page) !== undefined;
+  const position = page && scheme?.position(page);
+  return position === undefined ? undefined : Number(position);
 }
 
 /** The number of the image that a page shows, if it is a page of this book. */
 export function imageOnPage(bookUrl: string, pageUrl: string, offset: number): string | undefined {
-  const [scheme, page] = schemeOf(pageUrl) ?? [];
-  const position = page && scheme?.position(page);
+  const position = positionByScheme(pageUrl);
   if (position === undefined) return undefined;
   const ofBook = (url: string): string | undefined =>
     pageOfImage(url, '1', 0)
       ?.replace(/^https?:\/\/[^/]+(?:\/[a-z]{2}(?=\/))?/, '')
       .replace('/?', '?');
-  const number = Number(position) - offset;
+  const number = position - offset;
   return ofBook(bookUrl) === ofBook(pageUrl) && number >= 0 ? String(number) : undefined;
 }

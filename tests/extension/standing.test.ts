@@ -53,6 +53,7 @@ test.for([
   ['https://archive.example/show?tx_dlf%5Bid%5D=7&tx_dlf%5Bpage%5D=16&cHash=1', 16],
   ['https://archive.example/en/jednostka/-/jednostka/3370044#scan4', 4],
   ['https://archive.example/pragapublica/permalink?xid=5A1B&scan=120#scan120', 120],
+  ['https://digi.ceskearchivy.cz/cs/4215/37', 37],
   ['https://archive.example/view?scan=58213', undefined],
   ['https://archive.example/view?page=3', undefined],
 ])('the position in %s', ([url, position]) => expect(positionInAddress(url)).toBe(position));
