@@ -120,8 +120,11 @@ test('another image under a number that is held takes --replace, and the first i
   const book = await stage.newBook();
   const first = savedBy(await book.save(book.viewer('img')));
   const other = `${book.origin}/viewer/img/${book.image + 1}`;
-  expect(savedBy(await book.save(other))).toMatchObject({ alreadyFiled: true, sha256: first.sha256 });
-  expect((await book.save(other, '--detail', 'full')).json.code).toBe('number-taken');
+  expect(savedBy(await book.save(book.viewer('img')))).toMatchObject({
+    alreadyFiled: true,
+    confirmed: false,
+  });
+  expect((await book.save(other)).json.code).toBe('number-taken');
   await expectWhole(await book.save(other, '--replace'), wholeScan(book.image + 1));
   const filed = book.filed();
   expect(filed.map(({ superseded }) => superseded === null)).toEqual([false, true]);
