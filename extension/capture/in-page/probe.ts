@@ -7,6 +7,7 @@ import { ADAPTERS } from '../viewers/adapters.ts';
 import type { Book, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { recordBlobs } from '../probe/blobs.ts';
 import { parentOf } from '../probe/layout.ts';
+import { watchManifests } from '../probe/loaded-manifests.ts';
 import { BINDING, PROBE } from '../probe/names.ts';
 import { controlsOf, waysOf } from '../probe/pager.ts';
 import type { Control, Leap, Way } from '../probe/controls/control.ts';
@@ -130,6 +131,7 @@ const probe = {
 function install(): void {
   Object.defineProperty(globalThis, Symbol.for(PROBE), { value: Object.freeze(probe) });
   recordBlobs();
+  watchManifests();
   for (const adapter of ADAPTERS) adapter.watch?.(changed);
 
   let due = false;

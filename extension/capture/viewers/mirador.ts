@@ -1,21 +1,14 @@
-import type { Adapter, Book } from '../probe/adapter.ts';
-import { openSeadragon } from './openseadragon.ts';
-
-interface Canvas {
-  id?: string;
-  '@id'?: string;
-  label?: unknown;
-}
-
-interface Manifest {
-  items?: Canvas[];
-  sequences?: { canvases?: Canvas[] }[];
-}
+import type { Adapter, FoundPicture } from '../probe/adapter.ts';
+import { bookAt, manifestBook } from '../probe/loaded-manifests.ts';
+import type { Turn } from '../probe/loaded-manifests.ts';
+import { readManifest } from '../probe/manifest.ts';
+import type { Manifest } from '../probe/manifest.ts';
+import { leavesIn } from './openseadragon.ts';
 
 interface Store {
   getState(): {
     windows?: Record<string, { manifestId: string; canvasId?: string } | undefined>;
-    manifests?: Record<string, { json?: Manifest } | undefined>;
+    manifests?: Record<string, { json?: object } | undefined>;
   };
   dispatch(action: object): void;
 }
@@ -25,6 +18,8 @@ interface Fiber {
   memoizedProps?: { store?: Store } | null;
 }
 
+const manifests = new WeakMap<object, Manifest | undefined>();
+
 /** Mirador keeps its state in a store that React's provider holds, somewhere above each of its elements. */
 function storeAbove(element: Element): Store | undefined {
   const property = Object.keys(element).find((name) => /^__react(?:Fiber|InternalInstance)\$/.test(name));
@@ -33,44 +28,27 @@ function storeAbove(element: Element): Store | undefined {
   return fiber?.memoizedProps?.store;
 }
 
-/** The first text in a IIIF label, however its version nests it. */
-function textOf(label: unknown): string {
-  if (typeof label === 'string') return label;
-  if (typeof label !== 'object' || label === null) return '';
-  return textOf('@value' in label ? label['@value'] : Object.values(label)[0]);
-}
-
-function bookOf(frame: Element): Book | undefined {
+function see(frame: Element): FoundPicture[] {
+  const leaves = leavesIn(frame, 'Mirador');
   const store = storeAbove(frame);
   const state = store?.getState();
   const shown = state?.windows?.[frame.id];
-  const manifest = shown && state.manifests?.[shown.manifestId]?.json;
-  const canvases = manifest?.items ?? manifest?.sequences?.[0]?.canvases;
-  if (!store || !shown || !canvases?.length) return undefined;
-  const ids = canvases.map((canvas) => canvas.id ?? canvas['@id']);
-  return {
-    id: shown.manifestId,
-    position: Math.max(0, ids.indexOf(shown.canvasId)) + 1,
-    count: ids.length,
-    label: (position) => textOf(canvases[position - 1]?.label),
-    turn(position) {
-      const canvasId = ids[position - 1];
-      store.dispatch({
-        type: 'mirador/SET_CANVAS',
-        windowId: frame.id,
-        canvasId,
-        visibleCanvases: [canvasId],
-      });
-    },
+  const json = shown && state.manifests?.[shown.manifestId]?.json;
+  if (json && !manifests.has(json)) manifests.set(json, readManifest(json));
+  const manifest = json && manifests.get(json);
+  if (!store || !manifest) return leaves;
+
+  const turn: Turn = (position, { canvases }) => {
+    const canvasId = canvases[position - 1]?.id;
+    // The facing leaf is left out, which spares the archive its tiles.
+    store.dispatch({ type: 'mirador/SET_CANVAS', windowId: frame.id, canvasId, visibleCanvases: [canvasId] });
   };
+  const awaited = Math.max(0, manifest.canvases.findIndex(({ id }) => id === shown.canvasId)) + 1;
+  return leaves.map((leaf) => ({
+    ...leaf,
+    book: leaf.key === '' ? bookAt(manifest, awaited, turn) : manifestBook(leaf, turn, [manifest]),
+  }));
 }
 
-/** Mirador 3 and 4: OpenSeadragon draws the scan, and the book is the window's IIIF manifest. */
-export const mirador: Adapter = {
-  look: (isTaken) =>
-    [...document.querySelectorAll('.mirador-window')].flatMap((frame) =>
-      openSeadragon
-        .look((element) => isTaken(element) || !frame.contains(element))
-        .map((seen) => ({ ...seen, element: frame, viewer: 'Mirador', book: bookOf(frame) })),
-    ),
-};
+/** Mirador 3 and 4: OpenSeadragon draws the leaves, and the book is the window's IIIF manifest. */
+export const mirador: Adapter = { look: () => [...document.querySelectorAll('.mirador-window')].flatMap(see) };

@@ -1,6 +1,9 @@
 import type { Adapter, Book, FoundPicture } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
+import { manifestBook } from '../probe/loaded-manifests.ts';
+import type { Turn } from '../probe/loaded-manifests.ts';
+import { imageName } from '../probe/manifest.ts';
 import { addressOf, tilesOf } from './openseadragon-tiles.ts';
 import type { Source, TiledImage } from './openseadragon-tiles.ts';
 
@@ -23,6 +26,8 @@ interface Viewer {
   displayRegion?: HTMLElement;
   sequenceMode?: boolean;
   tileSources?: unknown;
+  /** The images that it is still opening. */
+  _loadQueue?: unknown[];
   world: {
     getItemCount(): number;
     getItemAt(index: number): Item;
@@ -53,18 +58,38 @@ function nameOf(source: unknown): string {
   return address?.replace(/(?:\/info\.json|_files\/?|\.dzi|\/)$/, '') ?? '';
 }
 
-function bookOf(viewer: Viewer): Book | undefined {
+/** The entries of a sequence under whose address a picture lies. */
+function entriesOf(sources: unknown[], key: string): number[] {
+  const address = imageName(new URL(key, document.baseURI).href);
+  return sources.flatMap((source, at) => {
+    const name = nameOf(source) && imageName(new URL(nameOf(source), document.baseURI).href);
+    return name && address.startsWith(name) && /^(?:$|\/|_files\/)/.test(address.slice(name.length)) ? at + 1 : [];
+  });
+}
+
+/** After two quick turns the viewer shows the first image under the second index, so the address counts first. */
+function positionOf(viewer: Viewer, sources: unknown[], key: string): number | undefined {
+  const index = viewer.currentPage() + 1;
+  if (key === '' || entriesOf([sources[index - 1]], key).length > 0) return index;
+  const entries = entriesOf(sources, key);
+  if (entries.length > 0) return entries.length === 1 ? entries[0] : undefined;
+  return viewer.world.getItemCount() === 1 && !viewer._loadQueue?.length ? index : undefined;
+}
+
+function sequenceBook(viewer: Viewer, key: string): Book | undefined {
   const sources = viewer.tileSources;
   if (!viewer.sequenceMode || !Array.isArray(sources) || sources.length < 2) return undefined;
+  const position = positionOf(viewer, sources, key);
+  if (position === undefined) return undefined;
   return {
     id: `${nameOf(sources[0])} ${sources.length}`,
-    position: viewer.currentPage() + 1,
+    position,
     count: sources.length,
-    label: (position) =>
-      nameOf(sources[position - 1])
+    label: (at) =>
+      nameOf(sources[at - 1])
         .split(/[/=]/)
         .at(-1) ?? '',
-    turn: (position) => viewer.goToPage(position - 1),
+    turn: (to) => viewer.goToPage(to - 1),
   };
 }
 
@@ -76,10 +101,10 @@ function weightOf(viewer: Viewer, item: Item): number {
   return item.getOpacity() > 0 ? Math.max(0, across) * Math.max(0, down) : 0;
 }
 
-function see(viewer: Viewer): FoundPicture[] {
+function picturesOf(viewer: Viewer): FoundPicture[] {
   const { container: element, world } = viewer;
   const area = viewer.displayRegion ? 0 : shownArea(element);
-  const seen = { element, viewer: 'OpenSeadragon', book: bookOf(viewer) };
+  const seen = { element, viewer: 'OpenSeadragon' };
   const items = Array.from({ length: world.getItemCount() }, (_, index) => world.getItemAt(index));
   const weights = items.map((item) => weightOf(viewer, item));
   const heaviest = Math.max(0, ...weights);
@@ -89,12 +114,30 @@ function see(viewer: Viewer): FoundPicture[] {
   return items.map((item, index): FoundPicture => {
     const { x: width, y: height } = item.source.dimensions;
     const share = Math.round((area * (weights[index] ?? 0)) / heaviest);
-    const shown = { ...seen, area: share, state: 'shown', width, height } as const;
+    const state = viewer._loadQueue?.length ? 'loading' : 'shown';
+    const shown = { ...seen, area: share, state, width, height } as const;
     const file = item.source.type === 'image' ? item.source.url : undefined;
     return file === undefined
       ? { ...shown, kind: 'tiled', key: keyOf(item), tiles: tilesOf(item) }
       : { ...shown, kind: 'whole', key: new URL(file, document.baseURI).href };
   });
+}
+
+function see(viewer: Viewer, turn?: Turn): FoundPicture[] {
+  return picturesOf(viewer).map((picture) => ({
+    ...picture,
+    book: sequenceBook(viewer, picture.key) ?? manifestBook(picture, turn),
+  }));
+}
+
+const liveViewers = (): Viewer[] => viewers().filter(({ element, container }) => element && container.isConnected);
+
+/** The leaves that OpenSeadragon draws for a viewer of IIIF manifests that is built on it. */
+export function leavesIn(element: Element, name: string, turn?: Turn): FoundPicture[] {
+  return liveViewers()
+    .filter(({ container }) => element.contains(container))
+    .flatMap((viewer) => see(viewer, turn))
+    .map((leaf) => ({ ...leaf, element, viewer: name }));
 }
 
 /** OpenSeadragon 2 to 6, with any tile source: DeepZoom, IIIF, Zoomify, IIPImage or a single image. */
@@ -110,7 +153,7 @@ export const openSeadragon: Adapter = {
     );
   },
   look: (isTaken) =>
-    viewers()
-      .filter(({ element, container }) => element && container.isConnected && !isTaken(container))
-      .flatMap(see),
+    liveViewers()
+      .filter(({ container }) => !isTaken(container))
+      .flatMap((viewer) => see(viewer)),
 };
