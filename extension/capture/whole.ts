@@ -47,5 +47,6 @@ export async function takeWhole(save: TabSave, { key }: PagePicture): Promise<st
     if (earlier?.body && earlier.body !== bytes) throw refuse.pagedOn();
   }
   await save.sendBytes(0, bytes);
-  return request.urls[0] ?? key;
+  // Of a PDF, the fragment names the page.
+  return (request.urls[0] ?? key) + (/#page=\d+$/.exec(key)?.[0] ?? '');
 }

@@ -9,12 +9,13 @@ afterEach(() => stage.closeTabs());
 afterAll(() => stage?.close());
 
 // `npm run bench -- viewers` makes many more tries of each.
-test.for(BOOK_CASES)('$title', async (viewer) => {
+test.for(BOOK_CASES.filter(({ benchOnly }) => !benchOnly))('$title', async (viewer) => {
   const open = await openBook(stage, viewer, { wide: viewer.spreads ? SHOWN + 1 : undefined });
   const expectOutcome = ({ outcome, json }, expected) => expect(outcome, JSON.stringify(json)).toBe(expected);
   if (viewer.refused) return expectOutcome(await open.ask(SHOWN), viewer.refused);
 
-  if (viewer.position !== false) expectOutcome(await open.ask(SHOWN - 1), 'wrong-position');
+  const outOfView = viewer.scrolls ? 1 : SHOWN - 1;
+  if (viewer.position !== false) expectOutcome(await open.ask(outOfView), 'wrong-position');
   expectOutcome(await open.ask(SHOWN), 'right');
   expectOutcome(
     await open.leaf(viewer.leafs === 'by one' ? SHOWN + 1 : FAR),

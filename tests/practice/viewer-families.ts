@@ -6,6 +6,8 @@
  * - `reach(agent, tab, image)`, where the address alone does not bring the image: what an agent does then;
  * - `position: false`, where the page does not say where it stands;
  * - `spreads: true`, where it shows images 2 and 3, 4 and 5 and so on side by side;
+ * - `scrolls: true`, where a part of the images before and after may be in view as well;
+ * - `benchOnly: true`, where the tests leave it to the benchmark;
  * - `refused`, the code, where a save is known to be refused, and `leafs: false`, where it cannot be turned;
  * - `size`, where the scans need another than the usual one.
  */

@@ -7,7 +7,8 @@ export const manifestPath = ({ query, width, height, count }) =>
   `/manifests/${width}x${height}/${count}/${query.get('wide') ?? 0}/${query.get('presentation') ?? 2}${query.has('paged') ? '-paged' : ''}.json`;
 
 /** As in real books, a label is no position: the covers come first. */
-const labelOf = (image) => (image < 3 ? `Cover ${'AB'[image - 1]}` : `fol. ${(image - 1) >> 1}${'vr'[image % 2]}`);
+const labelOf = (image) =>
+  image < 3 ? `Cover ${'AB'[image - 1]}` : `fol. ${(image - 1) >> 1}${'vr'[image % 2]}`;
 
 function version2(id, pages, paged) {
   const canvases = pages.map(({ canvas, label, service, size }) => {
@@ -32,7 +33,13 @@ function version3(id, pages, paged) {
       ...{ id: `${service['@id']}/full/full/0/default.jpg`, type: 'Image', format: 'image/jpeg', ...size },
       service: [{ '@id': service['@id'], '@type': 'ImageService2', profile: service.profile }],
     };
-    const painting = { id: `${canvas}/image`, type: 'Annotation', motivation: 'painting', target: canvas, body };
+    const painting = {
+      id: `${canvas}/image`,
+      type: 'Annotation',
+      motivation: 'painting',
+      target: canvas,
+      body,
+    };
     const page = { id: `${canvas}/page`, type: 'AnnotationPage', items: [painting] };
     return { id: canvas, type: 'Canvas', label: { none: [label] }, ...size, items: [page] };
   });

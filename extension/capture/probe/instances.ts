@@ -1,3 +1,17 @@
+/** Tells `after` whenever any object is first given this property. */
+function onAssignment<Owner extends object>(
+  property: string,
+  after: (owner: Owner, value: unknown) => void,
+): void {
+  Object.defineProperty(Object.prototype, property, {
+    configurable: true,
+    set(this: Owner, value: unknown) {
+      Object.defineProperty(this, property, { value, configurable: true, enumerable: true, writable: true });
+      after(this, value);
+    },
+  });
+}
+
 /**
  * Finds the objects of a library that is bundled and has no global, by a private property that their
  * constructor sets. Minifiers keep such names. `found` is called once the constructor has returned.
@@ -8,16 +22,36 @@ export function watchInstances<Instance extends object>(
   found: (instance: Instance) => void,
 ): () => Instance[] {
   let known: WeakRef<Instance>[] = [];
-  Object.defineProperty(Object.prototype, property, {
-    configurable: true,
-    set(this: Instance, value: unknown) {
-      Object.defineProperty(this, property, { value, configurable: true, enumerable: true, writable: true });
-      queueMicrotask(() => {
-        if (!fits(this)) return;
-        known = [...known.filter((each) => each.deref()), new WeakRef(this)];
-        found(this);
-      });
-    },
+  onAssignment<Instance>(property, (made) =>
+    queueMicrotask(() => {
+      if (!fits(made)) return;
+      known = [...known.filter((each) => each.deref()), new WeakRef(made)];
+      found(made);
+    }),
+  );
+  return () => known.flatMap((each) => each.deref() ?? []);
+}
+
+/**
+ * Finds the objects of a library whose private names Closure Compiler has shortened. Such a build gives each
+ * public method its name by copying the short one, which the library itself goes on to call.
+ */
+export function watchCompiledInstances<Instance extends object>(
+  method: string,
+  found: (instance: Instance) => void,
+): () => Instance[] {
+  const met = new WeakSet<Instance>();
+  let known: WeakRef<Instance>[] = [];
+  const meet = (instance: Instance): void => {
+    if (met.has(instance)) return;
+    met.add(instance);
+    known = [...known.filter((each) => each.deref()), new WeakRef(instance)];
+    queueMicrotask(() => found(instance));
+  };
+  onAssignment<Instance>(method, (prototype, value) => {
+    if (typeof value !== 'function') return;
+    for (const name in prototype)
+      if (name !== method && prototype[name] === value) listenTo(prototype, name, meet);
   });
   return () => known.flatMap((each) => each.deref() ?? []);
 }

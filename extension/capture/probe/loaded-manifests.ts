@@ -23,7 +23,11 @@ function note(json: unknown): void {
 export function watchManifests(): void {
   const { parse } = JSON;
   listenTo(JSON, 'parse', (_, __, json) => note(json));
-  listenTo(Response.prototype, 'json', (_, __, json) => void (json as Promise<unknown>).then(note).catch(console.debug));
+  listenTo(
+    Response.prototype,
+    'json',
+    (_, __, json) => void (json as Promise<unknown>).then(note).catch(console.debug),
+  );
   listenTo(XMLHttpRequest.prototype, 'send', (request) => {
     if (request.responseType === 'json') request.addEventListener('load', () => note(request.response));
   });
@@ -44,7 +48,11 @@ export function bookAt(manifest: Manifest, position: number, turn?: Turn): Book 
 }
 
 /** The book in which this very picture is one canvas, as the address of its image proves. */
-export function manifestBook({ key, kind }: Pick<FoundPicture, 'key' | 'kind'>, turn?: Turn, manifests = loaded): Book | undefined {
+export function manifestBook(
+  { key, kind }: Pick<FoundPicture, 'key' | 'kind'>,
+  turn?: Turn,
+  manifests = loaded,
+): Book | undefined {
   const names = key === '' ? [] : namesOf(new URL(key, document.baseURI).href, kind === 'tiled');
   const aliases = names.map((name) => [...(askedAs.get(name) ?? [])]).filter((asked) => asked.length === 1);
   const found = findCanvas(manifests, [...names, ...aliases.flat()]);

@@ -13,17 +13,20 @@ const many = (value: unknown): unknown[] => (value === undefined || value === nu
 
 /** All that these fields hold. IIIF gives most values either alone or as a list. */
 function within(value: unknown, ...names: string[]): unknown[] {
-  return many(value).flatMap((each) => names.flatMap((name) => many((each as Record<string, unknown> | null)?.[name])));
+  return many(value).flatMap((each) =>
+    names.flatMap((name) => many((each as Record<string, unknown> | null)?.[name])),
+  );
 }
 
 /** The first text in a value, however its version nests it. */
-function textOf(value: unknown): string {
+export function textOf(value: unknown): string {
   if (typeof value === 'string') return value;
   if (typeof value !== 'object' || value === null) return '';
   return textOf('@value' in value ? value['@value'] : Object.values(value)[0]);
 }
 
-export const idOf = (value: unknown): string => (typeof value === 'string' ? value : textOf(within(value, 'id', '@id')));
+export const idOf = (value: unknown): string =>
+  typeof value === 'string' ? value : textOf(within(value, 'id', '@id'));
 
 /** One spelling for an image's address, and for those of a service and its description. */
 export function imageName(address: string): string {
@@ -43,7 +46,8 @@ function imagesOf(canvas: unknown): string[] {
   const paintings = [...within(canvas, 'images'), ...within(within(canvas, 'items'), 'items')];
   // Of several images on one canvas, a piece must not pass for the page.
   const whole = paintings.filter(
-    (painting) => paintings.length === 1 || !JSON.stringify(within(painting, 'on', 'target')).includes('xywh='),
+    (painting) =>
+      paintings.length === 1 || !JSON.stringify(within(painting, 'on', 'target')).includes('xywh='),
   );
   const bodies = within(whole, 'resource', 'body');
   const images = [...bodies, ...within(bodies, 'default', 'item', 'items', 'source')];
@@ -72,7 +76,10 @@ export function findCanvas(
   names: readonly string[],
 ): { manifest: Manifest; position: number } | undefined {
   const found = manifests.flatMap((manifest) =>
-    names.flatMap((name) => manifest.positions.get(name) ?? []).slice(0, 1).map((position) => ({ manifest, position })),
+    names
+      .flatMap((name) => manifest.positions.get(name) ?? [])
+      .slice(0, 1)
+      .map((position) => ({ manifest, position })),
   );
   const last = found.at(-1);
   return last?.position && found.every(({ position }) => position === last.position) ? last : undefined;

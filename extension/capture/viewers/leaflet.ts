@@ -3,6 +3,9 @@ import { WIDEST_MAP_SCAN } from '../probe/adapter.ts';
 import type { Adapter, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { shownArea } from '../probe/layout.ts';
+import { manifestBook } from '../probe/loaded-manifests.ts';
+import type { Turn } from '../probe/loaded-manifests.ts';
+import { imageName } from '../probe/manifest.ts';
 
 interface Point {
   x: number;
@@ -24,6 +27,7 @@ interface Layer {
     height?: number;
   };
   /** The IIIF plugin's. */
+  _infoUrl?: string;
   x?: number;
   y?: number;
   maxNativeZoom?: number;
@@ -40,7 +44,31 @@ interface LeafletMap {
   on(events: string, handler: () => void): void;
 }
 
+/** The control that offers a choice of layers. */
+interface Chooser {
+  _map?: LeafletMap | null;
+  _layerControlInputs: (HTMLInputElement & { layerId: number })[];
+  _getLayer(id: number): { layer: Layer };
+}
+
 let maps: () => LeafletMap[] = () => [];
+let choosers: () => Chooser[] = () => [];
+
+/** The IIIF plugin knows no book. Its pages offer each canvas as a base layer, or have controls of their own. */
+function turnOf(map: LeafletMap): Turn | undefined {
+  const offered = choosers()
+    .filter(({ _map }) => _map === map)
+    .flatMap((chooser) =>
+      chooser._layerControlInputs.map((input) => ({
+        input,
+        url: chooser._getLayer(input.layerId).layer._infoUrl,
+      })),
+    )
+    .flatMap(({ input, url }) => (url && input.type === 'radio' ? { input, name: imageName(url) } : []));
+  if (offered.length < 2) return undefined;
+  return (position, { positions }) =>
+    offered.find(({ name }) => positions.get(name) === position)?.input.click();
+}
 
 /** The scan's size at its highest zoom, if its corner is that of the first tile. */
 function sizeOf(map: LeafletMap, layer: Layer, zoom: number): Point | undefined {
@@ -82,10 +110,13 @@ function see(map: LeafletMap, layer: Layer): FoundPicture[] {
   const size = sizeOf(map, layer, highest);
   const element = map.getContainer();
   const seen = { element, viewer: 'Leaflet', area: shownArea(element), state: 'shown' } as const;
+  if (!size && layer._infoUrl !== undefined)
+    return [{ ...seen, kind: 'tiled', key: '', state: 'loading', width: 0, height: 0 }];
   if (!size || size.x > WIDEST_MAP_SCAN) return [{ ...seen, kind: 'unknown', key: '', width: 0, height: 0 }];
   const tiles = tilesOf(layer, size, highest);
   const key = tiles.url(0, { column: 0, row: 0 });
-  return [{ ...seen, kind: 'tiled', key, width: size.x, height: size.y, tiles }];
+  const picture = { ...seen, kind: 'tiled', key, width: size.x, height: size.y, tiles } as const;
+  return [{ ...picture, book: manifestBook(picture, turnOf(map)) }];
 }
 
 /** Leaflet 1 with a tile layer that states its bounds. One with an image overlay is read as an `<img>`. */
@@ -96,6 +127,7 @@ export const leaflet: Adapter = {
       (made) => typeof made.eachLayer === 'function',
       (map) => map.on('layeradd', changed),
     );
+    choosers = watchInstances<Chooser>('_layerControlInputs', (made) => '_getLayer' in made, changed);
   },
   look: () =>
     maps().flatMap((map) => {

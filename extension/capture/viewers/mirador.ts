@@ -43,7 +43,11 @@ function see(frame: Element): FoundPicture[] {
     // The facing leaf is left out, which spares the archive its tiles.
     store.dispatch({ type: 'mirador/SET_CANVAS', windowId: frame.id, canvasId, visibleCanvases: [canvasId] });
   };
-  const awaited = Math.max(0, manifest.canvases.findIndex(({ id }) => id === shown.canvasId)) + 1;
+  const awaited =
+    Math.max(
+      0,
+      manifest.canvases.findIndex(({ id }) => id === shown.canvasId),
+    ) + 1;
   return leaves.map((leaf) => ({
     ...leaf,
     book: leaf.key === '' ? bookAt(manifest, awaited, turn) : manifestBook(leaf, turn, [manifest]),
@@ -51,4 +55,6 @@ function see(frame: Element): FoundPicture[] {
 }
 
 /** Mirador 3 and 4: OpenSeadragon draws the leaves, and the book is the window's IIIF manifest. */
-export const mirador: Adapter = { look: () => [...document.querySelectorAll('.mirador-window')].flatMap(see) };
+export const mirador: Adapter = {
+  look: () => [...document.querySelectorAll('.mirador-window')].flatMap(see),
+};

@@ -63,7 +63,9 @@ function entriesOf(sources: unknown[], key: string): number[] {
   const address = imageName(new URL(key, document.baseURI).href);
   return sources.flatMap((source, at) => {
     const name = nameOf(source) && imageName(new URL(nameOf(source), document.baseURI).href);
-    return name && address.startsWith(name) && /^(?:$|\/|_files\/)/.test(address.slice(name.length)) ? at + 1 : [];
+    return name && address.startsWith(name) && /^(?:$|\/|_files\/)/.test(address.slice(name.length))
+      ? at + 1
+      : [];
   });
 }
 
@@ -130,7 +132,8 @@ function see(viewer: Viewer, turn?: Turn): FoundPicture[] {
   }));
 }
 
-const liveViewers = (): Viewer[] => viewers().filter(({ element, container }) => element && container.isConnected);
+const liveViewers = (): Viewer[] =>
+  viewers().filter(({ element, container }) => element && container.isConnected);
 
 /** The leaves that OpenSeadragon draws for a viewer of IIIF manifests that is built on it. */
 export function leavesIn(element: Element, name: string, turn?: Turn): FoundPicture[] {

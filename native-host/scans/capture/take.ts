@@ -12,6 +12,7 @@ import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import { inBrowser } from './browser.ts';
 import type { Caller } from '../../research/caller.ts';
+import { piecesOfScan } from './pdf-page.ts';
 import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
 import type { Picture } from './picture.ts';
@@ -66,7 +67,7 @@ function takeOnce<Result>(
       import('sharp'),
     ]);
     const pieces = Array.from(parts.splice(0), (piece: Buffer[] | undefined) => Buffer.concat(piece ?? []));
-    const picture = await pictureFrom(pieces, tiling, wanted.region);
+    const picture = await pictureFrom(await piecesOfScan(pieces, imageUrl), tiling, wanted.region);
     stopIfCancelled(caller.signal);
     const { shrunk } = picture;
     const detail = shrunk && order.detail === 'full' ? 'readable' : order.detail;

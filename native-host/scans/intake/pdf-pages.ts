@@ -1,4 +1,4 @@
-import type { PDFiumLibrary, PDFiumPage } from '@hyzyla/pdfium';
+import type { PDFiumDocument, PDFiumLibrary, PDFiumPage } from '@hyzyla/pdfium';
 import { messageOf } from '../../../protocol/errors.ts';
 import { Refusal } from './refusal.ts';
 import { checkPixels, decoding } from './verify.ts';
@@ -28,19 +28,36 @@ async function imageOf(page: PDFiumPage): Promise<Buffer> {
   );
 }
 
-/** Each page as an image file: its own JPEG where the page is nothing else, and otherwise rendered. */
-export async function* pdfPages(
-  bytes: Buffer,
-  checkPageCount: (pages: number) => void,
-): AsyncGenerator<Buffer> {
+async function openPdf(bytes: Buffer): Promise<PDFiumDocument> {
   // PDFium mends a file that is cut short by leaving pages out, which would shift every number.
   const end = bytes.lastIndexOf('%%EOF');
   if (end === -1 || bytes.includes(' obj', end)) throw new Refusal('damaged');
 
   const pdfium = await (library ??= import('@hyzyla/pdfium').then((module) => module.PDFiumLibrary.init()));
-  const document = await pdfium.loadDocument(bytes).catch((error: unknown) => {
+  return pdfium.loadDocument(bytes).catch((error: unknown) => {
     throw new Refusal(/password|security/i.test(messageOf(error)) ? 'encrypted' : 'damaged');
   });
+}
+
+/** One page, counting from 1, as `pdfPages` gives it. */
+export async function pdfPage(bytes: Buffer, number: number): Promise<Buffer> {
+  const document = await openPdf(bytes);
+  try {
+    if (number < 1 || number > document.getPageCount()) throw new Refusal('damaged');
+    return await imageOf(document.getPage(number - 1));
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal('damaged');
+  } finally {
+    document.destroy();
+  }
+}
+
+/** Each page as an image file: its own JPEG where the page is nothing else, and otherwise rendered. */
+export async function* pdfPages(
+  bytes: Buffer,
+  checkPageCount: (pages: number) => void,
+): AsyncGenerator<Buffer> {
+  const document = await openPdf(bytes);
   try {
     const count = document.getPageCount();
     if (count === 0) throw new Refusal('empty');

@@ -7,7 +7,12 @@ const openSeadragon =
   ({ image, count, pathOf }) => {
     const folder = `/pkg/osd-${version}/build/openseadragon`;
     const tileSources = numbers(count).map((each) => `${pathOf(each)}.dzi`);
-    const options = { id: 'viewer', prefixUrl: `${folder}/images/`, sequenceMode: true, initialPage: image - 1 };
+    const options = {
+      id: 'viewer',
+      prefixUrl: `${folder}/images/`,
+      sequenceMode: true,
+      initialPage: image - 1,
+    };
     return `<div id="viewer"></div><script src="${folder}/openseadragon.min.js"></script>
       <script>OpenSeadragon(${JSON.stringify({ ...options, tileSources })})</script>`;
   };
@@ -48,7 +53,8 @@ const OSD_VERSIONS = [2, 3, 4, 5, 6];
 const OL_VERSIONS = [3, 4, 5, 6, 7, 8, 9, 10];
 
 export function mount(archive) {
-  for (const version of OSD_VERSIONS) mountViewer(archive, `osd-${version}`, tiledScan, openSeadragon(version));
+  for (const version of OSD_VERSIONS)
+    mountViewer(archive, `osd-${version}`, tiledScan, openSeadragon(version));
   for (const version of OL_VERSIONS) mountViewer(archive, `ol-${version}`, tiledScan, openLayers(version));
 }
 

@@ -6,7 +6,12 @@ import { mountViewer, tiledScan } from '../viewers.ts';
 const READER = '/pkg/bookreader/BookReader';
 
 function bookReader({ image, query }, options, plugins = []) {
-  const scripts = ['webcomponents-bundle', 'jquery-3', 'BookReader', ...plugins.map((name) => `plugins/plugin.${name}`)];
+  const scripts = [
+    'webcomponents-bundle',
+    'jquery-3',
+    'BookReader',
+    ...plugins.map((name) => `plugins/plugin.${name}`),
+  ];
   return `<link rel="stylesheet" href="${READER}/BookReader.css">
     ${scripts.map((name) => `<script src="${READER}/${name}.js"></script>`).join('')}
     <div id="BookReader" style="width: 1200px; height: 660px"></div><script type="module">
@@ -33,7 +38,13 @@ const PAGES = {
     ),
 
   // As in the project's example "simpleviewer".
-  pdfjs: ({ image, width, height, count, query }) => `<link rel="stylesheet" href="/pkg/pdfjs/web/pdf_viewer.css">
+  pdfjs: ({
+    image,
+    width,
+    height,
+    count,
+    query,
+  }) => `<link rel="stylesheet" href="/pkg/pdfjs/web/pdf_viewer.css">
     <div id="container" style="position: absolute; overflow: auto; width: 1000px; height: 660px"><div class="pdfViewer"></div></div>
     <script type="module" src="/pkg/pdfjs/build/pdf.mjs"></script>
     <script type="module" src="/pkg/pdfjs/web/pdf_viewer.mjs"></script><script type="module">
@@ -48,7 +59,11 @@ const PAGES = {
 
 /** A PDF in which each page is one JPEG, as a scanner writes it. */
 function pdfOf(jpegs, width, height) {
-  const stream = (entries, bytes) => [`<< ${entries} /Length ${bytes.length} >>\nstream\n`, bytes, '\nendstream'];
+  const stream = (entries, bytes) => [
+    `<< ${entries} /Length ${bytes.length} >>\nstream\n`,
+    bytes,
+    '\nendstream',
+  ];
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${jpegs.length} /Kids [${jpegs.map((_, at) => `${4 + 2 * at} 0 R`).join(' ')}] >>`,
@@ -76,12 +91,17 @@ function pdfOf(jpegs, width, height) {
 /** Like any server of files, it also sends a range of bytes. */
 async function sendBook(request, response, [, ...found]) {
   const [width, height, count] = found.map(Number);
-  const jpegs = await Promise.all(Array.from({ length: count }, (_, at) => scan(at + 1, width, height).jpeg()));
+  const jpegs = await Promise.all(
+    Array.from({ length: count }, (_, at) => scan(at + 1, width, height).jpeg()),
+  );
   const file = pdfOf(jpegs, width, height);
   const [, first, last] = /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? '')?.map(Number) ?? [];
   if (first === undefined) return send(response, 'application/pdf', file, { 'accept-ranges': 'bytes' });
   response
-    .writeHead(206, { 'content-type': 'application/pdf', 'content-range': `bytes ${first}-${last}/${file.length}` })
+    .writeHead(206, {
+      'content-type': 'application/pdf',
+      'content-range': `bytes ${first}-${last}/${file.length}`,
+    })
     .end(file.subarray(first, last + 1));
 }
 
