@@ -1,11 +1,8 @@
 /** Tells `after` whenever any object is first given this property. */
-function onAssignment<Owner extends object>(
-  property: string,
-  after: (owner: Owner, value: unknown) => void,
-): void {
+function onAssignment(property: string, after: (owner: object, value: unknown) => void): void {
   Object.defineProperty(Object.prototype, property, {
     configurable: true,
-    set(this: Owner, value: unknown) {
+    set(this: object, value: unknown) {
       Object.defineProperty(this, property, { value, configurable: true, enumerable: true, writable: true });
       after(this, value);
     },
@@ -22,11 +19,11 @@ export function watchInstances<Instance extends object>(
   found: (instance: Instance) => void,
 ): () => Instance[] {
   let known: WeakRef<Instance>[] = [];
-  onAssignment<Instance>(property, (made) =>
+  onAssignment(property, (made) =>
     queueMicrotask(() => {
       if (!fits(made)) return;
-      known = [...known.filter((each) => each.deref()), new WeakRef(made)];
-      found(made);
+      known = [...known.filter((each) => each.deref()), new WeakRef(made as Instance)];
+      found(made as Instance);
     }),
   );
   return () => known.flatMap((each) => each.deref() ?? []);
@@ -48,7 +45,8 @@ export function watchCompiledInstances<Instance extends object>(
     known = [...known.filter((each) => each.deref()), new WeakRef(instance)];
     queueMicrotask(() => found(instance));
   };
-  onAssignment<Instance>(method, (prototype, value) => {
+  onAssignment(method, (owner, value) => {
+    const prototype = owner as Instance;
     if (typeof value !== 'function') return;
     for (const name in prototype)
       if (name !== method && prototype[name] === value) listenTo(prototype, name, meet);

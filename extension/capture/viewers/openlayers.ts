@@ -51,6 +51,12 @@ function sourcesOf(layer: Layer): Source[] {
   return layer.getLayers?.().getArray().flatMap(sourcesOf) ?? [layer.getSource?.() ?? []].flat();
 }
 
+/** What a source's function for loading needs of a tile. */
+function standInTile(coord: Coord): object {
+  const image = looseImage();
+  return { getImage: () => image, getTileCoord: () => coord };
+}
+
 function tilesOf(map: OlMap, source: Source, grid: Grid, [left, bottom, right, top]: Extent): Tiles {
   const lowest = grid.getMinZoom();
   const ratio = source.getTilePixelRatio?.(1) ?? 1;
@@ -78,9 +84,8 @@ function tilesOf(map: OlMap, source: Source, grid: Grid, [left, bottom, right, t
     url,
     load(level, cell) {
       const coord = coordOf(level, cell);
-      if (source.getTile) return source.getTile(...coord, 1, projection).load();
-      const image = looseImage();
-      source.getTileLoadFunction()({ getImage: () => image, getTileCoord: () => coord }, url(level, cell));
+      if (source.getTile) source.getTile(...coord, 1, projection).load();
+      else source.getTileLoadFunction()(standInTile(coord), url(level, cell));
     },
   };
 }
