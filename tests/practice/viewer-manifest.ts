@@ -22,7 +22,7 @@ function version2(id, pages, paged) {
   const viewingHint = paged ? 'paged' : 'individuals';
   return {
     ...{ '@context': context('presentation', 2), '@id': id, '@type': 'sc:Manifest' },
-    ...{ label: 'Baptisms', viewingHint },
+    ...{ label: 'Baptisms', metadata: [{ label: 'Parish', value: 'Lhota' }], viewingHint },
     sequences: [{ '@id': `${id}/sequence`, '@type': 'sc:Sequence', viewingHint, canvases }],
   };
 }

@@ -51,10 +51,10 @@ function sourcesOf(layer: Layer): Source[] {
   return layer.getLayers?.().getArray().flatMap(sourcesOf) ?? [layer.getSource?.() ?? []].flat();
 }
 
-/** What a source's function for loading needs of a tile. */
+/** What a source's function for loading needs of a tile. The library's own asks for the image by a shortened name. */
 function standInTile(coord: Coord): object {
   const image = looseImage();
-  return { getImage: () => image, getTileCoord: () => coord };
+  return new Proxy({}, { get: (_, name) => () => (name === 'getTileCoord' ? coord : image) });
 }
 
 function tilesOf(map: OlMap, source: Source, grid: Grid, [left, bottom, right, top]: Extent): Tiles {

@@ -37,13 +37,13 @@ const PAGES = {
     </script>`;
   },
 
-  // It is opened at a canvas by a IIIF content state.
+  // Its web component fails on a content state, the only way to name a canvas. So the page presses the thumbnail.
   clover: ({ image }) => `<script src="/pkg/clover/dist/web-components/index.umd.js"></script>${STAGE}<script>
-    const source = { id: location.origin + '/canvas/${image}', type: 'Canvas', partOf: [{ id: manifest, type: 'Manifest' }] };
-    const state = { '@context': 'http://iiif.io/api/presentation/3/context.json', id: manifest + '/state',
-      type: 'Annotation', motivation: ['contentState'], target: { type: 'SpecificResource', source } };
-    const encoded = btoa(encodeURIComponent(JSON.stringify(state))).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-    book.innerHTML = '<clover-viewer iiif-content="' + encoded + '"></clover-viewer>';
+    new MutationObserver((_, observer) => {
+      const thumbnail = book.querySelector('[data-canvas="${image - 1}"]');
+      if (thumbnail) observer.disconnect(), thumbnail.click();
+    }).observe(book, { childList: true, subtree: true });
+    book.innerHTML = '<clover-viewer iiif-content="' + manifest + '"></clover-viewer>';
     </script>`,
 
   diva: ({ image }) => `<link rel="stylesheet" href="/pkg/diva/build/diva.css">${STAGE}
