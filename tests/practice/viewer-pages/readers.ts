@@ -115,4 +115,11 @@ export const CASES = [
   { title: 'BookReader, spreads', name: 'bookreader', query: 'paged', spreads: true, benchOnly: true },
   { title: 'BookReader, scaled spreads', name: 'bookreader-iiif', query: 'paged', spreads: true },
   { title: 'PDF.js', name: 'pdfjs', scrolls: true },
+  {
+    title: 'PDF.js, loading in parts',
+    name: 'pdfjs',
+    query: 'parts',
+    refused: 'unknown-viewer',
+    benchOnly: true,
+  },
 ];
