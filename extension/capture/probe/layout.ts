@@ -35,6 +35,12 @@ export function shownArea(element: Element, part: Box = element.getBoundingClien
   return Math.round(areaOf(box));
 }
 
+/** Gives the largest leaf its viewer's area, and the others their share. A leaf that is zoomed out is no thumbnail. */
+export function inViewer<Leaf extends { area: number }>(viewer: Element, leaves: Leaf[]): Leaf[] {
+  const scale = shownArea(viewer) / Math.max(1, ...leaves.map(({ area }) => area));
+  return leaves.map((leaf) => ({ ...leaf, area: Math.round(leaf.area * scale) }));
+}
+
 /** The elements that match, also within the open shadow roots of web components. */
 export function allOf<Found extends Element>(selector: string, root: ParentNode = document): Found[] {
   const found = [...root.querySelectorAll<Found>(selector)];

@@ -1,6 +1,6 @@
 import type { Adapter, Book, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
-import { allOf, shownArea } from '../probe/layout.ts';
+import { allOf, inViewer, shownArea } from '../probe/layout.ts';
 import { looseImage } from '../probe/loose-images.ts';
 
 interface Page {
@@ -91,7 +91,11 @@ export const bookReader: Adapter = {
       const element = reader.refs.$brContainer?.[0];
       if (!element) return [];
       const leaves = allOf<HTMLElement>('.BRpage-visible[data-index]', element);
-      if (leaves.length > 0) return leaves.map((leaf) => see(reader, element, leaf));
+      if (leaves.length > 0)
+        return inViewer(
+          element,
+          leaves.map((leaf) => see(reader, element, leaf)),
+        );
       const area = shownArea(element);
       return {
         element,

@@ -1,7 +1,7 @@
 import type { Size } from '../../../policy/detail.ts';
 import type { Adapter, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
-import { overlapOf, shownArea } from '../probe/layout.ts';
+import { inViewer, overlapOf, shownArea } from '../probe/layout.ts';
 import type { Box } from '../probe/layout.ts';
 import { looseImage } from '../probe/loose-images.ts';
 import { textOf } from '../probe/manifest.ts';
@@ -75,7 +75,7 @@ function see(diva: Diva): FoundPicture[] {
   const { manifest, renderer, inGrid, outerElement: element } = diva.settings;
   if (!manifest || !renderer || inGrid) return [];
   const { pages } = manifest;
-  return renderer.getRenderedPages().map((index) => {
+  const leaves = renderer.getRenderedPages().map((index): FoundPicture => {
     const tiles = tilesOf(diva, manifest, index);
     const { width = 0, height = 0 } = tiles.levels().at(-1) ?? {};
     return {
@@ -91,6 +91,7 @@ function see(diva: Diva): FoundPicture[] {
       },
     };
   });
+  return inViewer(element, leaves);
 }
 
 /** Diva 6 scrolls through a manifest on one canvas. A page's tiles and its position come from the same index. */

@@ -1,6 +1,6 @@
 import type { Adapter, FoundPicture } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
-import { shownArea } from '../probe/layout.ts';
+import { inViewer, shownArea } from '../probe/layout.ts';
 
 interface PdfDocument {
   numPages: number;
@@ -42,7 +42,7 @@ function see(viewer: Viewer): FoundPicture[] {
 
   const file = url.replace(/#.*/, '');
   const positions = Array.from({ length: 2 * NEARBY + 1 }, (_, at) => currentPageNumber - NEARBY + at);
-  return positions.flatMap((position) => {
+  const leaves = positions.flatMap((position): FoundPicture | [] => {
     const page = viewer.getPageView(position - 1)?.div;
     if (!page) return [];
     return {
@@ -58,6 +58,7 @@ function see(viewer: Viewer): FoundPicture[] {
             },
     };
   });
+  return inViewer(element, leaves);
 }
 
 /** PDF.js. The host takes the page out of the file that the browser received, never off the canvas. */
