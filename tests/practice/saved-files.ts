@@ -27,18 +27,21 @@ export async function pixelBomb() {
   return bytes;
 }
 
-/** A PDF whose pages each hold a `jpeg` of 120 by 80, a `drawing` in PDF's operators, or both. */
-export function pdfOf(pages, { encrypted = false, box = [120, 80] } = {}) {
+/** A PDF whose pages each hold a `jpeg` of this `size`, a `drawing` in PDF's operators, or both. */
+export function pdfOf(
+  pages,
+  { encrypted = false, size: [width, height] = [120, 80], box = [width, height] } = {},
+) {
   const stream = (facts, data) => `<<${facts}/Length ${data.length}>>\nstream\n${data}\nendstream`;
   const kids = pages.map((_, index) => `${3 + index * 3} 0 R`).join(' ');
   const objects = ['<</Type/Catalog/Pages 2 0 R>>', `<</Type/Pages/Kids[${kids}]/Count ${pages.length}>>`];
   for (const { jpeg: image, drawing = '' } of pages) {
     const next = objects.length + 2;
     const resources = image ? `/XObject<</Scan ${next + 1} 0 R>>` : '';
-    const facts = '/Type/XObject/Subtype/Image/Width 120/Height 80/ColorSpace/DeviceRGB/BitsPerComponent 8';
+    const facts = `/Type/XObject/Subtype/Image/Width ${width}/Height ${height}/ColorSpace/DeviceRGB/BitsPerComponent 8`;
     objects.push(
       `<</Type/Page/Parent 2 0 R/MediaBox[0 0 ${box.join(' ')}]/Contents ${next} 0 R/Resources<<${resources}>>>>`,
-      stream('', `${image ? 'q 120 0 0 80 0 0 cm /Scan Do Q ' : ''}${drawing}`),
+      stream('', `${image ? `q ${width} 0 0 ${height} 0 0 cm /Scan Do Q ` : ''}${drawing}`),
       image ? stream(`${facts}/Filter/DCTDecode`, image.toString('latin1')) : 'null',
     );
   }

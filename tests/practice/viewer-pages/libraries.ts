@@ -58,13 +58,14 @@ export function mount(archive) {
   for (const version of OL_VERSIONS) mountViewer(archive, `ol-${version}`, tiledScan, openLayers(version));
 }
 
+// The pages of archives, and the older tests, run the other versions in use.
 export const CASES = [
   ...OSD_VERSIONS.map((version) => ({
     ...{ title: `OpenSeadragon ${version}`, name: `osd-${version}` },
-    benchOnly: version !== 2,
+    benchOnly: true,
   })),
   ...OL_VERSIONS.map((version) => ({
-    ...{ title: `OpenLayers ${version}`, name: `ol-${version}`, query: 'tile=256' },
-    benchOnly: ![3, 10].includes(version),
+    ...{ title: `OpenLayers ${version}`, name: `ol-${version}`, query: 'tile=256', size: [803, 403] },
+    benchOnly: version !== 3,
   })),
 ];

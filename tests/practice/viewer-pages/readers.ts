@@ -1,3 +1,4 @@
+import { pdfOf } from '../saved-files.ts';
 import { scan } from '../scans.ts';
 import { send } from '../scan-server.ts';
 import { manifestPath } from '../viewer-manifest.ts';
@@ -57,44 +58,16 @@ const PAGES = {
     </script>`,
 };
 
-/** A PDF in which each page is one JPEG, as a scanner writes it. */
-function pdfOf(jpegs, width, height) {
-  const stream = (entries, bytes) => [
-    `<< ${entries} /Length ${bytes.length} >>\nstream\n`,
-    bytes,
-    '\nendstream',
-  ];
-  const objects = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
-    `<< /Type /Pages /Count ${jpegs.length} /Kids [${jpegs.map((_, at) => `${4 + 2 * at} 0 R`).join(' ')}] >>`,
-    stream('', `${width / 2} 0 0 ${height / 2} 0 0 cm /Scan Do`),
-    ...jpegs.flatMap((jpeg, at) => [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 ${width / 2} ${height / 2}] /Contents 3 0 R /Resources << /XObject << /Scan ${5 + 2 * at} 0 R >> >> >>`,
-      stream(
-        `/Subtype /Image /Width ${width} /Height ${height} /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode`,
-        jpeg,
-      ),
-    ]),
-  ];
-  let file = Buffer.from('%PDF-1.4\n');
-  const add = (...parts) => (file = Buffer.concat([file, ...parts.flat().map((part) => Buffer.from(part))]));
-  const entries = objects.map((object, at) => {
-    const entry = `${String(file.length).padStart(10, '0')} 00000 n \n`;
-    add(`${at + 1} 0 obj\n`, object, '\nendobj\n');
-    return entry;
-  });
-  const size = objects.length + 1;
-  const trailer = `trailer\n<< /Size ${size} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF\n`;
-  return add(`xref\n0 ${size}\n0000000000 65535 f \n`, entries, trailer);
-}
-
 /** Like any server of files, it also sends a range of bytes. */
 async function sendBook(request, response, [, ...found]) {
   const [width, height, count] = found.map(Number);
   const jpegs = await Promise.all(
     Array.from({ length: count }, (_, at) => scan(at + 1, width, height).jpeg()),
   );
-  const file = pdfOf(jpegs, width, height);
+  const file = pdfOf(
+    jpegs.map((jpeg) => ({ jpeg })),
+    { size: [width, height] },
+  );
   const [, first, last] = /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? '')?.map(Number) ?? [];
   if (first === undefined) return send(response, 'application/pdf', file, { 'accept-ranges': 'bytes' });
   response

@@ -53,4 +53,4 @@ export function mount(archive) {
   );
 }
 
-export const CASES = [{ title: 'Zoomify on a canvas', name: 'zoomify', query: 'tile=256' }];
+export const CASES = [{ title: 'Zoomify on a canvas', name: 'zoomify', query: 'tile=256', size: [803, 403] }];
