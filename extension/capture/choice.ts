@@ -2,7 +2,7 @@ import { isScanSized } from '../../policy/detail.ts';
 import type { PagePicture } from './probe/reports.ts';
 
 /** A picture that takes less of the page is a thumbnail, however large its file. */
-const LEAST_AREA = 200 * 200;
+export const LEAST_AREA = 200 * 200;
 /** A second picture with this share of the first one's area is just as likely. */
 const RIVAL_SHARE = 0.6;
 /** So is a leaf of this share that is laid out alike: the larger one may be a fold-out. */

@@ -6,6 +6,8 @@ const MOST_REQUESTS = 20_000;
 /** A picture that stays silent for longer is a counter, and a script's request a long poll. */
 const SILENT_PICTURE_MS = 10_000;
 const SLOW_ANSWER_MS = 3000;
+/** Viewers ask this far ahead for the next images. */
+const NEIGHBOURS_BEFORE = 4;
 
 /** A request of the page's own, as the debugger saw it. */
 export interface PageRequest {
@@ -126,17 +128,31 @@ export class Requests {
     return this.all().some((request) => request.state === 'pending' && isAlive(request));
   }
 
-  /**
-   * Whether the viewer awaits an image that it asked for after this one. Turned twice in a hurry, it shows
-   * the first image beside the second number for as long as the archive, or its pace, keeps the second.
-   */
-  awaitsSuccessorOf(url: string): boolean {
+  /** The requests for other images of this one's book: the last few before it, and all after it. */
+  #neighboursOf(url: string): PageRequest[] {
     const all = this.all();
     const fetched = (request: PageRequest): boolean =>
       request.kind !== 'Image' && isPicture(request) && isAnswered(request);
     const shown = url.startsWith('blob:') ? all.findLast(fetched) : this.outcomeOf(url);
-    if (!shown) return false;
-    const later = all.slice(all.indexOf(shown) + 1);
-    return later.some((request) => request.state === 'pending' && seriesOf(request) === seriesOf(shown));
+    if (!shown) return [];
+    const series = all.filter((request) => seriesOf(request) === seriesOf(shown));
+    return series.slice(Math.max(0, series.indexOf(shown) - NEIGHBOURS_BEFORE));
+  }
+
+  /**
+   * Whether the viewer awaits an image beside this one, which may be the one that its number names. Turned
+   * twice in a hurry, it shows the first image beside the second number. A spread shows whichever leaf came first.
+   */
+  awaitsNeighbourOf(url: string): boolean {
+    return this.#neighboursOf(url).some(({ state }) => state === 'pending');
+  }
+
+  /** The request for such an image, if it has failed and no later one has brought it. */
+  failedNeighbourOf(url: string): PageRequest | undefined {
+    return this.#neighboursOf(url).find(
+      (request) =>
+        (request.state === 'failed' || (request.status ?? 0) >= 400) &&
+        this.outcomeOf(request.urls[0] ?? '') === request,
+    );
   }
 }

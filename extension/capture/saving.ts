@@ -1,6 +1,6 @@
 import type { Captured, CaptureOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
-import { strayPage } from './answers.ts';
+import { failureOf, strayPage } from './answers.ts';
 import { checkAgreement, positionOf, turnTo } from './leafing.ts';
 import type { Leaf } from './leafing.ts';
 import { leafAt, pagedFrom } from './ordered-leaf.ts';
@@ -44,6 +44,10 @@ export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePa
   // Tiles, or a page that says where it stands in a book, are a viewer however the archive answered.
   const stray = picture.kind === 'whole' && !tab.stated && tab.pageRequest && strayPage(tab.pageRequest);
   if (stray) throw stray;
+
+  // Of a spread whose other leaf has failed, the page's number may name that one.
+  const failed = picture.hasFacingPlace && !picture.place && tab.requests.failedNeighbourOf(picture.key);
+  if (failed) throw await failureOf(save, failed, 'image');
 
   // The address may have redirected to another site. One that the page gave itself was never asked for.
   const { url, loadedUrl } = tab;

@@ -2,6 +2,7 @@ import { MAX_SCAN_PIXELS } from '../../policy/detail.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { announcesTooMuch, failureOf, loginOrCheckIn } from './answers.ts';
+import { LEAST_AREA } from './choice.ts';
 import { isPicture } from './requests.ts';
 import type { PagePicture } from './probe/reports.ts';
 import type { TabSave } from './tab-save.ts';
@@ -23,7 +24,7 @@ function mayBePreview({ kind, width, height }: PagePicture): boolean {
 export function isSettled(tab: TabRecord): boolean {
   const { choice, requests, changedAt, parsed } = tab;
   if (choice.kind !== 'scan' || !parsed) return false;
-  if (choice.picture.kind === 'whole' && requests.awaitsSuccessorOf(choice.picture.key)) return false;
+  if (choice.picture.kind === 'whole' && requests.awaitsNeighbourOf(choice.picture.key)) return false;
   const now = performance.now();
   const preview = mayBePreview(choice.picture);
   return now - changedAt >= (preview ? PREVIEW_MS : STEADY_MS) && !requests.underWay(now, preview);
@@ -69,11 +70,13 @@ async function obstacle(save: TabSave): Promise<StromError | undefined> {
 
 async function timeoutRefusal(save: TabSave): Promise<StromError> {
   const { choice, requests } = save.tab;
-  if (choice.kind === 'thumbnail') return refuse.onlyThumbnail(choice.picture);
   const failed = requests
     .all()
     .findLast((request) => request.kind !== 'Document' && (request.status ?? 0) >= 400);
-  if (failed && choice.kind !== 'scan') return failureOf(save, failed, 'image');
+  // A logo is all that is left where the scan has failed.
+  const showsNone = choice.kind === 'thumbnail' ? choice.picture.area < LEAST_AREA : choice.kind !== 'scan';
+  if (failed && showsNone) return failureOf(save, failed, 'image');
+  if (choice.kind === 'thumbnail') return refuse.onlyThumbnail(choice.picture);
   return choice.kind === 'nothing' ? refuse.noScan() : refuse.incomplete();
 }
 

@@ -76,6 +76,12 @@ const TABLES = {
     ['<select><option value="">Gehe zu<option>Bild 1<option selected>Bild 2</select>', '2 of 2'],
     ['<select><option>Bild 41<option selected>Bild 42</select>', '42 of ?'],
     ['<select name="page"><option>20<option selected>50<option>100</select>', 'nothing'],
+    [`<select>${from(1, 30, (at) => `<option ${at === 2 ? 'selected' : ''}>${at}`)}</select>`, '2 of 30'],
+    ['<select><option>1<option selected>2<option>3</select>', 'perhaps 2'],
+    [
+      `<form><input name="surname"><select>${from(1, 31, (at) => `<option>${at}`)}</select></form>`,
+      'nothing',
+    ],
     ['<select name="book"><option>Taufen 1<option selected>Taufen 2</select>', 'nothing'],
   ],
   'a list': [
@@ -90,6 +96,10 @@ const TABLES = {
     [thumbnails(1, 2, (at) => `data-index="${at - 1}"`), '2 of 5'],
     [thumbnails(2, 3, (at) => `data-index="${at - 1}"`), 'perhaps 2'],
     [thumbnails(40, 42), 'perhaps 3'],
+    [
+      `<ul>${from(1, 3, (at) => `<li class="${marked(at, 2)}"><a href="/issue/77/${at}">Page ${at}</a>`)}</ul>`,
+      '2 of 3',
+    ],
     [pagination(2), '2 of ?'],
     ['<p><a href="?1">1</a> <b>2</b> <a href="?3">3</a>', '2 of ?'],
     [

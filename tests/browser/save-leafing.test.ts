@@ -122,6 +122,7 @@ test("with the book's offset, the position is that much ahead of the number", as
 test.for([
   ['a number that may be a position', '<input name="page" value="7">', '/book', /position 7/],
   ['two positions', '<p>Image 8 of 120<p><input value="7"> / 120', '/book', /two positions/],
+  ['its fragment', '', '/book#page/7/mode/1up', /position 7/],
   ['a known form of address', '', '/book?tx_dlf[page]=7', /position 7/],
 ])('image 8 is refused by %s', async ([, html, path, words]) => {
   const book = await stage.newBook();

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { BOOK_CASES } from '../practice/viewer-families.ts';
 import { startSaving } from '../rig/saving.ts';
-import { FAR, openBook, SHOWN } from '../rig/viewer-trial.ts';
+import { farthestIn, openBook, SHOWN } from '../rig/viewer-trial.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
@@ -17,8 +17,5 @@ test.for(BOOK_CASES.filter(({ benchOnly }) => !benchOnly))('$title', async (view
   const outOfView = viewer.scrolls ? 1 : SHOWN - 1;
   if (viewer.position !== false) expectOutcome(await open.ask(outOfView), 'wrong-position');
   expectOutcome(await open.ask(SHOWN), 'right');
-  expectOutcome(
-    await open.leaf(viewer.leafs === 'by one' ? SHOWN + 1 : FAR),
-    viewer.leafs === false ? 'no-page-list' : 'right',
-  );
+  expectOutcome(await open.leaf(farthestIn(viewer)), viewer.leafs === false ? 'no-page-list' : 'right');
 });

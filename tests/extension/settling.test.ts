@@ -42,3 +42,25 @@ describe('a viewer that was turned twice shows the first image beside the second
     ['/image.php?id=41', '/poll.php?since=1'],
   ])('but %s does not wait for %s', (paths) => expect(settledWith(paths[0], paths)).toBe(true));
 });
+
+describe("a spread's first leaf may be missing beside the second", () => {
+  const url = (image) => `https://archive.example/book/${image}.jpg`;
+  /** The images were asked for in this order, each with its answer's status, or none as yet. */
+  function after(...asked) {
+    const requests = new Requests();
+    for (const [at, [image, status]] of asked.entries()) {
+      requests.sent({}, { requestId: String(at), type: 'Fetch', request: { url: url(image) } }, 0);
+      const mimeType = status === 200 ? 'image/jpeg' : 'text/html';
+      if (status) requests.heard({}, String(at), { state: 'finished', status, mimeType }, 0);
+    }
+    return requests;
+  }
+
+  test.for([url(9), 'blob:https://archive.example/1'])('of %s', (key) => {
+    expect(after([8], [9, 200]).awaitsNeighbourOf(key)).toBe(true);
+    expect(after([8, 500], [9, 200]).failedNeighbourOf(key).urls).toEqual([url(8)]);
+    expect(after([8, 500], [8, 200], [9, 200]).failedNeighbourOf(key)).toBeUndefined();
+    const since = [5, 6, 7, 8, 9].map((image) => [image, 200]);
+    expect(after([4, 500], ...since).failedNeighbourOf(key)).toBeUndefined();
+  });
+});

@@ -5,7 +5,9 @@ import { sleep } from './until.ts';
 const COUNT = 12;
 /** Where a viewer shows spreads, this image is on the left and the next on the right. */
 export const SHOWN = 4;
-export const FAR = 9;
+export const farthestIn = (viewer) => (viewer.leafs === 'by one' ? SHOWN + 1 : 9);
+/** A size at which the level on screen is not readable. */
+const REAL_SIZE = [4201, 2951];
 const QUIET_MS = 700;
 
 let books = 0;
@@ -14,8 +16,8 @@ let books = 0;
  * A new book in one of `BOOK_CASES`, which the agent has open at image `SHOWN` in a tab that is not in
  * front. No two books have scans of one size, so that no wrong image is kept out merely as a duplicate.
  */
-export async function openBook(stage, viewer, { wide = undefined } = {}) {
-  const [usualWidth, usualHeight] = viewer.size ?? (viewer.spreads ? [703, 1001] : [1001, 703]);
+export async function openBook(stage, viewer, { wide = undefined, size = [1001, 703] } = {}) {
+  const [usualWidth, usualHeight] = viewer.size ?? (viewer.spreads ? size.toReversed() : size);
   const [width, height] = [usualWidth + (books % 20), usualHeight + (Math.floor(books++ / 20) % 100)];
   const query = [viewer.query, `size=${width}x${height}`, `count=${COUNT}`, wide && `wide=${wide}`];
   const path = `/viewer/${viewer.name}/${SHOWN}?${query.filter(Boolean).join('&')}`;
@@ -41,9 +43,17 @@ export async function openBook(stage, viewer, { wide = undefined } = {}) {
 
   async function run(words, image) {
     const before = book.asked().length;
+    const viewRequests = book.asked(/^\/scans\/(?!160x112|400x120)/).length;
     const result = await stage.computer.run([...words, '--json'], { env: AGENT });
     const requests = book.asked().length - before;
-    return { outcome: await outcomeOf(result, image), requests, json: result.json, words, image };
+    return {
+      outcome: await outcomeOf(result, image),
+      viewRequests,
+      requests,
+      json: result.json,
+      words,
+      image,
+    };
   }
   const save = (image, ...more) =>
     run(['media', 'save', book.task, '--image', String(image), ...more], image);
@@ -84,7 +94,10 @@ export async function tryViewer(stage, viewer) {
     const first = await open.ask(image);
     return ['right', 'wrong'].includes(first.outcome) ? [first] : [first, await open.follow(first)];
   };
-  const [asked, leafed] = await inBook(async (open) => [await open.ask(SHOWN), await open.leaf(FAR)]);
+  const [asked, leafed] = await inBook(
+    async (open) => [await open.ask(SHOWN), await open.leaf(farthestIn(viewer))],
+    { size: REAL_SIZE },
+  );
   const risky = [];
   if (viewer.position !== false)
     for (const image of [SHOWN - 1, SHOWN + 1]) risky.push(...(await inBook(askAndFollow(image))));

@@ -6,7 +6,7 @@ import type { Place, Report, View } from '../probe/reports.ts';
 import { ADAPTERS } from '../viewers/adapters.ts';
 import type { Book, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { recordBlobs } from '../probe/blobs.ts';
-import { parentOf } from '../probe/layout.ts';
+import { hasFacingPlace, parentOf } from '../probe/layout.ts';
 import { watchManifests } from '../probe/loaded-manifests.ts';
 import { BINDING, PROBE } from '../probe/names.ts';
 import { controlsOf, waysOf } from '../probe/pager.ts';
@@ -62,6 +62,7 @@ function view(): View {
     ...{ viewer, kind, area, state, ...rounded(size) },
     key: key.slice(0, key.startsWith('data:') ? 200 : 32_000),
     box: rounded(element.getBoundingClientRect()),
+    hasFacingPlace: kind === 'whole' && hasFacingPlace(element),
     place: book && placeIn(book),
   }));
   return {

@@ -26,7 +26,7 @@ export interface Book {
   turn?: (position: number) => void;
 }
 
-export interface FoundPicture extends Omit<PagePicture, 'place' | 'box'> {
+export interface FoundPicture extends Omit<PagePicture, 'place' | 'box' | 'hasFacingPlace'> {
   /** Adapters later in the list leave this element and all within it alone. */
   element: Element;
   tiles?: Tiles;

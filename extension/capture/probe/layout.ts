@@ -41,6 +41,18 @@ export function inViewer<Leaf extends { area: number }>(viewer: Element, leaves:
   return leaves.map((leaf) => ({ ...leaf, area: Math.round(leaf.area * scale) }));
 }
 
+/** Whether a like element is shown level with this one, or with one of the few around it. */
+export function hasFacingPlace(element: Element, levels = 6): boolean {
+  const { top } = element.getBoundingClientRect();
+  const faces = (other: Element | null): boolean =>
+    other?.localName === element.localName &&
+    other.classList[0] === element.classList[0] &&
+    Math.abs(other.getBoundingClientRect().top - top) < 20 &&
+    shownArea(other) > shownArea(element) / 4;
+  if (faces(element.previousElementSibling) || faces(element.nextElementSibling)) return true;
+  return levels > 1 && element.parentElement !== null && hasFacingPlace(element.parentElement, levels - 1);
+}
+
 /** The elements that match, also within the open shadow roots of web components. */
 export function allOf<Found extends Element>(selector: string, root: ParentNode = document): Found[] {
   const found = [...root.querySelectorAll<Found>(selector)];

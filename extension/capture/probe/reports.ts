@@ -28,6 +28,8 @@ const picture = size.extend({
   area: z.number().min(0),
   /** The size of its element, in CSS pixels. */
   box: size,
+  /** The page has laid out a place like its own beside it. */
+  hasFacingPlace: z.boolean(),
   state: z.enum(['loading', 'shown', 'broken']),
   place: place.optional(),
 });

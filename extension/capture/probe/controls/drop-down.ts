@@ -4,16 +4,27 @@ import { imageNumberIn, nameOf, says } from './words.ts';
 
 const FIRST_YEAR = 1000;
 
+/** A zoom or the months have no more steps than this. */
+const LONGEST_SETTING = 12;
+
+/** A list with no name that counts from 1, unless it is one of the fields of a search. */
+function weightUnnamed(list: HTMLSelectElement, numbers: number[]): number | undefined {
+  const others = list.form?.querySelectorAll('select, input:is([type=text], [type=search], :not([type]))');
+  if (startOfRun(numbers) !== 1 || (others?.length ?? 1) > 1) return undefined;
+  return numbers.length > LONGEST_SETTING ? WEIGHTS.list : WEIGHTS.hint;
+}
+
 function read(list: HTMLSelectElement): Control[] {
   // "Go to…" heads many a list, and is no image.
   const options = [...list.options].filter(
     ({ text, value, disabled }, at) => at > 0 || /\d/.test(text) || !(disabled || /^(?:|-1)$/.test(value)),
   );
   const name = `${nameOf(list)} ${options.at(-1)?.text ?? ''}`;
-  const ofImages = says(name, 'image');
-  if (options.length < 2 || !(ofImages || says(name, 'page')) || says(nameOf(list), 'setting')) return [];
-  if (options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6) return [];
   const bare = options.map(({ text }) => bareNumber(text));
+  const named = says(name, 'image') ? WEIGHTS.image : says(name, 'page') ? WEIGHTS.counted : undefined;
+  const weight = named ?? weightUnnamed(list, bare);
+  if (options.length < 2 || weight === undefined || says(nameOf(list), 'setting')) return [];
+  if (options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6) return [];
   if (!bare.some(Number.isNaN) && (startOfRun(bare) ?? FIRST_YEAR) >= FIRST_YEAR) return [];
 
   // A list that begins at "Bild 41" is a stretch of the book.
@@ -23,7 +34,7 @@ function read(list: HTMLSelectElement): Control[] {
   const said = control({
     position: index < 0 ? 0 : before + index + 1,
     count: before === 0 ? options.length : undefined,
-    weight: ofImages ? WEIGHTS.image : WEIGHTS.counted,
+    weight,
     label: (position) => options[position - before - 1]?.text ?? '',
     wayTo(position) {
       const option = options[position - before - 1];

@@ -93,7 +93,10 @@ function read(entries: Element[], picture: string | undefined): List[] {
   // A lightbox counts the same thumbnails. Beside a scan in the page itself, they may be only its neighbours.
   const isLightbox = isGallery && (index < 0 || isCovered(head));
   const numbering = numberingOf(entries) ?? (isLightbox ? { first: 1, isStated: false } : undefined);
-  const name = [head, head.parentElement, head.firstElementChild].map(nameOf).join(' ');
+  const name = [head, head.parentElement, head.firstElementChild]
+    .map(nameOf)
+    .concat(labelOf(entries.at(-1)).slice(0, 20))
+    .join(' ');
   const isNamed = says(name, 'image') || says(name, 'page') || (hasPictures && says(name, 'gallery'));
   const isOfImages = hasPictures
     ? isNamed || isLinked || isGallery

@@ -1,4 +1,5 @@
-import type { Leap, Way } from './control.ts';
+import { control, WEIGHTS } from './control.ts';
+import type { Control, Leap, Way } from './control.ts';
 import { isShown } from './wording.ts';
 import { anyWordFor, nameOf, says } from './words.ts';
 
@@ -55,6 +56,13 @@ function renumbered(text: string, numbers: RegExp, position: number, to: number)
   if (!only || another) return undefined;
   const number = Number(only[0]) + to - position;
   return text.slice(0, only.index) + String(number) + text.slice(only.index + only[0].length);
+}
+
+/** The number in the fragment may be a label, and so is a hint. */
+export function fragmentHint(): Control[] {
+  const [number, another] = location.hash.includes('cv=') ? [] : (location.hash.match(IN_FRAGMENT) ?? []);
+  if (number === undefined || another !== undefined) return [];
+  return [control({ position: Math.min(Number(number), 1e6), count: undefined, weight: WEIGHTS.hint })];
 }
 
 /** The ways that need no list: a single step, the fragment, and the form of the address of the next image. */
