@@ -56,6 +56,14 @@ test('a piece of a canvas and a cut from an image have no position', () => {
   expect(findCanvas([book], namesOf(`${SERVER}/a/full/900,/0/default.jpg`, false)).position).toBe(1);
 });
 
+test("a canvas has the greatest width that it states for its image, which need not be the canvas's own", () => {
+  const stated = {
+    ...canvas({ body: { id: 'a.jpg', width: 900, service: { id: 'a', width: 4000 } } }),
+    width: 2000,
+  };
+  expect(manifest([stated, plain('b')]).canvases.map(({ imageWidth }) => imageWidth)).toEqual([4000, 0]);
+});
+
 test('an image that stands at two positions has none', () => {
   expect(positionOf(tile('a'), manifest(['a', 'b', 'a', 'a'].map(plain)))).toBeUndefined();
   const [book, excerpt] = [manifest(['a', 'b', 'c'].map(plain)), manifest(['a', 'c'].map(plain), 'excerpt')];

@@ -37,6 +37,12 @@ export function watchManifests(): void {
   });
 }
 
+/** How wide the manifests say that the image of this canvas is. */
+export function imageWidthAt(index: number, canvasId: string): number {
+  const same = loaded.flatMap(({ canvases }) => canvases[index] ?? []).filter(({ id }) => id === canvasId);
+  return Math.max(0, ...same.map(({ imageWidth }) => imageWidth));
+}
+
 export function bookAt(manifest: Manifest, position: number, turn?: Turn): Book {
   return {
     id: manifest.id,

@@ -1,7 +1,8 @@
 /** What a IIIF manifest of Presentation API 2 or 3 says of its book. */
 export interface Manifest {
   id: string;
-  canvases: { id: string; label: string }[];
+  /** `imageWidth` is the greatest that a canvas states for an image or its service, and 0 if none. */
+  canvases: { id: string; label: string; imageWidth: number }[];
   /** By the `imageName` of each image and image service. One that several canvases show has position 0. */
   positions: Map<string, number>;
 }
@@ -42,7 +43,7 @@ export function namesOf(address: string, isTile: boolean): string[] {
   return [address, ...service].map(imageName);
 }
 
-function imagesOf(canvas: unknown): string[] {
+function imagesOf(canvas: unknown): unknown[] {
   const paintings = [...within(canvas, 'images'), ...within(within(canvas, 'items'), 'items')];
   // Of several images on one canvas, a piece must not pass for the page.
   const whole = paintings.filter(
@@ -50,7 +51,19 @@ function imagesOf(canvas: unknown): string[] {
       paintings.length === 1 || !JSON.stringify(within(painting, 'on', 'target')).includes('xywh='),
   );
   const bodies = within(whole, 'resource', 'body');
-  const images = [...bodies, ...within(bodies, 'default', 'item', 'items', 'source')];
+  return [...bodies, ...within(bodies, 'default', 'item', 'items', 'source')];
+}
+
+function widthOn(canvas: unknown): number {
+  const images = imagesOf(canvas);
+  return Math.max(
+    0,
+    ...within([...images, ...within(images, 'service')], 'width').map((width) => Number(width) || 0),
+  );
+}
+
+function namesOn(canvas: unknown): string[] {
+  const images = imagesOf(canvas);
   const services = within(images, 'service').map(idOf).map(imageName);
   return [...services, ...images.flatMap((image) => namesOf(idOf(image), false))].filter(Boolean);
 }
@@ -62,10 +75,14 @@ export function readManifest(json: unknown): Manifest | undefined {
   if (canvases.length < 2) return undefined;
   const positions = new Map<string, number>();
   for (const [at, canvas] of canvases.entries())
-    for (const name of new Set(imagesOf(canvas))) positions.set(name, positions.has(name) ? 0 : at + 1);
+    for (const name of new Set(namesOn(canvas))) positions.set(name, positions.has(name) ? 0 : at + 1);
   return {
     id: idOf(json),
-    canvases: canvases.map((canvas) => ({ id: idOf(canvas), label: textOf(within(canvas, 'label')) })),
+    canvases: canvases.map((canvas) => ({
+      id: idOf(canvas),
+      label: textOf(within(canvas, 'label')),
+      imageWidth: widthOn(canvas),
+    })),
     positions,
   };
 }

@@ -3,6 +3,7 @@ import type { Adapter, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
 import { inViewer, overlapOf, shownArea } from '../probe/layout.ts';
 import type { Box } from '../probe/layout.ts';
+import { imageWidthAt } from '../probe/loaded-manifests.ts';
 import { looseImage } from '../probe/loose-images.ts';
 import { textOf } from '../probe/manifest.ts';
 
@@ -12,6 +13,7 @@ interface Page {
   /** Its label. */
   l: unknown;
   url: string;
+  canvas: string;
 }
 
 interface Manifest {
@@ -71,6 +73,11 @@ function boxOf({ settings: { viewport } }: Diva, { _canvas, layout }: Renderer, 
   return overlapOf(canvas, { left: left + x, top: top + y, right: right + x, bottom: bottom + y });
 }
 
+/** Diva takes a canvas's size for its image's, and so shows only a corner of a larger image. */
+function isCut(page: Page | undefined, index: number): boolean {
+  return !page || imageWidthAt(index, page.canvas) > (page.d.at(-1)?.w ?? 0) * 1.01;
+}
+
 function see(diva: Diva): FoundPicture[] {
   const { manifest, renderer, inGrid, outerElement: element } = diva.settings;
   if (!manifest || !renderer || inGrid) return [];
@@ -79,7 +86,8 @@ function see(diva: Diva): FoundPicture[] {
     const tiles = tilesOf(diva, manifest, index);
     const { width = 0, height = 0 } = tiles.levels().at(-1) ?? {};
     return {
-      ...{ element, viewer: 'Diva', kind: 'tiled', state: 'shown', width, height, tiles },
+      ...{ element, viewer: 'Diva', state: 'shown', width, height, tiles },
+      kind: isCut(pages[index], index) ? 'unknown' : 'tiled',
       key: tiles.url(0, { column: 0, row: 0 }),
       area: shownArea(renderer._canvas, boxOf(diva, renderer, index)),
       book: {
