@@ -30,10 +30,12 @@ export async function answerEventOf(paused: PausedRequest): Promise<Event> {
 
 /** Chrome tells of the navigations of every tab or of none, and each telling slows a page of the human's. */
 function listenToNavigations({ memory, listener }: Core, owners: Owners, navigation: NavigationRunner): void {
-  const heard = (ended: boolean): ((frame: { tabId: number; frameId: number }) => void) =>
-    listener(
-      ({ tabId, frameId }) => frameId === 0 && navigation.tell(tabId, { kind: 'navigation-changed', ended }),
-    );
+  // A new tab's blank page may commit when its first real page is already on the way.
+  const heard = (ended: boolean): ((frame: { tabId: number; frameId: number; url: string }) => void) =>
+    listener(({ tabId, frameId, url }) => {
+      if (frameId === 0 && url !== 'about:blank')
+        navigation.tell(tabId, { kind: 'navigation-changed', ended });
+    });
   const [began, ended] = [heard(false), heard(true)];
   let listening = false;
   function listen(wanted: boolean): void {

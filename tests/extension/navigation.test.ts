@@ -193,6 +193,13 @@ describe('a navigation that began before the debugger came', () => {
     expect(after(tab, {})).toBe('watched');
   });
 
+  test('is taken on from the gate though the debugger never told of its page', () => {
+    const [tab, url] = [attachedTab(), 'http://127.0.0.1:9/gate/agent?https://archive.test/book'];
+    expect([RULES.atGate(url)?.url, after(tab, { url })]).toEqual(['https://archive.test/book', 'attaching']);
+    tab.tell({ kind: 'attach-ended', attached: true, url });
+    expect([after(tab, { url, attachment: 2 }), tab.effects('reload').length]).toEqual(['watched', 1]);
+  });
+
   test('is not taken for ended on a look from before the debugger was lost', () => {
     const tab = attachedTab();
     tab.tell({ kind: 'detached', byChrome: true });

@@ -1,3 +1,4 @@
+import { parseAddress } from '../../../policy/address.ts';
 import type { Handlers, Step } from './events.ts';
 import { isSamePage, reloadIfDue, resumeHold, showPage } from './pages.ts';
 import { endRequest } from './requests.ts';
@@ -98,6 +99,12 @@ export const WATCHING_HANDLERS = {
     if (attachment !== tab.attachment || !isAttached(tab)) return;
     // The gate's page never finishes loading.
     const isAtRest = !isLeaving && (!isLoading || tab.navigationEnded || rules.atGate(url) !== undefined);
+    // Of a page that was on its way while we attached, the debugger may never tell.
+    const isUnheard = parseAddress(url)?.host !== parseAddress(tab.page?.url ?? '')?.host;
+    if (isAtRest && isUnheard && tab.watching.name === 'attached') {
+      attach(step);
+      return;
+    }
     if (isAtRest) tab.watching = { name: 'watched' };
     if (!isLeaving && tab.watching.name === 'watched') reloadIfDue(step, url);
     const isDue = tab.page?.hold?.name === 'due';
