@@ -2,11 +2,14 @@ import { MAX_SCAN_BYTES } from '../../policy/detail.ts';
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import { sleep } from '../platform/sleep.ts';
 import { headerOf, isAnswered } from './requests.ts';
 import type { PageRequest } from './requests.ts';
 import type { TabSave } from './tab-save.ts';
 
 const LOGIN_ADDRESS = /log-?[io]n|sign-?in|anmeld|prihlas|logowanie|\/(?:sso|auth)\b/i;
+/** The page tells that a request has failed, and the network with what status, in either order. */
+const LATE_STATUS_MS = 500;
 
 export function announcesTooMuch(request: PageRequest): boolean {
   return Number(headerOf(request, 'content-length')) > MAX_SCAN_BYTES;
@@ -48,6 +51,7 @@ export async function failureOf(
 ): Promise<StromError> {
   await save.judge(request.urls);
   if (announcesTooMuch(request)) return refuse.tooManyBytes();
+  if (request.state === 'failed' && request.status === undefined) await sleep(LATE_STATUS_MS);
   const { status, mimeType, urls } = request;
   const wall = await loginOrCheckIn(save, request);
   if (wall) return wall;

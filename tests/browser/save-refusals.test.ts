@@ -277,6 +277,19 @@ test("a browser without the agent's extension is refused, and nothing changes", 
   expect([book.state(), book.asked()]).toEqual(['open', []]);
 });
 
+test("a spread's second leaf is not taken for the first, which has failed", async () => {
+  const book = await stage.newBook();
+  const leaf = (image) =>
+    `<div class="leaf" style="width: 400px; height: 280px" data-from="${scanPath(image, 2000, 1400)}.jpg"></div>`;
+  const page = `<p>Image 8 of 30</p><div style="display: flex">${leaf(8)}${leaf(9)}</div><script>
+    for (const leaf of document.querySelectorAll('.leaf'))
+      Object.assign(new Image(400), { src: leaf.dataset.from, onload() { leaf.append(this) } });
+  </script>`;
+  stage.archive.route(book.host, /^\/book$/, (request, response) => sendPage(response, page));
+  stage.archive.route(book.host, /\/8\.jpg$/, (request, response) => response.writeHead(500).end());
+  expectRefused(await book.saveImage(8, `${book.origin}/book`), book, 'image-failed');
+});
+
 describe('a save that is disturbed', () => {
   async function slowBook() {
     const book = await stage.newBook({ path: '/viewer/canvas/1' });
@@ -355,17 +368,4 @@ describe('a save that is disturbed', () => {
     expectRefused(await saving, book, 'browser-gone', /midway/);
     expect(book.state()).toBe('waiting');
   });
-});
-
-test("a spread's second leaf is not taken for the first, which has failed", async () => {
-  const book = await stage.newBook();
-  const leaf = (image) =>
-    `<div class="leaf" style="width: 400px; height: 280px" data-from="${scanPath(image, 2000, 1400)}.jpg"></div>`;
-  const page = `<p>Image 8 of 30</p><div style="display: flex">${leaf(8)}${leaf(9)}</div><script>
-    for (const leaf of document.querySelectorAll('.leaf'))
-      Object.assign(new Image(400), { src: leaf.dataset.from, onload() { leaf.append(this) } });
-  </script>`;
-  stage.archive.route(book.host, /^\/book$/, (request, response) => sendPage(response, page));
-  stage.archive.route(book.host, /\/8\.jpg$/, (request, response) => response.writeHead(500).end());
-  expectRefused(await book.saveImage(8, `${book.origin}/book`), book, 'image-failed');
 });
