@@ -11,7 +11,7 @@ const FORMS = [
   { pattern: /\/jednostka\/[^#]*#scan(\d{1,6})$/, first: 1, sure: true },
   // Prague city archive, Národní archiv
   { pattern: /\/permalink\?xid=[\w-]+&scan=(\d{1,6})(?:[&#]|$)/, first: 1, sure: true },
-  { pattern: /(?:[?&](?:scan|pg)=|#scan)(\d{1,6})(?:[&#]|$)/i, first: 1, sure: false },
+  { pattern: /(?:[?&](?:scan|pg|seq)=|#scan)(\d{1,6})(?:[&#]|$)/i, first: 1, sure: false },
   // Universal Viewer
   { pattern: /#.*\bcv=(\d{1,6})(?:&|$)/, first: 0, sure: false },
 ];
@@ -32,5 +32,5 @@ export const positionInAddress = (url: string): number | undefined =>
     url,
   );
 
-/** The position that an address seems to name. It is only for proposing one to the human. */
+/** The position that an address seems to name. It confirms none, but is proposed to the human and refuses another. */
 export const likelyPositionIn = (url: string): number | undefined => positionBy(FORMS, url);

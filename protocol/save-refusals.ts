@@ -130,7 +130,7 @@ export const refuse = {
     nothingSaved(
       'two-scans',
       'The page shows two scans that are equally likely',
-      'Switch the viewer to a single page, or open the image by itself.',
+      tell`Switch the viewer to a single page, or open the image by itself. If you cannot: ${WAIT_FOR_IMAGES}`,
     ),
   unknownViewer: () => nothingSaved('unknown-viewer', 'strom does not know the viewer on this page', BY_HAND),
   loginPage: () =>

@@ -1,4 +1,4 @@
-import { positionInAddress } from '../../policy/address-forms.ts';
+import { likelyPositionIn, positionInAddress } from '../../policy/address-forms.ts';
 import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
@@ -60,7 +60,10 @@ export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> 
   if (ordered) return ordered;
   const shown = leaves.flatMap(({ position }) => position ?? []);
   if (shown.length === 0) {
-    const named = positionInAddress(order.url) ?? hintAgainst(order.position, tab.statements);
+    const named =
+      positionInAddress(order.url) ??
+      hintAgainst(order.position, tab.statements) ??
+      likelyPositionIn(order.url);
     if (named === undefined || named === order.position) return leaves[0];
     shown.push(named);
   }

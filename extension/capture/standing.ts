@@ -12,11 +12,15 @@ export function maySameBook(one: string | undefined, other: string | undefined):
   return !one || !other || one === other;
 }
 
-/** A list that may be only a part of the book is all of it if it is as long. */
+/**
+ * A list that may be only a part of the book is all of it if it is as long. "Page 2 of 10" in a book of more
+ * images counts something else, such as its printed pages.
+ */
 function weighed(statement: Statement, bookCount: number | undefined): Statement {
-  const isWhole =
-    statement.weight === WEIGHTS.hint && bookCount !== undefined && statement.count === bookCount;
-  return isWhole ? { ...statement, weight: WEIGHTS.list } : statement;
+  const { weight, count } = statement;
+  if (bookCount === undefined || count === undefined) return statement;
+  if (weight === WEIGHTS.hint && count === bookCount) return { ...statement, weight: WEIGHTS.list };
+  return weight === WEIGHTS.counted && count < bookCount ? { ...statement, weight: WEIGHTS.hint } : statement;
 }
 
 /**

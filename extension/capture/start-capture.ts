@@ -51,7 +51,7 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
       const began = performance.now();
       await reports.advance('opening');
       const tab = await tabFor(guard, tabs, { ...order, sought, cancelled: reports.cancelled });
-      tab.bookCount = order.count;
+      tab.expectBookOf(order.count);
       save = new TabSave(parts, tab, order, began, reports);
       await reports.advance('waiting');
       return await work(save);

@@ -48,8 +48,6 @@ export class TabRecord {
   choice: Choice = { kind: 'nothing' };
   /** Where the viewer stands in its book. */
   stated: Standing | undefined;
-  /** The length of the book that is being saved, by its record. */
-  bookCount: number | undefined;
   url = '';
   /** The address that the archive was asked for. A page may give itself others. */
   loadedUrl = '';
@@ -74,6 +72,7 @@ export class TabRecord {
   readonly #debugging: Debugging;
   /** Scans may be saved from its page. No other is painted outside a save. */
   #maySave = false;
+  #bookCount: number | undefined;
 
   constructor(id: number, debugging: Debugging) {
     this.painting = new Painting(debugging, id);
@@ -115,6 +114,15 @@ export class TabRecord {
     this.#maySave = maySave;
     if (maySave) this.paintTimes.acted();
     this.dropFrames(() => true);
+  }
+
+  /** The length of the book that is being saved, by its record. It may show that what seemed a position is none. */
+  expectBookOf(count: number | undefined): void {
+    const [{ current }, before] = [this.history, this.stated?.position];
+    this.#bookCount = count;
+    if (current && current.position === before && !standingOf(this.choice, this.statements, count))
+      current.position = undefined;
+    this.#look();
   }
 
   requestEnded(id: string): void {
@@ -166,7 +174,7 @@ export class TabRecord {
     this.choice = chooseScan(pictures);
     const now = performance.now();
     if (shownBy(before) !== shownBy(this.choice)) this.changedAt = now;
-    const stated = (this.stated = standingOf(this.choice, this.statements, this.bookCount));
+    const stated = (this.stated = standingOf(this.choice, this.statements, this.#bookCount));
     const agreed = stated && stated.position > 0 && stated.dissent === undefined ? stated : undefined;
     this.history.sees(this.choice, pictures, agreed, now);
   }

@@ -49,6 +49,7 @@ const TABLES = {
     ['<p>Plik: 022.jpg (2 z 120)', '2 of 120'],
     ['<p><span>2</span> / <span>120</span> • fol. 1v', '2 of 120'],
     ['<p><button>‹</button><span>2/120</span><button>›</button>', '2 of 120'],
+    ['<span>(<em>2 of 120 images)<br></em></span>', '2 of 120'],
     ['<h2>Snímek 2</h2>', 'perhaps 2'],
     ['<p>Sign. 7/120', 'nothing'],
     ['<table><tr><th>Signatura<td>7/120</table>', 'nothing'],
@@ -96,6 +97,8 @@ const TABLES = {
     [thumbnails(1, 2, (at) => `data-index="${at - 1}"`), '2 of 5'],
     [thumbnails(2, 3, (at) => `data-index="${at - 1}"`), 'perhaps 2'],
     [thumbnails(40, 42), 'perhaps 3'],
+    [thumbnails(1, 2, (at) => `aria-label="Page ${at}"`), '2 of 5'],
+    [thumbnails(40, 42, (at) => `aria-label="Page ${at}"`), 'perhaps 3'],
     [
       `<ul>${from(1, 3, (at) => `<li class="${marked(at, 2)}"><a href="/issue/77/${at}">Page ${at}</a>`)}</ul>`,
       '2 of 3',
@@ -137,4 +140,9 @@ describe.for(Object.entries(TABLES))('%s', ([, rows]) => {
 test('a list that is as long as the book by its record is the whole book', async () => {
   expect(await read(thumbnails(40, 42), 5)).toBe('3 of 5');
   expect(await read(thumbnails(40, 42), 120)).toBe('perhaps 3');
+});
+
+test('pages that are fewer than the images of the book by its record are no positions', async () => {
+  const field = '<input aria-label="Page" value="2"> of 10';
+  expect([await read(field, 10), await read(field, 12)]).toEqual(['2 of 10', 'perhaps 2']);
 });

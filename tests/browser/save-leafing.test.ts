@@ -5,7 +5,7 @@ import { scan } from '../practice/scans.ts';
 import { tiledScan, wholeScan } from '../practice/viewers.ts';
 import { commandFor } from '../rig/command-words.ts';
 import { expectRefused, expectStitched, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
-import { until } from '../rig/until.ts';
+import { sleep, until } from '../rig/until.ts';
 
 let stage;
 beforeAll(async () => void (stage = await startSaving()));
@@ -188,4 +188,49 @@ test('bytes that are filed under another number are refused: the viewer did not 
 test('a viewer without a list is not turned', async () => {
   const book = await stage.newBook({ path: '/viewer/img/1' });
   expectRefused(await book.saveImage(2), book, 'no-page-list', /keeps no list/);
+});
+
+/** A book whose one page shows `image` beside these controls. */
+async function bookShowing(image, controls, path = '/book') {
+  const book = await stage.newBook({ path });
+  const page = `${controls}<img src="${scanPath(image, 2000, 1400)}.jpg" width="600">`;
+  stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+  return { book, at: book.origin + path, tab: await stage.agent.open(book.origin + path) };
+}
+
+test("a list that the agent's script has set does not number the picture that stays", async () => {
+  const { book, at, tab } = await bookShowing(1, '<select><option>Bild 1<option>Bild 2</select>');
+  await sleep(300);
+  await stage.agent.evaluate(tab, () => {
+    const list = document.querySelector('select');
+    list.selectedIndex = 1;
+    for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true }));
+  });
+  expectRefused(await book.saveImage(2, at), book, 'paged-on');
+});
+
+test('printed pages neither confirm a number nor turn the viewer, once the count shows what they are', async () => {
+  const { book, at } = await bookShowing(261, '<input aria-label="Page" value="2"> of 10');
+  savedBy(await stage.computer.agent('recordset', 'set', book.id, '--count=12'));
+  expectRefused(await book.saveImage(9), book, 'no-page-list', /keeps no list/);
+  expect(savedBy(await book.saveImage(2, at))).toMatchObject({ confirmed: false });
+});
+
+test('an address that seems to name another position refuses the number, and confirms none', async () => {
+  const { book, at } = await bookShowing(262, '', '/book?seq=4');
+  expectRefused(await book.saveImage(3, at), book, 'wrong-position');
+  expect(savedBy(await book.saveImage(4, at))).toMatchObject({ confirmed: false });
+});
+
+test("a bare viewer is turned by the page's own field, which does not follow it", async () => {
+  const book = await stage.newBook({ path: '/book' });
+  const sources = [263, 264, 265].map((image) => `${scanPath(image, 1001, 703)}.dzi`);
+  const page = `<form><input value="1"> / 3</form><div id="scan" style="height: 500px"></div>
+    <script src="/pkg/osd-2/build/openseadragon/openseadragon.min.js"></script><script>
+    const viewer = OpenSeadragon({ id: 'scan', sequenceMode: true, showNavigationControl: false,
+      showSequenceControl: false, tileSources: ${JSON.stringify(sources)} });
+    document.forms[0].onsubmit = ({ target }) => (viewer.goToPage(target[0].value - 1), false);
+  </script>`;
+  stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+  await expectStitched(await book.saveImage(3), small(265));
 });

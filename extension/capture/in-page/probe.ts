@@ -11,6 +11,7 @@ import { watchManifests } from '../probe/loaded-manifests.ts';
 import { BINDING, PROBE } from '../probe/names.ts';
 import { controlsOf, waysOf } from '../probe/pager.ts';
 import type { Control, Leap, Way } from '../probe/controls/control.ts';
+import { waysByAddress } from '../probe/controls/steps.ts';
 
 /** Some changes raise no event, such as the end of a slide. */
 const LOOK_EVERY_MS = 500;
@@ -88,11 +89,11 @@ function tilesOf(key: string): Tiles {
 
 const isNamed = (book: Book | Control | undefined, id: string): boolean => book?.id.slice(0, 2000) === id;
 
-/** The viewer's own way first. */
 function waysFor(leap: Leap): Way[] {
   const { seen, controls } = look();
-  const turn = seen.find(({ book }) => isNamed(book, leap.book))?.book?.turn;
-  return [...(turn ? [{ go: () => turn(leap.to) }] : []), ...waysOf(controls, leap)];
+  const { turn, isBare } = seen.find(({ book }) => isNamed(book, leap.book))?.book ?? {};
+  const [byViewer, byPage] = [turn ? [{ go: () => turn(leap.to) }] : [], waysOf(controls, leap)];
+  return [...(isBare ? [...byPage, ...byViewer] : [...byViewer, ...byPage]), ...waysByAddress(leap)];
 }
 
 const probe = {
@@ -155,7 +156,9 @@ function install(): void {
     changed();
     send({ kind: 'input' });
   };
-  listenForGood(window, ['pointerdown', 'click', 'keydown', 'change'], input, { passive: true });
+  listenForGood(window, ['pointerdown', 'click', 'keydown'], input, { passive: true });
+  // A control that a script has set shows its new number already, which is not that of the picture.
+  listenForGood(window, ['input', 'change'], () => send({ kind: 'input' }), { passive: true });
 }
 
 if (!(Symbol.for(PROBE) in globalThis)) install();

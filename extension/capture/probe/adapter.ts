@@ -24,6 +24,8 @@ export interface Book {
   label(position: number): string;
   /** Absent where only the page's own controls can turn the viewer. */
   turn?: (position: number) => void;
+  /** The viewer has no counter, and one that the page keeps beside it may not follow its turn. */
+  isBare?: boolean;
 }
 
 export interface FoundPicture extends Omit<PagePicture, 'place' | 'box' | 'hasFacingPlace'> {

@@ -5,7 +5,7 @@ import { fields } from './controls/field.ts';
 import { lines } from './controls/line.ts';
 import { lists } from './controls/list.ts';
 import { paginations } from './controls/pagination.ts';
-import { fragmentHint, waysByAddress } from './controls/steps.ts';
+import { fragmentHint } from './controls/steps.ts';
 
 const MOST_CONTROLS = 20;
 
@@ -43,5 +43,5 @@ export function waysOf(controls: readonly Control[], leap: Leap): Way[] {
     return isAsLong || (standsThere && mayBeStretch && each.weight > WEIGHTS.hint);
   });
   fitting.sort((one, other) => Number(other.weight > WEIGHTS.hint) - Number(one.weight > WEIGHTS.hint));
-  return [...fitting.flatMap((each) => each.wayTo?.(to) ?? []), ...waysByAddress(leap)];
+  return fitting.flatMap((each) => each.wayTo?.(to) ?? []);
 }

@@ -92,6 +92,7 @@ function sequenceBook(viewer: Viewer, key: string): Book | undefined {
         .split(/[/=]/)
         .at(-1) ?? '',
     turn: (to) => viewer.goToPage(to - 1),
+    isBare: true,
   };
 }
 

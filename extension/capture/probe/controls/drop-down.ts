@@ -1,6 +1,6 @@
 import { bareNumber, control, startOfRun, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
-import { imageNumberIn, nameOf, says } from './words.ts';
+import { numberNamedIn, nameOf, says } from './words.ts';
 
 const FIRST_YEAR = 1000;
 
@@ -28,7 +28,7 @@ function read(list: HTMLSelectElement): Control[] {
   if (!bare.some(Number.isNaN) && (startOfRun(bare) ?? FIRST_YEAR) >= FIRST_YEAR) return [];
 
   // A list that begins at "Bild 41" is a stretch of the book.
-  const first = startOfRun(options.map(({ text }) => imageNumberIn(text)?.position ?? NaN)) ?? 1;
+  const first = startOfRun(options.map(({ text }) => numberNamedIn(text)?.position ?? NaN)) ?? 1;
   const before = Math.max(0, first - 1);
   const index = options.findIndex(({ selected }) => selected);
   const said = control({

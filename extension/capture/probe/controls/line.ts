@@ -2,13 +2,13 @@ import { control, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
 import { stepsIn } from './steps.ts';
 import { around, FIELD, isShown, wordsIn } from './wording.ts';
-import { anyWordFor, imageNumberIn, nameOf, plain, says } from './words.ts';
+import { anyWordFor, numberNamedIn, nameOf, plain, says } from './words.ts';
 
 const [NUMBER, OF] = [String.raw`(\d{1,5})`, `(?:/|${anyWordFor('of')})`];
 /** What may stand between a statement and the rest of its line. */
 const [START, END] = [
   String.raw`(?:^|[(\[•·|] ?|[,:–—] )`,
-  String.raw`(?:$|\.$| ?[)\]•·|,:]| [(–—-] ?\D| \p{L}+$)`,
+  String.raw`(?:$|\.$| ?[)\]•·|,:]| [(–—-] ?\D| \p{L}+(?:$|[)\]]))`,
 ];
 const named = (meaning: 'image' | 'page'): RegExp =>
   new RegExp(
@@ -38,7 +38,7 @@ function read(element: Element, words: string): Control | undefined {
   const form = FORMS.find(({ pattern }) => pattern.test(words));
   const [, position, count] = (form?.pattern ?? TERSE).exec(words)?.map(Number) ?? [];
   if (position === undefined || count === undefined) {
-    const alone = imageNumberIn(words);
+    const alone = numberNamedIn(words);
     return alone && control({ ...alone, weight: WEIGHTS.hint });
   }
   if (position < 1 || position > count || (!form && !isCounter(element))) return undefined;

@@ -1,5 +1,5 @@
 import { bareNumber, startOfRun } from './control.ts';
-import { imageNumberIn, says } from './words.ts';
+import { numberNamedIn, says } from './words.ts';
 
 /** Lists that their archives' pages are known to give whole: Porta fontium's. */
 const KNOWN_WHOLE = '.iip-thumbnail';
@@ -24,13 +24,13 @@ function firstOf(entries: readonly Element[], numberOf: (entry: Element) => numb
     : startOfRun(entries.map(numberOf));
 }
 
-function namedIn(entry: Element): ReturnType<typeof imageNumberIn> {
+function namedIn(entry: Element, meaning: 'image' | 'page' = 'image'): ReturnType<typeof numberNamedIn> {
   for (const part of partsOf(entry)) {
     const texts = [
       ...['title', 'aria-label', 'alt'].map((name) => part.getAttribute(name)),
       part.textContent,
     ];
-    const named = texts.map(imageNumberIn).find(Boolean);
+    const named = texts.map((text) => numberNamedIn(text, meaning)).find(Boolean);
     if (named) return named;
   }
   return undefined;
@@ -87,6 +87,7 @@ export function numberingOf(entries: readonly Element[]): Numbering | undefined 
     head.matches(KNOWN_WHOLE) ||
     entries.length > LONGEST_STRIP ||
     firstOf(entries, (entry) => bareNumber(entry.textContent)) === 1 ||
+    firstOf(entries, (entry) => namedIn(entry, 'page')?.position ?? NaN) === 1 ||
     isCountedByData(entries) ||
     isCountedByLinks(entries);
   return isFromStart ? { first: 1, isStated: false } : undefined;

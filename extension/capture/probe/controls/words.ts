@@ -107,13 +107,16 @@ export function nameOf(element: Element | null): string {
 
 const NUMBER = String.raw`(\d{1,5})`;
 const OF = `(?:[/|]|${anyWordFor('of')})`;
-const IMAGE_NUMBER = new RegExp(String.raw`^${anyWordFor('image')}\W{0,3}${NUMBER}(?: ?${OF} ?${NUMBER})?$`);
+const numbered = (meaning: Meaning): RegExp =>
+  new RegExp(String.raw`^${anyWordFor(meaning)}\W{0,3}${NUMBER}(?: ?${OF} ?${NUMBER})?$`);
+const NUMBERED = { image: numbered('image'), page: numbered('page') };
 
 /** The numbers in "Bild 7" and "Image 7 sur 168". */
-export function imageNumberIn(
+export function numberNamedIn(
   text: string | null,
+  meaning: keyof typeof NUMBERED = 'image',
 ): { position: number; count: number | undefined } | undefined {
-  const [, position, count] = IMAGE_NUMBER.exec(plain(text ?? '')) ?? [];
+  const [, position, count] = NUMBERED[meaning].exec(plain(text ?? '')) ?? [];
   return position === undefined
     ? undefined
     : { position: Number(position), count: Number(count) || undefined };
