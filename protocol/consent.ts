@@ -24,6 +24,16 @@ export const CHANGE_TOPICS = [
   'answer',
   'endWait',
   'confirmImages',
+  'importTree',
+  'pagesAreImages',
+  'moveImages',
+  'swapImages',
+  'withdrawImages',
+  'restoreImages',
+  'changeRecord',
+  'removeRecord',
+  'undo',
+  'readMyself',
 ] as const;
 
 const change = z.object({ topic: z.enum(CHANGE_TOPICS), subject: z.string(), value: z.string() });

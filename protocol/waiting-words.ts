@@ -1,15 +1,15 @@
-import refusals from '../assets/locales/refusals.json';
 import catalogue from '../assets/locales/waiting.json';
 import { step, worded } from '../policy/advice.ts';
 import { DEFAULT_DETAIL } from '../policy/detail.ts';
 import { translator } from './language.ts';
 import type { Language } from './language.ts';
+import { REFUSAL_TEXTS } from './refusal-texts.ts';
 import type { PermissionAsk, Problem, WaitingTask } from './waiting-methods.ts';
 
 /** Why a file was not taken, in the reader's language. */
 export function problemText({ code, reason, values }: Omit<Problem, 'file'>, language: Language): string {
-  return Object.hasOwn(refusals, code)
-    ? translator(refusals, language)(code as keyof typeof refusals, values)
+  return Object.hasOwn(REFUSAL_TEXTS, code)
+    ? translator(REFUSAL_TEXTS, language)(code as keyof typeof REFUSAL_TEXTS, values)
     : reason;
 }
 

@@ -9,6 +9,8 @@ import type { Research } from './research.ts';
 /** A record set: one book of an archive. */
 export interface Book extends BookSize {
   id: number;
+  /** `documents` holds papers that belong to no book. Their numbers only tell them apart. */
+  kind: 'book' | 'documents';
   title: string;
   archive: number | null;
   url: string | null;
@@ -19,6 +21,7 @@ export interface Book extends BookSize {
 
 /** A book of which only the title is known is this and its title. */
 export const UNDESCRIBED = {
+  kind: 'book' as Book['kind'],
   archive: null,
   url: null,
   callNumber: null,
@@ -28,7 +31,7 @@ export const UNDESCRIBED = {
   offset: 0,
 };
 
-const SELECT = `SELECT id, title, archive, url, call_number AS callNumber, place, years, count,
+const SELECT = `SELECT id, kind, title, archive, url, call_number AS callNumber, place, years, count,
   viewer_offset AS offset FROM books`;
 
 export function listBooks(research: Research): Book[] {
@@ -41,16 +44,17 @@ export function getBook(research: Research, id: number): Book {
 
 /** Adds a book, or with an id changes it. */
 export function storeBook(research: Research, book: Omit<Book, 'id'> & { id?: number }): Book {
-  const { title, archive, url, callNumber, place, years, count, offset } = book;
+  const { kind, title, archive, url, callNumber, place, years, count, offset } = book;
   const { id } = research.db.transaction(() => {
     if (archive !== null) getArchive(research, archive);
     if (book.id !== undefined && lastImageOf(book) < lastImageOf(getBook(research, book.id)))
       checkNewCount(research, { ...book, id: book.id });
     return research.db.run(
-      `INSERT INTO books VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+      `INSERT INTO books (id, kind, title, archive, url, call_number, place, years, count, viewer_offset)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
          title = excluded.title, archive = excluded.archive, url = excluded.url, call_number = excluded.call_number,
          place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset`,
-      ...[book.id ?? null, title, archive, url, callNumber, place, years, count, offset],
+      ...[book.id ?? null, kind, title, archive, url, callNumber, place, years, count, offset],
     );
   });
   research.mirror();

@@ -1,7 +1,7 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { NumberedBy } from '../../policy/numbered-by.ts';
 import { checkImages } from './book-limits.ts';
-import type { ImageSource } from './images.ts';
+import type { ImageSource } from './image-source.ts';
 import type { Research } from './research.ts';
 import { noteHeldBack, waitOf } from './waits.ts';
 

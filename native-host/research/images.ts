@@ -1,5 +1,5 @@
 import { step, tell } from '../../policy/advice.ts';
-import type { Detail, Region, Size } from '../../policy/detail.ts';
+import type { Region } from '../../policy/detail.ts';
 import { compareNumbers } from '../../policy/image-number.ts';
 import { evidenceOf, UNCONFIRMING } from '../../policy/numbered-by.ts';
 import type { Evidence, NumberedBy } from '../../policy/numbered-by.ts';
@@ -9,30 +9,8 @@ import { checkCount } from './book-count.ts';
 import { checkImages } from './book-limits.ts';
 import { getBook } from './books.ts';
 import { formatId } from './ids.ts';
+import type { ImageSource } from './image-source.ts';
 import type { Research } from './research.ts';
-
-/** Where an image came from. */
-export interface ImageSource {
-  way: 'browser' | 'download' | 'inbox' | 'file' | 'page';
-  time: string;
-  /** The page that showed it. */
-  url?: string;
-  imageUrl?: string;
-  viewer?: string;
-  detail?: Detail;
-  /** Of a tiled scan: which of how many levels, counted from 1. */
-  level?: number;
-  levels?: number;
-  /** The size of the archive's scan, where the file is only a part or a smaller copy of it. */
-  fullSize?: Size;
-  /** The archive's server gave fewer pixels than it says that it has. */
-  shrunk?: true;
-  /** The name of the file that the human saved, and the page of it. */
-  file?: string;
-  page?: number;
-  /** The stored path of the PDF or TIFF that the page was taken from. */
-  original?: string;
-}
 
 export interface Image {
   id: number;

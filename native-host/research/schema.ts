@@ -35,4 +35,7 @@ ALTER TABLE images ADD COLUMN numbered_by TEXT;
 ALTER TABLE downloads ADD COLUMN numbered_by TEXT;
 CREATE INDEX images_by_evidence ON images (numbered_by, book);`;
 
-export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2];
+const FORMAT_3 = `
+ALTER TABLE books ADD COLUMN kind TEXT NOT NULL DEFAULT 'book';`;
+
+export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3];

@@ -25,7 +25,9 @@ const sources = ['build', 'extension', 'native-host', 'policy', 'protocol']
 
 /** The files that read a catalogue, and those next to them, which may hand them keys or take their `t`. */
 function textAround(name) {
-  const readers = sources.filter(({ imports }) => imports.includes(join(LOCALES, name)));
+  // The two catalogues of refusals are read as one.
+  const read = name.endsWith('refusals.json') ? join(ROOT, 'protocol/refusal-texts.ts') : join(LOCALES, name);
+  const readers = sources.filter(({ imports }) => imports.includes(read));
   const near = (source) =>
     readers.some((reader) => source.imports.includes(reader.path) || reader.imports.includes(source.path));
   return [...readers, ...sources.filter(near)].map(({ text }) => text).join('\n');

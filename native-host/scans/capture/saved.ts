@@ -2,7 +2,7 @@ import type { Advice } from '../../../policy/advice.ts';
 import type { Size } from '../../../policy/detail.ts';
 import type { Evidence } from '../../../policy/numbered-by.ts';
 import type { Failure } from '../../../protocol/errors.ts';
-import type { ImageSource } from '../../research/images.ts';
+import type { ImageSource } from '../../research/image-source.ts';
 
 export interface SavedFile extends Size {
   path: string;

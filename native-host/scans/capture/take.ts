@@ -6,7 +6,7 @@ import type { RegionWish } from '../../../policy/region.ts';
 import type { CaptureOrder } from '../../../protocol/capture.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
 import type { Requester } from '../../admission/requester.ts';
-import type { ImageSource } from '../../research/images.ts';
+import type { ImageSource } from '../../research/image-source.ts';
 import { wholeAddress } from '../../research/input.ts';
 import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';

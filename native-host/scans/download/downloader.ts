@@ -16,7 +16,7 @@ import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage, heldNumbers, unconfirmedNumbers } from '../../research/images.ts';
-import type { ImageSource } from '../../research/images.ts';
+import type { ImageSource } from '../../research/image-source.ts';
 import { typedAddress } from '../../research/input.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import type { Research } from '../../research/research.ts';

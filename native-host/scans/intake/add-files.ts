@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { compareNames, numbersFrom } from '../../../policy/scan-name.ts';
 import { getBook } from '../../research/books.ts';
-import type { ImageSource } from '../../research/images.ts';
+import type { ImageSource } from '../../research/image-source.ts';
 import type { Research } from '../../research/research.ts';
 import { missingNumbers } from '../../research/asked-numbers.ts';
 import { fileArrivals } from './filing.ts';

@@ -1,4 +1,5 @@
-import type { Image, ImageSource } from '../../research/images.ts';
+import type { ImageSource } from '../../research/image-source.ts';
+import type { Image } from '../../research/images.ts';
 import type { StagedFile, StagedScan } from './staging.ts';
 
 /** What becomes of an image whose number is held by another that is no less sure. The earlier file is always kept. */

@@ -51,7 +51,7 @@ async function prepare(
   const source = original
     ? {
         ...arrival.source,
-        page: arrival.pages.indexOf(page) + 1,
+        page: page.scan.page ?? arrival.pages.indexOf(page) + 1,
         original: originalPath(book, arrival.source.file ?? 'original', original),
       }
     : arrival.source;

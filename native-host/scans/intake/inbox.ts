@@ -11,7 +11,7 @@ import { emptyFiling, fileArrivals, mergeFilings } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { filesIn, SETTLE_MS, settlesIn } from './folder.ts';
 import { arrivalsOf, numberInbox } from './numbering.ts';
-import { readFiles, removeFiled, stampOf } from './reading.ts';
+import { readFiles, removeAllFiled, stampOf } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
 import { Refusal, unreadable } from './refusal.ts';
 import { clearAbandoned, withStage } from './staging.ts';
@@ -59,7 +59,7 @@ async function takeFolder(
     const arrivals = arrivalsOf(numbering, book, { way: 'inbox', time: research.time() });
     const filing = await fileArrivals(research, stage, arrivals, 'refuse');
     const staying = new Set(filing.refused.map((problem) => problem.file));
-    for (const file of numbering.numbered.keys()) if (!staying.has(file.path)) removeFiled(file);
+    removeAllFiled(reading, new Set(arrivals.map(({ file }) => file).filter((file) => !staying.has(file))));
 
     const unsound = reading.unsound
       .filter((file) => !isChanging(file))

@@ -8,7 +8,7 @@ import {
 import { expectedDownloads } from '../../research/expected-downloads.ts';
 import { namesOfBook } from '../../research/file-names.ts';
 import { imagesWithHash } from '../../research/images.ts';
-import type { ImageSource } from '../../research/images.ts';
+import type { ImageSource } from '../../research/image-source.ts';
 import type { Research } from '../../research/research.ts';
 import { askedNumbers, missingNumbers } from '../../research/asked-numbers.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';

@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { systemCode } from '../../../protocol/errors.ts';
 import { mapToEnd } from './map-to-end.ts';
 import { Refusal, unreadable } from './refusal.ts';
-import type { Stage, StagedPages } from './staging.ts';
+import type { PagePicker, Stage, StagedPages } from './staging.ts';
 import { checkLength } from './verify.ts';
 
 /** Larger files are read one at a time, to bound the memory in use. */
@@ -19,6 +19,7 @@ export interface FoundFile {
   /** Where to read, if `path` is a link that is to be followed. */
   target?: string;
   stats: Stats;
+  pick?: PagePicker;
 }
 
 export type OnProgress = (done: number, total: number) => void;
@@ -91,4 +92,9 @@ export function removeFiled({ path, stats }: FoundFile): void {
   } catch {
     // Another intake was quicker, or a viewer holds it open. The next intake knows it for a leftover.
   }
+}
+
+/** Removes those of the files that were read which have been `filed`, as their paths say. */
+export function removeAllFiled({ sound }: Reading<FoundFile>, filed: ReadonlySet<string>): void {
+  for (const file of sound) if (filed.has(file.path)) removeFiled(file);
 }

@@ -1,12 +1,12 @@
-import catalogue from '../../../assets/locales/refusals.json';
 import { failureText, messageOf, StromError, systemCode } from '../../../protocol/errors.ts';
 import { fileTrouble } from '../../../protocol/file-trouble.ts';
 import { translator } from '../../../protocol/language.ts';
+import { REFUSAL_TEXTS } from '../../../protocol/refusal-texts.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
 
-export type RefusalCode = keyof typeof catalogue;
+export type RefusalCode = keyof typeof REFUSAL_TEXTS;
 
-const english = translator(catalogue, 'en');
+const english = translator(REFUSAL_TEXTS, 'en');
 
 /** Why a file is not taken. With its values, a page can say it again in the reader's language. */
 export class Refusal extends StromError {

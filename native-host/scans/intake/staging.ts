@@ -20,6 +20,12 @@ export interface StagedFile {
 
 export interface StagedScan extends StagedFile, Size {
   thumbnail: Buffer;
+  /** Its place among the pages of a PDF or TIFF, from 1. */
+  page?: number;
+  /** It shows nothing, so another leaf may have the same bytes. */
+  blank?: true;
+  /** A page of typeset text in a PDF, such as a cover sheet, and no scan. */
+  typeset?: true;
 }
 
 export interface StagedPages {
@@ -27,6 +33,9 @@ export interface StagedPages {
   /** The PDF or TIFF that the pages were taken from. */
   original?: StagedFile;
 }
+
+/** Picks, from 1, the pages that are needed of a file with `count` of them. Default: all. */
+export type PagePicker = (count: number) => readonly number[] | undefined;
 
 const INCOMING = 'media/.incoming';
 

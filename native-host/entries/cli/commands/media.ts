@@ -2,83 +2,28 @@ import { Option } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
 import { DETAILS } from '../../../../policy/detail.ts';
 import { exitCodeOf, usageError } from '../../../../protocol/errors.ts';
-import { filingJson } from '../../../operations/filing-json.ts';
-import type { FilingJson } from '../../../operations/filing-json.ts';
 import { getBook } from '../../../research/books.ts';
-import { wordOf } from '../../../research/caller.ts';
 import { citationOf } from '../../../research/citation.ts';
 import { parseId } from '../../../research/ids.ts';
 import { getImage, imageJson, listImages, setFolio } from '../../../research/images.ts';
-import { optionalAddress, optionalText, typedImage } from '../../../research/input.ts';
+import { optionalText, typedImage } from '../../../research/input.ts';
 import { rewriteSidecars } from '../../../research/sidecar.ts';
 import { MOST_IN_A_RANGE } from '../../../scans/capture/typed-range.ts';
-import { addFiles } from '../../../scans/intake/add-files.ts';
-import { displacedLines, unconfirmedLines } from '../../evidence-lines.ts';
-import type { Output } from '../../output.ts';
+import { unconfirmedLines } from '../../evidence-lines.ts';
+import { filingReport } from '../../filing-report.ts';
 import { saveReport } from '../../save-report.ts';
-import { shrunkLines } from '../../shrunk-lines.ts';
 import type { CommandList } from '../command-list.ts';
-import { givenFiles } from '../given-files.ts';
+import { addMediaAdd } from '../media-add.ts';
 import { joined, REGION_OPTION } from '../option-parsers.ts';
 import { shellTimeLeft } from '../shell-time.ts';
 import { withStopSignal } from '../stop-signal.ts';
 import { table } from '../table.ts';
 
-const ADD_FORMS = tell`Either: ${step('media.inbox')}, or: ${step('media.add', { recordset: 'B1' }, { files: 'FILE…' })}`;
-
-function filed(json: Pick<FilingJson, 'taken' | 'refused' | 'woken'> & Partial<FilingJson>): Output {
-  const { taken, displaced = [], refused, pending = [], heldBack = [], woken } = json;
-  const lines = [
-    ...taken.map(({ recordset, image, path }) => `Saved ${recordset}:${image} as ${path}`),
-    ...shrunkLines(taken),
-    ...unconfirmedLines(taken),
-    ...displacedLines(displaced),
-    ...refused.map(({ file, reason }) => `Not taken: ${file}: ${reason}`),
-    ...pending.map((file) => `Not yet taken, since files are still being written: ${file}`),
-    ...heldBack.map(({ reason }) => reason),
-    ...woken.map((task) => `${task} has its images and is open again.`),
-  ];
-  return { json, lines: lines.length > 0 ? lines : ['Nothing new to take in.'] };
-}
-
-export default ((media, { run, perform, offer }) => {
+export default ((media, cli) => {
+  const { run, perform, offer } = cli;
   media.description('save, add and look at scans');
 
-  const add = media
-    .command('add')
-    .description('file scans that were saved by hand')
-    .argument('[files...]', 'images, PDFs or folders of them; they are copied and stay where they are')
-    .option('--recordset <book>', 'the book that the files belong to')
-    .option('--image <numbers>', "their numbers, in order (default: each file's name)")
-    .option('--replace', 'take the place of an image of that number, which is kept')
-    .option('--at <url>', 'the page that shows the image, for its citation')
-    .option('--inbox', 'take in what lies in the folders of the waiting tasks, and in Downloads')
-    .option('--waiting', 'the same as --inbox');
-  const takeInbox = offer(add, () => import('../../../operations/take-inbox.ts'), { inbox: true });
-  add.action((typed, { recordset, image, replace, at, inbox, waiting }) =>
-    run(async (caller) => {
-      const research = caller.research();
-      if (inbox ?? waiting) {
-        if (typed.length > 0 || (recordset ?? image ?? replace ?? at) !== undefined) {
-          throw usageError('The inbox is taken in whole, with no files or other options.', ADD_FORMS);
-        }
-        return filed(await takeInbox(caller, {}));
-      }
-      if (typed.length === 0 || recordset === undefined)
-        throw usageError('Say which files go into which book.', ADD_FORMS);
-      const url = optionalAddress(at);
-      const addition = {
-        book: parseId('B', recordset),
-        files: givenFiles(caller.cwd, typed, image),
-        givenBy: wordOf(caller),
-        replace: replace ?? false,
-        source: { way: 'file', ...(url === null ? {} : { url }) } as const,
-      };
-      const onProgress = (done: number, total: number): void =>
-        caller.progress(`Checking ${done} of ${total} files…`);
-      return filed(filingJson(research, await addFiles(research, addition, onProgress)));
-    }),
-  );
+  addMediaAdd(media, cli);
 
   perform(
     media
@@ -108,7 +53,7 @@ export default ((media, { run, perform, offer }) => {
     run(async (caller) => {
       // The first signal lets the image on its way be filed.
       const json = await withStopSignal((signal) => download({ ...caller, signal }, { task, ...options }));
-      const { lines } = filed(json);
+      const { lines } = filingReport(json);
       if (!('status' in json)) return { json, lines };
       const came = json.taken.length + json.refused.length > 0 ? lines : [];
       return { json, lines: [...came, tell`${json.message} ${json.hint}`], exitCode: exitCodeOf(json.code) };

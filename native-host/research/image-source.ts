@@ -1,0 +1,26 @@
+import type { Detail, Size } from '../../policy/detail.ts';
+
+/** Where an image came from. */
+export interface ImageSource {
+  way: 'browser' | 'download' | 'inbox' | 'file' | 'page';
+  time: string;
+  /** Of a file from this computer: it was not the human who added it. */
+  by?: 'agent';
+  /** The page that showed it. */
+  url?: string;
+  imageUrl?: string;
+  viewer?: string;
+  detail?: Detail;
+  /** Of a tiled scan: which of how many levels, counted from 1. */
+  level?: number;
+  levels?: number;
+  /** The size of the archive's scan, where the file is only a part or a smaller copy of it. */
+  fullSize?: Size;
+  /** The archive's server gave fewer pixels than it says that it has. */
+  shrunk?: true;
+  /** The name of the file that the human saved, and the page of it. */
+  file?: string;
+  page?: number;
+  /** The stored path of the PDF or TIFF that the page was taken from. */
+  original?: string;
+}
