@@ -60,6 +60,8 @@ export const captured = z.object({
   tiling: tiling.optional(),
   /** The viewer or page gave the ordered position for this very picture. */
   positioned: z.boolean(),
+  /** It is not the picture that the ordered address brought, so that address says nothing of its number. */
+  pagedAway: z.boolean().default(false),
 });
 export type Captured = z.infer<typeof captured>;
 

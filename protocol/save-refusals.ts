@@ -71,18 +71,23 @@ export const refuse = {
     number: string,
     at: string | undefined,
     recordset: string | undefined,
+    mayBeLabel = false,
   ) {
     const image = [number, number].join(/^\d+$/.test(number) ? '-' : ',');
     const turn =
       recordset === undefined
         ? `--image ${image}`
         : step('media.save', { recordset, image, at }, { task: '<task>' });
+    const caution =
+      mayBeLabel && recordset !== undefined
+        ? tell`\nThat may be the number printed on the page, and the image is then filed as unconfirmed. If the archive says how many images the book has, record that first: ${step('recordset.record', { id: recordset }, { count: '<count>' })}`
+        : '';
     return nothingSaved(
       'wrong-position',
       `The viewer stands at position ${shown.join(' and ')}, which is not image ${number}`,
       at === undefined
         ? tell`Bring image ${number} on screen, and save it again. If you cannot: ${WAIT_FOR_IMAGES}`
-        : tell`Have the viewer turned to image ${number}: ${turn}`,
+        : tell`Have the viewer turned to image ${number}: ${turn}${caution}`,
     );
   },
   twoPositions: (one: number, other: number) =>

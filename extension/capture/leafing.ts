@@ -15,6 +15,8 @@ export interface Leaf {
   scan: ShownScan;
   picture: PagePicture;
   position: number | undefined;
+  /** The position may be the number that is printed on the page. */
+  mayBeLabel: boolean;
   label: string;
 }
 
@@ -25,14 +27,15 @@ export function labelNames(label: string, number: string): boolean {
 
 /** The leaves on screen, if picture and position agree and nothing is about to replace them. */
 export function settledLeaves(tab: TabRecord): [Leaf, ...Leaf[]] | undefined {
-  const { choice, stated } = tab;
+  const { choice, stated, followed } = tab;
   const { current: scan } = tab.history;
   if (choice.kind !== 'scan' || !scan || scan.left || stated?.dissent !== undefined) return undefined;
-  if (scan.picture.key !== choice.picture.key || scan.position !== stated?.position || !isSettled(tab))
+  if (scan.picture.key !== choice.picture.key || scan.position !== followed?.position || !isSettled(tab))
     return undefined;
   const leafOf = (picture: PagePicture): Leaf => {
     const place = picture.place ?? stated;
-    return { scan, picture, position: place?.position, label: place?.label ?? '' };
+    const mayBeLabel = stated?.mayBeLabel === true;
+    return { scan, picture, position: place?.position, mayBeLabel, label: place?.label ?? '' };
   };
   return [leafOf(choice.picture), ...choice.leaves.slice(1).map(leafOf)];
 }

@@ -41,7 +41,7 @@ function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]
       if (leaves.some((leaf) => isOrdered(leaf, order)) || first?.position !== order.position) return leaves;
     }
     if (current && (own ? current.left : !awaited) && (leaves ?? still)) throw pagedFrom(tab, first);
-    if (still && tab.choice.kind === 'scan' && !(own && current.position === stated?.position))
+    if (still && tab.choice.kind === 'scan' && !(own && current.position === tab.followed?.position))
       throw refuse.notTurned();
     return undefined;
   });
@@ -57,16 +57,24 @@ export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> 
   const leaves = (isTurnedAway && settledLeaves(tab)) || (await leavesAt(save, order));
 
   const ordered = leaves.find((leaf) => isOrdered(leaf, order));
+  const isOwn = leaves[0].scan.addresses.has(nameOf(order.url));
+  const addressed = isOwn ? positionInAddress(order.url) : undefined;
+  // What may be a printed number does not outweigh an address that is known to name the position.
+  const overruled = ordered?.mayBeLabel && addressed !== undefined && addressed !== ordered.position;
+  if (overruled) throw refuse.twoPositions(addressed, order.position);
   if (ordered) return ordered;
   const shown = leaves.flatMap(({ position }) => position ?? []);
   if (shown.length === 0) {
-    const named =
-      positionInAddress(order.url) ??
-      hintAgainst(order.position, tab.statements) ??
-      likelyPositionIn(order.url);
+    const named = addressed ?? hintAgainst(order.position, tab.statements) ?? likelyPositionIn(order.url);
     if (named === undefined || named === order.position) return leaves[0];
     shown.push(named);
   }
   const canTurn = order.position <= (tab.stated?.count ?? Infinity) && (await wayTo(save, order.position));
-  throw refuse.wrongPosition(shown, order.number, canTurn ? order.url : undefined, order.recordset);
+  throw refuse.wrongPosition(
+    shown,
+    order.number,
+    canTurn ? order.url : undefined,
+    order.recordset,
+    leaves[0].mayBeLabel,
+  );
 }

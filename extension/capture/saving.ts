@@ -7,6 +7,7 @@ import { leafAt, pagedFrom } from './ordered-leaf.ts';
 import type { TabSave } from './tab-save.ts';
 import type { TilePace } from './tile-pace.ts';
 import { takeTiles } from './tiles.ts';
+import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';
 import { takeWhole } from './whole.ts';
 
@@ -73,7 +74,8 @@ export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePa
     tabId: tab.id,
     pageUrl,
     viewer: picture.viewer,
-    positioned: leaf.position !== undefined,
+    positioned: leaf.position !== undefined && !leaf.mayBeLabel,
+    pagedAway: !scan.addresses.has(nameOf(order.url)),
     ...taken,
   };
 }

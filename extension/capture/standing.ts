@@ -6,6 +6,8 @@ import type { Place, Statement } from './probe/reports.ts';
 export interface Standing extends Place {
   /** Another position that the page gives in the same book. */
   dissent: number | undefined;
+  /** It may be the number that is printed on the page. It refuses another and turns the viewer, but confirms none. */
+  mayBeLabel: boolean;
 }
 
 export function maySameBook(one: string | undefined, other: string | undefined): boolean {
@@ -14,12 +16,12 @@ export function maySameBook(one: string | undefined, other: string | undefined):
 
 /**
  * A list that may be only a part of the book is all of it if it is as long. "Page 2 of 10" in a book of more
- * images counts something else, such as its printed pages.
+ * images counts something else, such as its printed pages, and in a book of ten it counts the images.
  */
 function weighed(statement: Statement, bookCount: number | undefined): Statement {
   const { weight, count } = statement;
   if (bookCount === undefined || count === undefined) return statement;
-  if (weight === WEIGHTS.hint && count === bookCount) return { ...statement, weight: WEIGHTS.list };
+  if (count === bookCount) return { ...statement, weight: Math.max(weight, WEIGHTS.list), mayBeLabel: false };
   return weight === WEIGHTS.counted && count < bookCount ? { ...statement, weight: WEIGHTS.hint } : statement;
 }
 
@@ -39,19 +41,35 @@ export function standingOf(
   const marked = sure.filter(({ position }) => position > 0);
   const own = choice.picture?.place;
   const lead = own
-    ? { ...own, weight: WEIGHTS.image }
+    ? { ...own, weight: WEIGHTS.image, mayBeLabel: false }
     : (marked[0] ?? (choice.kind === 'scan' ? undefined : sure[0]));
   if (!lead) return undefined;
 
   const leaves = own && choice.kind === 'scan' ? choice.leaves.flatMap(({ place }) => place ?? []) : [lead];
   const agrees = ({ position }: Statement): boolean =>
     leaves.some((leaf) => leaf.position === position || (own && leaf.label === String(position)));
-  // A viewer may hold only a stretch of the book that the page counts.
+  // A viewer may hold only a stretch of the book that the page counts, and printed pages leave out the covers.
+  const mayCountPart = own !== undefined || lead.mayBeLabel;
   const isSameBook = ({ count = 0, weight }: Statement): boolean =>
-    weight >= lead.weight || count === lead.count || (own !== undefined && count > (own.count ?? 0));
+    weight >= lead.weight || count === lead.count || (mayCountPart && count > (lead.count ?? 0));
   const dissent = marked.find((statement) => isSameBook(statement) && !agrees(statement))?.position;
+  const bearsOut = (statement: Statement): boolean =>
+    !statement.mayBeLabel && agrees(statement) && (statement.count ?? 0) >= (lead.count ?? 0);
   const { book, position, count, label } = lead;
-  return { book, position, count, label, dissent };
+  return { book, position, count, label, dissent, mayBeLabel: lead.mayBeLabel && !marked.some(bearsOut) };
+}
+
+/**
+ * The number by which a tab's scans are told apart in time. One that the book's count shows to be no position
+ * still changes with the picture, so it is followed whether or not the count is known yet.
+ */
+export function followedOf(
+  stated: Standing | undefined,
+  choice: Choice,
+  statements: readonly Statement[],
+): Place | undefined {
+  const standing = stated ?? standingOf(choice, statements, undefined);
+  return standing && standing.position > 0 && standing.dissent === undefined ? standing : undefined;
 }
 
 /**

@@ -11,9 +11,9 @@ import { PROBE } from './probe/names.ts';
 import { isPicture, Requests } from './requests.ts';
 import type { PageRequest } from './requests.ts';
 import { ANSWERS } from './probe/reports.ts';
-import type { Report, Statement, View } from './probe/reports.ts';
+import type { Place, Report, Statement, View } from './probe/reports.ts';
 import { ScanHistory } from './scan-history.ts';
-import { standingOf } from './standing.ts';
+import { followedOf, standingOf } from './standing.ts';
 import type { Standing } from './standing.ts';
 
 const MOST_FRAMES = 100;
@@ -48,6 +48,8 @@ export class TabRecord {
   choice: Choice = { kind: 'nothing' };
   /** Where the viewer stands in its book. */
   stated: Standing | undefined;
+  /** The number that `history` follows. */
+  followed: Place | undefined;
   url = '';
   /** The address that the archive was asked for. A page may give itself others. */
   loadedUrl = '';
@@ -116,12 +118,9 @@ export class TabRecord {
     this.dropFrames(() => true);
   }
 
-  /** The length of the book that is being saved, by its record. It may show that what seemed a position is none. */
+  /** The length of the book that is being saved, by its record. */
   expectBookOf(count: number | undefined): void {
-    const [{ current }, before] = [this.history, this.stated?.position];
     this.#bookCount = count;
-    if (current && current.position === before && !standingOf(this.choice, this.statements, count))
-      current.position = undefined;
     this.#look();
   }
 
@@ -174,9 +173,10 @@ export class TabRecord {
     this.choice = chooseScan(pictures);
     const now = performance.now();
     if (shownBy(before) !== shownBy(this.choice)) this.changedAt = now;
-    const stated = (this.stated = standingOf(this.choice, this.statements, this.#bookCount));
-    const agreed = stated && stated.position > 0 && stated.dissent === undefined ? stated : undefined;
-    this.history.sees(this.choice, pictures, agreed, now);
+    const { choice, statements } = this;
+    this.stated = standingOf(choice, statements, this.#bookCount);
+    this.followed = followedOf(this.stated, choice, statements);
+    this.history.sees(choice, pictures, this.followed, now);
   }
 
   /** Looks at the frames that show pictures now, without waiting for them to report. */

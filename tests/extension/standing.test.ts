@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { WEIGHTS } from '../../extension/capture/probe/controls/control.ts';
-import { hintAgainst, standingOf } from '../../extension/capture/standing.ts';
+import { followedOf, hintAgainst, standingOf } from '../../extension/capture/standing.ts';
 import { positionInAddress } from '../../policy/address-forms.ts';
 
 const says = (position, count, weight = 'counted') => ({
@@ -9,6 +9,7 @@ const says = (position, count, weight = 'counted') => ({
   count,
   label: '',
   weight: WEIGHTS[weight],
+  mayBeLabel: false,
 });
 
 /** A viewer that gives each of its leaves a position. */
@@ -35,6 +36,43 @@ describe("the page's word beside a picture's own position", () => {
       dissent,
     }),
   );
+});
+
+describe('"Page 2 of 10"', () => {
+  const page = { ...says(2, 10), mayBeLabel: true };
+  const bare = { kind: 'scan', picture: {} };
+
+  test.for([
+    ['alone', bare, [], undefined, true],
+    ['twice', bare, [page], undefined, true],
+    ['in a book of 10', bare, [], 10, false],
+    ['in a book of 8', bare, [], 8, true],
+    ['beside a whole list', bare, [says(2, 10, 'list')], undefined, false],
+    ['beside a shorter list', bare, [says(2, 5, 'list')], undefined, true],
+    ['beside a strip that may begin anywhere', bare, [says(2, 10, 'hint')], undefined, true],
+    ["beside the picture's own position", showing(10, 2), [], undefined, false],
+  ])('%s', ([, choice, others, count, mayBeLabel]) =>
+    expect(standingOf(choice, [page, ...others], count)).toMatchObject({
+      position: 2,
+      dissent: undefined,
+      mayBeLabel,
+    }),
+  );
+
+  test('is contradicted by a longer list, which leads once the count is recorded', () => {
+    const statements = [page, says(4, 12, 'list')];
+    expect(standingOf(bare, statements)).toMatchObject({ position: 2, dissent: 4 });
+    expect(standingOf(bare, statements, 12)).toMatchObject({
+      position: 4,
+      dissent: undefined,
+      mayBeLabel: false,
+    });
+  });
+
+  test('is no position in a book of 12, and still tells its scans apart', () => {
+    const stated = standingOf(bare, [page], 12);
+    expect([stated, followedOf(stated, bare, [page]).position]).toEqual([undefined, 2]);
+  });
 });
 
 test('a list with no marked entry can open a scan, and numbers none', () => {

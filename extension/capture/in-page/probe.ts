@@ -68,7 +68,11 @@ function view(): View {
   }));
   return {
     pictures,
-    statements: controls.map((control) => ({ ...placeIn(control), weight: control.weight })),
+    statements: controls.map((control) => ({
+      ...placeIn(control),
+      weight: control.weight,
+      mayBeLabel: control.mayBeLabel === true,
+    })),
   };
 }
 

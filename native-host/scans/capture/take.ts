@@ -62,7 +62,7 @@ function takeOnce<Result>(
   return inBrowser(caller, wanted.address, async (link, parts) => {
     const order = orderOf(caller.requester(), wanted);
     // The decoder takes a while to load, which it may do while the browser works.
-    const [{ tabId, pageUrl, imageUrl, viewer, tiling, positioned }] = await Promise.all([
+    const [{ tabId, pageUrl, imageUrl, viewer, tiling, positioned, pagedAway }] = await Promise.all([
       link.call('save.run', order),
       import('sharp'),
     ]);
@@ -82,7 +82,7 @@ function takeOnce<Result>(
       ...(shrunk && { shrunk }),
       ...(!isAll && { fullSize: picture.original }),
     };
-    const byAddress = positionInAddress(order.url) === order.position ? 'source' : 'claim';
+    const byAddress = !pagedAway && positionInAddress(order.url) === order.position ? 'source' : 'claim';
     return keep({ ...picture, source, numberedBy: positioned ? 'viewer' : byAddress, tabId }, link);
   });
 }

@@ -24,6 +24,8 @@ export interface Control {
   position: number;
   count: number | undefined;
   weight: number;
+  /** It speaks of pages, and so may hold the numbers that are printed on them. */
+  mayBeLabel?: boolean;
   label(position: number): string;
   wayTo?(position: number): Way | undefined;
 }

@@ -6,13 +6,13 @@ import { around, FIELD, isShown, wordsIn } from './wording.ts';
 import { nameOf, plain, says } from './words.ts';
 
 const FIELDS = 'input:is([type=text], [type=number], [type=tel], :not([type])), [role=spinbutton]';
-/** A slash, a bar, or the word for "of" in any language, and then the count. */
-const COUNT_AFTER = /^ ?\(?(?:[/|]|\p{L}{1,6}) ?(\d{1,5})(?![\d%]| %)/u;
+/** A slash, a bar, or the word for "of" in any language, then the count, and perhaps what it counts. */
+const COUNT_AFTER = /^ ?\(?(?:[/|]|\p{L}{1,6}) ?(\d{1,5})(?![\d%]| %) ?(\p{L}*)/u;
 /** A larger limit was set only to have one. */
 const NO_LIMIT = /^(?:9{3,}|10{3,})$/;
 
 /** The words on either side of a field, from the first element around it that has a count after it. */
-function wordsBeside(field: Element): { before: string; count: number | undefined } {
+function wordsBeside(field: Element): { before: string; after: string; count: number | undefined } {
   let before = '';
   for (const holder of around(field.parentElement, 4)) {
     const pieces = wordsIn(holder)?.split(FIELD);
@@ -21,10 +21,10 @@ function wordsBeside(field: Element): { before: string; count: number | undefine
       field,
     );
     before ||= pieces[at]?.trim().split(' ').slice(-2).join(' ') ?? '';
-    const count = COUNT_AFTER.exec(plain(pieces[at + 1] ?? ''))?.[1];
-    if (count !== undefined) return { before, count: Number(count) };
+    const [, count, after = ''] = COUNT_AFTER.exec(plain(pieces[at + 1] ?? '')) ?? [];
+    if (count !== undefined) return { before, after, count: Number(count) };
   }
-  return { before, count: undefined };
+  return { before, after: '', count: undefined };
 }
 
 /** As a reader does it: the number, then Enter. */
@@ -58,6 +58,7 @@ function read(field: HTMLElement): Control[] {
       position,
       count,
       weight,
+      mayBeLabel: !ofImages && !says(beside.after, 'image') && (ofPages || says(beside.after, 'page')),
       wayTo: (to) => (canType ? { go: () => enter(input, to) } : undefined),
     }),
   ];

@@ -16,10 +16,12 @@ const named = (meaning: 'image' | 'page'): RegExp =>
     'u',
   );
 
+const OF_PAGES = named('page');
+
 /** "Image 40/300", "Seite 40 von 300", "40 / 300" and "040.jpg (40 z 300)". */
 const FORMS = [
   { pattern: named('image'), weight: WEIGHTS.image },
-  { pattern: named('page'), weight: WEIGHTS.counted },
+  { pattern: OF_PAGES, weight: WEIGHTS.counted },
   { pattern: new RegExp(`${START}${NUMBER} ${OF} ${NUMBER}${END}`, 'u'), weight: WEIGHTS.counted },
 ];
 /** "12/345" is as likely a call number, unless it stands in a counter or between the arrows. */
@@ -34,6 +36,13 @@ function isCounter(element: Element): boolean {
   );
 }
 
+/** The word may stand in the element around the numbers, or only in a name. */
+function speaksOfPages(element: Element, words: string): boolean {
+  if (OF_PAGES.test(words)) return true;
+  const wording = around(element, 2).map((holder) => `${nameOf(holder)} ${wordsIn(holder) ?? ''}`);
+  return !says(words, 'image') && says(wording.join(' '), 'page');
+}
+
 function read(element: Element, words: string): Control | undefined {
   const form = FORMS.find(({ pattern }) => pattern.test(words));
   const [, position, count] = (form?.pattern ?? TERSE).exec(words)?.map(Number) ?? [];
@@ -43,7 +52,13 @@ function read(element: Element, words: string): Control | undefined {
   }
   if (position < 1 || position > count || (!form && !isCounter(element))) return undefined;
   if (form?.weight !== WEIGHTS.image && says(`${words} ${nameOf(element)}`, 'setting')) return undefined;
-  return control({ position, count, weight: form?.weight ?? WEIGHTS.counted });
+  const weight = form?.weight ?? WEIGHTS.counted;
+  return control({
+    position,
+    count,
+    weight,
+    mayBeLabel: weight < WEIGHTS.image && speaksOfPages(element, words),
+  });
 }
 
 /** Lines of text that say where the viewer stands. */
@@ -63,6 +78,8 @@ export function lines(): Control[] {
       if (said && said.weight > WEIGHTS.hint) break;
     }
   }
+  // Of a counter that the page gives twice, the one that speaks of pages is kept.
+  found.sort((one, other) => Number(one.mayBeLabel ?? false) - Number(other.mayBeLabel ?? false));
   const distinct = [
     ...new Map(found.map((said) => [`${said.position}/${said.id}/${said.weight}`, said])).values(),
   ];
