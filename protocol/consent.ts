@@ -34,6 +34,10 @@ export const CHANGE_TOPICS = [
   'removeRecord',
   'undo',
   'readMyself',
+  'restoreBackup',
+  'restoreRules',
+  'freshRules',
+  'keepDatabase',
 ] as const;
 
 const change = z.object({ topic: z.enum(CHANGE_TOPICS), subject: z.string(), value: z.string() });

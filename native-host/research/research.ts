@@ -10,6 +10,7 @@ import { checkFolder } from '../platform/given-folder.ts';
 import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
 import { mirrorResearch } from '../store/research-records.ts';
+import { readMeta, writeMeta } from './meta.ts';
 import { RESEARCH_MIGRATIONS } from './schema.ts';
 
 export const RESEARCH_FILE = 'research.db';
@@ -79,12 +80,11 @@ export class Research {
   }
 
   meta(key: string): unknown {
-    const row = this.db.get<{ value: string }>('SELECT value FROM meta WHERE key = ?', key);
-    return row && JSON.parse(row.value);
+    return readMeta(this.db, key);
   }
 
   setMeta(key: string, value: unknown): void {
-    this.db.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
+    writeMeta(this.db, key, value);
   }
 
   time(): string {

@@ -42,7 +42,7 @@ export function refusalsOf(machine: Machine, site: string, limit: number): Activ
 
 function refusalRows(machine: Machine, site: string | undefined, limit: number): ActivityRow[] {
   return machine.db.all(
-    `${REFUSALS} ${site === undefined ? '' : 'WHERE site = ?'} ORDER BY id DESC LIMIT ?`,
+    `${REFUSALS} ${site === undefined ? '' : 'WHERE site = ?'} ORDER BY wall DESC, id DESC LIMIT ?`,
     ...(site === undefined ? [limit] : [site, limit]),
   );
 }

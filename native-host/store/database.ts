@@ -36,9 +36,15 @@ export class Database {
   #inTransaction = false;
 
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
-  constructor(path: string, migrations: readonly string[], pragmas: string, timeoutMs = LOCK_TIMEOUT_MS) {
+  constructor(
+    path: string,
+    migrations: readonly string[] | 'as-it-is',
+    pragmas: string,
+    timeoutMs = LOCK_TIMEOUT_MS,
+  ) {
     this.#path = path;
     this.#connection = this.#explained(() => sqlite().databaseOpen(path, '', 'aes256cbc', '', timeoutMs, ''));
+    if (migrations === 'as-it-is') return;
     try {
       const version = this.#version(migrations.length);
       this.#configure(pragmas, timeoutMs);

@@ -1,19 +1,13 @@
-import { systemCode } from '../../protocol/errors.ts';
+import { isRunning } from '../platform/drafts.ts';
 import type { Machine } from './machine.ts';
+
+export { isRunning };
 
 /** A native host that a browser has started. Each profile has its own. */
 export interface RunningHost {
   socket: string;
   pid: number;
   gatePort: number;
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === 'EPERM';
-  }
 }
 
 function registeredHosts(machine: Machine): RunningHost[] {
