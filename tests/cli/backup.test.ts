@@ -237,6 +237,15 @@ describe('a backup', () => {
     expect(images.filter((image) => !existsSync(image.path))).toEqual([]);
   });
 
+  it.each(['1', '6'])('leaves nothing behind when the disk is full at piece %s', async (FULL_AT) => {
+    const old = await computerInUse();
+    const env = { NODE_OPTIONS: `--require ${join(ROOT, 'tests/rig/backup-faults.cjs')}`, FULL_AT };
+    expect((await old.spawn(['backup', '--to', '../out/a.zip', '--json'], { env })).json.code).toBe(
+      'disk-full',
+    );
+    expect(readdirSync(join(old.dir, 'out'))).toEqual([]);
+  });
+
   it('leaves nothing behind when it is stopped', async () => {
     const old = await computerInUse();
     const research = Research.open(new Machine(old.home), old.cwd);
@@ -295,7 +304,7 @@ describe('a restore changes nothing', () => {
 
   it('where the disk fills midway', async () => {
     const { zip, next, dir } = await backedUp();
-    const env = { NODE_OPTIONS: `--require ${join(ROOT, 'tests/rig/restore-faults.cjs')}`, FULL_AT: '3' };
+    const env = { NODE_OPTIONS: `--require ${join(ROOT, 'tests/rig/backup-faults.cjs')}`, FULL_AT: '3' };
     const { stdout } = await next.terminal(['restore', zip, '--dir', dir, '--json'], { env });
     expect(JSON.parse(stdout).code).toBe('disk-full');
     expect(readdirSync(next.dir).filter((name) => /Moved|unfinished/.test(name))).toEqual([]);
@@ -328,7 +337,7 @@ it.each([
       const dir = join(next.dir, 'Moved');
       if (isThere) mkdirSync(dir);
       const env = {
-        NODE_OPTIONS: `--require ${join(ROOT, 'tests/rig/restore-faults.cjs')}`,
+        NODE_OPTIONS: `--require ${join(ROOT, 'tests/rig/backup-faults.cjs')}`,
         KILL_AT: String(++kills),
       };
       killed = (await next.terminal(['restore', zip, '--dir', dir], { env })).code !== 0;

@@ -28,12 +28,16 @@ export class ZipWriter {
   readonly #zip = new ZipFile();
   readonly #output = this.#zip.outputStream.pipe(new PassThrough());
   readonly #written: Promise<void>;
-  #reading: Readable | undefined;
+  #reading = Readable.from([]);
+  /** yazl keeps what it is given for each entry, and a stream of its own for each would fill the memory. */
+  readonly #handOver = (take: (error: null, stream: Readable) => void): void => take(null, this.#reading);
 
   constructor(path: string, signal: AbortSignal | undefined) {
     this.#zip.on('error', (error: Error) => this.#output.destroy(error));
     this.#written = pipeline(this.#output, createWriteStream(path, { flags: 'wx', flush: true }), { signal });
-    this.#written.catch((error: unknown) => this.#reading?.destroy(error as Error));
+    this.#written.catch((error: unknown) =>
+      this.#reading.on('error', () => undefined).destroy(error as Error),
+    );
   }
 
   addFolder(name: string): void {
@@ -58,7 +62,7 @@ export class ZipWriter {
         : sums.through(createReadStream(source, { fd, highWaterMark: Math.min(size, CHUNK_BYTES) }));
     this.#reading = Readable.from(chunks, { objectMode: false });
     const compress = size >= WORTH_PACKING_FROM_BYTES && WORTH_PACKING.test(name);
-    this.#zip.addReadStream(this.#reading, entryName(name), { mtime, mode, compress });
+    this.#zip.addReadStreamLazy(entryName(name), { mtime, mode, compress }, this.#handOver);
     await finished(this.#reading);
     return { ...sums.end(), modified: mtime.getTime() };
   }

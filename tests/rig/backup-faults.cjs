@@ -1,12 +1,12 @@
 /**
  * Loaded before the CLI with `--require`. It dies before the rename or removal numbered `KILL_AT`, or
- * finds the disk full from the unpacked file numbered `FULL_AT` on.
+ * finds the disk full from the unpacked file, or the streamed piece, numbered `FULL_AT` on.
  */
 /* eslint-disable @typescript-eslint/no-require-imports -- `--require` loads only CommonJS */
 const fs = require('node:fs');
 
 const { KILL_AT, FULL_AT } = process.env;
-let [steps, files] = [0, 0];
+let [steps, writes] = [0, 0];
 
 for (const name of ['renameSync', 'rmSync']) {
   const real = fs[name];
@@ -16,8 +16,12 @@ for (const name of ['renameSync', 'rmSync']) {
   };
 }
 
+const isFull = () => ++writes >= Number(FULL_AT);
+const noRoom = () => Object.assign(new Error('no room'), { code: 'ENOSPC' });
+
 const { writeFile } = fs.promises;
-fs.promises.writeFile = (...args) =>
-  ++files >= Number(FULL_AT)
-    ? Promise.reject(Object.assign(new Error('no room'), { code: 'ENOSPC' }))
-    : writeFile(...args);
+fs.promises.writeFile = (...args) => (isFull() ? Promise.reject(noRoom()) : writeFile(...args));
+for (const name of ['write', 'writev']) {
+  const real = fs[name];
+  fs[name] = (...args) => (isFull() ? args.at(-1)(noRoom()) : real(...args));
+}
