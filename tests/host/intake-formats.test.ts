@@ -160,9 +160,9 @@ describe('what is no sound scan', () => {
       [await pixelBomb(), 'too-many-pixels', /300 million pixels/],
       [pdfOf([{ jpeg: await pixelBomb() }]), 'too-many-pixels', /300 million pixels/],
       [pdfOf(Array(2001).fill({})), 'too-many-pages', /2000 pages/],
-      [padded('\0\0\0\x0cjP  \r\n\x87\n'), 'unsupported-format', /JPEG 2000.*export it as JPEG/],
-      [padded('\0\0\0\x18ftypheic'), 'unsupported-format', /HEIC.*export it as JPEG/],
-      [padded('PK\x03\x04'), 'packed', /Unpack/],
+      [padded('\0\0\0\x0cJXL \r\n\x87\n'), 'unsupported-format', /JPEG XL.*export it as JPEG/],
+      [padded('AT&TFORM'), 'unsupported-format', /DjVu.*export it as JPEG/],
+      [padded('Rar!\x1a\x07'), 'packed', /Unpack/],
       [Buffer.from('Marie Horáková'), 'not-an-image', /no JPEG/],
     ];
     const paths = await Promise.all(files.map(([bytes], index) => task.save(`${index + 1}.jpg`, bytes)));

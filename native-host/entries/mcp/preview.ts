@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { decoding } from '../../scans/intake/verify.ts';
+import { smallJpeg } from '../../scans/intake/decoding.ts';
 
 /** Enough to tell which page it is. Reading it is the work of `view`. */
 const LONGEST_SIDE = 1200;
@@ -14,15 +14,7 @@ export function jpegContent(bytes: Buffer): Content {
 /** Nothing where the file cannot be shown, since the agent must still learn what was filed. */
 export async function previewOf(path: string): Promise<Content[]> {
   try {
-    const small = await decoding(await readFile(path), {}, (image) =>
-      image
-        .autoOrient()
-        .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: 'inside', withoutEnlargement: true })
-        .flatten({ background: 'white' })
-        .jpeg({ quality: 70 })
-        .toBuffer(),
-    );
-    return [jpegContent(small)];
+    return [jpegContent(await smallJpeg(await readFile(path), LONGEST_SIDE))];
   } catch {
     return [];
   }

@@ -4,7 +4,7 @@ import type { Region, RegionWish, Size } from '../../../policy/region.ts';
 import type { Tiling } from '../../../protocol/capture.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { kindOf } from '../intake/file-kind.ts';
-import { decoding, sizeOfImage } from '../intake/verify.ts';
+import { decoding, sizeOfImage } from '../intake/decoding.ts';
 import { isPadded } from './tile-sizes.ts';
 
 /** Paper never compresses this well, so only then is a picture looked at more closely. */

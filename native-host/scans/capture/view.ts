@@ -5,12 +5,12 @@ import type { Advice } from '../../../policy/advice.ts';
 import { VIEW_LONG_SIDE } from '../../../policy/detail.ts';
 import { evidenceOf } from '../../../policy/numbered-by.ts';
 import type { Evidence } from '../../../policy/numbered-by.ts';
-import { wholeOf } from '../../../policy/region.ts';
+import { regionAt, wholeOf } from '../../../policy/region.ts';
 import type { Size } from '../../../policy/region.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf, StromError, usageError } from '../../../protocol/errors.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
-import { decoding } from '../intake/verify.ts';
+import { decoding } from '../intake/decoding.ts';
 import { holdingOf, originalOf, sharpestCutout } from '../../research/holding.ts';
 import type { Cutout } from '../../research/holding.ts';
 import { formatId } from '../../research/ids.ts';
@@ -71,9 +71,10 @@ async function writeView(
 ): Promise<Omit<View, 'recordset' | 'image' | 'sharper' | keyof Evidence>> {
   const { bytes, cutout, region: savedRegion } = subject;
   const area = cutout?.area ?? wholeOf(subject);
-  const { data, info } = await decoding(bytes, {}, (image) => {
+  const { data, info } = await decoding(bytes, {}, (image, size) => {
+    const { x: left, y: top, width, height } = regionAt(size, subject, area);
     image.autoOrient();
-    if (cutout) image.extract({ left: area.x, top: area.y, width: area.width, height: area.height });
+    if (cutout) image.extract({ left, top, width, height });
     image
       .resize(VIEW_LONG_SIDE, VIEW_LONG_SIDE, { fit: 'inside', withoutEnlargement: true })
       .flatten({ background: 'white' })

@@ -1,32 +1,45 @@
-import { MAX_IMAGES } from '../../../policy/image-number.ts';
+import type { Content } from './content.ts';
 import { kindOf } from './file-kind.ts';
-import { pdfPages } from './pdf-pages.ts';
+import { checkPageCount } from './limits.ts';
+import { scanOfPage } from './pdf-pages.ts';
+import { Pdf } from './pdfium.ts';
 import { Refusal } from './refusal.ts';
 import { tiffPages } from './tiff-pages.ts';
-import { decoding, verifyImage } from './verify.ts';
+import { decoding } from './decoding.ts';
+import { verifyImage } from './verify.ts';
 import type { Scan } from './verify.ts';
 
-function checkPageCount(pages: number): void {
-  if (pages > MAX_IMAGES) throw new Refusal('too-many-pages', { limit: MAX_IMAGES });
+/** Picks, from 1, the pages that are needed of a file with `count` of them. Default: all. */
+export type PagePicker = (count: number) => readonly number[] | undefined;
+
+function picked(count: number, pick: PagePicker | undefined): number[] {
+  const wanted = pick?.(count)?.filter((page) => page >= 1 && page <= count);
+  checkPageCount(wanted?.length ?? count);
+  return wanted ?? Array.from({ length: count }, (_, index) => index + 1);
 }
 
-/** The scans in a file, one at a time: the file itself, or each page of a PDF or of a multi-page TIFF. */
-export async function* scansIn(bytes: Buffer): AsyncGenerator<Scan> {
-  const kind = kindOf(bytes);
-  const { pages, last } = kind === 'tif' ? tiffPages(bytes) : { pages: [0], last: 0 };
-  checkPageCount(pages.length);
-  // A file that ends in a smaller copy of a page may be cut there.
-  if (!pages.includes(last))
-    await decoding(bytes, { page: last }, (image) => image.resize(1, 1, { fit: 'fill' }).raw().toBuffer());
-  if (kind === 'pdf') {
-    for await (const page of pdfPages(bytes, checkPageCount)) yield await verifyImage(page);
-  } else if (pages.length === 1 && pages[0] === 0) {
-    yield await verifyImage(bytes);
-  } else {
-    for (const page of pages) {
-      yield await verifyImage(
-        await decoding(bytes, { page }, (image) => image.autoOrient().png().toBuffer()),
-      );
-    }
+async function* scansInPdf(content: Content, pick: PagePicker | undefined): AsyncGenerator<Scan, void, void> {
+  const pdf = await Pdf.open(content);
+  try {
+    if (pdf.pageCount === 0) throw new Refusal('empty');
+    for (const page of picked(pdf.pageCount, pick)) yield { ...(await pdf.withPage(page, scanOfPage)), page };
+  } finally {
+    pdf.close();
+  }
+}
+
+/**
+ * The scans in a file, one at a time: the file itself, or each picked page of a PDF or of a TIFF with several.
+ * Only those have a `page`.
+ */
+export async function* scansIn(content: Content, pick?: PagePicker): AsyncGenerator<Scan, void, void> {
+  if (!Buffer.isBuffer(content) || kindOf(content) === 'pdf') return yield* scansInPdf(content, pick);
+  const images = kindOf(content) === 'tif' ? await tiffPages(content) : [0];
+  if (images.length === 1 && images[0] === 0) return yield await verifyImage(content);
+  for (const page of picked(images.length, pick)) {
+    const png = await decoding(content, { page: images[page - 1] }, (image) =>
+      image.autoOrient().png().toBuffer(),
+    );
+    yield { ...(await verifyImage(png)), page };
   }
 }

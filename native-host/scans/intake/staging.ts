@@ -1,13 +1,15 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Size } from '../../../policy/detail.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
 import type { Research } from '../../research/research.ts';
 import { isRunning } from '../../store/hosts.ts';
+import { partsOf } from './content.ts';
+import type { Content } from './content.ts';
 import { kindOf } from './file-kind.ts';
 import { scansIn } from './pages.ts';
+import type { PagePicker } from './pages.ts';
 import { sha256Of } from './sha256.ts';
 import type { Scan } from './verify.ts';
 
@@ -18,15 +20,7 @@ export interface StagedFile {
   extension: string;
 }
 
-export interface StagedScan extends StagedFile, Size {
-  thumbnail: Buffer;
-  /** Its place among the pages of a PDF or TIFF, from 1. */
-  page?: number;
-  /** It shows nothing, so another leaf may have the same bytes. */
-  blank?: true;
-  /** A page of typeset text in a PDF, such as a cover sheet, and no scan. */
-  typeset?: true;
-}
+export type StagedScan = StagedFile & Omit<Scan, 'bytes' | 'extension'>;
 
 export interface StagedPages {
   pages: StagedScan[];
@@ -34,8 +28,7 @@ export interface StagedPages {
   original?: StagedFile;
 }
 
-/** Picks, from 1, the pages that are needed of a file with `count` of them. Default: all. */
-export type PagePicker = (count: number) => readonly number[] | undefined;
+export type { PagePicker };
 
 const INCOMING = 'media/.incoming';
 
@@ -67,7 +60,7 @@ export class Stage {
     this.#research = research;
   }
 
-  async write(content: Buffer | string): Promise<string> {
+  async write(content: Buffer | string | AsyncIterable<Buffer>): Promise<string> {
     const path = join((this.#dir ??= incomingFolder(this.#research)), String(++this.#files));
     await writeFile(path, content, { flag: 'wx', flush: true });
     return path;
@@ -78,17 +71,27 @@ export class Stage {
     return { ...scan, sha256: sha256Of(bytes), path: await written };
   }
 
-  /** Verifies and stages every page of a file. Throws a `Refusal` if any is not sound. */
-  async pages(bytes: Buffer): Promise<StagedPages> {
-    const pages: StagedScan[] = [];
-    for await (const scan of scansIn(bytes)) {
-      pages.push(await this.scan(scan));
-      if (scan.bytes === bytes) return { pages };
+  async #original(content: Content): Promise<StagedFile> {
+    const hash = createHash('sha256');
+    async function* hashed(): AsyncGenerator<Buffer> {
+      for await (const part of partsOf(content)) {
+        hash.update(part);
+        yield part;
+      }
     }
+    const path = await this.write(hashed());
     return {
-      pages,
-      original: { path: await this.write(bytes), sha256: sha256Of(bytes), extension: kindOf(bytes) },
+      path,
+      sha256: hash.digest('hex'),
+      extension: Buffer.isBuffer(content) ? kindOf(content) : 'pdf',
     };
+  }
+
+  /** Verifies and stages the picked pages of a file. Throws a `Refusal` if any is not sound. */
+  async pages(content: Content, pick?: PagePicker): Promise<StagedPages> {
+    const pages: StagedScan[] = [];
+    for await (const scan of scansIn(content, pick)) pages.push(await this.scan(scan));
+    return pages[0]?.page === undefined ? { pages } : { pages, original: await this.#original(content) };
   }
 
   clear(): void {
