@@ -1,7 +1,8 @@
-import { likelyPositionIn, positionInAddress } from '../../policy/address-forms.ts';
+import { positionInAddress } from '../../policy/address-forms.ts';
 import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
+import { addressHint } from './address-hint.ts';
 import { checkAgreement, labelNames, settledLeaves, turnTo, wayTo } from './leafing.ts';
 import type { Leaf } from './leafing.ts';
 import type { ShownScan } from './scan-history.ts';
@@ -65,7 +66,9 @@ export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> 
   if (ordered) return ordered;
   const shown = leaves.flatMap(({ position }) => position ?? []);
   if (shown.length === 0) {
-    const named = addressed ?? hintAgainst(order.position, tab.statements) ?? likelyPositionIn(order.url);
+    // A page may correct the address that it was asked for, or drop its number.
+    const hint = addressHint(...tab.speaking.map(({ view }) => view.address), order.url);
+    const named = addressed ?? hintAgainst(order.position, [...tab.statements, ...hint]);
     if (named === undefined || named === order.position) return leaves[0];
     shown.push(named);
   }

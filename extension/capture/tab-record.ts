@@ -3,6 +3,7 @@ import { parseAddress } from '../../policy/address.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { Debugging, Target } from '../guard/debugging.ts';
 import type { Commit } from '../guard/navigation/events.ts';
+import { addressHint } from './address-hint.ts';
 import { chooseScan } from './choice.ts';
 import type { Choice } from './choice.ts';
 import { PaintTimes } from './paint-times.ts';
@@ -91,7 +92,9 @@ export class TabRecord {
 
   /** The frames that have a word on the book, the picture's own first. */
   get speaking(): Frame[] {
-    const others = [...this.frames.values()].filter(({ view }) => view.statements.length > 0);
+    const others = [...this.frames.values()].filter(
+      ({ view }) => view.statements.length + addressHint(view.address).length > 0,
+    );
     return [...new Set([this.frame ?? [], others].flat())];
   }
 
@@ -181,9 +184,7 @@ export class TabRecord {
 
   /** Looks at the frames that show pictures now, without waiting for them to report. */
   async refresh(): Promise<void> {
-    const showing = [...this.frames].filter(
-      ([, { view }]) => view.pictures.length + view.statements.length > 0,
-    );
+    const showing = [...this.frames].filter(([, { view }]) => view.address !== '');
     for (const [name, frame] of showing) {
       const view = await this.ask(frame, 'view').catch(() => undefined);
       // A report that came meanwhile is the later word.

@@ -222,6 +222,12 @@ test('an address that seems to name another position refuses the number, and con
   expect(savedBy(await book.saveImage(4, at))).toMatchObject({ confirmed: false });
 });
 
+test('a hint in the address does not refuse a number that a hint on the page agrees with', async () => {
+  const { book, at } = await bookShowing(266, '<h2>Bild 4</h2>', '/book?scan=58213');
+  expectRefused(await book.saveImage(3, at), book, 'wrong-position', /position 4/);
+  expect(savedBy(await book.saveImage(4, at))).toMatchObject({ confirmed: false });
+});
+
 test("a bare viewer is turned by the page's own field, which does not follow it", async () => {
   const book = await stage.newBook({ path: '/book' });
   const sources = [263, 264, 265].map((image) => `${scanPath(image, 1001, 703)}.dzi`);

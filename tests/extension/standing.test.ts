@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { addressHint } from '../../extension/capture/address-hint.ts';
 import { WEIGHTS } from '../../extension/capture/probe/controls/control.ts';
 import { followedOf, hintAgainst, standingOf } from '../../extension/capture/standing.ts';
 import { positionInAddress } from '../../policy/address-forms.ts';
@@ -86,6 +87,18 @@ test('a strip of five thumbnails speaks against image 2, and not against image 4
     undefined,
     undefined,
   ]));
+
+test.for([
+  [['/book#page/40/mode/1up'], [40]],
+  [['/book?seq=40'], [40]],
+  [['/book#?cv=39'], [40]],
+  [['/book?seq=1#page/40'], [40]],
+  [['/book?seq=12', '/book?seq=40'], [12]],
+  [['/book/f3a9', '/book?seq=40'], [40]],
+  [['/book#page/4/image/7', '/book?page=3'], []],
+])('the hint in %j', ([addresses, positions]) =>
+  expect(addressHint(...addresses).map(({ position }) => position)).toEqual(positions),
+);
 
 test.for([
   ['https://archive.example/show?tx_dlf%5Bid%5D=7&tx_dlf%5Bpage%5D=16&cHash=1', 16],

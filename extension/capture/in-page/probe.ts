@@ -28,6 +28,9 @@ function send(report: Report): void {
   (Reflect.get(globalThis, BINDING) as ((text: string) => void) | undefined)?.(stringify(report));
 }
 
+const mayShowBook = (seen: FoundPicture[]): boolean =>
+  seen.length + frames.length + document.images.length > 0;
+
 function look(): { seen: FoundPicture[]; controls: Control[] } {
   const seen: FoundPicture[] = [];
   const taken = new Set<Element>();
@@ -43,8 +46,7 @@ function look(): { seen: FoundPicture[]; controls: Control[] } {
     }
   }
   seen.sort((one, other) => other.area - one.area);
-  const mayShowBook = seen.length + frames.length + document.images.length > 0;
-  return { seen: seen.slice(0, MOST_PICTURES), controls: mayShowBook ? controlsOf(seen[0]?.key) : [] };
+  return { seen: seen.slice(0, MOST_PICTURES), controls: mayShowBook(seen) ? controlsOf(seen[0]?.key) : [] };
 }
 
 const rounded = ({ width, height }: Size): Size => ({
@@ -67,6 +69,7 @@ function view(): View {
     place: book && placeIn(book),
   }));
   return {
+    address: mayShowBook(seen) ? location.href.slice(0, 32_000) : '',
     pictures,
     statements: controls.map((control) => ({
       ...placeIn(control),

@@ -5,7 +5,6 @@ import { fields } from './controls/field.ts';
 import { lines } from './controls/line.ts';
 import { lists } from './controls/list.ts';
 import { paginations } from './controls/pagination.ts';
-import { fragmentHint } from './controls/steps.ts';
 
 const MOST_CONTROLS = 20;
 
@@ -16,7 +15,7 @@ export function controlsOf(picture: string | undefined): Control[] {
     picture,
     rows.map(({ holder }) => holder),
   );
-  const all = [...dropDowns(), ...fields(), ...listed.map(({ said }) => said), ...lines(), ...fragmentHint()];
+  const all = [...dropDowns(), ...fields(), ...listed.map(({ said }) => said), ...lines()];
   const gallery = listed.find(({ hasPictures }) => hasPictures);
   const [row] = rows;
   if (!gallery || !row) return [...all, ...rows.map(({ said }) => said)].slice(0, MOST_CONTROLS);

@@ -36,6 +36,8 @@ const picture = size.extend({
 export type PagePicture = z.infer<typeof picture>;
 
 const view = z.object({
+  /** The frame's address. Empty where it has neither pictures nor frames. */
+  address: text,
   pictures: z.array(picture).max(20),
   statements: z.array(statement).max(20),
 });

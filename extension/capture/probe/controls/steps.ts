@@ -1,14 +1,8 @@
-import { control, WEIGHTS } from './control.ts';
-import type { Control, Leap, Way } from './control.ts';
+import type { Leap, Way } from './control.ts';
 import { isShown } from './wording.ts';
-import { anyWordFor, nameOf, says } from './words.ts';
+import { IN_FRAGMENT, nameOf, says } from './words.ts';
 
 const BUTTONS = 'a, button, [role=button], input:is([type=button], [type=submit], [type=image])';
-/** `#scan40`, `#page/40`, and Universal Viewer's `#?cv=39`. */
-const IN_FRAGMENT = new RegExp(
-  String.raw`(?<=(?<![a-z])(?:cv|${anyWordFor('image')}|${anyWordFor('page')})[=/_-]?)\d+(?![\d.])`,
-  'gi',
-);
 /** Not the number in a file's name: the next file may be named otherwise. */
 const IN_ADDRESS = /(?<=[=/])(?:0|[1-9]\d*)(?=[&/#?]|$)/g;
 
@@ -56,13 +50,6 @@ function renumbered(text: string, numbers: RegExp, position: number, to: number)
   if (!only || another) return undefined;
   const number = Number(only[0]) + to - position;
   return text.slice(0, only.index) + String(number) + text.slice(only.index + only[0].length);
-}
-
-/** The number in the fragment may be a label, and so is a hint. */
-export function fragmentHint(): Control[] {
-  const [number, another] = location.hash.includes('cv=') ? [] : (location.hash.match(IN_FRAGMENT) ?? []);
-  if (number === undefined || another !== undefined) return [];
-  return [control({ position: Math.min(Number(number), 1e6), count: undefined, weight: WEIGHTS.hint })];
 }
 
 /** The ways that need no list: a single step, the fragment, and the form of the address of the next image. */

@@ -121,3 +121,9 @@ export function numberNamedIn(
     ? undefined
     : { position: Number(position), count: Number(count) || undefined };
 }
+
+/** `#scan40`, `#page/40`, and Universal Viewer's `#?cv=39`. */
+export const IN_FRAGMENT = new RegExp(
+  String.raw`(?<=(?<![a-z])(?:cv|${anyWordFor('image')}|${anyWordFor('page')})[=/_-]?)\d+(?![\d.])`,
+  'gi',
+);
