@@ -102,6 +102,12 @@ export const refuse = {
       `The viewer lists ${count} images, and none of them is image ${number}`,
       tell`See the list: ${step('media.pages', {}, { recordset: '<book>' })}`,
     ),
+  missingImage: (position: number) =>
+    nothingSaved(
+      'no-such-image',
+      `The book keeps a place at position ${position}, but the archive has no image there`,
+      tell`Go on with the next image, and note the gap: ${step('task.note', {}, { task: '<task>', text: '"<text>"' })}`,
+    ),
   noPageList: () =>
     new StromError(
       'no-page-list',
@@ -121,7 +127,7 @@ export const refuse = {
     nothingSaved(
       'only-thumbnail',
       `The page shows only a thumbnail of ${sized(size)}`,
-      'Open the image in its viewer, and save that address.',
+      tell`Open the image in its viewer, and save that address. If this is its viewer, and it stays empty: ${WAIT_FOR_IMAGES}`,
     ),
   placeholder: () =>
     nothingSaved(
@@ -136,6 +142,12 @@ export const refuse = {
       'two-scans',
       'The page shows two scans that are equally likely',
       tell`Switch the viewer to a single page, or open the image by itself. If you cannot: ${WAIT_FOR_IMAGES}`,
+    ),
+  layers: () =>
+    nothingSaved(
+      'two-scans',
+      'The viewer lays several images of one page over each other',
+      tell`Hide all but one in the viewer's list of layers (in Mirador: the sidebar, then Layers), and save it again. If you cannot: ${WAIT_FOR_IMAGES}`,
     ),
   unknownViewer: () => nothingSaved('unknown-viewer', 'strom does not know the viewer on this page', BY_HAND),
   loginPage: () =>

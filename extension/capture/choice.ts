@@ -12,7 +12,9 @@ const WIDEST_SCAN = 3.5;
 export type Choice =
   /** `leaves` are all that its viewer shows of the book, in their order, and `picture` is the first. */
   | { kind: 'scan'; picture: PagePicture; leaves: PagePicture[] }
-  | { kind: 'loading' | 'broken' | 'thumbnail' | 'unknown-viewer' | 'two-scans'; picture: PagePicture }
+  | { kind: 'loading' | 'broken' | 'thumbnail' | 'unknown-viewer'; picture: PagePicture }
+  /** `areLayers`: they are images of one page, such as daylight and ultraviolet. */
+  | { kind: 'two-scans'; picture: PagePicture; areLayers: boolean }
   | { kind: 'nothing'; picture?: undefined };
 
 const isBanner = ({ kind, width, height }: PagePicture): boolean =>
@@ -39,7 +41,8 @@ function withLeaves(scan: PagePicture, rivals: PagePicture[], all: PagePicture[]
   const positionOf = ({ place }: PagePicture): number => place?.position ?? 0;
   const leaves = [...byKey.values()].sort((one, other) => positionOf(one) - positionOf(other));
   const toldApart = new Set(leaves.map(positionOf)).size === leaves.length;
-  if (!toldApart || rivals.some(({ key }) => !byKey.has(key))) return { kind: 'two-scans', picture: scan };
+  if (!toldApart || rivals.some(({ key }) => !byKey.has(key)))
+    return { kind: 'two-scans', picture: scan, areLayers: !toldApart };
   return { kind: 'scan', picture: leaves[0] ?? scan, leaves };
 }
 

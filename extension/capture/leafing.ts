@@ -44,6 +44,11 @@ export function checkAgreement({ stated }: TabRecord): void {
   if (stated?.dissent !== undefined) throw refuse.twoPositions(stated.position, stated.dissent);
 }
 
+/** Where the viewer stands, if its book has no image there. */
+export function gapShown({ choice: { picture } }: TabRecord): number | undefined {
+  return picture?.isMissing ? picture.place?.position : undefined;
+}
+
 function untilStated(save: TabSave): Promise<Standing> {
   const { tab } = save;
   return settle(save, (still) => {
@@ -120,6 +125,7 @@ export async function turnTo(save: TabSave, position: number): Promise<Leaf> {
     return await settle(save, (still) => {
       const leaf = settledLeaves(tab)?.find((each) => each.position === position);
       if (leaf && maySameBook(tab.stated?.book, book)) return leaf;
+      if (still && gapShown(tab) === position) throw refuse.missingImage(position);
       if (!still || tab.choice.kind !== 'scan') return undefined;
       checkAgreement(tab);
       throw tab.stated ? refuse.notTurned() : refuse.noPageList();

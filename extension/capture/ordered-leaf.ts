@@ -3,7 +3,7 @@ import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { addressHint } from './address-hint.ts';
-import { checkAgreement, labelNames, settledLeaves, turnTo, wayTo } from './leafing.ts';
+import { checkAgreement, gapShown, labelNames, settledLeaves, turnTo, wayTo } from './leafing.ts';
 import type { Leaf } from './leafing.ts';
 import type { ShownScan } from './scan-history.ts';
 import { settle } from './settling.ts';
@@ -24,8 +24,15 @@ function isOrdered({ position, label }: Leaf, order: CaptureOrder): boolean {
   return isFolio ? labelNames(label, order.number) : position === order.position;
 }
 
-/** What the tab shows under the ordered address, once that is beyond doubt. */
-function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]> {
+async function wrongPosition(save: TabSave, order: CaptureOrder, shown: number[]): Promise<StromError> {
+  const { stated } = save.tab;
+  const canTurn = order.position <= (stated?.count ?? Infinity) && (await wayTo(save, order.position));
+  const at = canTurn ? order.url : undefined;
+  return refuse.wrongPosition(shown, order.number, at, order.recordset, stated?.mayBeLabel);
+}
+
+/** What the tab shows under the ordered address, once that is beyond doubt. A number is a place with no image. */
+function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]] | number> {
   const { tab } = save;
   const name = nameOf(order.url);
   return settle(save, (still) => {
@@ -35,6 +42,7 @@ function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]
     const own = current?.addresses.has(name) === true;
     if (leaves && own) return leaves;
     if (still) checkAgreement(tab);
+    if (still && gapShown(tab) !== undefined) return gapShown(tab);
     const awaited = history.isAt(name) && history.expectsScan;
     // One address may serve a whole book, and then the position alone tells its images apart.
     const inSameBook = !history.openedBy.has(name) || maySameBook(stated?.book, history.firstBook);
@@ -56,6 +64,10 @@ export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> 
   const isTurnedAway = tab.turnedByUs && first !== current && first?.addresses.has(nameOf(order.url));
   if (isTurnedAway && first?.position === order.position) await turnTo(save, order.position);
   const leaves = (isTurnedAway && settledLeaves(tab)) || (await leavesAt(save, order));
+  if (typeof leaves === 'number')
+    throw leaves === order.position
+      ? refuse.missingImage(leaves)
+      : await wrongPosition(save, order, [leaves]);
 
   const ordered = leaves.find((leaf) => isOrdered(leaf, order));
   const isOwn = leaves[0].scan.addresses.has(nameOf(order.url));
@@ -72,12 +84,5 @@ export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> 
     if (named === undefined || named === order.position) return leaves[0];
     shown.push(named);
   }
-  const canTurn = order.position <= (tab.stated?.count ?? Infinity) && (await wayTo(save, order.position));
-  throw refuse.wrongPosition(
-    shown,
-    order.number,
-    canTurn ? order.url : undefined,
-    order.recordset,
-    leaves[0].mayBeLabel,
-  );
+  throw await wrongPosition(save, order, shown);
 }

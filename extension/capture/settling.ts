@@ -45,7 +45,7 @@ function limitRefusal(save: TabSave): StromError | undefined {
 async function obstacle(save: TabSave): Promise<StromError | undefined> {
   const { tab } = save;
   const { choice, requests } = tab;
-  if (choice.kind === 'two-scans') return refuse.twoScans();
+  if (choice.kind === 'two-scans') return choice.areLayers ? refuse.layers() : refuse.twoScans();
   const { frame } = tab;
   // A lazy image is asked for only once it is scrolled to.
   if (choice.kind === 'loading' && frame)
@@ -77,7 +77,9 @@ async function timeoutRefusal(save: TabSave): Promise<StromError> {
   const showsNone = choice.kind === 'thumbnail' ? choice.picture.area < LEAST_AREA : choice.kind !== 'scan';
   if (failed && showsNone) return failureOf(save, failed, 'image');
   if (choice.kind === 'thumbnail') return refuse.onlyThumbnail(choice.picture);
-  return choice.kind === 'nothing' ? refuse.noScan() : refuse.incomplete();
+  // A viewer that is empty and has asked for nothing more will be no fuller later.
+  const staysEmpty = choice.picture?.key === '' && !requests.all().some(({ state }) => state === 'pending');
+  return choice.kind === 'nothing' || staysEmpty ? refuse.noScan() : refuse.incomplete();
 }
 
 /**

@@ -7,14 +7,16 @@ import { report, say } from './figures.ts';
 const chosen = new RegExp(process.env.BENCH_VIEWERS ?? '', 'i');
 const viewers = BOOK_CASES.filter(({ title }) => chosen.test(title));
 
+const wrongIn = (tries) => tries.filter(({ outcome }) => outcome === 'wrong');
+
 /** How a risky try ended, after the advice if it was refused. */
 function tally(risky) {
   const count = (wanted) => risky.filter(({ outcome }) => wanted(outcome)).length;
   const refusals = new Set(
     risky.map(({ outcome }) => outcome).filter((code) => !/^(right|wrong)$/.test(code)),
   );
-  const [right, wrong] = [count((outcome) => outcome === 'right'), count((outcome) => outcome === 'wrong')];
-  return [right, `${risky.length - right - wrong} ${[...refusals].join(' ')}`, wrong];
+  const right = count((outcome) => outcome === 'right');
+  return [right, `${risky.length - right - wrongIn(risky).length} ${[...refusals].join(' ')}`];
 }
 
 test('every viewer: right asks, slips, fold-outs and retries', async () => {
@@ -26,15 +28,18 @@ test('every viewer: right asks, slips, fold-outs and retries', async () => {
     for (let viewer = left.shift(); viewer; viewer = left.shift()) {
       const { asked, leafed, risky } = await tryViewer(stage, viewer);
       const cells = [viewer.title, asked.outcome, asked.json.numberedBy ?? '', leafed.outcome];
-      say(`| ${[...cells, asked.viewRequests, asked.requests, ...tally(risky)].join(' | ')} |`);
-      rows.push([asked, leafed, ...risky]);
+      const row = [asked, leafed, ...risky];
+      const counts = [asked.viewRequests, asked.requests, ...tally(risky), wrongIn(row).length];
+      say(`| ${[...cells, ...counts].join(' | ')} |`);
+      rows.push(row);
     }
   }
   say('| Viewer | Saved | Numbered by | Leafed | View | Save | Right | Refused | Wrong |');
   await Promise.all([inOneBrowser(), inOneBrowser()]);
   const tries = rows.flat();
-  const wrong = tries.filter(({ outcome }) => outcome === 'wrong').length;
-  report({ what: 'wrong images', value: wrong, atMost: 0, unit: `of ${tries.length} tries` });
+  const wrong = wrongIn(tries);
+  const basis = `${wrong.filter(({ confirmed }) => confirmed).length} of them confirmed`;
+  report({ what: 'wrong images', value: wrong.length, atMost: 0, unit: `of ${tries.length} tries`, basis });
   const unsaved = rows.filter(([asked]) => asked.outcome !== 'right').length;
   report({ what: 'viewers not saved', value: unsaved, atMost: rows.length / 10, unit: `of ${rows.length}` });
 });

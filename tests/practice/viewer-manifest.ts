@@ -49,21 +49,36 @@ function version3(id, pages, paged) {
   };
 }
 
+export function manifestOf(
+  origin,
+  { width, height, count, version, wide = 0, paged = false, path = '/manifest' },
+) {
+  const pages = Array.from({ length: count }, (_, at) => {
+    const size = { width: at + 1 === wide ? 2 * width : width, height };
+    const service = {
+      '@context': context('image', 2),
+      '@id': `${origin}${scanPath(at + 1, size.width, height)}/iiif`,
+      profile: 'http://iiif.io/api/image/2/level2.json',
+    };
+    return { canvas: `${origin}/canvas/${at + 1}`, label: labelOf(at + 1), service, size };
+  });
+  return (version === 2 ? version2 : version3)(origin + path, pages, paged);
+}
+
 export function mountManifests(archive) {
   const address = /^\/manifests\/(\d+)x(\d+)\/(\d+)\/(\d+)\/([23])(-paged)?\.json$/;
   archive.route(null, address, (request, response, [path, ...found]) => {
     const [width, height, count, wide, version] = found.map(Number);
     const origin = `${request.socket.encrypted ? 'https' : 'http'}://${request.headers.host}`;
-    const pages = Array.from({ length: count }, (_, at) => {
-      const size = { width: at + 1 === wide ? 2 * width : width, height };
-      const service = {
-        '@context': context('image', 2),
-        '@id': `${origin}${scanPath(at + 1, size.width, height)}/iiif`,
-        profile: 'http://iiif.io/api/image/2/level2.json',
-      };
-      return { canvas: `${origin}/canvas/${at + 1}`, label: labelOf(at + 1), service, size };
+    const manifest = manifestOf(origin, {
+      width,
+      height,
+      count,
+      wide,
+      version,
+      paged: found[5] !== undefined,
+      path,
     });
-    const manifest = (version === 2 ? version2 : version3)(origin + path, pages, found[5] !== undefined);
     send(response, 'application/json', JSON.stringify(manifest), { 'access-control-allow-origin': '*' });
   });
 }

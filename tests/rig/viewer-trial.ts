@@ -48,6 +48,7 @@ export async function openBook(stage, viewer, { wide = undefined, size = [1001, 
     const requests = book.asked().length - before;
     return {
       outcome: await outcomeOf(result, image),
+      confirmed: (result.json.saved?.[0] ?? result.json).confirmed,
       viewRequests,
       requests,
       json: result.json,

@@ -61,8 +61,8 @@ function placeIn(book: Book | Control): Place {
 
 function view(): View {
   const { seen, controls } = look();
-  const pictures = seen.map(({ element, viewer, kind, key, area, state, book, ...size }) => ({
-    ...{ viewer, kind, area, state, ...rounded(size) },
+  const pictures = seen.map(({ element, viewer, kind, key, area, state, book, isMissing, ...size }) => ({
+    ...{ viewer, kind, area, state, isMissing, ...rounded(size) },
     key: key.slice(0, key.startsWith('data:') ? 200 : 32_000),
     box: rounded(element.getBoundingClientRect()),
     hasFacingPlace: kind === 'whole' && hasFacingPlace(element),

@@ -1,8 +1,16 @@
+interface Canvas {
+  id: string;
+  label: string;
+  /** The greatest that it states for an image or its service, and 0 if none. */
+  imageWidth: number;
+  /** It keeps the place of a page of which there is no image. */
+  isEmpty: boolean;
+}
+
 /** What a IIIF manifest of Presentation API 2 or 3 says of its book. */
 export interface Manifest {
   id: string;
-  /** `imageWidth` is the greatest that a canvas states for an image or its service, and 0 if none. */
-  canvases: { id: string; label: string; imageWidth: number }[];
+  canvases: Canvas[];
   /** By the `imageName` of each image and image service. One that several canvases show has position 0. */
   positions: Map<string, number>;
 }
@@ -43,8 +51,7 @@ export function namesOf(address: string, isTile: boolean): string[] {
   return [address, ...service].map(imageName);
 }
 
-function imagesOf(canvas: unknown): unknown[] {
-  const paintings = [...within(canvas, 'images'), ...within(within(canvas, 'items'), 'items')];
+function imagesOf(paintings: unknown[]): unknown[] {
   // Of several images on one canvas, a piece must not pass for the page.
   const whole = paintings.filter(
     (painting) =>
@@ -54,18 +61,21 @@ function imagesOf(canvas: unknown): unknown[] {
   return [...bodies, ...within(bodies, 'default', 'item', 'items', 'source')];
 }
 
-function widthOn(canvas: unknown): number {
-  const images = imagesOf(canvas);
-  return Math.max(
-    0,
-    ...within([...images, ...within(images, 'service')], 'width').map((width) => Number(width) || 0),
-  );
-}
-
-function namesOn(canvas: unknown): string[] {
-  const images = imagesOf(canvas);
-  const services = within(images, 'service').map(idOf).map(imageName);
-  return [...services, ...images.flatMap((image) => namesOf(idOf(image), false))].filter(Boolean);
+/** A canvas, and the names of its images and their services. */
+function readCanvas(json: unknown): { canvas: Canvas; names: Set<string> } {
+  const paintings = [...within(json, 'images'), ...within(within(json, 'items'), 'items')];
+  const images = imagesOf(paintings);
+  const services = within(images, 'service');
+  const widths = within([...images, ...services], 'width').map((width) => Number(width) || 0);
+  const names = [
+    ...services.map(idOf).map(imageName),
+    ...images.flatMap((image) => namesOf(idOf(image), false)),
+  ];
+  const label = textOf(within(json, 'label'));
+  return {
+    canvas: { id: idOf(json), label, imageWidth: Math.max(0, ...widths), isEmpty: paintings.length === 0 },
+    names: new Set(names.filter(Boolean)),
+  };
 }
 
 /** Nothing, unless this is a manifest of several canvases. Some archives give each scan one of its own. */
@@ -74,17 +84,10 @@ export function readManifest(json: unknown): Manifest | undefined {
   const canvases = [...within(within(json, 'sequences')[0], 'canvases'), ...within(json, 'items')];
   if (canvases.length < 2) return undefined;
   const positions = new Map<string, number>();
-  for (const [at, canvas] of canvases.entries())
-    for (const name of new Set(namesOn(canvas))) positions.set(name, positions.has(name) ? 0 : at + 1);
-  return {
-    id: idOf(json),
-    canvases: canvases.map((canvas) => ({
-      id: idOf(canvas),
-      label: textOf(within(canvas, 'label')),
-      imageWidth: widthOn(canvas),
-    })),
-    positions,
-  };
+  const read = canvases.map(readCanvas);
+  for (const [at, { names }] of read.entries())
+    for (const name of names) positions.set(name, positions.has(name) ? 0 : at + 1);
+  return { id: idOf(json), canvases: read.map(({ canvas }) => canvas), positions };
 }
 
 /** The one position at which these manifests have an image of one of these names. */

@@ -32,6 +32,8 @@ const picture = size.extend({
   hasFacingPlace: z.boolean(),
   state: z.enum(['loading', 'shown', 'broken']),
   place: place.optional(),
+  /** The book has no image at this place, so none is to come. */
+  isMissing: z.boolean().optional(),
 });
 export type PagePicture = z.infer<typeof picture>;
 

@@ -50,6 +50,7 @@ function see(frame: Element): FoundPicture[] {
     ) + 1;
   return leaves.map((leaf) => ({
     ...leaf,
+    isMissing: leaf.key === '' && manifest.canvases[awaited - 1]?.isEmpty,
     book: leaf.key === '' ? bookAt(manifest, awaited, turn) : manifestBook(leaf, turn, [manifest]),
   }));
 }
