@@ -27,6 +27,7 @@ export const FILED_FORMATS: [ImageKind, RegExp][] = [
 /** Images that no decoder of ours can verify. */
 export const UNSUPPORTED_FORMATS: [string, RegExp][] = [
   ['JPEG XL', /^(?:\0\0\0\x0cJXL |\xff\x0a)/],
+  ['HEIF', /^.{4}ftypmif[23]/s],
   ['JPEG XR', /^II\xbc\x01/],
   ['Photoshop', /^8BPS\0/],
   ['camera RAW', /^(?:.{4}ftypcrx |FUJIFILMCCD-RAW|IIR[OS]\x08\0|IIU\0)/s],

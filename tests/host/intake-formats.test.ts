@@ -2,27 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
-import { scansIn } from '../../native-host/scans/intake/pages.ts';
-import { Refusal } from '../../native-host/scans/intake/refusal.ts';
-import { jpeg, pdfOf, picture, pixelBomb, scannedPdf, tiffOf } from '../practice/saved-files.ts';
-import { causes, scratchDesk } from '../rig/desk.ts';
-
-function waitingFor(images) {
-  const desk = scratchDesk();
-  desk.book();
-  return { ...desk, task: desk.wait({ images }) };
-}
-
-async function outcomeOf(bytes) {
-  const scans = [];
-  try {
-    for await (const scan of scansIn(bytes)) scans.push(scan);
-    return scans;
-  } catch (error) {
-    if (error instanceof Refusal) return error.code;
-    throw error;
-  }
-}
+import { jpeg, pdfOf, picture, pixelBomb, savedCase, scannedPdf, tiffOf } from '../practice/saved-files.ts';
+import { causes } from '../rig/desk.ts';
+import { outcomeOf, waitingFor } from '../rig/scans-in.ts';
 
 const SOUND = {
   jpg: () => jpeg(1),
@@ -180,6 +162,7 @@ describe('what is no sound scan', () => {
       ...(await Promise.all(Object.values(SOUND).map((make) => make()))),
       await tiffOf([1, 2]),
       await scannedPdf([1]),
+      ...['scan.jp2', 'phone.heic', 'fax-204x98.tif', 'pyramid.tif'].map(savedCase),
     ];
     const changes = fc.array(fc.tuple(fc.integer({ min: -300, max: 300 }), fc.nat(255)), {
       minLength: 1,

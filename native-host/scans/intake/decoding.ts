@@ -4,14 +4,14 @@ import { messageOf } from '../../../protocol/errors.ts';
 import { FORMAT_NAMES } from '../../platform/image-formats.ts';
 import type { ImageKind } from '../../platform/image-formats.ts';
 import { kindOf } from './file-kind.ts';
-import { openImage } from './open-image.ts';
+import { openerOf } from './open-image.ts';
 import { Refusal } from './refusal.ts';
 
 /** The JPEG decoder only warns of these, and paints the rest grey. Its other warnings are about trifles. */
 const LOST_PIXELS = /premature end|bad (?:huffman|arithmetic) code|instead of RST/i;
 /** How the decoders say that a sound file uses what they lack. */
 const BEYOND_DECODER =
-  /not (?:configured|implemented|supported)|unsupported (?!marker)|can ?not handle|arithmetic coding/i;
+  /not (?:configured|implemented|supported)|unsupported (?!marker)|can ?not handle|arithmetic coding|not a whole number of bytes|required field/i;
 
 export function imageKindOf(bytes: Buffer): ImageKind {
   const kind = kindOf(bytes);
@@ -26,8 +26,9 @@ export async function decoding<T>(
   work: (image: Sharp, size: Size) => Promise<T>,
 ): Promise<T> {
   const kind = imageKindOf(bytes);
+  const open = await openerOf(kind);
   try {
-    const { image, size } = await openImage(bytes, kind, { failOn: 'error', ...options });
+    const { image, size } = await open(bytes, { failOn: 'error', ...options });
     return await work(image, size);
   } catch (error) {
     if (error instanceof Refusal) throw error;

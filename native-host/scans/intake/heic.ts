@@ -12,7 +12,7 @@ import { Refusal } from './refusal.ts';
 /** libheif holds the picture three times over, and has 2 GB. */
 const MOST_PIXELS = 120_000_000;
 
-/** The package declares these as `any`, and leaves out its enumerations' names. */
+/** The package declares these as `any`. */
 interface Decoded {
   image: heif_image;
   channels: [{ width: number; height: number; stride: number; data: Uint8Array }];
@@ -20,9 +20,8 @@ interface Decoded {
 
 let library: Promise<MainModule> | undefined;
 
-async function start(): Promise<MainModule> {
-  const { default: load } = await import('libheif-js/libheif-wasm/libheif.js');
-  return load();
+export function loadHeif(): Promise<MainModule> {
+  return (library ??= import('libheif-js/libheif-wasm/libheif.js').then(({ default: load }) => load()));
 }
 
 function orRefusal<T extends object>(heif: MainModule, result: T | heif_error): T {
@@ -40,8 +39,7 @@ function orRefusal<T extends object>(heif: MainModule, result: T | heif_error): 
 }
 
 /** The main picture, turned and cropped as the file says. The package's own decoder class would print its errors. */
-export async function decodeHeic(bytes: Buffer): Promise<Pixels> {
-  const heif = await (library ??= start());
+export function decodeHeic(heif: MainModule, bytes: Buffer): Pixels {
   const context = heif.heif_context_alloc();
   let handle: heif_image_handle | undefined;
   try {

@@ -36,7 +36,7 @@ function isWhole(stream: Buffer): boolean {
   }
 }
 
-export function sizeOfJpeg2000(bytes: Buffer): Size {
+function sizeOfJpeg2000(bytes: Buffer): Size {
   const stream = codestreamOf(bytes);
   const size = {
     width: stream.readUInt32BE(8) - stream.readUInt32BE(16),

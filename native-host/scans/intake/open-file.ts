@@ -6,8 +6,9 @@ import { systemCode } from '../../../protocol/errors.ts';
 import { contentOf } from './content.ts';
 import type { Content, Source } from './content.ts';
 import { HEAD_BYTES } from './file-kind.ts';
-import { MB } from './limits.ts';
 import { Refusal, unreadable } from './refusal.ts';
+
+const PART_BYTES = 512 * 1024;
 
 /** Changes whenever the file is written to, replaced or renamed. */
 export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
@@ -48,16 +49,12 @@ export class OpenFile implements Source {
     }
   }
 
-  get fd(): number {
-    return this.#handle.fd;
-  }
-
   async checkUnchanged(): Promise<void> {
     if (stampOf(await this.#handle.stat().catch(refusing)) !== this.#stamp) throw new Refusal('changing');
   }
 
-  async #read(from: number, most: number): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafeSlow(Math.min(most, this.length - from));
+  async #read(from: number, length: number): Promise<Buffer> {
+    const bytes = Buffer.allocUnsafeSlow(length);
     for (let at = 0; at < bytes.length;) {
       const { bytesRead } = await this.#handle.read(bytes, at, bytes.length - at, from + at).catch(refusing);
       if (bytesRead === 0) throw new Refusal('changing');
@@ -67,7 +64,7 @@ export class OpenFile implements Source {
   }
 
   head(): Promise<Buffer> {
-    return this.#read(0, HEAD_BYTES);
+    return this.#read(0, Math.min(HEAD_BYTES, this.length));
   }
 
   async whole(): Promise<Buffer> {
@@ -76,8 +73,13 @@ export class OpenFile implements Source {
     return bytes;
   }
 
+  async *range(start: number, end: number): AsyncGenerator<Buffer> {
+    for (let at = start; at < end; at += PART_BYTES)
+      yield await this.#read(at, Math.min(PART_BYTES, end - at));
+  }
+
   async *parts(): AsyncGenerator<Buffer> {
-    for (let at = 0; at < this.length; at += MB) yield await this.#read(at, MB);
+    yield* this.range(0, this.length);
     await this.checkUnchanged();
   }
 

@@ -101,7 +101,7 @@ async function drawn(page: PdfPage, objects: PageObjects): Promise<Scan> {
   const isLeftOut = (image: PlacedImage): boolean =>
     isWhiteAt(pixels, regionAt(pixels, page, image.box)) && !canDecode(page, image);
   const hasScan = showsScan(page, objects.images);
-  if (hasScan && objects.images.some(isLeftOut)) throw new Refusal('damaged');
+  if (hasScan && objects.images.some(isLeftOut)) throw new Refusal('unsupported-format', { format: 'PDF' });
 
   const image = await imageOf(pixels);
   if (isGrey(pixels)) image.extractChannel(0).toColourspace('b-w');

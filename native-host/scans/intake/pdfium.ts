@@ -50,6 +50,10 @@ async function start(): Promise<Pdfium> {
   return pdfium;
 }
 
+export function loadPdfium(): Promise<Pdfium> {
+  return (library ??= start());
+}
+
 function allocate(pdfium: Pdfium, length: number): number {
   const at = pdfium.wasmExports.malloc(length || 1);
   if (at === 0) throw new Refusal('unreadable', { cause: 'there is not enough memory' });
@@ -107,7 +111,7 @@ export class Pdf {
   }
 
   static async open(content: Content): Promise<Pdf> {
-    const pdf = new Pdf(await (library ??= start()), content.length);
+    const pdf = new Pdf(await loadPdfium(), content.length);
     try {
       let filled = 0;
       for await (const part of partsOf(content)) {

@@ -15,7 +15,7 @@ const MOST_BYTES = 600_000;
 async function contentAt(file: OpenFile, inside: string): Promise<Content> {
   const head = await file.head();
   if (inside === '') return file.content(head);
-  const member = isZip(head) && (await membersOf(file.fd)).find(({ path }) => path === inside);
+  const member = isZip(head) && (await membersOf(file)).find(({ path }) => path === inside);
   if (!member) throw new Refusal('absent');
   return member.content();
 }

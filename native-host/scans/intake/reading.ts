@@ -74,7 +74,7 @@ async function readZip<File extends FoundFile>(
   file: File,
   zip: OpenFile,
 ): Promise<Outcome<File>[]> {
-  const members = (await membersOf(zip.fd)).sort((one, other) => compareNames(one.path, other.path));
+  const members = (await membersOf(zip)).sort((one, other) => compareNames(one.path, other.path));
   const outcomes = await mapBySize(
     members,
     ({ length }) => length,

@@ -35,6 +35,9 @@ function endsUnfilled(bytes: Buffer, directory: Directory, pieces: readonly Piec
   const [compression = UNCOMPRESSED] = directory.values('compression');
   if (compression !== UNCOMPRESSED) return zeros > Math.min(MOST_PADDING, Math.max(8, data.length / 16));
   if (!ZERO_IS_BLACK.includes(directory.values('photometric')[0] ?? 1)) return false;
+  // The last tile is padded with zeros beyond the picture's edge.
+  const lastTile = directory.values('tileLengths').at(-1);
+  if (lastTile !== undefined) return zeros >= lastTile;
   const row = data.length / (directory.values('height')[0] ?? 1);
   // A black frame around the picture is as deep at its top.
   return zeros >= Math.max(2 * row, 2 * data.findIndex(isSet));

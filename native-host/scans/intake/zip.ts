@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
+import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 import { MAX_SCAN_BYTES } from '../../../policy/detail.ts';
@@ -8,6 +9,7 @@ import { messageOf } from '../../../protocol/errors.ts';
 import { startsLikeImage } from '../../platform/image-formats.ts';
 import { contentOf, headOf } from './content.ts';
 import type { Content, Source } from './content.ts';
+import type { OpenFile } from './open-file.ts';
 import { Refusal } from './refusal.ts';
 
 const MOST_ENTRIES = 10_000;
@@ -87,12 +89,22 @@ async function isLitter(path: string, source: Source): Promise<boolean> {
   return !startsLikeImage(head) && !head.startsWith('%PDF-');
 }
 
-/** The files in the ZIP that `fd` reads, without litter. The caller closes `fd`. Throws a `Refusal`. */
-export async function membersOf(fd: number): Promise<Member[]> {
-  const { fromFdPromise } = await import('yauzl');
-  const zip = await fromFdPromise(fd, { autoClose: false }).catch((error: unknown) => {
+async function openZip(file: OpenFile): Promise<ZipFile> {
+  const { fromRandomAccessReaderPromise, RandomAccessReader } = await import('yauzl');
+  // yauzl's own reader of files throws, uncaught, when one of two streams is closed early.
+  const reader = new (class extends RandomAccessReader {
+    override _readStreamForRange(start: number, end: number): Readable {
+      return Readable.from(file.range(start, end), { objectMode: false });
+    }
+  })();
+  return fromRandomAccessReaderPromise(reader, file.length, { autoClose: false }).catch((error: unknown) => {
     throw new Refusal(/multi-disk/.test(messageOf(error)) ? 'packed' : 'damaged');
   });
+}
+
+/** The files in a ZIP, without litter. Throws a `Refusal`. */
+export async function membersOf(file: OpenFile): Promise<Member[]> {
+  const zip = await openZip(file);
   const members: Member[] = [];
   for (const entry of await entriesOf(zip)) {
     const [path, source] = [pathOf(entry), sourceOf(zip, entry)];
