@@ -1,8 +1,10 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { toCsv } from '../../protocol/csv.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
+import { isRecord, jsonOf } from '../platform/json.ts';
+import { replaceTogether } from '../platform/replace-together.ts';
 import { archiveJson, listArchives } from './archives.ts';
 import { bookJson, listBooks } from './books.ts';
 import { citationOf } from './citation.ts';
@@ -71,35 +73,63 @@ export function imagesCsv(research: Research): string {
   return toCsv([COLUMNS.split(' '), ...rows]);
 }
 
+/** Every version's export begins so. One that was saved again with other columns is the user's own. */
+function isExportedCsv(text: string): boolean {
+  const headings =
+    text
+      .replace(/^\uFEFF/, '')
+      .split('\r\n', 1)[0]
+      ?.split(',') ?? [];
+  const ours = COLUMNS.split(' ');
+  return headings.length > ours.indexOf('sha256') && headings.every((name, index) => name === ours[index]);
+}
+
+function isExportedJson(text: string): boolean {
+  const json = jsonOf(text);
+  return isRecord(json) && ['format', 'exported', 'recordsets', 'images'].every((key) => key in json);
+}
+
 const FILES = {
   json: {
     name: 'research.json',
     text: (research: Research) => `${JSON.stringify(researchJson(research), null, 2)}\n`,
+    isExport: isExportedJson,
   },
-  csv: { name: 'images.csv', text: imagesCsv },
+  csv: { name: 'images.csv', text: imagesCsv, isExport: isExportedCsv },
 };
 
-/** Writes the file of one format, or both, and gives their paths. If one may not be written, neither is. */
+function requireReplaceable(
+  path: string,
+  isExport: (text: string) => boolean,
+  replace: boolean | undefined,
+): void {
+  const earlier = lstatSync(path, { throwIfNoEntry: false });
+  if (!earlier) return;
+  if (!earlier.isFile())
+    throw new StromError('file-access', `${path} is in the way, and is no file.`, 'Choose another folder.');
+  if (earlier.size > 0 && !isExport(readFileSync(path, 'utf8'))) {
+    const message = `${path} is there already, and is no export of strom's, so it is never written over.`;
+    throw new StromError('file-exists', message, 'Choose another folder, or move that file away.');
+  }
+  if (!replace)
+    throw new StromError(
+      'file-exists',
+      `${path} is there already.`,
+      'Choose another folder, or give --replace.',
+    );
+}
+
+/** Writes the file of one format, or both, and gives their paths. If one cannot be written, neither is. */
 export function writeExport(
   research: Research,
   to: string,
   { format, replace }: { format?: keyof typeof FILES | undefined; replace?: boolean | undefined },
 ): string[] {
   checkFolder(resolve(to));
-  const files = (format ? [FILES[format]] : Object.values(FILES)).map(({ name, text }) => {
-    const path = resolve(to, name);
-    const earlier = lstatSync(path, { throwIfNoEntry: false });
-    if (earlier && !earlier.isFile())
-      throw new StromError('file-access', `${path} is in the way, and is no file.`, 'Choose another folder.');
-    if (earlier && !replace)
-      throw new StromError(
-        'file-exists',
-        `${path} is there already.`,
-        'Choose another folder, or give --replace.',
-      );
-    return { path, text: text(research) };
-  });
-  mkdirSync(resolve(to), { recursive: true });
-  for (const { path, text } of files) writeFileSync(path, text);
-  return files.map(({ path }) => path);
+  const files = format ? [FILES[format]] : Object.values(FILES);
+  for (const { name, isExport } of files) requireReplaceable(resolve(to, name), isExport, replace);
+  return replaceTogether(
+    resolve(to),
+    files.map(({ name, text }) => ({ name, content: text(research) })),
+  );
 }

@@ -1,17 +1,19 @@
 /**
  * Loaded before the CLI with `--require`. It dies before the rename or removal numbered `KILL_AT`, or
- * finds the disk full from the unpacked file, or the streamed piece, numbered `FULL_AT` on.
+ * finds the disk full from the unpacked file, or the streamed piece, numbered `FULL_AT` on. A file
+ * named `HELD` cannot be replaced.
  */
 /* eslint-disable @typescript-eslint/no-require-imports -- `--require` loads only CommonJS */
 const fs = require('node:fs');
 
-const { KILL_AT, FULL_AT } = process.env;
+const { KILL_AT, FULL_AT, HELD } = process.env;
 let [steps, writes] = [0, 0];
 
 for (const name of ['renameSync', 'rmSync']) {
   const real = fs[name];
   fs[name] = (...args) => {
     if (++steps === Number(KILL_AT)) process.kill(process.pid, 'SIGKILL');
+    if (HELD && String(args[1]).endsWith(HELD)) throw Object.assign(new Error('held'), { code: 'EBUSY' });
     return real(...args);
   };
 }
