@@ -3,6 +3,7 @@ import { question, reply } from './consent.ts';
 import { failure } from './failure.ts';
 import { answerSeen, asking, opening, passage, rulebook } from './guard.ts';
 import { HUMAN_METHODS } from './human-methods.ts';
+import { lostRules, MEND_RULES } from './lost-rules.ts';
 import { done, nothing } from './rpc.ts';
 import { SAVE_METHODS, SAVER_METHODS } from './save-methods.ts';
 
@@ -71,6 +72,11 @@ export const HOST_METHODS = {
   /** The first call. The rules come only to an extension of the same protocol. */
   hello: {
     params: versions,
-    result: versions.extend({ rulebook: rulebook.optional(), agentIdleMs: z.number().optional() }),
+    result: versions.extend({
+      rulebook: rulebook.optional(),
+      agentIdleMs: z.number().optional(),
+      lostRules: lostRules.optional(),
+    }),
   },
+  'rules.mend': MEND_RULES,
 };

@@ -2,9 +2,10 @@ import { step, tell } from '../../policy/advice.ts';
 import { failureOf, StromError } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
+import type { LostRules } from '../../protocol/lost-rules.ts';
 import { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
 import { createPeer } from '../../protocol/rpc.ts';
-import type { Call, Handlers, Peer, Result } from '../../protocol/rpc.ts';
+import type { Call, Handlers, Params, Peer, Result } from '../../protocol/rpc.ts';
 import { browser } from './browser.ts';
 import { Listeners } from './listeners.ts';
 
@@ -12,6 +13,7 @@ export type LinkState =
   | { kind: 'connecting' | 'connected' | 'missing' }
   /** `failure` is the host's own word, where it started but could not go on. */
   | { kind: 'crashed'; failure?: Failure }
+  | ({ kind: 'rules-lost' } & LostRules)
   | { kind: 'outdated'; older: 'host' | 'extension'; hostVersion: string };
 
 type Welcome = Result<typeof HOST_METHODS, 'hello'>;
@@ -26,6 +28,15 @@ function hostDown(): StromError {
   const message =
     "strom-guard's program on this computer does not answer, so the agent's way to archives is closed.";
   return new StromError('host-down', message, tell`Try again in a moment. If it lasts: ${step('doctor')}`);
+}
+
+function rulesLost(): StromError {
+  const message = "This computer's rules are lost, so the agent's way to archives is closed.";
+  return new StromError(
+    'rules-lost',
+    message,
+    "Tell the human: a click on strom-guard's icon puts them back.",
+  );
 }
 
 /** The port to the native host. It reconnects by itself. */
@@ -46,7 +57,7 @@ export class HostLink {
   /** Tries to connect first if need be, and fails with `host-down` if that does not work. */
   readonly call: Call<typeof HOST_METHODS> = async (method, params) => {
     if (!this.#peer) await this.reconnect();
-    if (!this.#peer) throw hostDown();
+    if (!this.#peer) throw this.#state.kind === 'rules-lost' ? rulesLost() : hostDown();
     return this.#peer.call(method, params);
   };
 
@@ -66,6 +77,19 @@ export class HostLink {
       .then(() => this.#connect())
       .finally(() => (this.#attempt = undefined));
     await this.#attempt;
+  }
+
+  /** There is no link while the rules are lost, so a host is started for this one call. */
+  async mendRules(wish: Params<typeof HOST_METHODS, 'rules.mend'>): Promise<void> {
+    const port = browser.runtime.connectNative(NATIVE_HOST_NAME);
+    const send = (message: object): void => port.postMessage(message);
+    const peer = createPeer({ ours: {}, theirs: HOST_METHODS, handlers: {}, send });
+    port.onMessage.addListener((message) => peer.receive(message));
+    port.onDisconnect.addListener(() => peer.close(hostDown()));
+    await peer.call('rules.mend', wish).finally(() => port.disconnect());
+    // An attempt that is under way has begun with the rules still lost.
+    await this.#attempt;
+    await this.reconnect();
   }
 
   #become(state: LinkState): void {
@@ -105,7 +129,8 @@ export class HostLink {
     try {
       const welcome = await peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION });
       const older = welcome.protocol < PROTOCOL_VERSION ? 'host' : 'extension';
-      if (welcome.protocol === PROTOCOL_VERSION) {
+      if (welcome.lostRules) state = { kind: 'rules-lost', ...welcome.lostRules };
+      else if (welcome.protocol === PROTOCOL_VERSION) {
         await this.#side.welcome(welcome);
         state = lost ?? { kind: 'connected' };
       } else state = { kind: 'outdated', older, hostVersion: welcome.version };

@@ -43,6 +43,7 @@ export function siteStateOf(requester: Requester, address: Address): SiteState {
 
 /** Judges by what is stored. It fetches nothing and reserves nothing. */
 export function judgeStored(requester: Requester, request: Request): Verdict {
+  requester.machine.requireIntact();
   const { ruling, judged } = decide(request, (address) => {
     const state = siteStateOf(requester, address);
     if (!requester.robots) rememberTiers(requester.machine, state.profile.sources);

@@ -69,5 +69,6 @@ export function isArchive(machine: Machine, host: string): boolean {
 
 /** Outside a research, the agent's other work passes silently and uncounted. */
 export function isJudged(requester: Requester, address: Address): boolean {
+  requester.machine.requireIntact();
   return requester.researchDir !== undefined || isArchive(requester.machine, address.host);
 }

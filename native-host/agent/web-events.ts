@@ -1,4 +1,7 @@
 import type { Environment } from '../platform/environment.ts';
+import { homeOf } from '../platform/home.ts';
+import { requireUndoubted } from '../research/doubts.ts';
+import { lastKnown } from '../store/lost-rules.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
@@ -18,9 +21,22 @@ export async function sessionEnded(machine: Machine, session: string): Promise<v
     await tellHosts(machine, 'agent.ended');
 }
 
+/** Without the store, only the last copy of the rules knows the further tools that are a browser's. */
+export async function respondWithStore(event: AgentEvent): Promise<Answer | undefined> {
+  let machine: Machine;
+  try {
+    machine = openMachine();
+  } catch (error) {
+    const prefixes = (): string[] => commaList(lastKnown(homeOf(process.env)).browserTools);
+    if (event.name === 'PreToolUse' && browserToolOf(event.tool, prefixes)) return refuse(closedBy(error));
+    throw error;
+  }
+  return respondToWebEvent(event, machine);
+}
+
 export async function respondToWebEvent(
   event: AgentEvent,
-  machine: Machine = openMachine(),
+  machine: Machine,
   env: Environment = process.env,
 ): Promise<Answer | undefined> {
   const { name, tool, session, toolUse } = event;
@@ -34,6 +50,7 @@ export async function respondToWebEvent(
   if (name === 'PreToolUse') {
     try {
       const call = agentCall(machine, event, env);
+      if (call.research) requireUndoubted(call.research);
       if (browserTool) return await beforeBrowserTool(call, browserTool);
       return tool === 'WebFetch' ? await beforeFetch(call) : beforeSearch(call);
     } catch (error) {

@@ -8,7 +8,6 @@ import { isOlder } from './claude-client.ts';
 import { otherStromNote } from './set-up.ts';
 import type { System } from '../platform/system.ts';
 import { SHIPPED_LIST } from '../store/archive-list.ts';
-import type { Database } from '../store/database.ts';
 import { broken, fine, note } from './check.ts';
 import type { Check } from './check.ts';
 
@@ -24,21 +23,6 @@ export function nodeCheck(version: string): Check {
         tell`Install a current one from https://nodejs.org, then run: ${step('setup.change')}`,
       )
     : fine('Node', `Version ${version}.`);
-}
-
-export function databaseCheck(name: string, db: Database, where: string): Check {
-  const finding = db.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check;
-  if (finding === 'ok') {
-    // A locked store can still be read, so only the wish to write shows the lock.
-    db.transaction(() => undefined);
-    return fine(name, `Sound, in ${where}.`);
-  }
-  return broken(
-    name,
-    'store-damaged',
-    `The database in ${where} is damaged.`,
-    'Put back a backup, or move it away to start afresh.',
-  );
 }
 
 /** Only a save through Downloads needs the folder, so its lack breaks nothing else. */

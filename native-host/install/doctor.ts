@@ -1,6 +1,8 @@
 import type { Requester } from '../admission/requester.ts';
 import { downloadsFolder } from '../store/downloads-folder.ts';
+import { databaseGone, findRemains } from '../research/research-folder.ts';
 import type { Research } from '../research/research.ts';
+import { visitResearches } from '../research/visits.ts';
 import type { Installation } from './installation.ts';
 import type { Machine } from '../store/machine.ts';
 import { readSetting, SETTINGS } from '../store/settings.ts';
@@ -12,13 +14,13 @@ import type { Check } from './check.ts';
 import {
   archiveListCheck,
   commandChecks,
-  databaseCheck,
   DESKTOP_APPS,
   downloadsCheck,
   nodeCheck,
 } from './computer-checks.ts';
 import { extensionCheck, hostCheck, registrationChecks } from './link-checks.ts';
 import { loginChecks, otherBrowsersOf } from './login-check.ts';
+import { copiesChecks, databaseCheck, storeFailure } from './store-checks.ts';
 
 /** The stores open when they are first asked for, and either may fail to. */
 interface Stores {
@@ -27,18 +29,37 @@ interface Stores {
   researchIfAny(): Research | undefined;
 }
 
-function openStores(stores: Stores): { machine?: Machine; research?: Research; checks: Check[] } {
-  const store = attempt('Store', () => databaseCheck('Store', stores.machine.db, stores.machine.home));
-  if (!store.ok) return { checks: [store] };
+function openStores(
+  stores: Stores,
+  home: string,
+): { machine?: Machine; research?: Research; checks: Check[] } {
+  let checks: Check[];
+  try {
+    checks = [databaseCheck('Store', stores.machine.db, home), ...copiesChecks(stores.machine)];
+  } catch (error) {
+    return { checks: [storeFailure(home, error)] };
+  }
   const { machine } = stores;
   try {
     const research = stores.researchIfAny();
-    if (!research) return { machine, checks: [store] };
-    const check = databaseCheck('Research', research.db, research.dir);
-    return { machine, research: check.ok ? research : undefined, checks: [store, check] };
+    if (research)
+      return { machine, research, checks: [...checks, databaseCheck('Research', research.db, research.dir)] };
+    const remains = findRemains(stores.cwd);
+    return {
+      machine,
+      checks: remains === undefined ? checks : [...checks, failed('Research', databaseGone(remains))],
+    };
   } catch (error) {
-    return { machine, checks: [store, failed('Research', error)] };
+    return { machine, checks: [...checks, failed('Research', error)] };
   }
+}
+
+/** The other researches that this computer knows, as far as they do not open or are in doubt. */
+async function otherResearchChecks(machine: Machine, shown: Check[]): Promise<Check[]> {
+  const { problems } = await visitResearches(machine, () => undefined);
+  return problems
+    .map(({ error }): Check => ({ ...failed('Another research', error), note: true }))
+    .filter(({ message }) => !shown.some((check) => check.message === message));
 }
 
 /** Without it the human saves the scans, which works too; so it is never more than a note. */
@@ -68,7 +89,7 @@ async function savingCheck(
 /** Looks at every link from the agent to the archive. It changes nothing. */
 export async function examine(installation: Installation, stores: Stores): Promise<Check[]> {
   const { system } = installation;
-  const { machine, research, checks } = openStores(stores);
+  const { machine, research, checks } = openStores(stores, installation.places.home);
   const statuses = machine ? await browserStatuses(machine) : [];
   const chosen = machine ? readSetting(machine, 'agent.kind') : SETTINGS['agent.kind'].default;
   const requester = machine && { machine, env: system.env, researchDir: research?.dir };
@@ -79,6 +100,7 @@ export async function examine(installation: Installation, stores: Stores): Promi
     nodeCheck(process.versions.node),
     ...commandChecks(system),
     ...checks,
+    ...(machine ? await otherResearchChecks(machine, checks) : []),
     attempt('Host', () => hostCheck(installation)),
     ...registrationChecks(installation),
     attempt('Extension', () => extensionCheck(installation, statuses)),

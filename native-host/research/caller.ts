@@ -9,7 +9,9 @@ import type { Environment } from '../platform/environment.ts';
 import { agentSession } from '../platform/presence.ts';
 import type { Presence } from '../platform/presence.ts';
 import { Machine } from '../store/machine.ts';
-import { findResearchDir, Research } from './research.ts';
+import { requireUndoubted } from './doubts.ts';
+import { databaseGone, findRemains, findResearchDir } from './research-folder.ts';
+import { Research } from './research.ts';
 
 /**
  * Whoever has ordered a piece of work: a command, a tool call or a page. The stores open when they are
@@ -31,14 +33,18 @@ export interface Caller {
   /** Connections that stay open from one request to the next. */
   readonly pool?: Pool;
   readonly researchIfAny: () => Research | undefined;
-  /** Fails where there is none. */
+  /** Fails where there is none, or where its database is in doubt. */
   readonly research: () => Research;
+  /** The research's folder, also where its database is gone, damaged or in doubt. Fails where there is none. */
+  readonly researchDir: () => string;
   /** As much of the caller as admission needs. */
   readonly requester: () => Requester;
   /** Fails unless the human agrees. Their reply may amend a proposed permission. */
   readonly ask: (question: Question) => Promise<Reply>;
   /** Fails unless the human agrees to all the changes. With none, nobody is asked. */
   readonly confirm: (changes: Change[]) => Promise<void>;
+  /** The same where the computer's store is lost. Asking looks there for browsers, so another stands in for it. */
+  readonly confirmWith: (standIn: Machine, changes: Change[]) => Promise<void>;
   /** Tells whoever waits how far the work is. */
   readonly progress: (line: string) => void;
   /** Hears that an operation has changed what the caller shows. */
@@ -61,6 +67,24 @@ export interface CallerFacts
   machine?: Machine;
   research?: Research | undefined;
   ask: (question: Question, caller: Caller) => Promise<Reply>;
+}
+
+function noResearch(cwd: string): StromError {
+  const hint = tell`Go to its folder or give --research DIR; to start one: ${step('init', {}, { name: 'NAME' })}`;
+  const remains = findRemains(cwd);
+  const gone = remains === undefined ? undefined : databaseGone(remains);
+  return gone ?? new StromError('no-research', 'There is no research in this folder or above it.', hint);
+}
+
+function openUndoubted(machine: Machine, dir: string): Research {
+  const research = Research.open(machine, dir);
+  try {
+    requireUndoubted(research);
+    return research;
+  } catch (error) {
+    research.db.close();
+    throw error;
+  }
 }
 
 /** Does the work for a new caller, and closes the stores that it opened. */
@@ -86,13 +110,19 @@ export async function asCaller<Result>(
     researchIfAny() {
       if (research ?? researchDir === null) return research;
       const dir = typeof researchDir === 'string' ? resolve(cwd, researchDir) : findResearchDir(cwd);
-      return (research = dir === undefined ? undefined : Research.open(caller.machine, dir));
+      return (research = dir === undefined ? undefined : openUndoubted(caller.machine, dir));
     },
     research() {
       const found = caller.researchIfAny();
       if (found) return found;
-      const hint = tell`Go to its folder or give --research DIR; to start one: ${step('init', {}, { name: 'NAME' })}`;
-      throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
+      throw noResearch(cwd);
+    },
+    researchDir() {
+      if (research) return research.dir;
+      if (typeof researchDir === 'string') return resolve(cwd, researchDir);
+      const dir = researchDir === null ? undefined : (findResearchDir(cwd) ?? findRemains(cwd));
+      if (dir === undefined) throw noResearch(cwd);
+      return dir;
     },
     requester() {
       const found = caller.researchIfAny();
@@ -107,6 +137,8 @@ export async function asCaller<Result>(
       };
     },
     ask: (question) => facts.ask(question, caller),
+    confirmWith: (standIn, changes) =>
+      asCaller({ ...facts, machine: standIn }, ({ confirm }) => confirm(changes)),
     async confirm(changes) {
       if (changes.length > 0) await caller.ask({ kind: 'change', changes });
     },

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Tier } from '../../policy/tier.ts';
@@ -9,16 +9,21 @@ import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
 import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
+import { forgetMark } from '../store/research-marks.ts';
 import { mirrorResearch } from '../store/research-records.ts';
+import { recordsIn } from './database-copies.ts';
+import { requireUndoubted } from './doubts.ts';
+import { countChange, noteEditions } from './editions.ts';
 import { readMeta, writeMeta } from './meta.ts';
+import { damagedAdvice, databaseGone, onlyCopyLeft, RESEARCH_FILE } from './research-folder.ts';
 import { RESEARCH_MIGRATIONS } from './schema.ts';
 
-export const RESEARCH_FILE = 'research.db';
+export { findResearchDir, RESEARCH_FILE } from './research-folder.ts';
 
 /** Without a write-ahead log the database is one file, which can be copied or kept in a synced folder. */
 const PRAGMAS = 'PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL';
 
-/** A folder with its database, inbox and filed images. */
+/** A folder with its database, inbox and filed images. While `doubtsAbout` finds anything, it is only read. */
 export class Research {
   readonly dir: string;
   readonly machine: Machine;
@@ -27,17 +32,37 @@ export class Research {
   private constructor(machine: Machine, dir: string, lockTimeoutMs?: number) {
     this.machine = machine;
     this.dir = realpathSync.native(dir);
-    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS, lockTimeoutMs);
+    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS, {
+      timeoutMs: lockTimeoutMs,
+      mend: () => damagedAdvice(this.dir),
+    });
+    this.db.watchWrites({
+      begun: () => requireUndoubted(this),
+      changed: () => countChange(this),
+      committed: () => {
+        try {
+          noteEditions(this);
+        } catch {
+          // The change is made, and must not look failed. The next opening notes it.
+        }
+      },
+    });
   }
 
   static create(machine: Machine, dir: string, name: string): Research {
     if (existsSync(join(dir, RESEARCH_FILE))) {
-      const hint = 'Work in it, or choose another folder with --dir.';
+      const isSound = recordsIn(join(dir, RESEARCH_FILE)) !== undefined;
+      const hint = isSound
+        ? 'Work in it, or choose another folder with --dir.'
+        : tell`Its database does not open. ${damagedAdvice(dir)}`;
       throw new StromError('research-exists', `${dir} already holds a research.`, hint);
     }
+    const copyLeft = onlyCopyLeft(dir);
+    if (copyLeft) throw copyLeft;
     const folders = ['inbox', 'media', 'web'].map((name) => join(dir, name));
     for (const folder of [dir, ...folders]) checkFolder(folder);
     for (const folder of folders) mkdirSync(folder, { recursive: true });
+    forgetMark(machine, realpathSync.native(dir));
     const research = new Research(machine, dir);
     research.setMeta('name', name);
     research.mirror();
@@ -52,18 +77,15 @@ export class Research {
     const stats = statSync(dir, ifThere)?.isDirectory() ? statSync(file, ifThere) : undefined;
     if (!stats) {
       const hint = tell`Check the folder, or start one there: ${step('init', { dir }, { name: 'NAME' })}`;
-      throw new StromError('no-research', `There is no research in ${dir}.`, hint);
+      throw databaseGone(dir) ?? new StromError('no-research', `There is no research in ${dir}.`, hint);
     }
     if (stats.size === 0 || !stats.isFile()) {
-      throw new StromError(
-        'store-damaged',
-        `${file} is empty, or no file.`,
-        'Put back a backup, or move it away to start afresh.',
-      );
+      throw new StromError('store-damaged', `${file} is empty, or no file.`, damagedAdvice(dir));
     }
     const research = new Research(machine, dir, lockTimeoutMs);
     try {
       research.mirror();
+      noteEditions(research);
     } catch (error) {
       research.db.close();
       throw error;
@@ -114,13 +136,5 @@ export class Research {
     });
     const distinct = new Map(records.map((record) => [JSON.stringify(record), record]));
     mirrorResearch(this.machine, this.dir, this.name, [...distinct.values()]);
-  }
-}
-
-/** The research at or above a folder. */
-export function findResearchDir(from: string): string | undefined {
-  for (let dir = from; ; dir = dirname(dir)) {
-    if (existsSync(join(dir, RESEARCH_FILE))) return dir;
-    if (dirname(dir) === dir) return undefined;
   }
 }

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { failureOf } from '../../protocol/errors.ts';
 import type { Machine } from '../store/machine.ts';
 import { knownResearches } from '../store/research-records.ts';
-import { Research, RESEARCH_FILE } from './research.ts';
+import { requireUndoubted } from './doubts.ts';
+import { databaseGone, RESEARCH_FILE } from './research-folder.ts';
+import { Research } from './research.ts';
 
 const TRIES = 20;
 const LOCK_TIMEOUT_OPENING_MS = 20;
@@ -40,7 +42,7 @@ export async function inResearch<T>(
 
 interface Visit<T> {
   results: T[];
-  /** Researches that are there but cannot be opened. One that has gone is passed over. */
+  /** Researches that are there but cannot be opened, or are in doubt. One that has gone is passed over. */
   problems: { dir: string; error: unknown }[];
 }
 
@@ -50,10 +52,12 @@ export async function visitResearches<T>(
 ): Promise<Visit<T>> {
   const outcome: Visit<T> = { results: [], problems: [] };
   for (const { dir } of knownResearches(machine)) {
-    if (!existsSync(join(dir, RESEARCH_FILE))) continue;
+    if (!existsSync(join(dir, RESEARCH_FILE)) && !databaseGone(dir)) continue;
     try {
       await inResearch(machine, dir, async (research) => {
-        if (research.dir === dir) outcome.results.push(await visit(research));
+        if (research.dir !== dir) return;
+        requireUndoubted(research);
+        outcome.results.push(await visit(research));
       });
     } catch (error) {
       outcome.problems.push({ dir, error });

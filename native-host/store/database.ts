@@ -1,3 +1,5 @@
+import { tell } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
 import { pause } from '../platform/clock.ts';
 import { rowsOf, sqlite } from './sqlite-binding.ts';
@@ -5,13 +7,33 @@ import type { Connection, Statement, Value } from './sqlite-binding.ts';
 
 const LOCK_TIMEOUT_MS = 8000;
 
-function explainFailure(error: unknown, path: string): Error {
+const WRITES = /^\s*(?:INSERT|UPDATE|DELETE|REPLACE)\b/i;
+
+/** What the owner of a database does around each of its transactions. A lone write is one too. */
+export interface WriteWatcher {
+  /** With the write lock held. It may refuse the transaction. */
+  begun(): void;
+  /** The last step of a transaction that has changed something. */
+  changed?(): void;
+  /** After such a one. */
+  committed(): void;
+}
+
+interface Options {
+  timeoutMs?: number | undefined;
+  /** The next step, where the file is damaged. */
+  mend?: () => Advice;
+}
+
+const START_AFRESH = (): Advice => 'Put back a backup, or move it away to start afresh.';
+
+function explainFailure(error: unknown, path: string, mend: () => Advice): Error {
   const text = `${systemCode(error) ?? ''} ${messageOf(error)}`;
   if (/BUSY|LOCKED|is locked/.test(text)) {
     return new StromError('store-locked', `Another program keeps ${path} locked.`, 'Close it and try again.');
   }
   if (/NOTADB|CORRUPT|not a database|malformed|no such (?:table|column)/.test(text)) {
-    const hint = 'It was left as it is. Put back a backup, or move it away to start afresh.';
+    const hint = tell`It was left as it is. ${mend()}`;
     return new StromError('store-damaged', `${path} is damaged.`, hint);
   }
   if (/FULL|disk is full/.test(text)) {
@@ -33,16 +55,21 @@ export class Database {
   readonly #path: string;
   readonly #connection: Connection;
   readonly #statements = new Map<string, Statement>();
+  readonly #mend: () => Advice;
   #inTransaction = false;
+  #hasChanged = false;
+  #watcher: WriteWatcher | undefined;
 
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
   constructor(
     path: string,
     migrations: readonly string[] | 'as-it-is',
     pragmas: string,
-    timeoutMs = LOCK_TIMEOUT_MS,
+    options: Options = {},
   ) {
+    const { timeoutMs = LOCK_TIMEOUT_MS, mend = START_AFRESH } = options;
     this.#path = path;
+    this.#mend = mend;
     this.#connection = this.#explained(() => sqlite().databaseOpen(path, '', 'aes256cbc', '', timeoutMs, ''));
     if (migrations === 'as-it-is') return;
     try {
@@ -90,7 +117,7 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      throw explainFailure(error, this.#path);
+      throw explainFailure(error, this.#path, this.#mend);
     }
   }
 
@@ -104,7 +131,23 @@ export class Database {
     return statement;
   }
 
+  watchWrites(watcher: WriteWatcher): void {
+    this.#watcher = watcher;
+  }
+
+  #isLoneWrite(sql: string): boolean {
+    return !this.#inTransaction && this.#watcher !== undefined && WRITES.test(sql);
+  }
+
+  /** Reads the whole file, and fails if any part of it is damaged. */
+  requireSound(): void {
+    if (this.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check !== 'ok')
+      throw explainFailure(new Error('malformed'), this.#path, this.#mend);
+  }
+
   all<Row>(sql: string, ...values: Value[]): Row[] {
+    if (this.#isLoneWrite(sql)) return this.transaction(() => this.all(sql, ...values));
+    this.#hasChanged ||= WRITES.test(sql);
     return this.#explained(() => rowsOf(this.#statement(sql), values) as Row[]);
   }
 
@@ -114,17 +157,32 @@ export class Database {
   }
 
   run(sql: string, ...values: Value[]): { changes: number; id: number } {
+    if (this.#isLoneWrite(sql)) return this.transaction(() => this.run(sql, ...values));
     const result = this.#explained(() => sqlite().statementRun.call(this.#statement(sql), values));
+    this.#hasChanged ||= result.changes > 0;
     return { changes: result.changes, id: Number(result.lastInsertRowid) };
   }
 
   /** Holds the write lock from the first read, so that what was read still stands when it writes. */
   transaction<T>(work: () => T): T {
     if (this.#inTransaction) return work();
+    this.#hasChanged = false;
+    const result = this.#committed(work);
+    this.#ifChanged('committed');
+    return result;
+  }
+
+  #ifChanged(step: 'changed' | 'committed'): void {
+    if (this.#hasChanged) this.#watcher?.[step]?.();
+  }
+
+  #committed<T>(work: () => T): T {
     this.#exec('BEGIN IMMEDIATE');
     this.#inTransaction = true;
     try {
+      this.#watcher?.begun();
       const result = work();
+      this.#ifChanged('changed');
       this.#exec('COMMIT');
       return result;
     } catch (error) {

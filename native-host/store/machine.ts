@@ -5,7 +5,10 @@ import type { Anchor } from '../../policy/steady-clock.ts';
 import { systemClock } from '../platform/clock.ts';
 import type { Clock } from '../platform/clock.ts';
 import { Database } from './database.ts';
+import { MEND_STORE } from './lost-rules.ts';
 import { MACHINE_MIGRATIONS } from './machine-schema.ts';
+import { listCopies } from './rules-copies.ts';
+import { statsOf, StoreKeeper } from './store-keeper.ts';
 
 export const MACHINE_FILE = 'strom-guard.db';
 
@@ -16,12 +19,29 @@ export class Machine {
   readonly home: string;
   readonly clock: Clock;
   readonly db: Database;
+  readonly #keeper: StoreKeeper;
 
+  /** A store is made only where no copy of the rules shows that there has been one. */
   constructor(home: string, clock: Clock = systemClock) {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     this.home = home;
     this.clock = clock;
-    this.db = new Database(join(home, MACHINE_FILE), MACHINE_MIGRATIONS, PRAGMAS);
+    const file = join(home, MACHINE_FILE);
+    const copies = listCopies(home);
+    if (copies.length > 0) statsOf(file);
+    this.db = new Database(file, MACHINE_MIGRATIONS, PRAGMAS, { mend: () => MEND_STORE });
+    try {
+      this.#keeper = new StoreKeeper({ home, file, db: this.db, wall: () => this.wall() }, copies);
+    } catch (error) {
+      this.db.close();
+      throw error;
+    }
+    this.db.watchWrites(this.#keeper);
+  }
+
+  /** Fails if the store has been deleted, emptied or replaced since it was opened. */
+  requireIntact(): void {
+    this.#keeper.requireIntact();
   }
 
   /** The calendar's time, for what people read. */

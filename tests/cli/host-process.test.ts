@@ -74,7 +74,13 @@ test.each([
   hurt(file);
   const bytes = readFileSync(file);
   const host = startHost(computer);
-  await expect(host.hello()).rejects.toMatchObject({ code, message: expect.stringContaining(file) });
+  const hello = await host.hello().catch((error) => ({ code: error.code, message: error.message }));
+  expect(hello.rulebook).toBeUndefined();
+  expect(hello).toMatchObject(
+    code === 'store-damaged'
+      ? { lostRules: { copied: null } }
+      : { code, message: expect.stringContaining(file) },
+  );
   await expect(
     host.call('tab.open', { tabId: 1, period: 'p', url: 'https://a.test/', post: false }),
   ).rejects.toMatchObject({ code: 'unknown-method' });

@@ -9,6 +9,7 @@ import { useLink } from './hooks.ts';
 import { callHost } from './host.ts';
 import { Icon } from './icon.tsx';
 import { textsOf } from './language.ts';
+import { LostRulesChoice } from './lost-rules.tsx';
 
 const t = textsOf(catalogue);
 
@@ -19,7 +20,7 @@ const RETRY_MS = 3000;
 const retry = (): void => void callHost('link.retry', {}).catch(() => undefined);
 
 function Trouble(props: {
-  name: 'missing' | 'crashed' | 'oldHost' | 'oldExtension';
+  name: 'missing' | 'crashed' | 'oldHost' | 'oldExtension' | 'rulesLost';
   children: ComponentChildren;
 }): VNode {
   useEffect(() => {
@@ -36,7 +37,7 @@ function Trouble(props: {
         <p>{t(`link.${props.name}.fix`)}</p>
       </div>
       {props.children}
-      <small>{t('link.meanwhile')}</small>
+      <small>{t(props.name === 'rulesLost' ? 'lost.meanwhile' : 'link.meanwhile')}</small>
     </section>
   );
 }
@@ -67,6 +68,12 @@ export function LinkPanel({ state }: { state: LinkState }): VNode | null {
               {t('link.cause')} <span lang="en">{failureText(state.failure)}</span>
             </p>
           )}
+        </Trouble>
+      );
+    case 'rules-lost':
+      return (
+        <Trouble name="rulesLost">
+          <LostRulesChoice copied={state.copied} isLatest={state.isLatest} />
         </Trouble>
       );
     case 'outdated':

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { question, reply } from '../../../protocol/consent.ts';
 import { failure } from '../../../protocol/failure.ts';
 import { HUMAN_METHODS } from '../../../protocol/human-methods.ts';
+import { lostRules, MEND_RULES } from '../../../protocol/lost-rules.ts';
 import { done, nothing } from '../../../protocol/rpc.ts';
 
 /** The name of the runtime port between one of our pages and the service worker. */
@@ -10,6 +11,7 @@ export const PAGE_PORT = 'page';
 const linkState = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['connecting', 'connected', 'missing']) }),
   z.object({ kind: z.literal('crashed'), failure: failure.optional() }),
+  lostRules.extend({ kind: z.literal('rules-lost') }),
   z.object({ kind: z.literal('outdated'), older: z.enum(['host', 'extension']), hostVersion: z.string() }),
 ]);
 
@@ -30,6 +32,7 @@ export type TabState = z.infer<typeof tabState>;
 /** What the service worker answers by itself. */
 export const WORKER_METHODS = {
   'link.retry': { params: nothing, result: done },
+  'link.mendRules': MEND_RULES,
   'agent.installed': { params: nothing, result: z.boolean() },
   'badge.waiting': { params: nothing, result: z.int() },
   'tab.state': { params: tab, result: tabState },

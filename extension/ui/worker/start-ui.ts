@@ -20,6 +20,7 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
     ...consent.handlers,
     ...tabHandlers(guard),
     'link.retry': () => link.reconnect().then(() => null),
+    'link.mendRules': (wish) => link.mendRules(wish).then(() => null),
     'agent.installed': () => guard.ready.then(() => guard.agentInstalled()),
     'badge.waiting': () => waiting,
   });

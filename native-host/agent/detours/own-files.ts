@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { step, tell } from '../../../policy/advice.ts';
 import { NATIVE_HOST_NAME } from '../../../protocol/identity.ts';
-import { homeOf } from '../../platform/home.ts';
+import { copyFoldersOf, homeOf } from '../../platform/home.ts';
 
 export const OWN_FILE = {
   code: 'own-files',
@@ -40,11 +40,24 @@ export function pathOf(word: string, cwd: string): string {
   return resolve(cwd, filled);
 }
 
+/** The data folder and the copies of the rules beside it, also under a pattern such as `strom-guard*`. */
+function isInOwnFolder(real: string): boolean {
+  const home = homeOf(process.env);
+  const stem = real.endsWith('*') ? real.slice(0, -1) : undefined;
+  return [home, copyFoldersOf(home)[1]]
+    .map(realPath)
+    .some(
+      (folder) =>
+        `${real}${sep}`.startsWith(`${folder}${sep}`) ||
+        (stem !== undefined && dirname(folder) === dirname(real) && folder.startsWith(stem)),
+    );
+}
+
 export function isOwnFile(path: string): boolean {
   const real = realPath(path);
   const name = basename(real);
   return (
-    `${real}${sep}`.startsWith(`${realPath(homeOf(process.env))}${sep}`) ||
+    isInOwnFolder(real) ||
     name === `${NATIVE_HOST_NAME}.json` ||
     (/^(?:research\.db(?:-journal|-wal|-shm|\*)?|\*\.db\*?)$/.test(name) && isResearchFolder(dirname(real)))
   );

@@ -2,7 +2,9 @@ import { parseAddress } from '../../../policy/address.ts';
 import { entriesCovering, entriesServedBy } from '../../../policy/archive-list.ts';
 import { failureOf } from '../../../protocol/errors.ts';
 import { isArchive } from '../../admission/knowledge.ts';
+import { homeOf } from '../../platform/home.ts';
 import { SHIPPED_LIST } from '../../store/archive-list.ts';
+import { lastKnown } from '../../store/lost-rules.ts';
 import { agentCall, openMachine } from '../agent-call.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
@@ -21,7 +23,7 @@ export async function judgeShellRequests(
   event: AgentEvent,
   { urls, perhaps }: Targets,
 ): Promise<Answer | undefined> {
-  // An error denies what is known by then to be an archive.
+  // An error denies what is known by then to be an archive, or is named in the last copy of the rules.
   let onArchives = [...urls, ...perhaps].filter(isShipped);
   try {
     const machine = openMachine();
@@ -35,6 +37,8 @@ export async function judgeShellRequests(
       (await admitOpens({ ...call, requester }, onArchives, 'fetch', 'sent'))
     );
   } catch (error) {
-    return onArchives.length > 0 ? refuse(failureOf(error)) : undefined;
+    const { isRuledOn } = lastKnown(homeOf(process.env));
+    const isClosed = onArchives.length > 0 || [...urls, ...perhaps].map(hostOf).some(isRuledOn);
+    return isClosed ? refuse(failureOf(error)) : undefined;
   }
 }

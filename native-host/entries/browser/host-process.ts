@@ -8,7 +8,9 @@ import type { Call, Handlers, Result } from '../../../protocol/rpc.ts';
 import { encodeFrame, frameReader } from '../../net/framing.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { homeOf } from '../../platform/home.ts';
+import { isLoss } from '../../store/lost-rules.ts';
 import { Machine } from '../../store/machine.ts';
+import { lostRulesIn, mendStore } from '../../store/mend-store.ts';
 import { pruneHistory } from '../../store/retention.ts';
 import { browserSessions } from '../../store/sessions.ts';
 import { openGate } from './gate.ts';
@@ -21,18 +23,33 @@ import { tabHandlers } from './tab-handlers.ts';
 /** Chrome closes the port on a longer message. */
 const MAX_TO_BROWSER_BYTES = 1024 * 1024;
 
+const STORE_LOOK_EVERY_MS = 500;
+
+/** The extension starts another host at once, which tells it of the loss. */
+function endWhenLost(machine: Machine): void {
+  try {
+    machine.requireIntact();
+  } catch (error) {
+    if (isLoss(error)) process.exit();
+  }
+}
+
 type Hello = Result<typeof HOST_METHODS, 'hello'>;
 
 async function begin(
   env: Environment,
   extension: Call<typeof EXTENSION_METHODS>,
-): Promise<{ handlers: Omit<Handlers<typeof HOST_METHODS>, 'hello'>; welcome: Partial<Hello> }> {
+): Promise<{
+  handlers: Omit<Handlers<typeof HOST_METHODS>, 'hello' | 'rules.mend'>;
+  welcome: Partial<Hello>;
+}> {
   const machine = new Machine(homeOf(env));
   const gate = await openGate((url) => extension('gate.arrived', { url }));
   const publisher = startPublisher({ machine, env }, gate.address, extension);
   const saver = await openSocket(machine, gate.port, extension, () => publisher.changed('ledger'));
   const host = { machine, env, changed: publisher.changed };
   watchInboxes(host);
+  setInterval(() => endWhenLost(machine), STORE_LOOK_EVERY_MS);
   setInterval(() => pruneHistory(machine), HOUR_MS);
   return {
     handlers: {
@@ -51,10 +68,16 @@ export function serveBrowser(input: Readable, output: Writable, env: Environment
       const versions = { protocol: PROTOCOL_VERSION, version: VERSION };
       // An extension of another protocol gets nothing, and so keeps the agent's tabs closed.
       if (protocol !== PROTOCOL_VERSION) return versions;
-      const begun = await begin(env, extension.call);
-      Object.assign(handlers, begun.handlers);
-      return { ...versions, ...begun.welcome };
+      try {
+        const begun = await begin(env, extension.call);
+        Object.assign(handlers, begun.handlers);
+        return { ...versions, ...begun.welcome };
+      } catch (error) {
+        if (!isLoss(error)) throw error;
+        return { ...versions, lostRules: lostRulesIn(homeOf(env)) };
+      }
     },
+    'rules.mend': ({ how }) => mendStore(homeOf(env), how).then(() => null),
   } as Handlers<typeof HOST_METHODS>;
 
   const extension = createPeer({

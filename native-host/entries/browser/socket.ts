@@ -87,7 +87,11 @@ export async function openSocket(
   await once(server.listen(path), 'listening');
   process.on('exit', () => {
     removeSocket(path);
-    unregisterHost(machine, path);
+    try {
+      unregisterHost(machine, path);
+    } catch {
+      // The store is lost or locked. The next host forgets the dead ones.
+    }
   });
   for (const dead of registerHost(machine, { socket: path, pid: process.pid, gatePort }))
     removeSocket(dead.socket);

@@ -6,6 +6,7 @@ import type { Advice } from '../../../policy/advice.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf } from '../../../protocol/errors.ts';
 import { otherStrom, wordedHere } from '../../platform/our-name.ts';
+import { doubtsAbout } from '../../research/doubts.ts';
 import { formatId } from '../../research/ids.ts';
 import type { Research } from '../../research/research.ts';
 import { listTasks } from '../../research/tasks.ts';
@@ -79,6 +80,8 @@ async function stateLines(call: AgentCall, research: Research): Promise<Advice[]
       `${research.dir} is a worktree copy of the research. Do no work here: tell the human to start you in the original.`,
     ];
   }
+  const [doubt] = doubtsAbout(research);
+  if (doubt) return [tell`Do no work here until the human has settled this. ${doubt.message} ${doubt.hint}`];
   const orFailure = (lines: Promise<Advice[]>): Promise<Advice[]> =>
     lines.catch((error: unknown) => [tell`${failureOf(error).message} ${failureOf(error).hint}`]);
   const intake = await orFailure(intakeLines(research));

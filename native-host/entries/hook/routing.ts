@@ -17,7 +17,7 @@ export async function respond(event: AgentEvent): Promise<Answer | undefined> {
   if (name === 'SessionStart') return (await import('./briefing.ts')).brief(event);
   const mayBeWebTool = isWebTool(tool) || tool.startsWith('mcp__');
   if (name === 'SessionEnd' || (mayBeWebTool && /^(?:Pre|Post)ToolUse/.test(name))) {
-    return (await import('../../agent/web-events.ts')).respondToWebEvent(event);
+    return (await import('../../agent/web-events.ts')).respondWithStore(event);
   }
   if (name !== 'PreToolUse') return undefined;
   if (SHELL_TOOLS.includes(tool)) return (await import('../../agent/detours/shell.ts')).beforeShell(event);

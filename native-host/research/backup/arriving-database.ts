@@ -5,11 +5,19 @@ import type { WebAccess } from '../../../policy/web-access.ts';
 import { StromError } from '../../../protocol/errors.ts';
 import type { WebFolder } from '../../../protocol/web-settings.ts';
 import { Database } from '../../store/database.ts';
+import type { Editions } from '../../store/research-marks.ts';
+import { changesLacking, editionsOf } from '../editions.ts';
 import { readMeta, writeMeta } from '../meta.ts';
 import { RESEARCH_MIGRATIONS } from '../schema.ts';
 import { damagedBackup, newerBackup } from './format.ts';
 import type { Withheld } from './withheld.ts';
 import type { BackupReader } from './zip-reader.ts';
+
+interface Restoring {
+  backup: string;
+  editions: Editions;
+  withheld: Withheld[];
+}
 
 /** An exact line of the allow-list may open a service in this computer's network, and a connection spends a key. */
 function withoutTrust(db: Database, research: string): Withheld[] {
@@ -58,7 +66,7 @@ export function readyDatabase(backup: BackupReader, file: string, dir: string): 
     const opened = (db = new Database(file, RESEARCH_MIGRATIONS, ''));
     return opened.transaction(() => {
       const withheld = [...withoutTrust(opened, dir), ...moveFolders(opened, backup.contents.from, dir)];
-      writeMeta(opened, 'restored', { backup: backup.contents.id, withheld });
+      writeMeta(opened, 'restored', { backup: backup.contents.id, editions: editionsOf(opened), withheld });
       return withheld;
     });
   } catch (error) {
@@ -77,8 +85,9 @@ export function readiedEarlier(backup: BackupReader, file: string): Withheld[] |
   let db: Database | undefined;
   try {
     db = new Database(file, 'as-it-is', '');
-    const restored = readMeta(db, 'restored') as { backup: string; withheld: Withheld[] } | undefined;
-    return restored?.backup === backup.contents.id ? restored.withheld : undefined;
+    const restored = readMeta(db, 'restored') as Restoring | undefined;
+    if (restored?.backup !== backup.contents.id) return undefined;
+    return changesLacking(restored.editions, editionsOf(db)) === 0 ? restored.withheld : undefined;
   } catch {
     return undefined;
   } finally {

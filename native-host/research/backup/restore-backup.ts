@@ -6,6 +6,7 @@ import { StromError, systemCode } from '../../../protocol/errors.ts';
 import { flushFolder } from '../../platform/flush.ts';
 import { checkFolder } from '../../platform/given-folder.ts';
 import { isWithin } from '../../platform/within.ts';
+import { forgetMark } from '../../store/research-marks.ts';
 import type { Caller } from '../caller.ts';
 import { Research, RESEARCH_FILE } from '../research.ts';
 import { readiedEarlier, readyDatabase } from './arriving-database.ts';
@@ -119,7 +120,9 @@ export async function restoreBackup(caller: Caller, file: string, wanted: string
     const taken = isEmpty(dir)
       ? await fillFolder(dir, async (into) => {
           await unpack(caller, backup, into);
-          return withRules(readyDatabase(backup, join(into, RESEARCH_FILE), dir));
+          const ofResearch = readyDatabase(backup, join(into, RESEARCH_FILE), dir);
+          forgetMark(machine, dir);
+          return withRules(ofResearch);
         })
       : withRules(await restoredEarlier(backup, dir));
     Research.open(machine, dir).db.close();

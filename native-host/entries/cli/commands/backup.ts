@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { Research } from '../../../research/research.ts';
 import type { CommandList } from '../command-list.ts';
 
 export default ((command, { run }) =>
@@ -8,7 +9,11 @@ export default ((command, { run }) =>
     .action(({ to }) =>
       run(async (caller) => {
         const { writeBackup } = await import('../../../research/backup/write-backup.ts');
-        const json = await writeBackup(caller.research(), resolve(caller.cwd, to), caller);
+        // A research in doubt is backed up too, with all its databases.
+        const research = Research.open(caller.machine, caller.researchDir());
+        const json = await writeBackup(research, resolve(caller.cwd, to), caller).finally(() =>
+          research.db.close(),
+        );
         return {
           json,
           lines: [

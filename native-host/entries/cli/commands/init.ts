@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { shellWord } from '../../../../policy/words.ts';
 import { safeName } from '../../../research/file-name.ts';
 import { typedText } from '../../../research/input.ts';
+import { databaseGone, hasFiledScans } from '../../../research/research-folder.ts';
 import { Research } from '../../../research/research.ts';
 import type { CommandList } from '../command-list.ts';
 
@@ -13,7 +14,10 @@ export default ((command, { run }) =>
     .action((typed, options) =>
       run(({ machine, cwd }) => {
         const name = typedText(typed, 'name');
-        const { dir, db } = Research.create(machine, resolve(cwd, options.dir ?? safeName(name, 80)), name);
+        const folder = resolve(cwd, options.dir ?? safeName(name, 80));
+        const remains = hasFiledScans(folder) && databaseGone(folder);
+        if (remains) throw remains;
+        const { dir, db } = Research.create(machine, folder, name);
         db.close();
         return { json: { name, dir }, lines: [`Started "${name}" in ${dir}`, `Next: cd ${shellWord(dir)}`] };
       }),

@@ -1,0 +1,34 @@
+import { scopesOf } from '../../policy/address.ts';
+import { step, tell } from '../../policy/advice.ts';
+import { StromError, systemCode } from '../../protocol/errors.ts';
+import { bestCopy } from './rules-copies.ts';
+
+export const RESTORE_RULES = step('doctor', { restoreRules: true });
+export const FRESH_RULES = step('doctor', { freshRules: true });
+export const MEND_STORE = tell`The human can put back the last copy of the rules: ${RESTORE_RULES}`;
+
+export function rulesLost(
+  file: string,
+  what: 'is gone' | 'is empty' | 'is another one' | 'is an older one',
+): StromError {
+  const message = `The database of this computer's rules, ${file}, ${what}. No archive is asked until the rules are back.`;
+  return new StromError('rules-lost', message, MEND_STORE);
+}
+
+/** Whether this failure to use the computer's store is one that a copy of the rules mends. */
+export function isLoss(error: unknown): boolean {
+  return ['rules-lost', 'store-damaged', 'store-foreign'].includes(systemCode(error) ?? '');
+}
+
+/** What the last copy knows, for a hook that cannot use the store. */
+export function lastKnown(home: string): { isRuledOn: (host: string) => boolean; browserTools: string } {
+  const tables = bestCopy(home)?.copy.tables ?? {};
+  const names = new Set(
+    Object.values(tables).flatMap((rows = []) => rows.map((row) => row.scope ?? row.site)),
+  );
+  const setting = tables.settings?.find(({ key }) => key === 'agent.browserTools')?.value ?? '""';
+  return {
+    isRuledOn: (host) => scopesOf(host).some((scope) => names.has(scope)),
+    browserTools: String(JSON.parse(String(setting))),
+  };
+}
