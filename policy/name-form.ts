@@ -1,40 +1,51 @@
-import { stemOf } from './scan-name.ts';
+import { partsOf } from './name-parts.ts';
+import type { NameParts } from './name-parts.ts';
 
 export interface NamedImage {
   name: string;
   number: string;
 }
 
-/** Each run of digits in a name, with the name around it: `N12_0040` is 12 in `N/_0040`, and 40 in `N12_/`. */
-function readingsOf(name: string): { form: string; number: string }[] {
-  const stem = stemOf(name).toLowerCase();
-  return [...stem.matchAll(/(?<!\d)\d{1,6}(?!\d)/g)].map(({ 0: digits, index }) => ({
-    form: `${stem.slice(0, index)}/${stem.slice(index + digits.length)}`,
-    number: String(Number(digits)),
-  }));
+/** What the names of a book's confirmed images teach about the next name. */
+export interface NameForms {
+  /** The number, if the name has a form in which the book's files hold theirs. */
+  numberIn: (name: NameParts) => number | undefined;
+  /** Whether a file named like this has proved to be another image than the `value` in its name. */
+  belies: (name: NameParts, value: number) => boolean;
 }
 
-/**
- * Reads names that are formed like those of a book's confirmed images. A form counts once two of them
- * hold their number in it, and none holds another.
- */
-export function nameReader(known: readonly NamedImage[]): (name: string) => string | undefined {
+/** The name around one of its numbers: for 40, `N12_0040` has the form `n#_# 12,`. */
+function formOf({ shape, fields }: NameParts, value: number): string {
+  return `${shape} ${fields.map((field) => (field.value === value ? '' : field.value)).join()}`;
+}
+
+/** A form counts once two confirmed images hold their number in it, and none holds another. */
+export function nameForms(known: readonly NamedImage[]): NameForms {
   const borneOut = new Map<string, Set<number>>();
   const belied = new Set<string>();
-  for (const image of known) {
-    for (const { form, number } of readingsOf(image.name)) {
-      if (number === image.number)
-        borneOut.set(form, (borneOut.get(form) ?? new Set<number>()).add(Number(number)));
+  for (const { name, number } of known) {
+    const parts = partsOf(name);
+    // The human chooses a number for a half or a second version, and a camera knows none.
+    if (parts.sign || parts.maker === 'device') continue;
+    for (const { value } of parts.fields) {
+      const form = formOf(parts, value);
+      if (value === parseInt(number, 10))
+        borneOut.set(form, (borneOut.get(form) ?? new Set<number>()).add(value));
       else belied.add(form);
     }
   }
-  function counts(form: string): boolean {
-    const numbers = [...(borneOut.get(form) ?? [])];
-    // A scanner that calls its files 1, 2, 3 agrees with the first images of any book.
-    return !belied.has(form) && numbers.length > 1 && numbers.some((number) => number > numbers.length);
-  }
-  return (name) => {
-    const [only, other] = readingsOf(name).filter(({ form }) => counts(form));
-    return other ? undefined : only?.number;
+  const counting = new Set(
+    [...borneOut]
+      // A scanner that calls its files 1, 2, 3 agrees with the first images of any book.
+      .filter(([, values]) => values.size > 1 && [...values].some((value) => value > values.size))
+      .flatMap(([form]) => (belied.has(form) ? [] : form)),
+  );
+  return {
+    numberIn(name) {
+      const values = new Set(name.fields.map(({ value }) => value));
+      const [only, other] = [...values].filter((value) => counting.has(formOf(name, value)));
+      return other === undefined ? only : undefined;
+    },
+    belies: (name, value) => belied.has(formOf(name, value)),
   };
 }

@@ -1,8 +1,8 @@
-import { imageNumber, parseNumbers } from './image-number.ts';
+import { imageNumber } from './image-number.ts';
 
 const LONGEST_NAME = 1024;
 const EXTENSION =
-  /\.(?:jpe?g|jpe|jfif|pjpeg|png|tiff?|webp|gif|pdf|jp2|j2k|jxl|hei[cf]|avif|bmp|djvu|html?|svg|bin|dat|php|aspx?)$/i;
+  /\.(?:jpe?g|jpe|jfif|pjpeg|png|tiff?|webp|gif|pdf|jp2|j2k|jxl|hei[cf]|avif|bmp|djvu|html?|svg|bin|zip|dat|php|aspx?)$/i;
 /** What browsers and file managers add to a name that is taken. */
 const COPY_MARK = /(?:\(\d{1,3}\)|[ _–-](?:copy|kopie)(?: \d{1,3})?|\((?:copy|kopie)\))$/i;
 const PARTIAL = /\.(?:crdownload|part|partial|download|opdownload|filepart|tmp)$/i;
@@ -53,14 +53,6 @@ export function numberInName(name: string): string | undefined {
 export function numbersFrom(first: string, pages: number): string[] {
   if (!/^\d+$/.test(first)) return [first];
   return Array.from({ length: pages }, (_, page) => String(Number(first) + page));
-}
-
-/** The numbers that a name gives its file's pages. Of several pages, it may also be a range: `40-42.pdf`. */
-export function numbersInName(name: string, pages: number): string[] | undefined {
-  const first = numberInName(name);
-  if (first !== undefined) return numbersFrom(first, pages);
-  const range = parseNumbers(stemOf(name));
-  return pages > 1 && 'numbers' in range && range.numbers.length === pages ? range.numbers : undefined;
 }
 
 const NATURAL = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { DETAILS } from '../policy/detail.ts';
+import { READINGS } from '../policy/number-facts.ts';
 import { TIERS } from '../policy/tier.ts';
 import { LANGUAGES } from './language.ts';
 import { failure } from './failure.ts';
@@ -7,12 +8,28 @@ import { done, nothing } from './rpc.ts';
 
 export const THUMBNAILS_AT_ONCE = 30;
 
+const pages = z.array(z.int().min(1)).optional();
+const sha256 = z.string().regex(/^[a-f\d]{64}$/);
+
+/** One way to number a file, or some of its `pages`. */
+const reading = z.object({ by: z.enum(READINGS), numbers: z.array(z.string()), pages });
+
+/** What the human needs to give a sound file its number. */
+const question = z.object({
+  recordset: z.string(),
+  /** The hash of the file. */
+  identity: z.string(),
+  readings: z.array(reading),
+  pictures: z.array(z.object({ sha256, page: z.int().optional() })),
+});
+
 /** Why a file was not taken. `values` fill the text that the catalogue of refusals has for `code`. */
 const problem = z.object({
   file: z.string(),
   code: z.string(),
   reason: z.string(),
   values: z.record(z.string(), z.union([z.string(), z.number()])),
+  question: question.optional(),
 });
 export type Problem = z.infer<typeof problem>;
 
@@ -161,14 +178,29 @@ const proposal = waitRef.extend({
 });
 export type Proposal = z.infer<typeof proposal>;
 
-/** What a page wants filed. `numbers` is as it was typed, and may be empty. */
+/** `numbers` is as it was typed, and may be empty. `saved` is the file's date, in ms. */
+const pickedFile = z.object({ name: z.string(), numbers: z.string(), pages, saved: z.number().optional() });
+
+/** What a page wants filed. */
 export const pageOrder = waitRef.extend({
-  files: z.array(z.object({ path: z.string(), name: z.string(), numbers: z.string() })),
+  files: z.array(pickedFile.extend({ path: z.string() })),
   replace: z.boolean(),
+  /** Of a download: its address, and that of the page which sent for it. */
+  downloadedFrom: z.string().optional(),
+  referrer: z.string().optional(),
   /** The page that showed the image. */
   url: z.string().optional(),
 });
 export type PageOrder = z.infer<typeof pageOrder>;
+
+/** For each file that the wait asks about: its numbers as they were typed, or null to leave it out. */
+export const folderAnswer = waitRef.extend({
+  answers: z.array(
+    z.object({ file: z.string(), identity: z.string(), numbers: z.string().min(1).nullable(), pages }),
+  ),
+  replace: z.boolean(),
+});
+export type FolderAnswer = z.infer<typeof folderAnswer>;
 
 const upload = z.object({ upload: z.string() });
 
@@ -199,16 +231,35 @@ export const WAITING_METHODS = {
   'waiting.checkPassed': { params: z.object({ url: z.string() }), result: done },
   'waiting.openFolder': { params: waitRef, result: z.object({ opened: z.boolean() }) },
   'waiting.discuss': { params: waitRef, result: z.object({ opened: z.boolean(), command: z.string() }) },
+  /** What the names and dates of files say of their numbers, before they are sent. In the order of `files`. */
+  'waiting.plan': {
+    params: waitRef.extend({
+      files: z.array(z.object({ name: z.string(), saved: z.number(), numbers: z.array(z.string()) })),
+    }),
+    result: z.array(
+      z.object({
+        numbers: z.array(z.string()),
+        readings: z.array(reading),
+        doubt: problem.pick({ code: true, values: true }).optional(),
+      }),
+    ),
+  },
+  /** The small pictures of a question: JPEG in base64, by hash. */
+  'waiting.question.pictures': {
+    params: z.object({ research: z.string(), hashes: z.array(sha256).max(THUMBNAILS_AT_ONCE) }),
+    result: z.record(z.string(), z.string()),
+  },
+  'waiting.question.answer': { params: folderAnswer, result: filed },
   'waiting.upload.begin': { params: waitRef, result: upload },
   'waiting.upload.part': {
     params: upload.extend({ file: z.int().min(0), base64: z.string() }),
     result: done,
   },
   'waiting.upload.drop': { params: upload, result: done },
-  /** In what is refused, `file` is the index of the file. */
+  /** `part` is the index under which a file was sent, or for a member of a ZIP `0/41.jpg`. What is refused is named so too. */
   'waiting.upload.file': {
     params: upload.extend({
-      files: z.array(z.object({ name: z.string(), numbers: z.string() })),
+      files: z.array(pickedFile.extend({ part: z.string().regex(/^\d+(?:\/.+)?$/) })),
       replace: z.boolean(),
     }),
     result: filed,

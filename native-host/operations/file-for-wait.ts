@@ -1,10 +1,10 @@
 import { usageError } from '../../protocol/errors.ts';
 import { pageOrder } from '../../protocol/waiting-methods.ts';
 import { parseId } from '../research/ids.ts';
-import { heldNumbers } from '../research/images.ts';
 import { numbersInOrder } from '../research/input.ts';
-import { progressOf, waitById } from '../research/waits.ts';
+import { waitById } from '../research/waits.ts';
 import { addFiles } from '../scans/intake/add-files.ts';
+import { originOf } from '../scans/intake/file-origin.ts';
 import { filingJson } from './filing-json.ts';
 import { operation } from './operation.ts';
 
@@ -29,8 +29,13 @@ export default operation({
       })),
       givenBy: 'human',
       replace: order.replace,
-      source: { way: 'page', ...(order.url === undefined ? {} : { url: order.url }) },
-      inOrderOf: progressOf(wait, heldNumbers(research, wait.book)).missing,
+      answer: 'given',
+      pictured: true,
+      source: {
+        way: 'page',
+        ...originOf(order.downloadedFrom, order.referrer),
+        ...(order.url === undefined ? {} : { url: order.url }),
+      },
     });
     return filingJson(research, filing);
   },

@@ -1,12 +1,14 @@
 import { parseAddress } from '../../policy/address.ts';
 import { readBookPage } from '../../policy/book-page.ts';
 import type { BookPage } from '../../policy/book-page.ts';
+import { isDoubt } from '../../policy/number-facts.ts';
+import { planNumbers } from '../../policy/number-plan.ts';
 import { numberInName } from '../../policy/scan-name.ts';
 import { downloadFacts } from '../../protocol/waiting-methods.ts';
 import type { DownloadFacts, Proposal, WaitingTask } from '../../protocol/waiting-methods.ts';
 import { profileAt } from '../admission/knowledge.ts';
+import { settingOf } from '../research/asked-numbers.ts';
 import { listBooks } from '../research/books.ts';
-import { namesOfBook } from '../research/file-names.ts';
 import { parseId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { visitResearches } from '../research/visits.ts';
@@ -32,13 +34,22 @@ function readingsFor(book: Parameters<typeof readBookPage>[0], facts: DownloadFa
   return before.is === 'unknown' ? [shown] : [shown, before];
 }
 
+/** A name that is a number is a clue even where it is in doubt, since the human is asked anyway. */
+function numberOfName(research: Research, book: number, name: string): string | undefined {
+  const [plan] = planNumbers(
+    [{ name, saved: 0, identity: '', pages: 1 }],
+    settingOf(research, book, 'picked'),
+  ).values();
+  return plan && !isDoubt(plan) ? plan.numbers[0] : numberInName(name);
+}
+
 function proposalFor(research: Research, waiting: WaitingTask, facts: DownloadFacts): Proposal[] {
   const { task, wait, what, book, missing } = waiting;
   if (!book) return [];
   const readings = readingsFor(book, facts);
   if (readings.every(({ is }) => is === 'another-book')) return [];
   const ofBook = readings.filter((reading) => reading.is === 'this-book');
-  const named = numberInName(facts.name) ?? namesOfBook(research, parseId('B', book.id))(facts.name);
+  const named = numberOfName(research, parseId('B', book.id), facts.name);
   const shown = [...new Map(ofBook.toReversed().map(({ number, url }) => [number, url]))]
     .reverse()
     .flatMap(([number, url]) => (number === undefined ? [] : { number, url }));

@@ -1,22 +1,32 @@
 import { compareNumbers } from '../../policy/image-number.ts';
+import type { Setting } from '../../policy/number-facts.ts';
+import { lastImageOf } from './book-count.ts';
+import { getBook } from './books.ts';
+import { formsOfBook } from './file-names.ts';
 import { heldNumbers } from './images.ts';
 import type { Research } from './research.ts';
-import { waitsForBook } from './waits.ts';
 
-/** The numbers that any wait, even an ended one, has asked of a book. A wait without numbers takes any. */
-export function askedNumbers(research: Research, book: number): Set<string> | 'any' {
-  const asked = research.db
+/** What the book and its waits say about the numbers of files that come by this way. */
+export function settingOf(research: Research, book: number, way: Setting['way']): Setting {
+  const waits = research.db
     .all<{ numbers: string; ended: string | null }>('SELECT numbers, ended FROM waits WHERE book = ?', book)
     .map(({ numbers, ended }) => ({ numbers: JSON.parse(numbers) as string[], open: ended === null }));
-  // While only waits with numbers are open, a stray number is more likely a slip than a late comer.
-  const deciding = asked.some((wait) => wait.open) ? asked.filter((wait) => wait.open) : asked;
-  if (deciding.some((wait) => wait.numbers.length === 0)) return 'any';
-  return new Set([...asked.flatMap((wait) => wait.numbers), ...heldNumbers(research, book)]);
-}
-
-/** What the book's waits still lack, in order. */
-export function missingNumbers(research: Research, book: number): string[] {
+  // An old collection was not saved for any wait.
+  const open = waits.filter((wait) => wait.open && way !== 'collection');
+  // Files may come late into a folder. But while a wait is open, a stray number is more likely a slip.
+  const deciding = open.length > 0 || way !== 'folder' ? open : waits;
   const held = heldNumbers(research, book);
-  const wanted = new Set(waitsForBook(research, book).flatMap((wait) => wait.numbers));
-  return [...wanted].filter((number) => !held.has(number)).sort(compareNumbers);
+  const takesAny = way !== 'folder' || deciding.some((wait) => wait.numbers.length === 0);
+  return {
+    way,
+    wanted: new Set(deciding.flatMap((wait) => wait.numbers)),
+    missing: [...new Set(open.flatMap((wait) => wait.numbers))]
+      .filter((number) => !held.has(number))
+      .sort(compareNumbers),
+    allowed: takesAny ? undefined : new Set([...waits.flatMap((wait) => wait.numbers), ...held]),
+    held,
+    last: lastImageOf(getBook(research, book)),
+    forms: formsOfBook(research, book),
+    givenBy: 'claim',
+  };
 }

@@ -3,6 +3,7 @@ import { entriesCovering } from '../../policy/archive-list.ts';
 import { pageOfImage } from '../../policy/image-link.ts';
 import { evidenceOf, isUnconfirmed } from '../../policy/numbered-by.ts';
 import type { Evidence } from '../../policy/numbered-by.ts';
+import { DAY_MS } from '../../policy/pace.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import { archiveListOf } from '../store/archive-list.ts';
@@ -21,7 +22,9 @@ interface Citation extends Evidence {
   image: string;
   folio: string | null;
   link: string | null;
-  /** The day on which the image was saved. */
+  /** Of a document, whose number says nothing: the file that it came from. */
+  file?: string;
+  /** The day on which the image was saved, in the user's time zone. */
   date: string;
   text: string;
 }
@@ -30,6 +33,19 @@ function archiveNameOf(research: Research, book: Book): string | null {
   if (book.archive !== null) return getArchive(research, book.archive).name;
   const [address] = addressesOf(research, book);
   return (address && entriesCovering(archiveListOf(research.machine), address.host)[0]?.name) ?? null;
+}
+
+function localDay(time: string): string {
+  const moment = new Date(time);
+  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** When a file from the user's disk left its archive nobody knows, unless it was saved just before it was added. */
+function dateWord({ time, saved, folder }: Image['source']): 'accessed' | 'fileDated' | 'filed' {
+  if (saved === null) return 'filed';
+  const isOld =
+    saved !== undefined && (folder !== undefined || Date.parse(time) - Date.parse(saved) > DAY_MS);
+  return isOld ? 'fileDated' : 'accessed';
 }
 
 export function citationOf(
@@ -43,7 +59,12 @@ export function citationOf(
   const link = (book.url && pageOfImage(book.url, image.number, book.offset)) ?? image.source.url ?? book.url;
   const { title, callNumber, place, years } = book;
   const { number, folio } = image;
-  const date = image.source.time.slice(0, 10);
+  const { source } = image;
+  const date = localDay(source.saved ?? source.time);
+  const file =
+    book.kind === 'documents' && source.file !== undefined
+      ? [source.folder, source.file].filter(Boolean).join('/')
+      : undefined;
 
   const t = translator(catalogue, language);
   const parts = [
@@ -52,12 +73,13 @@ export function citationOf(
     callNumber,
     place,
     years,
-    t(isUnconfirmed(image) ? 'unconfirmedImage' : 'image', { number }),
+    file ?? t(isUnconfirmed(image) ? 'unconfirmedImage' : 'image', { number }),
+    file && source.page && t('page', { page: source.page }),
     folio && t('folio', { folio }),
     region && t('region', { region }),
     link,
   ];
-  const text = `${parts.filter(Boolean).join(', ')} (${t('accessed', { date })}).`;
+  const text = `${parts.filter(Boolean).join(', ')} (${t(dateWord(source), { date })}).`;
   return {
     archive,
     book: title,
@@ -66,6 +88,7 @@ export function citationOf(
     years,
     image: number,
     ...evidenceOf(image),
+    ...(file === undefined ? {} : { file }),
     folio,
     link,
     date,

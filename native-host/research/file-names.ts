@@ -1,14 +1,20 @@
-import { nameReader } from '../../policy/name-form.ts';
-import { isConfirmed } from '../../policy/numbered-by.ts';
-import { listImages } from './images.ts';
+import { nameForms } from '../../policy/name-form.ts';
+import type { NamedImage, NameForms } from '../../policy/name-form.ts';
+import { UNCONFIRMING } from '../../policy/numbered-by.ts';
+import { marks } from '../store/database.ts';
 import type { Research } from './research.ts';
 
-/** Reads a number from a name such as `N12_0042.jpg`, if the book's confirmed files are named so. */
-export function namesOfBook(research: Research, book: number): ReturnType<typeof nameReader> {
-  let read: ReturnType<typeof nameReader> | undefined;
-  const known = (): Parameters<typeof nameReader>[0] =>
-    listImages(research, book)
-      .filter((image) => isConfirmed(image) && image.superseded === null && image.source.page === undefined)
-      .flatMap(({ source: { file }, number }) => (file === undefined ? [] : { name: file, number }));
-  return (name) => (read ??= nameReader(known()))(name);
+/** So many of the latest names tell the forms of a book of any size. */
+const NAMES_HEEDED = 500;
+
+/** What the names of the book's confirmed files teach, read only if a name needs it. */
+export function formsOfBook(research: Research, book: number): NameForms {
+  const sql = `SELECT source ->> 'file' AS name, number FROM images
+    WHERE id IN (SELECT id FROM images WHERE book = ? ORDER BY id DESC LIMIT ${NAMES_HEEDED})
+      AND superseded IS NULL AND numbered_by NOT IN (${marks(UNCONFIRMING)})
+      AND source ->> 'file' IS NOT NULL AND source ->> 'page' IS NULL`;
+  let known: NameForms | undefined;
+  const forms = (): NameForms =>
+    (known ??= nameForms(research.db.all<NamedImage>(sql, book, ...UNCONFIRMING)));
+  return { numberIn: (name) => forms().numberIn(name), belies: (name, value) => forms().belies(name, value) };
 }

@@ -3,12 +3,18 @@ import type { Detail, Size } from '../../policy/detail.ts';
 /** Where an image came from. */
 export interface ImageSource {
   way: 'browser' | 'download' | 'inbox' | 'file' | 'page';
+  /** When it was filed. */
   time: string;
+  /** The date that the file had, which for an old scan is long before. Null if no file can have it. */
+  saved?: string | null;
   /** Of a file from this computer: it was not the human who added it. */
   by?: 'agent';
   /** The page that showed it. */
   url?: string;
   imageUrl?: string;
+  /** Of a file that the human downloaded: its address, and that of the page which sent for it. */
+  downloadedFrom?: string;
+  referrer?: string;
   viewer?: string;
   detail?: Detail;
   /** Of a tiled scan: which of how many levels, counted from 1. */
@@ -21,6 +27,8 @@ export interface ImageSource {
   /** The name of the file that the human saved, and the page of it. */
   file?: string;
   page?: number;
+  /** Of an imported file: its folder, from the imported one down, with `/`. */
+  folder?: string;
   /** The stored path of the PDF or TIFF that the page was taken from. */
   original?: string;
 }

@@ -101,8 +101,11 @@ it('picked files get numbers that can be corrected, and one that is refused stay
   ]);
   page = await openWaiting(stage);
   await page.pick(stage, task, files);
-  expect(await page.all('.draft input', 'value')).toEqual(['41', '40', '42', '43']);
+  expect(await page.all('.draft input', 'value')).toEqual(['41', '', '', '']);
+  expect(await page.has('[type="submit"]:disabled')).toBe(true);
 
+  await page.type('.draft:nth-child(2) input', '40');
+  await page.type('.draft:nth-child(4) input', '43');
   await page.type('.draft:nth-child(3) input', '43');
   await page.shows('Another file has this number too.');
   expect(await page.has('[type="submit"]:disabled')).toBe(true);
@@ -126,11 +129,14 @@ it('picked files get numbers that can be corrected, and one that is refused stay
   expect(desk.bytesOf('41', task.book)).toEqual(await jpeg(14));
 });
 
-it('a dropped PDF goes in page by page, in the order of the missing', async () => {
+it('a dropped PDF without a number goes in page by page, once the human says that the order counts', async () => {
   const task = waitFor('7,9a');
   page = await openWaiting(stage);
   await page.drop(task, [await onDesktop('copies.pdf', scannedPdf([21, 22]))]);
   await page.push('File it');
+  await page.shows('The name gives no image number');
+  expect(desk.held(task.book)).toEqual([]);
+  await page.push('In order: 7, 9a');
   await page.shows('has gone back to the agent');
   expect([task.state(), desk.bytesOf('9a', task.book)]).toEqual(['open', await jpeg(22)]);
 });
@@ -284,7 +290,7 @@ it("the side panel queues the human's downloads, each with its picture and the n
   }
   expect(getImage(desk.research, addressed.book, '46')).toMatchObject({
     numberedBy: 'human',
-    source: { url: `${TREBON}/5000/46` },
+    source: { url: `${TREBON}/5000/46`, downloadedFrom: `${TREBON}/print` },
   });
   expect(stage.archive.requests('scans.example', /^\/print/)).toHaveLength(3);
 });

@@ -3,6 +3,7 @@ import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
 import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { holdingOf } from '../../native-host/research/holding.ts';
+import { getImage } from '../../native-host/research/images.ts';
 import { waitOf } from '../../native-host/research/waits.ts';
 import { fileImage } from '../../native-host/scans/intake/filing.ts';
 import { scan } from '../practice/scans.ts';
@@ -22,6 +23,8 @@ test("a page's files are filed by the host's child process, which also hands bac
     task: 'T1',
     wait: waitOf(research, task.id).id,
     files: [{ path, name: 'picked.jpg', numbers: '40' }],
+    downloadedFrom: 'https://anna:secret@scans.example/print?id=7',
+    referrer: 'about:blank',
     replace: false,
   };
 
@@ -34,6 +37,8 @@ test("a page's files are filed by the host's child process, which also hands bac
     woken: ['T0001'],
   });
   expect([desk.held(), task.state(), changed.mock.calls]).toEqual([['40'], 'open', [['waiting']]]);
+  const { source } = getImage(research, 1, '40');
+  expect([source.downloadedFrom, source.referrer]).toEqual(['https://scans.example/print?id=7', undefined]);
 });
 
 test('the page lists an unconfirmed picture, shows it, and takes a yes or no only for that very picture', async () => {

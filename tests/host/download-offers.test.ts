@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { pageMethods } from '../../native-host/entries/browser/page-methods.ts';
 import { addFiles } from '../../native-host/scans/intake/add-files.ts';
 import { readBookPage } from '../../policy/book-page.ts';
-import { nameReader } from '../../policy/name-form.ts';
+import { nameForms } from '../../policy/name-form.ts';
+import { partsOf } from '../../policy/name-parts.ts';
 import { jpeg } from '../practice/saved-files.ts';
 import { scratchDesk } from '../rig/desk.ts';
 import { put } from '../rig/files.ts';
@@ -91,12 +92,15 @@ describe("a download of the human's", () => {
       const files = [{ path: put(join(dir, name), await jpeg(seed)), name, numbers }];
       return addFiles(research, { book: 2, files, givenBy: 'human', source: { way: 'file' } });
     }
-    const offered = async () => (await propose({ pageUrl: MZA, name: 'N12_0044.jpg' })).map(inShort);
+    const offered = async (name) => (await propose({ pageUrl: MZA, name })).map(inShort);
     await add(1, 'N12_0040.jpg', '40');
-    expect(await offered()).toEqual(['T0002:?']);
+    expect([await offered('N12_0044.jpg'), await offered('N12_0077.jpg')]).toEqual([
+      ['T0002:44'],
+      ['T0002:?'],
+    ]);
     await add(2, 'N12_0041.jpg', '41');
-    expect(await offered()).toEqual(['T0002:44']);
-    expect((await add(3, 'N12_0044.jpg')).taken).toMatchObject([{ number: '44', numberedBy: 'name' }]);
+    expect(await offered('N12_0077.jpg')).toEqual(['T0002:77']);
+    expect((await add(3, 'N12_0077.jpg')).taken).toMatchObject([{ number: '77', numberedBy: 'name' }]);
   });
 });
 
@@ -107,7 +111,7 @@ it.each([
   ["a scanner's count", { 'scan_1.jpg': 1, 'scan_2.jpg': 2 }, 'scan_3.jpg'],
 ])('no number is read from a name after %s', (_, known, name) => {
   const images = Object.entries(known).map(([each, number]) => ({ name: each, number: String(number) }));
-  expect(nameReader(images)(name)).toBeUndefined();
+  expect(nameForms(images).numberIn(partsOf(name))).toBeUndefined();
 });
 
 it.each([

@@ -152,49 +152,32 @@ it('leaves nothing behind when the database has no room for the record', async (
 });
 
 describe('files that the human picks', () => {
-  it('take the number given, else the name, else the order of the missing', async () => {
-    const { add, bytesOf } = withBook();
+  it('take the number given, else the name, and never the order of the missing', async () => {
+    const { add, wait, bytesOf, held } = withBook();
+    wait({ images: 'B1:40-44' });
     const files = [
       ['7.jpg', jpeg(1), ['41']],
       ['43.jpg', jpeg(2)],
       ['b.jpg', jpeg(5)],
       ['a.pdf', scannedPdf([3, 4])],
     ];
-    await add(files, { inOrderOf: ['40', '41', '42', '43', '44', '45'] });
-    for (const [number, seed] of Object.entries({ 40: 3, 41: 1, 42: 4, 43: 2, 44: 5 }))
-      expect(bytesOf(number)).toEqual(await jpeg(seed));
+    expect(causes(await add(files))).toEqual({ 'a.pdf': 'unnumbered', 'b.jpg': 'unnumbered' });
+    expect([held(), bytesOf('41'), bytesOf('43')]).toEqual([['41', '43'], await jpeg(1), await jpeg(2)]);
   });
 
-  it('need the exact count where nobody was told of an order', async () => {
-    const { add, wait } = withBook();
-    wait({ images: 'B1:40-41' });
-    expect(causes(await add([['a.jpg', jpeg(1)]]))).toEqual({ 'a.jpg': 'unnumbered' });
-    expect(
-      (
-        await add([
-          ['b.jpg', jpeg(2)],
-          ['a.jpg', jpeg(1)],
-        ])
-      ).woken,
-    ).toEqual([1]);
-  });
-
-  it('take no number by their order when one among them is absent, or is broken and has a missing one', async () => {
-    const { add, research, dir, held } = withBook();
-    const inOrderOf = ['40', '41'];
-    const sound = { path: put(join(dir, 'b.jpg'), await jpeg(1)), name: 'b.jpg', numbers: [] };
-    const files = [{ path: join(dir, 'a.jpg'), name: 'a.jpg', numbers: [] }, sound];
-    const addition = { book: 1, files, replace: false, source: { way: 'file' }, inOrderOf };
-    expect(causes(await addFiles(research, addition))).toEqual({
-      'a.jpg': 'absent',
-      'b.jpg': 'order-unsure',
-    });
-    for (const broken of [
-      ['40.jpg', ''],
-      ['a.jpg', '', ['40']],
-    ])
-      expect(causes(await add([broken, ['b.jpg', jpeg(1)]], { inOrderOf }))['b.jpg']).toBe('order-unsure');
-    expect(held()).toEqual([]);
+  it('are refused one by one where they are absent or broken', async () => {
+    const { research, dir, held } = withBook();
+    const files = [
+      { path: join(dir, 'gone', '39.jpg'), name: '39.jpg', numbers: [] },
+      { path: put(join(dir, '40.jpg'), ''), name: '40.jpg', numbers: [] },
+      { path: put(join(dir, '41.jpg'), await jpeg(1)), name: '41.jpg', numbers: [] },
+      { path: join(dir, '41.jpg', '42.jpg'), name: '42.jpg', numbers: [] },
+    ];
+    const filing = await addFiles(research, { book: 1, files, replace: false, source: { way: 'file' } });
+    expect([causes(filing), held()]).toEqual([
+      { '39.jpg': 'absent', '40.jpg': 'empty', '42.jpg': 'absent' },
+      ['41'],
+    ]);
   });
 
   it('mend two swapped numbers when they replace each other, and never leave one picture under both', async () => {

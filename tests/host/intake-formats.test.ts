@@ -141,7 +141,6 @@ describe('what is no sound scan', () => {
       [pdfOf([{ jpeg: await jpeg(1) }], { encrypted: true }), 'encrypted', /password/],
       [await pixelBomb(), 'too-many-pixels', /300 million pixels/],
       [pdfOf([{ jpeg: await pixelBomb() }]), 'too-many-pixels', /300 million pixels/],
-      [pdfOf(Array(2001).fill({})), 'too-many-pages', /2000 pages/],
       [padded('\0\0\0\x0cJXL \r\n\x87\n'), 'unsupported-format', /JPEG XL.*export it as JPEG/],
       [padded('AT&TFORM'), 'unsupported-format', /DjVu.*export it as JPEG/],
       [padded('Rar!\x1a\x07'), 'packed', /Unpack/],

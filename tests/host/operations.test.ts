@@ -73,6 +73,7 @@ describe('the lists', () => {
     // These commands have an action of their own, which deals with the further words.
     expect(Object.keys(unknown).sort()).toEqual([
       'archives.show',
+      'media.add',
       'media.inbox',
       'media.save',
       'net.check',

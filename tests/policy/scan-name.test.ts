@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { safeName } from '../../native-host/research/file-name.ts';
 import { imageNumber } from '../../policy/image-number.ts';
-import { compareNames, isIgnored, numberInName, numbersInName } from '../../policy/scan-name.ts';
+import { compareNames, isIgnored, numberInName } from '../../policy/scan-name.ts';
 
 const SEEDED = { seed: 1848, numRuns: 2000 };
 const pieces = [
@@ -61,12 +61,6 @@ describe("a file's name", () => {
     '.jpg',
     '',
   ])('"%s" gives no number', (name) => expect(numberInName(name)).toBeUndefined());
-
-  it('numbers the pages of a file from its number, or by a range that fits', () => {
-    expect(numbersInName('40.pdf', 3)).toEqual(['40', '41', '42']);
-    expect(numbersInName('40–41, 45.pdf', 3)).toEqual(['40', '41', '45']);
-    expect(numbersInName('1850-1860.pdf', 3)).toBeUndefined();
-  });
 
   it('marks partial downloads and litter', () => {
     const ignored = [

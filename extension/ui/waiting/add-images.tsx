@@ -5,10 +5,11 @@ import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { useAction } from '../base/hooks.ts';
 import { Notice } from '../base/notice.tsx';
 import { DraftRow } from './draft-row.tsx';
-import { numbersOf, remarksOn } from './drafts.ts';
+import { answered, nameOf, numbersOf, remarksOn } from './drafts.ts';
 import type { Draft } from './drafts.ts';
 import { Form } from './form.tsx';
 import { outcomeOf, TellOutcome } from './outcome.tsx';
+import { AnswersForAll, sharedReadings } from './readings.tsx';
 import { ReplaceChoice } from './replace-choice.tsx';
 import { t } from './texts.ts';
 import { upload } from './upload.ts';
@@ -39,47 +40,57 @@ export function AddImages({
 
   const remarks = remarksOn(drafts, task);
   const tooMany = drafts.length > MAX_IMAGES;
-  const blocked = tooMany || remarks.some((remark) => remark === 'needsNumber' || remark === 'twice');
+  const isBlocked = (all: Draft[]): boolean =>
+    tooMany || remarksOn(all, task).some((remark) => remark === 'needsNumber' || remark === 'twice');
   const mayReplace = drafts.some(
     (draft) =>
       draft.problem?.code === 'number-taken' ||
       numbersOf(draft).some((number) => task.saved.includes(number)),
   );
 
-  async function send(): Promise<void> {
+  async function send(sent: Draft[]): Promise<void> {
     setProgress(0);
     const { signal } = (stop.current = new AbortController());
-    const filed = await upload(task, drafts, {
+    const filed = await upload(task, sent, {
       replace: replace && mayReplace,
       signal,
       onProgress: setProgress,
     });
     if (!filed) return;
-    const problems = new Map(filed.refused.map((problem) => [drafts[Number(problem.file)], problem]));
-    const went = (draft: Draft): boolean =>
-      filed.taken.length > 0 && drafts.includes(draft) && !problems.has(draft);
-    latest.current.onChange(
-      latest.current.drafts
-        .filter((draft) => !went(draft))
-        .map((draft) => ({ ...draft, problem: problems.get(draft) })),
-    );
+    const stay = filed.refused.map(({ draft, problem }) => ({
+      ...draft,
+      problem,
+      answered: false,
+      readings: problem.question?.readings ?? [],
+    }));
+    const isOver = (draft: Draft): boolean =>
+      sent.includes(draft) && (filed.wereSent || filed.refused.some((each) => each.draft === draft));
+    latest.current.onChange([...stay, ...latest.current.drafts.filter((draft) => !isOver(draft))]);
     setReplace(false);
     if (filed.taken.length === 0 || !task.book) return;
     // Once the task has left the list, this form cannot show what was refused.
     const refused = filed.woken.includes(task.task)
-      ? [...problems].map(([draft, problem]) => ({ ...problem, file: draft?.file.name ?? '' }))
+      ? stay.map((draft) => ({ ...draft.problem, file: nameOf(draft) }))
       : [];
     tell({ ...outcomeOf(filed, { research: task.research, recordset: task.book.id }), refused });
   }
 
+  /** The click that answers the last question also files. */
+  function answer(all: Draft[]): void {
+    onChange(all);
+    if (!isBlocked(all)) run(() => send(all));
+  }
+
   return (
-    <Form class="stack inset" formRef={form} onSend={() => run(send)}>
+    <Form class="stack inset" formRef={form} onSend={() => run(() => send(drafts))}>
       <fieldset class="stack" disabled={busy}>
         <legend>{t('add.title')}</legend>
         <ul class="drafts">
           {(tooMany ? [] : drafts).map((draft, index) => (
             <DraftRow
-              key={draft.file}
+              key={draft.member ?? draft.file}
+              research={task.research}
+              onAnswer={(changed) => answer(drafts.with(index, changed))}
               draft={draft}
               remark={remarks[index]}
               pictured={index < PREVIEWS}
@@ -87,6 +98,18 @@ export function AddImages({
             />
           ))}
         </ul>
+        <AnswersForAll
+          items={tooMany ? [] : drafts.filter((draft) => !draft.answered)}
+          readingsOf={({ problem, readings }) => sharedReadings(problem?.code, readings)}
+          onChoose={(chosen) =>
+            answer(
+              drafts.map((draft) => {
+                const reading = chosen.get(draft);
+                return reading ? answered(draft, reading) : draft;
+              }),
+            )
+          }
+        />
         {mayReplace && <ReplaceChoice checked={replace} onChange={setReplace} />}
       </fieldset>
       {tooMany && <Notice tone="bad">{t('add.tooMany', { most: MAX_IMAGES })}</Notice>}
@@ -106,7 +129,7 @@ export function AddImages({
         >
           {t('cancel')}
         </button>
-        <button type="submit" class="primary" disabled={blocked || busy}>
+        <button type="submit" class="primary" disabled={isBlocked(drafts) || busy}>
           {t('add.file', { count: drafts.length })}
         </button>
       </div>

@@ -61,6 +61,9 @@ function Offer({ download, behind }: { download: Download; behind: number }): VN
       files: [{ path, name: facts.name, numbers }],
       replace,
       url,
+      // The last of the addresses that are not the referrer's is where the file lay.
+      downloadedFrom: facts.from.findLast((address) => address !== facts.referrer),
+      referrer: facts.referrer,
     });
     setProblem(filed.refused[0]);
     if (filed.taken.length === 0) return;

@@ -20,7 +20,7 @@ export interface Outcome {
 
 export const TellOutcome = createContext<(outcome: Outcome) => void>(() => undefined);
 
-export function outcomeOf({ taken, woken }: Filed, book: BookRef): Outcome {
+export function outcomeOf({ taken, woken }: Omit<Filed, 'refused'>, book: BookRef): Outcome {
   const numbers = taken.map(({ image }) => image);
   const unconfirmed = taken.filter(({ confirmed }) => confirmed === false).map(({ image }) => image);
   const sentences = [

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId, useRef, useState } from 'preact/hooks';
 import type { WaitingTask } from '../../../protocol/waiting-methods.ts';
 import { answerCommand, stateText } from '../../../protocol/waiting-words.ts';
 import { Copyable } from '../base/controls.tsx';
@@ -10,8 +10,9 @@ import { AddImages } from './add-images.tsx';
 import { AnswerForm } from './answer-form.tsx';
 import { AskedPermission } from './asked-permission.tsx';
 import { MissingChips, SavedChips } from './chips.tsx';
-import { withFiles } from './drafts.ts';
+import { plansFor, withFiles } from './drafts.ts';
 import type { Draft } from './drafts.ts';
+import { FolderQuestions } from './folder-questions.tsx';
 import { ProblemList } from './outcome.tsx';
 import { t } from './texts.ts';
 
@@ -41,13 +42,15 @@ function Images({ task }: { task: WaitingTask }): VNode | null {
 }
 
 function Remarks({ task }: { task: WaitingTask }): VNode {
+  const faults = task.problems.filter(({ question }) => !question);
   return (
     <>
       {task.kind === 'images' && !task.numbered && <p class="muted">{t('numberless')}</p>}
       {task.heldBack && <Notice tone="caution">{t('heldBack', task.heldBack)}</Notice>}
-      {task.problems.length > 0 && (
+      <FolderQuestions task={task} />
+      {faults.length + task.moreProblems > 0 && (
         <Notice tone="caution" title={t('problems')}>
-          <ProblemList problems={task.problems} />
+          <ProblemList problems={faults} />
           {task.moreProblems > 0 && <p>{t('moreProblems', { count: task.moreProblems })}</p>}
         </Notice>
       )}
@@ -73,7 +76,21 @@ export function TaskCard({ task, nameResearch }: { task: WaitingTask; nameResear
   const addingTo = adding && adding.task.wait !== task.wait ? adding.task : task;
   const setDrafts = (drafts: Draft[]): void =>
     setAdding(drafts.length > 0 ? { task: addingTo, drafts } : undefined);
-  const add = (files: File[]): void => setDrafts(withFiles(adding?.drafts ?? [], files, addingTo.missing));
+  const latest = useRef<Draft[]>([]);
+  latest.current = adding?.drafts ?? [];
+  function add(files: File[]): void {
+    void plansFor(addingTo, withFiles(latest.current, files))
+      // The files can still be given numbers, and filing them then names the fault.
+      .catch(() => undefined)
+      .then((plans) =>
+        setDrafts(
+          withFiles(latest.current, files).map((draft) => {
+            const plan = draft.answered ? undefined : plans?.get(draft.file);
+            return plan ? { ...draft, ...plan } : draft;
+          }),
+        ),
+      );
+  }
 
   return (
     <article

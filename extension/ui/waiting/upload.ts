@@ -1,10 +1,18 @@
 import { MAX_SCAN_BYTES } from '../../../policy/detail.ts';
 import type { Filed, Problem, WaitRef } from '../../../protocol/waiting-methods.ts';
 import { callHost } from '../base/host.ts';
+import { nameOf } from './drafts.ts';
 import type { Draft } from './drafts.ts';
 import { refOf } from './wait.tsx';
 
 const PART_BYTES = 3 * 256 * 1024;
+
+interface Uploaded extends Omit<Filed, 'refused'> {
+  /** A refused member of a ZIP comes back as a draft of its own. */
+  refused: { draft: Draft; problem: Problem }[];
+  /** If not, the files that are not refused are still to be filed. */
+  wereSent: boolean;
+}
 
 function base64Of(part: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -16,9 +24,10 @@ function base64Of(part: Blob): Promise<string> {
 }
 
 /** What can be told without sending the file. A dropped folder, or a file that has since changed, cannot be read. */
-async function problemOf(file: File, index: number): Promise<Problem[]> {
-  const problem = (code: string, values: Problem['values']): Problem[] => [
-    { file: String(index), code, reason: '', values },
+async function problemOf(draft: Draft): Promise<Uploaded['refused']> {
+  const { file } = draft;
+  const problem = (code: string, values: Problem['values']): Uploaded['refused'] => [
+    { draft, problem: { file: file.name, code, reason: '', values } },
   ];
   if (file.size > MAX_SCAN_BYTES) return problem('too-large', { limit: MAX_SCAN_BYTES / 1024 / 1024 });
   return file
@@ -39,15 +48,16 @@ export async function upload(
     signal,
     onProgress,
   }: { replace: boolean; signal: AbortSignal; onProgress: (share: number) => void },
-): Promise<Filed | undefined> {
-  const refused = (await Promise.all(drafts.map(({ file }, index) => problemOf(file, index)))).flat();
-  if (refused.length > 0) return { taken: [], refused, woken: [] };
+): Promise<Uploaded | undefined> {
+  const refused = (await Promise.all(drafts.map(problemOf))).flat();
+  if (refused.length > 0) return { taken: [], refused, woken: [], wereSent: false };
 
   const begun = await callHost('waiting.upload.begin', refOf(wait));
-  const total = drafts.reduce((sum, { file }) => sum + file.size, 1);
+  const indexes = new Map([...new Set(drafts.map(({ file }) => file))].map((file, index) => [file, index]));
+  const total = [...indexes.keys()].reduce((sum, file) => sum + file.size, 1);
   let sent = 0;
   try {
-    for (const [index, { file }] of drafts.entries()) {
+    for (const [file, index] of indexes) {
       // An empty file is sent too, so that the host can say what is wrong with it.
       for (let from = 0; from === 0 || from < file.size; from += PART_BYTES) {
         const part = file.slice(from, from + PART_BYTES);
@@ -57,8 +67,21 @@ export async function upload(
       }
     }
     onProgress(1);
-    const files = drafts.map(({ file, numbers }) => ({ name: file.name, numbers }));
-    return await callHost('waiting.upload.file', { ...begun, files, replace });
+    const parts = new Map(
+      drafts.map((draft) => [[indexes.get(draft.file), draft.member ?? []].flat().join('/'), draft]),
+    );
+    const files = [...parts].map(([part, draft]) => {
+      const { numbers, pages, file } = draft;
+      return { part, name: nameOf(draft), numbers, pages, saved: file.lastModified };
+    });
+    const filed = await callHost('waiting.upload.file', { ...begun, files, replace });
+    const stay = filed.refused.flatMap((problem) => {
+      const [index = '', ...member] = problem.file.split('/');
+      const zip = parts.get(index);
+      const draft = parts.get(problem.file) ?? (zip && { ...zip, member: member.join('/'), numbers: '' });
+      return draft ? { draft, problem } : [];
+    });
+    return { ...filed, refused: stay, wereSent: true };
   } finally {
     callHost('waiting.upload.drop', begun).catch(() => undefined);
   }

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { errorOf } from '../../../protocol/errors.ts';
 import { failure } from '../../../protocol/failure.ts';
 import { filed, preview } from '../../../protocol/waiting-methods.ts';
-import type { Filed, PageOrder } from '../../../protocol/waiting-methods.ts';
+import type { Filed, FolderAnswer, PageOrder } from '../../../protocol/waiting-methods.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { jsonOf } from '../../platform/json.ts';
 import { packageFile } from '../../platform/package-files.ts';
@@ -26,7 +26,11 @@ export async function previewInChild(env: Environment, path: string): Promise<st
 }
 
 /** Takes in a research's folders, or a page's order. */
-export async function intakeInChild(env: Environment, dir: string, order?: PageOrder): Promise<Filed> {
+export async function intakeInChild(
+  env: Environment,
+  dir: string,
+  order?: PageOrder | FolderAnswer,
+): Promise<Filed> {
   const output = await askChild(env, [dir], order && JSON.stringify(order));
   const outcome = filed.safeParse(output).data;
   if (outcome) return outcome;
@@ -38,7 +42,7 @@ export async function intakeInChild(env: Environment, dir: string, order?: PageO
   throw errorOf(failed);
 }
 
-export async function fileForPage(host: BrowserHost, order: PageOrder): Promise<Filed> {
+export async function fileForPage(host: BrowserHost, order: PageOrder | FolderAnswer): Promise<Filed> {
   const outcome = await intakeInChild(host.env, order.research, order);
   await host.changed('waiting');
   return outcome;

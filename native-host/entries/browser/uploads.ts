@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { appendFile, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join, sep } from 'node:path';
 import { StromError } from '../../../protocol/errors.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
 import type { WAITING_METHODS, WaitRef } from '../../../protocol/waiting-methods.ts';
@@ -8,11 +8,14 @@ import { inResearch } from '../../research/visits.ts';
 import { incomingFolder } from '../../scans/intake/staging.ts';
 import type { BrowserHost } from './browser-host.ts';
 import { fileForPage } from './intake-process.ts';
+import { questionHandlers } from './number-questions.ts';
+import type { QuestionMethods } from './number-questions.ts';
 
 /** An upload that has been silent this long is from a page that was closed. */
 const ABANDONED_MS = 10 * 60_000;
 
-type UploadMethods = Pick<typeof WAITING_METHODS, `waiting.upload.${'begin' | 'part' | 'drop' | 'file'}`>;
+type UploadMethods = Pick<typeof WAITING_METHODS, `waiting.upload.${'begin' | 'part' | 'drop' | 'file'}`> &
+  QuestionMethods;
 
 /** A page's files arrive in parts. They are kept under their index, so no name of theirs becomes a path. */
 export function uploadHandlers(host: BrowserHost): Handlers<UploadMethods> {
@@ -34,6 +37,7 @@ export function uploadHandlers(host: BrowserHost): Handlers<UploadMethods> {
   }
 
   return {
+    ...questionHandlers(host),
     async 'waiting.upload.begin'(wait) {
       const dir = await inResearch(host.machine, wait.research, incomingFolder);
       const id = randomUUID();
@@ -54,12 +58,12 @@ export function uploadHandlers(host: BrowserHost): Handlers<UploadMethods> {
         const order = {
           ...wait,
           replace,
-          files: files.map((file, index) => ({ ...file, path: join(dir, String(index)) })),
+          files: files.map(({ part, ...file }) => ({ ...file, path: `${dir}${sep}${part}` })),
         };
         const filed = await fileForPage(host, order);
         return {
           ...filed,
-          refused: filed.refused.map((problem) => ({ ...problem, file: basename(problem.file) })),
+          refused: filed.refused.map((problem) => ({ ...problem, file: problem.file.slice(dir.length + 1) })),
         };
       } finally {
         await drop(upload);

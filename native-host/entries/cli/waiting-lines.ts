@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import catalogue from '../../../assets/locales/waiting.json';
 import { step, tell, USE_CLAUDE } from '../../../policy/advice.ts';
 import type { Advice } from '../../../policy/advice.ts';
@@ -13,6 +14,7 @@ import type {
 } from '../../../protocol/waiting-methods.ts';
 import { answerCommand, problemText, stateText } from '../../../protocol/waiting-words.ts';
 import { adviceText } from '../../install/browser-advice.ts';
+import { answersTo } from '../answer-lines.ts';
 
 export function taskLines(task: WaitingTask, language: Language): string[] {
   const t = translator(catalogue, language);
@@ -32,6 +34,11 @@ export function taskLines(task: WaitingTask, language: Language): string[] {
     task.kind === 'check' && `${t(task.endsWithCheck ? 'check.else' : 'check.how')} ${answerCommand(task)}`,
   ];
   return lines.filter((line) => typeof line === 'string');
+}
+
+function answerLines({ problems, folder, research }: WaitingTask): Advice[] {
+  const whole = problems.map((problem) => ({ ...problem, file: join(folder ?? '', problem.file) }));
+  return answersTo(whole, { research }).map(({ hint }) => hint);
 }
 
 function adviceLines(advice: NonNullable<WaitingGroup['advice']>, language: Language): Advice[] {
@@ -61,6 +68,7 @@ function groupLines(group: WaitingGroup, named: boolean, language: Language): Ad
     ...group.tasks.flatMap((task) => [
       `  ${task.task} ${task.what}${named ? ` (${task.researchName})` : ''}`,
       ...taskLines(task, language).map((line) => `      ${line}`),
+      ...answerLines(task).map((line) => tell`      ${line}`),
     ]),
   ];
 }

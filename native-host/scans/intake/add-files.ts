@@ -1,92 +1,85 @@
-import { realpathSync, statSync } from 'node:fs';
-import { compareNames, numbersFrom } from '../../../policy/scan-name.ts';
+import { dirname } from 'node:path';
+import { readBookPage } from '../../../policy/book-page.ts';
+import { isDoubt } from '../../../policy/number-facts.ts';
+import type { Plan, Setting } from '../../../policy/number-facts.ts';
+import { settingOf } from '../../research/asked-numbers.ts';
 import { getBook } from '../../research/books.ts';
+import type { Book } from '../../research/books.ts';
 import type { ImageSource } from '../../research/image-source.ts';
 import type { Research } from '../../research/research.ts';
-import { missingNumbers } from '../../research/asked-numbers.ts';
-import { fileArrivals } from './filing.ts';
+import { inboxFolders } from '../../research/waits.ts';
 import type { Filing } from './filing.ts';
-import { arrivalsOf, assign, numberInOrder, numbersOfLeftover, numbersOfNames } from './numbering.ts';
-import type { Numbering } from './numbering.ts';
-import { readFiles } from './reading.ts';
-import type { FoundFile, OnProgress } from './reading.ts';
-import { unreadable } from './refusal.ts';
-import type { Refusal } from './refusal.ts';
+import { readGiven } from './given-reading.ts';
+import type { GivenFile } from './given-reading.ts';
+import { planDocuments, planFiles } from './numbering.ts';
+import type { SoundFile } from './numbering.ts';
+import { filePlanned } from './planned-filing.ts';
+import { removeAllFiled } from './reading.ts';
+import type { OnProgress } from './reading.ts';
+import { withTrialStage } from './trial.ts';
 import { withStage } from './staging.ts';
 
-export interface GivenFile {
-  path: string;
-  name: string;
-  /** One for each page, or only that of the first. Without any, the name decides. */
-  numbers: string[];
-}
-
-interface Addition {
+export interface Addition extends Pick<Setting, 'givenBy' | 'answer'> {
   book: number;
   files: readonly GivenFile[];
-  /** Whose word the numbers are that come with the files. */
-  givenBy: 'human' | 'claim';
   replace: boolean;
   source: Omit<ImageSource, 'time'>;
-  /** The numbers that files without one take, in order. Otherwise they need the exact count of the missing. */
-  inOrderOf?: readonly string[];
+  /** Answers as it would, and changes nothing. */
+  dryRun?: boolean | undefined;
+  /** The questions are for the page What waits. */
+  pictured?: boolean;
 }
 
-function find(files: readonly GivenFile[]): {
-  found: (GivenFile & FoundFile)[];
-  absent: (GivenFile & { refusal: Refusal })[];
-} {
-  const found = [];
-  const absent = [];
-  for (const file of files) {
-    try {
-      // Whoever names a link means its target.
-      found.push({ ...file, target: realpathSync(file.path), stats: statSync(file.path) });
-    } catch (error) {
-      absent.push({ ...file, refusal: unreadable(error) });
-    }
-  }
-  return { found, absent };
+/** A link goes to the only image, or to the one that it names. The book's own address is true of all. */
+function linker(
+  book: Book,
+  url: string | undefined,
+  plans: ReadonlyMap<SoundFile, Plan>,
+): (number: string) => string | undefined {
+  const images = [...plans.values()].reduce(
+    (sum, plan) => sum + (isDoubt(plan) ? 1 : plan.numbers.length),
+    0,
+  );
+  if (url === undefined || images === 1 || url === book.url) return () => url;
+  const page = readBookPage(book, url);
+  return (number) => (page.is === 'this-book' && page.number === number ? url : undefined);
 }
 
-/** Files what the human has picked. Their files stay where they are. */
+/** Files what somebody has picked. The files stay where they are, unless that is the book's folder in the inbox. */
 export async function addFiles(
   research: Research,
   addition: Addition,
   onProgress?: OnProgress,
 ): Promise<Filing> {
-  const book = getBook(research, addition.book).id;
-  const { found, absent } = find(addition.files);
-  return withStage(research, async (stage) => {
-    const { sound, unsound } = await readFiles(stage, found, onProgress);
-    const numbering: Numbering<(typeof sound)[number]> = { numbered: new Map(), refused: [] };
-    const numbersOfName = numbersOfNames(research, book);
-    const unnamed = sound.filter((file) => {
-      const [first, ...more] = file.numbers;
-      const given =
-        first !== undefined && (more.length > 0 ? file.numbers : numbersFrom(first, file.pages.length));
-      const named = numbersOfName(file);
-      const nameBearsOut = given && addition.givenBy === 'claim' && named?.numbers.join() === given.join();
-      const numbers =
-        given && !nameBearsOut
-          ? { numbers: given, numberedBy: addition.givenBy }
-          : (named ?? numbersOfLeftover(research, book, file));
-      if (numbers) assign(numbering, file, numbers);
-      return !numbers;
-    });
-    numberInOrder(
-      numbering,
-      unnamed.sort((one, other) => compareNames(one.name, other.name)),
-      {
-        missing: addition.inOrderOf ?? missingNumbers(research, book),
-        unsound: [...absent, ...unsound],
-        exact: !addition.inOrderOf,
-      },
-    );
+  const { givenBy, answer, dryRun, pictured } = addition;
+  const { url, ...source } = addition.source;
+  const book = getBook(research, addition.book);
+  const setting = { ...settingOf(research, book.id, 'picked'), givenBy, answer };
+  const areDocuments =
+    book.kind === 'documents' && addition.files.every(({ numbers }) => numbers.length === 0);
+  const inbox = inboxFolders(research).flatMap((each) =>
+    each.book === book.id ? research.path(each.folder) : [],
+  );
 
-    const arrivals = arrivalsOf(numbering, book, { ...addition.source, time: research.time() });
-    const filing = await fileArrivals(research, stage, arrivals, addition.replace ? 'replace' : 'refuse');
-    const broken = [...absent, ...unsound].map((file) => file.refusal.of(file.path));
-    return { ...filing, refused: [...broken, ...numbering.refused, ...filing.refused] };
+  return (dryRun ? withTrialStage : withStage)(research, async (stage) => {
+    const { sound, unsound, whole } = await readGiven(
+      stage,
+      addition.files,
+      areDocuments ? undefined : setting,
+      onProgress,
+    );
+    const plans = areDocuments
+      ? planDocuments(research, book.id, sound)
+      : planFiles(research, book.id, { sound, unread: unsound }, setting);
+    const { filed, ...filing } = await filePlanned(research, stage, {
+      ...{ book: book.id, plans, source, dryRun, pictured, singly: areDocuments },
+      whenTaken: addition.replace ? 'replace' : 'refuse',
+      linkOf: linker(book, url, plans),
+    });
+    const fromInbox = sound.filter(
+      ({ path, member }) => filed.has(path) && inbox.includes(dirname(member?.zip ?? path)),
+    );
+    if (!dryRun) removeAllFiled(whole, new Set(fromInbox.map(({ path }) => path)));
+    return { ...filing, refused: [...unsound.map((file) => file.refusal.of(file.path)), ...filing.refused] };
   });
 }

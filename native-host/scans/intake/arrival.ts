@@ -8,6 +8,8 @@ export type WhenTaken = 'refuse' | 'replace' | 'sharper';
 export interface NumberedScan extends Pick<Image, 'numberedBy'> {
   number: string;
   scan: StagedScan;
+  /** The page that showed this image alone. */
+  url?: string | undefined;
 }
 
 /** One file on its way into a book. */

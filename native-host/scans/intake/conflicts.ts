@@ -54,6 +54,7 @@ function duplicatesIn(
     const { book } = arrival;
     for (const page of arrival.pages) {
       const { number, scan } = page;
+      if (scan.blank) continue;
       // A replaced image does not count: filing it under its right number is how a slip is mended.
       const held = imagesWithHash(research, scan.sha256).filter(
         (image) =>
@@ -132,7 +133,9 @@ function takenNumber(
 ): Refusal | undefined {
   const blocked = arrival.pages.find((page) => {
     const held = heldImage(research, arrival.book, page.number, arrival.region);
-    if (!held || whenTaken === 'replace' || outranks(page, held)) return false;
+    if (!held || whenTaken === 'replace') return false;
+    // A viewer that failed to draw gives a blank too, so one takes no picture's place unasked.
+    if (outranks(page, held)) return page.scan.blank === true && page.scan.sha256 !== held.sha256;
     // Bytes whose file was edited are filed anew, which must not undo a replacement.
     const earlier = alreadyFiled(research, arrival, page, whenTaken);
     if (earlier && (earlier.id === held.id || !altered.has(page))) return false;
@@ -147,6 +150,7 @@ export function conflictsIn(
   arrivals: readonly Arrival[],
   whenTaken: WhenTaken,
   altered: ReadonlySet<NumberedScan>,
+  singly = false,
 ): Map<Arrival, Problem> {
   const misnumbered = rivalsIn(arrivals);
   for (const arrival of arrivals) {
@@ -156,7 +160,7 @@ export function conflictsIn(
   const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !misnumbered.has(arrival)) : [];
   const vacated = replacing.flatMap((arrival) => arrival.pages.map(({ number }) => placeOf(arrival, number)));
   const duplicates = duplicatesIn(research, arrivals, new Set(vacated));
-  const [culprit] = duplicates.keys();
+  const [culprit] = singly ? [] : duplicates.keys();
   const withIt = culprit && new Refusal('batch-refused', { file: culprit.source.file ?? culprit.file });
   return new Map(
     arrivals.flatMap((arrival) => {

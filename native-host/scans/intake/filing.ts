@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { isConfirmed, outranks } from '../../../policy/numbered-by.ts';
 import { heldImage, imagesWithHash, recordImage, setAside, setNumberedBy } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
@@ -14,6 +15,8 @@ import { originalPath, MediaFolder } from './media-folder.ts';
 import { hashOfFile } from './sha256.ts';
 import { withStage } from './staging.ts';
 import type { Stage } from './staging.ts';
+import { rolledBack, trialShelf } from './trial.ts';
+import type { Shelf } from './trial.ts';
 import { verifyImage } from './verify.ts';
 
 export interface Filing {
@@ -24,6 +27,13 @@ export interface Filing {
   refused: Problem[];
   /** The tasks that have returned. */
   woken: number[];
+}
+
+export interface FilingManner {
+  /** Answers as it would, and changes nothing. */
+  dryRun?: boolean | undefined;
+  /** The files' numbers do not hang together, so a duplicate keeps no other file out. */
+  singly?: boolean | undefined;
 }
 
 export function emptyFiling(): Filing {
@@ -48,13 +58,14 @@ async function prepare(
 ): Promise<Prepared> {
   const { book, region = null, original } = arrival;
   const { sha256, width, height } = page.scan;
+  const linked = page.url === undefined ? arrival.source : { ...arrival.source, url: page.url };
   const source = original
     ? {
-        ...arrival.source,
+        ...linked,
         page: page.scan.page ?? arrival.pages.indexOf(page) + 1,
         original: originalPath(book, arrival.source.file ?? 'original', original),
       }
-    : arrival.source;
+    : linked;
   const whole = heldImage(research, book, page.number);
   // The folio was read from a picture that may be another page.
   const folio = whole && (whole.sha256 === sha256 || !outranks(page, whole)) ? whole.folio : null;
@@ -69,9 +80,13 @@ async function prepare(
 }
 
 /** The unconfirmed images that this one contradicts: its bytes under another number, and other bytes under its own. */
-function contradictedBy(research: Research, image: Prepared['image']): Image[] {
+function contradictedBy(
+  research: Research,
+  image: Prepared['image'],
+  { blank }: NumberedScan['scan'],
+): Image[] {
   const { book, number, region, sha256 } = image;
-  const twins = imagesWithHash(research, sha256).filter(
+  const twins = (blank ? [] : imagesWithHash(research, sha256)).filter(
     (twin) => twin.book !== book || twin.number !== number,
   );
   const held = heldImage(research, book, number, region);
@@ -82,7 +97,7 @@ function contradictedBy(research: Research, image: Prepared['image']): Image[] {
 
 function placeAndRecord(
   research: Research,
-  media: MediaFolder,
+  media: Shelf,
   prepared: Prepared[],
   whenTaken: WhenTaken,
 ): Omit<Filing, 'refused'> & { confirmed: Image[] } {
@@ -92,7 +107,9 @@ function placeAndRecord(
   const arrived = new Map<number, string[]>();
   for (const { arrival, page, image, sidecar, altered } of prepared) {
     const earlier = alreadyFiled(research, arrival, page, whenTaken);
-    const contradicted = contradictedBy(research, image);
+    // Any blank leaf looks like any other, and so proves nothing wrong.
+    const contradicted =
+      page.scan.blank && whenTaken !== 'replace' ? [] : contradictedBy(research, image, page.scan);
     for (const other of contradicted) setAside(research, other);
     displaced.push(...contradicted);
     if (arrival.original && image.source.original)
@@ -107,11 +124,22 @@ function placeAndRecord(
     }
     const filed = recordImage(research, { ...image, path: media.placeScan(image, page.scan, sidecar) });
     taken.set(filed.id, filed);
-    if (image.region === null) arrived.set(image.book, [...(arrived.get(image.book) ?? []), image.number]);
+    if (image.region === null && !arrived.get(image.book)?.push(image.number))
+      arrived.set(image.book, [image.number]);
   }
   media.sync();
   const woken = [...arrived].flatMap(([book, numbers]) => returnTasks(research, book, numbers));
   return { taken: [...taken.values()], displaced, woken, confirmed };
+}
+
+/** A copy is renamed into place, and so has this date there. */
+function keepDates(arrivals: readonly Arrival[]): void {
+  for (const { source, original, pages } of arrivals) {
+    if (!source.saved) continue;
+    const saved = new Date(source.saved);
+    for (const { path } of [...pages.map(({ scan }) => scan), ...(original ? [original] : [])])
+      utimesSync(path, saved, saved);
+  }
 }
 
 /**
@@ -123,23 +151,26 @@ export async function fileArrivals(
   stage: Stage,
   arrivals: readonly Arrival[],
   whenTaken: WhenTaken,
+  { dryRun, singly }: FilingManner = {},
 ): Promise<Filing> {
   if (arrivals.length === 0) return emptyFiling();
+  if (!dryRun) keepDates(arrivals);
   const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
   const prepared = await mapToEnd(pages, ({ arrival, page }) => prepare(research, stage, arrival, page), 4);
-  const { confirmed, ...filing } = research.db.transaction(() => {
+  const record = (): Filing & { confirmed: Image[] } => {
     const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
-    const conflicts = conflictsIn(research, arrivals, whenTaken, altered);
+    const conflicts = conflictsIn(research, arrivals, whenTaken, altered, singly);
     const accepted = prepared.filter(({ arrival }) => !conflicts.has(arrival));
-    const media = new MediaFolder(research);
+    const media = dryRun ? trialShelf(research) : new MediaFolder(research);
     try {
       return { ...placeAndRecord(research, media, accepted, whenTaken), refused: [...conflicts.values()] };
     } catch (error) {
       media.undo();
       throw error;
     }
-  });
-  rewriteSidecars(research, confirmed);
+  };
+  const { confirmed, ...filing } = dryRun ? rolledBack(research, record) : research.db.transaction(record);
+  if (!dryRun) rewriteSidecars(research, confirmed);
   return filing;
 }
 

@@ -1,16 +1,24 @@
 import { basename } from 'node:path';
+import { isDoubt } from '../../../policy/number-facts.ts';
+import type { Plan } from '../../../policy/number-facts.ts';
 import { numberInName } from '../../../policy/scan-name.ts';
 import { failureOf, systemCode } from '../../../protocol/errors.ts';
 import { fileTrouble } from '../../../protocol/file-trouble.ts';
+import { settingOf } from '../../research/asked-numbers.ts';
+import { getBook } from '../../research/books.ts';
 import type { Research } from '../../research/research.ts';
-import { inboxFolders, noteProblems } from '../../research/waits.ts';
+import { inboxFolders, noteProblems, waitsForBook } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
 import { takeDownloads } from './downloads.ts';
 import type { HeldBack } from './downloads.ts';
-import { emptyFiling, fileArrivals, mergeFilings } from './filing.ts';
+import { emptyFiling, mergeFilings } from './filing.ts';
 import type { Filing } from './filing.ts';
 import { filesIn, SETTLE_MS, settlesIn } from './folder.ts';
-import { arrivalsOf, numberInbox } from './numbering.ts';
+import { leftOut } from './left-out.ts';
+import type { FolderFile } from './left-out.ts';
+import { identityOf, planDocuments, planFiles, withPicker } from './numbering.ts';
+import type { SoundFile } from './numbering.ts';
+import { filePlanned } from './planned-filing.ts';
 import { readFiles, removeAllFiled, stampOf } from './reading.ts';
 import type { FoundFile, OnProgress } from './reading.ts';
 import { Refusal, unreadable } from './refusal.ts';
@@ -24,49 +32,95 @@ export interface Intake extends Filing {
 
 type FolderIntake = Filing & Pick<Intake, 'pending'>;
 
+/** What a wait calls a file of its folder. A ZIP's member is `scans.zip/41.jpg`. */
+const nameIn = (dir: string, path: string): string =>
+  path === dir ? basename(dir) : path.slice(dir.length + 1);
+
 /** The wait tells the human why files stay in its folder. */
-function noteOnWaits(research: Research, book: number, problems: Problem[]): void {
+function noteOnWaits(research: Research, book: number, dir: string, problems: Problem[]): void {
   noteProblems(
     research,
     book,
-    problems.map((problem) => ({ ...problem, file: basename(problem.file) })),
+    problems.map((problem) => ({ ...problem, file: nameIn(dir, problem.file) })),
   );
 }
 
-async function takeFolder(
+/** Files what has settled in one book's folder. */
+export async function takeFolder(
   research: Research,
   book: number,
   dir: string,
   onProgress?: OnProgress,
 ): Promise<FolderIntake> {
   const files = filesIn(dir);
+  if (files.length === 0) {
+    noteOnWaits(research, book, dir, []);
+    return { ...emptyFiling(), pending: [] };
+  }
   const now = research.machine.wall();
   const fresh = new Set(files.filter((file) => settlesIn(file.stats, now) > 0));
-  // A second file for a number may be on its way, and then neither is to be taken.
-  const coming = new Set([...fresh].map((file) => numberInName(file.name) ?? ''));
-  const ready = files.filter((file) => !fresh.has(file) && !coming.has(numberInName(file.name) ?? ''));
+  const areDocuments = getBook(research, book).kind === 'documents';
+  const before = settingOf(research, book, 'folder');
+  const ready = files
+    .filter((file) => !fresh.has(file))
+    .map((file) => (areDocuments ? file : withPicker(file, before)));
 
   return withStage(research, async (stage) => {
     const reading = await readFiles(stage, ready, onProgress);
-    const isChanging = (file: { refusal: Refusal }): boolean => file.refusal.code === 'changing';
-    const readyNow = new Set(ready);
-    const pending = [...files.filter((file) => !readyNow.has(file)), ...reading.unsound.filter(isChanging)];
+    const changing = reading.unsound.filter(({ refusal }) => refusal.code === 'changing');
+    const broken = reading.unsound.filter(({ refusal }) => refusal.code !== 'changing');
     const stamps = (found: FoundFile[]): string => found.map((file) => stampOf(file.stats)).join();
-    const moreComing = pending.length > 0 || stamps(filesIn(dir)) !== stamps(files);
+    const moreComing = fresh.size + changing.length > 0 || stamps(filesIn(dir)) !== stamps(files);
+
+    const keyOf = ({ file, identity }: Partial<FolderFile>): string => [identity, file].join(' ');
+    const keyIn = (file: SoundFile): string =>
+      keyOf({ file: nameIn(dir, file.path), identity: identityOf(file) });
+    const aside = new Set(leftOut(research, book).map(keyOf));
+    const asked = new Map(
+      waitsForBook(research, book)[0]?.problems.map((each) => [keyOf({ ...each, ...each.question }), each]),
+    );
+    const sound = reading.sound
+      .filter((file) => !aside.has(keyIn(file)))
+      // Once one of a disputed series is answered, the others may fit by chance.
+      .map((file) => ({ ...file, disputed: asked.get(keyIn(file))?.code === 'names-or-order' }));
+    const unread = [
+      ...broken,
+      ...[...fresh, ...changing].map(({ name }) => ({ name, unread: 'coming' as const })),
+    ];
     // In one transaction, so that another intake cannot file between what is held and what is missing.
-    const numbering = research.db.transaction(() => numberInbox(research, book, reading, moreComing));
+    const plans: Map<SoundFile, Plan> = research.db.transaction(() =>
+      areDocuments
+        ? planDocuments(research, book, sound)
+        : planFiles(research, book, { sound, unread }, settingOf(research, book, 'folder')),
+    );
+    // While more may be coming, only a name that is a number is settled. All else depends on the other files.
+    const isSettled = ([file, plan]: [SoundFile, Plan]): boolean =>
+      !isDoubt(plan) && plan.numberedBy !== 'order' && numberInName(file.name) !== undefined;
+    const unsettled = moreComing ? [...plans].filter((entry) => !isSettled(entry)).map(([file]) => file) : [];
+    for (const file of unsettled) plans.delete(file);
 
-    const arrivals = arrivalsOf(numbering, book, { way: 'inbox', time: research.time() });
-    const filing = await fileArrivals(research, stage, arrivals, 'refuse');
-    const staying = new Set(filing.refused.map((problem) => problem.file));
-    removeAllFiled(reading, new Set(arrivals.map(({ file }) => file).filter((file) => !staying.has(file))));
+    const batch = {
+      book,
+      plans,
+      whenTaken: 'refuse',
+      source: { way: 'inbox' },
+      pictured: true,
+      singly: areDocuments,
+    } as const;
+    const { filed, ...filing } = await filePlanned(research, stage, batch);
+    removeAllFiled(reading, filed);
 
-    const unsound = reading.unsound
-      .filter((file) => !isChanging(file))
-      .map((file) => file.refusal.of(file.path));
-    const problems = [...unsound, ...numbering.refused, ...filing.refused];
-    noteOnWaits(research, book, problems);
-    return { ...filing, refused: problems, pending: pending.map((file) => file.path) };
+    const problems = [...broken.map((file) => file.refusal.of(file.path)), ...filing.refused];
+    const standing = unsettled.flatMap((file) => {
+      const problem = asked.get(keyIn(file));
+      return problem ? { ...problem, file: file.path } : [];
+    });
+    noteOnWaits(research, book, dir, [...problems, ...standing]);
+    return {
+      ...filing,
+      refused: problems,
+      pending: [...fresh, ...changing, ...unsettled].map((file) => file.path),
+    };
   });
 }
 
@@ -77,7 +131,7 @@ function asRefusedFolder(research: Research, book: number, dir: string, error: u
   const refused = isFull
     ? filesIn(dir).map((file) => new Refusal('disk-full').of(file.path))
     : [unreadable(error).of(dir)];
-  noteOnWaits(research, book, refused);
+  noteOnWaits(research, book, dir, refused);
   return { ...emptyFiling(), refused, pending: [] };
 }
 

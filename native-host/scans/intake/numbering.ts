@@ -1,151 +1,143 @@
-import type { NumberedBy } from '../../../policy/numbered-by.ts';
-import {
-  isAgentsDownload,
-  isNamedLikeImage,
-  numberInName,
-  numbersInName,
-} from '../../../policy/scan-name.ts';
+import { isDoubt } from '../../../policy/number-facts.ts';
+import type { Numbered, PageNumbers, Plan, ScanFile, Setting } from '../../../policy/number-facts.ts';
+import { pagesToRead, planNumbers } from '../../../policy/number-plan.ts';
+import { isAgentsDownload, isNamedLikeImage } from '../../../policy/scan-name.ts';
 import { expectedDownloads } from '../../research/expected-downloads.ts';
-import { namesOfBook } from '../../research/file-names.ts';
 import { imagesWithHash } from '../../research/images.ts';
-import type { ImageSource } from '../../research/image-source.ts';
 import type { Research } from '../../research/research.ts';
-import { askedNumbers, missingNumbers } from '../../research/asked-numbers.ts';
-import type { Problem } from '../../../protocol/waiting-methods.ts';
-import type { Arrival, NumberedScan } from './arrival.ts';
-import type { FoundFile, Reading } from './reading.ts';
-import { Refusal } from './refusal.ts';
-import type { StagedPages } from './staging.ts';
+import { savedAt } from './file-origin.ts';
+import type { FoundFile } from './reading.ts';
+import type { StagedPages, StagedScan } from './staging.ts';
 
-type SoundFile = FoundFile & StagedPages;
+/** So many pages of one file are shown with a question. */
+export const PAGES_SHOWN = 6;
 
-export interface Numbering<File> {
-  numbered: Map<File, NumberedScan[]>;
-  refused: Problem[];
+export interface OfferedFile extends FoundFile, Pick<ScanFile, 'given' | 'disputed'> {
+  /** When it was saved, if this is a copy that has lost the date. */
+  saved?: number | undefined;
+  /** How many pages it has, once it is open. Not all of them may have been read. */
+  opened?: { pages?: number };
 }
 
-export interface FileNumbers {
-  numbers: readonly string[];
-  numberedBy: NumberedBy;
+export type SoundFile = OfferedFile & StagedPages;
+
+export type UnreadFile = Pick<ScanFile, 'name' | 'given' | 'unread'> & Partial<Pick<FoundFile, 'stats'>>;
+
+export const identityOf = ({ original, pages }: StagedPages): string =>
+  original?.sha256 ?? pages[0]?.sha256 ?? '';
+
+/** The pages of these numbers, from 1, as far as they were read. Default: all. */
+export function pagesOf({ pages }: StagedPages, wanted?: readonly number[]): StagedScan[] {
+  if (!wanted) return pages;
+  const byPlace = new Map(pages.map((scan, index) => [scan.page ?? index + 1, scan]));
+  return wanted.flatMap((page) => byPlace.get(page) ?? []);
 }
 
-/** Gives each page its number, or refuses a file that has more or fewer. */
-export function assign<File extends SoundFile>(
-  numbering: Numbering<File>,
-  file: File,
-  { numbers, numberedBy }: FileNumbers,
-): void {
-  const pages = file.pages.flatMap((scan, index) =>
-    numbers[index] === undefined ? [] : { scan, number: numbers[index], numberedBy },
+/** Keeps a whole book's PDF from being decoded for the sake of a few pages. */
+export function withPicker<File extends OfferedFile>(file: File, setting: Setting): File {
+  const { name, given } = file;
+  if (/\.zip$/i.test(name)) return file;
+  const opened: OfferedFile['opened'] = {};
+  const pick = (pages: number): number[] | undefined => {
+    opened.pages = pages;
+    return pagesToRead({ name, given, pages, saved: 0, identity: '' }, setting, PAGES_SHOWN);
+  };
+  return { ...file, opened, pick };
+}
+
+/** The numbers that this very file was filed under. */
+function filedAs(research: Research, book: number, { name, pages }: SoundFile): ScanFile['filed'] {
+  const scans = pages.flatMap((scan, index) =>
+    scan.typeset ? [] : { ...scan, page: scan.page ?? index + 1 },
   );
-  if (numbers.length === file.pages.length) numbering.numbered.set(file, pages);
-  else {
-    const refusal = new Refusal('page-count', { numbers: numbers.join(', '), pages: file.pages.length });
-    numbering.refused.push(refusal.of(file.path));
-  }
-}
-
-/** Gives the function that reads the numbers in the names of files for this book. */
-export function numbersOfNames(
-  research: Research,
-  book: number,
-): (file: SoundFile) => FileNumbers | undefined {
-  const byForm = namesOfBook(research, book);
-  return ({ name, pages }) => {
-    const numbers = numbersInName(name, pages.length);
-    if (!numbers) {
-      const number = pages.length === 1 ? byForm(name) : undefined;
-      return number === undefined ? undefined : { numbers: [number], numberedBy: 'name' };
-    }
-    if (!isAgentsDownload(name)) return { numbers, numberedBy: 'name' };
-    // Such a name is no surer than the save that made it.
-    const saved = expectedDownloads(research).find(
-      (download) =>
-        download.book === book && download.number === numbers[0] && download.sha256 === pages[0]?.sha256,
-    );
-    return { numbers, numberedBy: saved?.numberedBy ?? 'claim' };
+  const images = scans.flatMap(
+    ({ sha256, page }) =>
+      imagesWithHash(research, sha256).findLast(
+        ({ source, ...image }) =>
+          image.book === book &&
+          image.region === null &&
+          !image.superseded &&
+          source.file === name &&
+          (source.page ?? 1) === page,
+      ) ?? [],
+  );
+  if (images.length === 0 || images.length < scans.length) return undefined;
+  return {
+    numbers: images.map(({ number }) => number),
+    pages: scans.map(({ page }) => page),
+    byHuman: images.every(({ numberedBy }) => numberedBy === 'human'),
   };
 }
 
-/** The numbers that this very file was filed under, by an intake that ended before removing it. */
-export function numbersOfLeftover(
+/** What the planner needs of a file that has been read. */
+export function factsOf(file: SoundFile): ScanFile {
+  const { name, given, disputed, pages, opened } = file;
+  const [first] = pages;
+  return {
+    ...{ name, given, disputed, saved: savedAt(file), identity: identityOf(file) },
+    pages: (file.member ? undefined : opened?.pages) ?? pages.at(-1)?.page ?? pages.length,
+    typeset: pages.flatMap(({ typeset, page }, index) => (typeset ? (page ?? index + 1) : [])),
+    size: first && { width: first.width, height: first.height },
+  };
+}
+
+/** What else lies beside the scans, such as notes, bears on no number. */
+export function factsOfUnread({ name, given, unread = 'broken', stats }: UnreadFile): ScanFile[] {
+  const mayBeScan =
+    given !== undefined || (isNamedLikeImage(name) && (stats?.isDirectory() !== true || /^\d+$/.test(name)));
+  return mayBeScan ? [{ name, given, unread, saved: 0, identity: name, pages: 1 }] : [];
+}
+
+/** The name of a save through Downloads is no surer than the save that made it. */
+export function asSaved(research: Research, book: number, { name, identity }: ScanFile, plan: Plan): Plan {
+  if (isDoubt(plan) || plan.numberedBy !== 'name' || !isAgentsDownload(name)) return plan;
+  const saved = expectedDownloads(research).find(
+    (download) =>
+      download.book === book && download.number === plan.numbers[0] && download.sha256 === identity,
+  );
+  return { ...plan, numberedBy: saved?.numberedBy ?? 'claim' };
+}
+
+export function planFiles<File extends SoundFile>(
   research: Research,
   book: number,
-  file: SoundFile,
-): FileNumbers | undefined {
-  const numbers = file.pages.flatMap(({ sha256 }) => {
-    const filed = imagesWithHash(research, sha256).filter(
-      (image) => image.book === book && image.region === null,
-    );
-    return filed.findLast((image) => image.source.file === file.name && !image.superseded)?.number ?? [];
+  { sound, unread }: { sound: readonly File[]; unread: readonly UnreadFile[] },
+  setting: Setting,
+): Map<File, Plan> {
+  const facts = sound.map((file) => {
+    const own = factsOf(file);
+    return { ...own, filed: own.pages === file.pages.length ? filedAs(research, book, file) : undefined };
   });
-  // It brings no evidence, and so leaves the record as it is.
-  return numbers.length === file.pages.length ? { numbers, numberedBy: 'order' } : undefined;
+  const plans = planNumbers([...facts, ...unread.flatMap(factsOfUnread)], setting);
+  return new Map(
+    sound.flatMap((file, index) => {
+      const own = facts[index];
+      const plan = own && plans.get(own);
+      return plan ? [[file, asSaved(research, book, own, plan)] as const] : [];
+    }),
+  );
 }
 
-type Unsound = Pick<FoundFile, 'name'> & Partial<Pick<FoundFile, 'stats'>> & { numbers?: string[] };
-
-/** Whether a file that cannot be taken may stand for one of the free numbers. */
-function leavesGap({ name, stats, numbers = [] }: Unsound, free: readonly string[]): boolean {
-  const own = numbers.length > 0 ? numbers : [numberInName(name) ?? []].flat();
-  if (own.length > 0) return own.some((number) => free.includes(number));
-  return stats?.isDirectory() !== true && isNamedLikeImage(name);
-}
-
-/**
- * Gives files without a number the missing ones, in order. That needs an `exact` count, unless the
- * human has been told that the order decides. A broken file among them would shift all after it.
- */
-export function numberInOrder<File extends SoundFile>(
-  numbering: Numbering<File>,
-  unnamed: readonly File[],
-  { missing, unsound, exact }: { missing: readonly string[]; unsound: readonly Unsound[]; exact: boolean },
-): void {
-  const claimed = new Set([...numbering.numbered.values()].flat().map((page) => page.number));
-  const free = missing.filter((number) => !claimed.has(number));
-  const found = unnamed.reduce((sum, file) => sum + file.pages.length, 0);
-  const gap = unsound.find((file) => leavesGap(file, free));
-  if (!gap && (exact ? found === free.length : found <= free.length)) {
-    for (const file of unnamed)
-      assign(numbering, file, { numbers: free.splice(0, file.pages.length), numberedBy: 'order' });
-    return;
-  }
-  const refusal = gap
-    ? new Refusal('order-unsure', { file: gap.name })
-    : new Refusal('unnumbered', { found, missing: free.length });
-  numbering.refused.push(...unnamed.map((file) => refusal.of(file.path)));
-}
-
-/** Numbers the files of a book's inbox folder. While more may be coming, those without a number stay. */
-export function numberInbox(
+/** The papers of a book of documents take the next free numbers, which only tell them apart. */
+export function planDocuments<File extends SoundFile>(
   research: Research,
   book: number,
-  { sound, unsound }: Reading<FoundFile>,
-  moreComing: boolean,
-): Numbering<SoundFile> {
-  const numbering: Numbering<SoundFile> = { numbered: new Map(), refused: [] };
-  const asked = askedNumbers(research, book);
-  const numbersOfName = numbersOfNames(research, book);
-  const unnamed: SoundFile[] = [];
-  for (const file of sound) {
-    const named = numbersOfName(file);
-    const numbers = named ?? numbersOfLeftover(research, book, file);
-    const unasked = named?.numbers.find((number) => asked !== 'any' && !asked.has(number));
-    if (!numbers) unnamed.push(file);
-    else if (unasked === undefined) assign(numbering, file, numbers);
-    else numbering.refused.push(new Refusal('not-asked', { number: unasked }).of(file.path));
-  }
-  if (!moreComing)
-    numberInOrder(numbering, unnamed, { missing: missingNumbers(research, book), unsound, exact: true });
-  return numbering;
-}
-
-export function arrivalsOf({ numbered }: Numbering<SoundFile>, book: number, source: ImageSource): Arrival[] {
-  return [...numbered].map(([{ path, name, original }, pages]) => ({
-    file: path,
-    book,
-    pages,
-    original,
-    source: { ...source, file: name },
-  }));
+  files: readonly File[],
+): Map<File, Numbered> {
+  const sql = 'SELECT max(CAST(number AS INTEGER)) AS last FROM images WHERE book = ?';
+  let last = research.db.get<{ last: number | null }>(sql, book)?.last ?? 0;
+  const dealt = new Map<string, string>();
+  const numberOf = ({ sha256, blank }: StagedScan): string => {
+    const held = imagesWithHash(research, sha256).find((image) => image.book === book && !image.superseded);
+    const number = (blank ? undefined : (held?.number ?? dealt.get(sha256))) ?? String(++last);
+    dealt.set(sha256, number);
+    return number;
+  };
+  return new Map(
+    files.map((file) => {
+      const filed: PageNumbers | undefined = filedAs(research, book, file);
+      const numbers = filed?.numbers.length === file.pages.length ? filed.numbers : file.pages.map(numberOf);
+      return [file, { numbers, numberedBy: 'name' }];
+    }),
+  );
 }

@@ -2,8 +2,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { usageError } from '../../../protocol/errors.ts';
 import { numbersInOrder } from '../../research/input.ts';
-import type { GivenFile } from '../../scans/intake/add-files.ts';
-import { filesIn } from '../../scans/intake/folder.ts';
+import { filesIn } from './folder.ts';
+import type { GivenFile } from './given-reading.ts';
 
 /** A folder stands for its files, since not every shell expands `*`. */
 function pathsOf(path: string): string[] {
@@ -13,7 +13,14 @@ function pathsOf(path: string): string[] {
   throw usageError(`There are no files in ${path}.`, 'Name the folder that holds the images themselves.');
 }
 
-export function givenFiles(cwd: string, typed: string[], image: string | undefined): GivenFile[] {
+function typedPages(text: string): number[] {
+  const pages = numbersInOrder(text).map(Number);
+  if (pages.every((page) => page >= 1)) return pages;
+  throw usageError('The pages of a file count from 1.', 'Write them like --pages 2-4');
+}
+
+/** The files that `media add` names, each with its share of `--image`. */
+export function givenFiles(cwd: string, typed: string[], image?: string, pages?: string): GivenFile[] {
   const paths = typed.flatMap((each) => pathsOf(resolve(cwd, each)));
   const numbers = image === undefined ? [] : numbersInOrder(image);
   if (paths.length > 1 && image !== undefined && numbers.length !== paths.length) {
@@ -24,5 +31,6 @@ export function givenFiles(cwd: string, typed: string[], image: string | undefin
     path,
     name: basename(path),
     numbers: paths.length > 1 ? numbers.slice(index, index + 1) : numbers,
+    pages: pages === undefined ? undefined : typedPages(pages),
   }));
 }

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { formatId } from '../../research/ids.ts';
+import { recordsOf } from '../../research/images.ts';
+import type { Research } from '../../research/research.ts';
+import type { MediaFolder } from './media-folder.ts';
+import { Stage } from './staging.ts';
+
+/** Verifies files as a stage does, and keeps no copy. */
+class TrialStage extends Stage {
+  override async write(content: Parameters<Stage['write']>[0]): Promise<string> {
+    // A large file is hashed as its parts go by.
+    if (typeof content !== 'string' && !Buffer.isBuffer(content))
+      await finished(Readable.from(content).resume());
+    return '';
+  }
+}
+
+export function withTrialStage<T>(research: Research, work: (stage: Stage) => Promise<T>): Promise<T> {
+  return work(new TrialStage(research));
+}
+
+export type Shelf = Pick<MediaFolder, 'placeScan' | 'placeIfMissing' | 'sync' | 'undo'>;
+
+/** Says where a scan would lie, and moves nothing. */
+export function trialShelf(research: Research): Shelf {
+  const nothing = (): void => undefined;
+  const isTaken = (stored: string): boolean =>
+    existsSync(research.path(stored)) ||
+    research.db.get('SELECT 1 FROM images WHERE path = ?', stored) !== undefined;
+  return {
+    ...{ placeIfMissing: nothing, sync: nothing, undo: nothing },
+    placeScan({ book, number }, { extension }) {
+      const earlier = recordsOf(research, book, number).filter(({ region }) => region === null);
+      for (let version = earlier.length + 1; ; version++) {
+        const stored = `media/${formatId('B', book)}/${number}${version > 1 ? `.v${version}` : ''}.${extension}`;
+        if (!isTaken(stored)) return stored;
+      }
+    },
+  };
+}
+
+/** Does the work in a transaction that is then rolled back. */
+export function rolledBack<T>({ db }: Research, work: () => T): T {
+  const undo = new Error('This was a trial.');
+  let done: { result: T } | undefined;
+  try {
+    return db.transaction(() => {
+      done = { result: work() };
+      throw undo;
+    });
+  } catch (error) {
+    if (error === undo && done) return done.result;
+    throw error;
+  }
+}
