@@ -44,24 +44,28 @@ const SIGNS: [Sign, RegExp][] = [
   ['half', words('left|right|links|rechts|leva|prava|vlevo|vpravo|recto|verso|top|bottom')],
   ['cover', words('cover|spine|einband|umschlag|deckel|titelblatt|obal|obalka|hrbet')],
   ['logo', words('logo|icon|favicon|banner|watermark|wasserzeichen|vodoznak')],
-  ['folio', words('fol|folio|pag|pagina|blatt')],
+  ['folio', words('fol|folio|pag|pagina|blatt|seite|str|strana')],
 ];
 const HALF_LETTER = /^[lrv]$/;
 
 const DEVICE =
-  /^_?(?:img|dsc[nf]?|pxl|cimg|sam|imgp|gopr|dji|pict|mvimg|photo|foto)[ _-]*\d|^p\d{7}|^(?:screen ?shot|bildschirmfoto|snimek obrazovky|whatsapp)/;
+  /^_?(?:img|dsc[nf]?|pxl|cimg|sam|imgp|gopr|dji|pict|mvimg|photo|foto)[ _-]*\d|^p\d{7}|^10\d_\d{4}$|^(?:scan|sken|cc[fi])[ _-]*(?:\d{8}|20\d\d-\d\d)|^(?:screen ?shot|bildschirmfoto|snimek obrazovky|whatsapp)/;
 const SCANNER =
   /^(?:scan(?:ned)?|sken|image|download|untitled|unbenannt|document|dokument|export|file|print)[ _-]*\d+[a-z]?$/;
 /** FamilySearch's ids, UUIDs, and words that are mostly hexadecimal or change between letters and digits. */
 const RANDOM =
   /^record-image.*|(?<![a-z\d])(?:3q[a-z\d]{2}-[a-z\d-]{4,}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|(?![a-f]?\d+[a-f]?(?![a-z\d]))(?=[a-f]*\d)[a-f\d]{6,}|[a-z]*(?:\d+[a-z]+){2,}\d*(?<=[a-z\d]{7}))(?![a-z\d])/g;
 const YEAR = '(?:1[5-9]|20)\\d\\d';
+const MONTH =
+  '(?:jan|feb|mar|apr|ma[iy]|ju[ln]|aug|sep|o[ck]t|nov|de[cz]|led|uno|bre|dub|kve|cer|srp|zar|rij|lis|pro)';
 /** Dates with their times, spans of years, sizes and resolutions. */
 const NO_NUMBERS = new RegExp(
   [
     `${YEAR}([-_.])[01]\\d\\1[0-3]\\d(?:\\D{1,5}\\d\\d?[-_.:h]\\d\\d(?:[-_.:m]\\d\\d)?)?`,
     `${YEAR}[01]\\d[0-3]\\d(?:[-_t ]\\d{6,9})?`,
     `[0-3]?\\d[.-] ?[01]?\\d[.-] ?${YEAR}`,
+    `[0-3]?\\d\\.? ?${MONTH}[a-z]*\\.? ?${YEAR}(?:\\D{1,5}\\d\\d?[.:]\\d\\d)?`,
+    `${MONTH}[a-z]*\\.? [0-3]?\\d,? ${YEAR}`,
     `${YEAR} ?[-–] ?${YEAR}`,
     '\\d{2,5} ?[x×] ?\\d{2,5}',
     '\\d+ ?(?:dpi|px)',
@@ -100,7 +104,7 @@ export function partsOf(name: string): NameParts {
 
   const fields: Field[] = [];
   const bare = readable.replace(NO_NUMBERS, '~');
-  const shape = bare.replace(/(\d+)(?:([a-z]{1,2})(?![a-z\d])|[ _-]([a-z])$)?/g, (whole, ...found) => {
+  const shape = bare.replace(/(\d+)(?:([a-z]{1,2})(?![a-z\d])|[ _-]([a-dlrv])$)?/g, (whole, ...found) => {
     const [digits, joined, apart, at] = found as [string, string | undefined, string | undefined, number];
     const before = bare.slice(Math.max(0, at - 12), at);
     // Nine digits with zeros in front are a film's number, and five may be an image's.

@@ -67,7 +67,9 @@ function pickColumn(
   }
   const marked = distinct.filter(isMarked);
   const [column, ...rivals] = (marked.length > 0 ? marked : distinct).toReversed();
-  return column && { column, alone: !rivals.some((rival) => rival.some(isWanted)) };
+  // `N_0040-1` may be a part of 40.
+  const hasTail = column !== distinct.at(-1) && (distinct.at(-1)?.[0]?.value ?? 0) < LEAST_BARE;
+  return column && { column, alone: !hasTail && !rivals.some((rival) => rival.some(isWanted)) };
 }
 
 function trustIn(column: readonly Field[], { shape, fields, maker }: NameParts, setting: Setting): Trust {

@@ -59,6 +59,7 @@ export interface Candidate extends PageNumbers {
 
 export type DoubtCode =
   | 'names-or-order'
+  | 'listed-order'
   | 'name-unsure'
   | 'year'
   | 'second-version'

@@ -47,13 +47,14 @@ function planOne(named: NamedFile, numbers: string[], isSettled: boolean, settin
   };
 }
 
-/** A shell lists `scan_10` before `scan_9`. Gives the files as people count, if they were listed so. */
+/** A shell lists `scan_10` before `scan_9`, and hashes by the alphabet. Gives the likelier order, if it is another. */
 function unshuffled(listed: readonly NamedFile[]): NamedFile[] | undefined {
-  const natural = listed.toSorted((one, other) => compareNames(one.file.name, other.file.name));
-  const isSeries = listed.every(
-    ({ parts }) => parts.shape === listed[0]?.parts.shape && parts.maker !== 'random',
+  const areRandom = listed.some(({ parts }) => parts.maker === 'random');
+  if (!areRandom && listed.some(({ parts }) => parts.shape !== listed[0]?.parts.shape)) return undefined;
+  const likelier = listed.toSorted(({ file: one }, { file: other }) =>
+    areRandom ? one.saved - other.saved : compareNames(one.name, other.name),
   );
-  return isSeries && natural.some((each, index) => each !== listed[index]) ? natural : undefined;
+  return likelier.some((each, index) => each !== listed[index]) ? likelier : undefined;
 }
 
 /** Numbers the files that come with numbers. Over several files those are only an order, which the names may belie. */
@@ -75,15 +76,16 @@ export function planGiven(listed: readonly NamedFile[], setting: Setting): Map<N
     named.numbers.join() !== givenTo(named).join() &&
     ((named.trust !== 'counter' && named.parts.maker !== 'scanner') ||
       named.numbers.some((number) => all.has(number)));
-  const natural = ascends ? unshuffled(listed) : undefined;
+  const likelier = ascends ? unshuffled(listed) : undefined;
   const plans = planAll(givenTo);
   // A logo or a half among them would shift all after it.
   const shifts = [...plans.values()].some((plan) => isDoubt(plan) && plan.doubt !== 'page-count');
-  if (!natural && !shifts && !listed.some(belies)) return plans;
+  if (!likelier && !shifts && !listed.some(belies)) return plans;
 
+  const code = listed.some(belies) ? 'names-or-order' : 'listed-order';
   let dealt = 0;
   const inOrder = new Map<NamedFile, PageNumbers>(
-    (natural ?? listed).map((named) => [
+    (likelier ?? listed).map((named) => [
       named,
       { numbers: given.slice(dealt, (dealt += givenTo(named).length)) },
     ]),
@@ -92,10 +94,7 @@ export function planGiven(listed: readonly NamedFile[], setting: Setting): Map<N
     if (isDoubt(plan)) continue;
     plans.set(
       named,
-      doubt('names-or-order', [
-        ...byName(named, setting),
-        { by: 'order', numbers: [], ...inOrder.get(named) },
-      ]),
+      doubt(code, [...byName(named, setting), { by: 'order', numbers: [], ...inOrder.get(named) }]),
     );
   }
   return plans;

@@ -42,6 +42,9 @@ function fromFirst(
   { wanted }: Setting,
 ): Partial<NamedFile> {
   const numbers = numbersFrom(first, scansIn(file));
+  // One picture that is named `39-40` shows two pages, which are not two images.
+  const isSpread = parts.ranges.some((range) => range.length === 2 && range.includes(first));
+  if (file.pages === 1 && trust === 'sure' && isSpread) return { numbers, trust: 'unsure' };
   if (file.pages === 1 || trust !== 'sure') return { numbers, trust };
   const isBelieved =
     parts.ranges.length === 0 &&
@@ -51,17 +54,20 @@ function fromFirst(
 
 /** `40-Annas-laptop` beside `40` is another state of it, whatever was added. */
 function markVersions(named: readonly NamedFile[]): void {
-  const numbered = named.filter(({ numbers, trust }) => numbers.length > 0 && trust !== 'counter');
-  const byStem = new Map(numbered.map((each) => [each.parts.stem, each]));
+  const distinct = named.filter(
+    ({ parts: { maker }, numbers, trust }) =>
+      maker === 'device' || maker === 'random' || (numbers.length > 0 && trust !== 'counter'),
+  );
+  const byStem = new Map(distinct.map((each) => [each.parts.stem, each]));
   for (const each of named) {
     const { stem, sign, plain } = each.parts;
     if (plain !== undefined || (each.file.pages > 1 && each.trust === 'sure')) continue;
-    const base = [...stem.matchAll(/(?<=\d[a-z]?)[^a-z\d]/g)]
+    const base = [...stem.matchAll(/[^a-z\d]/g)]
       .map(({ index }) => byStem.get(stem.slice(0, index)))
       .find(Boolean);
     if (!base) continue;
     each.parts = { ...each.parts, sign: sign ?? 'second-version' };
-    each.numbers = base.numbers;
+    each.numbers = base.trust === 'counter' ? [] : base.numbers;
   }
 }
 

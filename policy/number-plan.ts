@@ -78,7 +78,8 @@ function asLeftover(
 function settleRivals(named: readonly NamedFile[], plans: Plans, setting: Setting): void {
   const claims = named.flatMap((each) => {
     const plan = plans.get(each);
-    const isVersion = each.parts.sign === 'second-version' && (!plan || isDoubt(plan));
+    const isVersion =
+      each.parts.sign === 'second-version' && each.parts.maker !== 'device' && (!plan || isDoubt(plan));
     const isComing = each.file.unread === 'coming' && each.trust === 'sure';
     const numbers =
       plan && !isDoubt(plan)

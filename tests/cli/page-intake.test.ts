@@ -6,8 +6,9 @@ import { holdingOf } from '../../native-host/research/holding.ts';
 import { getImage } from '../../native-host/research/images.ts';
 import { waitOf } from '../../native-host/research/waits.ts';
 import { fileImage } from '../../native-host/scans/intake/filing.ts';
+import { jpeg } from '../practice/saved-files.ts';
 import { scan } from '../practice/scans.ts';
-import { scratchDesk } from '../rig/desk.ts';
+import { causes, scratchDesk } from '../rig/desk.ts';
 import { put } from '../rig/files.ts';
 
 test("a page's files are filed by the host's child process, which also hands back a refusal", async () => {
@@ -85,4 +86,37 @@ test('the page lists an unconfirmed picture, shows it, and takes a yes or no onl
   expect(holdingOf(research, book, '40').parts).toEqual([]);
   await page['waiting.confirm'](part);
   expect([await listed(), holdingOf(research, book, '40').parts.length]).toEqual([[], 1]);
+});
+
+test('an answer about a file in the folder counts only for the picture that was shown', async () => {
+  const desk = scratchDesk();
+  const { machine, research } = desk;
+  const task = desk.wait({ images: `B${desk.book()}:40-41` });
+  const page = pageMethods({ machine, env: { STROM_GUARD_HOME: machine.home }, changed: vi.fn() });
+  await task.save('40 left.jpg', jpeg(1));
+  await desk.take();
+  const { id, problems } = waitOf(research, task.id);
+  const { identity, pictures } = problems[0].question;
+  const shown = await page['waiting.question.pictures']({
+    research: research.dir,
+    hashes: [pictures[0].sha256],
+  });
+  expect((await sharp(Buffer.from(shown[identity], 'base64')).metadata()).width).toBe(160);
+
+  const answer = (file) =>
+    page['waiting.question.answer']({
+      research: research.dir,
+      task: 'T1',
+      wait: id,
+      replace: false,
+      answers: [{ file, identity, numbers: '40' }],
+    });
+  put(join(task.folder, '..', 'outside.jpg'), await jpeg(1));
+  await expect(answer('../outside.jpg')).rejects.toMatchObject({ code: 'wait-changed' });
+  await task.save('40 left.jpg', jpeg(2));
+  expect([causes(await answer('40 left.jpg')), desk.held(), task.left()]).toEqual([
+    { '40 left.jpg': 'not-as-shown' },
+    [],
+    ['40 left.jpg'],
+  ]);
 });

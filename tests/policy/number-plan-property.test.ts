@@ -114,14 +114,17 @@ function wrongAndRight(world, weaken = (facts) => facts) {
     ...{ pages: 1, size: { width: 3000, height: 2000 }, saved: saved[index], identity: String(index) },
     ...file,
   }));
-  // The human gives the right range to files that a shell has sorted. The agent gives any.
+  // The human gives the right range to files that a shell has sorted, and that were named or saved in order.
+  // The agent gives any.
+  const areRandom = kind === 'silent' && world.style % SILENT_NAMES.length < 2;
   const areImages = files.every(({ truth }) => truth.length === 1 && truth[0] !== null);
   const image =
-    way === 'picked' && (world.image === 'claim' || (areImages && kind !== 'silent'))
+    way === 'picked' && (world.image === 'claim' || (areImages && (kind !== 'silent' || areRandom)))
       ? world.image
       : undefined;
   if (image) {
     const numbers = image === 'human' ? files.map(({ truth }) => truth[0]) : run(world.k, files.length);
+    if (image === 'human' && areRandom) files.forEach((file, index) => (file.saved = index));
     files.sort((one, other) => (one.name.slice(0, -4) < other.name.slice(0, -4) ? -1 : 1));
     files.forEach((file, index) => (file.given = { numbers: [String(numbers[index])] }));
   }
