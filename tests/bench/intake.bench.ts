@@ -1,10 +1,11 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { READ_AT_ONCE } from '../../native-host/scans/intake/reading.ts';
 import { recordImage } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
+import { pdfOf } from '../practice/saved-files.ts';
 import { scan } from '../practice/scans.ts';
 import { ROOT, scratchComputer, start } from '../rig/computer.ts';
 import { deskOf } from '../rig/desk.ts';
@@ -47,6 +48,25 @@ function newComputer() {
   return { computer, machine };
 }
 
+/** The environment in which a command notes the most memory that it has held. */
+function notingPeak(computer) {
+  const peak = join(computer.dir, 'peak');
+  const notePeak = put(
+    join(computer.dir, 'peak.cjs'),
+    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
+  );
+  return {
+    env: { NODE_OPTIONS: `--require ${notePeak}` },
+    peakBytes: () => 1024 * Number(readFileSync(peak, 'utf8')),
+  };
+}
+
+/** A comment after the first marker makes each file another. */
+function numbered(model, number) {
+  const comment = Buffer.from(`\xff\xfe\x00\x08${String(number).padStart(6)}`, 'latin1');
+  return Buffer.concat([model.subarray(0, 2), comment, model.subarray(2)]);
+}
+
 /** Ten tasks to a book, each waiting for ten images, of which half are recorded. */
 function fill(desk, tasks) {
   const { research } = desk;
@@ -78,22 +98,11 @@ it('takes in 500 scans of 5 MB', async () => {
   const desk = newDesk(machine, computer, 'Family');
   const task = desk.wait({ images: `B${desk.book()}:1-${SCANS}` });
   const model = await scan(1, 4600, 3300, { grain: 22, quality: 88 }).jpeg();
-  for (let number = 1; number <= SCANS; number++) {
-    // A comment after the first marker makes each file another.
-    const comment = Buffer.from(`\xff\xfe\x00\x08${String(number).padStart(6)}`, 'latin1');
-    writeFileSync(
-      join(task.folder, `${number}.jpg`),
-      Buffer.concat([model.subarray(0, 2), comment, model.subarray(2)]),
-      { flush: true },
-    );
-  }
+  for (let number = 1; number <= SCANS; number++)
+    writeFileSync(join(task.folder, `${number}.jpg`), numbered(model, number), { flush: true });
   await sleep(3100);
 
-  const peak = join(computer.dir, 'peak');
-  const notePeak = put(
-    join(computer.dir, 'peak.cjs'),
-    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
-  );
+  const { env, peakBytes } = notingPeak(computer);
   const bare = await timeOf(async () =>
     expect(
       await start(process.execPath, ['-e', BARE, task.folder, READ_AT_ONCE], { cwd: ROOT }),
@@ -101,7 +110,7 @@ it('takes in 500 scans of 5 MB', async () => {
   );
   let said;
   const intake = await timeOf(async () => {
-    const options = { cwd: desk.research.dir, env: { NODE_OPTIONS: `--require ${notePeak}` } };
+    const options = { cwd: desk.research.dir, env };
     said = (await computer.terminal(['media', 'add', '--inbox', '--waiting'], options)).stdout;
   });
   expect([task.state(), task.left()]).toEqual(['open', []]);
@@ -112,11 +121,37 @@ it('takes in 500 scans of 5 MB', async () => {
   report({ what: `${what}, against a bare hash and decode`, value: intake / bare, atMost: 1.5, basis });
   report({
     what: `${what}, peak memory`,
-    value: Number(readFileSync(peak, 'utf8')) / 1024,
+    value: peakBytes() / 2 ** 20,
     atMost: 400,
     unit: 'MB',
   });
   rmSync(desk.research.path('media'), { recursive: true });
+});
+
+it('takes in a PDF of 600 MB', async () => {
+  const { computer, machine } = newComputer();
+  const desk = newDesk(machine, computer, 'Family');
+  const model = await scan(1, 4600, 3300, { grain: 22, quality: 88 }).jpeg();
+  const pages = Array.from({ length: Math.ceil((600 * 2 ** 20) / model.length) }, (_, index) => ({
+    jpeg: numbered(model, index + 1),
+  }));
+  const task = desk.wait({ images: `B${desk.book()}:1-${pages.length}` });
+  const { size } = statSync(await task.save(`1-${pages.length}.pdf`, pdfOf(pages, { size: [4600, 3300] })));
+  await sleep(3100);
+
+  const { env, peakBytes } = notingPeak(computer);
+  const time = await timeOf(() =>
+    computer.terminal(['media', 'add', '--inbox', '--waiting'], { cwd: desk.research.dir, env }),
+  );
+  expect([task.state(), task.left()]).toEqual(['open', []]);
+  expect(desk.bytesOf(String(pages.length)).equals(pages.at(-1).jpeg)).toBe(true);
+  const inMb = (bytes) => `${Math.round(bytes / 2 ** 20)} MB`;
+  report({
+    what: `intake of a PDF of ${inMb(size)}, peak memory against its size`,
+    value: peakBytes() / size,
+    atMost: 2,
+    basis: `${inMb(peakBytes())}; ${pages.length} pages in ${Math.round(time / 1000)} s`,
+  });
 });
 
 it('grows no faster than the research', async () => {

@@ -68,6 +68,13 @@ describe('JPEG 2000, HEIC and AVIF', () => {
     expect([width, height, await darkCorners(thumbnail)]).toEqual([400, 300, 'bottom left']);
   });
 
+  it('a JPEG 2000 whose colours are given by a profile, as archives write it, is taken', async () => {
+    const profiled = savedCase('scan.jp2');
+    profiled[profiled.indexOf('colr') + 4] = 2;
+    const [[scan], [plain]] = [await outcomeOf(profiled), await outcomeOf(savedCase('scan.jp2'))];
+    expect(scan.thumbnail).toEqual(plain.thumbnail);
+  });
+
   it('a size past the limit is refused from the header', async () => {
     const huge = savedCase('tiled-grey.j2k');
     for (const at of [8, 12]) huge.writeUInt32BE(20_000, at);

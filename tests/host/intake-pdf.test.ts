@@ -128,6 +128,19 @@ describe('a page is filed as a viewer shows it', () => {
     expect(new Set(seam).size).toBe(1);
   });
 
+  it('a scan in layers is drawn as finely as print', async () => {
+    const scan = await filed({ drawing: FULL + FULL });
+    expect(await lookOf(scan)).toEqual([1250, 1667, 'top left']);
+  });
+
+  it('a form field is drawn', async () => {
+    const field = '<</Subtype/Widget/FT/Tx/T(note)/F 4/Rect[180 30 280 80]/AP<</N 4 0 R>>>>';
+    const objects = { I, Field: ['/Subtype/Form/BBox[0 0 1 1]', '1 0 0 rg 0 0 1 1 re f'] };
+    expect(await toneAt(await filed({ objects, entries: `/Annots[${field}]` }), 0.75, 0.87)).toEqual([
+      255, 0, 0,
+    ]);
+  });
+
   it('an annotation and a stamp are drawn, however small', async () => {
     const noted = await filed({
       entries: '/Annots[<</Subtype/Square/Rect[200 50 206 56]/IC[1 0 0]/C[1 0 0]>>]',
@@ -210,6 +223,29 @@ describe('what a page is', () => {
       [3, undefined],
       [4, true],
     ]);
+  });
+
+  it('pdf-two-blanks.pdf gives four images', async () => {
+    const { task, take, held } = waitingFor('B1:40-43');
+    await task.save('40-43.pdf', savedCase('pdf-two-blanks.pdf'));
+    expect([(await take()).refused, held()]).toEqual([[], ['40', '41', '42', '43']]);
+  });
+
+  it('a JBIG2 that has data but comes out white is never filed as an empty page', async () => {
+    const [width, height] = [64, 64];
+    const word = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+    const segment = (number, type, ...parts) => {
+      const data = Buffer.concat(parts);
+      return Buffer.concat([word(number), Buffer.from([type, 0, 1]), word(data.length), data]);
+    };
+    const size = [width, height, 0, 0].map(word);
+    const page = segment(0, 48, ...size, Buffer.alloc(3));
+    const comment = segment(1, 62, word(0x20_00_00_00), Buffer.alloc(400));
+    const facts = `/Subtype/Image/Width ${width}/Height ${height}/ColorSpace/DeviceGray/BitsPerComponent 1/Filter/JBIG2Decode`;
+    expect(await filed({ objects: { I: [facts, page] } })).toMatchObject({ blank: true });
+    expect(await filed({ objects: { I: [facts, Buffer.concat([page, comment])] } })).toBe(
+      'unsupported-format',
+    );
   });
 
   it('a scan that cannot be decoded is never filed as an empty page', async () => {

@@ -101,8 +101,7 @@ export function pdfOf(
   pages,
   { encrypted = false, size: [width, height] = [120, 80], box = [width, height] } = {},
 ) {
-  const stream = (facts, data) =>
-    `<<${facts}/Length ${data.length}>>\nstream\n${data.toString('latin1')}\nendstream`;
+  const stream = (facts, data) => [`<<${facts}/Length ${data.length}>>\nstream\n`, data, '\nendstream'];
   const objects = ['<</Type/Catalog/Pages 2 0 R>>', ''];
   const add = (object) => `${objects.push(object)} 0 R`;
   const kids = pages.map(({ jpeg: image, drawing = '', objects: named = {}, entries = '' }) => {
@@ -120,15 +119,23 @@ export function pdfOf(
   const key = `<${'5a'.repeat(32)}>`;
   if (encrypted) objects.push(`<</Filter/Standard/V 1/R 2/P -4/O ${key}/U ${key}>>`);
 
-  let text = '%PDF-1.4\n';
+  const parts = [];
+  let length = 0;
+  const write = (...pieces) => {
+    for (const piece of pieces) {
+      parts.push(typeof piece === 'string' ? Buffer.from(piece, 'latin1') : piece);
+      length += piece.length;
+    }
+  };
+  write('%PDF-1.4\n');
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
   for (const [index, object] of objects.entries()) {
-    table += `${String(text.length).padStart(10, '0')} 00000 n \n`;
-    text += `${index + 1} 0 obj\n${object}\nendobj\n`;
+    table += `${String(length).padStart(10, '0')} 00000 n \n`;
+    write(`${index + 1} 0 obj\n`, ...[object].flat(), '\nendobj\n');
   }
   const lock = encrypted ? `/Encrypt ${objects.length} 0 R/ID[${key}${key}]` : '';
-  const trailer = `trailer\n<</Size ${objects.length + 1}/Root 1 0 R${lock}>>\nstartxref\n${text.length}\n%%EOF\n`;
-  return Buffer.from(text + table + trailer, 'latin1');
+  write(table, `trailer\n<</Size ${objects.length + 1}/Root 1 0 R${lock}>>\nstartxref\n${length}\n%%EOF\n`);
+  return Buffer.concat(parts);
 }
 
 export const scannedPdf = async (seeds) =>

@@ -7,6 +7,7 @@ import { Refusal } from './refusal.ts';
 
 const CODESTREAM_START = Buffer.from([0xff, 0x4f, 0xff, 0x51]);
 const [START_OF_TILE, END_OF_CODESTREAM] = [0xff90, 0xffd9];
+const BY_NUMBER = 1;
 /** The decoder takes four bytes for each sample, and PDFium has 2 GB. */
 const MOST_PIXELS = 80_000_000;
 
@@ -47,6 +48,18 @@ function sizeOfJpeg2000(bytes: Buffer): Size {
   return size;
 }
 
+/** PDFium knows the colour spaces that a file names by number. It must be told one that a profile or nothing gives. */
+function colourEntry(bytes: Buffer): string {
+  const stream = codestreamOf(bytes);
+  const boxes = bytes.subarray(0, bytes.length - stream.length);
+  const [colour, channels] = [boxes.indexOf('colr'), stream.readUInt16BE(40)];
+  // PDFium would mix their samples up.
+  if (channels > 4) throw new Refusal('unsupported-format', { format: 'JPEG 2000' });
+  if (colour !== -1 && boxes[colour + 4] === BY_NUMBER) return '';
+  if (boxes.toString('latin1', colour + 23, colour + 27) === 'CMYK') return '/ColorSpace/DeviceCMYK';
+  return `/ColorSpace/Device${channels > 2 || boxes.includes('pclr') ? 'RGB' : 'Gray'}`;
+}
+
 /** A PDF of one page that is the image, a point to a pixel. */
 function asPdf(bytes: Buffer, { width, height }: Size): Buffer {
   const drawing = `${width} 0 0 ${height} 0 0 cm /Scan Do`;
@@ -64,7 +77,7 @@ function asPdf(bytes: Buffer, { width, height }: Size): Buffer {
   };
   for (const [index, object] of objects.entries()) add(`${index + 1} 0 obj\n${object}\nendobj\n`);
   add(
-    `5 0 obj\n<</Subtype/Image/Width ${width}/Height ${height}/Filter/JPXDecode/Length ${bytes.length}>>stream\n`,
+    `5 0 obj\n<</Subtype/Image/Width ${width}/Height ${height}${colourEntry(bytes)}/Filter/JPXDecode/Length ${bytes.length}>>stream\n`,
   );
   const end = '\nendstream\nendobj\n';
   const trailer = `trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n${head.length + bytes.length + end.length}\n%%EOF\n`;

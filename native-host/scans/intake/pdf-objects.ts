@@ -9,6 +9,8 @@ const [TEXT, PATH, IMAGE, FORM] = [1, 2, 3, 5];
 const UNPAINTED_TEXT_MODES = [3, 7];
 const [LINK, POPUP] = [2, 16];
 const HIDDEN_OR_NOT_FOR_VIEW = 0x02 | 0x20;
+/** In bytes, at most. Beyond them an empty page takes up to a bit for each row. */
+const JBIG2_HEADERS = 150;
 /** By where a picture's rows run and where they follow one another, its orientation as Exif counts it. */
 const ORIENTATIONS = [
   'right down',
@@ -154,11 +156,25 @@ export function objectsOf(page: PdfPage): PageObjects {
   return { images, marks };
 }
 
+/** The name of the filter that makes an image's pixels, such as `DCTDecode`. */
+function codingOf(pdfium: Pdfium, handle: number): string {
+  const last = pdfium._FPDFImageObj_GetImageFilterCount(handle) - 1;
+  const name = written(pdfium, 32, (at) => pdfium._FPDFImageObj_GetImageFilter(handle, last, at, 32));
+  return name.toString('latin1').replaceAll('\0', '');
+}
+
+/** Whether an image is a JBIG2 with more data than an empty page takes. PDFium draws some of those all white. */
+export function isJbig2WithInk({ pdfium }: PdfPage, { handle, height }: PlacedImage): boolean {
+  const ofEmptyPage = JBIG2_HEADERS + height / 8;
+  return (
+    codingOf(pdfium, handle) === 'JBIG2Decode' &&
+    pdfium._FPDFImageObj_GetImageDataRaw(handle, 0, 0) > ofEmptyPage
+  );
+}
+
 /** The JPEG file that an image is stored as, if it is. */
 export function jpegOf({ pdfium }: PdfPage, { handle }: PlacedImage): Buffer | undefined {
-  const last = pdfium._FPDFImageObj_GetImageFilterCount(handle) - 1;
-  const filter = written(pdfium, 32, (at) => pdfium._FPDFImageObj_GetImageFilter(handle, last, at, 32));
-  if (!/^DCT(?:Decode)?\0/.test(filter.toString('latin1'))) return undefined;
+  if (!codingOf(pdfium, handle).startsWith('DCT')) return undefined;
   // This undoes any packing around the JPEG, but not the JPEG.
   const length = pdfium._FPDFImageObj_GetImageDataDecoded(handle, 0, 0);
   return written(pdfium, length, (at) => pdfium._FPDFImageObj_GetImageDataDecoded(handle, at, length));

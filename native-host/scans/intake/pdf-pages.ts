@@ -3,7 +3,7 @@ import type { Region, Size } from '../../../policy/detail.ts';
 import { regionAt, wholeOf } from '../../../policy/region.ts';
 import { difference, tonesOf } from './likeness.ts';
 import { checkPixels } from './limits.ts';
-import { areaOn, canDecode, jpegOf, objectsOf } from './pdf-objects.ts';
+import { areaOn, canDecode, isJbig2WithInk, jpegOf, objectsOf } from './pdf-objects.ts';
 import type { PageObjects, PlacedImage } from './pdf-objects.ts';
 import { render } from './pdfium.ts';
 import type { PdfPage } from './pdfium.ts';
@@ -15,8 +15,10 @@ import { verifyImage } from './verify.ts';
 import type { Scan } from './verify.ts';
 
 const PRINT_SCALE = 300 / 72;
-/** A stamp on a coarse scan is drawn finer than the scan, but only up to this size. */
-const STAMPED_LONG_SIDE = 2000;
+/** A coarse scan is drawn finer, up to these sizes, for the sake of a stamp on it or of a mask in it. */
+const [STAMPED_LONG_SIDE, MASKED_LONG_SIDE] = [2000, 5000];
+/** In pixels to a point: a little under 72 dpi. */
+const COARSEST_SCAN = 0.95;
 const MOST_DRAWN_PIXELS = 40_000_000;
 const MOST_SCANNED_PIXELS = 100_000_000;
 /** Images are a scan from this share of the page, or from the second if one has a scan's pixels. Less is a logo. */
@@ -65,6 +67,11 @@ async function isAllOf(page: PdfPage, { images, marks }: PageObjects, scan: Scan
   return orientation === image.orientation && looksLike(page, image.box, scan);
 }
 
+/** Whether an image lies upon the first, as strips do not. */
+function isLayered([first, ...others]: PlacedImage[]): boolean {
+  return first !== undefined && others.some(({ box }) => liesIn(first.box, box));
+}
+
 /** A scan is drawn pixel for pixel, and typeset text at 300 dpi. */
 function sizeToDraw(page: PdfPage, { images, marks }: PageObjects): Size {
   const area = page.width * page.height;
@@ -77,8 +84,11 @@ function sizeToDraw(page: PdfPage, { images, marks }: PageObjects): Size {
   const largest = images.reduce((most, image) => Math.max(most, areaOf(image)), 0);
   // A finely drawn logo in a corner must not blow up the scan.
   const parts = images.filter((image) => areaOf(image) >= largest * SMALL_SCAN_SHARE);
-  const forMarks = Math.min(PRINT_SCALE, STAMPED_LONG_SIDE / Math.max(page.width, page.height));
-  const scale = parts.reduce((most, { density }) => Math.max(most, density), marks.length > 0 ? forMarks : 0);
+  const finest = parts.reduce((most, { density }) => Math.max(most, density), 0);
+  // Compact scans lay coarse colours over the paper through a fine mask, whose size PDFium does not tell.
+  const mayBeMasked = finest < COARSEST_SCAN || isLayered(parts);
+  const longSide = mayBeMasked ? MASKED_LONG_SIDE : marks.length > 0 ? STAMPED_LONG_SIDE : 0;
+  const scale = Math.max(finest, Math.min(PRINT_SCALE, longSide / Math.max(page.width, page.height)));
   return scaled(page, Math.min(scale, Math.sqrt(MOST_SCANNED_PIXELS / area)));
 }
 
@@ -106,6 +116,8 @@ async function drawn(page: PdfPage, objects: PageObjects): Promise<Scan> {
   const image = await imageOf(pixels);
   if (isGrey(pixels)) image.extractChannel(0).toColourspace('b-w');
   const scan = await verifyImage(await image.png().toBuffer());
+  if (scan.blank && objects.images.some((each) => isJbig2WithInk(page, each)))
+    throw new Refusal('unsupported-format', { format: 'PDF' });
   return !hasScan && !scan.blank && objects.marks.length > 0 ? { ...scan, typeset: true } : scan;
 }
 

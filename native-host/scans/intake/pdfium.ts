@@ -32,12 +32,16 @@ export type Pdfium = Awaited<ReturnType<typeof PDFiumModule>> &
 export interface PdfPage extends Size {
   pdfium: Pdfium;
   handle: number;
+  /** Of its document's form fields. */
+  form: number;
 }
 
 const NEEDS_PASSWORD = [4, 5];
 const BGR = 2;
 const WHITE = 0xffffffff;
-const WITH_ANNOTATIONS_AS_RGB = 0x01 | 0x10;
+const [WITH_ANNOTATIONS, RED_FIRST] = [0x01, 0x10];
+/** The length of `FPDF_FORMFILLINFO`, at most. With its version and no callbacks, form fields are drawn. */
+const FORM_INFO_BYTES = 256;
 /** A document keeps a copy of every stream that it has read, so it is opened anew after this many bytes. */
 const MOST_KEPT_BYTES = 32 * MB;
 
@@ -73,22 +77,15 @@ export function written(pdfium: Pdfium, length: number, call: (at: number) => un
 }
 
 /** Draws a part of a page as a viewer shows it, on white. `whole` is the size of all of the page, in pixels. */
-export function render({ pdfium, handle }: PdfPage, whole: Size, part?: Region): Pixels {
+export function render({ pdfium, handle, form }: PdfPage, whole: Size, part?: Region): Pixels {
   const { x, y, width, height } = part ?? { x: 0, y: 0, ...whole };
   const bitmap = pdfium._FPDFBitmap_CreateEx(width, height, BGR, 0, 0);
   if (bitmap === 0) throw new Refusal('unreadable', { cause: 'there is not enough memory' });
   try {
     pdfium._FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-    pdfium._FPDF_RenderPageBitmap(
-      bitmap,
-      handle,
-      -x,
-      -y,
-      whole.width,
-      whole.height,
-      0,
-      WITH_ANNOTATIONS_AS_RGB,
-    );
+    const place = [-x, -y, whole.width, whole.height, 0] as const;
+    pdfium._FPDF_RenderPageBitmap(bitmap, handle, ...place, WITH_ANNOTATIONS | RED_FIRST);
+    pdfium._FPDF_FFLDraw(form, bitmap, handle, ...place, RED_FIRST);
     const rows = pdfium.HEAPU8.subarray(pdfium._FPDFBitmap_GetBuffer(bitmap));
     return packRows(rows, pdfium._FPDFBitmap_GetStride(bitmap), { width, height }, 3);
   } finally {
@@ -101,13 +98,17 @@ export class Pdf {
   readonly #pdfium: Pdfium;
   readonly #at: number;
   readonly #length: number;
+  readonly #formInfo: number;
   #document = 0;
+  #form = 0;
   #kept = 0;
 
   private constructor(pdfium: Pdfium, length: number) {
     this.#pdfium = pdfium;
     this.#length = length;
-    this.#at = allocate(pdfium, length);
+    this.#formInfo = allocate(pdfium, FORM_INFO_BYTES + length);
+    this.#at = this.#formInfo + FORM_INFO_BYTES;
+    pdfium.HEAPU8.fill(0, this.#formInfo, this.#at).set([1], this.#formInfo);
   }
 
   static async open(content: Content): Promise<Pdf> {
@@ -134,12 +135,19 @@ export class Pdf {
     return Buffer.from(this.#pdfium.HEAPU8.buffer, this.#at, this.#length);
   }
 
-  #load(): void {
+  #unload(): void {
+    this.#pdfium._FPDFDOC_ExitFormFillEnvironment(this.#form);
     this.#pdfium._FPDF_CloseDocument(this.#document);
+    this.#form = this.#document = 0;
+  }
+
+  #load(): void {
+    this.#unload();
     this.#kept = 0;
     this.#document = this.#pdfium._FPDF_LoadMemDocument(this.#at, this.#length, 0);
     if (this.#document === 0)
       throw new Refusal(NEEDS_PASSWORD.includes(this.#pdfium._FPDF_GetLastError()) ? 'encrypted' : 'damaged');
+    this.#form = this.#pdfium._FPDFDOC_InitFormFillEnvironment(this.#document, this.#formInfo);
   }
 
   get pageCount(): number {
@@ -154,10 +162,12 @@ export class Pdf {
     try {
       const handle = pdfium._FPDF_LoadPage(this.#document, number - 1);
       if (handle === 0) throw new Refusal('damaged');
+      pdfium._FORM_OnAfterLoadPage(handle, this.#form);
       try {
         const [width, height] = [pdfium._FPDF_GetPageWidth(handle), pdfium._FPDF_GetPageHeight(handle)];
-        return await work({ pdfium, handle, width, height });
+        return await work({ pdfium, handle, form: this.#form, width, height });
       } finally {
+        pdfium._FORM_OnBeforeClosePage(handle, this.#form);
         pdfium._FPDF_ClosePage(handle);
       }
     } catch (error) {
@@ -169,7 +179,7 @@ export class Pdf {
   }
 
   close(): void {
-    this.#pdfium._FPDF_CloseDocument(this.#document);
-    this.#pdfium.wasmExports.free(this.#at);
+    this.#unload();
+    this.#pdfium.wasmExports.free(this.#formInfo);
   }
 }
