@@ -102,6 +102,7 @@ export class Pdf {
   #document = 0;
   #form = 0;
   #kept = 0;
+  #hasCrashed = false;
 
   private constructor(pdfium: Pdfium, length: number) {
     this.#pdfium = pdfium;
@@ -125,8 +126,9 @@ export class Pdf {
       pdf.#load();
       return pdf;
     } catch (error) {
+      const failure = pdf.#failure(error);
       pdf.close();
-      throw error;
+      throw failure;
     }
   }
 
@@ -157,28 +159,35 @@ export class Pdf {
   /** Counts from 1. */
   async withPage<T>(number: number, work: (page: PdfPage) => T | Promise<T>): Promise<T> {
     const pdfium = this.#pdfium;
-    if (this.#kept > MOST_KEPT_BYTES) this.#load();
-    this.#kept += this.#length / this.pageCount;
     try {
+      if (this.#kept > MOST_KEPT_BYTES) this.#load();
+      this.#kept += this.#length / this.pageCount;
       const handle = pdfium._FPDF_LoadPage(this.#document, number - 1);
       if (handle === 0) throw new Refusal('damaged');
       pdfium._FORM_OnAfterLoadPage(handle, this.#form);
       try {
         const [width, height] = [pdfium._FPDF_GetPageWidth(handle), pdfium._FPDF_GetPageHeight(handle)];
+        if (!(width > 0 && height > 0)) throw new Refusal('damaged');
         return await work({ pdfium, handle, form: this.#form, width, height });
       } finally {
         pdfium._FORM_OnBeforeClosePage(handle, this.#form);
         pdfium._FPDF_ClosePage(handle);
       }
     } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-      // After a crash its memory cannot be trusted with another file.
-      library = undefined;
-      throw new Refusal('damaged');
+      throw this.#failure(error);
     }
   }
 
+  /** A file on which PDFium crashes is refused, and the next one gets a PDFium whose memory can be trusted. */
+  #failure(error: unknown): unknown {
+    if (!(error instanceof WebAssembly.RuntimeError)) return error;
+    this.#hasCrashed = true;
+    library = undefined;
+    return new Refusal('damaged');
+  }
+
   close(): void {
+    if (this.#hasCrashed) return;
     this.#unload();
     this.#pdfium.wasmExports.free(this.#formInfo);
   }
