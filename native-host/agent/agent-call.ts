@@ -1,7 +1,10 @@
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { RUN_DOCTOR } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Requester } from '../admission/requester.ts';
-import { findResearchDir, Research } from '../research/research.ts';
+import { findResearchDir, mirrorRecords, openDatabase, webAccessOf } from '../research/research-file.ts';
+import type { Place } from '../research/research-file.ts';
 import { homeOf } from '../platform/home.ts';
 import { isOn } from '../platform/environment.ts';
 import type { Environment } from '../platform/environment.ts';
@@ -13,7 +16,6 @@ import { agentSession } from '../platform/presence.ts';
 export interface AgentCall {
   event: AgentEvent;
   requester: Requester & { session: string };
-  research: Research | undefined;
 }
 
 /** An agent that has changed its folder is still at work in the research in which it started. */
@@ -21,10 +23,14 @@ export function researchDirOf({ cwd }: AgentEvent, env: Environment): string | u
   return [cwd, env.CLAUDE_PROJECT_DIR].map((from) => from && findResearchDir(resolve(from))).find(Boolean);
 }
 
-function researchOf(machine: Machine, event: AgentEvent, env: Environment): Research | undefined {
-  const dir = researchDirOf(event, env);
+function researchOf(machine: Machine, event: AgentEvent, env: Environment): Place | undefined {
+  const found = researchDirOf(event, env);
+  if (!found) return undefined;
   try {
-    return dir ? Research.open(machine, dir) : undefined;
+    const dir = realpathSync.native(found);
+    const place = { machine, dir, db: openDatabase(dir, () => RUN_DOCTOR) };
+    mirrorRecords(place);
+    return place;
   } catch (error) {
     // Another program's file of the same name makes no research.
     if (error instanceof StromError && error.code === 'store-foreign') return undefined;
@@ -45,11 +51,11 @@ export function agentCall(machine: Machine, event: AgentEvent, env: Environment)
     machine,
     env,
     researchDir: research?.dir,
-    web: research?.web,
+    web: research && webAccessOf(research),
     session,
     canAsk: canAsk(event, env),
   };
-  return { event, requester, research };
+  return { event, requester };
 }
 
 /** The stores stay open: the hook's process ends with its answer. */

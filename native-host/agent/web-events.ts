@@ -1,7 +1,5 @@
 import type { Environment } from '../platform/environment.ts';
 import { homeOf } from '../platform/home.ts';
-import { requireUndoubted } from '../research/doubts.ts';
-import { lastKnown } from '../store/lost-rules.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
@@ -27,6 +25,7 @@ export async function respondWithStore(event: AgentEvent): Promise<Answer | unde
   try {
     machine = openMachine();
   } catch (error) {
+    const { lastKnown } = await import('../store/best-copy.ts');
     const prefixes = (): string[] => commaList(lastKnown(homeOf(process.env)).browserTools);
     if (event.name === 'PreToolUse' && browserToolOf(event.tool, prefixes)) return refuse(closedBy(error));
     throw error;
@@ -50,7 +49,6 @@ export async function respondToWebEvent(
   if (name === 'PreToolUse') {
     try {
       const call = agentCall(machine, event, env);
-      if (call.research) requireUndoubted(call.research);
       if (browserTool) return await beforeBrowserTool(call, browserTool);
       return tool === 'WebFetch' ? await beforeFetch(call) : beforeSearch(call);
     } catch (error) {

@@ -2,10 +2,11 @@ import { tell } from '../../policy/advice.ts';
 import { failureOf } from '../../protocol/errors.ts';
 import { copyFoldersOf } from '../platform/home.ts';
 import { localTime } from '../platform/local-time.ts';
+import { bestCopy, readCopy } from '../store/best-copy.ts';
 import type { Database } from '../store/database.ts';
 import { FRESH_RULES, isLoss, RESTORE_RULES } from '../store/lost-rules.ts';
 import type { Machine } from '../store/machine.ts';
-import { bestCopy, listCopies, readCopy } from '../store/rules-copies.ts';
+import { listCopies } from '../store/rules-copies.ts';
 import { broken, failed, fine, note } from './check.ts';
 import type { Check } from './check.ts';
 

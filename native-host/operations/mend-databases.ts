@@ -19,7 +19,7 @@ export type Mended =
   | { mended: 'research'; dir: string; setAside: SetAside[] };
 
 async function confirmWithoutStore({ env, confirmWith }: Caller, change: Change): Promise<void> {
-  const draft = newDraft(homeOf(env));
+  const draft = newDraft(homeOf(env), 0o700);
   const machine = new Machine(draft);
   try {
     await confirmWith(machine, [change]);

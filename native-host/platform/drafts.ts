@@ -28,8 +28,8 @@ export function removeDraft(draft: string): void {
 }
 
 /** A hidden folder in `dir` for what is not whole yet. From there a rename puts it in its place. */
-export function newDraft(dir: string): string {
-  mkdirSync(dir, { recursive: true });
+export function newDraft(dir: string, mode?: number): string {
+  mkdirSync(dir, { recursive: true, mode });
   for (const draft of abandonedDrafts(dir)) removeDraft(draft);
   return mkdtempSync(join(dir, `.strom-unfinished-${process.pid}-`));
 }

@@ -10,8 +10,8 @@ import { agentSession } from '../platform/presence.ts';
 import type { Presence } from '../platform/presence.ts';
 import { Machine } from '../store/machine.ts';
 import { requireUndoubted } from './doubts.ts';
-import { databaseGone, findRemains, findResearchDir } from './research-folder.ts';
-import { Research } from './research.ts';
+import { databaseGone, findRemains } from './research-folder.ts';
+import { findResearchDir, Research } from './research.ts';
 
 /**
  * Whoever has ordered a piece of work: a command, a tool call or a page. The stores open when they are

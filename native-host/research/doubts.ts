@@ -5,9 +5,10 @@ import { errorOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { localTime } from '../platform/local-time.ts';
 import { conflictedCopies, onlyIn, recordsIn, recordsOf } from './database-copies.ts';
+import { RESEARCH_FILE } from './research-file.ts';
+import type { Place } from './research-file.ts';
 import { editionsOf, lostChanges } from './editions.ts';
-import type { Place } from './editions.ts';
-import { repairAdvice, RESEARCH_FILE } from './research-folder.ts';
+import { repairAdvice } from './research-folder.ts';
 
 /** A reason to think that `research.db` is not the whole truth. `path` is relative to the research. */
 export interface Doubt extends Failure {

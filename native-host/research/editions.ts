@@ -1,15 +1,8 @@
 import type { Database } from '../store/database.ts';
-import type { Machine } from '../store/machine.ts';
 import { forgetMark, markAt, storeMark } from '../store/research-marks.ts';
 import type { Editions, ResearchMark } from '../store/research-marks.ts';
+import type { Place } from './research-file.ts';
 import { readMeta, writeMeta } from './meta.ts';
-
-/** A research's database, where it lies, and the computer that looks at it. */
-export interface Place {
-  machine: Machine;
-  dir: string;
-  db: Database;
-}
 
 export function editionsOf(db: Database): Editions {
   return (readMeta(db, 'editions') as Editions | undefined) ?? {};

@@ -10,9 +10,9 @@ import { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
 import { markAt } from '../store/research-marks.ts';
 import { conflictedCopies, editionsIn, onlyIn, recordsIn } from './database-copies.ts';
+import { RESEARCH_FILE } from './research-file.ts';
 import { editionsOf, joined } from './editions.ts';
 import { writeMeta } from './meta.ts';
-import { RESEARCH_FILE } from './research-folder.ts';
 import { RESEARCH_MIGRATIONS } from './schema.ts';
 
 /** A file that is set aside does not keep the database's own name, which would make its folder a research. */

@@ -1,23 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { step, tell } from '../../policy/advice.ts';
 import type { Advice } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { conflictedCopies } from './database-copies.ts';
-
-export const RESEARCH_FILE = 'research.db';
-
-function upward(from: string, fits: (dir: string) => boolean): string | undefined {
-  for (let dir = from; ; dir = dirname(dir)) {
-    if (fits(dir)) return dir;
-    if (dirname(dir) === dir) return undefined;
-  }
-}
-
-/** The research at or above a folder. */
-export function findResearchDir(from: string): string | undefined {
-  return upward(from, (dir) => existsSync(join(dir, RESEARCH_FILE)));
-}
+import { RESEARCH_FILE, upward } from './research-file.ts';
 
 export function hasFiledScans(dir: string): boolean {
   try {

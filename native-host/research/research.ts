@@ -1,27 +1,20 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { step, tell } from '../../policy/advice.ts';
-import { parseAddress } from '../../policy/address.ts';
-import type { Tier } from '../../policy/tier.ts';
-import { OPEN_WEB } from '../../policy/web-access.ts';
 import type { WebAccess } from '../../policy/web-access.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { checkFolder } from '../platform/given-folder.ts';
-import { Database } from '../store/database.ts';
+import type { Database } from '../store/database.ts';
 import type { Machine } from '../store/machine.ts';
 import { forgetMark } from '../store/research-marks.ts';
-import { mirrorResearch } from '../store/research-records.ts';
 import { recordsIn } from './database-copies.ts';
+import { mirrorRecords, nameOf, openDatabase, RESEARCH_FILE, webAccessOf } from './research-file.ts';
 import { requireUndoubted } from './doubts.ts';
 import { countChange, noteEditions } from './editions.ts';
 import { readMeta, writeMeta } from './meta.ts';
-import { damagedAdvice, databaseGone, onlyCopyLeft, RESEARCH_FILE } from './research-folder.ts';
-import { RESEARCH_MIGRATIONS } from './schema.ts';
+import { damagedAdvice, databaseGone, onlyCopyLeft } from './research-folder.ts';
 
-export { findResearchDir, RESEARCH_FILE } from './research-folder.ts';
-
-/** Without a write-ahead log the database is one file, which can be copied or kept in a synced folder. */
-const PRAGMAS = 'PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL';
+export { findResearchDir, RESEARCH_FILE } from './research-file.ts';
 
 /** A folder with its database, inbox and filed images. While `doubtsAbout` finds anything, it is only read. */
 export class Research {
@@ -32,10 +25,7 @@ export class Research {
   private constructor(machine: Machine, dir: string, lockTimeoutMs?: number) {
     this.machine = machine;
     this.dir = realpathSync.native(dir);
-    this.db = new Database(join(this.dir, RESEARCH_FILE), RESEARCH_MIGRATIONS, PRAGMAS, {
-      timeoutMs: lockTimeoutMs,
-      mend: () => damagedAdvice(this.dir),
-    });
+    this.db = openDatabase(this.dir, () => damagedAdvice(this.dir), lockTimeoutMs);
     this.db.watchWrites({
       begun: () => requireUndoubted(this),
       changed: () => countChange(this),
@@ -79,9 +69,6 @@ export class Research {
       const hint = tell`Check the folder, or start one there: ${step('init', { dir }, { name: 'NAME' })}`;
       throw databaseGone(dir) ?? new StromError('no-research', `There is no research in ${dir}.`, hint);
     }
-    if (stats.size === 0 || !stats.isFile()) {
-      throw new StromError('store-damaged', `${file} is empty, or no file.`, damagedAdvice(dir));
-    }
     const research = new Research(machine, dir, lockTimeoutMs);
     try {
       research.mirror();
@@ -94,11 +81,11 @@ export class Research {
   }
 
   get name(): string {
-    return (this.meta('name') as string | undefined) ?? basename(this.dir);
+    return nameOf(this);
   }
 
   get web(): WebAccess {
-    return { ...OPEN_WEB, ...(this.meta('web') as Partial<WebAccess> | undefined) };
+    return webAccessOf(this);
   }
 
   meta(key: string): unknown {
@@ -125,16 +112,6 @@ export class Research {
 
   /** Tells the computer which sites this research records. */
   mirror(): void {
-    const rows = this.db.all<{ name: string; url: string; tier: Tier | null; termsUrl: string | null }>(
-      `SELECT name, url, automation AS tier, terms_url AS termsUrl FROM archives
-       UNION ALL SELECT coalesce(archives.name, ''), books.url, NULL, NULL FROM books
-         LEFT JOIN archives ON archives.id = books.archive WHERE books.url IS NOT NULL`,
-    );
-    const records = rows.flatMap(({ url, name, tier, termsUrl }) => {
-      const scope = parseAddress(url)?.host;
-      return scope === undefined ? [] : [{ scope, name: name || scope, tier, termsUrl }];
-    });
-    const distinct = new Map(records.map((record) => [JSON.stringify(record), record]));
-    mirrorResearch(this.machine, this.dir, this.name, [...distinct.values()]);
+    mirrorRecords(this);
   }
 }

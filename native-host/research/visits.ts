@@ -4,8 +4,8 @@ import { failureOf } from '../../protocol/errors.ts';
 import type { Machine } from '../store/machine.ts';
 import { knownResearches } from '../store/research-records.ts';
 import { requireUndoubted } from './doubts.ts';
-import { databaseGone, RESEARCH_FILE } from './research-folder.ts';
-import { Research } from './research.ts';
+import { databaseGone } from './research-folder.ts';
+import { Research, RESEARCH_FILE } from './research.ts';
 
 const TRIES = 20;
 const LOCK_TIMEOUT_OPENING_MS = 20;

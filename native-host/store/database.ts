@@ -7,16 +7,16 @@ import type { Connection, Statement, Value } from './sqlite-binding.ts';
 
 const LOCK_TIMEOUT_MS = 8000;
 
-const WRITES = /^\s*(?:INSERT|UPDATE|DELETE|REPLACE)\b/i;
+const WRITTEN_TABLE = /^\s*(?:INSERT|UPDATE|DELETE|REPLACE)(?: OR \w+)?(?: INTO| FROM)?\s+(\w+)/;
 
 /** What the owner of a database does around each of its transactions. A lone write is one too. */
 export interface WriteWatcher {
   /** With the write lock held. It may refuse the transaction. */
   begun(): void;
   /** The last step of a transaction that has changed something. */
-  changed?(): void;
+  changed(tables: ReadonlySet<string>): void;
   /** After such a one. */
-  committed(): void;
+  committed(tables: ReadonlySet<string>): void;
 }
 
 interface Options {
@@ -57,7 +57,7 @@ export class Database {
   readonly #statements = new Map<string, Statement>();
   readonly #mend: () => Advice;
   #inTransaction = false;
-  #hasChanged = false;
+  #changedTables = new Set<string>();
   #watcher: WriteWatcher | undefined;
 
   /** `migrations[n]` takes the schema from version n to n + 1. A newer file is refused untouched. */
@@ -136,7 +136,11 @@ export class Database {
   }
 
   #isLoneWrite(sql: string): boolean {
-    return !this.#inTransaction && this.#watcher !== undefined && WRITES.test(sql);
+    return !this.#inTransaction && this.#watcher !== undefined && WRITTEN_TABLE.test(sql);
+  }
+
+  #noteChange(sql: string): void {
+    this.#changedTables.add(WRITTEN_TABLE.exec(sql)?.[1] ?? '');
   }
 
   /** Reads the whole file, and fails if any part of it is damaged. */
@@ -146,8 +150,10 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    if (this.#isLoneWrite(sql)) return this.transaction(() => this.all(sql, ...values));
-    this.#hasChanged ||= WRITES.test(sql);
+    if (sql.includes('RETURNING')) {
+      if (this.#isLoneWrite(sql)) return this.transaction(() => this.all(sql, ...values));
+      this.#noteChange(sql);
+    }
     return this.#explained(() => rowsOf(this.#statement(sql), values) as Row[]);
   }
 
@@ -159,21 +165,21 @@ export class Database {
   run(sql: string, ...values: Value[]): { changes: number; id: number } {
     if (this.#isLoneWrite(sql)) return this.transaction(() => this.run(sql, ...values));
     const result = this.#explained(() => sqlite().statementRun.call(this.#statement(sql), values));
-    this.#hasChanged ||= result.changes > 0;
+    if (result.changes > 0) this.#noteChange(sql);
     return { changes: result.changes, id: Number(result.lastInsertRowid) };
   }
 
   /** Holds the write lock from the first read, so that what was read still stands when it writes. */
   transaction<T>(work: () => T): T {
     if (this.#inTransaction) return work();
-    this.#hasChanged = false;
+    this.#changedTables = new Set();
     const result = this.#committed(work);
     this.#ifChanged('committed');
     return result;
   }
 
   #ifChanged(step: 'changed' | 'committed'): void {
-    if (this.#hasChanged) this.#watcher?.[step]?.();
+    if (this.#changedTables.size > 0) this.#watcher?.[step](this.#changedTables);
   }
 
   #committed<T>(work: () => T): T {

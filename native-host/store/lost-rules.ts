@@ -1,7 +1,5 @@
-import { scopesOf } from '../../policy/address.ts';
 import { step, tell } from '../../policy/advice.ts';
 import { StromError, systemCode } from '../../protocol/errors.ts';
-import { bestCopy } from './rules-copies.ts';
 
 export const RESTORE_RULES = step('doctor', { restoreRules: true });
 export const FRESH_RULES = step('doctor', { freshRules: true });
@@ -18,17 +16,4 @@ export function rulesLost(
 /** Whether this failure to use the computer's store is one that a copy of the rules mends. */
 export function isLoss(error: unknown): boolean {
   return ['rules-lost', 'store-damaged', 'store-foreign'].includes(systemCode(error) ?? '');
-}
-
-/** What the last copy knows, for a hook that cannot use the store. */
-export function lastKnown(home: string): { isRuledOn: (host: string) => boolean; browserTools: string } {
-  const tables = bestCopy(home)?.copy.tables ?? {};
-  const names = new Set(
-    Object.values(tables).flatMap((rows = []) => rows.map((row) => row.scope ?? row.site)),
-  );
-  const setting = tables.settings?.find(({ key }) => key === 'agent.browserTools')?.value ?? '""';
-  return {
-    isRuledOn: (host) => scopesOf(host).some((scope) => names.has(scope)),
-    browserTools: String(JSON.parse(String(setting))),
-  };
 }

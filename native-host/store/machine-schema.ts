@@ -81,7 +81,7 @@ UPDATE robots SET
     FROM json_each(rules, '$.pathRules') AS list);`;
 
 /** What must never be forgotten. After each change to one of these, the rules are copied. */
-const KEPT_TABLES = [
+export const KEPT_TABLES = [
   'settings',
   'permissions',
   'site_limits',
@@ -97,18 +97,10 @@ const KEPT_TABLES = [
 /** A rest ends by the ledger's clock, so that goes with it. */
 export const COPIED_TABLES = [...KEPT_TABLES, 'clock', 'research_marks'];
 
-const EDITION_TRIGGERS = KEPT_TABLES.flatMap((table) =>
-  ['INSERT', 'UPDATE', 'DELETE'].map(
-    (event) => `CREATE TRIGGER ${table}_${event.toLowerCase()}_kept AFTER ${event} ON ${table}
-      BEGIN UPDATE identity SET edition = edition + 1; END;`,
-  ),
-).join('\n');
-
 const FORMAT_3 = `
 CREATE TABLE identity (id TEXT NOT NULL, edition INTEGER NOT NULL);
 INSERT INTO identity SELECT lower(hex(randomblob(8))), (SELECT user_version > 0 FROM pragma_user_version);
 CREATE TABLE research_marks (dir TEXT PRIMARY KEY, name TEXT NOT NULL, writer TEXT NOT NULL,
-  editions TEXT NOT NULL, wall INTEGER NOT NULL);
-${EDITION_TRIGGERS}`;
+  editions TEXT NOT NULL, wall INTEGER NOT NULL);`;
 
 export const MACHINE_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3];

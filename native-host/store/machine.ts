@@ -23,12 +23,12 @@ export class Machine {
 
   /** A store is made only where no copy of the rules shows that there has been one. */
   constructor(home: string, clock: Clock = systemClock) {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
     this.home = home;
     this.clock = clock;
     const file = join(home, MACHINE_FILE);
     const copies = listCopies(home);
     if (copies.length > 0) statsOf(file);
+    else mkdirSync(home, { recursive: true, mode: 0o700 });
     this.db = new Database(file, MACHINE_MIGRATIONS, PRAGMAS, { mend: () => MEND_STORE });
     try {
       this.#keeper = new StoreKeeper({ home, file, db: this.db, wall: () => this.wall() }, copies);

@@ -5,12 +5,13 @@ import { StromError } from '../../protocol/errors.ts';
 import type { LostRules } from '../../protocol/lost-rules.ts';
 import { newDraft, removeDraft } from '../platform/drafts.ts';
 import { flushFolder } from '../platform/flush.ts';
+import { bestCopy } from './best-copy.ts';
 import { freeClosedDatabases } from './closed-files.ts';
 import { Database, marks } from './database.ts';
 import { FRESH_RULES, isLoss } from './lost-rules.ts';
 import { MACHINE_MIGRATIONS } from './machine-schema.ts';
 import { Machine, MACHINE_FILE } from './machine.ts';
-import { bestCopy, listCopies } from './rules-copies.ts';
+import { listCopies } from './rules-copies.ts';
 import type { RulesCopy } from './rules-copies.ts';
 
 /** What a damaged later copy may have taken back. */
@@ -76,7 +77,7 @@ export async function mendStore(home: string, how: 'restore' | 'afresh'): Promis
   requireMendable(home, how);
   const [best, copies] = [bestCopy(home), listCopies(home)];
   const id = (best?.file ?? copies[0])?.id ?? null;
-  const draft = newDraft(home);
+  const draft = newDraft(home, 0o700);
   try {
     const file = join(draft, MACHINE_FILE);
     if (how === 'restore' && best) fill(file, best.copy);

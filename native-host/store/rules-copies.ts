@@ -1,8 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { flushFolder } from '../platform/flush.ts';
 import { copyFoldersOf } from '../platform/home.ts';
-import { isRecord, jsonOf } from '../platform/json.ts';
 import type { Database } from './database.ts';
 import { COPIED_TABLES, MACHINE_MIGRATIONS } from './machine-schema.ts';
 import type { Value } from './sqlite-binding.ts';
@@ -36,27 +35,15 @@ export function listCopies(home: string): CopyFile[] {
   for (const folder of copyFoldersOf(home)) {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
       const [, edition, id] = COPY_NAME.exec(name) ?? [];
-      if (id) copies.push({ id, edition: Number(edition), folder, path: join(folder, name) });
+      if (id) copies.push({ id, edition: Number(edition), folder, path: folder + sep + name });
     }
   }
   return copies.sort((one, other) => other.edition - one.edition);
 }
 
 /** zlib is loaded only here, since the hook seldom needs it. */
-const checksumOf = (copy: unknown): number =>
+export const checksumOf = (copy: unknown): number =>
   process.getBuiltinModule('node:zlib').crc32(JSON.stringify(copy));
-
-/** Undefined for one that is damaged. */
-export function readCopy({ path }: CopyFile): RulesCopy | undefined {
-  try {
-    const stored = jsonOf(readFileSync(path, 'utf8'));
-    return isRecord(stored) && stored.checksum === checksumOf(stored.copy)
-      ? (stored.copy as RulesCopy)
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 function textOf(db: Database, wall: number): string {
   const tables = Object.fromEntries(
@@ -88,20 +75,4 @@ export function writeCopies(home: string, db: Database, identity: Identity, wall
   for (const folder of [inside, beside])
     for (const { path } of copies.filter((copy) => copy.folder === folder).slice(COPIES_KEPT))
       rmSync(path, { force: true });
-}
-
-/** The copy to go by when the store is lost. `isLatest` is false where a later one is damaged. */
-export function bestCopy(home: string): { file: CopyFile; copy: RulesCopy; isLatest: boolean } | undefined {
-  const files = listCopies(home);
-  const sound = files.flatMap((file) => {
-    const copy = readCopy(file);
-    return copy ? [{ file, copy }] : [];
-  });
-  // Editions count only within one store. Between two, as after a folder was brought from elsewhere, the date does.
-  const [best] = sound
-    .filter((each) => sound.find(({ file }) => file.id === each.file.id) === each)
-    .sort((one, other) => other.copy.wall - one.copy.wall);
-  return (
-    best && { ...best, isLatest: files.find(({ id }) => id === best.file.id)?.edition === best.file.edition }
-  );
 }

@@ -3,6 +3,7 @@ import type { Stats } from 'node:fs';
 import { copyFoldersOf } from '../platform/home.ts';
 import type { Database, WriteWatcher } from './database.ts';
 import { isLoss, rulesLost } from './lost-rules.ts';
+import { KEPT_TABLES } from './machine-schema.ts';
 import { listCopies, writeCopies } from './rules-copies.ts';
 import type { CopyFile, Identity } from './rules-copies.ts';
 
@@ -24,8 +25,6 @@ interface Store {
 export class StoreKeeper implements WriteWatcher {
   readonly #store: Store;
   #stats: Stats;
-  /** The latest edition that is known to have its copy. */
-  #copied: number;
   #loss: unknown;
 
   /** `copies` were listed before the store was opened. One is written after its change, so none may be ahead. */
@@ -33,13 +32,8 @@ export class StoreKeeper implements WriteWatcher {
     this.#store = store;
     this.#stats = statsOf(store.file);
     const { edition } = this.#heldAgainst(copies);
-    this.#copied = this.#latestInside(copies);
-    if (edition > this.#copied) this.committed();
-  }
-
-  #latestInside(copies: CopyFile[]): number {
-    const [inside] = copyFoldersOf(this.#store.home);
-    return copies.find(({ folder }) => folder === inside)?.edition ?? -1;
+    const [inside] = copyFoldersOf(store.home);
+    if (edition !== copies.find(({ folder }) => folder === inside)?.edition) this.#copy();
   }
 
   #identity(): Identity {
@@ -75,19 +69,20 @@ export class StoreKeeper implements WriteWatcher {
     this.requireIntact();
   }
 
-  committed(): void {
+  /** Triggers would count too, but SQLite would parse them all before each of the agent's tools. */
+  changed(tables: ReadonlySet<string>): void {
+    if (KEPT_TABLES.some((table) => tables.has(table)))
+      this.#store.db.run('UPDATE identity SET edition = edition + 1');
+  }
+
+  committed(tables: ReadonlySet<string>): void {
+    if (tables.has('identity')) this.#copy();
+  }
+
+  #copy(): void {
     const { home, db, wall } = this.#store;
-    const { edition } = this.#identity();
-    if (edition <= this.#copied) return;
-    // Another process may have made the change, and its copy.
-    this.#copied = this.#latestInside(listCopies(home));
-    if (edition <= this.#copied) return;
     // Left in the write-ahead log, the identity would pass for that of any file that is put in this one's place.
     db.get('PRAGMA wal_checkpoint(TRUNCATE)');
-    db.transaction(() => {
-      const identity = this.#identity();
-      writeCopies(home, db, identity, wall());
-      this.#copied = identity.edition;
-    });
+    db.transaction(() => writeCopies(home, db, this.#identity(), wall()));
   }
 }

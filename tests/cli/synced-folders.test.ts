@@ -72,7 +72,7 @@ describe('a conflicted copy', () => {
     expect((await failure(desk, 'task', 'list')).code).toBe('conflicted-copy');
   });
 
-  it('stops commands and the hook, shows in doctor and What waits, and says which holds what', async () => {
+  it('stops commands, shows in the briefing, doctor and What waits, and says which holds what', async () => {
     const { desk, dir, there } = await wentApart();
     const alreadyOpen = opened(desk);
     copyFileSync(there, join(dir, DROPBOX));
@@ -89,13 +89,8 @@ describe('a conflicted copy', () => {
       expect.objectContaining({ name: 'Research', ok: false, state: code }),
     );
     expect((await desk.run(['doctor'], { cwd: desk.dir })).stdout).toContain(DROPBOX);
-    for (const event of [
-      { hook_event_name: 'SessionStart' },
-      { hook_event_name: 'PreToolUse', tool_name: 'WebSearch' },
-    ])
-      expect(
-        (await desk.spawn(['hook'], { input: JSON.stringify({ ...event, cwd: dir }) })).stdout,
-      ).toContain(DROPBOX);
+    const input = JSON.stringify({ hook_event_name: 'SessionStart', cwd: dir });
+    expect((await desk.spawn(['hook'], { input })).stdout).toContain(DROPBOX);
     expect((await desk.agent('doctor', '--keep', DROPBOX)).code).toBe(4);
     expect((await desk.ok('backup', '--to', '../both.zip')).files).toBe(2);
     expect(treeOf(dir)).toEqual(before);

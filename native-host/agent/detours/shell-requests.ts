@@ -4,7 +4,7 @@ import { failureOf } from '../../../protocol/errors.ts';
 import { isArchive } from '../../admission/knowledge.ts';
 import { homeOf } from '../../platform/home.ts';
 import { SHIPPED_LIST } from '../../store/archive-list.ts';
-import { lastKnown } from '../../store/lost-rules.ts';
+import { lastKnown } from '../../store/best-copy.ts';
 import { agentCall, openMachine } from '../agent-call.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';

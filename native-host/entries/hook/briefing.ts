@@ -8,7 +8,7 @@ import { failureOf } from '../../../protocol/errors.ts';
 import { otherStrom, wordedHere } from '../../platform/our-name.ts';
 import { doubtsAbout } from '../../research/doubts.ts';
 import { formatId } from '../../research/ids.ts';
-import type { Research } from '../../research/research.ts';
+import { Research } from '../../research/research.ts';
 import { listTasks } from '../../research/tasks.ts';
 import { pruneHistory } from '../../store/retention.ts';
 import { agentCall, openMachine, researchDirOf } from '../../agent/agent-call.ts';
@@ -92,9 +92,10 @@ async function stateLines(call: AgentCall, research: Research): Promise<Advice[]
 export async function brief(event: AgentEvent): Promise<Answer | undefined> {
   if (researchDirOf(event, process.env) === undefined) return undefined;
   const call = agentCall(openMachine(), event, process.env);
-  const { research } = call;
-  if (!research) return undefined;
-  pruneHistory(call.requester.machine);
+  const { machine, researchDir } = call.requester;
+  if (researchDir === undefined) return undefined;
+  const research = Research.open(machine, researchDir);
+  pruneHistory(machine);
   const heading = `This research: ${JSON.stringify(excerpt(research.name, 80))} in ${research.dir}`;
   const otherName = otherStrom() === undefined ? [] : [OTHER_STROM];
   const lines = [guide, ...otherName, heading, ...(await stateLines(call, research))];

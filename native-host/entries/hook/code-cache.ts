@@ -1,4 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -26,12 +38,25 @@ function store(path: string, code: Buffer): void {
   renameSync(draft, path);
 }
 
+/** The second copy passes through here, since fresh memory for all of it costs more than reading it. */
+const piece = Buffer.allocUnsafe(32 * 1024);
+
 /** V8 runs damaged code unchecked. Comparing two copies is quicker than loading a module that hashes. */
 function stored(path: string): Buffer {
-  const both = readFileSync(path);
-  const code = both.subarray(0, both.length / 2);
-  if (!code.equals(both.subarray(code.length))) throw new Error(`${path} is damaged.`);
-  return code;
+  const file = openSync(path, 'r');
+  try {
+    const code = Buffer.allocUnsafe(Math.ceil(fstatSync(file).size / 2));
+    readSync(file, code);
+    for (let at = 0; at < code.length;) {
+      const length = readSync(file, piece);
+      if (length === 0 || piece.compare(code, at, at + length, 0, length) !== 0)
+        throw new Error(`${path} is damaged.`);
+      at += length;
+    }
+    return code;
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** V8 compiles a function when it first runs, which would fit the cache to one kind of event. */
