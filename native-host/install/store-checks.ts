@@ -34,7 +34,7 @@ export function storeFailure(home: string, error: unknown): Check {
     'Store',
     code,
     `${message} ${which}, of ${localTime(best.copy.wall)}, are in ${best.file.path}.`,
-    tell`To put them back: ${RESTORE_RULES} Or, to start without them: ${FRESH_RULES}`,
+    tell`To put them back: ${RESTORE_RULES}; or, to start without them: ${FRESH_RULES}`,
   );
 }
 

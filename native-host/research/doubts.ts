@@ -33,7 +33,7 @@ function conflictedCopy({ dir, db }: Place, name: string): Doubt {
     code: 'conflicted-copy',
     path: name,
     message: `${found} ${holds(name, onlyIn(theirs, ours))} ${holds(RESEARCH_FILE, onlyIn(ours, theirs))}`,
-    hint: tell`The human chooses which to go on with; the other is set aside, not deleted. Either: ${keepOurs} Or: ${keepTheirs}`,
+    hint: tell`The human chooses which to go on with; the other is set aside, not deleted. Either: ${keepOurs}; or: ${keepTheirs}`,
   };
 }
 

@@ -78,8 +78,10 @@ export function mergeArchives(requester: Requester, entries: ArchiveEntry[]): Wi
     ].filter((words) => typeof words === 'string');
     if (left.length === 0) return [];
     const message = `Of your entry for ${host}: ${left.join('; ')}.`;
-    return [
-      { kind: 'archive', subject: host, message, hint: step('help', { command: ['archives', 'add'] }) },
-    ];
+    const hint =
+      left.length === 1 && carried.tier === 'allowed' && merged.tier !== 'allowed'
+        ? step('archives.add', { host, tier: 'allowed' })
+        : step('help', { command: ['archives', 'add'] });
+    return [{ kind: 'archive', subject: host, message, hint }];
   });
 }
