@@ -47,10 +47,10 @@ export class Research {
         : tell`Its database does not open. ${damagedAdvice(dir)}`;
       throw new StromError('research-exists', `${dir} already holds a research.`, hint);
     }
-    const copyLeft = onlyCopyLeft(dir);
-    if (copyLeft) throw copyLeft;
     const folders = ['inbox', 'media', 'web'].map((name) => join(dir, name));
     for (const folder of [dir, ...folders]) checkFolder(folder);
+    const copyLeft = onlyCopyLeft(dir);
+    if (copyLeft) throw copyLeft;
     for (const folder of folders) mkdirSync(folder, { recursive: true });
     forgetMark(machine, realpathSync.native(dir));
     const research = new Research(machine, dir);

@@ -255,6 +255,8 @@ test('an import that is killed goes on, and makes nothing twice', async () => {
   for (let at = 3; at < steps; at += stride) {
     rmSync(research, { recursive: true });
     cpSync(empty, research, { recursive: true });
+    // The computer has seen a later database there.
+    expect((await computer.human(['doctor', '--keep', 'research.db', '--research', research])).code).toBe(0);
     expect((await withFault('kill', String(at))).stdout).not.toContain('"filed"');
     await imported();
     expect([await books(), files()], `killed at step ${at}`).toEqual([BOOKS, undisturbed]);
