@@ -3,6 +3,8 @@ const CONFIRMS = { viewer: true, source: true, name: true, human: true, order: f
 
 export type NumberedBy = keyof typeof CONFIRMS;
 
+export const NUMBERED_BY = Object.keys(CONFIRMS) as NumberedBy[];
+
 export const UNCONFIRMING = Object.entries(CONFIRMS).flatMap(([by, confirms]) => (confirms ? [] : by));
 
 /** Both are null for an image that was filed before this was recorded. */

@@ -8,7 +8,7 @@ const COPY_MARK = /(?:\(\d{1,3}\)|[ _–-](?:copy|kopie)(?: \d{1,3})?|\((?:copy|
 const PARTIAL = /\.(?:crdownload|part|partial|download|opdownload|filepart|tmp)$/i;
 const AGENTS_DOWNLOAD = /^strom-T\d+-/i;
 const LITTER =
-  /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|@eadir|icon\r)$)|zone\.identifier$|\.(?:jpg|png|tif|webp|gif)\.json$/i;
+  /^(?:\.|~\$|(?:thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|@eadir|icon\r)$)|zone\.identifier$|\.(?:jpg|png|tif|webp|gif|jp2|heic|avif)\.json$/i;
 
 /** A download under way, a file that a system keeps for itself, or one of our sidecars. */
 export function isIgnored(name: string): boolean {

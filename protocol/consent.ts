@@ -32,6 +32,7 @@ export const CHANGE_TOPICS = [
   'restoreImages',
   'changeRecord',
   'removeRecord',
+  'keepRecord',
   'undo',
   'readMyself',
   'restoreBackup',

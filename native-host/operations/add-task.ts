@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { authorOf } from '../research/author.ts';
 import { parseId } from '../research/ids.ts';
 import { typedText } from '../research/input.ts';
 import { addQuestion } from '../research/questions.ts';
@@ -23,7 +24,9 @@ export default operation({
     const text = typedText(what, 'task');
     // In a run, a request is how the agent puts a question to the human, who is not there.
     const asksHuman = type === 'request' && Boolean(caller.env.STROM_TASK);
-    const task = asksHuman ? addQuestion(research, text, books) : addTask(research, text, type, books);
+    const task = asksHuman
+      ? addQuestion(research, text, books)
+      : addTask(research, text, type, books, authorOf(caller));
     return taskJson(research, task);
   },
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LANGUAGES } from '../../protocol/language.ts';
 import { citationOf } from '../research/citation.ts';
+import { checkFiles, soundImage } from '../research/file-check.ts';
 import { holdingOf, sharpestCutout } from '../research/holding.ts';
 import { formatRegion, getImage } from '../research/images.ts';
 import { typedImage, typedRegion } from '../research/input.ts';
@@ -13,9 +14,10 @@ export default operation({
   run(caller, typed) {
     const research = caller.research();
     const { book, number } = typedImage(typed.image);
+    checkFiles(research, { book, numbers: [number] });
     const wish = typed.region === undefined ? undefined : typedRegion(typed.region);
     const cutout = wish && sharpestCutout(research, book, number, wish);
-    const image = cutout?.image ?? getImage(research, book, number);
+    const image = cutout?.image ?? soundImage(research, getImage(research, book, number));
     const cited = cutout && formatRegion(cutout.region);
     const { parts, original = null } = holdingOf(research, book, number);
     return {
@@ -25,7 +27,9 @@ export default operation({
       /** The sharpest file that shows what is cited. */
       path: research.path(image.path),
       savedRegion: image.region,
-      regions: parts.map((part) => ({ region: part.region, path: research.path(part.path) })),
+      regions: parts
+        .filter(({ fault }) => !fault)
+        .map((part) => ({ region: part.region, path: research.path(part.path) })),
     };
   },
 });

@@ -4,6 +4,7 @@ import { isConfirmed } from '../../policy/numbered-by.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { confirmImage, imageToJudge } from '../research/confirmation.ts';
 import { getBook } from '../research/books.ts';
+import { checkFiles, soundImage } from '../research/file-check.ts';
 import { holdingOf, recordedRegion } from '../research/holding.ts';
 import { formatId } from '../research/ids.ts';
 import { imageJson } from '../research/images.ts';
@@ -25,10 +26,14 @@ export default operation({
     const { title } = getBook(research, book);
     if (numbers.length === 0)
       throw usageError('Say which images you have checked.', 'Write them like B1:40-42');
+    checkFiles(research, { book, numbers });
     const wish = typed.region === undefined ? undefined : typedRegion(typed.region);
     const images = numbers.map((number) => {
       const region = wish && (recordedRegion(holdingOf(research, book, number), wish) ?? typed.region);
-      return imageToJudge(research, { book, number, region: region ?? null }, typed.sha256);
+      return soundImage(
+        research,
+        imageToJudge(research, { book, number, region: region ?? null }, typed.sha256),
+      );
     });
     const region = images[0]?.region ?? null;
 

@@ -68,7 +68,7 @@ export default operation({
       ? changeArchive(research, { ...draft, id: before.id })
       : addArchive(research, draft);
     if (vouches) vouch(machine, address.host);
-    if (before && before.name !== archive.name) {
+    if (before) {
       for (const book of listBooks(research).filter((each) => each.archive === archive.id))
         rewriteSidecars(research, listImages(research, book.id));
     }

@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import { usageError } from '../../protocol/errors.ts';
+import { authorOf } from '../research/author.ts';
 import { bookJson, getBook, storeBook, UNDESCRIBED } from '../research/books.ts';
 import type { Book } from '../research/books.ts';
-import { parseId } from '../research/ids.ts';
+import { formatId, parseId } from '../research/ids.ts';
 import { listImages } from '../research/images.ts';
 import { optionalAddress, optionalText, typedInteger, typedText } from '../research/input.ts';
 import { rewriteSidecars } from '../research/sidecar.ts';
 import { numeral } from './fields.ts';
+import { mend } from './mend.ts';
+import type { Plan } from './mend.ts';
 import { operation } from './operation.ts';
 
 const MOST_IMAGES = 999_999;
@@ -44,21 +47,46 @@ function bookWith<Draft extends Omit<Book, 'id'>>(book: Draft, given: z.output<t
   };
 }
 
+/** The count and the offset are what the agent finds out as it works, and so are open to it. */
+const DESCRIPTION = ['title', 'archive', 'url', 'callNumber', 'place', 'years'] as const;
+
 /** Records a book or, with an id, changes its record. */
 export default operation({
   name: 'recordset.record',
   input,
   changes: 'rules',
-  run(caller, { id, title, ...given }) {
+  async run(caller, { id, title, ...given }) {
     const research = caller.research();
-    const book = research.db.transaction(() => {
-      const before = id === undefined ? undefined : getBook(research, parseId('B', id));
-      const named = title === undefined ? before?.title : typedText(title, 'title');
+    const named = title === undefined ? undefined : typedText(title, 'title');
+    if (id === undefined) {
       if (named === undefined)
         throw usageError('A new book needs a title.', 'Give one, or the id of a book.');
-      return storeBook(research, bookWith({ ...(before ?? UNDESCRIBED), title: named }, given));
-    });
-    rewriteSidecars(research, listImages(research, book.id));
-    return bookJson(book);
+      const draft = { ...UNDESCRIBED, title: named, author: authorOf(caller) };
+      return { ...bookJson(storeBook(research, bookWith(draft, given))), change: null };
+    }
+    const { plan, mended } = await mend(
+      caller,
+      (): Plan & { book: Book } => {
+        const before = getBook(research, parseId('B', id));
+        const book = bookWith({ ...before, title: named ?? before.title }, given);
+        const overwrites = DESCRIPTION.some(
+          (field) => before[field] !== null && before[field] !== book[field],
+        );
+        const value = [named ?? before.title, ...Object.values(given)].filter(Boolean).join('; ');
+        const about = { action: 'edit' as const, subject: formatId('B', book.id), value };
+        return {
+          ...about,
+          isHumans: before.author === 'human' && overwrites,
+          scopes: [['books', 'id', [book.id]]],
+          book,
+        };
+      },
+      ({ book }, author) => {
+        storeBook(research, author === 'human' ? { ...book, author } : book);
+        return undefined;
+      },
+    );
+    rewriteSidecars(research, listImages(research, plan.book.id));
+    return { ...bookJson(getBook(research, plan.book.id)), change: mended.change };
   },
 });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { endingWait } from '../research/answers.ts';
+import { checkFiles } from '../research/file-check.ts';
 import { parseId } from '../research/ids.ts';
 import { taskJson } from '../research/task-view.ts';
 import { getTask } from '../research/tasks.ts';
@@ -23,6 +24,7 @@ export default operation({
     const research = caller.research();
     const id = parseId('T', task);
     const wanted = wantedWait(research, id, typed);
+    if (wanted.book !== null) checkFiles(research, { book: wanted.book, numbers: wanted.numbers });
     const { folder } = await endingWait(research, id, caller.confirm, () => startWait(research, id, wanted));
     return { ...taskJson(research, getTask(research, id)), folder: folder && research.path(folder) };
   },

@@ -10,7 +10,7 @@ import type { NoteOrigin } from './tasks.ts';
 import { endWait, waitOf } from './waits.ts';
 import type { Wait } from './waits.ts';
 
-function isPutToHuman({ kind }: Wait): boolean {
+export function isPutToHuman({ kind }: Wait): boolean {
   return kind === 'check' || kind === 'decision';
 }
 

@@ -42,7 +42,8 @@ export function checkNewCount({ db }: Research, book: BookSize & { id: number })
       `${id} would end at image ${lastImageOf(book)}, but ${state} ${formatNumbers(numbers)}.`,
       hint,
     );
-  const images = db.all<{ number: string }>('SELECT DISTINCT number FROM images WHERE book = ?', book.id);
+  const inForce = 'SELECT DISTINCT number FROM images WHERE book = ? AND superseded IS NULL';
+  const images = db.all<{ number: string }>(inForce, book.id);
   const filed = pastTheEnd(
     book,
     images.map(({ number }) => number),

@@ -1,6 +1,8 @@
+import { readdirSync, statSync } from 'node:fs';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { getArchive } from './archives.ts';
+import type { Author } from './author.ts';
 import { checkNewCount, lastImageOf } from './book-count.ts';
 import type { BookSize } from './book-count.ts';
 import { formatId, found } from './ids.ts';
@@ -17,6 +19,8 @@ export interface Book extends BookSize {
   callNumber: string | null;
   place: string | null;
   years: string | null;
+  /** Null where it is not known. */
+  author?: Author | null;
 }
 
 /** A book of which only the title is known is this and its title. */
@@ -32,33 +36,75 @@ export const UNDESCRIBED = {
 };
 
 const SELECT = `SELECT id, kind, title, archive, url, call_number AS callNumber, place, years, count,
-  viewer_offset AS offset FROM books`;
+  viewer_offset AS offset, author FROM books`;
 
 export function listBooks(research: Research): Book[] {
-  return research.db.all(`${SELECT} ORDER BY id`);
+  return research.db.all(`${SELECT} WHERE removed IS NULL ORDER BY id`);
 }
 
 export function getBook(research: Research, id: number): Book {
+  return found('B', id, research.db.get<Book>(`${SELECT} WHERE id = ? AND removed IS NULL`, id));
+}
+
+/** Also one that was removed, whose withdrawn images still cite it. */
+export function bookOnRecord(research: Research, id: number): Book {
   return found('B', id, research.db.get<Book>(`${SELECT} WHERE id = ?`, id));
 }
 
+/** A folder may be of a book that this database has never heard of, as when an older copy was put back. */
+function unusedId(research: Research): number {
+  const folders = ['media', 'inbox'].flatMap((dir) =>
+    statSync(research.path(dir), { throwIfNoEntry: false })?.isDirectory()
+      ? readdirSync(research.path(dir))
+      : [],
+  );
+  const last = research.db.get<{ id: number }>('SELECT coalesce(max(id), 0) AS id FROM books')?.id ?? 0;
+  return (
+    folders.reduce((most, name) => Math.max(most, Number(/^B(\d{4,6})(?: |$)/i.exec(name)?.[1] ?? 0)), last) +
+    1
+  );
+}
+
 /** Adds a book, or with an id changes it. */
-export function storeBook(research: Research, book: Omit<Book, 'id'> & { id?: number }): Book {
-  const { kind, title, archive, url, callNumber, place, years, count, offset } = book;
+export function storeBook(
+  research: Research,
+  book: Omit<Book, 'id' | 'kind'> & Partial<Pick<Book, 'id' | 'kind'>>,
+): Book {
+  const { kind = 'book', title, archive, url, callNumber, place, years, count, offset, author = null } = book;
   const { id } = research.db.transaction(() => {
     if (archive !== null) getArchive(research, archive);
-    if (book.id !== undefined && lastImageOf(book) < lastImageOf(getBook(research, book.id)))
-      checkNewCount(research, { ...book, id: book.id });
+    const before = research.db.get<Book>(`${SELECT} WHERE id = ?`, book.id ?? null);
+    if (before && lastImageOf(book) < lastImageOf(before))
+      checkNewCount(research, { ...book, id: before.id });
     return research.db.run(
-      `INSERT INTO books (id, kind, title, archive, url, call_number, place, years, count, viewer_offset)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+      `INSERT INTO books (id, kind, title, archive, url, call_number, place, years, count, viewer_offset, author)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
          title = excluded.title, archive = excluded.archive, url = excluded.url, call_number = excluded.call_number,
-         place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset`,
-      ...[book.id ?? null, kind, title, archive, url, callNumber, place, years, count, offset],
+         place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset,
+         author = excluded.author`,
+      ...[
+        book.id ?? unusedId(research),
+        kind,
+        title,
+        archive,
+        url,
+        callNumber,
+        place,
+        years,
+        count,
+        offset,
+        author,
+      ],
     );
   });
   research.mirror();
   return getBook(research, book.id ?? id);
+}
+
+/** Its record stays, and so its id and its folder are never another book's. */
+export function removeBook(research: Research, id: number): void {
+  research.db.run('DELETE FROM task_books WHERE book = ?', id);
+  research.db.run('UPDATE books SET removed = ? WHERE id = ?', research.time(), id);
 }
 
 /** Where the book is online: its own address, then its archive's. */

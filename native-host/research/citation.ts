@@ -8,7 +8,7 @@ import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { getArchive } from './archives.ts';
-import { addressesOf, getBook } from './books.ts';
+import { addressesOf, bookOnRecord } from './books.ts';
 import type { Book } from './books.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
@@ -54,7 +54,7 @@ export function citationOf(
   language: Language = 'en',
   region?: string,
 ): Citation {
-  const book = getBook(research, image.book);
+  const book = bookOnRecord(research, image.book);
   const archive = archiveNameOf(research, book);
   const link = (book.url && pageOfImage(book.url, image.number, book.offset)) ?? image.source.url ?? book.url;
   const { title, callNumber, place, years } = book;

@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { outranks } from '../../policy/numbered-by.ts';
 import { covers, isSameSize, regionAt, regionIn, wholeOf } from '../../policy/region.ts';
 import type { Region, RegionWish, Size } from '../../policy/region.ts';
 import { StromError } from '../../protocol/errors.ts';
+import { soundImage } from './file-check.ts';
 import { formatRegion, imageId, noSuchImage, parseRegion, recordsOf } from './images.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
@@ -78,12 +78,12 @@ export function sharpestCutout(research: Research, book: number, number: string,
     const message = `The region does not lie within ${name}, whose original has ${region.size.width} × ${region.size.height} px.`;
     throw new StromError('bad-region', message, 'Give X,Y,W,H in those pixels, or per cent: pct:10,20,50,15');
   }
-  const present = parts.filter(({ path }) => existsSync(research.path(path)));
+  const present = parts.filter(({ fault }) => !fault);
   const cutouts = [whole, ...present].flatMap(
     (image) => (image && region && cutoutFrom(image, region, original)) ?? [],
   );
   const [sharpest] = cutouts.sort((one, other) => other.area.width - one.area.width);
-  if (sharpest) return sharpest;
+  if (sharpest) return { ...sharpest, image: soundImage(research, sharpest.image) };
   if (parts.length === 0) throw noSuchImage(book, number);
   const saved = parts.map((part) => part.region).join(' and ');
   throw new StromError(

@@ -1,7 +1,8 @@
 import { step, tell } from '../../policy/advice.ts';
 import type { Region } from '../../policy/detail.ts';
-import { compareNumbers } from '../../policy/image-number.ts';
-import { evidenceOf, UNCONFIRMING } from '../../policy/numbered-by.ts';
+import { compareNumbers, formatNumbers } from '../../policy/image-number.ts';
+import { isSameSize } from '../../policy/region.ts';
+import { evidenceOf, isConfirmed, UNCONFIRMING } from '../../policy/numbered-by.ts';
 import type { Evidence, NumberedBy } from '../../policy/numbered-by.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { marks } from '../store/database.ts';
@@ -9,6 +10,7 @@ import { checkCount } from './book-count.ts';
 import { checkImages } from './book-limits.ts';
 import { getBook } from './books.ts';
 import { formatId } from './ids.ts';
+import { extensionOf, nameOfImage } from './image-names.ts';
 import type { ImageSource } from './image-source.ts';
 import type { Research } from './research.ts';
 
@@ -27,6 +29,17 @@ export interface Image {
   folio: string | null;
   /** When another image took its place, or its number proved wrong. The file is kept. */
   superseded: string | null;
+  /** The hash of the first copy of this page, where this is a sharper one. */
+  picture?: string | null;
+  /** What was last found wrong with its file. */
+  fault?: 'missing' | 'changed' | null;
+  /** Who last moved, withdrew or restored it. */
+  mendedBy?: 'human' | 'agent' | null;
+}
+
+/** The same for every copy of one page. */
+export function pictureOf({ picture, sha256 }: Image): string {
+  return picture ?? sha256;
 }
 
 export function formatRegion({ x, y, width, height }: Region): string {
@@ -40,7 +53,7 @@ export function parseRegion(recorded: string): Region {
 
 function select(research: Research, where: string, ...values: (string | number | null)[]): Image[] {
   const sql = `SELECT id, book, number, numbered_by AS numberedBy, region, path, sha256, width, height, source,
-    folio, superseded FROM images WHERE ${where}`;
+    folio, superseded, picture, fault, mended_by AS mendedBy FROM images WHERE ${where}`;
   return research.db
     .all<Omit<Image, 'source'> & { source: string }>(sql, ...values)
     .map((row) => ({ ...row, source: JSON.parse(row.source) as ImageSource }));
@@ -56,34 +69,92 @@ export function listImages(research: Research, book?: number): Image[] {
   return inOrder(book === undefined ? select(research, '1') : select(research, 'book = ?', book));
 }
 
+/** With their regions. */
+export function imagesInForce(research: Research, book?: number, numbers?: readonly string[]): Image[] {
+  if (book === undefined) return inOrder(select(research, 'superseded IS NULL'));
+  const where = 'superseded IS NULL AND book = ?';
+  return inOrder(
+    numbers
+      ? select(
+          research,
+          `${where} AND number IN (SELECT value FROM json_each(?))`,
+          book,
+          JSON.stringify(numbers),
+        )
+      : select(research, where, book),
+  );
+}
+
+export function untidyImages(research: Research): Image[] {
+  return select(research, 'id IN (SELECT image FROM untidy)');
+}
+
+export function imageWithId(research: Research, id: number): Image {
+  const [image] = select(research, 'id = ?', id);
+  if (!image) throw new Error(`The research has no record ${id} of an image`);
+  return image;
+}
+
 /** With regions, and with those that are superseded. */
 export function unconfirmedImages(research: Research, book?: number): Image[] {
   const where = `numbered_by IN (${marks(UNCONFIRMING)}) AND book = coalesce(?, book)`;
   return inOrder(select(research, where, ...UNCONFIRMING, book ?? null));
 }
 
+/** The same bytes, or another level of the same tiled scan. */
+function isCopyOf(image: Pick<Image, 'sha256' | 'source' | 'numberedBy'>, held: Image): boolean {
+  const [one, other] = [image.source, held.source];
+  const sameScan = one.fullSize && other.fullSize && isSameSize(one.fullSize, other.fullSize);
+  const samePage = (isConfirmed(image) && isConfirmed(held) && !held.mendedBy) || one.url === other.url;
+  return image.sha256 === held.sha256 || Boolean(sameScan && samePage && one.level !== other.level);
+}
+
 /** Writes the record of a file that is in place. An image that held its number is superseded. */
 export function recordImage(research: Research, image: Omit<Image, 'id' | 'superseded'>): Image {
-  const { book, number, numberedBy, region, path, sha256, width, height, source, folio } = image;
+  const { book, number, region, source } = image;
   // What an archive gives is a limit on the agent. The human's own files need only a number that the book has.
   if (source.way === 'browser' || source.way === 'download')
     checkImages(research, book, [number], { urls: [source.url, source.imageUrl] });
   else checkCount(getBook(research, book), [number]);
-  const supersede =
-    'UPDATE images SET superseded = ? WHERE book = ? AND number = ? AND region IS ? AND superseded IS NULL';
-  research.db.run(supersede, research.time(), book, number, region);
+  const held = heldImage(research, book, number, region);
+  if (held) setAside(research, held);
+  return insertImage(research, {
+    ...image,
+    superseded: null,
+    picture: held && isCopyOf(image, held) ? pictureOf(held) : null,
+  });
+}
+
+/** Writes a record as it is given. */
+export function insertImage(research: Research, image: Omit<Image, 'id'>): Image {
+  const { book, number, numberedBy, region, path, sha256, width, height, source, folio } = image;
   const { id } = research.db.run(
-    `INSERT INTO images (book, number, numbered_by, region, path, sha256, width, height, source, folio)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO images (book, number, numbered_by, region, path, sha256, width, height, source, folio, superseded, picture)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[book, number, numberedBy, region, path, sha256, width, height, JSON.stringify(source), folio],
+    ...[image.superseded, image.picture ?? null],
   );
-  return { ...image, id, superseded: null };
+  // What has its name may be an image that was set aside under an earlier format.
+  if (path !== nameOfImage(image, extensionOf(path)))
+    for (const record of recordsOf(research, book, number)) markUntidy(research, record.id);
+  return { ...image, id };
+}
+
+/** Its file and sidecar are to follow the record. */
+export function markUntidy({ db }: Research, id: number): void {
+  db.run('INSERT OR IGNORE INTO untidy (image) VALUES (?)', id);
 }
 
 /** Its sidecar is then out of date. */
 export function setNumberedBy(research: Research, image: Image, numberedBy: NumberedBy | null): Image {
   research.db.run('UPDATE images SET numbered_by = ? WHERE id = ?', numberedBy, image.id);
   return { ...image, numberedBy };
+}
+
+/** Its file is back. */
+export function clearFault(research: Research, image: Image): Image {
+  research.db.run('UPDATE images SET fault = NULL WHERE id = ?', image.id);
+  return { ...image, fault: null };
 }
 
 /** Frees a number that has proved wrong. The file and its record are kept. */
@@ -149,7 +220,7 @@ export function noSuchImage(book: number, number: string): StromError {
 export function heldNumbers(research: Research, book: number): Set<string> {
   // One row crosses into JavaScript much faster than thousands.
   const sql = `SELECT json_group_array(number) AS numbers FROM images
-    WHERE book = ? AND region IS NULL AND superseded IS NULL`;
+    WHERE book = ? AND region IS NULL AND superseded IS NULL AND fault IS NULL`;
   return new Set(JSON.parse(research.db.get<{ numbers: string }>(sql, book)?.numbers ?? '[]') as string[]);
 }
 
@@ -164,15 +235,21 @@ export function imageId({ book, number }: Pick<Image, 'book' | 'number'>): strin
   return `${formatId('B', book)}:${number}`;
 }
 
-export type ImageJson = Omit<Image, 'id' | 'book' | 'number'> &
+/** Of places in one book: `B0001:40-42,45`. */
+export function rangeId(places: readonly Pick<Image, 'book' | 'number'>[]): string {
+  const numbers = formatNumbers([...new Set(places.map(({ number }) => number))]).replaceAll(' ', '');
+  return `${formatId('B', places[0]?.book ?? 0)}:${numbers}`;
+}
+
+export type ImageJson = Omit<Image, 'id' | 'book' | 'number' | 'picture' | 'mendedBy'> &
   Evidence & { recordset: string; image: string };
 
 export function imageJson(research: Research, image: Image): ImageJson {
-  const { sha256, width, height, source, region, folio, superseded } = image;
+  const { sha256, width, height, source, region, folio, superseded, fault = null } = image;
   const names = {
     recordset: formatId('B', image.book),
     image: image.number,
     path: research.path(image.path),
   };
-  return { ...names, ...evidenceOf(image), sha256, width, height, source, region, folio, superseded };
+  return { ...names, ...evidenceOf(image), sha256, width, height, source, region, folio, superseded, fault };
 }

@@ -20,7 +20,7 @@ function hasOurMedia(dir: string): boolean {
 }
 
 export function repairAdvice(dir: string): Advice {
-  return `The scans in ${join(dir, 'media')} are safe, and can be recorded again from their sidecars.`;
+  return tell`The scans in ${join(dir, 'media')} are safe. To record them again from their sidecars: ${step('verify', { repair: true, research: dir })}`;
 }
 
 /** The next step for a `research.db` that is damaged. */
@@ -43,11 +43,15 @@ export function onlyCopyLeft(dir: string): StromError | undefined {
   );
 }
 
+export function isInCloudOnly(dir: string): boolean {
+  return existsSync(join(dir, `.${RESEARCH_FILE}.icloud`));
+}
+
 /** The error for a folder that is a research but for its database, if this is one. */
 export function databaseGone(dir: string): StromError | undefined {
   if (!hasOurMedia(dir) || existsSync(join(dir, RESEARCH_FILE))) return undefined;
   const file = join(dir, RESEARCH_FILE);
-  if (existsSync(join(dir, `.${RESEARCH_FILE}.icloud`))) {
+  if (isInCloudOnly(dir)) {
     const hint = 'In the Finder, choose Download Now for the folder, and then Keep Downloaded.';
     return new StromError('no-research', `${file} is in iCloud only.`, hint);
   }

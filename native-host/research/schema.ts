@@ -35,7 +35,43 @@ ALTER TABLE images ADD COLUMN numbered_by TEXT;
 ALTER TABLE downloads ADD COLUMN numbered_by TEXT;
 CREATE INDEX images_by_evidence ON images (numbered_by, book);`;
 
+/**
+ * `untidy` lists the images whose file or sidecar has yet to follow its record, with the place that each left.
+ * A replaced image of an earlier format keeps its name until its number is next touched.
+ * Earlier searches and finished tasks get the readings that their times give.
+ */
 const FORMAT_3 = `
-ALTER TABLE books ADD COLUMN kind TEXT NOT NULL DEFAULT 'book';`;
+ALTER TABLE books ADD COLUMN kind TEXT NOT NULL DEFAULT 'book';
+ALTER TABLE books ADD COLUMN author TEXT;
+ALTER TABLE books ADD COLUMN removed TEXT;
+ALTER TABLE tasks ADD COLUMN author TEXT;
+ALTER TABLE tasks ADD COLUMN removed TEXT;
+ALTER TABLE searches ADD COLUMN author TEXT;
+ALTER TABLE searches ADD COLUMN removed TEXT;
+ALTER TABLE searches ADD COLUMN read_by_human INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE images ADD COLUMN picture TEXT;
+ALTER TABLE images ADD COLUMN fault TEXT;
+ALTER TABLE images ADD COLUMN mended_by TEXT;
+CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, time TEXT NOT NULL, author TEXT NOT NULL,
+  action TEXT NOT NULL, subject TEXT NOT NULL, value TEXT NOT NULL, records TEXT NOT NULL, undone TEXT);
+
+CREATE TABLE untidy (image INTEGER PRIMARY KEY, book INTEGER, number TEXT, target TEXT UNIQUE);
+CREATE TRIGGER names_follow AFTER UPDATE OF book, number, superseded ON images BEGIN
+  INSERT OR IGNORE INTO untidy (image, book, number) VALUES (old.id, old.book, old.number);
+  INSERT OR IGNORE INTO untidy (image) SELECT id FROM images WHERE book = new.book AND number = new.number
+    AND id != new.id AND superseded IS NOT NULL AND path NOT LIKE '%/set-aside/%';
+END;
+
+CREATE TABLE readings (id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER REFERENCES tasks,
+  search INTEGER REFERENCES searches, book INTEGER NOT NULL, number TEXT NOT NULL, picture TEXT NOT NULL, noted TEXT);
+CREATE INDEX readings_by_task ON readings (task);
+CREATE INDEX readings_by_search ON readings (search);
+WITH named (task, search, book, number, time) AS (
+  SELECT NULL, searches.id, book, value, time FROM searches, json_each(numbers)
+  UNION SELECT task, NULL, book, value, done FROM tasks JOIN searches ON task = tasks.id, json_each(numbers)
+  UNION SELECT task, NULL, book, value, done FROM tasks JOIN waits ON task = tasks.id, json_each(numbers))
+INSERT INTO readings (task, search, book, number, picture)
+  SELECT task, search, book, number, sha256 FROM named JOIN images USING (book, number)
+  WHERE region IS NULL AND source ->> 'time' <= time AND (superseded IS NULL OR superseded > time);`;
 
 export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3];

@@ -1,20 +1,27 @@
 import writeFileAtomic from 'write-file-atomic';
 import { systemCode } from '../../protocol/errors.ts';
+import { archiveJson, getArchive } from './archives.ts';
+import { bookOnRecord } from './books.ts';
 import { citationOf } from './citation.ts';
 import { formatId } from './ids.ts';
+import { sidecarPath } from './image-names.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
 
-export function sidecarPath(imagePath: string): string {
-  return `${imagePath}.json`;
-}
-
-/** What lies beside a scan, so that its citation travels with the file. */
-export function sidecarText(research: Research, image: Omit<Image, 'id' | 'path' | 'superseded'>): string {
+/** What lies beside a scan, so that its citation travels with the file, and its record can be made again. */
+export function sidecarText(
+  research: Research,
+  image: Omit<Image, 'id' | 'path' | 'superseded'> & Partial<Pick<Image, 'superseded'>>,
+): string {
   const { text, ...parts } = citationOf(research, image);
-  const { region, sha256, width, height, source } = image;
-  const facts = { recordset: formatId('B', image.book), region, sha256, width, height, source };
-  return `${JSON.stringify({ citation: text, ...parts, ...facts }, null, 2)}\n`;
+  const { region, sha256, width, height, source, superseded = null } = image;
+  const facts = { recordset: formatId('B', image.book), region, sha256, width, height, source, superseded };
+  // One that is out of force must claim no image, neither to a reader nor to a program.
+  const claim = superseded === null ? { citation: text } : { citation: null, image: null, was: image.number };
+  const { kind, url, count, offset, archive } = bookOnRecord(research, image.book);
+  const repo = archive === null ? null : archiveJson(getArchive(research, archive));
+  const records = { recordsetFacts: { kind, url, count, offset }, repo };
+  return `${JSON.stringify({ ...claim, ...parts, ...claim, ...facts, ...records }, null, 2)}\n`;
 }
 
 /** After a change to what a citation is made of. */

@@ -1,12 +1,14 @@
 import { formatNumbers } from '../../policy/image-number.ts';
+import { checkFiles } from './file-check.ts';
 import { formatId } from './ids.ts';
-import { heldNumbers, unconfirmedNumbers } from './images.ts';
+import { heldNumbers, imageId, unconfirmedNumbers } from './images.ts';
+import { readingsOf } from './readings.ts';
 import type { Research } from './research.ts';
 import { listSearches, searchJson } from './searches.ts';
 import type { SearchJson } from './searches.ts';
 import { booksOfTask, getTask, listTasks, notesOf } from './tasks.ts';
 import type { Note, Task } from './tasks.ts';
-import { progressOf, waitOf } from './waits.ts';
+import { progressOf, waitOf, waitsForBook } from './waits.ts';
 import type { Wait } from './waits.ts';
 
 export interface WaitJson extends Pick<Wait, 'kind' | 'url' | 'since' | 'problems' | 'heldBack'> {
@@ -23,6 +25,8 @@ export interface TaskJson extends Omit<Task, 'id'> {
   id: string;
   where: string[];
   wait: WaitJson | null;
+  /** Of a finished task: the images that it rested on and that have changed since, such as `B0001:41`. */
+  changed: string[];
 }
 
 type HeldIn = (book: number | null) => ReadonlySet<string>;
@@ -31,6 +35,12 @@ type HeldIn = (book: number | null) => ReadonlySet<string>;
 export function heldNumbersOnce(research: Research): HeldIn {
   const known = new Map<number | null, ReadonlySet<string>>();
   return (book) => {
+    if (book !== null && !known.has(book))
+      checkFiles(
+        research,
+        { book, numbers: waitsForBook(research, book).flatMap(({ numbers }) => numbers) },
+        'presence',
+      );
     const held = known.get(book) ?? (book === null ? new Set<string>() : heldNumbers(research, book));
     known.set(book, held);
     return held;
@@ -66,11 +76,13 @@ function waitJson(research: Research, wait: Wait, heldIn: HeldIn): WaitJson {
 
 export function taskJson(research: Research, task: Task, heldIn = heldNumbersOnce(research)): TaskJson {
   const wait = task.state === 'waiting' ? waitOf(research, task.id) : undefined;
+  const readings = task.state === 'done' ? readingsOf(research, { kind: 'task', id: task.id }) : [];
   return {
     ...task,
     id: formatId('T', task.id),
     where: booksOfTask(research, task.id).map((book) => formatId('B', book)),
     wait: wait ? waitJson(research, wait, heldIn) : null,
+    changed: readings.filter(({ changed }) => changed).map(imageId),
   };
 }
 
@@ -88,7 +100,7 @@ interface TaskInFull extends TaskJson {
 /** The books that it works in, or has waited for. */
 function booksAround(research: Research, id: number): Set<number> {
   const waitedOn = research.db.all<{ book: number }>(
-    'SELECT book FROM waits WHERE task = ? AND book IS NOT NULL',
+    'SELECT book FROM waits JOIN books ON books.id = book WHERE task = ? AND removed IS NULL',
     id,
   );
   return new Set([...booksOfTask(research, id), ...waitedOn.map((wait) => wait.book)]);
@@ -98,7 +110,13 @@ function booksAround(research: Research, id: number): Set<number> {
 export function hasUnreadImages(research: Research, id: number): boolean {
   const searches = listSearches(research).filter(({ task }) => task === id);
   return [...booksAround(research, id)].some((book) => {
-    const read = new Set(searches.flatMap((search) => (search.book === book ? search.numbers : [])));
+    const read = new Set(
+      searches
+        .flatMap((search) =>
+          search.book === book ? readingsOf(research, { kind: 'search', id: search.id }) : [],
+        )
+        .flatMap(({ number, changed }) => (changed ? [] : number)),
+    );
     return [...heldNumbers(research, book)].some((number) => !read.has(number));
   });
 }
@@ -107,6 +125,7 @@ export function hasUnreadImages(research: Research, id: number): boolean {
 export function taskInFull(research: Research, id: number): TaskInFull {
   const task = getTask(research, id);
   const books = booksAround(research, id);
+  for (const book of books) checkFiles(research, { book }, 'presence');
   const searches = listSearches(research).filter(
     (search) => search.task === id || (search.book !== null && books.has(search.book)),
   );

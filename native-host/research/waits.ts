@@ -69,7 +69,8 @@ export const waitById = (research: Research, task: number, id: number): Wait | u
 
 /** Every folder that a wait has ever made, since files may be put there late. */
 export function inboxFolders(research: Research): { book: number; folder: string }[] {
-  return research.db.all('SELECT DISTINCT book, folder FROM waits WHERE folder IS NOT NULL ORDER BY book');
+  return research.db.all(`SELECT DISTINCT book, folder FROM waits JOIN books ON books.id = book
+    WHERE folder IS NOT NULL AND removed IS NULL ORDER BY book`);
 }
 
 export function progressOf(wait: Wait, held: ReadonlySet<string>): { saved: string[]; missing: string[] } {
@@ -135,7 +136,7 @@ export function startWait(research: Research, task: number, wanted: NewWait): { 
 export function waitAlsoFor(
   research: Research,
   task: number,
-  { book, numbers, url = null }: { book: number; numbers: string[]; url?: string | null },
+  { book, numbers, url = null, about = null }: Partial<NewWait> & { book: number; numbers: string[] },
 ): boolean {
   try {
     return research.db.transaction(() => {
@@ -144,7 +145,7 @@ export function waitAlsoFor(
       const wait = waitOf(research, task);
       if (missing.length === 0 || (wait && (wait.kind !== 'images' || wait.book !== book))) return false;
       if (!wait) {
-        startWait(research, task, { kind: 'images', book, numbers, url, about: null });
+        startWait(research, task, { kind: 'images', book, numbers, url, about });
         return true;
       }
       // A wait without numbers takes any image as it is.

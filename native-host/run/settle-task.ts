@@ -1,5 +1,5 @@
 import type { Research } from '../research/research.ts';
-import { getTask } from '../research/tasks.ts';
+import { isOver } from '../research/tasks.ts';
 import { addressesOfWait } from '../research/wait-addresses.ts';
 import { endWait, startWait, waitOf } from '../research/waits.ts';
 import type { Obstacle } from './obstacles.ts';
@@ -35,7 +35,7 @@ export function settleTask(
 ): boolean {
   const { research } = planning;
   return research.db.transaction(() => {
-    if (getTask(research, task).state === 'done') return false;
+    if (isOver(research, task)) return false;
     if (obstacle?.kind === 'human-check') waitForCheck(research, task, obstacle.url);
     const passes = obstacle ? obstacle.kind === 'temporary' : cutShort;
     return passes && reopen(planning, task);

@@ -6,7 +6,7 @@ import { browserStatuses } from '../net/browser-status.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { hasUnreadImages } from '../research/task-view.ts';
-import { addNote, getTask, listTasks } from '../research/tasks.ts';
+import { addNote, getTask, isOver, listTasks } from '../research/tasks.ts';
 import type { Task } from '../research/tasks.ts';
 import { takeInbox } from '../scans/intake/inbox.ts';
 import { clockTime, retryTime } from './account-limit.ts';
@@ -131,7 +131,7 @@ export async function workThroughTasks(order: LoopOrder): Promise<RunOutcome> {
     const obstacle = lacking ? undefined : end.obstacle;
     const reopened = settleTask(order, id, obstacle, end.lackedBrowser || Boolean(cut ?? lacking));
     const repeats = mayRepeat(end);
-    const { state } = getTask(research, id);
+    const state = isOver(research, id) ? 'done' : getTask(research, id).state;
     if (repeats && state === 'open') return;
 
     attempt.sessions += 1;

@@ -35,6 +35,9 @@ test('the official client lists and calls each tool', async () => {
     'task',
     'repo',
     'recordset',
+    'coverage',
+    'move',
+    'withdraw',
   ]);
 
   expect((await client.call('check', { url: 'familysearch.org' })).json).toMatchObject({
@@ -71,7 +74,12 @@ test('the official client lists and calls each tool', async () => {
     images: 'B1:4-5',
     from: `https://${BOOKS}/manifest`,
   });
-  expect([again.json.missing, again.more], 'with no file to preview').toEqual([[], []]);
+  expect([again.json.missing, await sizeOf(again.more[0])], 'it is fetched again').toEqual([[], [600, 400]]);
+  expect((await client.call('move', { from: 'B1:4', to: 'B1:3' })).json.moved).toHaveLength(1);
+  expect((await client.call('withdraw', { images: 'B1:3' })).json.withdrawn).toEqual(['B0001:3']);
+  expect((await client.call('coverage', { id: 'B1' })).json.savedOnly).toBe('5');
+  const back = await client.call('download', { task: 'T1', from: `https://${BOOKS}/manifest` });
+  expect(back.json.woken).toEqual(['T0001']);
 
   const part = await client.call('view', { image: 'B1:5', region: '0,0,200,100', rotate: 90 });
   expect(await sizeOf(part.more[0])).toEqual([100, 200]);

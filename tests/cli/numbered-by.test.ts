@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { storeBook, UNDESCRIBED } from '../../native-host/research/books.ts';
 import { formatId } from '../../native-host/research/ids.ts';
@@ -203,7 +203,8 @@ describe('an unconfirmed image', () => {
     const { path } = (await claim('11', 1)).json;
     show(1, true);
     expect((await save('1')).json).toMatchObject({ image: '1', displaced: [`${book}:11`] });
-    expect([await listed(), existsSync(path)]).toEqual([[['1', 'viewer', true]], true]);
+    expect([await listed(), existsSync(path)]).toEqual([[['1', 'viewer', true]], false]);
+    expect(readdirSync(join(dirname(path), 'set-aside'))).toHaveLength(2);
     expect((await claim('11', 1)).json.code).toBe('duplicate');
   });
 

@@ -225,7 +225,7 @@ it('files that are named are copied in, replaced on request, and cited', async (
   ]);
   const [{ path }] = (await ok('media', 'add', join(computer.dir, 'new'), '--recordset', 'B1', '--replace'))
     .taken;
-  expect([basename(path), bytesOf('57')]).toEqual(['57.v2.jpg', await jpeg(4)]);
+  expect([basename(path), bytesOf('57')]).toEqual(['57.jpg', await jpeg(4)]);
   expect([(await ok('media', 'list')).length, (await ok('media', 'list', '--all')).length]).toEqual([3, 4]);
 
   await ok('media', 'folio', 'B1:57', '28v');

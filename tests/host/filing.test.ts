@@ -42,6 +42,8 @@ function withBook(facts) {
   };
 }
 
+const picturesOf = (research) => listImages(research).map(({ path }) => readFileSync(research.path(path)));
+
 describe('a number that is held', () => {
   it('refuses other bytes, and takes the same bytes as saved', async () => {
     const { file, shelved } = withBook();
@@ -51,24 +53,25 @@ describe('a number that is held', () => {
     expect(shelved()).toEqual(['40.jpg']);
   });
 
-  it('keeps a replaced image under its name, and can go back to it', async () => {
+  it('keeps a replaced image under another name, and can go back to it', async () => {
     const { file, shelved, bytesOf, research } = withBook();
     await file('40', jpeg(1));
     await file('40', jpeg(2), 'replace');
-    expect([bytesOf('40'), readFileSync(research.path('media/B0001/40.jpg'))]).toEqual([
-      await jpeg(2),
-      await jpeg(1),
-    ]);
+    expect(picturesOf(research)).toEqual([await jpeg(1), await jpeg(2)]);
     await file('40', jpeg(1), 'replace');
     expect(bytesOf('40')).toEqual(await jpeg(1));
-    expect(shelved()).toEqual(['40.jpg', '40.v2.jpg', '40.v3.jpg']);
+    expect(picturesOf(research)).toEqual([await jpeg(1), await jpeg(2), await jpeg(1)]);
+    expect(shelved()).toEqual(['40.jpg', 'set-aside']);
   });
 
   it('yields to a sharper save only', async () => {
     const { file } = withBook();
     await file('40', jpeg(1));
     await expect(file('40', jpeg(2), 'sharper')).rejects.toMatchObject({ code: 'number-taken' });
-    expect((await file('40', jpeg(1, 240, 160), 'sharper')).image.path).toBe('media/B0001/40.v2.jpg');
+    expect((await file('40', jpeg(1, 240, 160), 'sharper')).image).toMatchObject({
+      path: 'media/B0001/40.jpg',
+      width: 240,
+    });
   });
 });
 
@@ -109,14 +112,14 @@ describe("the human's hand in media/", () => {
     expect(readFileSync(path)).toEqual(await jpeg(1));
     writeFileSync(path, 'edited');
     await file('40', jpeg(1));
-    expect([bytesOf('40'), readFileSync(path, 'utf8')]).toEqual([await jpeg(1), 'edited']);
+    expect([bytesOf('40'), String(picturesOf(research)[0])]).toEqual([await jpeg(1), 'edited']);
   });
 
   it('a replaced scan that they edited does not win its number back when it comes again', async () => {
     const { file, research, bytesOf } = withBook();
-    const { image } = await file('40', jpeg(1));
+    await file('40', jpeg(1));
     await file('40', jpeg(2), 'replace');
-    writeFileSync(research.path(image.path), 'edited');
+    writeFileSync(research.path(listImages(research)[0].path), 'edited');
     await expect(file('40', jpeg(1))).rejects.toMatchObject({ code: 'number-taken' });
     expect(bytesOf('40')).toEqual(await jpeg(2));
   });

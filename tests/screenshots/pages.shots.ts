@@ -23,13 +23,22 @@ const IN_THE_MANUAL = [
   'filing',
   'offer',
   'confirm',
+  'mending',
+  'flagged',
   'activity',
   'link-missing',
   'refusal',
 ];
 
 /** The pictures that show only one part of their page. */
-const PARTS = { refusal: 'main', filing: cardOf({ id: 1 }), offer: '.offer', confirm: '.unconfirmed' };
+const PARTS = {
+  refusal: 'main',
+  filing: cardOf({ id: 1 }),
+  offer: '.offer',
+  confirm: '.unconfirmed',
+  mending: '.put-right',
+  flagged: '.flags',
+};
 
 function boxAround(selector) {
   const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
@@ -91,6 +100,67 @@ async function doubtfulNumbers(stage, visit) {
   await visit('offer', panel);
 }
 
+/** A wrong page that has been read, and what follows when it is moved. */
+async function aSlip(stage, visit) {
+  const { computer } = stage;
+  await computer.startResearch('Novák');
+  await computer.ok('recordset', 'add', 'Třeboň, baptisms 1820–1845');
+  await computer.ok('task', 'add', 'Find the baptism of Jan Novák, about 1832', '--where', 'B1');
+  for (const [name, image] of [
+    [40, 40],
+    [41, 14],
+    [42, 42],
+  ])
+    await computer.ok(
+      'media',
+      'add',
+      put(join(computer.dir, `${name}.jpg`), await scan(image).jpeg()),
+      '--recordset',
+      'B1',
+    );
+  await computer.ok(
+    'search',
+    'add',
+    'Jan Novák',
+    '--result',
+    'negative',
+    '--task',
+    'T1',
+    '--images',
+    'B1:40-42',
+  );
+  await computer.ok('task', 'done', 'T1', '--result', 'He is not in these pages.');
+  const page = await openWaiting(stage);
+  await page.send('Emulation.setDeviceMetricsOverride', {
+    width: 760,
+    height: 1200,
+    deviceScaleFactor: 1,
+    mobile: false,
+  });
+  for (const part of [
+    '.put-right summary',
+    '.records .actions button',
+    '.put-right li:nth-child(2) > .image.saved',
+  ]) {
+    await page.waitFor(part);
+    await page.click(part);
+  }
+  await page.waitFor('.mend-image img');
+  await page.type('.mend-image input', '14');
+  await visit('mending', page);
+  await page.click('.mend-image .primary');
+  await page.waitFor('.flags');
+  await visit('flagged', page);
+  await page.click('.parts button:last-child');
+  await page.send('Emulation.setDeviceMetricsOverride', {
+    width: 360,
+    height: 1200,
+    deviceScaleFactor: 1,
+    mobile: false,
+  });
+  await visit('mended-panel', page);
+}
+
 /** Starts a browser in that language, and keeps a picture of each page that `tour` visits. */
 async function photographIn(language, tour) {
   for (const folder of [FOLDER, MANUAL]) mkdirSync(folder, { recursive: true });
@@ -125,3 +195,5 @@ it.each(LANGUAGES)('photographs every page in %s', (language) =>
 it.each(LANGUAGES)('photographs doubtful numbers in %s', (language) =>
   photographIn(language, doubtfulNumbers),
 );
+
+it.each(LANGUAGES)('photographs a slip in %s', (language) => photographIn(language, aSlip));

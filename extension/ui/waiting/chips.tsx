@@ -10,6 +10,8 @@ import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { formatNumber, language } from '../base/language.ts';
 import { FailureNotice } from '../base/notice.tsx';
+import { MendImage } from './mend-image.tsx';
+import { t as mendText } from './mend-texts.ts';
 import { t } from './texts.ts';
 
 const CHIPS_AT_FIRST = 12;
@@ -53,7 +55,13 @@ function useThumbnails(book: BookRef, numbers: string[], shown: number): Record<
 
 function Citation(image: BookRef & { number: string }): VNode {
   const { value, failure } = useHost('waiting.cite', { ...image, language }, ['waiting']);
-  return value === undefined ? <FailureNotice failure={failure} /> : <Copyable text={value} />;
+  // The ways to put it right say so in the reader's language.
+  const isAtFault = failure?.code === 'file-missing' || failure?.code === 'file-changed';
+  return value === undefined ? (
+    <FailureNotice failure={isAtFault ? undefined : failure} />
+  ) : (
+    <Copyable text={value} />
+  );
 }
 
 export interface SavedNumbers extends BookRef {
@@ -61,10 +69,14 @@ export interface SavedNumbers extends BookRef {
   unconfirmed: string[];
 }
 
-export function SavedChips({ numbers, unconfirmed, research, recordset }: SavedNumbers): VNode {
+/** A chip shows its citation. With `mends`, it shows at once the picture and the ways to put it right. */
+export function SavedChips(props: SavedNumbers & { mends?: boolean }): VNode {
+  const { numbers, unconfirmed, research, recordset, mends = false } = props;
   const [shown, more] = useShown(numbers);
   const thumbnails = useThumbnails({ research, recordset }, numbers, shown.length);
-  const [cited, setCited] = useState<string>();
+  const [chosen, setCited] = useState<string>();
+  const [doubted, setDoubted] = useState<string>();
+  const cited = numbers.find((number) => number === chosen);
   const labelOf = (number: string): string =>
     t(unconfirmed.includes(number) ? 'chip.unconfirmed' : 'chip.saved', { number });
   return (
@@ -95,6 +107,21 @@ export function SavedChips({ numbers, unconfirmed, research, recordset }: SavedN
         {more}
       </ul>
       {cited !== undefined && <Citation research={research} recordset={recordset} number={cited} />}
+      {cited !== undefined &&
+        (mends || doubted === cited ? (
+          <MendImage
+            research={research}
+            recordset={recordset}
+            number={cited}
+            onDone={() => setCited(undefined)}
+          />
+        ) : (
+          <div class="row">
+            <button type="button" class="small" onClick={() => setDoubted(cited)}>
+              {mendText('wrong')}
+            </button>
+          </div>
+        ))}
       {unconfirmed.length > 0 && <small>{`${t('unconfirmed')}: ${formatNumbers(unconfirmed)}`}</small>}
     </div>
   );

@@ -24,6 +24,7 @@ import { fileForPage, previewInChild } from './intake-process.ts';
 import { thumbnailOf } from './thumbnails.ts';
 import { uploadHandlers } from './uploads.ts';
 import { sliceOf } from './waiting-slice.ts';
+import { mendingHandlers } from './mending-handlers.ts';
 import { optionsHandlers } from './options-handlers.ts';
 import { performerFor } from './perform.ts';
 
@@ -63,7 +64,7 @@ export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
         { images: `${recordset}:${number}`, region: region ?? undefined, sha256 },
         research,
       ).then(done),
-    'waiting.reject': ({ research, ...picture }) => perform(rejectImage, picture, research),
+    'waiting.reject': ({ research, ...picture }) => perform(rejectImage, picture, research).then(done),
     'waiting.cite': async ({ research, recordset, number, language }) =>
       (await perform(citeImage, { image: `${recordset}:${number}`, language }, research)).text,
     'waiting.answer': ({ research, task, wait, answer }) =>
@@ -93,6 +94,7 @@ export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
     'waiting.download.file': (order) => fileForPage(host, order),
     ...uploadHandlers(host),
 
+    ...mendingHandlers(host, perform),
     ...optionsHandlers(host, perform),
   };
 }

@@ -37,11 +37,16 @@ export function waitLines(wait: WaitJson): string[] {
   ];
 }
 
-/** What a search is worth, where images that were read for it may have been other pages. */
-export function searchResult({ result, unconfirmed }: SearchJson): string {
-  return unconfirmed.length === 0
-    ? result
-    : `${result}, on unconfirmed images (${formatNumbers(unconfirmed)})`;
+/** What a search is worth, where its images were never there to be read, or may have been other pages. */
+export function searchResult({ result, unconfirmed, unseen, changed }: SearchJson): string {
+  const doubts = [
+    unconfirmed.length > 0 && `on unconfirmed images (${formatNumbers(unconfirmed)})`,
+    unseen.length > 0 &&
+      result !== 'inconclusive' &&
+      `NOT searched, since unsaved (${formatNumbers(unseen)})`,
+    changed.length > 0 && `on images that have changed since (${formatNumbers(changed)})`,
+  ];
+  return [result, ...doubts.filter(Boolean)].join(', ');
 }
 
 export function searchRow(search: SearchJson): string[] {

@@ -2,11 +2,13 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Step } from '../../../policy/advice.ts';
 import addTask from '../../operations/add-task.ts';
+import bookCoverage from '../../operations/book-coverage.ts';
 import checkAddress from '../../operations/check-address.ts';
 import downloadImages from '../../operations/download-images.ts';
 import fetchPage from '../../operations/fetch-page.ts';
 import finishTask from '../../operations/finish-task.ts';
 import listPages from '../../operations/list-pages.ts';
+import moveImages from '../../operations/move-images.ts';
 import noteTask from '../../operations/note-task.ts';
 import recordArchive from '../../operations/record-archive.ts';
 import recordBook from '../../operations/record-book.ts';
@@ -15,6 +17,7 @@ import saveImages from '../../operations/save-images.ts';
 import searchWeb from '../../operations/search-web.ts';
 import setWaiting from '../../operations/set-waiting.ts';
 import viewImage from '../../operations/view-image.ts';
+import withdrawImages from '../../operations/withdraw-images.ts';
 import { wordedHere } from '../../platform/our-name.ts';
 import type { Caller } from '../../research/caller.ts';
 import { unconfirmedLines } from '../evidence-lines.ts';
@@ -132,6 +135,7 @@ export const TOOLS: Tool[] = [
   tool({
     name: 'searched',
     operation: recordSearch,
+    input: recordSearch.input.omit({ readMyself: true }),
     description:
       'Records a search, also a fruitless one, so that nobody asks the archive for the same again (strom search add).',
   }),
@@ -155,6 +159,26 @@ export const TOOLS: Tool[] = [
     operation: recordBook,
     description:
       'Records a book (strom recordset add) or, with its id, changes the fields given (strom recordset set). An empty value clears its field.',
+  }),
+  tool({
+    name: 'coverage',
+    operation: bookCoverage,
+    description: "Tells a book's searched, saved and unseen images apart (strom recordset coverage).",
+    readOnly: true,
+  }),
+  tool({
+    name: 'move',
+    operation: moveImages,
+    description:
+      'Gives saved images their right numbers or book (strom media move). They are then unconfirmed. For what the human filed or confirmed, they are asked.',
+    input: moveImages.input.omit({ sha256: true }),
+  }),
+  tool({
+    name: 'withdraw',
+    operation: withdrawImages,
+    description:
+      'Sets a wrong page aside, so that its number is free (strom media withdraw). For what the human filed or confirmed, they are asked.',
+    input: withdrawImages.input.omit({ sha256: true }),
   }),
 ];
 

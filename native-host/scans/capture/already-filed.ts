@@ -1,7 +1,7 @@
 import { exceeds, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
 import { evidenceOf, isUnconfirmed } from '../../../policy/numbered-by.ts';
 import type { Requester } from '../../admission/requester.ts';
-import { hashOfFile } from '../intake/sha256.ts';
+import { checkFiles } from '../../research/file-check.ts';
 import { holdingOf, isOutdated, recordedRegion } from '../../research/holding.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage } from '../../research/images.ts';
@@ -27,8 +27,9 @@ function isSharpEnough({ source, width, height }: Image, job: Job, requester: Re
 }
 
 /** By number, the filed images that make a save needless: sharp enough, and their files as they were filed. */
-export async function filedImages(job: Job, requester: Requester): Promise<Map<string, Image>> {
+export function filedImages(job: Job, requester: Requester): Map<string, Image> {
   const { research, book, range, region, replace } = job;
+  checkFiles(research, { book: book.id, numbers: range.numbers });
   const filed = new Map<string, Image>();
   for (const number of replace ? [] : range.numbers) {
     const part = region ? recordedRegion(holdingOf(research, book.id, number), region) : null;
@@ -37,7 +38,7 @@ export async function filedImages(job: Job, requester: Requester): Promise<Map<s
       image &&
       !(region && isOutdated(research, image)) &&
       isSharpEnough(image, job, requester) &&
-      (await hashOfFile(research.path(image.path))) === image.sha256
+      !image.fault
     )
       filed.set(number, image);
   }

@@ -6,6 +6,7 @@ import type { BookPages } from '../../../protocol/capture.ts';
 import { failureOf, StromError } from '../../../protocol/errors.ts';
 import { getBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
+import { checkFiles } from '../../research/file-check.ts';
 import { formatId, parseId } from '../../research/ids.ts';
 import { listImages } from '../../research/images.ts';
 import { typedAddress, wholeAddress } from '../../research/input.ts';
@@ -72,8 +73,8 @@ export async function listPages(
   const at = typed.at === undefined ? undefined : typedAddress(typed.at);
   const { viewer, position, labels } = await viewerPages(caller, viewerOf(research, book, at));
   const held = new Map(
-    listImages(research, book.id)
-      .filter(({ region, superseded }) => region === null && superseded === null)
+    checkFiles(research, { book: book.id }, 'presence')
+      .filter(({ region, fault }) => region === null && !fault)
       .map((image) => [image.number, evidenceOf(image)]),
   );
   const pages = labels.map((label, index) => {

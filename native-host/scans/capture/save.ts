@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { evidenceOf } from '../../../policy/numbered-by.ts';
 import type { Evidence } from '../../../policy/numbered-by.ts';
 import { step, tell } from '../../../policy/advice.ts';
@@ -80,8 +79,8 @@ async function file(
 ): Promise<SavedFile & Evidence & Pick<Saved, 'woken' | 'displaced'>> {
   const part = region ? formatRegion(region) : null;
   const held = heldImage(research, book.id, number, part);
-  // A record whose file is gone, or a region of a replaced image, must not keep out a scan that is no sharper.
-  const isVoid = held && (!existsSync(research.path(held.path)) || (region && isOutdated(research, held)));
+  // A record whose file is at fault, or a region of a replaced image, must not keep out a scan that is no sharper.
+  const isVoid = held && (held.fault ?? (region && isOutdated(research, held)));
   const givesWay = replace || isVoid;
   const arrival = { book: book.id, number, numberedBy, region: part, bytes, source };
   const { image, displaced, woken } = await fileImage(
@@ -165,7 +164,7 @@ async function takeOne(
 export async function saveForTask(caller: Caller, typed: TaskSaveRequest): Promise<Series> {
   const job = jobOf(caller.research(), typed);
   const { research, book, range, at } = job;
-  const filed = await filedImages(job, caller.requester());
+  const filed = filedImages(job, caller.requester());
   const doubted = new Set(
     [...filed.values()].filter((image) => mayBeSettled(image, job)).map(({ number }) => number),
   );

@@ -5,7 +5,7 @@ import { join, parse } from 'node:path';
 import { StromError } from '../../../protocol/errors.ts';
 import { refuse } from '../../../protocol/save-refusals.ts';
 import { sha256Of } from '../intake/sha256.ts';
-import { syncFolder } from '../intake/sync-folder.ts';
+import { syncFolder } from '../../platform/sync-folder.ts';
 import { verifyImage } from '../intake/verify.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import type { SavedFile } from './saved.ts';

@@ -1,5 +1,5 @@
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { step } from '../../../policy/advice.ts';
 import type { Advice } from '../../../policy/advice.ts';
 import { VIEW_LONG_SIDE } from '../../../policy/detail.ts';
@@ -9,7 +9,6 @@ import { regionAt, wholeOf } from '../../../policy/region.ts';
 import type { Size } from '../../../policy/region.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf, StromError, usageError } from '../../../protocol/errors.ts';
-import { checkFolder } from '../../platform/given-folder.ts';
 import { decoding } from '../intake/decoding.ts';
 import { holdingOf, originalOf, sharpestCutout } from '../../research/holding.ts';
 import type { Cutout } from '../../research/holding.ts';
@@ -18,11 +17,9 @@ import { formatRegion, getImage, imageId, parseRegion } from '../../research/ima
 import type { Image } from '../../research/images.ts';
 import { typedImage, typedRegion } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
+import { storeView } from '../../research/views-folder.ts';
 import type { Saved, SavedImage, View } from './saved.ts';
 import { toRegion } from './view-place.ts';
-
-const KEPT_VIEWS = 100;
-const CLOCKS_DIFFER_MS = 60_000;
 
 interface ViewRequest {
   /** Such as `B1:57`. */
@@ -36,20 +33,6 @@ function typedAngle(text: string): number {
   const angle = /^[+-]?\d{1,3}(?:[.,]\d+)?$/.test(text.trim()) ? Number(text.replace(',', '.')) : NaN;
   if (Math.abs(angle) <= 360) return angle;
   throw usageError(`"${excerpt(text, 40)}" is no angle.`, 'Give degrees clockwise, such as 90 or -1.5');
-}
-
-/** Views are made again at no cost, so only the latest are kept. */
-async function removeOldViews(dir: string): Promise<void> {
-  const names = (await readdir(dir)).filter((name) => /^(?:B\d+|[\da-f]{12})-\w+.*\.jpg$/.test(name));
-  const dated = await Promise.all(
-    names.map(async (name) => {
-      const time = (await stat(join(dir, name)).catch(() => undefined))?.mtimeMs ?? 0;
-      // Views dated by a clock that has since been put back must not push out a new one.
-      return { name, time: time > Date.now() + CLOCKS_DIFFER_MS ? time - Number.MAX_SAFE_INTEGER : time };
-    }),
-  );
-  const old = dated.sort((one, other) => other.time - one.time).slice(KEPT_VIEWS);
-  await Promise.all(old.map(({ name }) => rm(join(dir, name), { force: true })));
 }
 
 interface Look {
@@ -67,7 +50,7 @@ interface Subject extends Size, Pick<Image, 'region' | 'source'> {
 async function writeView(
   subject: Subject,
   { angle = 0, contrast }: Look,
-  path: string,
+  wanted: string,
 ): Promise<Omit<View, 'recordset' | 'image' | 'sharper' | keyof Evidence>> {
   const { bytes, cutout, region: savedRegion } = subject;
   const area = cutout?.area ?? wholeOf(subject);
@@ -82,10 +65,7 @@ async function writeView(
     if (contrast) image.greyscale().normalise({ lower: 1, upper: 95 }).sharpen({ sigma: 1 });
     return image.jpeg({ quality: 90 }).toBuffer({ resolveWithObject: true });
   });
-  checkFolder(dirname(path));
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, data);
-  await removeOldViews(dirname(path));
+  const path = storeView(wanted, data);
 
   const original = subject.original ?? (savedRegion === null ? originalOf(subject) : null);
   const part = cutout?.region ?? (savedRegion === null ? undefined : parseRegion(savedRegion));

@@ -14,6 +14,7 @@ import { sizeOfImage } from '../intake/verify.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
+import { checkFiles } from '../../research/file-check.ts';
 import { formatId } from '../../research/ids.ts';
 import { heldImage, heldNumbers, unconfirmedNumbers } from '../../research/images.ts';
 import type { ImageSource } from '../../research/image-source.ts';
@@ -76,6 +77,7 @@ async function file(
 async function getAll(caller: Caller, order: Order, from: string, filing: Filing): Promise<void> {
   const research = caller.research();
   const { book, numbers } = order;
+  checkFiles(research, { book: book.id, numbers });
   const held = heldNumbers(research, book.id);
   for (const number of unconfirmedNumbers(research, book.id)) held.delete(number);
   const source = numbers.every((number) => held.has(number))
@@ -89,7 +91,7 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
   for (const [index, number] of numbers.entries()) {
     const earlier = heldImage(research, book.id, number);
     const target = source?.targets.get(number);
-    const stands = earlier && !(source && outranks(source, earlier));
+    const stands = earlier && !earlier.fault && !(source && outranks(source, earlier));
     if (stands) filing.taken.push(earlier);
     if (stands || !source || !target) continue;
     stopIfCancelled(caller.signal);

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { isUnconfirmed, outranks } from '../../../policy/numbered-by.ts';
 import { lastImageOf, pastTheEnd } from '../../research/book-count.ts';
 import { getBook } from '../../research/books.ts';
@@ -9,22 +8,14 @@ import type { Problem } from '../../../protocol/waiting-methods.ts';
 import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
 import { Refusal } from './refusal.ts';
 
-/** The record that these very bytes already have under this number. */
+/** The image in force under this number, if it has these very bytes and nobody has changed its file. */
 export function alreadyFiled(
   research: Research,
   { book, region = null }: Pick<Arrival, 'book' | 'region'>,
-  page: NumberedScan,
-  whenTaken: WhenTaken,
+  { number, scan }: NumberedScan,
 ): Image | undefined {
-  const { number, scan } = page;
   const held = heldImage(research, book, number, region);
-  if (!held || held.sha256 === scan.sha256) return held;
-  // To replace an image by an earlier one brings that one back, and so does better evidence.
-  if (whenTaken === 'replace' || outranks(page, held)) return undefined;
-  return imagesWithHash(research, scan.sha256).findLast(
-    (image) =>
-      image.book === book && image.number === number && image.region === region && !outranks(held, image),
-  );
+  return held?.sha256 === scan.sha256 && held.fault !== 'changed' ? held : undefined;
 }
 
 function placeOf({ book, region = null }: Pick<Arrival, 'book' | 'region'>, number: string): string {
@@ -109,7 +100,7 @@ export function evidenceAgainst(
     const isBack = isUnconfirmed(picture) && imagesWithHash(research, sha256).some(wasHere);
     return isBack ? new Refusal('set-aside', { number }) : undefined;
   }
-  const stays = held.sha256 !== sha256 && outranks(held, picture) && existsSync(research.path(held.path));
+  const stays = held.sha256 !== sha256 && outranks(held, picture) && !held.fault;
   return stays ? new Refusal('number-confirmed', { number }) : undefined;
 }
 
@@ -125,21 +116,19 @@ function disprovedNumber(research: Research, arrival: Arrival, whenTaken: WhenTa
   );
 }
 
-function takenNumber(
-  research: Research,
-  arrival: Arrival,
-  whenTaken: WhenTaken,
-  altered: ReadonlySet<NumberedScan>,
-): Refusal | undefined {
+function takenNumber(research: Research, arrival: Arrival, whenTaken: WhenTaken): Refusal | undefined {
   const blocked = arrival.pages.find((page) => {
     const held = heldImage(research, arrival.book, page.number, arrival.region);
-    if (!held || whenTaken === 'replace') return false;
+    if (!held || held.fault || held.sha256 === page.scan.sha256 || whenTaken === 'replace') return false;
     // A viewer that failed to draw gives a blank too, so one takes no picture's place unasked.
-    if (outranks(page, held)) return page.scan.blank === true && page.scan.sha256 !== held.sha256;
-    // Bytes whose file was edited are filed anew, which must not undo a replacement.
-    const earlier = alreadyFiled(research, arrival, page, whenTaken);
-    if (earlier && (earlier.id === held.id || !altered.has(page))) return false;
-    return whenTaken === 'refuse' || page.scan.width * page.scan.height <= held.width * held.height;
+    if (outranks(page, held)) return page.scan.blank === true;
+    // A larger picture that was replaced does not come back for being the sharper.
+    const wasReplaced = imagesWithHash(research, page.scan.sha256).some(
+      (image) => imageId(image) === imageId(held),
+    );
+    return (
+      whenTaken === 'refuse' || wasReplaced || page.scan.width * page.scan.height <= held.width * held.height
+    );
   });
   return blocked && new Refusal('number-taken', { number: blocked.number });
 }
@@ -149,7 +138,6 @@ export function conflictsIn(
   research: Research,
   arrivals: readonly Arrival[],
   whenTaken: WhenTaken,
-  altered: ReadonlySet<NumberedScan>,
   singly = false,
 ): Map<Arrival, Problem> {
   const misnumbered = rivalsIn(arrivals);
@@ -168,7 +156,7 @@ export function conflictsIn(
         duplicates.get(arrival) ??
         withIt ??
         misnumbered.get(arrival) ??
-        takenNumber(research, arrival, whenTaken, altered);
+        takenNumber(research, arrival, whenTaken);
       return refusal ? [[arrival, refusal.of(arrival.file)] as const] : [];
     }),
   );

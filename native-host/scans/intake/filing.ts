@@ -1,9 +1,19 @@
 import { utimesSync } from 'node:fs';
 import { isConfirmed, outranks } from '../../../policy/numbered-by.ts';
-import { heldImage, imagesWithHash, recordImage, setAside, setNumberedBy } from '../../research/images.ts';
+import { checkFiles } from '../../research/file-check.ts';
+import {
+  clearFault,
+  heldImage,
+  imagesWithHash,
+  imageWithId,
+  recordImage,
+  setAside,
+  setNumberedBy,
+} from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { rewriteSidecars, sidecarText } from '../../research/sidecar.ts';
+import { tidyNames } from '../../research/tidy.ts';
 import { returnTasks } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
 import type { Arrival, NumberedScan, WhenTaken } from './arrival.ts';
@@ -12,10 +22,9 @@ import { mapToEnd } from './map-to-end.ts';
 import { Refusal } from './refusal.ts';
 import type { RefusalCode } from './refusal.ts';
 import { originalPath, MediaFolder } from './media-folder.ts';
-import { hashOfFile } from './sha256.ts';
 import { withStage } from './staging.ts';
 import type { Stage } from './staging.ts';
-import { rolledBack, trialShelf } from './trial.ts';
+import { asTidied, rolledBack, trialShelf } from './trial.ts';
 import type { Shelf } from './trial.ts';
 import { verifyImage } from './verify.ts';
 
@@ -45,8 +54,6 @@ interface Prepared {
   page: NumberedScan;
   image: Omit<Image, 'id' | 'path' | 'superseded'>;
   sidecar: string;
-  /** The record of these bytes is there, but its file has since been edited. */
-  altered: boolean;
 }
 
 /** Does all the slow writing and reading beforehand, so that the research is locked only for renames. */
@@ -69,14 +76,10 @@ async function prepare(
   const whole = heldImage(research, book, page.number);
   // The folio was read from a picture that may be another page.
   const folio = whole && (whole.sha256 === sha256 || !outranks(page, whole)) ? whole.folio : null;
-  const earlier = alreadyFiled(research, arrival, page, 'refuse');
-  const { numberedBy } = earlier?.superseded === null && isConfirmed(earlier) ? earlier : page;
+  const held = region === null ? whole : heldImage(research, book, page.number, region);
+  const { numberedBy } = held?.sha256 === sha256 && isConfirmed(held) ? held : page;
   const image = { book, number: page.number, numberedBy, region, sha256, width, height, source, folio };
-  // Before the first await: if another page fails meanwhile, the research may be closed after it.
-  const sidecar = await stage.write(sidecarText(research, image));
-  const onDisk = earlier && (await hashOfFile(research.path(earlier.path)));
-  const altered = onDisk !== undefined && onDisk !== sha256;
-  return { arrival, page, image, altered, sidecar };
+  return { arrival, page, image, sidecar: await stage.write(sidecarText(research, image)) };
 }
 
 /** The unconfirmed images that this one contradicts: its bytes under another number, and other bytes under its own. */
@@ -105,8 +108,8 @@ function placeAndRecord(
   const confirmed: Image[] = [];
   const taken = new Map<number, Image>();
   const arrived = new Map<number, string[]>();
-  for (const { arrival, page, image, sidecar, altered } of prepared) {
-    const earlier = alreadyFiled(research, arrival, page, whenTaken);
+  for (const { arrival, page, image, sidecar } of prepared) {
+    const earlier = alreadyFiled(research, arrival, page);
     // Any blank leaf looks like any other, and so proves nothing wrong.
     const contradicted =
       page.scan.blank && whenTaken !== 'replace' ? [] : contradictedBy(research, image, page.scan);
@@ -114,16 +117,17 @@ function placeAndRecord(
     displaced.push(...contradicted);
     if (arrival.original && image.source.original)
       media.placeIfMissing(arrival.original, image.source.original);
-    if (earlier && (!altered || taken.has(earlier.id))) {
+    if (earlier) {
       media.placeIfMissing(page.scan, earlier.path);
       const confirms = isConfirmed(page) && !isConfirmed(earlier);
       const record = confirms ? setNumberedBy(research, earlier, page.numberedBy) : earlier;
-      if (confirms) confirmed.push(record);
-      taken.set(earlier.id, record);
-      continue;
+      if (confirms || earlier.fault) confirmed.push(record);
+      taken.set(earlier.id, earlier.fault ? clearFault(research, record) : record);
+      if (!earlier.fault) continue;
+    } else {
+      const filed = recordImage(research, { ...image, path: media.placeScan(image, page.scan, sidecar) });
+      taken.set(filed.id, filed);
     }
-    const filed = recordImage(research, { ...image, path: media.placeScan(image, page.scan, sidecar) });
-    taken.set(filed.id, filed);
     if (image.region === null && !arrived.get(image.book)?.push(image.number))
       arrived.set(image.book, [image.number]);
   }
@@ -156,10 +160,13 @@ export async function fileArrivals(
   if (arrivals.length === 0) return emptyFiling();
   if (!dryRun) keepDates(arrivals);
   const pages = arrivals.flatMap((arrival) => arrival.pages.map((page) => ({ arrival, page })));
+  for (const book of new Set(arrivals.map((arrival) => arrival.book))) {
+    const numbers = pages.flatMap(({ arrival, page }) => (arrival.book === book ? page.number : []));
+    checkFiles(research, { book, numbers });
+  }
   const prepared = await mapToEnd(pages, ({ arrival, page }) => prepare(research, stage, arrival, page), 4);
   const record = (): Filing & { confirmed: Image[] } => {
-    const altered = new Set(prepared.filter((each) => each.altered).map(({ page }) => page));
-    const conflicts = conflictsIn(research, arrivals, whenTaken, altered, singly);
+    const conflicts = conflictsIn(research, arrivals, whenTaken, singly);
     const accepted = prepared.filter(({ arrival }) => !conflicts.has(arrival));
     const media = dryRun ? trialShelf(research) : new MediaFolder(research);
     try {
@@ -170,8 +177,10 @@ export async function fileArrivals(
     }
   };
   const { confirmed, ...filing } = dryRun ? rolledBack(research, record) : research.db.transaction(record);
-  if (!dryRun) rewriteSidecars(research, confirmed);
-  return filing;
+  if (dryRun) return { ...filing, taken: filing.taken.map((image) => asTidied(research, image)) };
+  rewriteSidecars(research, confirmed);
+  tidyNames(research);
+  return { ...filing, taken: filing.taken.map(({ id }) => imageWithId(research, id)) };
 }
 
 interface OneImage extends Pick<Arrival, 'book' | 'region' | 'source'>, Omit<NumberedScan, 'scan'> {

@@ -1,8 +1,13 @@
-import { existsSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { formatId } from '../../research/ids.ts';
-import { recordsOf } from '../../research/images.ts';
+import {
+  extensionOf,
+  firstName,
+  isNameOnDisk,
+  isNameOnRecord,
+  nameOfImage,
+} from '../../research/image-names.ts';
+import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import type { MediaFolder } from './media-folder.ts';
 import { Stage } from './staging.ts';
@@ -26,19 +31,17 @@ export type Shelf = Pick<MediaFolder, 'placeScan' | 'placeIfMissing' | 'sync' | 
 /** Says where a scan would lie, and moves nothing. */
 export function trialShelf(research: Research): Shelf {
   const nothing = (): void => undefined;
-  const isTaken = (stored: string): boolean =>
-    existsSync(research.path(stored)) ||
-    research.db.get('SELECT 1 FROM images WHERE path = ?', stored) !== undefined;
+  const isFree = (name: string): boolean => !isNameOnRecord(research, name) && !isNameOnDisk(research, name);
   return {
     ...{ placeIfMissing: nothing, sync: nothing, undo: nothing },
-    placeScan({ book, number }, { extension }) {
-      const earlier = recordsOf(research, book, number).filter(({ region }) => region === null);
-      for (let version = earlier.length + 1; ; version++) {
-        const stored = `media/${formatId('B', book)}/${number}${version > 1 ? `.v${version}` : ''}.${extension}`;
-        if (!isTaken(stored)) return stored;
-      }
-    },
+    placeScan: (image, { extension, sha256 }) => firstName({ ...image, sha256 }, extension, isFree),
   };
+}
+
+/** With the name that it would have, once the image that it replaces had given that up. */
+export function asTidied(research: Research, image: Image): Image {
+  const clean = nameOfImage(image, extensionOf(image.path));
+  return isNameOnRecord(research, clean) ? { ...image, path: clean } : image;
 }
 
 /** Does the work in a transaction that is then rolled back. */

@@ -4,6 +4,7 @@ import { DETAILS } from '../../../../policy/detail.ts';
 import { exitCodeOf, usageError } from '../../../../protocol/errors.ts';
 import { getBook } from '../../../research/books.ts';
 import { citationOf } from '../../../research/citation.ts';
+import { checkFiles } from '../../../research/file-check.ts';
 import { parseId } from '../../../research/ids.ts';
 import { getImage, imageJson, listImages, setFolio } from '../../../research/images.ts';
 import { optionalText, typedImage } from '../../../research/input.ts';
@@ -14,6 +15,7 @@ import { filingReport } from '../../filing-report.ts';
 import { saveReport } from '../../save-report.ts';
 import type { CommandList } from '../command-list.ts';
 import { addMediaAdd } from '../media-add.ts';
+import { addMediaMending } from '../media-mending.ts';
 import { joined, REGION_OPTION } from '../option-parsers.ts';
 import { shellTimeLeft } from '../shell-time.ts';
 import { withStopSignal } from '../stop-signal.ts';
@@ -24,6 +26,7 @@ export default ((media, cli) => {
   media.description('save, add and look at scans');
 
   addMediaAdd(media, cli);
+  addMediaMending(media, cli);
 
   perform(
     media
@@ -79,16 +82,17 @@ export default ((media, cli) => {
     .command('list')
     .description('list the images that are filed')
     .argument('[book]', 'only those of this book, such as B1')
-    .option('--all', 'also those that were replaced or superseded')
+    .option('--all', 'also those that were replaced or withdrawn')
     .action((typed, { all }) =>
       run((caller) => {
         const research = caller.research();
         const book = typed === undefined ? undefined : getBook(research, parseId('B', typed)).id;
+        checkFiles(research, { book }, 'presence');
         const json = listImages(research, book)
           .filter((image) => all ?? image.superseded === null)
           .map((image) => imageJson(research, image));
         const rows = json.map(
-          ({ recordset, image, width, height, source, region, confirmed, superseded, path }) => [
+          ({ recordset, image, width, height, source, region, confirmed, superseded, fault, path }) => [
             `${recordset}:${image}`,
             `${width}×${height}`,
             [
@@ -96,6 +100,7 @@ export default ((media, cli) => {
               confirmed === false && 'unconfirmed',
               region && `region ${region}`,
               superseded && 'superseded',
+              fault && `file ${fault}`,
             ]
               .filter(Boolean)
               .join(', '),

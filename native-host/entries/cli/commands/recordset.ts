@@ -1,6 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
 import { bookJson, listBooks } from '../../../research/books.ts';
+import { mendedLines } from '../../mending-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
@@ -51,6 +52,43 @@ export default ((recordset, { run, perform }) => {
       .argument('<id>', 'such as B1')
       .option('--title <title>', 'its title'),
     () => import('../../../operations/record-book.ts'),
-    ({ id, title }) => [`${id} ${title}`],
+    (json) => [`${json.id} ${json.title}`, ...mendedLines(json)],
+  );
+
+  perform(
+    recordset
+      .command('remove')
+      .description('remove a book; no file is deleted')
+      .argument('<id>', 'such as B1')
+      .option('--with-images', 'withdraw its images too'),
+    () => import('../../../operations/remove-book.ts'),
+    (json) => [`${json.id} is removed.`, ...mendedLines(json)],
+  );
+
+  perform(
+    recordset
+      .command('coverage')
+      .description("tell a book's searched, saved and unseen images apart")
+      .argument('<id>', 'such as B1'),
+    () => import('../../../operations/book-coverage.ts'),
+    ({ searched, savedOnly, unseen, unconfirmed, changed, count, searches }) =>
+      table(
+        [
+          ['Searched', searched || 'none'],
+          ...searches.map((search) => [
+            `  ${search.id}`,
+            search.searched && `${search.searched} for ${search.query}`,
+          ]),
+          ['Saved, not searched', savedOnly || 'none'],
+          [
+            'Unseen',
+            [unseen, count === null && 'any after the last: its count is not recorded']
+              .filter(Boolean)
+              .join(', and ') || 'none',
+          ],
+          ['Number unconfirmed', unconfirmed],
+          ['Changed since searched', changed],
+        ].filter(([, numbers]) => numbers),
+      ),
   );
 }) satisfies CommandList;

@@ -1,12 +1,32 @@
 import { Option } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
+import type { Advice } from '../../../../policy/advice.ts';
+import { SEARCH_RESULTS } from '../../../../protocol/mending-methods.ts';
 import { getBook } from '../../../research/books.ts';
 import { parseId } from '../../../research/ids.ts';
-import { listSearches, SEARCH_RESULTS, searchJson } from '../../../research/searches.ts';
+import { listSearches, searchJson } from '../../../research/searches.ts';
+import type { SearchJson } from '../../../research/searches.ts';
+import { mendedLines } from '../../mending-lines.ts';
 import { searchRow } from '../task-lines.ts';
 import { getTask } from '../../../research/tasks.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
+
+const IMAGES = ['--images <images>', 'the images that were read, such as B1:140-152'] as const;
+const NOTE = ['--note <text>', 'anything worth knowing next time'] as const;
+const READ_MYSELF = [
+  '--read-myself',
+  'you have read them yourself, so they count unsaved too (needs the human)',
+] as const;
+
+function searchLines(search: SearchJson): Advice[] {
+  const own = step('search.set', { search: search.id, readMyself: true });
+  const doubt = tell`A search counts only for saved images. If the human has read the others themselves: ${own}`;
+  return [
+    ...table([searchRow(search)]),
+    ...(search.unseen.length > 0 && search.result !== 'inconclusive' ? [doubt] : []),
+  ];
+}
 
 export default ((search, { run, perform }) => {
   search.description('record what was searched, and with what result');
@@ -20,10 +40,40 @@ export default ((search, { run, perform }) => {
         new Option('--result <result>', 'what came of it').choices(SEARCH_RESULTS).makeOptionMandatory(),
       )
       .option('--task <task>', 'the task that it was for')
-      .option('--images <images>', 'the images that were read, such as B1:140-152')
-      .option('--note <text>', 'anything worth knowing next time'),
+      .option(...IMAGES)
+      .option(...NOTE)
+      .option(...READ_MYSELF),
     () => import('../../../operations/record-search.ts'),
-    (recorded) => table([searchRow(recorded)]),
+    searchLines,
+  );
+
+  perform(
+    search
+      .command('set')
+      .description('change the record of a search')
+      .argument('<search>', 'such as Q1')
+      .option('--query <text>', 'what was sought')
+      .addOption(new Option('--result <result>', 'what came of it').choices(SEARCH_RESULTS))
+      .option(...IMAGES)
+      .option(...NOTE)
+      .option(...READ_MYSELF),
+    () => import('../../../operations/edit-search.ts'),
+    (json) => [...searchLines(json), ...mendedLines(json)],
+  );
+
+  perform(
+    search
+      .command('reopen')
+      .description('have a search done again, by its task or a new one')
+      .argument('<search>', 'such as Q1'),
+    () => import('../../../operations/reopen-search.ts'),
+    (json) => [`${json.task.id} is ${json.task.state}: ${json.task.what}`, ...mendedLines(json)],
+  );
+
+  perform(
+    search.command('remove').description('remove the record of a search').argument('<search>', 'such as Q1'),
+    () => import('../../../operations/remove-search.ts'),
+    (json) => [`${json.id} is removed.`, ...mendedLines(json)],
   );
 
   search

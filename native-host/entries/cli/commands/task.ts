@@ -5,6 +5,7 @@ import { searchRow, waitLines, waitSummary } from '../task-lines.ts';
 import { taskInFull, tasksJson } from '../../../research/task-view.ts';
 import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
 import { OTHER_WAITS } from '../../../research/wanted-wait.ts';
+import { mendedLines, reopenStep } from '../../mending-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { joined } from '../option-parsers.ts';
 import { table } from '../table.ts';
@@ -51,11 +52,11 @@ export default ((task, { run, perform }) => {
         const json = tasksJson(caller.research()).filter(
           (task) => task.state === (options.state ?? task.state),
         );
-        const rows = json.map(({ id, state, what, wait }) => [
+        const rows = json.map(({ id, state, what, wait, changed }) => [
           id,
           state,
           what,
-          wait ? waitSummary(wait) : '',
+          wait ? waitSummary(wait) : changed.length > 0 ? 'its images have changed' : '',
         ]);
         return {
           json,
@@ -74,6 +75,32 @@ export default ((task, { run, perform }) => {
     ({ id }) => [`Noted on ${id}.`],
   );
 
+  perform(
+    task
+      .command('set')
+      .description('change what a task says, or the books that it works in')
+      .argument('<task>', 'such as T1')
+      .option('--what <text>', 'what is to be done')
+      .option('--where <books>', 'such as B1 or B1,B2; "" for none'),
+    () => import('../../../operations/edit-task.ts'),
+    (json) => [`${json.id} ${json.what}`, ...mendedLines(json)],
+  );
+
+  perform(
+    task.command('reopen').description('take a finished task up again').argument('<task>', 'such as T1'),
+    () => import('../../../operations/reopen-task.ts'),
+    (json) => [json.wait ? `${json.id} is waiting.` : `${json.id} is open.`, ...mendedLines(json)],
+  );
+
+  perform(
+    task
+      .command('remove')
+      .description('remove a task; its searches and images stay')
+      .argument('<task>', 'such as T1'),
+    () => import('../../../operations/remove-task.ts'),
+    (json) => [`${json.id} is removed.`, ...mendedLines(json)],
+  );
+
   task
     .command('show')
     .description('show a task with its wait, its notes and what has been searched')
@@ -85,6 +112,9 @@ export default ((task, { run, perform }) => {
           `${task.id} ${task.what}`,
           `State: ${task.state}${task.where.length > 0 ? `; works in ${task.where.join(', ')}` : ''}`,
           ...(task.result === null ? [] : [`Result: ${task.result}`]),
+          ...(task.changed.length > 0
+            ? [tell`Changed since: ${task.changed.join(', ')}. To have it done again: ${reopenStep(task.id)}`]
+            : []),
           ...(task.wait ? waitLines(task.wait) : []),
           ...section(
             'Already in the research:',
