@@ -151,6 +151,29 @@ test('a second import files only what is new, also after the collection has move
   ]);
 });
 
+test('a second import undoes no mending, and brings back a deleted copy or a removed book', async () => {
+  const { imported, books, human } = await withCollection({
+    'A/1.jpg': 1,
+    'A/2.jpg': 2,
+    'A/3.jpg': 3,
+    'B/1.jpg': 4,
+  });
+  await imported();
+  await human('media', 'move', 'B1:1', 'B1:9');
+  await human('media', 'withdraw', 'B1:2');
+  const { path } = (await human('media', 'list', 'B1')).find(({ image }) => image === '3');
+  rmSync(path);
+  await human('recordset', 'remove', 'B2', '--with-images');
+  expect(await imported()).toMatchObject({ filed: 2, refused: [] });
+  expect([await books(), readFileSync(path)]).toEqual([
+    [
+      ['A', ['3 3.jpg', '9 1.jpg']],
+      ['B', ['1 1.jpg']],
+    ],
+    await jpeg(3),
+  ]);
+});
+
 test('other scans at the same path are another book', async () => {
   const { root, imported, books, save } = await withCollection({ '1.jpg': 1 });
   await imported();

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { getBook, listBooks, storeBook, UNDESCRIBED } from '../../research/books.ts';
 import { heldNumbers, imagesWithHash } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
@@ -10,7 +11,12 @@ const keyOf = (dir: string): string => `imported:${dir}`;
 
 function remembered(research: Research, dir: string): number | undefined {
   const id = research.meta(keyOf(dir)) as number | undefined;
-  return research.db.get<{ id: number }>('SELECT id FROM books WHERE id = ?', id ?? null)?.id;
+  return listBooks(research).find((book) => book.id === id)?.id;
+}
+
+/** Its filed copy has been deleted or changed, and an import brings it back. */
+export function isLost(research: Research, { superseded, fault, path }: Image): boolean {
+  return !superseded && (Boolean(fault) || !existsSync(research.path(path)));
 }
 
 /** The records that a file of this name and these bytes has made, also if they were since moved or withdrawn. */

@@ -5,7 +5,7 @@ import type { Candidate, Numbered, Plan, Setting } from '../../../policy/number-
 import { planNumbers } from '../../../policy/number-plan.ts';
 import { isUnconfirmed } from '../../../policy/numbered-by.ts';
 import { settingOf } from '../../research/asked-numbers.ts';
-import { getBook } from '../../research/books.ts';
+import { getBook, listBooks } from '../../research/books.ts';
 import { heldImage, imageId, imagesWithHash } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
@@ -16,6 +16,7 @@ import {
   DOCUMENTS_TITLE,
   documentsBook,
   earlierBookOf,
+  isLost,
   makeDocumentsBook,
   recordsFrom,
 } from './folder-book.ts';
@@ -83,7 +84,11 @@ function planFolder(
   wishes: ImportWishes,
 ): FolderPlan {
   const folder = names.join('/');
-  const records = new Map(files.map((file) => [file, recordsFrom(research, file, blanks)]));
+  // A folder whose book was removed begins afresh.
+  const books = new Set(listBooks(research).map(({ id }) => id));
+  const records = new Map(
+    files.map((file) => [file, recordsFrom(research, file, blanks).filter(({ book }) => books.has(book))]),
+  );
   const earlier = earlierBookOf(
     research,
     { dir, name: names.at(-1) ?? '' },
@@ -117,8 +122,9 @@ function planFolder(
   };
   for (const file of files) {
     const own = asSaved(research, book ?? 0, file, plans.get(file) ?? doubt('unnumbered'));
-    if (records.get(file)?.some((image) => image.book === book || image.source.folder === folder))
-      plan.already++;
+    const filed =
+      records.get(file)?.filter((image) => image.book === book || image.source.folder === folder) ?? [];
+    if (filed.length > 0 && !filed.some((image) => isLost(research, image))) plan.already++;
     else if (areDocuments) plan.files.set(file, undefined);
     else if (!isDoubt(own)) plan.files.set(file, own);
     else
@@ -147,14 +153,15 @@ function takeOutConflicts(
     };
     for (const [file, numbered] of plan.files) {
       const hashes = file.hashes.filter((hash) => !blanks.has(hash));
+      const twins = hashes.flatMap((hash) => imagesWithHash(research, hash));
+      // Filing itself tells where a lost copy may go.
+      if (twins.some((image) => isLost(research, image))) continue;
       const numbers = numbered?.numbers.join();
       const held = (numbered?.numbers ?? []).flatMap(
         (number) => heldImage(research, plan.book ?? 0, number) ?? [],
       );
       const taken = held.find((image) => !file.hashes.includes(image.sha256) && !isUnconfirmed(image));
-      const twin = hashes
-        .flatMap((hash) => imagesWithHash(research, hash))
-        .find((image) => !image.superseded && !isUnconfirmed(image));
+      const twin = twins.find((image) => !image.superseded && !isUnconfirmed(image));
       const before = hashes.flatMap((hash) => first.get(hash) ?? []).find((each) => each.file !== file);
       const isCopy = twin
         ? twin.book === plan.book && held.some(({ id }) => id === twin.id)
