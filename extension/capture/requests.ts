@@ -3,6 +3,7 @@ import type { NewsOf, Target } from '../guard/debugging.ts';
 
 const KINDS = ['Image', 'XHR', 'Fetch', 'Document'];
 const MOST_REQUESTS = 20_000;
+const MOST_EARLY = 200;
 /** A picture that stays silent for longer is a counter, and a script's request a long poll. */
 const SILENT_PICTURE_MS = 10_000;
 const SLOW_ANSWER_MS = 3000;
@@ -49,6 +50,8 @@ function seriesOf({ kind, urls: [url = ''] }: PageRequest): string {
 export class Requests {
   readonly #byId = new Map<string, PageRequest>();
   readonly #byUrl = new Map<string, PageRequest[]>();
+  /** The network may tell a request's status before a busy page tells of the request. */
+  readonly #earlyStatus = new Map<string, number>();
   lastHeard = 0;
 
   sent(
@@ -61,6 +64,9 @@ export class Requests {
       ...{ id, loaderId, target, kind, urls: [] },
       ...{ state: 'pending' as const, started: now, lastHeard: now },
     };
+    const status = this.#earlyStatus.get(id);
+    if (status !== undefined) record.status = status;
+    this.#earlyStatus.delete(id);
     record.urls.push(request.url);
     this.#byId.set(id, record);
     this.#byUrl.set(request.url, [...this.of(request.url), record]);
@@ -71,7 +77,12 @@ export class Requests {
 
   heard(target: Target, id: string, news: Partial<PageRequest>, now: number): void {
     const record = this.#byId.get(id);
-    if (!record) return;
+    if (!record) {
+      if (news.status !== undefined) this.#earlyStatus.set(id, news.status);
+      const [oldest = ''] = this.#earlyStatus.keys();
+      if (this.#earlyStatus.size > MOST_EARLY) this.#earlyStatus.delete(oldest);
+      return;
+    }
     // The request for a frame of another site begins in its parent and ends in the frame.
     Object.assign(record, news, { target, lastHeard: now });
     this.lastHeard = now;

@@ -64,3 +64,15 @@ describe("a spread's first leaf may be missing beside the second", () => {
     expect(after([4, 500], ...since).failedNeighbourOf(key)).toBeUndefined();
   });
 });
+
+test('a status that comes before the news of its request is kept', () => {
+  const requests = new Requests();
+  requests.heard({}, 'tile', { status: 403 }, 0);
+  requests.sent(
+    {},
+    { requestId: 'tile', type: 'Image', request: { url: 'https://archive.example/1.jpg' } },
+    1,
+  );
+  requests.heard({}, 'tile', { state: 'failed', mimeType: 'text/html' }, 2);
+  expect(requests.withId('tile')).toMatchObject({ state: 'failed', status: 403 });
+});
