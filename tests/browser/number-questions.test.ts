@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
@@ -32,6 +32,9 @@ async function looksRight(name, pictures) {
   expect(await seriousFindings(page)).toEqual([]);
   expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
   if (!process.env.SCREENSHOTS) return;
+  await page.send('Emulation.setEmulatedMedia', {
+    features: [{ name: 'prefers-color-scheme', value: 'light' }],
+  });
   const { data } = await page.send('Page.captureScreenshot', { captureBeyondViewport: true });
   put(join(process.env.SCREENSHOTS, `question-${name}.png`), Buffer.from(data, 'base64'));
 }
@@ -105,6 +108,8 @@ it('in the side panel a second version and a logo are left out, and a number is 
     desk.bytesOf('51', task.book).equals(contents[3]),
   ]).toEqual([true, true]);
   expect([await page.has('.questions'), task.left()]).toEqual([false, [names[1], 'logo.png']]);
+  // Else the host would still be looking at them as the stage is cleared away.
+  rmSync(task.folder, { recursive: true });
 });
 
 it("a whole book's PDF in the folder shows the pages that are asked for", async () => {
