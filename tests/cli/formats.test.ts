@@ -22,7 +22,7 @@ function schemaOf(...path) {
   return rows;
 }
 
-describe.each([1, 2, 3])('format %d', (format) => {
+describe.each([1, 2, 3, 4])('format %d', (format) => {
   const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
   const computer = inProcessComputer();
   const { ok } = computer;
@@ -82,9 +82,9 @@ describe.each([1, 2, 3])('format %d', (format) => {
         ...(format >= 3 ? [{ image: '9' }] : []),
       ],
     });
-    for (const { path, sha256, citation } of research.images) {
+    for (const { path, sha256, citation, superseded } of research.images) {
       expect(createHash('sha256').update(readFileSync(path)).digest('hex')).toBe(sha256);
-      expect(readJson(`${path}.json`).citation).toBe(citation);
+      expect(readJson(`${path}.json`).citation).toBe(format >= 4 && superseded ? null : citation);
     }
     expect(await ok('web', 'config')).toMatchObject({ search: false, fetch: true });
     expect((await ok('waiting', '--all')).groups.map(({ name }) => name)).toEqual([
@@ -108,6 +108,20 @@ describe.each([1, 2, 3])('format %d', (format) => {
     const [{ path }] = await ok('media', 'list', 'B1');
     expect(readJson(`${path}.json`)).toMatchObject({ numberedBy: 'human', confirmed: true, folio: '28v' });
   });
+
+  it('knows which pictures its search and its finished task rested on', async () => {
+    expect(await ok('recordset', 'coverage', 'B2')).toMatchObject({ searched: '7-8' });
+    expect((await computer.human(['media', 'withdraw', 'B2:8', '--json'])).json.flagged).toEqual([
+      'Q0001',
+      'T0002',
+    ]);
+  });
+
+  if (format >= 4)
+    it('can still undo what was mended', async () => {
+      await ok('undo', 'C1');
+      expect(await ok('task', 'show', 'T5')).toMatchObject({ what: 'Find Josef', where: ['B0002'] });
+    });
 
   it('holds no path of the computer that made it', () => {
     const files = Object.entries(treeOf(FIXTURE));
