@@ -83,6 +83,8 @@ export function readNames(files: readonly ScanFile[], setting: Setting): NamedFi
   const others: NamedFile[] = [];
   for (const each of named) {
     const range = byRange(each);
+    // `5-6.pdf` looks like a second version of 5, until its two pages bear the range out.
+    if (range && /^\d+-\d$/.test(each.parts.stem)) each.parts = { ...each.parts, sign: undefined };
     if (range) Object.assign(each, range);
     else if (each.parts.plain === undefined) others.push(each);
     else plain.push(Object.assign(each, fromFirst(each, each.parts.plain, 'sure', setting)));

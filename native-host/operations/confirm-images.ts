@@ -4,11 +4,13 @@ import { isConfirmed } from '../../policy/numbered-by.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { confirmImage, imageToJudge } from '../research/confirmation.ts';
 import { getBook } from '../research/books.ts';
+import { recordChange } from '../research/changes.ts';
 import { checkFiles, soundImage } from '../research/file-check.ts';
 import { holdingOf, recordedRegion } from '../research/holding.ts';
 import { formatId } from '../research/ids.ts';
-import { imageJson } from '../research/images.ts';
+import { imageJson, imageWithId, rangeId } from '../research/images.ts';
 import { typedImages, typedRegion } from '../research/input.ts';
+import { scopeOf } from './named-images.ts';
 import { operation } from './operation.ts';
 
 export default operation({
@@ -42,13 +44,12 @@ export default operation({
     const value = formatNumbers(open) + (region === null ? '' : ` (${region})`);
     await caller.confirm(open.length > 0 ? [{ topic: 'confirmImages', subject, value }] : []);
 
-    return research.db.transaction(() => ({
+    const about = { author: 'human', action: 'confirm', subject: rangeId(images), value: '' } as const;
+    const change = recordChange(research, about, [scopeOf(images)], () => {
       // The human has judged the pictures that were there when they were asked.
-      images: images
-        .map((image) => imageToJudge(research, image, image.sha256))
-        .map((image) =>
-          imageJson(research, isConfirmed(image) ? image : confirmImage(research, image, 'human')),
-        ),
-    }));
+      for (const image of images.map((each) => imageToJudge(research, each, each.sha256)))
+        if (!isConfirmed(image)) confirmImage(research, image, 'human');
+    });
+    return { images: images.map(({ id }) => imageJson(research, imageWithId(research, id))), change };
   },
 });

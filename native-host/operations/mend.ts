@@ -18,6 +18,7 @@ const TOPICS: Record<ChangeAction, Consent['topic']> = {
   swap: 'swapImages',
   withdraw: 'withdrawImages',
   restore: 'restoreImages',
+  confirm: 'confirmImages',
   edit: 'changeRecord',
   reopen: 'changeRecord',
   keep: 'keepRecord',

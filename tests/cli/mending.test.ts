@@ -331,6 +331,13 @@ describe('undo', () => {
     expect(await asHuman('undo')).toMatchObject({ code: 'not-found' });
   });
 
+  it('takes a confirmation back, in the sidecar too', async () => {
+    const { dir, save, asHuman } = await filedResearch();
+    await save(14, 14, { numberedBy: 'claim' });
+    await asHuman('undo', (await asHuman('media', 'confirm', 'B1:14')).change);
+    expect(readJson(join(dir, 'media/B0001/14.jpg.json'))).toMatchObject({ image: '14', confirmed: false });
+  });
+
   it('is refused where the number has since been taken, or the image has moved on', async () => {
     const { save, asHuman, held } = await filedResearch();
     await save(14, 41);

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { storeBook, UNDESCRIBED } from '../../native-host/research/books.ts';
 import { formatId } from '../../native-host/research/ids.ts';
 import { listImages } from '../../native-host/research/images.ts';
+import { storeView } from '../../native-host/research/views-folder.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { addTask, finishTask, notesOf } from '../../native-host/research/tasks.ts';
 import { startWait, waitOf } from '../../native-host/research/waits.ts';
@@ -117,10 +118,8 @@ describe('a view', () => {
 
   test('outlasts a hundred older ones, also if they are dated in the future', async () => {
     const book = newBook();
-    mkdirSync(research.path('views'), { recursive: true });
     for (let number = 0; number < 100; number++) {
-      const path = research.path(`views/B9999-${number}.jpg`);
-      writeFileSync(path, '');
+      const path = storeView(research.path(`views/B9999-${number}.jpg`), Buffer.from('a view'));
       utimesSync(path, 4e9, 4e9);
     }
     const { saved } = (await book.save('1-2')).json;

@@ -137,7 +137,7 @@ describe('verify', () => {
   it('finds missing, changed and unrecorded files, passes over litter, and changes none', async () => {
     const bench = await threeImages();
     const { at, dir, computer, problems } = bench;
-    const pdf = put(join(computer.dir, '50-51.pdf'), await scannedPdf([5, 6]));
+    const pdf = put(join(computer.dir, '5-6.pdf'), await scannedPdf([5, 6]));
     expect((await bench.asHuman('media', 'add', pdf, '--recordset', 'B1')).refused).toEqual([]);
     put(at('Thumbs.db'), 'x');
     expect(await computer.run(['verify'])).toMatchObject({
@@ -155,7 +155,7 @@ describe('verify', () => {
       'changed media/B0001/1.jpg',
       'missing media/B0001/2.jpg',
       'missing media/B0001/3.jpg.json',
-      expect.stringMatching(/^missing media\/B0001\/originals\/50-51\./),
+      expect.stringMatching(/^missing media\/B0001\/originals\/5-6\./),
       'unrecorded media/B0001/notes.txt',
     ]);
     const answer = await computer.run(['verify', '--json']);

@@ -30,7 +30,9 @@ function textAround(name) {
   const readers = sources.filter(({ imports }) => imports.includes(read));
   const near = (source) =>
     readers.some((reader) => source.imports.includes(reader.path) || reader.imports.includes(source.path));
-  return [...readers, ...sources.filter(near)].map(({ text }) => text).join('\n');
+  // The planner's doubts are refusals too.
+  const doubts = sources.filter(({ path }) => name === 'refusals.json' && path.endsWith('number-facts.ts'));
+  return [...readers, ...doubts, ...sources.filter(near)].map(({ text }) => text).join('\n');
 }
 
 /** A key is used where it stands in quotes, or fits a template such as `way.${way}.means`. */

@@ -45,8 +45,7 @@ function Choices({ place, filed, onDone }: { place: Place; filed: Filed; onDone:
     );
   }
   const withdraw = (): void => step(t('done.withdraw', names), () => callHost('mending.withdraw', picture));
-  const confirm = (): void =>
-    step(t('image.confirmed', names), () => callHost('waiting.confirm', { ...picture, region: null }));
+  const confirm = (): void => step(t('done.confirm', names), () => callHost('mending.confirm', picture));
 
   return (
     <Form class="stack mend-image" onSend={() => move(false)}>

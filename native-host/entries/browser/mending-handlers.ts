@@ -1,5 +1,6 @@
 import type { MENDING_METHODS } from '../../../protocol/mending-methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
+import confirmImages from '../../operations/confirm-images.ts';
 import editSearch from '../../operations/edit-search.ts';
 import editTask from '../../operations/edit-task.ts';
 import keepFlagged from '../../operations/keep-flagged.ts';
@@ -46,6 +47,8 @@ export function mendingHandlers(
 
     'mending.move': ({ research, recordset, number, ...rest }) =>
       perform(moveImages, { from: `${recordset}:${number}`, ...rest }, research),
+    'mending.confirm': ({ research, recordset, number, sha256 }) =>
+      perform(confirmImages, { images: `${recordset}:${number}`, sha256 }, research),
     'mending.withdraw': ({ research, recordset, number, sha256 }) =>
       perform(withdrawImages, { images: `${recordset}:${number}`, sha256 }, research),
     'mending.restore': ({ research, recordset, number, sha256 }) =>
