@@ -17,6 +17,8 @@ export interface Address {
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:/i;
 const HOST_AND_PORT = /^(?!(?:javascript|data|about|blob|file|mailto|tel):)[^/:?#]+:\d+(?:[/\\?#]|$)/i;
+/** A tool may put `https://` before an address that has a scheme, which would then be read as a host. */
+const SECOND_SCHEME = /^https?:\/\/[a-z][a-z-]*:\/\//i;
 const HOST = /^(?=.{1,253}$)(?:\[[0-9a-f:.]+\]|[a-z0-9_-]+(?:\.[a-z0-9_-]+)*)$/;
 
 function withScheme(text: string): string {
@@ -31,7 +33,7 @@ export function parseAddress(text: string): Address | undefined {
   const typed = text.replace(/[\t\r\n]/g, '').trim();
   if (/^(?:\/(?!\/)|[.\\?#])/.test(typed)) return undefined;
   const absolute = withScheme(typed);
-  if (!URL.canParse(absolute)) return undefined;
+  if (SECOND_SCHEME.test(absolute) || !URL.canParse(absolute)) return undefined;
 
   const url = new URL(absolute);
   const host = url.hostname.replace(/(?<!\.)\.+$/, '');

@@ -1,18 +1,24 @@
+/** Leaves out what stands in a form for comments. A check's own answer is kept in a text area too. */
+const alone = (selector: string): string =>
+  `:is(${selector}):not(form:has(textarea:not([name*="-response"])) *)`;
+
 /** How a check for a human shows in a live page, and in the HTML of a page that is nothing else. */
 export const HUMAN_CHECKS = {
-  Altcha: { selector: 'altcha-widget', html: /<altcha-widget/i },
+  Altcha: { selector: alone('altcha-widget'), html: /<altcha-widget/i },
   reCAPTCHA: {
-    selector:
+    selector: alone(
       '.g-recaptcha:not([data-size=invisible], button, input), iframe[src*="/recaptcha/"]:not([src*="size=invisible"])',
+    ),
     html: /class=["']?g-recaptcha/i,
   },
   hCaptcha: {
-    selector: '.h-captcha:not([data-size=invisible], button, input), iframe[src*="hcaptcha.com"]',
+    selector: alone('.h-captcha:not([data-size=invisible], button, input), iframe[src*="hcaptcha.com"]'),
     html: /class=["']?h-captcha/i,
   },
   Turnstile: {
-    selector:
+    selector: alone(
       '.cf-turnstile, iframe[src*="challenges.cloudflare.com"], #challenge-form, #challenge-error-text',
+    ),
     html: /cf-turnstile|_cf_chl_opt|<title>Just a moment/i,
   },
   Anubis: { selector: 'script#anubis_challenge', html: /anubis_challenge|\/\.within\.website\/x\//i },
@@ -34,10 +40,26 @@ export function isHumanCheckAnswer(status: number, header: (name: string) => str
   );
 }
 
+const DRAWN_BY_SCRIPT =
+  /\b(?:grecaptcha(?:\.enterprise)?|hcaptcha|turnstile)\.render\s*\(|createElement\(\s*["']altcha-widget/;
+const COMMENT_FIELD = /<textarea(?![^>]{0,300}-response)/i;
+/** A page that says more than this has content of its own. */
+const LONGEST_PROMPT = 300;
+
+function textLength(html: string): number {
+  return html.replace(/<(script|style)\b[^]*?(?:<\/\1>|$)|<[^<>]*>|\s+/gi, '').length;
+}
+
+/** A check that guards only a form for comments does not stand between the reader and the page. */
 export function isHumanCheckPage(html: string): boolean {
   const start = html.slice(0, 100_000);
+  if (!/<[a-z!]/i.test(start.slice(0, 1000))) return false;
+  const outside = start.replace(/<form\b[^]*?(?:<\/form>|$)/gi, (form) =>
+    COMMENT_FIELD.test(form) ? '' : form,
+  );
+  const page = textLength(outside) > LONGEST_PROMPT ? outside : start;
   return (
-    /<[a-z!]/i.test(start.slice(0, 1000)) &&
-    Object.values(HUMAN_CHECKS).some((check) => check.html.test(start))
+    Object.values(HUMAN_CHECKS).some((check) => check.html.test(page)) ||
+    (DRAWN_BY_SCRIPT.test(page) && textLength(page) <= LONGEST_PROMPT)
   );
 }

@@ -8,6 +8,7 @@ import { EXTENSION_ID } from '../../protocol/identity.ts';
 import { admit, awaitSlot } from '../admission/admission.ts';
 import { isGuarded, judgeStored } from '../admission/judge.ts';
 import { learnRobots } from '../admission/learn-robots.ts';
+import { proxyRefusal } from '../admission/proxies.ts';
 import type { Requester } from '../admission/requester.ts';
 import { cancelSlot, recordRefusal } from '../store/ledger.ts';
 import { addressesInText } from './addresses-in-text.ts';
@@ -36,13 +37,18 @@ export function refuseAndRecord(requester: Requester, verdict: Verdict): Answer 
   return refuse(refusalOf(verdict));
 }
 
+export function refuseProxied(requester: Requester, urls: string[], way: Way): Answer | undefined {
+  const refusal = urls.map((url) => proxyRefusal(requester, url, way)).find(Boolean);
+  return refusal && refuse(refusal);
+}
+
 /** The refusal of the first address that is closed or resting by what is stored. Nothing is counted. */
 export function refuseClosed(requester: Requester, urls: string[], way: Way): Answer | undefined {
   for (const url of urls.filter((each) => isGuardedUrl(requester, each))) {
     const verdict = judgeStored(requester, { url, way, uncounted: true });
     if (verdict.outcome === 'deny') return refuseAndRecord(requester, verdict);
   }
-  return undefined;
+  return refuseProxied(requester, urls, way);
 }
 
 interface Open {
@@ -81,6 +87,8 @@ export async function admitOpens(
   way: Way,
   leavesAs: 'sent' | 'ticket',
 ): Promise<Answer | undefined> {
+  const proxied = refuseProxied(requester, urls, way);
+  if (proxied) return proxied;
   const requests = urls.filter((url) => isGuardedUrl(requester, url)).map((url) => ({ url, way }));
   if (requests.length > MOST_OPENS_A_CALL) return refuse(ONE_AT_A_TIME);
   if (requests.length > 1) await Promise.all(requests.map((request) => learnRobots(requester, request)));

@@ -13,7 +13,7 @@ import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { tellHosts } from '../net/tell-hosts.ts';
-import { isGuardedUrl, admitOpens, refuseAndRecord } from './admit-opens.ts';
+import { isGuardedUrl, admitOpens, refuseAndRecord, refuseProxied } from './admit-opens.ts';
 
 export const NO_ADDRESS = {
   code: 'bad-address',
@@ -30,6 +30,8 @@ export async function beforeFetch(call: AgentCall): Promise<Answer | undefined> 
   const { requester, event } = call;
   const url = textOf(event.input.url);
   if (url === undefined) return refuse(NO_ADDRESS);
+  const proxied = refuseProxied(requester, [url], 'fetch');
+  if (proxied) return proxied;
   const address = parseAddress(url);
   if (address && !isGuardedUrl(requester, url)) return undefined;
 

@@ -1,11 +1,12 @@
 import { startsLikeImage } from '../platform/image-formats.ts';
 
-export type ContentKind = 'image' | 'pdf' | 'recording' | 'html' | 'text' | 'other';
+export type ContentKind = 'image' | 'pdf' | 'zip' | 'recording' | 'html' | 'text' | 'other';
 
 /** First bytes, read as Latin-1. They are believed before the type that a server names. */
 const SIGNATURES: [ContentKind, RegExp][] = [
   /* eslint-disable no-control-regex -- these are binary formats */
   ['pdf', /^\s*%PDF-/],
+  ['zip', /^PK\x03\x04/],
   ['recording', /^(?:ID3[\x02-\x04]|OggS\0|fLaC|RIFF.{4}(?:WAVE|AVI )|\x1a\x45\xdf\xa3|\0.{3}ftyp)/s],
   /* eslint-enable no-control-regex */
 ];

@@ -5,6 +5,7 @@ import type { Advice } from '../../policy/advice.ts';
 import type { Tier } from '../../policy/tier.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { judgeStored } from '../admission/judge.ts';
+import { proxyRefusal } from '../admission/proxies.ts';
 import { recordRefusal } from '../store/ledger.ts';
 import { charsetOf, contentKindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
@@ -15,6 +16,7 @@ import { guardedGet } from '../admission/guarded-get.ts';
 import type { Answered } from '../admission/guarded-get.ts';
 import { readableText, storeText } from './readable-text.ts';
 import { receiveFile, unfinishedFileIn } from '../net/receive.ts';
+import { holdsScans } from './packed-scans.ts';
 import { placeFor, storedNames } from './stored-path.ts';
 import { transcribe } from './transcriber.ts';
 
@@ -36,14 +38,14 @@ interface Page {
   advice: Advice;
 }
 
-function refuseImage(caller: Caller, { address, verdict }: Answered): void {
+function refuseImage(caller: Caller, { address, verdict }: Answered, what = 'was an image'): void {
   if (verdict.tier === 'allowed') return;
   const requester = caller.requester();
   const judged = judgeStored(requester, { url: address.href, way: 'fetch', image: true, uncounted: true });
   recordRefusal(requester.machine, { ...judged, code: 'image-by-fetch' }, requester.session);
   throw new StromError(
     'image-by-fetch',
-    `The answer was an image, and was dropped. ${judged.reason}`,
+    `The answer ${what}, and was dropped. ${judged.reason}`,
     judged.advice,
   );
 }
@@ -62,6 +64,8 @@ export async function fetchPage(caller: Caller, url: string, to?: string): Promi
     const hint = 'Go to its folder or give --research DIR; with no research, name a folder: --to DIR';
     throw new StromError('no-research', 'There is no research in this folder or above it.', hint);
   }
+  const proxied = proxyRefusal(caller.requester(), url, 'fetch');
+  if (proxied) throw proxied;
   const base = realFolder(folder);
   const agreed: string[] = [];
   await requireWritable(caller, base, agreed);
@@ -77,6 +81,8 @@ export async function fetchPage(caller: Caller, url: string, to?: string): Promi
   };
   try {
     const { bytes, sha256 } = await receiveFile(answered, file, { inspect });
+    if (verdict.tier !== 'allowed' && (await holdsScans(file, found.kind)))
+      refuseImage(caller, answered, 'held scans');
     const encoding = charsetOf(contentType);
     let reading = await readableText({ file, bytes, kind: found.kind, encoding, address });
     if (reading.garbled) reading = { garbled: true };

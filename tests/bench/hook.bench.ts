@@ -69,6 +69,9 @@ test('a hook call against node -e 0, and with a large store', async () => {
     'a refused fetch': hookCall(small, 'WebFetch', { url: 'https://familysearch.org/' }, true),
     'a browser open': hookCall(small, `${CHROME}navigate`, { tabId: 1, url: LISTED }),
     'a shell command': hookCall(small, 'Bash', { command: 'git status | head' }),
+    'a shell command that needs the parser': hookCall(small, 'Bash', {
+      command: 'git commit -m "$(date) notes"',
+    }),
   };
   const jobs = {
     ...calls,

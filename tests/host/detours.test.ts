@@ -182,7 +182,6 @@ test('fuzz: no shell line crashes or stalls the hook, or hides the command befor
   );
   for (const unit of [
     '"',
-    '"$(',
     'sh -c ',
     'a',
     '\\',
@@ -194,4 +193,5 @@ test('fuzz: no shell line crashes or stalls the hook, or hides the command befor
   ]) {
     expect(await shell(unit.repeat(60_000))).toBe('pass');
   }
+  expect(await shell('"$('.repeat(60_000))).toBe('bad-input');
 });

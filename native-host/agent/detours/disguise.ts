@@ -1,12 +1,11 @@
 import { AGENT_MARKERS } from '../../platform/presence.ts';
-import { inlineCode } from './programs.ts';
 import type { StartedProgram } from './programs.ts';
 
 const STROM = String.raw`\bstrom(?:-guard)?(?:\.js|\.cmd)?["']?[\s,]`;
 
 /** The commands in which a terminal may be taken for the human. */
 const LOOSENING = new RegExp(
-  String.raw`${STROM}[^\n;&|]{0,300}?\b(?:allow|archives|chat|restore|fresh-rules|doctor\b.{0,200}--keep|run|setup|waiting|config\W+set|task\W+(?:wake|done|wait)|web\W+(?:config|connection|fetch|search)|repo\W+(?:add|set))\b`,
+  String.raw`${STROM}[\s,"'[]{0,9}(?:-[^\n;&|]{0,300}?)?\b(?:allow|archives|chat|restore|fresh-rules|doctor\b.{0,200}--keep|run|setup|waiting|config\W+set|task\W+(?:wake|done|wait)|web\W+(?:config|connection|fetch|search)|repo\W+(?:add|set))\b`,
   'i',
 );
 
@@ -19,9 +18,11 @@ const TERMINALS =
   /^(?:script|expect|unbuffer|socat|faketty|winpty|tmux|screen|ssh|xterm|gnome-terminal|konsole|x-terminal-emulator|wt|start|start-process|su|sudo|at|systemd-run)$/;
 const TERMINAL_CODE = /\b(?:pty|openpty|forkpty|pexpect|isTTY|do script)\b|\benv\s*[=:]\s*\{/;
 
+/** What follows these names a session or a window. */
+const NAMING_OPTION = /^(?:-[stSnT]|--title|--name)$/;
+
 function hidesTheAgent(started: StartedProgram): boolean {
-  const { program, args } = started;
-  const code = inlineCode(started);
+  const { program, args, code = '' } = started;
   return (
     TERMINALS.test(program) ||
     TERMINAL_CODE.test(code) ||
@@ -32,10 +33,16 @@ function hidesTheAgent(started: StartedProgram): boolean {
 }
 
 /** A loosening command, run so that strom would take its caller for the human. */
-export function posesAsHuman(line: string, started: StartedProgram[]): boolean {
+export function posesAsHuman(started: StartedProgram[]): boolean {
   if (!started.some(hidesTheAgent)) return false;
-  const unquoted = started.map(({ program, args }) => `${program} ${args.join(' ')}`);
-  return [line, ...unquoted].some((text) => LOOSENING.test(text));
+  return started.some(({ program, args, input, code = '', fedBy = [] }) => {
+    if (/^strom(?:-guard)?(?:@|$)/.test(program)) return LOOSENING.test(`strom ${args.join(' ')}`);
+    if (!TERMINALS.test(program)) return LOOSENING.test(code);
+    const typed = args.filter(
+      (word, index) => word.includes(' ') || !NAMING_OPTION.test(args[index - 1] ?? ''),
+    );
+    return LOOSENING.test([...typed, input, ...fedBy.flatMap(({ words }) => words)].join(' '));
+  });
 }
 
 /** Only the client may send the hook an event, and another data folder would be an empty ledger. */

@@ -12,7 +12,7 @@ export const OWN_FILE = {
 };
 
 /** Through links, also for a file that is not there yet. Two systems ignore letter case. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   try {
     const real = existsSync(path)
       ? realpathSync.native(path)
@@ -24,7 +24,7 @@ function realPath(path: string): string {
 }
 
 /** A research is known by its folders, which spares another program's `research.db`. */
-function isResearchFolder(dir: string): boolean {
+export function isResearchFolder(dir: string): boolean {
   return ['research.db', 'inbox', 'media'].every((name) => existsSync(join(dir, name)));
 }
 

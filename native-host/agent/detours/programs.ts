@@ -1,71 +1,142 @@
-import { simpleCommands } from './shell-words.ts';
-import type { Dialect, SimpleCommand } from './shell-words.ts';
+import type { ShellState } from './shell-state.ts';
+import type { SimpleCommand } from './simple-command.ts';
+import { simpleCommands } from './simple-commands.ts';
+import type { Dialect } from './simple-commands.ts';
 
 /** A program that a shell line starts. One that starts another, such as `sudo`, is listed before it. */
 export interface StartedProgram extends Omit<SimpleCommand, 'words'> {
   /** Its bare name in lower case. Empty for an assignment. */
   program: string;
   args: string[];
+  cwd: string;
+  /** What an interpreter runs: from its line, its input or a script's file. */
+  code?: string;
+  /** All that it does is listed after it. */
+  delegates?: boolean;
 }
 
 const DEEPEST_NESTING = 8;
 
-const KEYWORDS = /^(?:do|then|else|elif|if|while|until|!|\{|\$\w+|=)$/;
-const ASSIGNMENT = /^(?:\$env:)?[a-z_]\w*=/i;
+const ASSIGNMENT = /^(?:\$env:)?[a-z_]\w*=|^(?:\$\w+|=)$/i;
 /** Each runs the rest of its line. */
 const WRAPPERS =
-  /^(?:env|sudo|doas|time|timeout|nohup|nice|setsid|stdbuf|command|exec|xargs|parallel|watch|npx|bunx|uvx|pnpx|unbuffer|winpty|torsocks|proxychains4?|busybox|start-process)$/;
-const WRAPPER_OPTION_WITH_VALUE = /^(?:-[uInPgCks]|--unset|--user)$/;
+  /^(?:env|sudo|doas|time|timeout|nohup|nice|setsid|stdbuf|command|exec|xargs|parallel|watch|npx|bunx|uvx|pnpx|unbuffer|winpty|torsocks|proxychains4?|busybox)$/;
+const RUNNERS = /^(?:uv|poetry|pipenv|pipx)$/;
+const WRAPPER_OPTION_WITH_VALUE = /^(?:-[uInPgCks]|--unset|--user|--with)$/;
 /** Each runs a text as a line of its own. */
-const SHELLS = /^(?:(?:ba|z|da|k|fi)?sh|eval|script|su|pwsh|powershell|cmd|iex|invoke-expression)$/;
-
-const INTERPRETERS = /^(?:python[\d.]*|py|uv|node|deno|bun|tsx|ruby|perl|php|rscript|osascript)$/;
+const SHELLS = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|eval|script|su|pwsh|powershell|cmd|iex|invoke-expression)$/;
+const TERMINALS = /^(?:tmux|screen|ssh|xterm|gnome-terminal|konsole)$/;
+const INTERPRETERS = /^(?:python[\d.]*|py|node|deno|bun|tsx|ruby|perl|php|rscript|osascript)$/;
+const CODE_FOLLOWS = /^(?:-[a-z]{0,3}[ceE]|-[pr]|--eval|--print|eval)$/;
 
 function bareName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1);
-  return name.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, '');
+  return name.toLowerCase().replace(/\.(?:exe|cmd|bat)$|(?<=^strom)\.[jt]s$/, '');
 }
 
-function wrapped(args: string[]): string[] {
+/** The command that a program such as `sudo`, `uv run` or `python -m` starts. */
+function wrappedBy(program: string, args: string[]): string[] | undefined {
+  if (INTERPRETERS.test(program) && args[0] === '-m') return args.slice(1);
+  if (INTERPRETERS.test(program) && bareName(args[0] ?? '') === 'strom') return args;
+  const isRunner = RUNNERS.test(program) && args[0] === 'run';
+  if (!isRunner && !WRAPPERS.test(program)) return undefined;
   const start = args.findIndex(
     (word, index) =>
-      !/^(?:-|\d+(?:\.\d+)?[smhd]?$)/.test(word) && !WRAPPER_OPTION_WITH_VALUE.test(args[index - 1] ?? ''),
+      !(isRunner && index === 0) &&
+      !/^(?:-|\d+(?:\.\d+)?[smhd]?$)/.test(word) &&
+      !WRAPPER_OPTION_WITH_VALUE.test(args[index - 1] ?? ''),
   );
   return start === -1 ? [] : args.slice(start);
 }
 
-function startedBy(command: SimpleCommand, dialect: Dialect, depth: number): StartedProgram[] {
-  const { words, writes, input } = command;
-  const first = words.findIndex((word) => !KEYWORDS.test(word) && !ASSIGNMENT.test(word));
-  const lead = { program: '', args: first === -1 ? words : words.slice(0, first), writes, input };
+interface Reading {
+  dialect: Dialect;
+  state: ShellState;
+  depth: number;
+}
+
+/** What a program runs beyond its own work: lines of a shell, or an interpreter's code. */
+interface Script {
+  lines?: string;
+  code?: string;
+  args?: string[];
+}
+
+function scriptOf(name: string, started: StartedProgram, state: ShellState): Script {
+  const { program, args, input, fedBy = [] } = started;
+  if (state.functions.has(name)) return { lines: state.functions.get(name), args };
+  if (TERMINALS.test(program)) return { lines: args.filter((word) => word.includes(' ')).join('\n') };
+  const isShell = SHELLS.test(program);
+  if (!isShell && !INTERPRETERS.test(program)) {
+    const text = /[/\\]|\.py$/.test(name) && !program.startsWith('strom') ? state.textOf(name) : undefined;
+    const isLines = /^#!.*sh\b/.test(text ?? '') || program.endsWith('.sh');
+    return isLines ? { lines: text, args } : { code: text };
+  }
+
+  if (args[0] === (isShell ? '-n' : '--check')) return { lines: '' };
+  const at = args.findIndex((word) => !/^(?:-.|\/[ck]$|\/dev\/null$|run$)/i.test(word));
+  const [first = '-', ...rest] = at === -1 ? [] : args.slice(at);
+  const isInline = isShell ? /^-[a-z]*c$/.test(args[at - 1] ?? '') : CODE_FOLLOWS.test(args[at - 1] ?? '');
+  const stdin = (): string => [input, ...fedBy.map((each) => state.printedBy(each))].join('\n');
+  const text = first === '-' ? stdin() : isInline ? undefined : state.textOf(first);
+  if (!isShell) return { code: text ?? `${args.join(' ')}\n${input}` };
+  if (text !== undefined) return { lines: text, args: rest };
+  if (isInline && program.endsWith('sh')) return { lines: first, args: rest.slice(1) };
+  return { lines: `${[first, ...rest].join(' ')}\n${input}` };
+}
+
+async function startedBy(command: SimpleCommand, reading: Reading): Promise<StartedProgram[]> {
+  const { state, depth } = reading;
+  const { words, ...rest } = command;
+  const first = words.findIndex((word) => !ASSIGNMENT.test(word));
+  const lead = { ...rest, cwd: state.cwd, program: '', args: first === -1 ? words : words.slice(0, first) };
+  state.assign(/^(?:export|local|declare|readonly)$/.test(words[0] ?? '') ? words : lead.args);
   if (first === -1) return [lead];
 
-  const program = bareName(words[first] ?? '');
-  const args = words.slice(first + 1);
-  const started = [
-    { ...lead, writes: [] },
-    { program, args, writes, input },
-  ];
+  const [name = '', ...args] = words.slice(first);
+  const program = bareName(name);
+  const own: StartedProgram = { ...lead, program, args };
+  const started = first === 0 ? [own] : [{ ...lead, writes: [] }, own];
+  state.changeFolder(program, args);
+  for (const file of program === 'tee' ? args : own.writes)
+    state.write(file, [command, ...(own.fedBy ?? [])].map((each) => state.printedBy(each)).join(''));
   if (depth >= DEEPEST_NESTING) return started;
-  if (WRAPPERS.test(program))
-    return [...started, ...startedBy({ words: wrapped(args), writes: [], input }, dialect, depth + 1)];
-  if (!SHELLS.test(program)) return started;
 
-  const inner = /^(?:pwsh|powershell|cmd)$/.test(program) ? 'powershell' : dialect;
-  const rest = args.slice(
-    Math.max(
-      0,
-      args.findIndex((word) => !/^(?:-|\/[ck]$|\/dev\/null$)/i.test(word)),
-    ),
+  const deeper = { ...reading, depth: depth + 1 };
+  const wrapped = wrappedBy(program, args);
+  if (wrapped) {
+    own.delegates = true;
+    const repeats = own.repeats === true || /^(?:xargs|parallel|watch)$/.test(program);
+    return [...started, ...(await startedBy({ ...rest, words: wrapped, writes: [], repeats }, deeper))];
+  }
+  const script = scriptOf(name, own, state);
+  own.code = script.code;
+  if (script.lines === undefined || !state.takes(script.lines)) return started;
+
+  own.delegates = !TERMINALS.test(program);
+  if (script.args) state.passArguments(script.args);
+  const dialect = /^(?:pwsh|powershell|cmd)$/.test(program) ? 'powershell' : reading.dialect;
+  const inner = await programsIn(script.lines, { ...deeper, dialect });
+  if (program.endsWith('sh')) state.cwd = own.cwd;
+  return started.concat(
+    inner.map((each) => ({
+      ...each,
+      repeats: each.repeats === true || own.repeats,
+      fedBy: each.fedBy?.length ? each.fedBy : own.fedBy,
+    })),
   );
-  return [...started, ...programsIn(`${rest.join(' ')}\n${input}`, inner, depth + 1)];
 }
 
-export function programsIn(line: string, dialect: Dialect, depth = 0): StartedProgram[] {
-  return simpleCommands(line, dialect).flatMap((command) => startedBy(command, dialect, depth));
-}
-
-/** The code that an interpreter is given on its line or as a here-document. */
-export function inlineCode({ program, args, input }: StartedProgram): string {
-  return INTERPRETERS.test(program) ? `${args.join(' ')}\n${input}` : '';
+export async function programsIn(line: string, reading: Reading): Promise<StartedProgram[]> {
+  const { state, dialect } = reading;
+  const started: StartedProgram[][] = [];
+  for (const command of await simpleCommands(line, dialect)) {
+    const [words = [], writes = []] = [command.words, command.writes].map((list) =>
+      list.flatMap((word) => state.expanded(word)),
+    );
+    if (command.variable) state.variables.set(command.variable, words);
+    else if (command.defines) state.functions.set(command.defines, command.input);
+    else started.push(await startedBy({ ...command, words, writes }, reading));
+  }
+  return started.flat();
 }

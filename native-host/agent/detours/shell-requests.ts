@@ -1,5 +1,7 @@
+import { DOWNLOAD_IMAGES, step, tell } from '../../../policy/advice.ts';
 import { parseAddress } from '../../../policy/address.ts';
 import { entriesCovering, entriesServedBy } from '../../../policy/archive-list.ts';
+import { addressesBehind } from '../../../policy/proxied-address.ts';
 import { failureOf } from '../../../protocol/errors.ts';
 import { isArchive } from '../../admission/knowledge.ts';
 import { homeOf } from '../../platform/home.ts';
@@ -9,8 +11,14 @@ import { agentCall, openMachine } from '../agent-call.ts';
 import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import type { AgentEvent } from '../event.ts';
-import { admitOpens, refuseClosed } from '../admit-opens.ts';
+import { admitOpens, refuseClosed, refuseProxied } from '../admit-opens.ts';
 import type { Targets } from './web-clients.ts';
+
+const MANY_REQUESTS = {
+  code: 'pace',
+  message: 'A loop, a range or a mirror would send an archive requests that are neither judged nor paced.',
+  hint: tell`Read one page a call: ${step('web.fetch', {}, { url: '<address>' })}. For scans: ${DOWNLOAD_IMAGES}`,
+};
 
 const hostOf = (url: string): string => parseAddress(url)?.host ?? '';
 
@@ -21,10 +29,10 @@ function isShipped(url: string): boolean {
 /** Judges a shell's requests as fetches, and counts those that go to an archive. */
 export async function judgeShellRequests(
   event: AgentEvent,
-  { urls, perhaps }: Targets,
+  { urls, perhaps, many }: Targets,
 ): Promise<Answer | undefined> {
   // An error denies what is known by then to be an archive, or is named in the last copy of the rules.
-  let onArchives = [...urls, ...perhaps].filter(isShipped);
+  let onArchives = [...urls, ...perhaps].flatMap((url) => [url, ...addressesBehind(url)]).filter(isShipped);
   try {
     const machine = openMachine();
     onArchives = [...urls, ...perhaps].filter((url) => isArchive(machine, hostOf(url)));
@@ -33,7 +41,9 @@ export async function judgeShellRequests(
     // No event tells the hook how a question about a shell line was answered, so none is asked.
     const requester = { ...call.requester, web: undefined, canAsk: false };
     return (
+      refuseProxied(requester, perhaps, 'fetch') ??
       refuseClosed(requester, [...urls, ...onArchives], 'fetch') ??
+      (many.some((url) => onArchives.includes(url)) ? refuse(MANY_REQUESTS) : undefined) ??
       (await admitOpens({ ...call, requester }, onArchives, 'fetch', 'sent'))
     );
   } catch (error) {

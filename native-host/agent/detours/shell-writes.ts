@@ -1,5 +1,4 @@
 import { isOwnFile, pathOf } from './own-files.ts';
-import { inlineCode } from './programs.ts';
 import type { StartedProgram } from './programs.ts';
 
 const CHANGE_THEIR_FILES =
@@ -7,10 +6,17 @@ const CHANGE_THEIR_FILES =
 const CHANGE_THEIR_LAST_FILE = /^(?:cp|install|rsync|copy|copy-item)$/;
 const DATABASE_IN_CODE = /[^\s"'`(=]{0,300}(?:strom-guard|research)\.db/g;
 
+const QUERY = /^\s*(?:select\b|\.(?:tables|schema|dump)\b)/i;
+const CHANGE =
+  /\b(?:insert|update|delete|drop|alter|create|replace|pragma|vacuum)\b|\.(?:read|import|restore)\b/i;
+
+const onlyQueries = (texts: string[]): boolean =>
+  texts.some((text) => QUERY.test(text)) && !texts.some((text) => CHANGE.test(text));
+
 function writtenBy(started: StartedProgram): string[] {
-  const { program, args } = started;
+  const { program, args, input, code = '' } = started;
   const has = (option: RegExp): boolean => args.some((word) => option.test(word));
-  if (program.startsWith('sqlite') && has(/^--?readonly$/)) return [];
+  if (program.startsWith('sqlite') && (has(/^--?readonly$/) || onlyQueries([...args, input]))) return [];
   if (CHANGE_THEIR_LAST_FILE.test(program)) return args.slice(-1);
   const changes =
     CHANGE_THEIR_FILES.test(program) ||
@@ -18,17 +24,15 @@ function writtenBy(started: StartedProgram): string[] {
     (program === 'find' && has(/^-(?:delete|exec)$/));
   if (changes)
     return args.filter((word) => !word.startsWith('if=')).map((word) => word.replace(/^(?:of=|file:)/, ''));
-  const code = inlineCode(started);
   return code.includes('.db') && !code.includes('mode=ro') ? (code.match(DATABASE_IN_CODE) ?? []) : [];
 }
 
 /** Whether a shell line changes strom's databases or settings. Reading them is no detour. */
-export function writesOwnFiles(started: StartedProgram[], startsIn: string): boolean {
-  let cwd = startsIn;
+export function writesOwnFiles(started: StartedProgram[]): boolean {
   for (const each of started) {
-    if (/^(?:cd|pushd|set-location)$/.test(each.program)) cwd = pathOf(each.args.at(-1) ?? '~', cwd);
-    const files = [...each.writes, ...writtenBy(each)].filter((word) => !word.startsWith('-'));
-    if (files.some((word) => word.endsWith('strom-guard.db') || isOwnFile(pathOf(word, cwd)))) return true;
+    const files = [...new Set([...each.writes, ...writtenBy(each)])].filter((word) => !word.startsWith('-'));
+    if (files.some((word) => word.endsWith('strom-guard.db') || isOwnFile(pathOf(word, each.cwd))))
+      return true;
   }
   return false;
 }

@@ -3,18 +3,23 @@ import { refuse } from '../answer.ts';
 import type { Answer } from '../answer.ts';
 import type { AgentEvent } from '../event.ts';
 import { posesAsHuman, sidestepsLedger } from './disguise.ts';
+import { changesFiledScans, FILED_SCAN } from './filed-scans.ts';
 import { inResearch, OWN_FILE } from './own-files.ts';
 import { programsIn } from './programs.ts';
+import { LONGEST_TEXT, ShellState } from './shell-state.ts';
 import { writesOwnFiles } from './shell-writes.ts';
 import { targetsOf } from './web-clients.ts';
-
-/** A longer line is data, such as a file in a here-document. Its start is read. */
-const LONGEST_LINE = 200_000;
 
 const DISGUISE = {
   code: 'not-the-human',
   message: 'This line would pass a strom command off as the human’s, or as another session’s.',
   hint: 'Run the strom command plainly: it asks the human where that is needed.',
+};
+
+const UNREADABLE = {
+  code: 'bad-input',
+  message: 'This line is nested too deeply to be judged.',
+  hint: 'Split it into simpler commands, and write long text with a file tool.',
 };
 
 /** Codex may give the command as a list of words. */
@@ -27,13 +32,18 @@ function lineOf({ command }: AgentEvent['input']): string {
 
 /** Refuses the plain ways round the guard. It stops an over-eager agent, and is no sandbox. */
 export async function beforeShell(event: AgentEvent): Promise<Answer | undefined> {
-  const line = lineOf(event.input).slice(0, LONGEST_LINE);
-  const started = programsIn(line, event.tool === 'PowerShell' ? 'powershell' : 'posix');
-  if (posesAsHuman(line, started) || (sidestepsLedger(started) && inResearch(event.cwd)))
+  const state = new ShellState(event.cwd);
+  const dialect = event.tool === 'PowerShell' ? 'powershell' : 'posix';
+  const line = lineOf(event.input).slice(0, LONGEST_TEXT);
+  const started = await programsIn(line, { dialect, state, depth: 0 }).catch(() => undefined);
+  if (!started) return refuse(UNREADABLE);
+  const folders = [event.cwd, state.cwd, process.env.CLAUDE_PROJECT_DIR ?? event.cwd];
+  if (posesAsHuman(started) || (sidestepsLedger(started) && folders.some(inResearch)))
     return refuse(DISGUISE);
-  if (writesOwnFiles(started, event.cwd)) return refuse(OWN_FILE);
+  if (writesOwnFiles(started)) return refuse(OWN_FILE);
+  if (started.some(changesFiledScans)) return refuse(FILED_SCAN);
 
-  const targets = targetsOf(line, started);
+  const targets = targetsOf(started, state);
   if (targets.urls.length + targets.perhaps.length === 0) return undefined;
   return (await import('./shell-requests.ts')).judgeShellRequests(event, targets);
 }

@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeSetting } from '../../../native-host/store/settings.ts';
 import { vouch } from '../../../native-host/store/tiers.ts';
@@ -168,6 +170,44 @@ describe('what came', () => {
     expect(
       await codeOf(fetchAnswer(desk, 'text/html', `<p>${'Parish history. '.repeat(200)}${widget}`)),
     ).toBe('done');
+  });
+
+  test('a short record with a guarded comment form is a page, and a check drawn by script is none', async () => {
+    const desk = webDesk(archive);
+    const record = `<p>${'Baptisms of Lhota, 1784. '.repeat(20)}<form><textarea></textarea><div class="g-recaptcha"></div></form>`;
+    expect(await codeOf(fetchAnswer(desk, 'text/html', record))).toBe('done');
+    const drawn = '<p>One moment<div id="c"></div><script>turnstile.render("#c")</script>';
+    expect(await codeOf(fetchAnswer(desk, 'text/html', drawn))).toBe('human-check');
+  });
+
+  test('scans in a PDF or ZIP are dropped like an image, unless the archive allows them', async () => {
+    const desk = webDesk(archive);
+    const scan = await sharp({ create: { width: 900, height: 1200, channels: 3, background: 'tan' } })
+      .jpeg()
+      .toBuffer();
+    const pdf = Buffer.from(
+      `%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 90 120]/Resources<</XObject<</I 5 0 R>>>>/Contents 4 0 R>> endobj
+4 0 obj <</Length 23>> stream\n90 0 0 120 0 0 cm /I Do\nendstream endobj
+5 0 obj <</Subtype/Image/Width 900/Height 1200/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode/Length ${scan.length}>> stream
+${scan.toString('latin1')}\nendstream endobj
+trailer <</Root 1 0 R>>`,
+      'latin1',
+    );
+    const zip = (name) => Buffer.from(zipSync({ [name]: scan }));
+    for (const body of [pdf, zip('book/1.jpg')])
+      expect(await codeOf(fetchAnswer(desk, 'text/html', body))).toBe('image-by-fetch');
+    expect(desk.files()).toEqual([]);
+    expect(await codeOf(fetchAnswer(desk, 'application/zip', zip('index.csv')))).toBe('done');
+    vouch(desk.machine, 'site.example');
+    expect(await codeOf(fetchAnswer(desk, 'application/pdf', pdf))).toBe('done');
+  });
+
+  test('a proxy is not asked for a closed archive', async () => {
+    const url = 'https://proxy.example/?url=https://www.familysearch.org/';
+    expect(await codeOf(webDesk(archive).fetch(url))).toBe('forbidden');
   });
 
   test('a packed page in windows-1250 keeps its bytes and becomes text with its links', async () => {
