@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
-import { simpleCommands } from '../../native-host/agent/detours/shell-words.ts';
+import { bashCommands } from '../../native-host/agent/detours/bash-commands.ts';
 import { planImport } from '../../native-host/scans/collection/import-plan.ts';
 import { importPlanned } from '../../native-host/scans/collection/importing.ts';
 import { sha256Of } from '../../native-host/scans/intake/sha256.ts';
@@ -130,9 +130,7 @@ test('the human sees the plan and answers, nobody else can, and its advice works
   );
   const yes = await computer.human(['import', root], { input: 'y\n' });
   expect(await books()).toEqual(BOOKS);
-  await human(
-    ...simpleCommands(/names are right: (.*0003b.*)/.exec(yes.stdout)[1], 'posix')[0].words.slice(1),
-  );
+  await human(...bashCommands(/names are right: (.*0003b.*)/.exec(yes.stdout)[1])[0].words.slice(1));
   expect((await books())[1][1].at(-1)).toBe('3b CZ_SOA_77_0003b.jpg');
 });
 

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { simpleCommands } from '../../native-host/agent/detours/shell-words.ts';
+import { bashCommands } from '../../native-host/agent/detours/bash-commands.ts';
 import { getImage, listImages } from '../../native-host/research/images.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { sha256Of } from '../../native-host/scans/intake/sha256.ts';
@@ -73,7 +73,7 @@ async function newBook(wait, facts) {
 /** Runs the command that the answer names for a reading. */
 function follow(who, { answers }, by) {
   const [{ command }] = answers.find((answer) => answer.by === by).next;
-  return who(...simpleCommands(command, 'posix')[0].words.slice(1));
+  return who(...bashCommands(command)[0].words.slice(1));
 }
 const codes = (json) => Object.values(causes(json));
 

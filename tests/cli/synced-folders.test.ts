@@ -1,7 +1,7 @@
 import { copyFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { simpleCommands } from '../../native-host/agent/detours/shell-words.ts';
+import { bashCommands } from '../../native-host/agent/detours/bash-commands.ts';
 import { doubtsAbout } from '../../native-host/research/doubts.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
@@ -34,8 +34,7 @@ async function wentApart() {
 }
 
 const failure = async (computer, ...words) => (await computer.agent(...words)).json;
-const wordsOf = (advised) =>
-  simpleCommands(commandLine({ blanks: {}, ...advised }), 'posix')[0].words.slice(1);
+const wordsOf = (advised) => bashCommands(commandLine({ blanks: {}, ...advised }))[0].words.slice(1);
 
 function opened(computer) {
   const research = Research.open(new Machine(computer.home), computer.cwd);

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { simpleCommands } from '../../native-host/agent/detours/shell-words.ts';
+import { bashCommands } from '../../native-host/agent/detours/bash-commands.ts';
 import { toolFor, TOOLS } from '../../native-host/entries/mcp/tools.ts';
 import { jsonText } from '../../native-host/entries/output.ts';
 import { runOperation } from '../../native-host/operations/operation.ts';
@@ -32,7 +32,7 @@ async function research() {
   const computer = scratchComputer();
   onTestFinished(computer.remove);
   const as = (options) => async (line) => {
-    const [, ...words] = simpleCommands(line, 'posix')[0].words;
+    const [, ...words] = bashCommands(line)[0].words;
     return (await runInProcess(computer, [...words, '--json'], { input: 'a-practice-key', ...options })).json;
   };
   const [agent, human] = [as({ env: AGENT }), as({ terminal: true })];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Command } from '@commander-js/extra-typings';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
-import { simpleCommands } from '../../native-host/agent/detours/shell-words.ts';
+import { bashCommands } from '../../native-host/agent/detours/bash-commands.ts';
 import { addCommands } from '../../native-host/entries/cli/program/command-tree.ts';
 import { ADVISABLE, commandLine, step, tell, worded } from '../../policy/advice.ts';
 import { failure } from '../../protocol/failure.ts';
@@ -109,7 +109,7 @@ const STEPS = NODES.filter(
 async function parsed(line) {
   const program = new Command().option('--research <dir>').exitOverride();
   program.configureOutput({ writeOut: () => undefined, writeErr: () => undefined });
-  const [, ...words] = simpleCommands(line, 'posix')[0].words;
+  const [, ...words] = bashCommands(line)[0].words;
   const offers = await addCommands(program, words[0], () => Promise.resolve());
   let command;
   program.hook('preAction', (_, chosen) => void (command = chosen));
