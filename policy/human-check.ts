@@ -1,24 +1,18 @@
-/** Leaves out what stands in a form for comments. A check's own answer is kept in a text area too. */
-const alone = (selector: string): string =>
-  `:is(${selector}):not(form:has(textarea:not([name*="-response"])) *)`;
-
 /** How a check for a human shows in a live page, and in the HTML of a page that is nothing else. */
 export const HUMAN_CHECKS = {
-  Altcha: { selector: alone('altcha-widget'), html: /<altcha-widget/i },
+  Altcha: { selector: 'altcha-widget', html: /<altcha-widget/i },
   reCAPTCHA: {
-    selector: alone(
+    selector:
       '.g-recaptcha:not([data-size=invisible], button, input), iframe[src*="/recaptcha/"]:not([src*="size=invisible"])',
-    ),
     html: /class=["']?g-recaptcha/i,
   },
   hCaptcha: {
-    selector: alone('.h-captcha:not([data-size=invisible], button, input), iframe[src*="hcaptcha.com"]'),
+    selector: '.h-captcha:not([data-size=invisible], button, input), iframe[src*="hcaptcha.com"]',
     html: /class=["']?h-captcha/i,
   },
   Turnstile: {
-    selector: alone(
+    selector:
       '.cf-turnstile, iframe[src*="challenges.cloudflare.com"], #challenge-form, #challenge-error-text',
-    ),
     html: /cf-turnstile|_cf_chl_opt|<title>Just a moment/i,
   },
   Anubis: { selector: 'script#anubis_challenge', html: /anubis_challenge|\/\.within\.website\/x\//i },
