@@ -49,9 +49,9 @@ const SIGNS: [Sign, RegExp][] = [
 const HALF_LETTER = /^[lrv]$/;
 
 const DEVICE =
-  /^_?(?:img|dsc[nf]?|pxl|cimg|sam|imgp|gopr|dji|pict|mvimg|photo|foto)[ _-]*\d|^p\d{7}|^10\d_\d{4}$|^(?:scan|sken|cc[fi])[ _-]*(?:\d{8}|20\d\d-\d\d)|^(?:screen ?shot|bildschirmfoto|snimek obrazovky|whatsapp)/;
+  /^_?(?:img|dsc[nf]?|pxl|cimg|sam|imgp|gopr|dji|pict|mvimg|photo|foto)[ _-]*\d|^p\d{7}|^10\d_\d{4}$|^(?:scan|sken|cc[fi])[ _-]*(?:\d{8}|20\d\d-\d\d)|^(?:vystrizek|skenovani|unbenannt|untitled|capture|screen ?shot|bildschirmfoto|snimek obrazovky|whatsapp)/;
 const SCANNER =
-  /^(?:scan(?:ned)?|sken|image|download|untitled|unbenannt|document|dokument|export|file|print)[ _-]*\d+[a-z]?$/;
+  /^(?:scan(?:ned)?|sken|image|bild|obrazek|download|document|dokument|export|file|print)[ _-]*\d+[a-z]?$/;
 /** FamilySearch's ids, UUIDs, and words that are mostly hexadecimal or change between letters and digits. */
 const RANDOM =
   /^record-image.*|(?<![a-z\d])(?:3q[a-z\d]{2}-[a-z\d-]{4,}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|(?![a-f]?\d+[a-f]?(?![a-z\d]))(?=[a-f]*\d)[a-f\d]{6,}|[a-z]*(?:\d+[a-z]+){2,}\d*(?<=[a-z\d]{7}))(?![a-z\d])/g;
@@ -65,6 +65,7 @@ const NO_NUMBERS = new RegExp(
     `${YEAR}[01]\\d[0-3]\\d(?:[-_t ]\\d{6,9})?`,
     `[0-3]?\\d[.-] ?[01]?\\d[.-] ?${YEAR}`,
     `[0-3]?\\d\\.? ?${MONTH}[a-z]*\\.? ?${YEAR}(?:\\D{1,5}\\d\\d?[.:]\\d\\d)?`,
+    `[0-3]?\\d\\. ?${MONTH}[a-z]*`,
     `${MONTH}[a-z]*\\.? [0-3]?\\d,? ${YEAR}`,
     `${YEAR} ?[-–] ?${YEAR}`,
     '\\d{2,5} ?[x×] ?\\d{2,5}',
@@ -77,7 +78,7 @@ const NO_NUMBERS = new RegExp(
 const IMAGE_WORD = /(?<![a-z])(?:image|bild|snimek|sken|scan|skan|aufnahme|vue|page|p)[ _.-]*$/;
 /** What follows such a word numbers a book, a film or a house. */
 const OTHER_WORD =
-  /(?<![a-z])(?:film|book|buch|kniha|band|bd|vol|svazek|sign?|inv|c\.? ?p|haus|house|dum)[ .]?$/;
+  /(?<![a-z])(?:film|book|[a-z]*buch|kniha|matrika|band|bd|vol|svazek|sign?|inv(?:\.? ?c)?|c\.? ?p|haus(?:[ -]?nr|nummer)?|house(?: no)?|dum)\.? ?$/;
 const RANGE = /(?<!\d)\d{1,6} ?[-–] ?\d{1,6}(?!\d)/g;
 
 export const isYear = (value: number): boolean => value >= 1500 && value < 2100;

@@ -92,7 +92,9 @@ function trustIn(column: readonly Field[], { shape, fields, maker }: NameParts, 
   }
   if (count > 1 && isShifted(values, setting)) return 'shifted';
   if (asked === count) {
-    const telling = least(values) >= LEAST_BARE && (count > 1 || wanted.size <= NARROW_WAIT);
+    // `Lhota 12`, as people type it, may as well be a house or a book.
+    const isTypedIn = !/(?:^|_)#/.test(shape);
+    const telling = least(values) >= LEAST_BARE && (count > 1 || (wanted.size <= NARROW_WAIT && !isTypedIn));
     return telling || (marked && (maker !== 'scanner' || most(values) >= LEAST_BARE)) ? 'sure' : 'counter';
   }
   if (asked > 0) {

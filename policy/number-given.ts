@@ -2,6 +2,7 @@ import { compareNumbers, formatNumbers } from './image-number.ts';
 import { byName, coverSheetDoubt, kindDoubt, pagesNeeded, wholeBookDoubt } from './number-doubts.ts';
 import { doubt, isDoubt } from './number-facts.ts';
 import type { PageNumbers, Plan, Setting } from './number-facts.ts';
+import { FEW_PAGES } from './number-names.ts';
 import type { NamedFile } from './number-names.ts';
 import { compareNames, numbersFrom } from './scan-name.ts';
 
@@ -35,6 +36,18 @@ function planOne(named: NamedFile, numbers: string[], isSettled: boolean, settin
   const { file, trust } = named;
   const pages = file.given?.pages;
   if (!pages && file.typeset?.length) return coverSheetDoubt(file, file.given?.numbers ?? [], setting);
+  const typed = file.given?.numbers ?? [];
+  const isLong = file.pages > FEW_PAGES && named.numbers.join() !== numbers.join();
+  if (
+    !pages &&
+    isLong &&
+    typed.length < file.pages &&
+    typed.every((number) => Number(number) <= file.pages)
+  ) {
+    const asBook = wholeBookDoubt(named, { ...setting, missing: typed });
+    const fromThere = numbers.length === file.pages ? [{ by: 'order' as const, numbers }] : [];
+    return { ...asBook, readings: [...asBook.readings, ...fromThere] };
+  }
   if (numbers.length !== (pages?.length ?? file.pages) || pages?.some((page) => page > file.pages))
     return doubt('page-count', [], { numbers: formatNumbers(numbers), pages: file.pages });
   const kind = kindDoubt(named, { ...setting, wanted: new Set(numbers) });

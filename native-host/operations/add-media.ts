@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as z from 'zod';
 import { formatNumbers } from '../../policy/image-number.ts';
 import { usageError } from '../../protocol/errors.ts';
+import { isWithin } from '../platform/within.ts';
 import { settingOf } from '../research/asked-numbers.ts';
 import { getBook } from '../research/books.ts';
 import { wordOf } from '../research/caller.ts';
@@ -53,12 +54,15 @@ export default operation({
       file.numbers = [...numbers];
       await caller.confirm([{ topic: 'pagesAreImages', subject: basename(file.path), value }]);
     }
+    // Whoever gives filed scans new numbers knows that their names say otherwise.
+    const renumbers =
+      image !== undefined && files.every(({ path }) => isWithin(research.path('media'), path));
     const givenBy = wordOf(caller);
     const filing = await addFiles(
       research,
       {
         ...{ book: book.id, files, givenBy, dryRun, replace: typed.replace ?? false },
-        answer: pagesAreImages ? 'pages' : byNames ? 'names' : inOrder ? 'given' : undefined,
+        answer: pagesAreImages ? 'pages' : byNames ? 'names' : inOrder || renumbers ? 'given' : undefined,
         source: {
           way: 'file',
           ...(givenBy === 'human' ? {} : { by: 'agent' }),

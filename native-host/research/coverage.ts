@@ -19,19 +19,23 @@ export interface Coverage {
   unconfirmed: string;
   /** Those that were searched as other pictures, and have not been since. */
   changed: string;
+  /** Those whose file is gone, or was found changed. */
+  faulty: string;
   /** What each search counts for: an image that was searched for one name may still hold another. */
   searches: { id: string; query: string; searched: string }[];
 }
 
 export function coverageOf(research: Research, id: number): Coverage {
   const book = getBook(research, id);
-  const filed = checkFiles(research, { book: id }, 'presence').map(({ number }) => number);
+  const filed = checkFiles(research, { book: id }, 'presence').filter(({ region }) => region === null);
   const held = heldNumbers(research, id);
   const searches = listSearches(research)
     .filter((search) => search.book === id)
     .map((search) => searchJson(research, search));
   const searched = new Set(searches.flatMap(countedIn));
-  const named = [...filed, ...searches.flatMap(({ images }) => images)];
+  const named = [...filed.map(({ number }) => number), ...searches.flatMap(({ images }) => images)].filter(
+    (number) => parseInt(number, 10) <= lastImageOf(book),
+  );
   const last =
     book.count === null
       ? named.reduce((most, number) => Math.max(most, parseInt(number, 10)), 0)
@@ -47,6 +51,7 @@ export function coverageOf(research: Research, id: number): Coverage {
     unseen: notSearched([...all].filter((number) => !held.has(number))),
     unconfirmed: formatNumbers(unconfirmedNumbers(research, id)),
     changed: notSearched(searches.flatMap(({ changed }) => changed)),
+    faulty: formatNumbers(filed.flatMap(({ number, fault }) => (fault ? number : []))),
     searches: searches.map((search) => ({
       id: search.id,
       query: search.query,

@@ -1,10 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { jpeg } from '../practice/saved-files.ts';
 import { expectNamesAndSidecarsAgree, filedResearch, page, picturesIn } from '../rig/filed-research.ts';
 import { put, readJson } from '../rig/files.ts';
+import { settleFilesAtOnce } from '../rig/in-process.ts';
+
+settleFilesAtOnce();
 
 describe('a move', () => {
   it('takes the file, the sidecar, the folio and the regions along, and leaves no view of the old number', async () => {
@@ -102,6 +106,10 @@ describe('who may mend', () => {
       ['undo'],
     ])
       expect(await asAgent(...words), words.join(' ')).toMatchObject({ code: 'needs-human' });
+    const other = put(join(computer.dir, 'other/3.jpg'), await page(33));
+    expect((await asAgent('media', 'add', other, '--recordset', 'B1', '--replace')).refused).toMatchObject([
+      { code: 'humans-image' },
+    ]);
     expect(await held()).toEqual(before);
 
     expect((await asAgent('media', 'move', 'B1:1', 'B1:9')).images).toMatchObject([
@@ -178,6 +186,30 @@ describe('a wrong page', () => {
     await save(39);
     expect(await asHuman('media', 'restore', 'B1:40')).toMatchObject({ code: 'duplicate' });
     expect(await asHuman('undo')).toMatchObject({ code: 'duplicate' });
+  });
+
+  it('does not come back from a ZIP that has stayed in the folder, nor keep the right one out', async () => {
+    const { asAgent, asHuman, held } = await filedResearch();
+    await asAgent('task', 'add', 'Find Marie');
+    const { folder } = await asAgent('task', 'wait', 'T1', '--images', 'B1:40-41');
+    const files = { '40.jpg': await page(40), '41.jpg': await page(77), 'terms.txt': Buffer.from('Terms') };
+    put(join(folder, 'scans.zip'), zipSync(files));
+    expect((await asAgent('media', 'add', '--inbox')).woken).toEqual(['T0001']);
+    await asHuman('media', 'withdraw', 'B1:41');
+    expect((await asAgent('media', 'add', '--inbox')).woken).toEqual([]);
+    put(join(folder, '41.jpg'), await page(77));
+    await asAgent('media', 'add', '--inbox');
+    expect(await held()).toEqual({ 'B0001:40': 40 });
+    put(join(folder, '41.jpg'), await page(41));
+    await asAgent('media', 'add', '--inbox');
+    expect(await held()).toEqual({ 'B0001:40': 40, 'B0001:41': 41 });
+  });
+
+  it('trades places with another by adding both filed files with their right numbers', async () => {
+    const { save, asHuman, held } = await filedResearch();
+    const paths = [(await save(41, 40)).path, (await save(40, 41)).path];
+    await asHuman('media', 'add', ...paths, '--recordset', 'B1', '--image', '40,41', '--replace');
+    expect(await held()).toEqual({ 'B0001:40': 40, 'B0001:41': 41 });
   });
 
   it('sets the task that it returned waiting again, until the right one is in', async () => {

@@ -197,3 +197,31 @@ it('of a whole book only the first page and those in question are read', () => {
   expect(pagesToRead(pdf('book.pdf', 300), { ...setting, answer: 'pages' }, 6)).toEqual([1, 40, 41, 42]);
   expect(pagesToRead(pdf('40.pdf', 3), setting, 6)).toBeUndefined();
 });
+
+it.each([
+  ['10-20', ['Novák čp. 12.jpg']],
+  ['10-20', ['Lhota čp. 12.jpg', 'Lhota čp. 13.jpg']],
+  ['10-20', ['Haus Nr. 12.jpg', 'Haus Nr. 13.jpg']],
+  ['10-20', ['Hausnummer 12.jpg', 'Hausnummer 13.jpg']],
+  ['10-20', ['Taufbuch 15.jpg', 'Taufbuch 16.jpg']],
+  ['10-20', ['inv. č. 15.jpg', 'inv. č. 16.jpg']],
+  ['10-20', ['N12.jpg']],
+  ['10-20', ['Lhota 12.jpg']],
+  ['10-20', ['12. května.jpg']],
+  ['10-20', ['Výstřižek12.JPG', 'Výstřižek13.JPG']],
+  ['10-20', ['skenování0012.jpg', 'skenování0013.jpg']],
+  ['2-4', ['Bild.jpg', 'Bild 2.jpg', 'Bild 3.jpg']],
+  ['40-49', [pdf('Matrika 41.pdf', 3)]],
+])('a wait for %s confirms no house, book, day or count in %j', (wait, files) => {
+  expect(plansOf(wait, files).map(isConfirmed)).toEqual(files.map(() => false));
+});
+
+it('a long PDF that is given fewer numbers than it has pages may be the whole book', () => {
+  expect(readingsOf('', [pdf('w.pdf', 15)], { way: 'picked', image: [5] })).toEqual([
+    { pages: '5 from 5', order: '5-19' },
+  ]);
+  expect(readingsOf('', [pdf('w.pdf', 15)], { way: 'picked', image: [5, 6, 7] })).toEqual([
+    { pages: '5-7 from 5,6,7' },
+  ]);
+  expect(inShort('', [pdf('w.pdf', 15)], { way: 'picked', image: [40] })).toBe('40-54');
+});

@@ -38,8 +38,16 @@ export function waitLines(wait: WaitJson): string[] {
 }
 
 /** What a search is worth, where its images were never there to be read, or may have been other pages. */
-export function searchResult({ result, unconfirmed, unseen, changed }: SearchJson): string {
+export function searchResult({
+  result,
+  recordset,
+  images,
+  unconfirmed,
+  unseen,
+  changed,
+}: SearchJson): string {
   const doubts = [
+    recordset !== null && images.length === 0 && result === 'negative' && 'but it names no image',
     unconfirmed.length > 0 && `on unconfirmed images (${formatNumbers(unconfirmed)})`,
     unseen.length > 0 &&
       result !== 'inconclusive' &&

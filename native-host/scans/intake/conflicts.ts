@@ -1,4 +1,5 @@
 import { isUnconfirmed, outranks } from '../../../policy/numbered-by.ts';
+import { isHumansImage } from '../../research/author.ts';
 import { lastImageOf, pastTheEnd } from '../../research/book-count.ts';
 import { getBook } from '../../research/books.ts';
 import { heldImage, imageId, imagesWithHash } from '../../research/images.ts';
@@ -97,7 +98,10 @@ export function evidenceAgainst(
   if (!held) {
     const wasHere = (image: Image): boolean =>
       image.book === book && image.number === number && image.region === region;
-    const isBack = isUnconfirmed(picture) && imagesWithHash(research, sha256).some(wasHere);
+    // What the human has withdrawn comes back only on their own word.
+    const isKeptOut = ({ mendedBy, fault }: Image): boolean =>
+      isUnconfirmed(picture) || (mendedBy === 'human' && !fault && picture.numberedBy !== 'human');
+    const isBack = imagesWithHash(research, sha256).filter(wasHere).some(isKeptOut);
     return isBack ? new Refusal('set-aside', { number }) : undefined;
   }
   const stays = held.sha256 !== sha256 && outranks(held, picture) && !held.fault;
@@ -114,6 +118,15 @@ function disprovedNumber(research: Research, arrival: Arrival, whenTaken: WhenTa
       .map((page) => evidenceAgainst(research, arrival, { ...page, sha256: page.scan.sha256 }))
       .find(Boolean)
   );
+}
+
+function replacesHumans(research: Research, arrival: Arrival, whenTaken: WhenTaken): Refusal | undefined {
+  if (whenTaken !== 'replace' || arrival.source.by !== 'agent') return undefined;
+  const page = arrival.pages.find(({ number, scan }) => {
+    const held = heldImage(research, arrival.book, number, arrival.region);
+    return held && !held.fault && held.sha256 !== scan.sha256 && isHumansImage(held);
+  });
+  return page && new Refusal('humans-image', { number: page.number });
 }
 
 function takenNumber(research: Research, arrival: Arrival, whenTaken: WhenTaken): Refusal | undefined {
@@ -142,7 +155,10 @@ export function conflictsIn(
 ): Map<Arrival, Problem> {
   const misnumbered = rivalsIn(arrivals);
   for (const arrival of arrivals) {
-    const refusal = numberPastTheEnd(research, arrival) ?? disprovedNumber(research, arrival, whenTaken);
+    const refusal =
+      numberPastTheEnd(research, arrival) ??
+      disprovedNumber(research, arrival, whenTaken) ??
+      replacesHumans(research, arrival, whenTaken);
     if (refusal) misnumbered.set(arrival, refusal);
   }
   const replacing = whenTaken === 'replace' ? arrivals.filter((arrival) => !misnumbered.has(arrival)) : [];

@@ -6,6 +6,7 @@ import { failureOf, systemCode } from '../../../protocol/errors.ts';
 import { fileTrouble } from '../../../protocol/file-trouble.ts';
 import { settingOf } from '../../research/asked-numbers.ts';
 import { getBook } from '../../research/books.ts';
+import { imagesWithHash } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import { inboxFolders, noteProblems, waitsForBook } from '../../research/waits.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
@@ -45,6 +46,14 @@ function noteOnWaits(research: Research, book: number, dir: string, problems: Pr
   );
 }
 
+/** A ZIP stays in the folder while any of it is not filed. What was taken from it and then set aside is done with. */
+function hasBeenSetAside(research: Research, { member, name, pages }: SoundFile): boolean {
+  const records = member ? pages.flatMap(({ sha256 }) => imagesWithHash(research, sha256)) : [];
+  return records.some(
+    ({ source, superseded, fault }) => source.file === name && superseded !== null && !fault,
+  );
+}
+
 /** Files what has settled in one book's folder. */
 export async function takeFolder(
   research: Research,
@@ -80,7 +89,7 @@ export async function takeFolder(
       waitsForBook(research, book)[0]?.problems.map((each) => [keyOf({ ...each, ...each.question }), each]),
     );
     const sound = reading.sound
-      .filter((file) => !aside.has(keyIn(file)))
+      .filter((file) => !aside.has(keyIn(file)) && !hasBeenSetAside(research, file))
       // Once one of a disputed series is answered, the others may fit by chance.
       .map((file) => ({ ...file, disputed: asked.get(keyIn(file))?.code === 'names-or-order' }));
     const unread = [

@@ -71,7 +71,7 @@ export default ((recordset, { run, perform }) => {
       .description("tell a book's searched, saved and unseen images apart")
       .argument('<id>', 'such as B1'),
     () => import('../../../operations/book-coverage.ts'),
-    ({ searched, savedOnly, unseen, unconfirmed, changed, count, searches }) =>
+    ({ searched, savedOnly, unseen, unconfirmed, changed, faulty, count, searches }) =>
       table(
         [
           ['Searched', searched || 'none'],
@@ -88,6 +88,7 @@ export default ((recordset, { run, perform }) => {
           ],
           ['Number unconfirmed', unconfirmed],
           ['Changed since searched', changed],
+          ['File gone or changed', faulty],
         ].filter(([, numbers]) => numbers),
       ),
   );
