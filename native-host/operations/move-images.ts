@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { usageError } from '../../protocol/errors.ts';
-import { isHumansImage } from '../research/author.ts';
 import { checkFiles, soundImage } from '../research/file-check.ts';
 import { followPlaces } from '../research/following.ts';
 import { parseId } from '../research/ids.ts';
-import { imageId, imageJson, imageWithId, rangeId } from '../research/images.ts';
+import { imageId, imageJson, imageWithId, rangeId, isHumansImage } from '../research/images.ts';
 import { typedList } from '../research/input.ts';
 import { applyMoves, planMoves } from '../research/moves.ts';
 import type { Place } from '../research/moves.ts';

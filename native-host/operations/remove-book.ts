@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { isHumansImage } from '../research/author.ts';
 import { getBook, removeBook } from '../research/books.ts';
 import { expectedDownloads } from '../research/expected-downloads.ts';
 import { formatId, parseId } from '../research/ids.ts';
-import { imagesInForce } from '../research/images.ts';
+import { imagesInForce, isHumansImage } from '../research/images.ts';
 import type { Image } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { waitsForBook } from '../research/waits.ts';

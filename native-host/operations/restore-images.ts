@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { isHumansImage } from '../research/author.ts';
 import { followPlaces } from '../research/following.ts';
-import { heldImage, imageId, imageJson, imageWithId, rangeId } from '../research/images.ts';
+import { heldImage, imageId, imageJson, imageWithId, rangeId, isHumansImage } from '../research/images.ts';
 import { recordsOfPage } from '../research/moves.ts';
 import { tidyNames } from '../research/tidy.ts';
 import { recordsToRestore, restore, withdraw } from '../research/withdrawal.ts';

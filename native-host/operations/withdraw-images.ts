@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { isHumansImage } from '../research/author.ts';
 import { followPlaces } from '../research/following.ts';
-import { imageId, imageJson, imageWithId, noSuchImage, rangeId } from '../research/images.ts';
+import { imageId, imageJson, imageWithId, noSuchImage, rangeId, isHumansImage } from '../research/images.ts';
 import { recordsOfPage } from '../research/moves.ts';
 import { withdraw } from '../research/withdrawal.ts';
 import { mend } from './mend.ts';

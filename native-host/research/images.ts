@@ -37,6 +37,12 @@ export interface Image {
   mendedBy?: 'human' | 'agent' | null;
 }
 
+/** Whether the human filed, confirmed or mended it. */
+export function isHumansImage({ source, numberedBy, mendedBy }: Image): boolean {
+  const fromArchive = source.way === 'browser' || source.way === 'download';
+  return numberedBy === 'human' || mendedBy === 'human' || !(fromArchive || source.by === 'agent');
+}
+
 /** The same for every copy of one page. */
 export function pictureOf({ picture, sha256 }: Image): string {
   return picture ?? sha256;

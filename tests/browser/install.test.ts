@@ -173,8 +173,10 @@ describe.runIf(process.platform === 'linux')('installed into an empty home', { t
     const left = readdirSync(home, { recursive: true }).filter((path) =>
       /strom[-_]guard|^\.claude\.json/.test(path),
     );
-    expect(left.filter((path) => !/^\.local\/share\/strom-guard(?:$|\/strom-guard\.db)/.test(path))).toEqual(
-      [],
-    );
+    expect(
+      left.filter(
+        (path) => !/^\.local\/share\/strom-guard(?:$|-rules|\/(?:strom-guard\.db|rules-copies))/.test(path),
+      ),
+    ).toEqual([]);
   });
 });

@@ -1,8 +1,7 @@
 import { isUnconfirmed, outranks } from '../../../policy/numbered-by.ts';
-import { isHumansImage } from '../../research/author.ts';
 import { lastImageOf, pastTheEnd } from '../../research/book-count.ts';
 import { getBook } from '../../research/books.ts';
-import { heldImage, imageId, imagesWithHash } from '../../research/images.ts';
+import { heldImage, imageId, imagesWithHash, isHumansImage } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import type { Research } from '../../research/research.ts';
 import type { Problem } from '../../../protocol/waiting-methods.ts';
