@@ -13,7 +13,8 @@ export const archiveEntrySchema = z.strictObject({
   archive: z.string().regex(/^[a-z0-9]+(-[a-z0-9]+)*$/),
   /** The entry whose ledger and permission this one shares, being another name of the same site. */
   sameSiteAs: host.optional(),
-  tier: z.enum(TIERS),
+  /** Only an entry of the user's may lack it, and then changes no tier. */
+  tier: z.enum(TIERS).optional(),
   browserOnly: z.literal(true).optional(),
   pace: z
     .strictObject({ seconds: z.number().positive().optional(), perHour: z.int().positive().optional() })
@@ -40,7 +41,7 @@ export const archiveEntrySchema = z.strictObject({
 export const archiveListSchema = z.strictObject({
   format: z.literal(1),
   credit: z.string(),
-  entries: z.array(archiveEntrySchema),
+  entries: z.array(archiveEntrySchema.required({ tier: true })),
 });
 
 export type ArchiveEntry = z.infer<typeof archiveEntrySchema>;

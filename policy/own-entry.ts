@@ -16,13 +16,13 @@ function shippedSays(shipped: ArchiveList, host: string, test: (entry: ArchiveEn
   );
 }
 
-/** The tier that an entry takes when none is given: the one that changes nothing. */
-export function neutralTier(shipped: ArchiveList, host: string): ArchiveEntry['tier'] {
+/** The mildest tier that an entry may give without opening anything. */
+export function neutralTier(shipped: ArchiveList, host: string): Tier {
   return shippedSays(shipped, host, ({ tier }) => tier === 'allowed') ? 'allowed' : 'unknown';
 }
 
 /** A forbidden site's terms may be read, so calling a closed page the terms of one would open that page. */
-export function opensAsTerms(tierNow: Tier, tierGiven: Tier): boolean {
+export function opensAsTerms(tierNow: Tier, tierGiven: Tier | undefined): boolean {
   return tierNow === 'forbidden' || (tierNow === 'manual' && tierGiven === 'forbidden');
 }
 
@@ -39,7 +39,9 @@ export function looseningFields(
   const lacks = (list: string[] | undefined, items: string[] | undefined): boolean =>
     items?.some((item) => !list?.includes(item)) ?? false;
   const loosens = {
-    tier: isStricter(before?.tier ?? neutralTier(shipped, after.host), after.tier),
+    tier: after.tier
+      ? isStricter(before?.tier ?? neutralTier(shipped, after.host), after.tier)
+      : before?.tier !== undefined,
     browserOnly: before?.browserOnly && !after.browserOnly,
     pace:
       (after.pace?.seconds ?? 0) < (before?.pace?.seconds ?? 0) ||

@@ -9,12 +9,20 @@ export const DOWNLOADER_GAP_MS = 2000;
 export const CROWDED_AFTER = 12;
 const CROWDED_GAP_MS = 6000;
 
+interface SiteLimits {
+  seconds?: number;
+  perHour?: number;
+  perSession?: number;
+}
+
 /** What the human has set, for the computer and for one site. */
 export interface PaceSettings {
   humanSeconds: number;
   humanPerHour: number;
   perSession: number;
-  site: { seconds?: number; perHour?: number; perSession?: number };
+  site: SiteLimits;
+  /** The limits of the domains that the site lies under. They hold where they are stricter. */
+  above?: (SiteLimits & { site: string })[];
 }
 
 export interface Limits {
@@ -40,25 +48,37 @@ export type Count =
   | { code: 'ok'; slot: number; overSessionLimit: boolean }
   | { code: 'resting' | 'hourly-limit' | 'busy'; retryAt: number };
 
+/** The limit on a session's requests, and the domain that sets it if that is not the site itself. */
+export function sessionLimitOf(settings: PaceSettings): { requests: number; domain?: string } {
+  return (settings.above ?? []).reduce<ReturnType<typeof sessionLimitOf>>(
+    (lowest, { perSession = Infinity, site }) =>
+      perSession < lowest.requests ? { requests: perSession, domain: site } : lowest,
+    { requests: settings.site.perSession ?? settings.perSession },
+  );
+}
+
 export function limitsFor(
   profile: SiteProfile,
   request: { way: Way; byPermission: boolean; sessionRequests: number },
   settings: PaceSettings,
 ): Limits {
   const { way, byPermission } = request;
+  const { above = [] } = settings;
   const crowded = way !== 'download' && request.sessionRequests >= CROWDED_AFTER;
   return {
     gapMs: Math.max(
       1000 * profile.pace.seconds,
       1000 * (settings.site.seconds ?? (byPermission ? settings.humanSeconds : 0)),
+      ...above.map(({ seconds = 0 }) => 1000 * seconds),
       way === 'download' && !byPermission ? DOWNLOADER_GAP_MS : 0,
       crowded ? CROWDED_GAP_MS : 0,
     ),
     perHour: Math.min(
       profile.pace.perHour,
       settings.site.perHour ?? (byPermission ? settings.humanPerHour : Infinity),
+      ...above.map(({ perHour = Infinity }) => perHour),
     ),
-    perSession: way === 'download' ? Infinity : (settings.site.perSession ?? settings.perSession),
+    perSession: way === 'download' ? Infinity : sessionLimitOf(settings).requests,
     crowded,
   };
 }

@@ -3,6 +3,13 @@ import { DAY_MS, HOUR_MS } from './pace.ts';
 /** `Retry-After` is honoured up to this. */
 const LONGEST_REST_MS = 7 * DAY_MS;
 
+/** A refusal of our client counts towards the next for this long. */
+export const REFUSAL_COUNTS_MS = 30 * DAY_MS;
+/** An address that asked for a login is not asked for again for this long. */
+export const LOGIN_HOLDS_MS = DAY_MS;
+/** So many addresses that ask for a login in that time rest their site. */
+const LOGINS_THAT_REST = 3;
+
 export interface ServerAnswer {
   status: number;
   /** Who asked: our own fetcher or downloader, or the agent's own tool or browser. */
@@ -10,11 +17,13 @@ export interface ServerAnswer {
   retryAfter?: string | undefined;
   /** The answer is a check for a human, which is no refusal. */
   humanCheck?: boolean;
+  /** How many of the site's addresses have lately asked our client for a login, this one included. */
+  logins?: number;
 }
 
 export interface Rest {
   ms: number;
-  /** The site turned our own client away. A second time, on a later day, closes it. */
+  /** The site turned our own client away. A second time, on a later day within a month, closes it. */
   refusesClient: boolean;
 }
 
@@ -36,7 +45,8 @@ export function restAfter(
     const ms = retryAfterMs(answer.retryAfter?.trim() ?? '', answeredAt, parseDate);
     return { ms: Math.min(ms, LONGEST_REST_MS), refusesClient: false };
   }
-  if (client === 'own')
-    return status === 401 || status === 403 ? { ms: DAY_MS, refusesClient: true } : undefined;
-  return status === 403 && !answer.humanCheck ? { ms: HOUR_MS, refusesClient: false } : undefined;
+  if (status === 401 && (answer.logins ?? 0) >= LOGINS_THAT_REST)
+    return { ms: LOGIN_HOLDS_MS, refusesClient: false };
+  if (status !== 403 || answer.humanCheck) return undefined;
+  return client === 'own' ? { ms: DAY_MS, refusesClient: true } : { ms: HOUR_MS, refusesClient: false };
 }

@@ -1,11 +1,20 @@
 import robotsParser from 'robots-parser';
 import type { Address } from './address.ts';
+import type { Reservation } from './reservation.ts';
 import { pathReadings } from './spellings.ts';
 
-/** What a robots.txt asks of us. */
+/** Why a robots.txt could not be read. */
+export type RobotsFailure =
+  'certificate' | 'name' | 'time-out' | 'connection' | 'server' | 'check' | 'redirect' | 'failed';
+
+/** What a robots.txt asks of us. What a site's other answers ask takes the same form. */
 export interface Robots {
   closesSite: boolean;
   namesAiAgent: boolean;
+  /** What closes the site, if it is no `Disallow`. */
+  reservation?: Reservation;
+  /** The site turned our client away with a check for a human. */
+  challenges?: true;
   crawlDelaySeconds: number;
   /**
    * For each name that binds us, its `Allow: …` and `Disallow: …` lines in the spelling of

@@ -4,7 +4,8 @@ import { entriesCovering, entriesServedBy, termsOf } from './archive-list.ts';
 import { WHOLE_BOOK_RULES } from './whole-book.ts';
 import type { ArchiveList, ListedArchive } from './archive-list.ts';
 import { closesWholeSite } from './forbidden-path.ts';
-import type { Robots } from './robots.ts';
+import type { Reservation } from './reservation.ts';
+import type { Robots, RobotsFailure } from './robots.ts';
 import { isStricter } from './tier.ts';
 import type { Tier } from './tier.ts';
 
@@ -16,6 +17,8 @@ export const SOURCE_KINDS = [
   'seen',
   'robots',
   'robots-unreadable',
+  'reservation',
+  'challenge',
   'image-server',
   'refusal',
   'none',
@@ -31,6 +34,8 @@ export interface Source {
   termsUrl?: string;
   quote?: string;
   checked?: string;
+  /** Which reservation it is, or why robots.txt cannot be read. */
+  cause?: Reservation | RobotsFailure;
 }
 
 /** What this computer and the research know about a host, beside the list. */
@@ -39,7 +44,7 @@ export interface SiteFacts {
   noted: Source[];
   /** A copy of robots.txt for each scheme and port on which one was read. */
   robots: Robots[];
-  robotsUnreadable: boolean;
+  robotsUnreadable: RobotsFailure | false;
   refusedClient: boolean;
 }
 
@@ -64,6 +69,8 @@ export interface SiteProfile {
   browserOnly: boolean;
   /** Why, where it is. */
   browserOnlyBy: Source | undefined;
+  /** The sites whose viewers take their images from this host. It rests whenever one of them does. */
+  feeds: string[];
   isImageServer: boolean;
   imageServers: string[];
   forbiddenPaths: string[];
@@ -75,10 +82,10 @@ export interface SiteProfile {
   robots: Robots[];
 }
 
-function entrySource(entry: ListedArchive): Source {
+function entrySource(entry: ListedArchive, otherwise: Tier): Source {
   return {
     kind: entry.own ? 'own-list' : 'list',
-    tier: entry.tier,
+    tier: entry.tier ?? otherwise,
     scope: entry.host,
     termsUrl: entry.terms?.url ?? entry.terms?.page,
     quote: entry.terms?.quote,
@@ -86,9 +93,14 @@ function entrySource(entry: ListedArchive): Source {
   };
 }
 
-function robotsCloseSite(entries: ListedArchive[], robots: Robots[]): boolean {
-  const invited = entries.length > 0 && entries.every((entry) => entry.automatedUse);
-  return robots.some((copy) => copy.closesSite && (!invited || copy.namesAiAgent));
+function closingCopy(entries: ListedArchive[], robots: Robots[]): Robots | undefined {
+  const onTerms = entries.filter((entry) => entry.tier ?? entry.automatedUse);
+  const invited = onTerms.length > 0 && onTerms.every((entry) => entry.automatedUse);
+  return robots.find((copy) => copy.closesSite && (!invited || copy.namesAiAgent));
+}
+
+function pathsOf(entries: ListedArchive[]): string[] {
+  return entries.flatMap((entry) => entry.forbiddenPaths ?? []);
 }
 
 /** An agent's record may tighten a site, but only the list or the human makes it `allowed`. */
@@ -101,17 +113,45 @@ function isWhollyClosed(server: string, knowledge: Knowledge): boolean {
   const facts = knowledge.factsOf(server);
   return (
     facts.refusedClient ||
-    [...entries, ...facts.noted].some(({ tier }) => isStricter(tier, 'restricted')) ||
+    [...entries, ...facts.noted].some(({ tier }) => tier && isStricter(tier, 'restricted')) ||
     entries.some((entry) => entry.forbiddenPaths?.some(closesWholeSite)) ||
-    robotsCloseSite(entries, facts.robots)
+    closingCopy(entries, facts.robots) !== undefined
   );
 }
 
-function robotsSource(host: string, entries: ListedArchive[], facts: SiteFacts): Source | undefined {
+/** A host with all that is said of it. */
+interface Host {
+  host: string;
+  entries: ListedArchive[];
+  facts: SiteFacts;
+}
+
+function robotsSource({ host, entries, facts }: Host): Source | undefined {
   const source = { tier: 'restricted', scope: host, termsUrl: `https://${host}/robots.txt` } as const;
-  if (robotsCloseSite(entries, facts.robots)) return { kind: 'robots', ...source };
-  const listedBrowserOnly = entries.some((entry) => entry.browserOnly);
-  return facts.robotsUnreadable && !listedBrowserOnly ? { kind: 'robots-unreadable', ...source } : undefined;
+  const closing = closingCopy(entries, facts.robots);
+  if (closing?.reservation)
+    return { kind: 'reservation', tier: 'restricted', scope: host, cause: closing.reservation };
+  if (closing) return { kind: 'robots', ...source };
+  if (!facts.robotsUnreadable || entries.some((entry) => entry.browserOnly)) return undefined;
+  return { kind: 'robots-unreadable', ...source, cause: facts.robotsUnreadable };
+}
+
+function tierSources(said: Host): Source[] {
+  const { host, entries, facts } = said;
+  const robots = robotsSource(said);
+  return [
+    ...(facts.refusedClient ? [{ kind: 'refusal', tier: 'forbidden', scope: host } as const] : []),
+    ...entries.flatMap((entry) => (entry.tier ? [entrySource(entry, entry.tier)] : [])),
+    ...(robots ? [robots] : []),
+    ...facts.noted.filter(counts),
+  ];
+}
+
+function browserOnlySource(said: Host, tier: Tier): Source | undefined {
+  const entry = said.entries.find((each) => each.browserOnly);
+  if (entry) return entrySource(entry, tier);
+  const challenges = said.facts.robots.some((copy) => copy.challenges);
+  return robotsSource(said) ?? (challenges ? { kind: 'challenge', tier, scope: said.host } : undefined);
 }
 
 /** A record cannot name another page as the terms of a listed site, and so open it. */
@@ -135,21 +175,29 @@ export function profileOf(host: string, knowledge: Knowledge): SiteProfile {
   const entries = [...covering, ...served];
   const imageServers = [...new Set(covering.flatMap((entry) => entry.imagesFrom ?? []))];
   const closedServer = imageServers.find((server) => server !== host && isWhollyClosed(server, knowledge));
-  const robots = robotsSource(host, entries, facts);
+  const itself: Host = { host, entries, facts };
+  const archives = served.map(({ host: archive }): Host => ({
+    host: archive,
+    entries: entriesCovering(knowledge.list, archive),
+    facts: knowledge.factsOf(archive),
+  }));
 
-  const sources: Source[] = [
-    ...(facts.refusedClient ? [{ kind: 'refusal', tier: 'forbidden', scope: host } as const] : []),
-    ...entries.map(entrySource),
-    ...(robots ? [robots] : []),
-    ...facts.noted.filter(counts),
+  const deciding: Source[] = [
+    ...tierSources(itself),
+    // What closes an archive closes its image servers.
+    ...archives.flatMap(tierSources).filter(({ tier }) => tier !== 'allowed'),
     ...(closedServer ? [{ kind: 'image-server', tier: 'manual', scope: closedServer } as const] : []),
   ];
-  const decidedBy = sources.reduce<Source>(
+  const tierless = entries.filter((entry) => !entry.tier);
+  const decidedBy = deciding.reduce<Source>(
     (strictest, source) => (isStricter(source.tier, strictest.tier) ? source : strictest),
-    sources[0] ?? { kind: 'none', tier: 'unknown', scope: host },
+    deciding[0] ??
+      (tierless[0] ? entrySource(tierless[0], 'unknown') : { kind: 'none', tier: 'unknown', scope: host }),
   );
-  const browserOnlyEntry = entries.find((entry) => entry.browserOnly);
-  const browserOnlyBy = browserOnlyEntry ? entrySource(browserOnlyEntry) : robots;
+  const sources = [...deciding, ...tierless.map((entry) => entrySource(entry, decidedBy.tier))];
+  const browserOnlyBy = [itself, ...archives]
+    .map((each) => browserOnlySource(each, decidedBy.tier))
+    .find(Boolean);
 
   return {
     host,
@@ -161,9 +209,15 @@ export function profileOf(host: string, knowledge: Knowledge): SiteProfile {
     sources,
     browserOnly: browserOnlyBy !== undefined,
     browserOnlyBy,
+    feeds: [...new Set(archives.map((archive) => siteOf(archive.host, knowledge)))],
     isImageServer: served.length > 0 || imageServers.some((server) => covers(server, host)),
     imageServers,
-    forbiddenPaths: [...new Set(covering.flatMap((entry) => entry.forbiddenPaths ?? []))],
+    forbiddenPaths: [
+      ...new Set([
+        ...pathsOf(covering),
+        ...archives.flatMap((archive) => pathsOf(archive.entries).filter(closesWholeSite)),
+      ]),
+    ],
     termsPages: termsPagesOf(covering, facts.noted),
     shippedTermsPages: covering.filter((entry) => !entry.own).flatMap(termsOf),
     pace: {
@@ -181,6 +235,6 @@ export function profileOf(host: string, knowledge: Knowledge): SiteProfile {
 
 /** The sources whose tier stays with the site after they have gone. Only the human removes an own entry. */
 export function worthRemembering(source: Source): boolean {
-  const lasting: SourceKind[] = ['list', 'record', 'robots'];
+  const lasting: SourceKind[] = ['list', 'record', 'robots', 'reservation'];
   return lasting.includes(source.kind) && source.tier !== 'allowed' && source.tier !== 'unknown';
 }

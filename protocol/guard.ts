@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { RESERVATIONS } from '../policy/reservation.ts';
 import { advice, failure } from './failure.ts';
 
 const siteRule = z.object({
@@ -47,5 +48,6 @@ export const answerSeen = z.object({
   status: z.number().optional(),
   retryAfter: z.string().optional(),
   humanCheck: z.boolean().optional(),
+  reservation: z.enum(RESERVATIONS).optional(),
 });
 export type AnswerSeen = z.infer<typeof answerSeen>;

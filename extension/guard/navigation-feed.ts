@@ -1,4 +1,5 @@
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
+import { reservationIn } from '../../policy/reservation.ts';
 import { browser } from '../platform/browser.ts';
 import type { Core } from './core.ts';
 import type { Target } from './debugging.ts';
@@ -22,6 +23,7 @@ export async function answerEventOf(paused: PausedRequest): Promise<Event> {
   const answer = {
     status,
     humanCheck,
+    reservation: reservationIn((name) => paused.answerHeaderLines(name)),
     retryAfter: paused.answerHeader('retry-after'),
     isImage: paused.isImageAnswer,
   };

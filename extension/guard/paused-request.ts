@@ -80,7 +80,12 @@ export class PausedRequest {
   }
 
   answerHeader(name: string): string | undefined {
-    return this.event.responseHeaders?.find((header) => header.name.toLowerCase() === name)?.value;
+    return this.answerHeaderLines(name)[0];
+  }
+
+  answerHeaderLines(name: string): string[] {
+    const headers = this.event.responseHeaders ?? [];
+    return headers.filter((header) => header.name.toLowerCase() === name).map((header) => header.value);
   }
 
   async answerText(): Promise<string> {

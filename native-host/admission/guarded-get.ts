@@ -3,21 +3,24 @@ import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
-import { isHumanCheckAnswer } from '../../policy/human-check.ts';
+import { sessionLimitOf } from '../../policy/pace.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { duration, excerpt } from '../../policy/words.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
 import { admit, awaitSlot } from './admission.ts';
+import { isChallenge, reservationOf } from './answer-signs.ts';
 import { judgeStored } from './judge.ts';
 import { profileAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 import { isOn } from '../platform/environment.ts';
-import { cancelSlot, recordRefusal, settleSlot } from '../store/ledger.ts';
+import { askedForLogin, cancelSlot, loginsAsked, recordRefusal, settleSlot } from '../store/ledger.ts';
 import { learnFromAnswer, restUntil } from '../store/rests.ts';
+import { storeChallenge, storeReservation } from '../store/robots-copies.ts';
 import { noteApproved } from '../store/sessions.ts';
-import { BadStatus, Denial, humanCheckAt, interrupted, stopIfCancelled } from '../net/failures.ts';
+import { paceSettingsOf } from '../store/site-limits.ts';
+import { BadStatus, Denial, humanCheckAt, interrupted, loginAt, stopIfCancelled } from '../net/failures.ts';
 import { httpGet, redirectOf, requireOnline } from '../net/http-client.ts';
 import type { Pool, Reply } from '../net/http-client.ts';
 import { checkName } from '../net/network.ts';
@@ -52,13 +55,15 @@ export interface Answered extends Incoming {
 function mayChange(requester: Requester, address: Address, { code }: Verdict): boolean {
   if (isOn(requester.env.STROM_OFFLINE)) return false;
   const by = code === 'browser-only' ? profileAt(requester, address).browserOnlyBy : undefined;
-  return code === 'robots-path' || by?.kind.startsWith('robots') === true;
+  return code === 'robots-path' || (by !== undefined && !by.kind.endsWith('list'));
 }
 
 /** What is refused as things stand costs the site no request, not even for its robots.txt. */
 function addressUnlessRefused(requester: Requester, request: Request): Address {
   const address = parseAddress(request.url);
   const verdict = judgeStored(requester, { ...request, uncounted: true });
+  if (address && verdict.outcome !== 'deny' && askedForLogin(requester.machine, verdict))
+    throw loginAt(address);
   if (address && (verdict.outcome !== 'deny' || mayChange(requester, address, verdict))) return address;
   recordRefusal(requester.machine, verdict, requester.session);
   throw new Denial(verdict);
@@ -71,7 +76,8 @@ async function askPastLimit(sender: Sender, verdict: Verdict, slot: number, tool
     noteApproved(machine, session, toolUse);
   } catch {
     cancelSlot(machine, slot);
-    const advice = tell`Go on with other work, or ask the human: ${step('allow.host', { host: verdict.site }, { perSession: '<number>' })}`;
+    const host = sessionLimitOf(paceSettingsOf(machine, verdict.site)).domain ?? verdict.site;
+    const advice = tell`Go on with other work, or ask the human: ${step('allow.host', { host }, { perSession: '<number>' })}`;
     throw refusalOf({ ...verdict, advice });
   }
 }
@@ -122,11 +128,27 @@ async function send(sender: Sender, address: Address, options: GetOptions): Prom
   }
 }
 
-function problemOf({ machine }: Requester, { reply, address, verdict }: Answered): Error | undefined {
+/** An answer that reserves the site from AI is not used: it is refused as the next request would be. */
+async function refusalIfReserved(
+  requester: Requester,
+  { reply, address, verdict }: Answered,
+): Promise<Error | undefined> {
+  const reservation = await reservationOf(reply);
+  if (!reservation) return undefined;
+  storeReservation(requester.machine, address.host, reservation);
+  const now = judgeStored(requester, { url: address.href, way: verdict.way, uncounted: true });
+  return now.outcome === 'deny' ? new Denial(now) : undefined;
+}
+
+async function problemOf(requester: Requester, answered: Answered): Promise<Error | undefined> {
+  const { machine } = requester;
+  const { reply, address, verdict } = answered;
   const { status } = reply;
-  if (
-    learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter: reply.header('retry-after') })
-  ) {
+  const humanCheck = await isChallenge(reply);
+  if (humanCheck && status === 403) storeChallenge(machine, address.host);
+  const logins = status === 401 ? loginsAsked(machine, verdict.site).length : 0;
+  const retryAfter = reply.header('retry-after');
+  if (learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter, humanCheck, logins })) {
     const left = duration((restUntil(machine, verdict.site) ?? 0) - machine.now());
     return new StromError(
       'resting',
@@ -134,9 +156,12 @@ function problemOf({ machine }: Requester, { reply, address, verdict }: Answered
       `Try again in ${left}, and do other work meanwhile.`,
     );
   }
-  if (isHumanCheckAnswer(status, (name) => reply.header(name))) return humanCheckAt(address);
+  if (humanCheck) return humanCheckAt(address);
+  if (status === 401) return loginAt(address);
   // We ask for no range, so a part would be taken for the whole.
-  return status >= 200 && status < 300 && status !== 206 ? undefined : new BadStatus(address, status);
+  return status >= 200 && status < 300 && status !== 206
+    ? refusalIfReserved(requester, answered)
+    : new BadStatus(address, status);
 }
 
 /** A GET under the rules: each hop of it is judged, counted and paced, and its answer is learnt from. */
@@ -156,7 +181,7 @@ export async function guardedGet(sender: Sender, url: string, options: GetOption
 
     const answered = await send(sender, address, options);
     const redirect = redirectOf(answered.reply, address);
-    const problem = redirect === undefined ? problemOf(requester, answered) : undefined;
+    const problem = redirect === undefined ? await problemOf(requester, answered) : undefined;
     if (redirect === undefined && !problem) return answered;
     answered.reply.close();
     if (problem) throw problem;

@@ -6,7 +6,7 @@ import type { Verdict } from '../../policy/verdict.ts';
 import { runningHosts } from '../store/hosts.ts';
 import { tallyOf, termsFetchesToday } from '../store/ledger.ts';
 import type { Machine } from '../store/machine.ts';
-import { permissionOf } from '../store/permissions.ts';
+import { permissionFor } from '../store/permissions.ts';
 import { paceSettingsOf } from '../store/site-limits.ts';
 import { readSetting } from '../store/settings.ts';
 import { rememberTiers } from '../store/tiers.ts';
@@ -30,11 +30,11 @@ export function siteStateOf(requester: Requester, address: Address): SiteState {
   const profile = profileAt(requester, address);
   return {
     profile,
-    permission: permissionOf(machine, profile.permissionSite),
+    permission: permissionFor(machine, profile),
     isBridge: isBridge(machine, address),
     web: requester.web,
     termsFetchesToday: profile.tier === 'forbidden' ? termsFetchesToday(machine, profile.site) : 0,
-    tally: tallyOf(machine, profile.site, requester.session),
+    tally: tallyOf(machine, profile.site, requester.session, profile.feeds),
     pace: paceSettingsOf(machine, profile.site),
     unattended: requester.canAsk !== true,
     savesByBrowser: readSetting(machine, 'agent.kind') === 'claude',

@@ -5,7 +5,7 @@ import type { Knowledge, SiteProfile } from '../../policy/site-profile.ts';
 import { archiveListOf, SHIPPED_LIST } from '../store/archive-list.ts';
 import { storedDomain, storeDomain } from '../store/domains.ts';
 import type { Machine } from '../store/machine.ts';
-import { hasRefusedClient } from '../store/rests.ts';
+import { hasRefusedClient, restUntil } from '../store/rests.ts';
 import { robotsCopies, robotsUnreadable } from '../store/robots-copies.ts';
 import { notedSources } from '../store/tiers.ts';
 import { recordOf } from '../store/research-records.ts';
@@ -55,6 +55,11 @@ export function siteAt(machine: Machine, host: string): string {
 export function sitesAsking(machine: Machine, host: string): string[] {
   const served = entriesServedBy(archiveListOf(machine), host).map((entry) => entry.host);
   return [...new Set([host, ...served].map((each) => siteAt(machine, each)))];
+}
+
+/** An image server rests whenever an archive that it serves does. */
+export function isResting(machine: Machine, host: string): boolean {
+  return (restUntil(machine, ...sitesAsking(machine, host)) ?? -Infinity) > machine.now();
 }
 
 /** Listed or recorded: such a site is judged outside a research too. */

@@ -3,10 +3,9 @@ import type { Address } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict, VerdictCode } from '../../policy/verdict.ts';
 import { isOn } from '../platform/environment.ts';
-import { restUntil } from '../store/rests.ts';
 import { robotsAreDue } from '../store/robots-copies.ts';
 import { judgeStored } from './judge.ts';
-import { profileAt } from './knowledge.ts';
+import { isResting, profileAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 
 /** Rows that robots.txt cannot change, and sites that we ask for nothing. */
@@ -23,11 +22,10 @@ function needsRobots(requester: Requester, address: Address, request: Request): 
   const { machine } = requester;
   if (!robotsAreDue(machine, address)) return false;
   const verdict = judgeStored(requester, { ...request, url: address.href, uncounted: true });
-  const resting = (restUntil(machine, verdict.site) ?? -Infinity) > machine.now();
   const listedBrowserOnly = profileAt(requester, address).browserOnlyBy?.kind.endsWith('list') === true;
   const shutByList = listedBrowserOnly && ['browser-only', 'needs-permission'].includes(verdict.code);
   return !(
-    resting ||
+    isResting(machine, address.host) ||
     shutByList ||
     verdict.tier === 'forbidden' ||
     DECIDED_WITHOUT_ROBOTS.includes(verdict.code)

@@ -2,15 +2,16 @@ import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { isHumanCheckAnswer, isHumanCheckPage } from '../../policy/human-check.ts';
 import { NO_ROBOTS } from '../../policy/robots.ts';
-import type { Robots } from '../../policy/robots.ts';
+import type { Robots, RobotsFailure } from '../../policy/robots.ts';
 import type { VerdictCode, Way } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { judgeStored } from './judge.ts';
-import { siteAt, profileAt } from './knowledge.ts';
+import { isResting, siteAt, profileAt } from './knowledge.ts';
 import { readRobots, ROBOTS_MAX_BYTES } from './robots-file.ts';
 import type { Requester } from './requester.ts';
-import { learnFromAnswer, restUntil } from '../store/rests.ts';
+import { learnFromAnswer } from '../store/rests.ts';
 import { storeRobots, claimRobotsReading } from '../store/robots-copies.ts';
+import { causeOf } from '../net/failures.ts';
 import { httpGet, readUpTo, redirectOf } from '../net/http-client.ts';
 
 const MAX_REDIRECTS = 5;
@@ -22,27 +23,29 @@ const OF_PAGES_ONLY: VerdictCode[] = ['browser-only', 'image-by-fetch'];
 
 /** A redirect may lead to any page of any site, and opens none that is closed to us. */
 function mayFollow(requester: Requester, asked: Address, address: Address): boolean {
-  const { outcome, code, site, tier } = judgeStored(
+  const { outcome, code, tier } = judgeStored(
     { ...requester, web: undefined },
     { url: address.href, way: 'fetch', uncounted: true },
   );
-  if (tier === 'forbidden' || (restUntil(requester.machine, site) ?? 0) > requester.machine.now())
-    return false;
+  if (tier === 'forbidden' || isResting(requester.machine, address.host)) return false;
   // The site that was asked may keep its file under any name.
   const isTheFile = address.host === asked.host || address.path.endsWith('/robots.txt');
   return outcome !== 'deny' || (isTheFile && OF_PAGES_ONLY.includes(code));
 }
 
-/** Undefined where the file could not be read. */
-async function fetchRobots(requester: Requester, site: Address, way: Way): Promise<Robots | undefined> {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+async function fetchRobots(
+  requester: Requester,
+  site: Address,
+  way: Way,
+  signal: AbortSignal,
+): Promise<Robots | RobotsFailure> {
   const limited = way !== 'browser' && !(requester.web && namesExactly(requester.web, site.host));
   let address = parseAddress(`${site.origin}/robots.txt`);
 
   for (let hop = 0; address && hop <= MAX_REDIRECTS; hop++) {
     // A site that the agent may reach may be internal. Where it sends us on to may not.
     const internal = address.host === site.host && (!limited || isInternalHost(site.host));
-    if (!internal && address.host !== site.host && isInternalHost(address.host)) return undefined;
+    if (!internal && address.host !== site.host && isInternalHost(address.host)) return 'redirect';
     const reply = await httpGet(address, {
       env: requester.env,
       internal,
@@ -53,7 +56,7 @@ async function fetchRobots(requester: Requester, site: Address, way: Way): Promi
     if (next !== undefined) {
       reply.close();
       address = parseAddress(next);
-      if (address && !mayFollow(requester, site, address)) return undefined;
+      if (address && !mayFollow(requester, site, address)) return 'redirect';
       continue;
     }
 
@@ -72,12 +75,12 @@ async function fetchRobots(requester: Requester, site: Address, way: Way): Promi
       isHumanCheckAnswer(status, (name) => reply.header(name)) ||
       isHumanCheckPage(bytes.toString('latin1'))
     ) {
-      return undefined;
+      return 'check';
     }
     if (status >= 200 && status < 300) return readRobots(bytes);
-    return status >= 400 && status < 500 && status !== 429 ? NO_ROBOTS : undefined;
+    return status >= 400 && status < 500 && status !== 429 ? NO_ROBOTS : 'server';
   }
-  return undefined;
+  return 'redirect';
 }
 
 /** Reads and stores a site's robots.txt, or waits for the process that is doing so. */
@@ -88,6 +91,8 @@ export async function refreshRobots(requester: Requester, address: Address, way:
     await machine.clock.sleep(POLL_MS);
     reader = claimRobotsReading(machine, address);
   }
-  if (reader === 'ours')
-    storeRobots(machine, address, await fetchRobots(requester, address, way).catch(() => undefined));
+  if (reader !== 'ours') return;
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const read = fetchRobots(requester, address, way, signal);
+  storeRobots(machine, address, await read.catch((error: unknown) => causeOf(error, signal)));
 }

@@ -1,6 +1,6 @@
-import robotsParser from 'robots-parser';
 import aiAgents from '../../assets/ai-agents.json';
 import { closesWholeSite } from '../../policy/forbidden-path.ts';
+import { aiInputOf, CLAUDE_NAMES } from '../../policy/reservation.ts';
 import { canonicalEscapes, disallows, patternOf } from '../../policy/robots.ts';
 import type { Robots } from '../../policy/robots.ts';
 
@@ -10,8 +10,8 @@ export const ROBOTS_MAX_BYTES = 512 * 1024;
 /** A longer `Crawl-delay` counts as this, the longest that a site ever rests. */
 const LONGEST_DELAY_SECONDS = 24 * 60 * 60;
 
-const CLAUDE_NAMES = ['claude-user', 'claudebot', 'claude-code', 'claude-web', 'anthropic-ai'];
-const DIRECTIVE = /^[ \t]*(user-agent|allow|disallow|crawl-delay)[ \t]*[: \t][\0- ]*([^#]*[^\0- #])?/i;
+const DIRECTIVE =
+  /^[ \t]*(user-agent|allow|disallow|crawl-delay|content-signals?)[ \t]*[: \t][\0- ]*([^#]*[^\0- #])?/i;
 
 type Directive = [key: string, value: string];
 
@@ -38,6 +38,10 @@ function ourNameIn(value: string): string | undefined {
   return ['*', 'strom', ...CLAUDE_NAMES].find((ours) => ours === name);
 }
 
+function patternIn(value: string): string {
+  return canonicalEscapes(value).replace(/\$(?!$)/g, '%24');
+}
+
 /** The parser hides its groups, and ends one at a `Crawl-delay`, which RFC 9309 does not allow for rules. */
 function rulesByName(directives: Directive[]): Map<string, Set<string>> {
   const byName = new Map<string, Set<string>>();
@@ -52,9 +56,9 @@ function rulesByName(directives: Directive[]): Map<string, Set<string>> {
       const rules = byName.get(name) ?? new Set();
       byName.set(name, rules);
       group.add(rules);
-    } else if (key !== 'crawl-delay') {
+    } else if (key === 'allow' || key === 'disallow') {
       takesNames = false;
-      const pattern = canonicalEscapes(value).replace(/\$(?!$)/g, '%24');
+      const pattern = patternIn(value);
       if (pattern === '') continue;
       for (const rules of group) rules.add(`${key === 'allow' ? 'Allow' : 'Disallow'}: ${pattern}`);
     }
@@ -62,21 +66,36 @@ function rulesByName(directives: Directive[]): Map<string, Set<string>> {
   return byName;
 }
 
-/** The parser works through every name of a group for every line of it, so it is given each of ours once. */
-function crawlDelayOf(directives: Directive[], names: string[]): number {
-  const named = new Set<string>();
-  const lines = directives.map(([key, value]) => {
-    if (key !== 'user-agent') {
-      named.clear();
-      return `Crawl-delay: ${key === 'crawl-delay' ? parseFloat(value.replace(',', '.')) : 'none'}`;
-    }
-    const name = ourNameIn(value) ?? '';
-    const line = `User-agent: ${named.has(name) ? '' : name}`;
-    named.add(name);
-    return line;
+/** The lines that stand under a name, each with whether it does: false for those above every group. */
+function linesFor(directives: Directive[], name: string): [...Directive, named: boolean][] {
+  let named: boolean | undefined;
+  let takesNames = false;
+  return directives.flatMap(([key, value]): [...Directive, boolean][] => {
+    if (key === 'user-agent') named = (takesNames && named === true) || ourNameIn(value) === name;
+    takesNames = key === 'user-agent';
+    return takesNames || named === false ? [] : [[key, value, named === true]];
   });
-  const parsed = robotsParser('/robots.txt', lines.join('\n'));
-  return Math.max(0, ...names.map((name) => parsed.getCrawlDelay(name) ?? 0));
+}
+
+/** Of all the delays that bind us, the longest. */
+function crawlDelayOf(directives: Directive[], names: string[]): number {
+  return names
+    .flatMap((name) => linesFor(directives, name))
+    .filter(([key, , named]) => named && key === 'crawl-delay')
+    .reduce((longest, [, value]) => Math.max(longest, parseFloat(value.replace(',', '.')) || 0), 0);
+}
+
+/** `Content-Signal: [path] ai-input=…` as rules on paths. One above every group is meant for all. */
+function signalRules(directives: Directive[], name: string): string[] {
+  const verdicts = new Map<string, 'Allow' | 'Disallow'>();
+  for (const [key, value] of linesFor(directives, name)) {
+    const word = key.startsWith('content-signal') ? aiInputOf(value) : undefined;
+    if (word === undefined) continue;
+    const pattern = patternIn(/^\/\S*/.exec(value)?.[0] ?? '/');
+    if (word === 'no') verdicts.set(pattern, 'Disallow');
+    else if (!verdicts.has(pattern)) verdicts.set(pattern, 'Allow');
+  }
+  return [...verdicts].map(([pattern, verdict]) => `${verdict}: ${pattern}`);
 }
 
 function isWholeClosure(rules: string[]): boolean {
@@ -95,14 +114,19 @@ export function readRobots(file: Buffer): Robots {
   const agents = directives.flatMap(([key, value]) => (key === 'user-agent' ? value.toLowerCase() : []));
   const named = new Set(agents.flatMap((agent) => [agent, agent.split('/', 1)[0]]));
 
-  const pathRules = lists
+  const signals = names.map((name) => signalRules(directives, name));
+  const reserved = signals.some(isWholeClosure);
+
+  const pathRules = [...lists, ...signals]
     .map((rules) =>
       isWholeClosure(rules) ? rules.filter((rule) => !closesWholeSite(patternOf(rule))) : rules,
     )
     .filter((rules) => rules.some(disallows));
   return {
-    closesSite: lists.some(isWholeClosure),
-    namesAiAgent: [...CLAUDE_NAMES, ...aiAgents.names].some((name) => named.has(name.toLowerCase())),
+    closesSite: reserved || lists.some(isWholeClosure),
+    ...(reserved && { reservation: 'content-signal' }),
+    namesAiAgent:
+      reserved || [...CLAUDE_NAMES, ...aiAgents.names].some((name) => named.has(name.toLowerCase())),
     crawlDelaySeconds: Math.min(crawlDelayOf(directives, names), LONGEST_DELAY_SECONDS),
     pathRules: [...new Set(pathRules.map((rules) => rules.join('\n')))],
   };

@@ -3,7 +3,7 @@ import { closedToBrowser, imagesOpenToBrowser } from '../../policy/permission.ts
 import { profileOf } from '../../policy/site-profile.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import type { Machine } from '../store/machine.ts';
-import { permissionOf } from '../store/permissions.ts';
+import { permissionFor } from '../store/permissions.ts';
 import { browserSessions } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
 import { recordedScopes } from '../store/research-records.ts';
@@ -21,7 +21,7 @@ function siteRulesOf(requester: Requester): SiteRule[] {
   const listed = knowledge.list.all().flatMap((entry) => [entry.host, ...(entry.imagesFrom ?? [])]);
   return [...new Set([...listed, ...recordedScopes(requester.machine)])].map((scope) => {
     const profile = profileOf(scope, knowledge);
-    const permission = permissionOf(requester.machine, profile.permissionSite);
+    const permission = permissionFor(requester.machine, profile);
     return {
       scope,
       closed: closedToBrowser(profile, permission),

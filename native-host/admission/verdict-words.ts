@@ -1,7 +1,7 @@
 import { DOWNLOAD_IMAGES, step, tell, WAIT_FOR_IMAGES, waitForCheck, piecesOf } from '../../policy/advice.ts';
 import type { Advice } from '../../policy/advice.ts';
 import type { JudgedRequest, Request } from '../../policy/decision.ts';
-import { CROWDED_AFTER } from '../../policy/pace.ts';
+import { CROWDED_AFTER, sessionLimitOf } from '../../policy/pace.ts';
 import { waysOnOffer } from '../../policy/permission.ts';
 import type { Source, SourceKind } from '../../policy/site-profile.ts';
 import type { Ruling, Verdict } from '../../policy/verdict.ts';
@@ -15,13 +15,33 @@ const SOURCE_WORDS: Record<SourceKind, string> = {
   seen: 'the strictest tier seen for it on this computer',
   robots: 'its robots.txt, which closes the whole site',
   'robots-unreadable': 'its robots.txt, which cannot be read just now',
+  reservation: 'its reservation against use by AI',
+  challenge: 'the check for a human with which it met our client',
   'image-server': 'its image server, which is closed',
   refusal: 'its refusal of our client',
   none: 'the lack of any word on its terms',
 };
 
-export function describeSource(source: Pick<Source, 'kind' | 'termsUrl' | 'checked'>): string {
-  const notes = [source.termsUrl, source.checked && `checked ${source.checked}`].filter(Boolean);
+const CAUSE_WORDS: Record<NonNullable<Source['cause']>, string> = {
+  'content-signal': 'Content-Signal: ai-input=no',
+  tdm: 'tdm-reservation: 1',
+  noai: 'noai',
+  certificate: 'its certificate could not be verified',
+  name: 'its name was not found',
+  'time-out': 'it did not answer in time',
+  connection: 'the connection failed',
+  server: 'its server answered with an error',
+  check: 'it answered with a check for a human',
+  redirect: 'it redirects to where strom may not follow',
+  failed: 'it gave no usable answer',
+};
+
+export function describeSource(source: Pick<Source, 'kind' | 'termsUrl' | 'checked' | 'cause'>): string {
+  const notes = [
+    source.cause && CAUSE_WORDS[source.cause],
+    source.termsUrl,
+    source.checked && `checked ${source.checked}`,
+  ].filter(Boolean);
   return SOURCE_WORDS[source.kind] + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
 }
 
@@ -67,10 +87,18 @@ function lowerCased(advice: Advice): Advice {
 }
 
 /** A site whose robots.txt gives no answer is most often just down, and then needs no permission. */
-export function unreadableSite(name: string, otherwise: Advice): [reason: string, advice: Advice] {
+export function unreadableSite(
+  name: string,
+  cause: Source['cause'],
+  otherwise: Advice,
+): [reason: string, advice: Advice] {
+  const why = `its robots.txt cannot be read just now (${CAUSE_WORDS[cause ?? 'failed']}), and until then it counts as browser-only.`;
+  // Waiting mends neither of these.
+  if (cause === 'certificate' || cause === 'check') return [`${name} is closed to strom: ${why}`, otherwise];
+  const first = cause === 'name' ? 'Check the address and the connection, and try' : 'Try';
   return [
-    `${name} may be down: its robots.txt cannot be read just now, and until then it counts as browser-only.`,
-    tell`Try again in five minutes. If it stays so: ${lowerCased(otherwise)}`,
+    `${name} may be down: ${why}`,
+    tell`${first} again in five minutes. If it stays so: ${lowerCased(otherwise)}`,
   ];
 }
 
@@ -85,7 +113,7 @@ function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advic
 
   const closedForNow = profile.browserOnlyBy?.kind === 'robots-unreadable';
   if (closedForNow && (ruling.code === 'browser-only' || ruling.code === 'needs-permission'))
-    return unreadableSite(name, askForPermission(judged));
+    return unreadableSite(name, profile.browserOnlyBy?.cause, askForPermission(judged));
 
   switch (ruling.code) {
     case 'bad-address':
@@ -155,7 +183,7 @@ function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advic
         `This session has made ${judged.tally.sessionRequests} requests to ${name}, which is its limit.`,
         ruling.outcome === 'ask'
           ? 'Approve to lift the limit for this site until the session ends.'
-          : tell`Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: ${step('allow.host', { host: profile.site }, { perSession: '<number>' })}`,
+          : tell`Note how far you came and leave the task open: a new session starts afresh. Only the human raises the limit: ${step('allow.host', { host: sessionLimitOf(judged.pace).domain ?? profile.site }, { perSession: '<number>' })}`,
       ];
     case 'pace':
       return [`The next slot for ${name} is in ${duration(ruling.waitMs ?? 0)}.`, crowded];

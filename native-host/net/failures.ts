@@ -1,5 +1,6 @@
 import { tell, waitForCheck } from '../../policy/advice.ts';
 import type { Address } from '../../policy/address.ts';
+import type { RobotsFailure } from '../../policy/robots.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { excerpt } from '../../policy/words.ts';
 import { messageOf, StromError, systemCode } from '../../protocol/errors.ts';
@@ -33,6 +34,14 @@ export function humanCheckAt({ host, href }: Address): StromError {
   );
 }
 
+export function loginAt({ href }: Address): StromError {
+  return new StromError(
+    'http-status',
+    `${excerpt(href, 200)} asks for a login (status 401), so it is left alone for a day. The rest of the site stays open.`,
+    tell`Try another source, or hand it to the human: ${waitForCheck(href)}`,
+  );
+}
+
 export function interrupted(): StromError {
   return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
 }
@@ -41,13 +50,23 @@ export function stopIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw interrupted();
 }
 
+/** What kind of trouble kept an answer from coming. */
+export function causeOf(error: unknown, signal?: AbortSignal): RobotsFailure {
+  if (error instanceof StromError) return error.cause === undefined ? 'failed' : causeOf(error.cause, signal);
+  const code = systemCode(error) ?? '';
+  if (signal?.aborted === true || /^UND_ERR_\w+_TIMEOUT$|^ETIMEDOUT$/.test(code)) return 'time-out';
+  if (/CERT|^UNABLE_TO_VERIFY|^INVALID_(?:CA|PURPOSE)$/.test(code)) return 'certificate';
+  return /^(?:ENOTFOUND|ENODATA|EAI_\w+)$/.test(code) ? 'name' : 'connection';
+}
+
 export function unreachable(host: string, error: unknown, signal?: AbortSignal): StromError {
   if (error instanceof StromError) return error;
-  const late = signal?.aborted === true || /^UND_ERR_\w+_TIMEOUT$/.test(systemCode(error) ?? '');
-  const cause = late ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
-  return new StromError(
+  const late = causeOf(error, signal) === 'time-out';
+  const words = late ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
+  const failure = new StromError(
     'unreachable',
-    `${host} gave no whole answer (${cause}).`,
+    `${host} gave no whole answer (${words}).`,
     'Check the address, or try again later.',
   );
+  return Object.assign(failure, { cause: error });
 }

@@ -1,5 +1,5 @@
-import { pipeline } from 'node:stream';
-import type { Readable, Transform } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
+import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
 import { request } from 'undici';
 import type { Dispatcher } from 'undici';
@@ -30,6 +30,8 @@ interface HttpOptions extends Route {
 export interface Reply {
   status: number;
   header(name: string): string | undefined;
+  /** Of a header that may come more than once. */
+  headerLines(name: string): string[];
   /** Decompressed. Read it to its end or call `close`. */
   body: Readable;
   compressed: boolean;
@@ -66,7 +68,8 @@ export async function httpGet(address: Address, options: HttpOptions): Promise<R
     const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...options.headers };
     const timeouts = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
     const answer = await request(address.href, { dispatcher, headers, signal: options.signal, ...timeouts });
-    const header = (name: string): string | undefined => [answer.headers[name]].flat()[0];
+    const headerLines = (name: string): string[] => [answer.headers[name] ?? []].flat();
+    const header = (name: string): string | undefined => headerLines(name)[0];
     const encoding = header('content-encoding')?.trim().toLowerCase() ?? '';
     const decompressor = Object.hasOwn(DECOMPRESSORS, encoding)
       ? DECOMPRESSORS[encoding]?.(UNPACKING)
@@ -77,7 +80,14 @@ export async function httpGet(address: Address, options: HttpOptions): Promise<R
     const body = decompressor ? pipeline(answer.body, decompressor, ignore) : answer.body;
     body.on('close', closeConnection);
     const close = (): void => void body.destroy();
-    return { status: answer.statusCode, header, body, compressed: decompressor !== undefined, close };
+    return {
+      status: answer.statusCode,
+      header,
+      headerLines,
+      body,
+      compressed: decompressor !== undefined,
+      close,
+    };
   } catch (error) {
     closeConnection();
     throw unreachable(address.host, error, options.signal);
@@ -95,6 +105,29 @@ export async function readUpTo(reply: Reply, limit: number): Promise<Buffer> {
   }
   reply.close();
   return Buffer.concat(chunks).subarray(0, limit + 1);
+}
+
+/** Reads the start of a reply, one character a byte, and leaves its body whole, with any failure in it. */
+export async function peek(reply: Reply, isEnough: (start: string) => boolean): Promise<string> {
+  const chunks = (reply.body as AsyncIterable<Buffer>)[Symbol.asyncIterator]();
+  let start = '';
+  let next = chunks.next();
+  for (;;) {
+    const read = await next.catch(() => undefined);
+    if (!read || read.done) break;
+    start += read.value.toString('latin1');
+    if (isEnough(start)) {
+      next = Promise.resolve({ value: Buffer.alloc(0) });
+      break;
+    }
+    next = chunks.next();
+  }
+  async function* whole(): AsyncGenerator<Buffer> {
+    yield Buffer.from(start, 'latin1');
+    for (let read = await next; !read.done; read = await chunks.next()) yield read.value;
+  }
+  reply.body = Readable.from(whole());
+  return start;
 }
 
 /** Where a redirect leads, as an absolute address. */

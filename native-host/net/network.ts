@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
+import type { SecureContext } from 'node:tls';
 import { Agent, buildConnector, ProxyAgent } from 'undici';
 import type { Dispatcher } from 'undici';
 import { step, tell } from '../../policy/advice.ts';
@@ -7,17 +8,23 @@ import type { Address } from '../../policy/address.ts';
 import { isPublicIp } from '../../policy/web-access.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Environment } from '../platform/environment.ts';
+import { trustOf } from './certificates.ts';
 import { unreachable } from './failures.ts';
+import { connectToFirst } from './first-connection.ts';
 
 /** How names become addresses and addresses become connections. */
 export interface Network {
   resolve(host: string): Promise<string[]>;
-  connect: buildConnector.connector;
+  connect(
+    options: buildConnector.Options,
+    callback: buildConnector.Callback,
+    how: { signal: AbortSignal; secureContext: SecureContext | undefined },
+  ): void;
 }
 
 const systemNetwork: Network = {
   resolve: async (host) => (await lookup(host, { all: true })).map((found) => found.address),
-  connect: (options, callback) => buildConnector({ timeout: 15_000 })(options, callback),
+  connect: (options, callback, how) => buildConnector({ timeout: 15_000, ...how })(options, callback),
 };
 
 /** By which way a host is reached. */
@@ -64,23 +71,19 @@ export async function checkName(address: Address, route: Route): Promise<void> {
 }
 
 /** Resolves the name once and connects to exactly the addresses that were checked. */
-function checkedConnector(network: Network, internal: boolean): buildConnector.connector {
-  const connect = async (options: buildConnector.Options): Promise<Parameters<buildConnector.Callback>> => {
-    const name = bare(options.hostname);
-    const found = await checkedAddresses(name, network, internal);
-    let outcome: Parameters<buildConnector.Callback> = [new Error(`${name} has no address`), null];
-    for (const ip of found) {
-      const target = { ...options, hostname: ip, servername: isIP(name) ? undefined : name };
-      outcome = await new Promise((resolve) => network.connect(target, (...result) => resolve(result)));
-      if (outcome[0] === null) break;
-    }
-    return outcome;
-  };
+function checkedConnector(
+  network: Network,
+  internal: boolean,
+  secureContext: SecureContext | undefined,
+): buildConnector.connector {
   return (options, callback) => {
-    connect(options).then(
-      (outcome) => callback(...outcome),
-      (error: unknown) => callback(error instanceof Error ? error : new Error(String(error)), null),
-    );
+    const name = bare(options.hostname);
+    const servername = isIP(name) ? undefined : name;
+    const dial = (hostname: string, signal: AbortSignal, dialled: buildConnector.Callback): void =>
+      network.connect({ ...options, hostname, servername }, dialled, { signal, secureContext });
+    checkedAddresses(name, network, internal)
+      .then((found) => connectToFirst(found, dial, callback))
+      .catch((error: unknown) => callback(error instanceof Error ? error : new Error(String(error)), null));
   };
 }
 
@@ -91,6 +94,9 @@ export function dispatcherFor(address: Address, route: Route): Dispatcher {
     const hint = 'Set HTTP_PROXY and HTTPS_PROXY to an address such as http://proxy.example:8080';
     throw new StromError('bad-proxy', 'The proxy in the environment is not an address.', hint);
   }
-  if (proxy) return new ProxyAgent({ uri: proxy, proxyTunnel: false });
-  return new Agent({ connect: checkedConnector(route.network ?? systemNetwork, route.internal) });
+  const secureContext = address.origin.startsWith('https') ? trustOf(route.env) : undefined;
+  if (proxy) return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: { secureContext } });
+  return new Agent({
+    connect: checkedConnector(route.network ?? systemNetwork, route.internal, secureContext),
+  });
 }

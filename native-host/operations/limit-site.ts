@@ -1,12 +1,14 @@
 import * as z from 'zod';
+import { sessionLimitOf } from '../../policy/pace.ts';
 import type { PaceSettings } from '../../policy/pace.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { usageError } from '../../protocol/errors.ts';
-import { siteAt } from '../admission/knowledge.ts';
+import { siteAt, sitesAsking } from '../admission/knowledge.ts';
 import { siteCardOf } from '../admission/site-card.ts';
 import { typedAddress } from '../research/input.ts';
-import { paceSettingsOf, storeSiteLimits } from '../store/site-limits.ts';
-import { unblock } from '../store/rests.ts';
+import { dropSiteLimits, paceSettingsOf, storeSiteLimits } from '../store/site-limits.ts';
+import { isBlocked, unblock } from '../store/rests.ts';
+import { forgetSign } from '../store/robots-copies.ts';
 import { forgetSeen } from '../store/tiers.ts';
 import { operation } from './operation.ts';
 
@@ -58,15 +60,28 @@ export default operation({
         'Add --pace, --per-hour, --per-session, --unblock or --forget.',
       );
     const requester = caller.requester();
-    await caller.confirm(loosenings(site, paceSettingsOf(machine, site), wish));
+    // An image server opens only with the archives that it serves.
+    const archives = sitesAsking(machine, address.host).filter(
+      (each) => wish.unblock && each !== site && isBlocked(machine, each),
+    );
+    await caller.confirm([
+      ...loosenings(site, paceSettingsOf(machine, site), wish),
+      ...archives.map((subject): Change => ({ topic: 'unblock', subject, value: '' })),
+    ]);
     machine.db.transaction(() => {
-      if (wish.replace) machine.db.run('DELETE FROM site_limits WHERE site = ?', site);
+      if (wish.replace) dropSiteLimits(machine, site);
       if (Object.values(limits).some(Boolean)) storeSiteLimits(machine, site, limits);
-      if (wish.unblock) unblock(machine, site);
-      if (wish.forget) forgetSeen(machine, address.host);
+      if (wish.unblock) {
+        for (const each of [site, ...archives]) unblock(machine, each);
+        forgetSign(machine, address.host, 'challenge');
+      }
+      if (wish.forget) {
+        forgetSeen(machine, address.host);
+        forgetSign(machine, address.host, 'reservation');
+      }
     });
     const card = siteCardOf(requester, address);
     const settings = paceSettingsOf(machine, card.site);
-    return { ...card, perSession: settings.site.perSession ?? settings.perSession };
+    return { ...card, perSession: sessionLimitOf(settings).requests };
   },
 });

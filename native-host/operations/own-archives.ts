@@ -2,7 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import { archiveEntrySchema } from '../../policy/archive-entry.ts';
 import type { ArchiveEntry } from '../../policy/archive-entry.ts';
 import { termsOf } from '../../policy/archive-list.ts';
-import { looseningFields, neutralTier, opensAsTerms } from '../../policy/own-entry.ts';
+import { looseningFields, opensAsTerms } from '../../policy/own-entry.ts';
 import { excerpt } from '../../policy/words.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
@@ -34,7 +34,6 @@ export function ownEntryOf(given: Record<string, unknown>): ArchiveEntry {
   const parsed = archiveEntrySchema.safeParse({
     name,
     archive,
-    tier: neutralTier(SHIPPED_LIST, host),
     ...given,
     host,
   });

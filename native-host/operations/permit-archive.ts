@@ -17,14 +17,26 @@ import { formatId } from '../research/ids.ts';
 import { typedAddress } from '../research/input.ts';
 import { addPermissionQuestion, answerPermissionQuestions } from '../research/questions.ts';
 import type { Research } from '../research/research.ts';
-import { permissionOf, storePermission } from '../store/permissions.ts';
+import { manualElsewhere, permissionOf, storedPermission, storePermission } from '../store/permissions.ts';
 import { operation } from './operation.ts';
 import { wakeTasksOf } from './wake-after-permission.ts';
+
+/** A `manual` that holds from another site is changed there, where the human sees how far it reaches. */
+function requireOwnChoice(requester: Requester, address: Address): void {
+  const host = manualElsewhere(requester.machine, profileAt(requester, address));
+  if (host === undefined) return;
+  throw new StromError(
+    'manual-only',
+    `The human has chosen to use ${host} by hand only, and that holds for ${address.host} too.`,
+    tell`Only they can take it back: ${step('allow.archive', { host, revoke: true })}`,
+  );
+}
 
 /** Refuses a permission that would open nothing, before anybody is asked for it. */
 export function requireOnOffer(requester: Requester, address: Address, way: PermissionWay): void {
   const profile = profileAt(requester, address);
   const ways = waysOnOffer(profile);
+  if (ways.length > 0 && way !== 'manual') requireOwnChoice(requester, address);
   if (ways.includes(way)) return;
 
   const name = profile.entry?.name ?? profile.host;
@@ -32,7 +44,7 @@ export function requireOnOffer(requester: Requester, address: Address, way: Perm
     const by = describeSource(profile.browserOnlyBy ?? profile.decidedBy);
     const hint = tell`Ask for the browser instead: ${step('allow.archive', { host: profile.host, way: 'browser' })}`;
     if (profile.browserOnlyBy?.kind === 'robots-unreadable')
-      throw new StromError('browser-only', ...unreadableSite(name, hint));
+      throw new StromError('browser-only', ...unreadableSite(name, profile.browserOnlyBy.cause, hint));
     throw new StromError('browser-only', `${name} admits only a browser, by ${by}.`, hint);
   }
   const by = describeSource(profile.decidedBy);
@@ -102,11 +114,12 @@ async function grant(caller: Caller, address: Address, wish: Permission): Promis
 
 /** Revoking needs the human too: without `manual`, a site is more open than with it. */
 async function takeBack(caller: Caller, address: Address): Promise<PermissionOutcome> {
-  const site = profileAt(caller.requester(), address).permissionSite;
-  if (permissionOf(caller.machine, site)) {
-    await caller.confirm([{ topic: 'revoke', subject: site, value: '' }]);
-    storePermission(caller.machine, site, undefined);
-  }
+  const { permissionSite: site, site: counted } = profileAt(caller.requester(), address);
+  // An image server may have a permission from before it was tied to its archive.
+  const given = [...new Set([site, counted])].filter((each) => storedPermission(caller.machine, each));
+  if (given.length === 0) requireOwnChoice(caller.requester(), address);
+  else await caller.confirm(given.map((subject) => ({ topic: 'revoke', subject, value: '' })));
+  for (const each of given) storePermission(caller.machine, each, undefined);
   return { site, way: null, detail: null, woken: 0 };
 }
 

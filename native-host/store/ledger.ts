@@ -2,6 +2,7 @@ import { parseAddress, samePage } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
 import { DAY_MS, HOUR_MS } from '../../policy/pace.ts';
 import type { Tally } from '../../policy/pace.ts';
+import { LOGIN_HOLDS_MS } from '../../policy/rest.ts';
 import type { Verdict } from '../../policy/verdict.ts';
 import { excerpt } from '../../policy/words.ts';
 import type { Machine } from './machine.ts';
@@ -36,7 +37,12 @@ interface Slot {
   session: string | null;
 }
 
-export function tallyOf(machine: Machine, site: string, session: string | undefined): Tally {
+export function tallyOf(
+  machine: Machine,
+  site: string,
+  session: string | undefined,
+  feeds: string[] = [],
+): Tally {
   const { db } = machine;
   const now = machine.now();
   const newest =
@@ -55,7 +61,7 @@ export function tallyOf(machine: Machine, site: string, session: string | undefi
   return {
     now,
     slots: slots.map((slot) => slot.at),
-    restUntil: restUntil(machine, site),
+    restUntil: restUntil(machine, site, ...feeds),
     sessionRequests: inSession?.requests ?? 0,
     beyondLimit: inSession?.beyond_limit ?? 'unasked',
   };
@@ -64,6 +70,17 @@ export function tallyOf(machine: Machine, site: string, session: string | undefi
 export function termsFetchesToday(machine: Machine, site: string): number {
   const sql = "SELECT count(*) AS fetches FROM ledger WHERE site = ? AND at > ? AND kind = 'terms'";
   return machine.db.get<{ fetches: number }>(sql, site, machine.now() - DAY_MS)?.fetches ?? 0;
+}
+
+/** The addresses of a site that have lately answered a fetch or a download with 401, as the log spells them. */
+export function loginsAsked(machine: Machine, site: string): string[] {
+  const sql =
+    "SELECT DISTINCT url FROM ledger WHERE site = ? AND at > ? AND status = 401 AND way != 'browser'";
+  return machine.db.all<{ url: string }>(sql, site, machine.now() - LOGIN_HOLDS_MS).map((row) => row.url);
+}
+
+export function askedForLogin(machine: Machine, { site, url }: Verdict): boolean {
+  return loginsAsked(machine, site).includes(excerpt(url, LONGEST_LOGGED_URL));
 }
 
 function countInSession(

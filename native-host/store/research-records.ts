@@ -32,7 +32,7 @@ export function knownResearches(machine: Machine): { dir: string; name: string }
 }
 
 const RECORDED = `SELECT scope, name FROM records UNION SELECT scope, NULL FROM vouched
-  UNION SELECT site, NULL FROM permissions`;
+  UNION SELECT site, NULL FROM permissions UNION SELECT site, NULL FROM site_limits`;
 
 /** The hosts that some research records or that the human has ruled on. */
 export function recordedScopes(machine: Machine): string[] {

@@ -1,22 +1,39 @@
 import type { PaceSettings } from '../../policy/pace.ts';
+import { marks } from './database.ts';
+import { domainsAbove } from './domains-above.ts';
 import type { Machine } from './machine.ts';
 import { readSetting } from './settings.ts';
 
+type Row = { site: string } & Record<'seconds' | 'per_hour' | 'per_session', number | null>;
+
+function limitsIn(row: Row | undefined): PaceSettings['site'] {
+  return {
+    seconds: row?.seconds ?? undefined,
+    perHour: row?.per_hour ?? undefined,
+    perSession: row?.per_session ?? undefined,
+  };
+}
+
 export function paceSettingsOf(machine: Machine, site: string): PaceSettings {
-  const row = machine.db.get<Record<'seconds' | 'per_hour' | 'per_session', number | null>>(
-    'SELECT seconds, per_hour, per_session FROM site_limits WHERE site = ?',
-    site,
-  );
+  const names = [site, ...domainsAbove(site)];
+  const rows = machine.db.all<Row>(`SELECT * FROM site_limits WHERE site IN (${marks(names)})`, ...names);
   return {
     humanSeconds: readSetting(machine, 'archive.pace'),
     humanPerHour: readSetting(machine, 'archive.perHour'),
     perSession: readSetting(machine, 'web.perHost'),
-    site: {
-      seconds: row?.seconds ?? undefined,
-      perHour: row?.per_hour ?? undefined,
-      perSession: row?.per_session ?? undefined,
-    },
+    site: limitsIn(rows.find((row) => row.site === site)),
+    above: rows.filter((row) => row.site !== site).map((row) => ({ site: row.site, ...limitsIn(row) })),
   };
+}
+
+/** A site with limits is judged outside a research too, which the browser must learn. */
+function reviseRules(machine: Machine): void {
+  machine.db.run('UPDATE revision SET rules = rules + 1');
+}
+
+export function dropSiteLimits(machine: Machine, site: string): void {
+  machine.db.run('DELETE FROM site_limits WHERE site = ?', site);
+  reviseRules(machine);
 }
 
 /** Sets the limits that are given and keeps the others. */
@@ -30,4 +47,5 @@ export function storeSiteLimits(machine: Machine, site: string, limits: PaceSett
     limits.perHour ?? null,
     limits.perSession ?? null,
   );
+  reviseRules(machine);
 }

@@ -54,6 +54,8 @@ test.each([
   ['User-agent: other\nSitemap: /map\nUser-agent: *\nDisallow:\nCrawl-delay 10s', 10],
   ['User-agent: *\nCrawl-delay: 30\n\nUser-agent: strom-guard/1\nCrawl-delay: 3', 3],
   ['User-agent: strom\nCrawl-delay: 3\n\nUser-agent: ClaudeBot\nCrawl-delay: 20', 20],
+  ['User-agent: *\nCrawl-delay: 30\nCrawl-delay: 3', 30],
+  ['User-agent: *\nCrawl-delay: 30\nDisallow: /a\n\nUser-agent: *\nCrawl-delay: 3', 30],
   ['User-agent: *\nCrawl-delay: 1e999', 86_400],
 ])('the Crawl-delay of %j is %d s', (text, seconds) => expect(read(text).crawlDelaySeconds).toBe(seconds));
 

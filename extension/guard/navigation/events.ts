@@ -5,7 +5,9 @@ import type { AnswerSeen, Passage } from '../../../protocol/guard.ts';
 import type { PageRequest, TabState } from './state.ts';
 
 /** The site's answer to a request. Without a status, there was none. */
-export type PageAnswer = Pick<AnswerSeen, 'status' | 'retryAfter' | 'humanCheck'> & { isImage: boolean };
+export type PageAnswer = Pick<AnswerSeen, 'status' | 'retryAfter' | 'humanCheck' | 'reservation'> & {
+  isImage: boolean;
+};
 
 /** What can happen to a tab of the agent's. */
 export interface Events {

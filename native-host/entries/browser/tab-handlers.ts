@@ -10,6 +10,7 @@ import { PageOpens } from '../../admission/page-opens.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { recordRefusal, settleSlot } from '../../store/ledger.ts';
 import { learnFromAnswer } from '../../store/rests.ts';
+import { storeReservation } from '../../store/robots-copies.ts';
 import { sessionOfTab } from '../../store/sessions.ts';
 import type { BrowserHost } from './browser-host.ts';
 
@@ -70,9 +71,10 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
         : {};
     },
 
-    'tab.answered'({ url, slot, status, retryAfter, humanCheck }) {
+    'tab.answered'({ url, slot, status, retryAfter, humanCheck, reservation }) {
       if (slot !== undefined) settleSlot(machine, slot, status);
       const address = parseAddress(url);
+      if (address && reservation) storeReservation(machine, address.host, reservation);
       if (address && status !== undefined) {
         for (const site of sitesAsking(machine, address.host))
           learnFromAnswer(machine, site, { status, client: 'agent', retryAfter, humanCheck });

@@ -42,10 +42,11 @@ function stricterOf(requester: Requester, carried: ArchiveEntry): ArchiveEntry {
     .flatMap((url) => parseAddress(url) ?? [])
     .some((page) => opensAsTerms(profileAt(requester, page).tier, carried.tier));
   const loosening = looseningFields(SHIPPED_LIST, here, carried, termsWouldOpen);
-  const tier = loosening.includes('tier') ? (here?.tier ?? neutralTier(SHIPPED_LIST, host)) : carried.tier;
+  const tier = loosening.includes('tier') ? here?.tier : carried.tier;
+  const standing = tier ?? neutralTier(SHIPPED_LIST, host);
   const mayLink = (hosts: string[]): boolean =>
-    isStricter(tier, 'restricted') ||
-    (tier !== 'allowed' && !here?.automatedUse && areUntouched(machine, [host, ...hosts]));
+    isStricter(standing, 'restricted') ||
+    (standing !== 'allowed' && !here?.automatedUse && areUntouched(machine, [host, ...hosts]));
   return {
     ...carried,
     ...here,
@@ -68,7 +69,9 @@ export function mergeArchives(requester: Requester, entries: ArchiveEntry[]): Wi
     storeOwnArchive(requester.machine, merged);
     const { host } = carried;
     const left = [
-      isStricter(merged.tier, carried.tier) && `the tier ${carried.tier}`,
+      carried.tier &&
+        isStricter(merged.tier ?? neutralTier(SHIPPED_LIST, host), carried.tier) &&
+        `the tier ${carried.tier}`,
       carried.automatedUse && !merged.automatedUse && 'that its terms allow automatic use',
       carried.terms && !merged.terms && 'its page of terms',
       carried.sameSiteAs !== undefined &&

@@ -2,7 +2,7 @@ import { step } from '../../../policy/advice.ts';
 import { DEFAULT_DETAIL } from '../../../policy/detail.ts';
 import type { Requester } from '../../admission/requester.ts';
 import type { Machine } from '../../store/machine.ts';
-import { permissionOf, storePermission } from '../../store/permissions.ts';
+import { storedPermission, storePermission } from '../../store/permissions.ts';
 import { isSettingKey, readSetting, SETTINGS, writeSetting } from '../../store/settings.ts';
 import { paceSettingsOf, storeSiteLimits } from '../../store/site-limits.ts';
 import { LIMIT_SETTINGS } from './carried-rules.ts';
@@ -61,7 +61,7 @@ function mergeSiteLimits(
 /** `manual` keeps the agent out, so it is the one permission that moves. */
 function mergePermissions(machine: Machine, { permissions, vouched }: CarriedRules): Withheld[] {
   const toGive = permissions.flatMap(({ site: host, way }): Withheld[] => {
-    if (permissionOf(machine, host)?.way === way) return [];
+    if (storedPermission(machine, host)?.way === way) return [];
     if (way === 'manual') {
       storePermission(machine, host, { way, detail: DEFAULT_DETAIL });
       return [];
@@ -97,7 +97,7 @@ function mergeRefusals({ db }: Machine, rules: CarriedRules, toLedger: (wall: nu
   for (const { site, since, closed } of rules.clientRefusals) {
     db.run(
       `INSERT INTO client_refusals VALUES (?, ?, ?)
-       ON CONFLICT DO UPDATE SET at = min(at, excluded.at), closed = max(closed, excluded.closed)`,
+       ON CONFLICT DO UPDATE SET at = max(at, excluded.at), closed = max(closed, excluded.closed)`,
       ...[site, toLedger(since), closed],
     );
   }
