@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { TIERS } from '../policy/tier.ts';
 import { done, nothing } from './rpc.ts';
 import { siteCard } from './views.ts';
 import { browserAdvice } from './waiting-methods.ts';
@@ -18,6 +19,20 @@ const archiveOptions = siteCard.extend({
   }),
 });
 export type ArchiveOptions = z.infer<typeof archiveOptions>;
+
+/** An entry of the user's own, as it is typed. The two lists have one item a line. */
+export const ownArchiveForm = z.strictObject({
+  host: z.string(),
+  name: z.string(),
+  tier: z.enum(['', ...TIERS]),
+  browserOnly: z.boolean(),
+  seconds: z.string(),
+  perHour: z.string(),
+  forbiddenPaths: z.string(),
+  imagesFrom: z.string(),
+  terms: z.string(),
+});
+export type OwnArchiveForm = z.infer<typeof ownArchiveForm>;
 
 /** What the options page asks of the host. The human is there, so nothing is confirmed a second time. */
 export const OPTIONS_METHODS = {
@@ -50,6 +65,14 @@ export const OPTIONS_METHODS = {
     params: z.object({ host: z.string(), seconds: z.string(), perHour: z.string(), perSession: z.string() }),
     result: z.object({ invalid: z.array(z.string()) }),
   },
+
+  'options.ownArchives': { params: nothing, result: z.array(ownArchiveForm) },
+  /** `invalid` names fields, and has `taken` where a new entry's host has one already. */
+  'options.saveArchive': {
+    params: ownArchiveForm.extend({ isNew: z.boolean() }),
+    result: z.object({ invalid: z.array(z.string()) }),
+  },
+  'options.removeArchive': { params: z.object({ host: z.string() }), result: done },
 
   'options.settings': { params: nothing, result: z.record(z.string(), z.string()) },
   /** All of them or, if any is invalid, none. */

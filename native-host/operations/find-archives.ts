@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseAddress } from '../../policy/address.ts';
-import { foldText } from '../../policy/typed-text.ts';
 import type { ArchiveOptions } from '../../protocol/options-methods.ts';
+import { hasWords } from '../admission/archive-search.ts';
 import type { Requester } from '../admission/requester.ts';
 import { siteCardOf } from '../admission/site-card.ts';
 import { archiveListOf } from '../store/archive-list.ts';
@@ -13,10 +13,9 @@ const FOUND_SHOWN = 12;
 
 function hostsMatching(requester: Requester, used: string[], query: string): string[] {
   const typed = /\w\.\w/.test(query) ? parseAddress(query)?.host : undefined;
-  const words = foldText(query).split(' ');
   const candidates = [...archiveListOf(requester.machine).all(), ...used.map((host) => ({ host, name: '' }))];
   const found = candidates.filter(({ host, name }) =>
-    typed ? host.includes(typed) : words.every((word) => foldText(`${name} ${host}`).includes(word)),
+    typed ? host.includes(typed) : hasWords({ host, name }, query),
   );
   // An archive that is on no list can be given a permission too.
   return found.length === 0 && typed ? [typed] : found.map(({ host }) => host);
@@ -29,10 +28,8 @@ export default operation({
   run(caller, { query }) {
     const requester = caller.requester();
     const { machine } = caller;
-    const limited = machine.db.all<{ site: string }>(
-      'SELECT site FROM site_limits UNION SELECT site FROM client_refusals',
-    );
-    const used = [...recordedScopes(machine), ...limited.map((row) => row.site)];
+    const refusing = machine.db.all<{ site: string }>('SELECT site FROM client_refusals');
+    const used = [...recordedScopes(machine), ...refusing.map((row) => row.site)];
     const searching = query.trim() !== '';
     const bySite = new Map<string, ArchiveOptions>();
     for (const address of (searching ? hostsMatching(requester, used, query.trim()) : used).map(

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ownArchiveAt } from '../../native-host/store/archive-list.ts';
 import { permissionOf } from '../../native-host/store/permissions.ts';
 import { paceSettingsOf } from '../../native-host/store/site-limits.ts';
 import { readSetting } from '../../native-host/store/settings.ts';
@@ -57,6 +58,8 @@ test('an archive is found without its accents, and given a permission and a pace
   await page.waitFor(`${row} [data-way]`);
   await page.click(`${row} details details summary`);
   await type(`${row} [name=seconds]`, '12,5');
+  await page.click(`${row} summary`);
+  await page.click(`${row} summary`);
   await save(row);
   expect(paceSettingsOf(stage.machine, 'mza.cz').site.seconds).toBe(12.5);
 });
@@ -69,6 +72,35 @@ test('a research with a browser-only archive says what the agent lacks, and offe
   await page.click('dialog .primary');
   await page.shows('The agent saves scans from szukajwarchiwach.gov.pl itself');
   expect(permissionOf(stage.machine, 'szukajwarchiwach.gov.pl').way).toBe('browser');
+});
+
+test('an own archive is added, changed and deleted', async () => {
+  const stored = () => ownArchiveAt(stage.machine, 'town.example');
+  await page.click('#new-archive summary');
+  await type('#new-archive [name="own.host"]', 'https://Town.example/books');
+  await type('#new-archive [name="own.forbiddenPaths"]', 'census');
+  await save('#new-archive', '[aria-invalid=true]');
+  expect(stored()).toBeUndefined();
+  await type('#new-archive [name="own.forbiddenPaths"]', '/census/');
+  await save('#new-archive');
+  expect(stored()).toEqual({
+    host: 'town.example',
+    name: 'town.example',
+    archive: 'town-example',
+    forbiddenPaths: ['/census/'],
+  });
+
+  const row = '[data-own="town.example"]';
+  await page.waitFor(row);
+  await page.click(`${row} summary`);
+  await choose(`${row} [name="own.tier"]`, 'manual');
+  await type(`${row} [name="own.seconds"]`, '15');
+  await save(row);
+  expect(stored()).toMatchObject({ tier: 'manual', pace: { seconds: 15 }, forbiddenPaths: ['/census/'] });
+  await page.click(`${row} .danger`);
+  await page.waitFor('dialog .primary');
+  await page.click('dialog .primary');
+  await until(() => stored() === undefined);
 });
 
 test('a mistake in one setting saves none, and takes the keyboard there', async () => {

@@ -188,6 +188,14 @@ describe('archives', () => {
     expect((await computer.agent('archives', 'add', 'parish.example', '--pace', '1')).code).toBe(4);
   });
 
+  test('one is found by words of its name, with or without accents', async () => {
+    for (const words of ['Třeboň', 'trebon'])
+      expect((await computer.ok('archives', words)).map(({ host }) => host)).toContain(
+        'digi.ceskearchivy.cz',
+      );
+    expect((await computer.agent('archives', 'Třeboň Atlantis')).json.code).toBe('not-found');
+  });
+
   test('a file is imported as Windows saves it, whole or not at all', async () => {
     const file = join(computer.dir, 'mine.json');
     const entry = { host: 'parish.example', name: 'Třeboň', tier: 'manual' };

@@ -9,6 +9,9 @@ const SHARED = new URL('../../../shared/', import.meta.url);
 const { entries } = archiveListSchema.parse(list);
 const byHost = new Map(entries.map((entry) => [entry.host, entry]));
 
+/** The source lists their image servers, but does not tie them to these archives. */
+const TIED_HERE = ['data.matricula-online.eu', 'aron.vychodoceskearchivy.cz'];
+
 function readShared(path: string): string {
   return readFileSync(new URL(path, SHARED), 'utf8');
 }
@@ -21,7 +24,7 @@ function asSourceFacts(entry: ArchiveEntry): Record<string, unknown> {
     browserOnly: entry.browserOnly,
     pace: entry.pace && { minIntervalMs: (entry.pace.seconds ?? 0) * 1000, perHour: entry.pace.perHour },
     disallow: entry.forbiddenPaths,
-    imagesFrom: entry.imagesFrom,
+    imagesFrom: TIED_HERE.includes(entry.host) ? undefined : entry.imagesFrom,
     automatedUse: entry.automatedUse,
     wholeBook: entry.wholeBook,
     terms: entry.terms?.url,

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import siteCatalogue from '../../../assets/locales/site.json';
 import { needsPermission } from '../../../policy/permission.ts';
 import type { ArchiveOptions } from '../../../protocol/options-methods.ts';
@@ -17,18 +17,23 @@ const siteWords = textsOf(siteCatalogue);
 
 const LIMITS = ['seconds', 'perHour', 'perSession'] as const;
 
+export type TypedLimits = Record<(typeof LIMITS)[number], string>;
+
 interface RowProps {
   archive: ArchiveOptions;
   onChange: () => void;
+  /** The limits that were typed and not saved, by host. They outlast a search that hides the row. */
+  unsaved: Map<string, TypedLimits>;
 }
 
-function Limits({ archive: { host, limits }, onChange }: RowProps): VNode {
-  const [typed, setTyped] = useState({
+function Limits({ archive: { host, limits }, onChange, unsaved }: RowProps): VNode {
+  const [saved, setSaved] = useState({
     seconds: String(limits.seconds ?? ''),
     perHour: String(limits.perHour ?? ''),
     perSession: String(limits.perSession ?? ''),
   });
-  const [saved, setSaved] = useState(typed);
+  const [typed, setTyped] = useState(unsaved.get(host) ?? saved);
+  useEffect(() => void (typed === saved ? unsaved.delete(host) : unsaved.set(host, typed)), [typed, saved]);
   const [invalid, setInvalid] = useState<string[]>([]);
 
   async function save(): Promise<boolean> {
@@ -70,11 +75,12 @@ function permissionWords(archive: ArchiveOptions): string {
 
 export function ArchiveRow(props: RowProps): VNode {
   const { archive, onChange } = props;
-  const [open, setOpen] = useState(false);
+  // Its content is drawn when it first opens, and then stays with what was typed in it.
+  const [opened, setOpened] = useState(false);
   const opens = archive.waysOnOffer.length > 0;
   return (
     <li data-host={archive.host}>
-      <details class="archive" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <details class="archive" onToggle={() => setOpened(true)}>
         <summary>
           <span class="grow">
             <strong>{archive.name ?? archive.host}</strong>
@@ -83,7 +89,7 @@ export function ArchiveRow(props: RowProps): VNode {
           <span class={archive.permission ? 'given' : 'muted'}>{permissionWords(archive)}</span>
           <TierChip tier={archive.tier} />
         </summary>
-        {open && (
+        {opened && (
           <div class="stack">
             <p>{meaningOf(archive)}</p>
             <Terms card={archive} />

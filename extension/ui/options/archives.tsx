@@ -3,6 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import { useHost } from '../base/hooks.ts';
 import { FailureNotice, Loading } from '../base/notice.tsx';
 import { ArchiveRow } from './archive-row.tsx';
+import type { TypedLimits } from './archive-row.tsx';
 import { TextField } from './fields.tsx';
 import { t } from './texts.ts';
 
@@ -12,6 +13,7 @@ export function Archives(): VNode {
   // The last list stays while the next is on its way, so that the page does not jump with every letter.
   const last = useRef(value);
   const found = (last.current = value ?? last.current);
+  const [unsaved] = useState(() => new Map<string, TypedLimits>());
   const searching = query.trim() !== '';
   return (
     <>
@@ -27,7 +29,7 @@ export function Archives(): VNode {
       {found && found.archives.length > 0 && (
         <ul class="divided">
           {found.archives.map((archive) => (
-            <ArchiveRow key={archive.host} archive={archive} onChange={reload} />
+            <ArchiveRow key={archive.host} archive={archive} onChange={reload} unsaved={unsaved} />
           ))}
         </ul>
       )}

@@ -45,7 +45,13 @@ export function ConnectionForm({ stored, onDone }: { stored: ConnectionView; onD
     </button>
   );
   return (
-    <Form changed={key !== '' || draft !== stored} save={save} actions={cancel}>
+    <Form
+      changed={
+        key !== '' || draft.provider !== stored.provider || locale !== `${stored.language}-${stored.region}`
+      }
+      save={save}
+      actions={cancel}
+    >
       <div class="columns" ref={fields}>
         <Select
           name="provider"

@@ -11,22 +11,24 @@ import { ConnectionForm, connectionName, NEW_CONNECTION } from './connection-for
 import { t } from './texts.ts';
 
 export function Connections({ query }: { query: Query<ConnectionView[]> }): VNode {
-  const [editing, setEditing] = useState<ConnectionView>();
+  /** The ids whose forms are open. Opening one closes no other. */
+  const [editing, setEditing] = useState<string[]>([]);
+  const open = ({ id }: ConnectionView): void => setEditing((now) => [...now, id]);
   const [deleting, setDeleting] = useState<ConnectionView>();
   const { run, failure } = useAction();
   const list = useRef<HTMLDivElement>(null);
   if (!query.value) return query.failure ? <FailureNotice failure={query.failure} /> : <Loading />;
 
   /** The button that was pressed is gone, so the keyboard goes on from the list. */
-  function done(): void {
-    setEditing(undefined);
+  function done(id: string): void {
+    setEditing((now) => now.filter((each) => each !== id));
     query.reload();
     list.current?.focus({ preventScroll: true });
   }
 
   function answer({ id }: ConnectionView, agreed: boolean): void {
     setDeleting(undefined);
-    if (agreed) run(() => callHost('options.removeConnection', { id }).then(done));
+    if (agreed) run(() => callHost('options.removeConnection', { id }).then(() => done(id)));
   }
 
   return (
@@ -41,26 +43,28 @@ export function Connections({ query }: { query: Query<ConnectionView[]> }): VNod
                   <Icon name="key" />
                   {t('connections.stored')}
                 </span>
-                <button type="button" class="small" onClick={() => setEditing(connection)}>
+                <button type="button" class="small" onClick={() => open(connection)}>
                   {t('connections.change')}
                 </button>
                 <button type="button" class="small danger" onClick={() => setDeleting(connection)}>
                   {t('connections.delete')}
                 </button>
               </div>
-              {editing?.id === connection.id && <ConnectionForm stored={editing} onDone={done} />}
+              {editing.includes(connection.id) && (
+                <ConnectionForm stored={connection} onDone={() => done(connection.id)} />
+              )}
             </li>
           ))}
         </ul>
       )}
       <FailureNotice failure={failure} />
-      {editing === NEW_CONNECTION ? (
+      {editing.includes(NEW_CONNECTION.id) ? (
         <div class="part">
-          <ConnectionForm stored={editing} onDone={done} />
+          <ConnectionForm stored={NEW_CONNECTION} onDone={() => done(NEW_CONNECTION.id)} />
         </div>
       ) : (
         <div>
-          <button type="button" onClick={() => setEditing(NEW_CONNECTION)}>
+          <button type="button" onClick={() => open(NEW_CONNECTION)}>
             <Icon name="plus" />
             {t('connections.add')}
           </button>

@@ -49,6 +49,37 @@ export function TextField({ label, hint, mistake, onInput, secret, ...input }: T
   );
 }
 
+/** A list with one item a line. */
+export function LinesField({
+  label,
+  hint,
+  mistake,
+  onInput,
+  ...area
+}: Omit<TextProps, 'secret' | 'inputMode'>): VNode {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>
+        <strong>{label}</strong>
+      </label>
+      <textarea
+        {...area}
+        id={id}
+        rows={3}
+        spellcheck={false}
+        aria-invalid={Boolean(mistake)}
+        aria-describedby={`${id}-about`}
+        onInput={(event) => onInput(event.currentTarget.value)}
+      />
+      <small id={`${id}-about`}>
+        {mistake && <Mistake>{mistake}</Mistake>}
+        {hint}
+      </small>
+    </div>
+  );
+}
+
 interface SelectProps<Value> {
   name: string;
   label: string;

@@ -4,6 +4,7 @@ import { mount, Page } from '../base/page.tsx';
 import { Archives } from './archives.tsx';
 import { BrowserLines } from './browser-lines.tsx';
 import { Connections } from './connections.tsx';
+import { OwnArchives } from './own-archives.tsx';
 import { Researches } from './researches.tsx';
 import { Section } from './section.tsx';
 import { ADVANCED, PACE, Settings } from './settings.tsx';
@@ -26,6 +27,9 @@ function Options(): VNode {
       </Section>
       <Section id="connections" title={t('connections.title')} lead={t('connections.lead')}>
         <Connections query={connections} />
+      </Section>
+      <Section id="own" title={t('own.title')} lead={t('own.lead')}>
+        <OwnArchives />
       </Section>
       <details id="advanced" class="card">
         <summary>

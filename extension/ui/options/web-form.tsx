@@ -20,8 +20,15 @@ interface Draft extends Omit<WebSettings, 'sites'> {
   list: string;
 }
 
-function draftOf({ sites, ...web }: WebSettings): Draft {
-  return { ...web, all: sites === 'all', list: sites === 'all' ? '' : sites.join('\n') };
+/** While every site is allowed a research stores no list, so the page keeps it for the way back. */
+const setAsideKey = (dir: string): string => `sites ${dir}`;
+
+function draftOf({ dir, web: { sites, ...web } }: ResearchOptions): Draft {
+  return {
+    ...web,
+    all: sites === 'all',
+    list: sites === 'all' ? (localStorage.getItem(setAsideKey(dir)) ?? '') : sites.join('\n'),
+  };
 }
 
 interface WebFormProps {
@@ -38,7 +45,7 @@ export function WebForm({ research, connections, reload }: WebFormProps): VNode 
   const removal = useAction();
   useEffect(() => setEditing((now) => (now?.saved ? undefined : now)), [research]);
 
-  const { draft, seen } = editing ?? { draft: draftOf(research.web), seen: research.web };
+  const { draft, seen } = editing ?? { draft: draftOf(research), seen: research.web };
   const edit = (change: Partial<Draft>): void => setEditing({ draft: { ...draft, ...change }, seen });
   const toggle = (key: 'fetch' | 'askFetch' | 'search' | 'askSearch', type: 'switch' | 'checkbox'): VNode => (
     <Choice
@@ -65,6 +72,7 @@ export function WebForm({ research, connections, reload }: WebFormProps): VNode 
     };
     try {
       await callHost('options.saveWeb', { dir, seen, web });
+      localStorage.setItem(setAsideKey(dir), list);
       setEditing({ draft, seen, saved: true });
       return true;
     } catch (error) {
@@ -80,6 +88,7 @@ export function WebForm({ research, connections, reload }: WebFormProps): VNode 
     if (!agreed) return;
     removal.run(async () => {
       await callHost('options.removeWeb', { dir });
+      localStorage.removeItem(setAsideKey(dir));
       setEditing(undefined);
       reload();
     });

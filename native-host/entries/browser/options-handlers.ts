@@ -6,11 +6,14 @@ import configureWeb from '../../operations/configure-web.ts';
 import findArchives from '../../operations/find-archives.ts';
 import limitSite from '../../operations/limit-site.ts';
 import listConnections from '../../operations/list-connections.ts';
+import removeArchive from '../../operations/remove-archive.ts';
 import removeConnection from '../../operations/remove-connection.ts';
+import saveArchiveForm, { archiveFormOf } from '../../operations/save-archive-form.ts';
 import saveSettings from '../../operations/save-settings.ts';
 import saveWebForm from '../../operations/save-web-form.ts';
 import { typedSettingKey } from '../../operations/settings.ts';
 import { visitResearches } from '../../research/visits.ts';
+import { archiveListOf } from '../../store/archive-list.ts';
 import { parseLimit, parseSeconds, readSetting, SETTINGS } from '../../store/settings.ts';
 import { knownResearches } from '../../store/research-records.ts';
 import { webSettingsOf } from '../../web/access.ts';
@@ -74,6 +77,14 @@ export function optionsHandlers(host: BrowserHost, perform: Perform): Handlers<t
       if (invalid.length === 0) await perform(limitSite, { host, pace, perHour, perSession, replace: true });
       return { invalid };
     },
+    'options.ownArchives': () =>
+      archiveListOf(machine)
+        .all()
+        .filter((entry) => entry.own)
+        .map(archiveFormOf)
+        .sort((one, other) => one.host.localeCompare(other.host)),
+    'options.saveArchive': (form) => perform(saveArchiveForm, form),
+    'options.removeArchive': (entry) => perform(removeArchive, entry).then(done),
     'options.settings': () =>
       Object.fromEntries(
         Object.keys(SETTINGS).map((key) => [key, String(readSetting(machine, typedSettingKey(key)))]),
