@@ -46,7 +46,8 @@ export function connectToFirst(
       if (error !== null) {
         // A bad certificate says more than another address that is dead.
         if (!telling || causeOf(error) === 'certificate') telling = error;
-        return tryNext();
+        tryNext();
+        return;
       }
       connected = true;
       clearTimeout(timer);

@@ -33,7 +33,10 @@ function Limits({ archive: { host, limits }, onChange, unsaved }: RowProps): VNo
     perSession: String(limits.perSession ?? ''),
   });
   const [typed, setTyped] = useState(unsaved.get(host) ?? saved);
-  useEffect(() => void (typed === saved ? unsaved.delete(host) : unsaved.set(host, typed)), [typed, saved]);
+  useEffect(() => {
+    if (typed === saved) unsaved.delete(host);
+    else unsaved.set(host, typed);
+  }, [typed, saved]);
   const [invalid, setInvalid] = useState<string[]>([]);
 
   async function save(): Promise<boolean> {
