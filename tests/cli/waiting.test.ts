@@ -223,8 +223,8 @@ it('files that are named are copied in, replaced on request, and cited', async (
   expect((await ok('media', 'add', sharper, '--recordset', 'B1')).refused).toMatchObject([
     { file: sharper, code: 'number-taken' },
   ]);
-  const [{ path }] = (await ok('media', 'add', join(computer.dir, 'new'), '--recordset', 'B1', '--replace'))
-    .taken;
+  const replacing = ['media', 'add', join(computer.dir, 'new'), '--recordset', 'B1', '--replace', '--json'];
+  const [{ path }] = (await computer.human(replacing)).json.taken;
   expect([basename(path), bytesOf('57')]).toEqual(['57.jpg', await jpeg(4)]);
   expect([(await ok('media', 'list')).length, (await ok('media', 'list', '--all')).length]).toEqual([3, 4]);
 
