@@ -2,6 +2,7 @@ import type { Asking } from '../../protocol/guard.ts';
 import { browser } from '../platform/browser.ts';
 import type { HostLink } from '../platform/host-link.ts';
 import type { Debugging } from './debugging.ts';
+import { Departures } from './departures.ts';
 import { Memory } from './memory.ts';
 import { RulesInForce } from './rules-in-force.ts';
 
@@ -9,6 +10,7 @@ import { RulesInForce } from './rules-in-force.ts';
 export class Core {
   readonly link: HostLink;
   readonly debugging: Debugging;
+  readonly departures = new Departures();
   readonly memory = new Memory();
   readonly rules = new RulesInForce();
   readonly ready: Promise<void> = Promise.all([this.memory.recall(), this.rules.recall()]).then(

@@ -63,6 +63,7 @@ export function startGuard(
   async function passPage(paused: PausedRequest, tab: AgentTab): Promise<void> {
     if (memory.activity.ended) owners.noteAgentActivity();
     if (paused.isAnswered) return navigation.pass(paused, tab, await answerEventOf(paused));
+    paused.cause = 'open';
     const turnSlot = turns.spendOnPage(paused.tabId);
     return navigation.pass(paused, tab, { kind: 'asked', request: pageRequestOf(paused), turnSlot });
   }
@@ -80,7 +81,7 @@ export function startGuard(
   debugging.on(
     'Fetch.requestPaused',
     core.listener(async (target, event) => {
-      const paused = new PausedRequest(debugging, target, event);
+      const paused = new PausedRequest(debugging, core.departures, target, event);
       await pass(target, paused).catch(console.debug);
       if (paused.lockedOut && event.resourceType === 'Document') await leaveWarningPage(core, paused);
     }),

@@ -1,8 +1,10 @@
 import { FETCH_AHEAD_HEADER } from '../../policy/browser-rules.ts';
+import type { TabCause } from '../../policy/cause.ts';
 import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
 import { messageOf } from '../../protocol/errors.ts';
 import type { Command, Debugging, NewsOf, ParamsOf, ResultOf, Target } from './debugging.ts';
+import type { Departures } from './departures.ts';
 
 export type PausedEvent = NewsOf<'Fetch.requestPaused'>;
 
@@ -17,13 +19,17 @@ export class PausedRequest {
   readonly event: PausedEvent;
   /** Chrome has refused our word, because of what the tab shows. */
   lockedOut = false;
+  /** Known by the time that it leaves. */
+  cause: TabCause = 'page';
   readonly #debugging: Debugging;
+  readonly #departures: Departures;
 
-  constructor(debugging: Debugging, target: Target, event: PausedEvent) {
+  constructor(debugging: Debugging, departures: Departures, target: Target, event: PausedEvent) {
     this.tabId = target.tabId;
     this.sessionId = target.sessionId;
     this.event = event;
     this.#debugging = debugging;
+    this.#departures = departures;
   }
 
   #send<Method extends Command>(
@@ -95,7 +101,7 @@ export class PausedRequest {
 
   /** With `seeAnswer`, it pauses again when the answer's headers are in. */
   goOn(seeAnswer = false): Promise<void> {
-    if (!this.isAnswered) return this.#send('Fetch.continueRequest', { interceptResponse: seeAnswer });
+    if (!this.isAnswered) return this.#leave(seeAnswer);
     if (this.answerHeader(FETCH_AHEAD_HEADER) === undefined) return this.#send('Fetch.continueRequest');
     const { responseStatusCode, responseHeaders = [] } = this.event;
     return this.#send('Fetch.continueResponse', {
@@ -104,6 +110,12 @@ export class PausedRequest {
       responsePhrase: 'Answered',
       responseHeaders: responseHeaders.filter(({ name }) => name.toLowerCase() !== FETCH_AHEAD_HEADER),
     });
+  }
+
+  #leave(interceptResponse: boolean): Promise<void> {
+    if (this.#departures.isBarred(this)) return this.block();
+    this.#departures.onLeave.tell(this);
+    return this.#send('Fetch.continueRequest', { interceptResponse });
   }
 
   block(): Promise<void> {
