@@ -37,6 +37,7 @@ const COMMANDS = {
   'recordset.remove': 'recordset remove <id>',
   'repo.list': 'repo list',
   'repo.record': 'repo <verb> <id> <name>',
+  resume: 'resume',
   run: 'run',
   'search.add': 'search add <query>',
   'search.list': 'search list',

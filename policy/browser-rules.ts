@@ -14,6 +14,7 @@ export interface GuardedSites {
   gate: string;
   agentIds: string[];
   everySite: boolean;
+  stopped: boolean;
   sites: SiteRule[];
 }
 
@@ -117,7 +118,10 @@ export function holdsRestoredTabs(lasting: readonly { priority?: number | undefi
   return lasting.some(({ priority }) => priority === PRIORITY.restored);
 }
 
-export function sessionRules({ gate, agentIds, everySite, sites }: GuardedSites, tabs: Tabs): BrowserRule[] {
+export function sessionRules(
+  { gate, agentIds, everySite, stopped, sites }: GuardedSites,
+  tabs: Tabs,
+): BrowserRule[] {
   const judged: BrowserRule['condition'] = everySite ? {} : { requestDomains: domainsOf(sites) };
   const fenced = domainsOf(sites.filter((site) => site.closed || site.forbiddenPaths.length > 0));
   const known = [NO_TAB, ...tabs.human, ...tabs.watched];
@@ -136,6 +140,12 @@ export function sessionRules({ gate, agentIds, everySite, sites }: GuardedSites,
     toGate(gate, 'new', unwatched),
     { priority: PRIORITY.closed, action: BLOCK, condition: { ...unwatched, ...PAGE } },
     { priority: PRIORITY.closed, action: BLOCK, condition: { ...unwatched, ...ALL_BUT_PAGES } },
+    // A Stop closes every site, also to the requests that the debugger does not see.
+    ...(stopped ? [PAGE, ALL_BUT_PAGES] : []).map((types) => ({
+      priority: PRIORITY.closed,
+      action: BLOCK,
+      condition: { tabIds: [...tabs.watched, ...tabs.unwatched], ...types },
+    })),
     { priority: PRIORITY.watched, action: ALLOW, condition: { tabIds: tabs.watched, ...PAGE } },
     {
       priority: PRIORITY.closed,

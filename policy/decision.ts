@@ -25,6 +25,8 @@ export interface Request {
 
 /** All that the decision needs to know about one site. */
 export interface SiteState {
+  /** The human has stopped the agent. */
+  stopped: boolean;
   profile: SiteProfile;
   permission: Permission | undefined;
   /** The address is one of our own loopback pages. */
@@ -156,6 +158,8 @@ export function decide(request: Request, stateOf: (address: Address) => SiteStat
   const isImage =
     request.image === true || way === 'download' || state.profile.isImageServer || looksLikeImage(address);
   const judged: JudgedRequest = { ...state, address, way, isImage, uncounted: request.uncounted === true };
+  // 0: the human's Stop comes before every rule of a site
+  if (state.stopped) return { ruling: deny('stopped'), judged };
   for (const row of ROWS) {
     const ruling = row(judged);
     if (ruling) return { ruling, judged };

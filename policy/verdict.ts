@@ -8,6 +8,7 @@ export type Way = (typeof WAYS)[number];
 export type Outcome = 'allow' | 'wait' | 'ask' | 'deny';
 
 export const VERDICT_CODES = [
+  'stopped',
   'bad-address',
   'bridge',
   'web-off',

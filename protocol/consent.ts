@@ -39,6 +39,7 @@ export const CHANGE_TOPICS = [
   'restoreRules',
   'freshRules',
   'keepDatabase',
+  'resume',
 ] as const;
 
 const change = z.object({ topic: z.enum(CHANGE_TOPICS), subject: z.string(), value: z.string() });

@@ -16,6 +16,8 @@ export const rulebook = z.object({
   agentIds: z.array(z.string()),
   /** The agent is at work in a research, where every site is judged. */
   everySite: z.boolean(),
+  /** The human has stopped the agent, so its tabs may ask no site for anything. */
+  stopped: z.boolean(),
   sites: z.array(siteRule),
 });
 export type Rulebook = z.infer<typeof rulebook>;

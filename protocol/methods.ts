@@ -79,4 +79,7 @@ export const HOST_METHODS = {
     }),
   },
   'rules.mend': MEND_RULES,
+  /** The human's button. Like `rules.mend`, it needs neither a `hello` nor the store. */
+  'agent.stop': { params: nothing, result: done },
+  'agent.resume': { params: nothing, result: done },
 };

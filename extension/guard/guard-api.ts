@@ -27,6 +27,9 @@ export interface GuardApi {
   rulebook(): Rulebook;
   /** Whether one of the agent's extensions is installed and switched on. */
   agentInstalled(): Promise<boolean>;
+  /** The human's Stop. Ends when it holds in this browser, which needs no host. */
+  stop(): Promise<void>;
+  resume(): Promise<void>;
   takeOver(tabId: number): Promise<void>;
   handBack(tabId: number): Promise<void>;
 
@@ -37,6 +40,6 @@ export interface GuardApi {
   open(url: string, tabId: number | undefined, cancelled: AbortSignal): Promise<number>;
   /** Waits for the slot of a turn to another image, which the caller then makes at once. Throws the refusal. */
   turn(tabId: number): Promise<void>;
-  /** Why nothing may be done in the tab just now: a refusal or holding page, a rest, a check for a human. */
+  /** Why nothing may be done in the tab just now: a Stop, a refusal or holding page, a rest, a check for a human. */
   refusalIn(tabId: number): Failure | undefined;
 }

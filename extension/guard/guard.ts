@@ -24,6 +24,7 @@ import { PageRequests } from './page-requests.ts';
 import { PageWorkers } from './page-workers.ts';
 import { PausedRequest } from './paused-request.ts';
 import { FrameGuards } from './frame-guards.ts';
+import { Stop } from './stop.ts';
 import { stopStuckTabs } from './stuck-tabs.ts';
 import { Turns } from './turns.ts';
 import { leaveWarningPage } from './warning-page.ts';
@@ -56,6 +57,7 @@ export function startGuard(
   const frameGuards = new FrameGuards(core);
   const closing = new ClosingTabs();
   const workers = new PageWorkers(debugging);
+  const stop = new Stop(core, applyRules);
 
   feedNavigation(core, owners, navigation);
   core.listener(() => stopStuckTabs(core))();
@@ -98,6 +100,8 @@ export function startGuard(
     ruleAt: (host) => rules.at(host)[0],
     rulebook: () => rules.book,
     agentInstalled: () => core.agentInstalled(),
+    stop: () => stop.press(),
+    resume: () => stop.resume(),
     async takeOver(tabId) {
       const tab = memory.tabs.get(tabId);
       if (!tab) return;
@@ -129,7 +133,7 @@ export function startGuard(
     refusalIn(tabId) {
       if (owners.ownerOf(tabId) === 'taken-over') return TAKEN_OVER;
       const page = memory.tabs.get(tabId)?.state.page;
-      return page?.notice ?? page?.rest ?? frameGuards.checkRefusal(tabId);
+      return stop.refusalOn(page) ?? page?.notice ?? page?.rest ?? frameGuards.checkRefusal(tabId);
     },
   };
 
@@ -158,7 +162,12 @@ export function startGuard(
 
   async function adopt(book: Rulebook): Promise<void> {
     await core.ready;
-    await Promise.all([rules.update(book), netRules.sync()]);
+    await Promise.all([rules.update(book), applyRules()]);
+  }
+
+  async function applyRules(): Promise<void> {
+    review();
+    await netRules.sync();
     for (const tabId of memory.tabs.keys()) void frameGuards.order(tabId);
     guard.onChange.tell();
   }

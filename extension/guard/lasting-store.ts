@@ -3,7 +3,8 @@ import type { AnswerSeen, Rulebook } from '../../protocol/guard.ts';
 
 /** What must outlast the browser, so that the guard holds while the host is down. */
 interface Kept {
-  rules: { book: Rulebook; gates: string[] };
+  /** `ownStop`: the human has pressed Stop here, and no rulebook has said so yet. */
+  rules: { book: Rulebook; gates: string[]; ownStop: boolean };
   unsent: AnswerSeen[];
   /** The names of the agent's tab groups, by which they are known when Chrome restores them. */
   groups: string[];

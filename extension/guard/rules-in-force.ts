@@ -15,6 +15,7 @@ const BEFORE_ANY_HOST: Rulebook = {
   gate: `http://127.0.0.1:1/${crypto.randomUUID().replaceAll('-', '')}/`,
   agentIds: [CLAUDE_IN_CHROME_ID],
   everySite: false,
+  stopped: false,
   sites: shipped.entries.map(({ host }) => ({
     scope: host,
     closed: true,
@@ -23,30 +24,54 @@ const BEFORE_ANY_HOST: Rulebook = {
   })),
 };
 
-/** The last rulebook that the host sent. */
+/** The last rulebook that the host sent, together with a Stop of which the host may not know yet. */
 export class RulesInForce {
   book = BEFORE_ANY_HOST;
   at: RulesAt = indexSiteRules(this.book.sites);
   /** The newest first. */
   gates = [this.book.gate];
+  #sent = this.book;
+  #ownStop = false;
+
+  get stopped(): boolean {
+    return this.book.stopped;
+  }
+
+  get holdsOwnStop(): boolean {
+    return this.#ownStop;
+  }
 
   async recall(): Promise<void> {
     const kept = await recall('rules').catch(() => undefined);
-    if (kept) this.#adopt(kept.book, kept.gates);
+    if (kept) this.#adopt(kept.book, kept.gates, kept.ownStop);
     // Its gate must still be known when Chrome restores a tab.
     else await this.update(this.book);
   }
 
-  async update(book: Rulebook): Promise<void> {
-    this.#adopt(book, [...new Set([book.gate, ...this.gates])].slice(0, GATES_KEPT));
-    // A full disk must not keep new rules from holding now.
-    await keep('rules', { book, gates: this.gates }).catch(() => undefined);
+  update(book: Rulebook): Promise<void> {
+    this.#adopt(book, [...new Set([book.gate, ...this.gates])].slice(0, GATES_KEPT), this.#ownStop);
+    return this.#keep();
   }
 
-  #adopt(book: Rulebook, gates: string[]): void {
-    this.book = book;
+  holdOwnStop(held: boolean): Promise<void> {
+    this.#adopt(this.#sent, this.gates, held);
+    return this.#keep();
+  }
+
+  #adopt(book: Rulebook, gates: string[], ownStop: boolean): void {
+    this.#sent = book;
+    // Once the host has the Stop, it is the host that ends it.
+    this.#ownStop = ownStop && !book.stopped;
+    this.book = this.#ownStop ? { ...book, stopped: true } : book;
     this.at = indexSiteRules(book.sites);
     this.gates = gates;
+  }
+
+  /** A full disk must not keep new rules from holding now. */
+  async #keep(): Promise<void> {
+    await keep('rules', { book: this.#sent, gates: this.gates, ownStop: this.#ownStop }).catch(
+      () => undefined,
+    );
   }
 
   /** Outside a research, the agent's work on other sites is none of ours. */

@@ -8,6 +8,7 @@ import { createPeer } from '../../protocol/rpc.ts';
 import type { Call, Handlers, Params, Peer, Result } from '../../protocol/rpc.ts';
 import { browser } from './browser.ts';
 import { Listeners } from './listeners.ts';
+import { sleep } from './sleep.ts';
 
 export type LinkState =
   | { kind: 'connecting' | 'connected' | 'missing' }
@@ -79,14 +80,31 @@ export class HostLink {
     await this.#attempt;
   }
 
-  /** There is no link while the rules are lost, so a host is started for this one call. */
-  async mendRules(wish: Params<typeof HOST_METHODS, 'rules.mend'>): Promise<void> {
+  /** Fails with `host-down` also where the host is there but has not answered in time. */
+  callWithin<Method extends keyof typeof HOST_METHODS>(
+    ms: number,
+    method: Method,
+    params: Params<typeof HOST_METHODS, Method>,
+  ): Promise<Result<typeof HOST_METHODS, Method>> {
+    return Promise.race([this.call(method, params), sleep(ms).then(() => Promise.reject(hostDown()))]);
+  }
+
+  /** Starts a host for this one call, which so needs no link. */
+  callAlone<Method extends 'rules.mend' | 'agent.stop'>(
+    method: Method,
+    params: Params<typeof HOST_METHODS, Method>,
+  ): Promise<Result<typeof HOST_METHODS, Method>> {
     const port = browser.runtime.connectNative(NATIVE_HOST_NAME);
     const send = (message: object): void => port.postMessage(message);
     const peer = createPeer({ ours: {}, theirs: HOST_METHODS, handlers: {}, send });
     port.onMessage.addListener((message) => peer.receive(message));
     port.onDisconnect.addListener(() => peer.close(hostDown()));
-    await peer.call('rules.mend', wish).finally(() => port.disconnect());
+    return peer.call(method, params).finally(() => port.disconnect());
+  }
+
+  /** There is no link while the rules are lost. */
+  async mendRules(wish: Params<typeof HOST_METHODS, 'rules.mend'>): Promise<void> {
+    await this.callAlone('rules.mend', wish);
     // An attempt that is under way has begun with the rules still lost.
     await this.#attempt;
     await this.reconnect();

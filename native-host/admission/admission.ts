@@ -3,6 +3,7 @@ import type { Verdict } from '../../policy/verdict.ts';
 import { bookSlot, cancelSlot, claimSlot, recordRefusal } from '../store/ledger.ts';
 import type { Booking, SlotState } from '../store/ledger.ts';
 import { noteAsked } from '../store/sessions.ts';
+import { isStopped } from '../store/stop.ts';
 import { judgeStored } from './judge.ts';
 import { learnRobots } from './learn-robots.ts';
 import { rememberDomain } from './knowledge.ts';
@@ -52,7 +53,8 @@ export async function awaitSlot(
 ): Promise<'go' | 'abandoned' | Verdict> {
   const { machine } = requester;
   for (let waited = false; ; waited = true) {
-    const verdict = waited ? judgeStored(requester, { ...request, uncounted: true }) : undefined;
+    const mayHaveChanged = waited || isStopped(machine.home);
+    const verdict = mayHaveChanged ? judgeStored(requester, { ...request, uncounted: true }) : undefined;
     // The terms page's own slot is among the three of the day.
     const refused = verdict?.outcome === 'deny' && verdict.code !== 'terms-limit' ? verdict : undefined;
     if (refused || leaves.signal?.aborted) {

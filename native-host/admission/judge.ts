@@ -9,6 +9,7 @@ import type { Machine } from '../store/machine.ts';
 import { permissionFor } from '../store/permissions.ts';
 import { paceSettingsOf } from '../store/site-limits.ts';
 import { readSetting } from '../store/settings.ts';
+import { isStopped } from '../store/stop.ts';
 import { rememberTiers } from '../store/tiers.ts';
 import { isJudged, profileAt } from './knowledge.ts';
 import type { Requester } from './requester.ts';
@@ -29,6 +30,7 @@ export function siteStateOf(requester: Requester, address: Address): SiteState {
   const { machine } = requester;
   const profile = profileAt(requester, address);
   return {
+    stopped: isStopped(machine.home),
     profile,
     permission: permissionFor(machine, profile),
     isBridge: isBridge(machine, address),

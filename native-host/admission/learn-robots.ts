@@ -10,6 +10,7 @@ import type { Requester } from './requester.ts';
 
 /** Rows that robots.txt cannot change, and sites that we ask for nothing. */
 const DECIDED_WITHOUT_ROBOTS: VerdictCode[] = [
+  'stopped',
   'bridge',
   'web-off',
   'not-on-allow-list',

@@ -7,6 +7,7 @@ import { permissionFor } from '../store/permissions.ts';
 import { browserSessions } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
 import { recordedScopes } from '../store/research-records.ts';
+import { isStopped } from '../store/stop.ts';
 import { knowledgeOf } from './knowledge.ts';
 import type { Requester } from './requester.ts';
 
@@ -37,6 +38,7 @@ export function rulebookOf(requester: Requester, gate: string): Rulebook {
     gate,
     agentIds: commaList(readSetting(requester.machine, 'agent.extensionIds')),
     everySite: researchDir !== undefined,
+    stopped: isStopped(requester.machine.home),
     sites: siteRulesOf({ ...requester, researchDir }),
   };
 }

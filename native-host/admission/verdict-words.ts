@@ -4,6 +4,7 @@ import type { JudgedRequest, Request } from '../../policy/decision.ts';
 import { CROWDED_AFTER, sessionLimitOf } from '../../policy/pace.ts';
 import { waysOnOffer } from '../../policy/permission.ts';
 import type { Source, SourceKind } from '../../policy/site-profile.ts';
+import { STOPPED } from '../../policy/stop.ts';
 import type { Ruling, Verdict } from '../../policy/verdict.ts';
 import { duration, excerpt } from '../../policy/words.ts';
 
@@ -116,6 +117,8 @@ function wordsFor(judged: JudgedRequest, ruling: Ruling): [reason: string, advic
     return unreadableSite(name, profile.browserOnlyBy?.cause, askForPermission(judged));
 
   switch (ruling.code) {
+    case 'stopped':
+      return [STOPPED.message, STOPPED.hint];
     case 'bad-address':
     case 'bridge':
       return [

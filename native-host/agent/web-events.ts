@@ -1,8 +1,10 @@
+import { STOPPED } from '../../policy/stop.ts';
 import type { Environment } from '../platform/environment.ts';
 import { homeOf } from '../platform/home.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
+import { isStopped } from '../store/stop.ts';
 import { agentCall, openMachine } from './agent-call.ts';
 import { closedBy, refuse } from './answer.ts';
 import type { Answer } from './answer.ts';
@@ -49,6 +51,8 @@ export async function respondToWebEvent(
   if (name === 'PreToolUse') {
     try {
       const call = agentCall(machine, event, env);
+      // Outside a research, a fetch or a search is the agent's other work unless it concerns an archive.
+      if ((browserTool ?? call.requester.researchDir) && isStopped(machine.home)) return refuse(STOPPED);
       if (browserTool) return await beforeBrowserTool(call, browserTool);
       return tool === 'WebFetch' ? await beforeFetch(call) : beforeSearch(call);
     } catch (error) {

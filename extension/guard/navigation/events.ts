@@ -94,6 +94,7 @@ export type Effect = OneOf<Effects>;
 /** What the last rulebook says. */
 export interface Rules {
   at: RulesAt;
+  stopped: boolean;
   judges(host: string | undefined): boolean;
   atGate(url: string): Held | undefined;
 }

@@ -1,5 +1,6 @@
 import { parseAddress, samePage, withoutFragment } from '../../../policy/address.ts';
 import { imagesClosedAt, pageRequestRefusal } from '../../../policy/page-request.ts';
+import { STOPPED } from '../../../policy/stop.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { Handlers, Step } from './events.ts';
 import type { Page } from './state.ts';
@@ -70,7 +71,11 @@ function evict({ tab, effects }: Step, { url }: Page, refusal: Failure): void {
 
 /** What a tab shows, and how that is taken away when its site closes. */
 export const PAGE_HANDLERS = {
-  'rules-changed': (step) => judgePage(step),
+  'rules-changed'(step) {
+    const { page } = step.tab;
+    if (step.rules.stopped && page?.hold?.name === 'waiting') endHold(step, page);
+    else judgePage(step);
+  },
 
   committed(step, { id, url, fragment, unreachable, restored, at }) {
     const { tab, effects } = step;
@@ -117,6 +122,8 @@ export const PAGE_HANDLERS = {
       if (refusal) endHold(step, page);
       return;
     }
+    // A Stop leaves the page where it is, and says nothing of its site.
+    if (refusal?.code === STOPPED.code) return;
     const rest = refusal?.code === 'resting' ? refusal : undefined;
     const imagesClosed = page.withImages && imagesClosedAt(rules.at, parseAddress(page.url)?.host);
     const closed = refusal && !rest ? refusal : imagesClosed && IMAGES_CLOSED;

@@ -1,6 +1,7 @@
 import { tell, WAIT_FOR_SENDING } from '../../../policy/advice.ts';
 import { isLoopback, parseAddress } from '../../../policy/address.ts';
 import { imagesClosedAt } from '../../../policy/page-request.ts';
+import { STOPPED } from '../../../policy/stop.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import type { Passage } from '../../../protocol/guard.ts';
 import type { Events, Handlers, Step } from './events.ts';
@@ -65,6 +66,10 @@ function judged(step: Step, { request, turnSlot, passage }: Events['judged']): v
     // The tab has given this page up while it was being judged.
     freeSlot(step, request.url, slot);
     drop(step, request);
+  } else if (rules.stopped) {
+    // The Stop may have come while the host was being asked.
+    freeSlot(step, request.url, slot);
+    showNotice(step, request, STOPPED);
   } else if (passage.kind === 'go') {
     tab.request.slot = slot;
     expectPage(step, request, { withImages: !imagesClosedAt(rules.at, parseAddress(request.url)?.host) });
@@ -88,6 +93,12 @@ function judged(step: Step, { request, turnSlot, passage }: Events['judged']): v
 function ownPassage({ tab, rules, effects }: Step, { url, isUpload }: PageRequest): Passage | undefined {
   const { eviction, page } = tab;
   tab.eviction = undefined;
+  if (rules.stopped) {
+    effects.push({ kind: 'give-up-slot' });
+    if (rules.judges(parseAddress(url)?.host))
+      effects.push({ kind: 'report-blocked', url, code: STOPPED.code });
+    return { kind: 'refuse', failure: STOPPED };
+  }
   if (eviction && page?.url.startsWith(url)) return { kind: 'refuse', failure: eviction };
   if (page && rules.atGate(page.url)) return PAST_GATE;
 

@@ -22,6 +22,9 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
     'link.retry': () => link.reconnect().then(() => null),
     'link.mendRules': (wish) => link.mendRules(wish).then(() => null),
     'agent.installed': () => guard.ready.then(() => guard.agentInstalled()),
+    'agent.stopped': () => guard.ready.then(() => guard.rulebook().stopped),
+    'agent.stop': () => guard.stop().then(() => null),
+    'agent.resume': () => guard.resume().then(() => null),
     'badge.waiting': () => waiting,
   });
   onChanged.add(tellPages);

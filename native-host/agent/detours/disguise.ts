@@ -5,7 +5,7 @@ const STROM = String.raw`\bstrom(?:-guard)?(?:\.js|\.cmd)?["']?[\s,]`;
 
 /** The commands in which a terminal may be taken for the human. */
 const LOOSENING = new RegExp(
-  String.raw`${STROM}[\s,"'[]{0,9}(?:-[^\n;&|]{0,300}?)?\b(?:allow|archives|chat|restore|doctor\b.{0,200}--(?:keep|fresh-rules|restore-rules)|run|setup|waiting|config\W+set|task\W+(?:wake|done|wait)|web\W+(?:config|connection|fetch|search)|repo\W+(?:add|set))\b`,
+  String.raw`${STROM}[\s,"'[]{0,9}(?:-[^\n;&|]{0,300}?)?\b(?:allow|archives|chat|restore|resume|doctor\b.{0,200}--(?:keep|fresh-rules|restore-rules)|run|setup|waiting|config\W+set|task\W+(?:wake|done|wait)|web\W+(?:config|connection|fetch|search)|repo\W+(?:add|set))\b`,
   'i',
 );
 

@@ -6,6 +6,7 @@ import { EXTENSION_METHODS, HOST_METHODS } from '../../../protocol/methods.ts';
 import { createPeer } from '../../../protocol/rpc.ts';
 import type { Call, Handlers, Result } from '../../../protocol/rpc.ts';
 import { encodeFrame, frameReader } from '../../net/framing.ts';
+import resumeAgent from '../../operations/resume-agent.ts';
 import type { Environment } from '../../platform/environment.ts';
 import { homeOf } from '../../platform/home.ts';
 import { isLoss } from '../../store/lost-rules.ts';
@@ -13,9 +14,11 @@ import { Machine } from '../../store/machine.ts';
 import { lostRulesIn, mendStore } from '../../store/mend-store.ts';
 import { pruneHistory } from '../../store/retention.ts';
 import { browserSessions } from '../../store/sessions.ts';
+import { storeStop } from '../../store/stop.ts';
 import { openGate } from './gate.ts';
 import { watchInboxes } from './inbox-watcher.ts';
 import { pageMethods } from './page-methods.ts';
+import { performerFor } from './perform.ts';
 import { startPublisher } from './publisher.ts';
 import { openSocket } from './socket.ts';
 import { tabHandlers } from './tab-handlers.ts';
@@ -56,6 +59,12 @@ async function begin(
       ...saver,
       ...tabHandlers(host),
       ...pageMethods(host),
+      async 'agent.stop'() {
+        storeStop(machine.home);
+        await publisher.changed('ledger');
+        return null;
+      },
+      'agent.resume': () => performerFor(host)(resumeAgent, {}).then(() => null),
     },
     welcome: { rulebook: publisher.first, agentIdleMs: browserSessions(machine)[0]?.idleMs },
   };
@@ -63,7 +72,7 @@ async function begin(
 
 /** Answers one browser's extension for as long as it keeps the port open. */
 export function serveBrowser(input: Readable, output: Writable, env: Environment): void {
-  const handlers = {
+  const handlers: Partial<Handlers<typeof HOST_METHODS>> = {
     async hello({ protocol }): Promise<Hello> {
       const versions = { protocol: PROTOCOL_VERSION, version: VERSION };
       // An extension of another protocol gets nothing, and so keeps the agent's tabs closed.
@@ -78,12 +87,17 @@ export function serveBrowser(input: Readable, output: Writable, env: Environment
       }
     },
     'rules.mend': ({ how }) => mendStore(homeOf(env), how).then(() => null),
-  } as Handlers<typeof HOST_METHODS>;
+    // This host may have been started for it alone. Those that serve a browser find it by themselves.
+    'agent.stop'() {
+      storeStop(homeOf(env));
+      return null;
+    },
+  };
 
   const extension = createPeer({
     ours: HOST_METHODS,
     theirs: EXTENSION_METHODS,
-    handlers,
+    handlers: handlers as Handlers<typeof HOST_METHODS>,
     send(message) {
       const frame = encodeFrame(message);
       if (frame.length > MAX_TO_BROWSER_BYTES) {

@@ -3,6 +3,7 @@ import type { EXTENSION_METHODS } from '../../../protocol/methods.ts';
 import type { Call } from '../../../protocol/rpc.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { researchAtWork, rulebookOf } from '../../admission/rulebook.ts';
+import { isStopped } from '../../store/stop.ts';
 
 const POLL_MS = 500;
 
@@ -18,7 +19,8 @@ export function startPublisher(
   extension: Call<typeof EXTENSION_METHODS>,
 ): Publisher {
   const { machine } = requester;
-  const edition = (): string => JSON.stringify([machine.rulesRevision(), researchAtWork(machine)]);
+  const edition = (): string =>
+    JSON.stringify([machine.rulesRevision(), researchAtWork(machine), isStopped(machine.home)]);
   /** Changes when another process has written. */
   const dataVersion = (): unknown =>
     machine.db.get<{ data_version: number }>('PRAGMA data_version')?.data_version;

@@ -1,0 +1,13 @@
+import type { CommandList } from '../command-list.ts';
+
+export default ((resume, { perform }) => {
+  perform(
+    resume.description('let the agent work again after a stop (the human only)'),
+    () => import('../../../operations/resume-agent.ts'),
+    ({ wasStopped }) => [
+      wasStopped
+        ? 'The agent may work again. Tell it to go on, or start a new run.'
+        : 'The agent was not stopped.',
+    ],
+  );
+}) satisfies CommandList;
