@@ -4,6 +4,7 @@ import { failure } from './failure.ts';
 import { answerSeen, asking, opening, passage, rulebook } from './guard.ts';
 import { HUMAN_METHODS } from './human-methods.ts';
 import { lostRules, MEND_RULES } from './lost-rules.ts';
+import { tabRequest } from './request-log.ts';
 import { done, nothing } from './rpc.ts';
 import { SAVE_METHODS, SAVER_METHODS } from './save-methods.ts';
 
@@ -61,6 +62,8 @@ export const TAB_METHODS = {
   'tab.answered': { params: answerSeen, result: done },
   /** Records a request that the extension refused by itself. */
   'tab.blocked': { params: asking.extend({ code: z.string() }), result: done },
+  /** Logs requests that have left. Telling one again does no harm. */
+  'tab.requested': { params: z.object({ requests: z.array(tabRequest) }), result: done },
   /** The tab no longer waits for its slot. */
   'tab.left': { params: z.object({ tabId: z.number() }), result: done },
 };

@@ -1,4 +1,4 @@
-import type { BookOrder } from '../../protocol/capture.ts';
+import type { BookOrder, CaptureOrder } from '../../protocol/capture.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { SAVE_METHODS } from '../../protocol/save-methods.ts';
@@ -38,19 +38,22 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
   void guard.ready.then(() => guard.agentTabs().map((tabId) => new Painting(debugging, tabId).stop()));
 
   async function inTab<Result>(
-    order: BookOrder,
+    order: BookOrder & Partial<Pick<CaptureOrder, 'recordset' | 'number'>>,
     sought: 'image' | 'book',
     work: (save: TabSave) => Promise<Result>,
   ): Promise<Result> {
     if (running) throw refuse.running();
     running = true;
     const reports = new ProgressReports(link);
+    const image = [order.recordset, order.number].filter(Boolean).join(':');
+    const endInLog = guard.logGroups.beginSave(order.url, image === '' ? null : image);
     let save: TabSave | undefined;
     try {
       await guard.ready;
       const began = performance.now();
       await reports.advance('opening');
       const tab = await tabFor(guard, tabs, { ...order, sought, cancelled: reports.cancelled });
+      guard.logGroups.saveUses(tab.id);
       tab.expectBookOf(order.count);
       save = new TabSave(parts, tab, order, began, reports);
       await reports.advance('waiting');
@@ -61,6 +64,7 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
     } finally {
       save?.end();
       reports.end();
+      endInLog();
       running = false;
     }
   }

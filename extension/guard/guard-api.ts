@@ -3,6 +3,7 @@ import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import type { Listeners } from '../platform/listeners.ts';
 import type { Commit } from './navigation/events.ts';
+import type { RequestGroups } from './request-log-groups.ts';
 
 /** `taken-over` is a tab of the agent's that the human has for now. */
 export type Owner = 'agent' | 'human' | 'taken-over';
@@ -19,6 +20,10 @@ export interface GuardApi {
   onAddress: Listeners<[tabId: number, url: string]>;
   /** A check for a human has stood in one of the agent's tabs for 15 s. */
   onHumanNeeded: Listeners<[{ tabId: number; host: string; check: string }]>;
+  /** The host has taken more requests into its log. */
+  onLogged: Listeners;
+  /** A save says here which requests are its own. */
+  logGroups: Pick<RequestGroups, 'beginSave' | 'saveUses'>;
 
   ownerOf(tabId: number): Owner;
   agentTabs(): number[];

@@ -25,6 +25,7 @@ import { PageWorkers } from './page-workers.ts';
 import { PausedRequest } from './paused-request.ts';
 import { FrameGuards } from './frame-guards.ts';
 import { Stop } from './stop.ts';
+import { RequestLog } from './request-log.ts';
 import { stopStuckTabs } from './stuck-tabs.ts';
 import { Turns } from './turns.ts';
 import { leaveWarningPage } from './warning-page.ts';
@@ -58,6 +59,7 @@ export function startGuard(
   const closing = new ClosingTabs();
   const workers = new PageWorkers(debugging);
   const stop = new Stop(core, applyRules);
+  const log = new RequestLog(core);
 
   feedNavigation(core, owners, navigation);
   core.listener(() => stopStuckTabs(core))();
@@ -95,6 +97,8 @@ export function startGuard(
     onCommit: navigation.onCommit,
     onAddress: navigation.onAddress,
     onHumanNeeded: frameGuards.onHumanNeeded,
+    onLogged: log.onLogged,
+    logGroups: log.groups,
     ownerOf: (tabId) => owners.ownerOf(tabId),
     agentTabs: () => [...memory.tabs.keys()],
     ruleAt: (host) => rules.at(host)[0],
@@ -120,6 +124,7 @@ export function startGuard(
     async open(url, given, cancelled) {
       const tabId =
         given !== undefined && memory.tabs.has(given) ? given : await newWatchedTab(core, owners, navigation);
+      log.groups.saveUses(tabId);
       await openIn(core, navigation, { tabId, url, cancelled });
       return tabId;
     },

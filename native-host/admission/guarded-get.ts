@@ -9,10 +9,13 @@ import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { duration, excerpt } from '../../policy/words.ts';
 import type { Change } from '../../protocol/consent.ts';
 import { refusalOf, StromError } from '../../protocol/errors.ts';
+import type { RequestGroup } from '../../protocol/request-log.ts';
 import { admit, awaitSlot } from './admission.ts';
 import { isChallenge, reservationOf } from './answer-signs.ts';
 import { judgeStored } from './judge.ts';
 import { profileAt } from './knowledge.ts';
+import { loggedGet, newGroup } from './logged-get.ts';
+import type { Purpose } from './logged-get.ts';
 import type { Requester } from './requester.ts';
 import { isOn } from '../platform/environment.ts';
 import { askedForLogin, cancelSlot, loginsAsked, recordRefusal, settleSlot } from '../store/ledger.ts';
@@ -21,7 +24,7 @@ import { storeChallenge, storeReservation } from '../store/robots-copies.ts';
 import { noteApproved } from '../store/sessions.ts';
 import { paceSettingsOf } from '../store/site-limits.ts';
 import { BadStatus, Denial, humanCheckAt, interrupted, loginAt, stopIfCancelled } from '../net/failures.ts';
-import { httpGet, redirectOf, requireOnline } from '../net/http-client.ts';
+import { redirectOf, requireOnline } from '../net/http-client.ts';
 import type { Pool, Reply } from '../net/http-client.ts';
 import { checkName } from '../net/network.ts';
 import type { Incoming } from '../net/receive.ts';
@@ -38,6 +41,7 @@ interface Sender {
   signal?: AbortSignal | undefined;
   stopsAtOnce?: boolean;
   pool?: Pool;
+  partOf?: RequestGroup;
 }
 
 export interface GetOptions {
@@ -105,7 +109,12 @@ async function waitForSlot(
   throw outcome === 'abandoned' ? interrupted() : new Denial(outcome);
 }
 
-async function send(sender: Sender, address: Address, options: GetOptions): Promise<Answered> {
+async function send(
+  sender: Sender,
+  address: Address,
+  options: GetOptions,
+  purpose: Purpose,
+): Promise<Answered> {
   const requester = sender.requester();
   const { machine, env, network, web } = requester;
   // The downloader gets this far only where the list or the human has opened that very host.
@@ -121,7 +130,7 @@ async function send(sender: Sender, address: Address, options: GetOptions): Prom
   let reply: Reply | undefined;
   try {
     const headers = { accept: options.accept };
-    reply = await httpGet(address, { env, network, internal, signal, headers, pool: sender.pool });
+    reply = await loggedGet(requester, address, { internal, signal, headers, pool: sender.pool }, purpose);
     return { reply, address, verdict, signal };
   } finally {
     settleSlot(machine, slot, reply?.status);
@@ -169,6 +178,8 @@ export async function guardedGet(sender: Sender, url: string, options: GetOption
   const requester = sender.requester();
   const research = sender.researchIfAny();
   const confirmed = new Set<string>();
+  const { way } = options;
+  let { partOf } = sender;
   let next = url;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     stopIfCancelled(sender.signal);
@@ -179,7 +190,12 @@ export async function guardedGet(sender: Sender, url: string, options: GetOption
       confirmed.add(address.host);
     }
 
-    const answered = await send(sender, address, options);
+    partOf ??= newGroup('page', address.href);
+    const answered = await send(sender, address, options, {
+      way,
+      cause: hop === 0 ? way : 'redirect',
+      partOf,
+    });
     const redirect = redirectOf(answered.reply, address);
     const problem = redirect === undefined ? await problemOf(requester, answered) : undefined;
     if (redirect === undefined && !problem) return answered;

@@ -7,12 +7,13 @@ import type { VerdictCode, Way } from '../../policy/verdict.ts';
 import { isInternalHost, namesExactly } from '../../policy/web-access.ts';
 import { judgeStored } from './judge.ts';
 import { isResting, siteAt, profileAt } from './knowledge.ts';
+import { loggedGet, newGroup } from './logged-get.ts';
 import { readRobots, ROBOTS_MAX_BYTES } from './robots-file.ts';
 import type { Requester } from './requester.ts';
 import { learnFromAnswer } from '../store/rests.ts';
 import { storeRobots, claimRobotsReading } from '../store/robots-copies.ts';
 import { causeOf } from '../net/failures.ts';
-import { httpGet, readUpTo, redirectOf } from '../net/http-client.ts';
+import { readUpTo, redirectOf } from '../net/http-client.ts';
 
 const MAX_REDIRECTS = 5;
 const TIMEOUT_MS = 10_000;
@@ -41,17 +42,18 @@ async function fetchRobots(
 ): Promise<Robots | RobotsFailure> {
   const limited = way !== 'browser' && !(requester.web && namesExactly(requester.web, site.host));
   let address = parseAddress(`${site.origin}/robots.txt`);
+  const partOf = newGroup('robots', `${site.origin}/robots.txt`);
 
   for (let hop = 0; address && hop <= MAX_REDIRECTS; hop++) {
     // A site that the agent may reach may be internal. Where it sends us on to may not.
     const internal = address.host === site.host && (!limited || isInternalHost(site.host));
     if (!internal && address.host !== site.host && isInternalHost(address.host)) return 'redirect';
-    const reply = await httpGet(address, {
-      env: requester.env,
-      internal,
-      signal,
-      network: requester.network,
-    });
+    const reply = await loggedGet(
+      requester,
+      address,
+      { internal, signal },
+      { way: 'fetch', cause: hop === 0 ? 'robots' : 'redirect', partOf },
+    );
     const next = redirectOf(reply, address);
     if (next !== undefined) {
       reply.close();

@@ -15,6 +15,7 @@ import { addressesInText } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
+import { logToolRequests, reportsBack } from './tool-requests.ts';
 
 const MOST_OPENS_A_CALL = 20;
 
@@ -113,6 +114,10 @@ export async function admitOpens(
     return refusal;
   }
 
+  if (leavesAs === 'sent' && !reportsBack(event)) {
+    const counted = opens.flatMap(({ slot, verdict }) => (slot === undefined ? [] : [verdict.url]));
+    logToolRequests(requester, counted, { way, evidence: 'unseen' });
+  }
   const question = opens.find(needsConsent);
   if (question) return askHuman(questionOf(question));
   const crowded = opens.find(({ verdict }) => verdict.crowded)?.verdict;

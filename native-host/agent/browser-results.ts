@@ -3,13 +3,14 @@ import { refusalOf } from '../../protocol/errors.ts';
 import { judgeStored } from '../admission/judge.ts';
 import { leavesOf } from '../platform/json.ts';
 import { runningHosts } from '../store/hosts.ts';
-import { bookSlot, settleSlot, slotOfToolUse } from '../store/ledger.ts';
+import { addressesOfToolUse, bookSlot, settleSlot, slotOfToolUse } from '../store/ledger.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise } from './answer.ts';
 import type { Answer } from './answer.ts';
 import type { BrowserTool } from './browser-tools.ts';
 import { isGuardedUrl } from './admit-opens.ts';
 import { knownAddress, noteAddress, tabIdsIn } from './tabs.ts';
+import { logOpens } from './tool-requests.ts';
 
 const MOST_TABS = 200;
 
@@ -52,7 +53,10 @@ export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | u
   const { machine, session } = requester;
   const watched = tool.browser === 'chrome' && runningHosts(machine).length > 0;
   const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, session);
-  if (slot && !watched) settleSlot(machine, slot, undefined);
+  if (slot && !watched) {
+    settleSlot(machine, slot, undefined);
+    logOpens(call, addressesOfToolUse(machine, event.toolUse ?? '', session));
+  }
 
   const { shown, actedOn } = tabContextOf(event.response);
   const id = tabIdsIn(event.input)[0] ?? actedOn ?? (shown.size === 1 ? [...shown.keys()][0] : undefined);
@@ -66,6 +70,9 @@ export function afterBrowserTool(call: AgentCall, tool: BrowserTool): Answer | u
 
   // A click or a redirect that no extension saw has happened. It can still be counted and told.
   const verdict = judgeStored(requester, { url, way: 'browser', uncounted: true });
-  if (!slot) bookSlot(machine, verdict, { state: 'sent', kind: 'page', session });
+  if (!slot) {
+    bookSlot(machine, verdict, { state: 'sent', kind: 'page', session });
+    logOpens(call, [verdict.url]);
+  }
   return verdict.outcome === 'deny' ? advise(refusalOf(verdict)) : undefined;
 }

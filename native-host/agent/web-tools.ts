@@ -14,6 +14,7 @@ import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
 import type { Answer } from './answer.ts';
 import { tellHosts } from '../net/tell-hosts.ts';
 import { isGuardedUrl, admitOpens, refuseAndRecord, refuseProxied } from './admit-opens.ts';
+import { logFetch } from './tool-requests.ts';
 
 export const NO_ADDRESS = {
   code: 'bad-address',
@@ -74,6 +75,7 @@ export async function afterFetch({ requester, event }: AgentCall): Promise<Answe
   const { status, retryAfter } = answerIn(event.response);
   const slot = event.toolUse && slotOfToolUse(machine, event.toolUse, requester.session);
   if (slot) settleSlot(machine, slot, status);
+  logFetch({ requester, event }, address.href, status);
 
   const site = siteAt(machine, address.host);
   if (!status || !learnFromAnswer(machine, site, { status, retryAfter, client: 'agent' })) return undefined;

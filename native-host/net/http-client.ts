@@ -20,11 +20,13 @@ const SILENCE_MS = 60_000;
 /** Connections that stay open between requests, which spares a server a handshake for each. */
 export type Pool = Map<string, Dispatcher>;
 
-interface HttpOptions extends Route {
+export interface HttpOptions extends Route {
   signal: AbortSignal;
   headers?: Record<string, string>;
   /** Whoever gives one destroys what is in it. */
   pool?: Pool | undefined;
+  /** Called when the connection stands, just before the request is written. If it throws, nothing is. */
+  onWire?: () => void;
 }
 
 export interface Reply {
@@ -57,17 +59,43 @@ export function requireOnline(env: Environment): void {
   );
 }
 
+function watched(dispatcher: Dispatcher, onWire: () => void): Dispatcher {
+  return dispatcher.compose(
+    (dispatch) => (options, handler) =>
+      dispatch(options, {
+        onRequestStart(controller, context) {
+          handler.onRequestStart?.(controller, context);
+          if (controller.aborted) return;
+          try {
+            onWire();
+          } catch (error) {
+            controller.abort(error as Error);
+          }
+        },
+        onResponseStart: (...args) => handler.onResponseStart?.(...args),
+        onResponseData: (...args) => handler.onResponseData?.(...args),
+        onResponseEnd: (...args) => handler.onResponseEnd?.(...args),
+        onResponseError: (...args) => handler.onResponseError?.(...args),
+      }),
+  );
+}
+
 /** One GET, with no redirect followed and nothing retried. */
 export async function httpGet(address: Address, options: HttpOptions): Promise<Reply> {
   requireOnline(options.env);
-  const { pool } = options;
+  const { pool, onWire } = options;
   const dispatcher = pool?.get(address.origin) ?? dispatcherFor(address, options);
   pool?.set(address.origin, dispatcher);
   const closeConnection = (): void => void (pool ? undefined : dispatcher.destroy().catch(() => undefined));
   try {
     const headers = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br', ...options.headers };
     const timeouts = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
-    const answer = await request(address.href, { dispatcher, headers, signal: options.signal, ...timeouts });
+    const answer = await request(address.href, {
+      dispatcher: onWire ? watched(dispatcher, onWire) : dispatcher,
+      headers,
+      signal: options.signal,
+      ...timeouts,
+    });
     const headerLines = (name: string): string[] => [answer.headers[name] ?? []].flat();
     const header = (name: string): string | undefined => headerLines(name)[0];
     const encoding = header('content-encoding')?.trim().toLowerCase() ?? '';

@@ -3,6 +3,7 @@ import { step, tell } from '../../policy/advice.ts';
 import type { Change, Question, Reply } from '../../protocol/consent.ts';
 import { StromError } from '../../protocol/errors.ts';
 import type { Requester } from '../admission/requester.ts';
+import type { RequestGroup } from '../../protocol/request-log.ts';
 import type { Pool } from '../net/http-client.ts';
 import { homeOf } from '../platform/home.ts';
 import type { Environment } from '../platform/environment.ts';
@@ -32,6 +33,8 @@ export interface Caller {
   readonly timeLeftMs?: () => number;
   /** Connections that stay open from one request to the next. */
   readonly pool?: Pool;
+  /** What its requests belong to in the log, where they are many for one purpose. */
+  readonly partOf?: RequestGroup;
   readonly researchIfAny: () => Research | undefined;
   /** Fails where there is none, or where its database is in doubt. */
   readonly research: () => Research;

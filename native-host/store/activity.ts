@@ -1,33 +1,26 @@
+import type { Totals } from '../../protocol/site-methods.ts';
 import type { ActivityEntry } from '../../protocol/views.ts';
 import type { Machine } from './machine.ts';
+import { rankOf, stretchSql } from './timeline.ts';
+import type { Place, Placed, Stretch } from './timeline.ts';
 
-/** A place in the timeline. The rank orders entries of the same millisecond. */
-export interface TimelinePosition {
-  wall: number;
-  rank: number;
-}
-export type ActivityRow = Omit<ActivityEntry, 'time'> & TimelinePosition;
+type Row = Omit<ActivityEntry, 'time'> & Place;
 
-const REQUESTS = `SELECT wall, id * 2 AS rank, site, way, kind, url, 'ok' AS code, status, session
-  FROM ledger WHERE state != 'reserved'`;
-const REFUSALS = `SELECT wall, id * 2 + 1 AS rank, site, way, 'refused' AS kind, url, code, NULL AS status, session
-  FROM refusals`;
-const TIMELINE = `${REQUESTS} UNION ALL ${REFUSALS} WHERE site != ''`;
-
-export function entryOf({ wall, site, way, kind, url, code, status, session }: ActivityRow): ActivityEntry {
-  return { site, way, kind, url, code, status, session, time: new Date(wall).toISOString() };
+function placed({ wall, rank, ...entry }: Row): Placed<ActivityEntry> {
+  return { wall, rank, entry: { ...entry, time: new Date(wall).toISOString() } };
 }
 
-/** What the agent asked for and what it was refused, the latest first. Each log is read by its own index. */
+/** What the ledger has counted and what the agent was refused, the latest first. */
 export function activityOf(machine: Machine, site: string | undefined, limit: number): ActivityEntry[] {
-  const requests = machine.db.all<ActivityRow>(
-    `${REQUESTS} ${site === undefined ? '' : 'AND site = ?'} ORDER BY at DESC LIMIT ?`,
+  const counted = machine.db.all<Row>(
+    `SELECT wall, id AS rank, site, way, kind, url, 'ok' AS code, status, session FROM ledger
+     WHERE state != 'reserved' ${site === undefined ? '' : 'AND site = ?'} ORDER BY at DESC LIMIT ?`,
     ...(site === undefined ? [limit] : [site, limit]),
   );
-  return [...requests, ...refusalRows(machine, site, limit)]
+  return [...counted.map(placed), ...loggedRefusals(machine, site, { direction: 'back', from: null, limit })]
     .sort((one, other) => other.wall - one.wall)
     .slice(0, limit)
-    .map(entryOf);
+    .map(({ entry }) => entry);
 }
 
 /** The addresses that were fetched from a site, the latest first. */
@@ -37,36 +30,42 @@ export function fetchedFrom(machine: Machine, site: string): string[] {
 }
 
 export function refusalsOf(machine: Machine, site: string, limit: number): ActivityEntry[] {
-  return refusalRows(machine, site, limit).map(entryOf);
+  return loggedRefusals(machine, site, { direction: 'back', from: null, limit }).map(({ entry }) => entry);
 }
 
-function refusalRows(machine: Machine, site: string | undefined, limit: number): ActivityRow[] {
-  return machine.db.all(
-    `${REFUSALS} ${site === undefined ? '' : 'WHERE site = ?'} ORDER BY wall DESC, id DESC LIMIT ?`,
-    ...(site === undefined ? [limit] : [site, limit]),
-  );
-}
-
-/** A site's timeline, going back from a moment or from its end. */
-export function timelineOf(
+export function loggedRefusals(
   machine: Machine,
-  site: string,
-  before: TimelinePosition | null,
-  limit: number,
-): ActivityRow[] {
-  return machine.db.all(
-    `SELECT * FROM (${TIMELINE}) WHERE site = ? AND (wall, rank) < (?, ?) ORDER BY wall DESC, rank DESC LIMIT ?`,
-    site,
-    before?.wall ?? Number.MAX_SAFE_INTEGER,
-    before?.rank ?? 0,
-    limit,
-  );
+  site: string | undefined,
+  stretch: Stretch,
+): Placed<ActivityEntry>[] {
+  const [rest, ...values] = stretchSql('refusals', 1, stretch);
+  return machine.db
+    .all<Row>(
+      `SELECT wall, ${rankOf('id', 1)} AS rank, site, way, 'refused' AS kind, url, code, NULL AS status, session
+       FROM refusals WHERE ${site === undefined ? '' : 'site = ? AND'} ${rest}`,
+      ...(site === undefined ? values : [site, ...values]),
+    )
+    .map(placed);
 }
 
 /** Every site that the agent has turned to, the latest first. */
-export function sitesWithActivity(machine: Machine): { site: string; requests: number; refusals: number }[] {
+export function sitesWithActivity(machine: Machine): (Totals & { site: string })[] {
   return machine.db.all(
-    `SELECT site, sum(kind != 'refused') AS requests, sum(kind = 'refused') AS refusals FROM (${TIMELINE})
-     GROUP BY site ORDER BY max(wall) DESC LIMIT 2000`,
+    `SELECT site, requests - unseen AS sent, unseen, refusals FROM site_totals
+     WHERE site != '' AND requests + refusals > 0 ORDER BY wall DESC LIMIT 2000`,
   );
+}
+
+/** A site's totals from one moment until another. A group counts at its beginning. */
+export function totalsBetween(machine: Machine, site: string, from: number, until: number): Totals {
+  const within = 'site = ?1 AND wall >= ?2 AND wall < ?3';
+  const totals = machine.db.get<Totals>(
+    `SELECT coalesce(sum(requests - unseen), 0) AS sent, coalesce(sum(unseen), 0) AS unseen,
+       (SELECT count(*) FROM refusals WHERE ${within}) AS refusals
+     FROM request_groups WHERE ${within}`,
+    site,
+    from,
+    until,
+  );
+  return totals ?? { sent: 0, unseen: 0, refusals: 0 };
 }

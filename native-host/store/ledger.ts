@@ -1,5 +1,6 @@
 import { parseAddress, samePage } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
+import { LONGEST_LOGGED_URL } from '../../policy/logged-request.ts';
 import { DAY_MS, HOUR_MS } from '../../policy/pace.ts';
 import type { Tally } from '../../policy/pace.ts';
 import { LOGIN_HOLDS_MS } from '../../policy/rest.ts';
@@ -13,7 +14,6 @@ const TICKET_LIFE_MS = 10 * 60 * 1000;
 /** How long an unanswered request keeps the next one back. */
 const UNANSWERED_MS = 20_000;
 const UNANSWERED_POLL_MS = 25;
-const LONGEST_LOGGED_URL = 4000;
 
 /**
  * A slot is `reserved` while its request waits, or a `ticket` that the browser is to redeem. It is
@@ -200,6 +200,14 @@ export function settleSlot(machine: Machine, id: number, status: number | undefi
 export function slotOfToolUse(machine: Machine, toolUse: string, session: string): number | undefined {
   const sql = 'SELECT id FROM ledger WHERE at > ? AND tool_use = ? AND session = ? ORDER BY at DESC LIMIT 1';
   return machine.db.get<{ id: number }>(sql, machine.now() - HOUR_MS, toolUse, session)?.id;
+}
+
+/** The addresses for which a tool call was given slots. */
+export function addressesOfToolUse(machine: Machine, toolUse: string, session: string): string[] {
+  const sql = 'SELECT url FROM ledger WHERE at > ? AND tool_use = ? AND session = ? ORDER BY at';
+  return machine.db
+    .all<{ url: string }>(sql, machine.now() - HOUR_MS, toolUse, session)
+    .map(({ url }) => url);
 }
 
 export function recordRefusal(

@@ -103,4 +103,65 @@ INSERT INTO identity SELECT lower(hex(randomblob(8))), (SELECT user_version > 0 
 CREATE TABLE research_marks (dir TEXT PRIMARY KEY, name TEXT NOT NULL, writer TEXT NOT NULL,
   editions TEXT NOT NULL, wall INTEGER NOT NULL);`;
 
-export const MACHINE_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3];
+const isTrouble = (row: string): string =>
+  `(${row}.failure IS NOT NULL OR coalesce(${row}.status, 0) >= 400)`;
+
+/** Counts a request into its group and its site, or out of them. */
+const counting = (row: 'new' | 'old', sign: '+' | '-'): string => `
+  UPDATE request_groups SET requests = requests ${sign} 1, unseen = unseen ${sign} (${row}.evidence = 'unseen'),
+    troubles = troubles ${sign} ${isTrouble(row)} WHERE id = ${row}.part_of;
+  UPDATE site_totals SET requests = requests ${sign} 1, unseen = unseen ${sign} (${row}.evidence = 'unseen')
+    WHERE site = ${row}.site;`;
+
+const NOTE_SITE = `INSERT INTO site_totals (site, wall) VALUES (new.site, new.wall)
+  ON CONFLICT DO UPDATE SET wall = max(wall, excluded.wall);`;
+
+/** Those of the ledger's rows that left, each with a key that is the same on every computer. */
+const LEFT_BY_LEDGER = `(
+  SELECT *, date(wall / 1000, 'unixepoch', 'localtime') AS day,
+    site || ' ' || wall || ' ' || row_number() OVER (PARTITION BY site, wall ORDER BY id) AS key
+  FROM ledger WHERE state IN ('in-flight', 'sent'))`;
+
+/**
+ * The request log. Triggers keep its totals, so that no view has to count it. It begins with what the
+ * ledger has counted, of which only a request with an answer is known to have left.
+ */
+const FORMAT_4 = `
+CREATE TABLE request_groups (id INTEGER PRIMARY KEY, site TEXT NOT NULL, day TEXT NOT NULL, key TEXT NOT NULL,
+  wall INTEGER NOT NULL, way TEXT NOT NULL, kind TEXT NOT NULL, url TEXT NOT NULL, images TEXT,
+  requests INTEGER NOT NULL DEFAULT 0, unseen INTEGER NOT NULL DEFAULT 0, troubles INTEGER NOT NULL DEFAULT 0);
+CREATE UNIQUE INDEX request_groups_by_key ON request_groups (site, day, key);
+CREATE INDEX request_groups_by_site ON request_groups (site, wall);
+CREATE TABLE requests (id INTEGER PRIMARY KEY, site TEXT NOT NULL, wall INTEGER NOT NULL, key TEXT NOT NULL,
+  part_of INTEGER NOT NULL, method TEXT NOT NULL, url TEXT NOT NULL, status INTEGER, failure TEXT,
+  cause TEXT NOT NULL, evidence TEXT NOT NULL, session TEXT);
+CREATE UNIQUE INDEX requests_by_time ON requests (wall, key);
+CREATE INDEX requests_by_site ON requests (site, wall);
+CREATE INDEX requests_by_group ON requests (part_of, wall);
+DROP INDEX refusals_by_site;
+CREATE INDEX refusals_by_site ON refusals (site, wall);
+CREATE INDEX refusals_by_time ON refusals (wall);
+CREATE TABLE site_totals (site TEXT PRIMARY KEY, wall INTEGER NOT NULL, requests INTEGER NOT NULL DEFAULT 0,
+  unseen INTEGER NOT NULL DEFAULT 0, refusals INTEGER NOT NULL DEFAULT 0);
+
+CREATE TRIGGER requests_insert AFTER INSERT ON requests BEGIN ${NOTE_SITE} ${counting('new', '+')} END;
+CREATE TRIGGER requests_update AFTER UPDATE ON requests BEGIN ${counting('old', '-')} ${counting('new', '+')} END;
+CREATE TRIGGER requests_delete AFTER DELETE ON requests BEGIN ${counting('old', '-')}
+  DELETE FROM request_groups WHERE id = old.part_of AND requests = 0;
+END;
+CREATE TRIGGER refusals_insert AFTER INSERT ON refusals BEGIN ${NOTE_SITE}
+  UPDATE site_totals SET refusals = refusals + 1 WHERE site = new.site;
+END;
+CREATE TRIGGER refusals_delete AFTER DELETE ON refusals BEGIN
+  UPDATE site_totals SET refusals = refusals - 1 WHERE site = old.site;
+END;
+
+INSERT INTO site_totals (site, wall, refusals) SELECT site, max(wall), count(*) FROM refusals GROUP BY site;
+INSERT INTO request_groups (id, site, day, key, wall, way, kind, url)
+  SELECT id, site, day, key, wall, way, kind, url FROM ${LEFT_BY_LEDGER};
+INSERT INTO requests (site, wall, key, part_of, method, url, status, cause, evidence, session)
+  SELECT site, wall, key, id, iif(kind = 'post', 'POST', 'GET'), url, status, iif(way = 'browser', 'open', way),
+    iif(status IS NULL, 'unseen', 'seen'), session
+  FROM ${LEFT_BY_LEDGER} ORDER BY id;`;
+
+export const MACHINE_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4];

@@ -17,11 +17,11 @@ function prune(machine: Machine): void {
     logFrom,
     ROWS_AT_ONCE,
   );
-  db.run(
-    'DELETE FROM refusals WHERE wall < ? AND id IN (SELECT id FROM refusals ORDER BY id LIMIT ?)',
-    logFrom,
-    ROWS_AT_ONCE,
-  );
+  for (const table of ['requests', 'refusals']) {
+    const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE wall < ? LIMIT ?)`;
+    db.run(sql, logFrom, ROWS_AT_ONCE);
+  }
+  db.run('DELETE FROM site_totals WHERE requests = 0 AND refusals = 0');
   db.run('DELETE FROM domains WHERE NOT EXISTS (SELECT 1 FROM ledger WHERE site = domain)');
 
   const liveFrom = machine.now() - SESSION_LIFE_MS;

@@ -29,7 +29,7 @@ function hookCall(computer, tool, input, refused = false) {
   };
 }
 
-/** A million requests over the last year, a fifth of them to the site that is measured. */
+/** A million requests over the last year, in the ledger and in the log, a fifth of them to the site that is measured. */
 function fill(computer) {
   const machine = new Machine(computer.home);
   machine.db.transaction(() => {
@@ -39,6 +39,14 @@ function fill(computer) {
        SELECT iif(n % 5, 'site-' || (n % 500) || '.example', 'www.archives.cz'), ? - 30000 * (1000001 - n), 0,
          'sent', 0, 'fetch', 'page', 'https://site.example/book/' || n, 'old ' || (n / 30) FROM numbers`,
       machine.stamp(),
+    );
+    machine.db.run(
+      `INSERT INTO request_groups (id, site, day, key, wall, way, kind, url)
+       SELECT id / 20, site, '', id, at, way, kind, url FROM ledger WHERE id % 20 = 0 OR id = 1`,
+    );
+    machine.db.run(
+      `INSERT INTO requests (site, wall, key, part_of, method, url, status, cause, evidence, session)
+       SELECT site, at, id, id / 20, 'GET', url, 200, 'page', 'seen', session FROM ledger`,
     );
     for (let copy = 1; copy < 10; copy++) {
       for (const { host, name, archive, tier, forbiddenPaths, terms } of shipped.entries) {
@@ -73,19 +81,32 @@ test('a hook call against node -e 0, and with a large store', async () => {
       command: 'git commit -m "$(date) notes"',
     }),
   };
+  const shellCalls = {
+    'a shell command': 'git status | head',
+    'a shell command that names an address': `git commit -m "Read ${LISTED}"`,
+    'a shell command that asks an archive': `curl -s ${LISTED}`,
+  };
+  const withLargeLog = Object.fromEntries(
+    Object.entries(shellCalls).map(([name, command]) => [
+      `${name}, with a log of a million rows`,
+      hookCall(large, 'Bash', { command }),
+    ]),
+  );
   const jobs = {
     ...calls,
     node: () => node(small, ['-e', '0']),
     large: hookCall(large, 'WebFetch', { url: LISTED }),
+    ...withLargeLog,
   };
   const times = await compare(jobs, ROUNDS);
 
   const basis = (name, other) => `${times[name].toFixed(0)} ms against ${times[other].toFixed(0)} ms`;
-  for (const name of Object.keys(calls)) {
+  for (const name of Object.keys({ ...calls, ...withLargeLog })) {
     report({
       what: `hook, ${name} / node -e 0`,
       value: times[name] / times.node,
-      atMost: 2,
+      // One that asks an archive is judged and booked as a fetch is.
+      atMost: name in withLargeLog && !name.includes('asks') ? 1.7 : 2,
       basis: basis(name, 'node'),
     });
   }

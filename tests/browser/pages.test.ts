@@ -57,8 +57,12 @@ it("shows the agent's requests as they happen, and exports all of them as text",
   await page.shows('Sent: 250');
   await agent.open(`https://${host}/de/suchen`, await agent.open(`https://${host}/de/`));
   await page.send('Page.bringToFront');
-  await page.shows('Sent: 251');
-  await page.shows('Refused: This part of the archive is closed');
+  // The page and the site's robots.txt.
+  await page.shows('Sent: 252');
+  await page.shows('Refused, and not sent');
+  await page.shows('This part of the archive is closed');
+  await page.click('[data-kind="page"] summary');
+  await page.shows(`GET https://${host}/de/`);
 
   await browser.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: computer.dir });
   await page.push('Save as a spreadsheet (CSV)');
@@ -67,13 +71,21 @@ it("shows the agent's requests as they happen, and exports all of them as text",
     await until(() => existsSync(file) && readFileSync(file, 'utf8'), file),
   );
   const column = (heading) => rows.map((row) => row[headings.indexOf(heading)]);
-  expect(rows).toHaveLength(253);
+  expect(rows).toHaveLength(254);
   expect(column('Time (UTC)')).toEqual(column('Time (UTC)').sort());
   expect([column('Address')[0], column('Agent session')[0]]).toEqual([
     `https://${host}/first,"ř"`,
     `'=HYPERLINK("x")`,
   ]);
   expect(column('Code').slice(-2)).toEqual(['ok', 'forbidden-path']);
+  expect(
+    ['Event', 'Method', 'Archive’s answer (HTTP)', 'Cause'].map((name) => column(name).slice(-3)),
+  ).toEqual([
+    ['Sent', 'Sent', 'Refused'],
+    ['GET', 'GET', ''],
+    ['404', '200', ''],
+    ['Reading robots.txt', 'Opening the page', ''],
+  ]);
 
   expect(await page.text()).not.toContain('/first');
   await page.push('Show earlier entries');

@@ -10,9 +10,10 @@ import { ZipWriter } from '../../native-host/research/backup/zip-writer.ts';
 import { Research } from '../../native-host/research/research.ts';
 import { Machine } from '../../native-host/store/machine.ts';
 import { jpeg } from '../practice/saved-files.ts';
-import { computerForTest, computerInUse, KEY, LETTER_DATE, repacked } from '../rig/backups.ts';
+import { computerForTest, computerInUse, KEY, LETTER_DATE, repacked, withMachine } from '../rig/backups.ts';
 import { ROOT } from '../rig/computer.ts';
 import { put, readJson, treeOf } from '../rig/files.ts';
+import { logRequest } from '../rig/past-activity.ts';
 import { settleFilesAtOnce } from '../rig/in-process.ts';
 
 settleFilesAtOnce();
@@ -124,6 +125,36 @@ describe('a research that is moved to another computer', () => {
     expect(await old.ok('net', 'log')).toEqual(log);
   });
 
+  it('carries a long request log, with each request once', async () => {
+    const { old, zip, next, dir, restore } = await backedUp((computer) =>
+      withMachine(computer, (machine) =>
+        machine.db.transaction(() => {
+          const partOf = { key: 'one', kind: 'save', url: 'https://fara.example/1', images: 'B0001:40' };
+          for (let tile = 0; tile < 4500; tile++)
+            logRequest(machine, `https://fara.example/dlaždice/${tile}`, { partOf, agoMs: -tile });
+        }),
+      ),
+    );
+    const logOf = (computer) => computer.ok('net', 'log', '--requests', '--limit', '9000');
+    const log = await logOf(old);
+    expect(log).toHaveLength(4502);
+    await restore();
+    await restore(zip, `${dir} 2`);
+    await old.asHuman('restore', zip, '--dir', join(old.dir, 'Again'));
+    expect([await logOf(next), await logOf(old)]).toEqual([log, log]);
+  });
+
+  it.skipIf(!hasZipTools)('takes nothing from a backup whose request log has changed', async () => {
+    const { zip, next, dir, restore } = await backedUp();
+    const changed = repacked(zip, (folder) => {
+      const file = join(folder, 'requests.jsonl');
+      put(file, readFileSync(file, 'utf8').replace('"status":200', '"status":404'));
+    });
+    expect((await restore(changed)).json.code).toBe('backup-damaged');
+    const logs = [await next.ok('net', 'log'), await next.ok('net', 'log', '--requests')];
+    expect([existsSync(dir), ...logs]).toEqual([false, [], []]);
+  });
+
   it("leaves behind the research's leave to reach inner hosts and to write elsewhere", async () => {
     const { next, dir, restore } = await backedUp(async (old) => {
       await old.asHuman('web', 'config', '--sites', 'nas.local,fara.example', '--connection', 'brave');
@@ -164,6 +195,9 @@ describe('a research that is moved to another computer', () => {
     expect(readJson(`${image.path}.json`).sha256).toBe(image.sha256);
     expect(statSync(join(next.cwd, 'Dopisy/babička.txt')).mtime).toEqual(LETTER_DATE);
     expect(await next.ok('net', 'log')).toHaveLength(4);
+    await next.asHuman('restore', fixture, '--dir', join(next.dir, 'Again'));
+    const counted = { url: 'https://fara.example/1', evidence: 'unseen' };
+    expect(await next.ok('net', 'log', '--requests')).toMatchObject([counted, counted, counted]);
   });
 });
 

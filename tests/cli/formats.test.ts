@@ -3,6 +3,8 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { sitesWithActivity } from '../../native-host/store/activity.ts';
+import { Machine } from '../../native-host/store/machine.ts';
 import { ROOT } from '../rig/computer.ts';
 import { readJson, treeOf } from '../rig/files.ts';
 import { inProcessComputer } from '../rig/in-process.ts';
@@ -22,7 +24,7 @@ function schemaOf(...path) {
   return rows;
 }
 
-describe.each([1, 2, 3, 4])('format %d', (format) => {
+describe.each([1, 2, 3, 4, 5])('format %d', (format) => {
   const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
   const computer = inProcessComputer();
   const { ok } = computer;
@@ -59,6 +61,23 @@ describe.each([1, 2, 3, 4])('format %d', (format) => {
       ['closed.example', 'manual-only'],
       ['fara.example', 'ok'],
     ]);
+  });
+
+  it('shows in the request log what the ledger had counted, or what the log held', async () => {
+    const counted = { url: 'https://fara.example/index', method: 'GET', way: 'fetch', session: 'first' };
+    const robots = { url: 'http://rules.example/robots.txt', status: 200, cause: 'robots', evidence: 'seen' };
+    expect(await ok('net', 'log', '--requests')).toMatchObject(
+      format >= 5 ? [robots, { ...counted, evidence: 'reported' }] : [{ ...counted, evidence: 'unseen' }],
+    );
+    const machine = new Machine(computer.home);
+    const totals = Object.fromEntries(
+      sitesWithActivity(machine).map(({ site, ...counts }) => [site, counts]),
+    );
+    machine.db.close();
+    expect(totals).toMatchObject({
+      'closed.example': { sent: 0, refusals: 1 },
+      'fara.example': format >= 5 ? { sent: 1 } : { unseen: 1 },
+    });
   });
 
   it('keeps every record and image of the research, and its waits go on', async () => {

@@ -16,6 +16,7 @@ import { sessionOfTab } from '../../native-host/store/sessions.ts';
 import { writeSetting } from '../../native-host/store/settings.ts';
 import { EXTENSION_ID } from '../../protocol/identity.ts';
 import { after, before, CHROME, gistOf, recorded } from '../rig/hook-events.ts';
+import { requestsLogged } from '../rig/past-activity.ts';
 import { ruleBook } from '../rig/rule-book.ts';
 import { standInHost } from '../rig/stand-in-host.ts';
 
@@ -65,6 +66,42 @@ async function hostOf({ machine }, result = {}) {
   });
   return calls;
 }
+
+describe("the log of the agent's own tools", () => {
+  const logOf = ({ machine }) =>
+    requestsLogged(machine).map(({ url, status, cause, evidence }) => [url, status, cause, evidence]);
+  const failed = (event, error) => ({ ...event, hook_event_name: 'PostToolUseFailure', error });
+
+  test('has a fetch once the tool has run, and only with an answer as one that left', async () => {
+    const hook = agent();
+    expect(await hook.says(fetching(OPEN))).toBe('pass');
+    expect(logOf(hook)).toEqual([]);
+    await hook.send(after(fetching(OPEN), { code: 200 }));
+    await hook.send(failed(fetching(`${OPEN}0`), 'getaddrinfo ENOTFOUND parish.example'));
+    await hook.send(failed(fetching(`${OPEN}1`), 'timeout of 60000ms exceeded'));
+    expect(logOf(hook)).toEqual([
+      [OPEN, 200, 'tool', 'reported'],
+      [`${OPEN}1`, null, 'tool', 'unseen'],
+    ]);
+  });
+
+  test('leaves a page to the extension where one watches, and else takes the word of the tool', async () => {
+    const [watched, alone] = [agent(), agent()];
+    await hostOf(watched);
+    for (const hook of [watched, alone]) {
+      const opening = using('navigate', { tabId: 1, url: OPEN });
+      await hook.send(opening);
+      await hook.send(after(opening, tabContext(OPEN)));
+    }
+    expect([logOf(watched), logOf(alone)]).toEqual([[], [[OPEN, null, 'tool', 'reported']]]);
+  });
+
+  test('marks as unseen what a client that tells no results is allowed, and has no refusal', async () => {
+    const hook = agent();
+    for (const url of [OPEN, CLOSED]) await hook.send(fetching(url, { turn_id: 'of Codex' }));
+    expect(logOf(hook)).toEqual([[OPEN, null, 'tool', 'unseen']]);
+  });
+});
 
 describe('WebFetch and WebSearch', () => {
   test('a closed address is refused with its reason, for a subagent too', async () => {

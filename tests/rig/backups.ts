@@ -8,6 +8,7 @@ import { learnFromAnswer } from '../../native-host/store/rests.ts';
 import { jpeg } from '../practice/saved-files.ts';
 import { put } from './files.ts';
 import { inProcessComputer } from './in-process.ts';
+import { logRequest } from './past-activity.ts';
 
 export const LETTER_DATE = new Date('1998-05-04T03:02:01.000Z');
 export const KEY = 'k3y-that-stays-at-home';
@@ -71,6 +72,8 @@ export async function computerInUse() {
     const request = { site: 'fara.example', way: 'fetch', url: 'https://fara.example/1' };
     for (let count = 0; count < 3; count++)
       bookSlot(machine, request, { state: 'sent', kind: 'page', session: 'one' });
+    const { partOf } = logRequest(machine, request.url, { agoMs: 1000 });
+    logRequest(machine, 'https://fara.example/křest.css', { partOf, status: null, failure: 'time-out' });
     recordRefusal(machine, { ...request, code: 'hourly-limit' }, 'one');
   });
   return computer;

@@ -9,6 +9,23 @@ import { until } from './until.ts';
 const MINUTE_MS = 60_000;
 
 /** An invented research. `dress` is put on every text that an agent could have written. */
+/** A robots.txt yesterday, and today a page with its parts and a tiled save. */
+function logVisit(machine, book) {
+  const at = (path) => `https://www.mza.cz${path}`;
+  const robots = { way: 'fetch', cause: 'robots', partOf: { kind: 'robots' } };
+  logRequest(machine, at('/robots.txt'), { agoMs: 1500 * MINUTE_MS, ...robots });
+  const { partOf } = logRequest(machine, book, { agoMs: 3 * MINUTE_MS });
+  logRequest(machine, at('/actapublica/viewer.js'), { agoMs: 3 * MINUTE_MS, partOf });
+  logRequest(machine, at('/favicon.ico'), { agoMs: 3 * MINUTE_MS, partOf, status: 404 });
+  logRequest(machine, at('/actapublica/scans/112.dzi'), { agoMs: 2.5 * MINUTE_MS, partOf, cause: 'click' });
+  const save = { cause: 'save', partOf: { key: 'save', kind: 'save', url: book, images: 'B0002:112' } };
+  for (let tile = 0; tile < 12; tile++)
+    logRequest(machine, at(`/actapublica/scans/112_files/12/${tile}_0.jpg`), {
+      agoMs: 2 * MINUTE_MS,
+      ...save,
+    });
+}
+
 async function fillResearch({ computer, machine }, dress) {
   await computer.startResearch('Novák');
   const book = 'https://www.mza.cz/actapublica/matrika/detail/1234';
@@ -34,9 +51,7 @@ async function fillResearch({ computer, machine }, dress) {
   writeFileSync(image, await scan(40).jpeg());
   await computer.ok('media', 'add', image, '--recordset', 'B1');
 
-  logRequest(machine, 'https://www.mza.cz/actapublica/matrika', { agoMs: 1500 * MINUTE_MS });
-  logRequest(machine, book, { agoMs: 3 * MINUTE_MS });
-  logRequest(machine, `${book}?image=112.jp2`, { agoMs: 2 * MINUTE_MS, kind: 'turn' });
+  logVisit(machine, book);
   logRefusal(machine, dress('https://www.mza.cz/scitacioperaty/digisada/search'), 'forbidden-path');
 }
 
@@ -117,9 +132,10 @@ export async function tourPages(stage, visit, { dress = (text) => text, links = 
     await until(async () => !(await page.has('.loading')), `${name} to load`);
     await visit(name, page);
   }
-  async function showTab(name, file, ready, width = 960) {
+  async function showTab(name, file, ready, width = 960, unfold = undefined) {
     const page = await openPage(stage, file);
     await resize(page, width, 600);
+    if (unfold) await page.waitFor(unfold).then(() => page.click(unfold));
     await show(name, Object.assign(page, { scrolls: true }), ready);
     await closePage(stage, page);
   }
@@ -130,7 +146,7 @@ export async function tourPages(stage, visit, { dress = (text) => text, links = 
   await fillResearch(stage, dress);
   await showTab('waiting', 'waiting', 'main img');
   await showTab('waiting-panel', 'waiting', 'main img', 360);
-  await showTab('activity', 'activity', '.timeline');
+  await showTab('activity', 'activity', '.requests', 960, '[data-kind="page"] summary');
   await questions(stage, show);
   await popups(stage, show);
   await notices(stage, show, dress);

@@ -4,18 +4,19 @@ import catalogue from '../../../assets/locales/activity.json';
 import { Field } from '../base/controls.tsx';
 import { useAction, useHost } from '../base/hooks.ts';
 import { Icon } from '../base/icon.tsx';
-import { formatNumber, textsOf } from '../base/language.ts';
+import { textsOf } from '../base/language.ts';
 import { Empty, FailureNotice, Loading } from '../base/notice.tsx';
 import { mount, Page } from '../base/page.tsx';
 import { pageUrl } from '../base/pages.ts';
 import { exportActivity } from './export.ts';
 import { Timeline } from './timeline.tsx';
+import { TotalChips } from './total-chips.tsx';
 import './activity.css';
 
 const t = textsOf(catalogue);
 
 function Activity(): VNode {
-  const { value: sites, failure } = useHost('activity.sites', {}, ['ledger']);
+  const { value: sites, failure } = useHost('activity.sites', {}, ['ledger', 'log']);
   const [chosen, setChosen] = useState(new URLSearchParams(location.search).get('site'));
   const exporting = useAction();
 
@@ -58,16 +59,8 @@ function Activity(): VNode {
             {t('export')}
           </button>
         </div>
-        <div class="row">
-          <span class="chip good">
-            <Icon name="check" />
-            {t('total.sent', { number: formatNumber(shown.requests) })}
-          </span>
-          <span class="chip bad">
-            <Icon name="barred" />
-            {t('total.refused', { number: formatNumber(shown.refusals) })}
-          </span>
-        </div>
+        <TotalChips totals={shown} />
+        {shown.unseen > 0 && <small>{t('unseen.means')}</small>}
         <FailureNotice failure={exporting.failure} />
       </div>
       <Timeline key={shown.site} site={shown.site} />

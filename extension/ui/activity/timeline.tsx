@@ -1,41 +1,39 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/activity.json';
-import type { ActivityPage } from '../../../protocol/site-methods.ts';
+import type { ActivityDay, ActivityPage } from '../../../protocol/site-methods.ts';
 import type { ActivityEntry } from '../../../protocol/views.ts';
 import { useAction, useHost } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { formatDate, formatTime, textsOf } from '../base/language.ts';
 import { FailureNotice, Loading } from '../base/notice.tsx';
-import { kindOf, reasonOf, wayOf } from '../site/entry-words.ts';
+import { reasonOf, wayOf } from '../site/entry-words.ts';
+import { RequestGroup } from './request-group.tsx';
+import { TotalChips } from './total-chips.tsx';
 
 const t = textsOf(catalogue);
 
-function byDay(entries: ActivityEntry[]): [string, ActivityEntry[]][] {
-  const days = new Map<string, ActivityEntry[]>();
-  for (const entry of entries) {
-    const day = formatDate(entry.time);
-    const ofDay = days.get(day) ?? [];
-    ofDay.push(entry);
-    days.set(day, ofDay);
-  }
-  return [...days];
+/** A day may go on in the older stretch. */
+function joined(shown: ActivityDay[], older: ActivityDay[]): ActivityDay[] {
+  const [last, [first, ...rest]] = [shown.at(-1), older];
+  if (!first || last?.day !== first.day) return [...shown, ...older];
+  const groups = [...last.groups, ...first.groups];
+  return [
+    ...shown.slice(0, -1),
+    { ...last, groups, refusals: [...last.refusals, ...first.refusals] },
+    ...rest,
+  ];
 }
 
-/** The address is no link: a click on it would be a request that nobody meant. */
-function Entry({ entry }: { entry: ActivityEntry }): VNode {
-  const refused = entry.kind === 'refused';
-  const trouble = entry.status !== null && entry.status >= 400;
+function Refusal({ entry }: { entry: ActivityEntry }): VNode {
   return (
-    <li class={refused ? 'bad' : 'good'} data-kind={entry.kind}>
+    <li class="bad" data-kind={entry.kind}>
       <time dateTime={entry.time}>{formatTime(entry.time, 'medium')}</time>
-      <Icon name={refused ? 'barred' : 'check'} />
+      <Icon name="barred" />
       <div>
         <p>
-          <strong>{kindOf(entry)}</strong>
-          {refused && `: ${reasonOf(entry)}`} <small>· {wayOf(entry)}</small>{' '}
-          {trouble && <span class="chip caution">{t('status', { status: String(entry.status) })}</span>}
+          <strong>{reasonOf(entry)}</strong> <small>· {wayOf(entry)}</small>
         </p>
         <code>{entry.url}</code>
       </div>
@@ -43,8 +41,36 @@ function Entry({ entry }: { entry: ActivityEntry }): VNode {
   );
 }
 
+function Day({ day: { day, totals, groups, refusals } }: { day: ActivityDay }): VNode {
+  return (
+    <section class="stack day">
+      <div class="row">
+        <h2>{formatDate(day)}</h2>
+        <TotalChips totals={totals} />
+      </div>
+      {groups.length > 0 && (
+        <ol class="card divided timeline">
+          {groups.map((group) => (
+            <RequestGroup key={group.id} group={group} />
+          ))}
+        </ol>
+      )}
+      {refusals.length > 0 && (
+        <>
+          <h3>{t('refusals')}</h3>
+          <ol class="card divided timeline refusals">
+            {refusals.map((entry, index) => (
+              <Refusal key={index} entry={entry} />
+            ))}
+          </ol>
+        </>
+      )}
+    </section>
+  );
+}
+
 export function Timeline({ site }: { site: string }): VNode {
-  const latest = useHost('activity.list', { site, before: null }, ['ledger']);
+  const latest = useHost('activity.list', { site, before: null }, ['ledger', 'log']);
   // Once the reader has gone further back, new entries no longer move the page under their eyes.
   const [extended, setExtended] = useState<ActivityPage>();
   const { run, failure } = useAction();
@@ -55,20 +81,13 @@ export function Timeline({ site }: { site: string }): VNode {
   const showOlder = (): void =>
     run(async () => {
       const older = await callHost('activity.list', { site, before: page.next });
-      setExtended({ entries: [...page.entries, ...older.entries], next: older.next });
+      setExtended({ days: joined(page.days, older.days), next: older.next });
     });
 
   return (
     <>
-      {byDay(page.entries).map(([day, entries]) => (
-        <section key={day} class="stack">
-          <h2>{day}</h2>
-          <ol class="card divided timeline">
-            {entries.map((entry, index) => (
-              <Entry key={index} entry={entry} />
-            ))}
-          </ol>
-        </section>
+      {page.days.map((day) => (
+        <Day key={day.day} day={day} />
       ))}
       <FailureNotice failure={failure} />
       {page.next && (

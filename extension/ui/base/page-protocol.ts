@@ -15,7 +15,7 @@ const linkState = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('outdated'), older: z.enum(['host', 'extension']), hostVersion: z.string() }),
 ]);
 
-const topic = z.enum(['ledger', 'waiting', 'tabs', 'badge']);
+const topic = z.enum(['ledger', 'log', 'waiting', 'tabs', 'badge']);
 export type Topic = z.infer<typeof topic>;
 
 const tab = z.object({ tabId: z.int() });

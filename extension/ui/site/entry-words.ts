@@ -17,10 +17,10 @@ export function reasonOf({ kind, code }: ActivityEntry): string {
   return kind === 'refused' ? wordsFor(`reason.${code}`, code) : '';
 }
 
-export function kindOf({ kind }: ActivityEntry): string {
+export function kindOf({ kind }: Pick<ActivityEntry, 'kind'>): string {
   return wordsFor(`kind.${kind}`, kind);
 }
 
-export function wayOf({ way }: ActivityEntry): string {
+export function wayOf({ way }: Pick<ActivityEntry, 'way'>): string {
   return wordsFor(`by.${way}`, way);
 }

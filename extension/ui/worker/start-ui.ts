@@ -29,6 +29,7 @@ export function startUi(parts: WorkerParts): ConsentWindows['forHost'] {
   });
   onChanged.add(tellPages);
   guard.onChange.add(() => tellPages('tabs'));
+  guard.onLogged.add(() => tellPages('log'));
   startHumanCalls(guard);
   reportPassedChecks(parts);
   startWaitingCount(parts, (count) => {

@@ -18,7 +18,7 @@ import { imageToJudge } from '../../research/confirmation.ts';
 import { returnAfterCheck } from '../../research/human-checks.ts';
 import { formatId, parseId } from '../../research/ids.ts';
 import { inResearch } from '../../research/visits.ts';
-import { activeSites, activityBefore } from './activity-pages.ts';
+import { activeSites, activityBefore, exportAfter, requestsAfter } from './activity-pages.ts';
 import type { BrowserHost } from './browser-host.ts';
 import { fileForPage, previewInChild } from './intake-process.ts';
 import { thumbnailOf } from './thumbnails.ts';
@@ -43,6 +43,8 @@ export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
     'site.unblock': ({ host }) => perform(limitSite, { host, unblock: true }).then(done),
     'activity.sites': () => activeSites(machine),
     'activity.list': ({ site, before }) => activityBefore(machine, site, before),
+    'activity.requests': ({ group, after }) => requestsAfter(machine, group, after),
+    'activity.export': ({ site, after }) => exportAfter(machine, site, after),
 
     'waiting.count': async () => (await perform(countWaits, {})).total,
     'waiting.list': async (wanted) => sliceOf(machine, await perform(listWaits, {}), wanted),

@@ -13,6 +13,7 @@ import { learnFromAnswer } from '../../store/rests.ts';
 import { storeReservation } from '../../store/robots-copies.ts';
 import { sessionOfTab } from '../../store/sessions.ts';
 import type { BrowserHost } from './browser-host.ts';
+import { logTabRequests } from './tab-requests.ts';
 
 /** Answers the extension's questions about the agent's tabs. */
 export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
@@ -95,6 +96,8 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
       recordRefusal(machine, refusal, requesterOf(asking).session);
       return null;
     },
+
+    'tab.requested': ({ requests }) => logTabRequests(machine, requests),
 
     'tab.left'({ tabId }) {
       opens.leave(tabId);

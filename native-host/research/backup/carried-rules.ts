@@ -5,7 +5,7 @@ import type { CarriedRules } from './format.ts';
 
 export const LIMIT_SETTINGS = ['archive.pace', 'archive.perHour', 'web.perHost'] as const;
 
-/** The computer's rules and log, of one moment. Search connections and their keys are not in its database. */
+/** The computer's rules, ledger and refusals, of one moment. Search connections and their keys are not in its database. */
 export function rulesToCarry(machine: Machine): CarriedRules {
   const { db } = machine;
   return db.transaction(() => {

@@ -7,9 +7,10 @@ import { StromError } from '../../../protocol/errors.ts';
 
 export const BACKUP_FORMAT = 1;
 
-/** The three names at the top of the ZIP. */
+/** The names at the top of the ZIP. */
 export const CONTENTS_FILE = 'strom-backup.json';
 export const RULES_FILE = 'rules.json';
+export const LOG_FILE = 'requests.jsonl';
 export const RESEARCH_FOLDER = 'research';
 
 /** Every time is the calendar's, in ms: the ledger's own clock means nothing on another computer. */
@@ -30,6 +31,8 @@ export const contentsSchema = z.object({
   /** Where the research was. Its settings name folders by their whole paths. */
   from: z.string(),
   rules: checksums,
+  /** Without it, the ledger's requests in the rules are all that is known. */
+  log: checksums.optional(),
   folders: z.array(z.string()),
   files: z.array(packedFile),
 });

@@ -17,7 +17,7 @@ function lacking<Row extends Logged>(machine: Machine, table: string, carried: R
   });
 }
 
-/** Adds a backup's requests and refusals to the log, and gives how many requests were new to it. */
+/** Adds a backup's ledger and refusals to this computer's, and gives how many requests were new to the ledger. */
 export function mergeLog(machine: Machine, rules: CarriedRules, toLedger: (wall: number) => number): number {
   const requests = lacking(machine, 'ledger', rules.requests);
   for (const { site, wall, way, kind, url, session, status } of requests) {

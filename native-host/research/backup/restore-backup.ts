@@ -10,6 +10,7 @@ import { forgetMark } from '../../store/research-marks.ts';
 import type { Caller } from '../caller.ts';
 import { Research, RESEARCH_FILE } from '../research.ts';
 import { readiedEarlier, readyDatabase } from './arriving-database.ts';
+import { checkLog, restoreLog } from './carried-log.ts';
 import { sha256OfFile } from './checksums.ts';
 import { fillFolder, finishMoving, halfMoved, isEmpty, notEmpty, realPlace } from './destination.ts';
 import type { PackedFile } from './format.ts';
@@ -108,12 +109,14 @@ export async function restoreBackup(caller: Caller, file: string, wanted: string
   try {
     const { name, created, files } = backup.contents;
     const rules = await backup.rules();
+    await checkLog(backup);
     if (!isEmpty(dir) && halfMoved(dir).length === 0) await restoredEarlier(backup, dir);
     await caller.confirm([{ topic: 'restoreBackup', subject: name, value: dir }]);
     finishMoving(dir);
 
-    const withRules = (ofResearch: Withheld[]): Pick<Restored, 'requests' | 'withheld'> => {
+    const withRules = async (ofResearch: Withheld[]): Promise<Pick<Restored, 'requests' | 'withheld'>> => {
       const { requests, withheld } = mergeRules({ machine, env: caller.env }, rules, created);
+      await restoreLog(machine, backup, rules);
       return { requests, withheld: [...withheld, ...ofResearch] };
     };
     // The rules come before the research, so that no agent ever works in it without them.
@@ -124,7 +127,7 @@ export async function restoreBackup(caller: Caller, file: string, wanted: string
           forgetMark(machine, dir);
           return withRules(ofResearch);
         })
-      : withRules(await restoredEarlier(backup, dir));
+      : await withRules(await restoredEarlier(backup, dir));
     Research.open(machine, dir).db.close();
     return { dir, name, files: files.length, ...taken, ignored: backup.strangers() };
   } finally {

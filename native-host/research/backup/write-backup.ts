@@ -12,9 +12,10 @@ import type { Caller } from '../caller.ts';
 import { RESEARCH_FILE } from '../research.ts';
 import type { Research } from '../research.ts';
 import { RESEARCH_MIGRATIONS } from '../schema.ts';
+import { writeLog } from './carried-log.ts';
 import { rulesToCarry } from './carried-rules.ts';
 import { sha256OfFile, Summing } from './checksums.ts';
-import { BACKUP_FORMAT, CONTENTS_FILE, RESEARCH_FOLDER, RULES_FILE } from './format.ts';
+import { BACKUP_FORMAT, CONTENTS_FILE, LOG_FILE, RESEARCH_FOLDER, RULES_FILE } from './format.ts';
 import type { Contents, PackedFile } from './format.ts';
 import { listResearch } from './listing.ts';
 import type { Listing } from './listing.ts';
@@ -83,6 +84,8 @@ async function pack(
   const folders = [...others.folders, ...media.folders];
   for (const folder of folders) zip.addFolder(`${RESEARCH_FOLDER}/${folder}`);
   const rules = Buffer.from(JSON.stringify(rulesToCarry(research.machine)));
+  await writeLog(research.machine, `${snapshot}.log`);
+  const log = await zip.addFile(LOG_FILE, `${snapshot}.log`);
   const contents: Contents = {
     format: BACKUP_FORMAT,
     id: randomUUID(),
@@ -90,6 +93,7 @@ async function pack(
     created: research.machine.wall(),
     from: research.dir,
     rules: new Summing().add(rules).end(),
+    log: log && { bytes: log.bytes, crc32: log.crc32, sha256: log.sha256 },
     folders,
     files,
   };

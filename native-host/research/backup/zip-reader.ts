@@ -6,6 +6,8 @@ import { openPromise } from 'yauzl';
 import type { Entry, ZipFile } from 'yauzl';
 import type * as z from 'zod';
 import { messageOf, StromError } from '../../../protocol/errors.ts';
+import { requestRecord } from '../../../protocol/request-log.ts';
+import type { RequestRecord } from '../../../protocol/request-log.ts';
 import { readStartOf } from '../../platform/given-file.ts';
 import { isRecord, jsonOf } from '../../platform/json.ts';
 import { RESEARCH_FILE } from '../research.ts';
@@ -16,6 +18,7 @@ import {
   contentsSchema,
   damagedBackup,
   foreignBackup,
+  LOG_FILE,
   newerBackup,
   RESEARCH_FOLDER,
   RULES_FILE,
@@ -25,6 +28,8 @@ import type { CarriedRules, Checksums, Contents } from './format.ts';
 
 /** The longest text that Node can hold. */
 const LONGEST_JSON_BYTES = 500 * 1024 * 1024;
+/** Far more than the longest request of the log. */
+const LONGEST_LINE = 1024 * 1024;
 /** What a system adds by itself to a folder that is unpacked and packed again. */
 const SYSTEM_LITTER = /(?:^|\/)(?:__MACOSX\/|\._|(?:\.DS_Store|Thumbs\.db|desktop\.ini)$)/;
 
@@ -149,10 +154,26 @@ export class BackupReader {
     return parsed(this.file, RULES_FILE, rulesSchema, jsonOf(text));
   }
 
+  /** The request log, a part at a time. Like `read`, it may fail after the last. */
+  async *log(): AsyncGenerator<RequestRecord[]> {
+    if (!this.contents.log) return;
+    const decoder = new TextDecoder();
+    let rest = '';
+    for await (const chunk of this.#checked(LOG_FILE, this.contents.log)) {
+      const lines = (rest + decoder.decode(chunk, { stream: true })).split('\n');
+      rest = lines.pop() ?? '';
+      if (rest.length > LONGEST_LINE) break;
+      yield lines.map((line) => parsed(this.file, LOG_FILE, requestRecord, jsonOf(line)));
+    }
+    if (rest !== '') throw damagedBackup(this.file, `${LOG_FILE} has a line without an end`);
+  }
+
   /** What was added to the ZIP after the backup was made. */
   strangers(): string[] {
-    const { files, rules } = this.contents;
-    const known = new Set([rules, ...files].map(({ bytes, crc32: crc }) => contentKey(bytes, crc)));
+    const { files, rules, log } = this.contents;
+    const known = new Set(
+      [rules, log ?? rules, ...files].map(({ bytes, crc32: crc }) => contentKey(bytes, crc)),
+    );
     return [...this.#byName]
       .filter(([name, entry]) => !known.has(keyOf(entry)) && !SYSTEM_LITTER.test(name))
       .map(([name]) => name);

@@ -7,7 +7,7 @@ import { Summing } from './checksums.ts';
 import type { PackedFile } from './format.ts';
 
 /** Scans are packed already, and a small file takes longer to pack than to write. */
-const WORTH_PACKING = /\.(?:db|json|txt|md|csv|html?|xml|ged)$/i;
+const WORTH_PACKING = /\.(?:db|jsonl?|txt|md|csv|html?|xml|ged)$/i;
 const WORTH_PACKING_FROM_BYTES = 16 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 

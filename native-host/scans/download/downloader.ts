@@ -7,6 +7,7 @@ import { failureOf, failureText, StromError } from '../../../protocol/errors.ts'
 import type { Failure } from '../../../protocol/errors.ts';
 import { siteStateOf } from '../../admission/judge.ts';
 import { profileAt } from '../../admission/knowledge.ts';
+import { newGroup } from '../../admission/logged-get.ts';
 import { emptyFiling, fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
@@ -149,8 +150,10 @@ export async function downloadImages(caller: Caller, order: Order, from: string)
   const filing = emptyFiling();
   let failure: Failure | undefined;
   const pool: Pool = new Map();
+  const images = `${formatId('B', order.book.id)}:${formatNumbers(order.numbers)}`;
+  const partOf = newGroup('download', order.book.url ?? from, images);
   try {
-    await getAll({ ...caller, pool }, order, from, filing);
+    await getAll({ ...caller, pool, partOf }, order, from, filing);
   } catch (error) {
     const lacksPermission = error instanceof Denial && error.code === 'needs-permission';
     failure = lacksPermission ? waitForPermission(caller, order, error) : failureOf(error);

@@ -6,6 +6,7 @@ import type { Robots } from '../../../../policy/robots.ts';
 import { WAYS } from '../../../../policy/verdict.ts';
 import type { Verdict } from '../../../../policy/verdict.ts';
 import { excerpt } from '../../../../policy/words.ts';
+import type { LoggedRequest } from '../../../../protocol/request-log.ts';
 import type { ActivityEntry } from '../../../../protocol/views.ts';
 import { siteAt } from '../../../admission/knowledge.ts';
 import { readRobots, ROBOTS_MAX_BYTES } from '../../../admission/robots-file.ts';
@@ -14,15 +15,32 @@ import { readStartOf } from '../../../platform/given-file.ts';
 import type { Caller } from '../../../research/caller.ts';
 import { typedAddress } from '../../../research/input.ts';
 import { activityOf } from '../../../store/activity.ts';
+import { loggedRequests } from '../../../store/logged-requests.ts';
 import type { CommandList } from '../command-list.ts';
 import { limitOption } from '../option-parsers.ts';
 import { tierWords } from '../site-lines.ts';
 import { table } from '../table.ts';
 
+/** Sweden writes local time in the order of ISO 8601. */
+const shownTime = (time: string): string => new Date(time).toLocaleString('sv');
+
 function logRow({ time, site, way, kind, code, status, url }: ActivityEntry): string[] {
   const outcome = kind === 'refused' ? `refused: ${code}` : `${kind} ${status ?? ''}`;
-  // Sweden writes local time in the order of ISO 8601.
-  return [new Date(time).toLocaleString('sv'), site, way, outcome, url];
+  return [shownTime(time), site, way, outcome, url];
+}
+
+const EVIDENCE_WORDS = { seen: '', reported: ' (by its word)', unseen: ' (not seen leaving)' };
+
+function requestRow({ time, cause, evidence, status, failure, method, url }: LoggedRequest): string[] {
+  const outcome = status ?? (failure === null ? 'no answer seen' : `failed: ${failure}`);
+  return [shownTime(time), cause + EVIDENCE_WORDS[evidence], String(outcome), method, url];
+}
+
+function listing<Entry>(
+  entries: Entry[],
+  rowOf: (entry: Entry) => string[],
+): { json: Entry[]; lines: string[] } {
+  return { json: entries, lines: entries.length > 0 ? table(entries.map(rowOf)) : ['No requests so far.'] };
 }
 
 async function robotsIn({ cwd }: Caller, file: string | undefined): Promise<Robots | undefined> {
@@ -46,19 +64,19 @@ export default ((net, { run, offer }) => {
   net
     .command('log')
     .description('list what the agent asked for and what it was refused, the latest first')
+    .option('--requests', 'list every request that left instead, with redirects, tiles and robots.txt')
     .option('--site <host>', 'only this site')
     .option('--limit <n>', 'how many lines', limitOption, 100)
-    .action(({ site, limit }) =>
+    .action(({ requests, site: typed, limit }) =>
       run(({ machine }) => {
-        const entries = activityOf(
-          machine,
-          site === undefined ? site : siteAt(machine, typedAddress(site).host),
-          limit,
+        const site = typed === undefined ? typed : siteAt(machine, typedAddress(typed).host);
+        if (!requests) return listing(activityOf(machine, site, limit), logRow);
+        const latest = { direction: 'back', from: null, limit } as const;
+        const logged = loggedRequests(machine, site === undefined ? site : { site }, latest);
+        return listing(
+          logged.map(({ entry }) => entry),
+          requestRow,
         );
-        return {
-          json: entries,
-          lines: entries.length > 0 ? table(entries.map(logRow)) : ['No requests so far.'],
-        };
       }),
     );
 
