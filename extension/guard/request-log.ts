@@ -35,7 +35,7 @@ export class RequestLog {
   readonly #core: Core;
   readonly #hops = new Hops();
   readonly #ready: Promise<unknown>;
-  #sweep: ReturnType<typeof setTimeout> | undefined;
+  #sweepIsDue = false;
 
   constructor(core: Core) {
     this.#core = core;
@@ -69,9 +69,10 @@ export class RequestLog {
   }
 
   #sweepLater(): void {
-    if (this.#hops.isEmpty) return;
-    this.#sweep ??= setTimeout(() => {
-      this.#sweep = undefined;
+    if (this.#hops.isEmpty || this.#sweepIsDue) return;
+    this.#sweepIsDue = true;
+    setTimeout(() => {
+      this.#sweepIsDue = false;
       this.#inTurn((now) => this.#hops.sweep(now));
     }, SWEEP_EVERY_MS);
   }
