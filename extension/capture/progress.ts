@@ -33,6 +33,10 @@ export class ProgressReports {
     return Promise.race([work, promise]);
   }
 
+  cancel(reason: Error): void {
+    this.#stop.abort(reason);
+  }
+
   end(): void {
     clearInterval(this.#timer);
   }

@@ -1,5 +1,6 @@
 import type { BookOrder, CaptureOrder } from '../../protocol/capture.ts';
-import { StromError } from '../../protocol/errors.ts';
+import { STOPPED } from '../../policy/stop.ts';
+import { errorOf, StromError } from '../../protocol/errors.ts';
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { SAVE_METHODS } from '../../protocol/save-methods.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
@@ -47,6 +48,7 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
     const reports = new ProgressReports(link);
     const image = [order.recordset, order.number].filter(Boolean).join(':');
     const endInLog = guard.logGroups.beginSave(order.url, image === '' ? null : image);
+    const endWatch = guard.onChange.add(() => guard.rulebook().stopped && reports.cancel(errorOf(STOPPED)));
     let save: TabSave | undefined;
     try {
       await guard.ready;
@@ -59,12 +61,18 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
       await reports.advance('waiting');
       return await work(save);
     } catch (error) {
+      if (guard.rulebook().stopped) {
+        // The viewer does not ask again for what the Stop has kept from it.
+        if (save) save.tab.mustReload = true;
+        throw errorOf(STOPPED);
+      }
       if (save && error instanceof StromError && needsReload(save, error)) save.tab.mustReload = true;
       throw error;
     } finally {
       save?.end();
       reports.end();
       endInLog();
+      endWatch();
       running = false;
     }
   }

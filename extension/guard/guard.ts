@@ -18,6 +18,7 @@ import { NavigationRunner } from './navigation-runner.ts';
 import { isAttached } from './navigation/state.ts';
 import { NetRules } from './net-rules.ts';
 import { leaveNewTabPages } from './new-tab-pages.ts';
+import { OpenConnections } from './open-connections.ts';
 import { newWatchedTab, openIn } from './opening.ts';
 import { Owners } from './owners.ts';
 import { PageRequests } from './page-requests.ts';
@@ -60,6 +61,7 @@ export function startGuard(
   const workers = new PageWorkers(debugging);
   const stop = new Stop(core, applyRules);
   const log = new RequestLog(core);
+  const connections = new OpenConnections(core);
 
   feedNavigation(core, owners, navigation);
   core.listener(() => stopStuckTabs(core))();
@@ -172,7 +174,7 @@ export function startGuard(
 
   async function applyRules(): Promise<void> {
     review();
-    await netRules.sync();
+    await Promise.all([connections.follow(), netRules.sync()]);
     for (const tabId of memory.tabs.keys()) void frameGuards.order(tabId);
     guard.onChange.tell();
   }

@@ -40,6 +40,7 @@ interface Sender {
   confirm(changes: Change[]): Promise<void>;
   signal?: AbortSignal | undefined;
   stopsAtOnce?: boolean;
+  stop?: AbortSignal;
   pool?: Pool;
   partOf?: RequestGroup;
 }
@@ -106,7 +107,7 @@ async function waitForSlot(
   if (verdict.code === 'session-limit') await askPastLimit(sender, verdict, slot, toolUse);
   const outcome = await awaitSlot(requester, request, slot, { as: 'in-flight', signal });
   if (outcome === 'go') return [verdict, slot];
-  throw outcome === 'abandoned' ? interrupted() : new Denial(outcome);
+  throw outcome === 'abandoned' ? interrupted(signal) : new Denial(outcome);
 }
 
 async function send(
@@ -125,8 +126,8 @@ async function send(
   await checkName(address, { env, network, internal });
   const [verdict, slot] = await waitForSlot(sender, { url: address.href, way: options.way }, options);
   // An image that is on its way is taken whole if it may be, so that it need never be asked for again.
-  const stops = (options.way === 'fetch' || sender.stopsAtOnce) && sender.signal ? [sender.signal] : [];
-  const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...stops]);
+  const ends = options.way === 'fetch' || sender.stopsAtOnce ? sender.signal : sender.stop;
+  const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...(ends ? [ends] : [])]);
   let reply: Reply | undefined;
   try {
     const headers = { accept: options.accept };

@@ -30,7 +30,7 @@ export function siteStateOf(requester: Requester, address: Address): SiteState {
   const { machine } = requester;
   const profile = profileAt(requester, address);
   return {
-    stopped: isStopped(machine.home),
+    stopped: !requester.despiteStop && isStopped(machine.home),
     profile,
     permission: permissionFor(machine, profile),
     isBridge: isBridge(machine, address),

@@ -15,6 +15,8 @@ export interface Requester {
   session?: string | undefined;
   /** The agent's client can put a question to the human. */
   canAsk?: boolean;
+  /** Judge as if the human had not stopped the agent: no request follows from the verdict. */
+  despiteStop?: boolean;
   /** Judge as if this were the site's robots.txt, and store nothing. */
   robots?: Robots | undefined;
 }

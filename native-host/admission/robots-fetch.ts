@@ -12,6 +12,7 @@ import { readRobots, ROBOTS_MAX_BYTES } from './robots-file.ts';
 import type { Requester } from './requester.ts';
 import { learnFromAnswer } from '../store/rests.ts';
 import { storeRobots, claimRobotsReading } from '../store/robots-copies.ts';
+import { isStopped } from '../store/stop.ts';
 import { causeOf } from '../net/failures.ts';
 import { readUpTo, redirectOf } from '../net/http-client.ts';
 
@@ -91,6 +92,7 @@ export async function refreshRobots(requester: Requester, address: Address, way:
   let reader = claimRobotsReading(machine, address);
   while (reader === 'theirs') {
     await machine.clock.sleep(POLL_MS);
+    if (isStopped(machine.home)) return;
     reader = claimRobotsReading(machine, address);
   }
   if (reader !== 'ours') return;

@@ -20,7 +20,7 @@ import {
 } from './computer-checks.ts';
 import { extensionCheck, hostCheck, registrationChecks } from './link-checks.ts';
 import { loginChecks, otherBrowsersOf } from './login-check.ts';
-import { copiesChecks, databaseCheck, storeFailure } from './store-checks.ts';
+import { copiesChecks, databaseCheck, stopChecks, storeFailure } from './store-checks.ts';
 
 /** The stores open when they are first asked for, and either may fail to. */
 interface Stores {
@@ -97,6 +97,7 @@ export async function examine(installation: Installation, stores: Stores): Promi
   const login =
     chosen === 'claude' ? loginChecks(system, folder, machine ? otherBrowsersOf(machine) : []) : [];
   return [
+    ...stopChecks(installation.places.home),
     nodeCheck(process.versions.node),
     ...commandChecks(system),
     ...checks,

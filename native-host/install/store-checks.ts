@@ -1,4 +1,4 @@
-import { tell } from '../../policy/advice.ts';
+import { step, tell } from '../../policy/advice.ts';
 import { failureOf } from '../../protocol/errors.ts';
 import { copyFoldersOf } from '../platform/home.ts';
 import { localTime } from '../platform/local-time.ts';
@@ -7,6 +7,7 @@ import type { Database } from '../store/database.ts';
 import { FRESH_RULES, isLoss, RESTORE_RULES } from '../store/lost-rules.ts';
 import type { Machine } from '../store/machine.ts';
 import { listCopies } from '../store/rules-copies.ts';
+import { stoppedSince } from '../store/stop.ts';
 import { broken, failed, fine, note } from './check.ts';
 import type { Check } from './check.ts';
 
@@ -53,4 +54,12 @@ export function copiesChecks({ home }: Machine): Check[] {
       hint,
     ),
   ];
+}
+
+/** Says nothing while the agent may work. A Stop is the human's wish, so nothing is broken. */
+export function stopChecks(home: string): Check[] {
+  const since = stoppedSince(home);
+  if (since === undefined) return [];
+  const message = `The agent has been stopped since ${localTime(since)}. It reaches no archive, and no run starts.`;
+  return [note('Stop', 'stopped', message, tell`To let it work again: ${step('resume')}`)];
 }

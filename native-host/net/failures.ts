@@ -42,12 +42,14 @@ export function loginAt({ href }: Address): StromError {
   );
 }
 
-export function interrupted(): StromError {
+/** The human's Stop gives its own refusal as the signal's reason. */
+export function interrupted(signal: AbortSignal | undefined): StromError {
+  if (signal?.reason instanceof StromError) return signal.reason;
   return new StromError('interrupted', 'It was stopped midway.', 'Run the same command again to go on.');
 }
 
 export function stopIfCancelled(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw interrupted();
+  if (signal?.aborted) throw interrupted(signal);
 }
 
 /** What kind of trouble kept an answer from coming. */
@@ -61,6 +63,7 @@ export function causeOf(error: unknown, signal?: AbortSignal): RobotsFailure {
 
 export function unreachable(host: string, error: unknown, signal?: AbortSignal): StromError {
   if (error instanceof StromError) return error;
+  if (signal?.reason instanceof StromError) return signal.reason;
   const late = causeOf(error, signal) === 'time-out';
   const words = late ? 'it took too long' : messageOf(error).trim().split('\n', 1).join('');
   const failure = new StromError(

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { untilStopped } from '../research/until-stopped.ts';
 import { fetchPage } from '../web/fetch.ts';
 import { operation } from './operation.ts';
 
@@ -9,5 +10,8 @@ export default operation({
     url: z.string(),
     to: z.string().optional().describe('Another folder that the human has configured'),
   }),
-  run: (caller, { url, to }) => fetchPage(caller, url, to === undefined ? to : resolve(caller.cwd, to)),
+  run: (caller, { url, to }) =>
+    untilStopped(caller, (fetcher) =>
+      fetchPage(fetcher, url, to === undefined ? to : resolve(caller.cwd, to)),
+    ),
 });

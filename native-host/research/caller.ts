@@ -29,6 +29,8 @@ export interface Caller {
   readonly signal?: AbortSignal | undefined;
   /** The signal also ends an image that is on its way, since nobody is left to hear of it. */
   readonly stopsAtOnce?: boolean;
+  /** The human's Stop alone, where the work looks out for it. It ends such an image too. */
+  readonly stop?: AbortSignal;
   /** How long the work may run before the caller is ended, and nobody hears what was saved. */
   readonly timeLeftMs?: () => number;
   /** Connections that stay open from one request to the next. */

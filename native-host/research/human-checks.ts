@@ -15,7 +15,8 @@ export const CHECK_PASSED = 'The check for a human was passed in the browser. Op
  */
 export function endsWithCheck(research: Research, { kind, url }: Wait): boolean {
   if (kind !== 'check' || url === null) return false;
-  const { outcome, code } = judgeStored(requesterIn(research), { url, way: 'browser', uncounted: true });
+  const requester = { ...requesterIn(research), despiteStop: true };
+  const { outcome, code } = judgeStored(requester, { url, way: 'browser', uncounted: true });
   return outcome !== 'deny' || isTemporary(code);
 }
 

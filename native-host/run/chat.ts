@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { RUN_SETUP, tell, USE_CLAUDE } from '../../policy/advice.ts';
+import { RUN_SETUP, step, tell, USE_CLAUDE } from '../../policy/advice.ts';
 import { wordedHere } from '../platform/our-name.ts';
 import { failureText, StromError } from '../../protocol/errors.ts';
 import { codexHookPart } from '../install/agent-parts.ts';
@@ -12,12 +12,15 @@ import { thisInstallation } from '../install/installation.ts';
 import type { Environment } from '../platform/environment.ts';
 import type { Caller } from '../research/caller.ts';
 import { readSetting } from '../store/settings.ts';
+import { isStopped } from '../store/stop.ts';
 import { guardedClaude, toolArgs } from './agent-launch.ts';
 import { inAgentSession } from './agent-session.ts';
 import { chromeOfResearch } from './plan.ts';
 
 /** The session's PATH begins with our launchers, so this line reads the same to every shell. */
 const STATUS_LINE = { statusLine: { type: 'command', command: 'strom-guard waiting --count' } };
+
+const STILL_STOPPED = tell`The agent is stopped, so it reaches no archive. To let it work again: ${step('resume')}`;
 
 function guardedCodex({ system, places }: Installation): Client {
   const client = findClient(system, 'codex', '@openai/codex');
@@ -83,6 +86,7 @@ export function chat(caller: Caller, opening: string | undefined): Promise<numbe
   const research = caller.research();
   const installation = thisInstallation(caller.env);
   const launch = launchOf(installation, caller);
+  if (isStopped(caller.machine.home)) caller.progress(wordedHere(STILL_STOPPED, caller.env));
   return inAgentSession(installation, research, launch.withBrowser, ({ id, env }) => {
     const { program, args } = launch.client(id);
     const words = opening === undefined ? [] : ['--', opening];

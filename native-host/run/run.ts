@@ -12,9 +12,11 @@ import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { getUnfinishedTask, listTasks } from '../research/tasks.ts';
 import type { Task } from '../research/tasks.ts';
+import { untilStopped } from '../research/until-stopped.ts';
 import { waitOf } from '../research/waits.ts';
 import { takeInbox } from '../scans/intake/inbox.ts';
 import { readSetting } from '../store/settings.ts';
+import { isStopped } from '../store/stop.ts';
 import { guardedClaude, refuseAgents, toolArgs } from './agent-launch.ts';
 import { inAgentSession } from './agent-session.ts';
 import { planOf } from './plan.ts';
@@ -84,10 +86,19 @@ function sessionsOf(
     });
 }
 
+function refuseWhileStopped({ machine }: Caller): void {
+  if (isStopped(machine.home))
+    throw new StromError(
+      'stopped',
+      'The agent is stopped, so no run starts.',
+      tell`To let it work again: ${step('resume')}`,
+    );
+}
+
 export interface Run {
   planning: Planning;
   noBrowser: Advice | null;
-  /** Works until no task is left, the time is up or the caller's signal is given. Its progress is news of each task. */
+  /** Works until no task is left, the time is up, the agent is stopped or the caller's signal is given. Its progress is news of each task. */
   work(caller: Caller): Promise<RunReport>;
 }
 
@@ -98,6 +109,7 @@ export async function withRun<Result>(
   use: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   refuseAgents(caller.env);
+  refuseWhileStopped(caller);
   const planning = await planningOf(caller);
   const { research } = planning;
   if (wishes.only !== undefined) getUnfinishedTask(research, wishes.only);
@@ -111,17 +123,18 @@ export async function withRun<Result>(
     const takenFirst = (await takeInbox(research)).taken.length;
     const noBrowser = noBrowserIn(installation, research);
 
-    async function work({ signal, progress }: Caller): Promise<RunReport> {
+    async function work({ signal, progress }: Caller, stop: AbortSignal | undefined): Promise<RunReport> {
       const ms = wishes.minutes * 60_000;
-      const timeUp = new AbortController();
-      const timer = setTimeout(() => timeUp.abort('time-limit'), ms);
+      const ending = new AbortController();
+      const timer = setTimeout(() => ending.abort('time-limit'), ms);
+      stop?.addEventListener('abort', () => ending.abort('stopped'));
       const outcome = await workThroughTasks({
         ...planning,
         only: wishes.only,
         maxTasks: wishes.tasks,
         stay: wishes.stay,
         endsAt: research.machine.wall() + ms,
-        stop: AbortSignal.any([timeUp.signal, ...(signal ? [signal] : [])]),
+        stop: AbortSignal.any([ending.signal, ...(signal ? [signal] : [])]),
         tell: (line) => progress(wordedHere(line, caller.env)),
         noBrowser: noBrowser === null ? undefined : { code: 'no-browser-tools', reason: NEEDS_BROWSER },
         work: sessionsOf(installation, research, { program, args: [...args, ...model] }),
@@ -133,7 +146,15 @@ export async function withRun<Result>(
         noBrowser,
       );
     }
-    return await use({ planning, noBrowser, work });
+    return await use({
+      planning,
+      noBrowser,
+      work(runner) {
+        // The human may have been asked for permissions since, for as long as they liked.
+        refuseWhileStopped(runner);
+        return untilStopped(runner, ({ stop }) => work(runner, stop));
+      },
+    });
   } finally {
     unlock();
   }

@@ -22,7 +22,10 @@ import type { SessionEnd } from './unattended-session.ts';
 const MOST_SESSIONS_PER_TASK = 3;
 const LOOK_AGAIN_MS = 2000;
 
-export type Ending = 'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | 'interrupted' | 'agent-failed';
+export type Ending =
+  'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | 'interrupted' | 'stopped' | 'agent-failed';
+
+const NAMED_ENDINGS: Ending[] = ['time-limit', 'stopped'];
 
 /** Why a task was left unfinished. */
 interface StopReason {
@@ -40,7 +43,7 @@ export interface LoopOrder extends Planning {
   noBrowser: StopReason | undefined;
   /** When the time is up, in ms by the calendar. */
   endsAt: number;
-  /** With the reason `time-limit` the time is up; with any other the run was interrupted. */
+  /** With the reason `time-limit` the time is up, and with `stopped` the human has stopped the agent. Any other interrupts. */
   stop: AbortSignal;
   work(plan: TaskPlan, withChrome: boolean, stop: AbortSignal): Promise<SessionEnd>;
   tell(line: Advice): void;
@@ -74,6 +77,7 @@ function lastWaitOf({ db }: Research, task: number): number | null | undefined {
 /** What ended the session before the agent did. */
 function cutBy(end: SessionEnd, stop: AbortSignal): StopReason | undefined {
   if (stop.reason === 'time-limit') return { code: 'time-limit', reason: 'The time was up.' };
+  if (stop.reason === 'stopped') return refused('stopped');
   if (stop.aborted) return { code: 'interrupted', reason: 'The run was interrupted.' };
   if (end.limitedUntil !== undefined)
     return {
@@ -168,7 +172,7 @@ export async function workThroughTasks(order: LoopOrder): Promise<RunOutcome> {
   for (let staying = false; ;) {
     outcome.imagesTaken += (await takeInbox(research)).taken.length;
     if (stop.aborted)
-      return { ...outcome, ending: stop.reason === 'time-limit' ? 'time-limit' : 'interrupted' };
+      return { ...outcome, ending: NAMED_ENDINGS.find((each) => each === stop.reason) ?? 'interrupted' };
     if (outcome.ending === 'agent-failed' || outcome.ending === 'rate-limit') return outcome;
 
     const due = listTasks(research).filter(isDue);

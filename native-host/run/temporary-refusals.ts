@@ -12,8 +12,13 @@ interface Kind {
   reason: Advice;
 }
 
-/** What time, a new session or a running browser cures. No task waits for the human over one of these. */
+/** What time, a new session, a running browser or the end of a Stop cures. No task waits for the human over one of these. */
 const KINDS = {
+  stopped: {
+    codes: ['stopped'],
+    words: /The human has stopped the agent/,
+    reason: tell`You stopped the agent. The next run goes on, after: ${step('resume')}`,
+  },
   'session-limit': {
     codes: ['session-limit'],
     words: /requests to .*, which is its limit/,

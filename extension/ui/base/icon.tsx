@@ -24,6 +24,8 @@ const PATHS = {
   sliders: 'M4 7h16M4 17h16M9 4v6M15 14v6',
   panel: 'M3.5 5h17v14h-17zM14.5 5v14',
   copy: 'M9 9h11v11H9zM15 5V4H4v11h1',
+  stop: 'M8.3 3h7.4L21 8.3v7.4L15.7 21H8.3L3 15.7V8.3zM8 12h8',
+  play: 'M7.5 5l11 7-11 7z',
   plus: 'M12 5v14M5 12h14',
   close: 'M6 6l12 12M18 6L6 18',
   leaf: 'M5 19C4 10 9 5 20 4c0 10-4 15-12 14M4 21c2-5 5-9 10-11',

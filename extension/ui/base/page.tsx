@@ -6,6 +6,7 @@ import { Icon } from './icon.tsx';
 import { language, textsOf } from './language.ts';
 import { WhenConnected } from './link-panel.tsx';
 import { pageUrl } from './pages.ts';
+import { StopBar } from './stop-bar.tsx';
 import './style.css';
 
 const t = textsOf(catalogue);
@@ -61,6 +62,7 @@ export function Page({ name, title, lead, standsAlone, children }: PageProps): V
           ))}
         </nav>
       </header>
+      <StopBar />
       <main class="page stack loose">
         <div class="stack tight">
           <h1>{title}</h1>

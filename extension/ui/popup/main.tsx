@@ -5,6 +5,7 @@ import { useHost } from '../base/hooks.ts';
 import { textsOf } from '../base/language.ts';
 import { WhenConnected } from '../base/link-panel.tsx';
 import { mount } from '../base/page.tsx';
+import { StopBar } from '../base/stop-bar.tsx';
 import { NothingToDo, Site } from './site.tsx';
 import { PageLinks } from './page-links.tsx';
 import { TabOwner } from './tab-owner.tsx';
@@ -31,6 +32,7 @@ const [active] = await browser.tabs.query({ active: true, currentWindow: true })
 mount(
   t('title'),
   <>
+    <StopBar />
     <main>{active?.id === undefined ? <NothingToDo /> : <CurrentTab tabId={active.id} />}</main>
     <PageLinks windowId={active?.windowId ?? browser.windows.WINDOW_ID_CURRENT} />
   </>,

@@ -43,6 +43,12 @@ export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>)
   const marked = new Map<number, string>();
 
   function commonBadge(): Badge {
+    if (guard.rulebook().stopped)
+      return {
+        sign: 'STOP',
+        colour: BADGE_MARKS.forbidden.colour,
+        title: `strom-guard · ${t('badge.stopped')}`,
+      };
     const { kind } = link.state;
     if (kind !== 'connected' && kind !== 'connecting') {
       return { sign: '…', colour: BADGE_MARKS.forbidden.colour, title: `strom-guard · ${t('badge.broken')}` };
@@ -56,6 +62,8 @@ export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>)
   async function cardOf(tab: chrome.tabs.Tab): Promise<SiteCard | undefined> {
     const address = parseAddress(webAddressOf(tab) ?? '');
     if (!address || link.state.kind !== 'connected' || !guard.ruleAt(address.host)) return undefined;
+    // A Stop shows on every tab, and must not wait for a host that is hung.
+    if (guard.rulebook().stopped) return undefined;
     const card = await link.call('site.card', { url: address.origin }).catch(() => undefined);
     return card?.isArchive ? card : undefined;
   }
@@ -69,11 +77,13 @@ export function startBadge({ link, guard }: Pick<WorkerParts, 'link' | 'guard'>)
     // The tab may have gone on while we asked.
     if (hostOf(await browser.tabs.get(tabId)) !== host) return;
     marked.set(tabId, host);
-    await paint(card && link.state.kind === 'connected' ? tierBadge(card) : commonBadge(), { tabId });
+    const showsTier = card && link.state.kind === 'connected' && !guard.rulebook().stopped;
+    await paint(showsTier ? tierBadge(card) : commonBadge(), { tabId });
   }
 
   async function repaint(): Promise<void> {
-    await Promise.all([guard.ready, paint(commonBadge())]);
+    await guard.ready;
+    await paint(commonBadge());
     const tabs = await browser.tabs.query({});
     for (const tabId of marked.keys()) if (!tabs.some(({ id }) => id === tabId)) marked.delete(tabId);
     // A tab may close while we ask.

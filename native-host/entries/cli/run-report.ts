@@ -14,6 +14,7 @@ const ENDINGS: Record<Ending, string> = {
   'time-limit': 'it reached its limit of time (--minutes)',
   'rate-limit': 'your Claude plan is at its limit for longer than the run may last (--minutes)',
   interrupted: 'it was interrupted',
+  stopped: 'you stopped the agent',
   'agent-failed':
     'Claude Code failed. Start claude once by hand to see whether you are logged in and within your plan',
 };
@@ -39,6 +40,7 @@ export function reportLines(report: RunReport): Advice[] {
     lines.length === 0 ? [] : ['', title, ...lines.map((line) => tell`  ${line}`)];
   return [
     `The run ended: ${ENDINGS[report.ending]}.`,
+    ...(report.ending === 'stopped' ? [tell`To let it work again: ${step('resume')}`] : []),
     ...(report.noBrowser === null ? [] : [report.noBrowser]),
     ...(report.imagesTaken > 0 ? [`Images taken in from the inbox: ${report.imagesTaken}`] : []),
     ...section(

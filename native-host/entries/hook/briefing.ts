@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import guide from '../../../assets/guide.md?raw';
 import { ADD_TASK, step, tell } from '../../../policy/advice.ts';
 import type { Advice } from '../../../policy/advice.ts';
+import { STOPPED } from '../../../policy/stop.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { failureOf } from '../../../protocol/errors.ts';
 import { otherStrom, wordedHere } from '../../platform/our-name.ts';
@@ -11,6 +12,7 @@ import { formatId } from '../../research/ids.ts';
 import { Research } from '../../research/research.ts';
 import { listTasks } from '../../research/tasks.ts';
 import { pruneHistory } from '../../store/retention.ts';
+import { isStopped } from '../../store/stop.ts';
 import { agentCall, openMachine, researchDirOf } from '../../agent/agent-call.ts';
 import type { AgentCall } from '../../agent/agent-call.ts';
 import type { Answer } from '../../agent/answer.ts';
@@ -80,6 +82,7 @@ async function stateLines(call: AgentCall, research: Research): Promise<Advice[]
       `${research.dir} is a worktree copy of the research. Do no work here: tell the human to start you in the original.`,
     ];
   }
+  if (isStopped(research.machine.home)) return [tell`${STOPPED.message} ${STOPPED.hint}`];
   const [doubt] = doubtsAbout(research);
   if (doubt) return [tell`Do no work here until the human has settled this. ${doubt.message} ${doubt.hint}`];
   const orFailure = (lines: Promise<Advice[]>): Promise<Advice[]> =>

@@ -10,6 +10,7 @@ import type { BrowserLink } from '../../net/browser-link.ts';
 import type { Caller } from '../../research/caller.ts';
 import { noteBrowserUse } from '../../store/sessions.ts';
 import { readSetting } from '../../store/settings.ts';
+import { refuseIfStopped } from '../../store/stop.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import { highestDetailAt, passAsImage } from './permitted.ts';
 
@@ -79,6 +80,8 @@ export async function inBrowser<Result>(
     stopIfCancelled(signal);
     return await work(await withAgent(links), pieces);
   } catch (error) {
+    // What a Stop keeps from the viewer fails there in many ways, before the signal is given.
+    refuseIfStopped(machine.home);
     stopIfCancelled(signal);
     throw error;
   } finally {

@@ -33,6 +33,7 @@ const PASSING = ['tab-hidden', 'window-minimised', 'not-painted', 'session-limit
 /** After these, nobody is to fetch the image, or the agent can do so itself. */
 const NEED_NO_HUMAN = [
   'interrupted',
+  'stopped',
   'out-of-time',
   'no-such-image',
   'too-many-images',

@@ -36,7 +36,7 @@ export async function outlastingRests<Result>(
         throw new StromError(code === 'resting' ? code : 'rate-limited', message, hint);
       }
       caller.progress(`The archive asks for a pause. Going on more slowly in ${Math.ceil(waitMs / 1000)} s…`);
-      await sleep(waitMs, undefined, { signal }).catch(() => Promise.reject(interrupted()));
+      await sleep(waitMs, undefined, { signal }).catch(() => Promise.reject(interrupted(signal)));
     }
   }
 }

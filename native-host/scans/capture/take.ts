@@ -12,6 +12,7 @@ import { readSetting } from '../../store/settings.ts';
 import { stopIfCancelled } from '../../net/failures.ts';
 import { inBrowser } from './browser.ts';
 import type { Caller } from '../../research/caller.ts';
+import { untilStopped } from '../../research/until-stopped.ts';
 import { piecesOfScan } from './pdf-page.ts';
 import { highestDetailAt } from './permitted.ts';
 import { pictureFrom } from './picture.ts';
@@ -93,5 +94,7 @@ export function takeImage<Result>(
   wanted: WantedImage,
   keep: (taken: Taken, link: BrowserLink) => Promise<Result>,
 ): Promise<Result> {
-  return outlastingRests(caller, wanted.address, () => takeOnce(caller, wanted, keep));
+  return untilStopped(caller, (saver) =>
+    outlastingRests(saver, wanted.address, () => takeOnce(saver, wanted, keep)),
+  );
 }

@@ -20,6 +20,7 @@ import { formatId } from '../../research/ids.ts';
 import { heldImage, heldNumbers, unconfirmedNumbers } from '../../research/images.ts';
 import type { ImageSource } from '../../research/image-source.ts';
 import { typedAddress } from '../../research/input.ts';
+import { untilStopped } from '../../research/until-stopped.ts';
 import { waitAlsoFor } from '../../research/waits.ts';
 import type { Research } from '../../research/research.ts';
 import type { Caller } from '../../research/caller.ts';
@@ -112,7 +113,11 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
       filing.woken.push(...woken);
       failures = 0;
     } catch (error) {
-      if (!(error instanceof StromError) || error instanceof Denial || error.code === 'interrupted')
+      if (
+        !(error instanceof StromError) ||
+        error instanceof Denial ||
+        ['interrupted', 'stopped'].includes(error.code)
+      )
         throw error;
       filing.refused.push({
         file: `${formatId('B', book.id)}:${number}`,
@@ -153,7 +158,7 @@ export async function downloadImages(caller: Caller, order: Order, from: string)
   const images = `${formatId('B', order.book.id)}:${formatNumbers(order.numbers)}`;
   const partOf = newGroup('download', order.book.url ?? from, images);
   try {
-    await getAll({ ...caller, pool, partOf }, order, from, filing);
+    await untilStopped({ ...caller, pool, partOf }, (downloader) => getAll(downloader, order, from, filing));
   } catch (error) {
     const lacksPermission = error instanceof Denial && error.code === 'needs-permission';
     failure = lacksPermission ? waitForPermission(caller, order, error) : failureOf(error);

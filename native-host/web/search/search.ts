@@ -12,6 +12,7 @@ import { typedAddress, typedText } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
 import type { Caller } from '../../research/caller.ts';
 import { unreachable } from '../../net/failures.ts';
+import { refuseIfStopped } from '../../store/stop.ts';
 import { htmlText } from '../html-text.ts';
 import { httpGet, readUpTo, requireOnline } from '../../net/http-client.ts';
 import { MB } from '../../net/receive.ts';
@@ -72,11 +73,12 @@ function troubleWith({ id, provider }: Connection, trouble: Trouble): StromError
 }
 
 async function ask(
-  { env, network }: Requester,
+  { env, network, machine }: Requester,
   connection: Connection,
   query: string,
   page: number,
 ): Promise<Hit[]> {
+  refuseIfStopped(machine.home);
   const provider = PROVIDERS[connection.provider];
   const { url, headers } = provider.request(query, page, connection, connection.key);
   const address = typedAddress(url);
