@@ -1,5 +1,6 @@
 import { withoutFragment } from '../../policy/address.ts';
 import type { BookOrder } from '../../protocol/capture.ts';
+import { errorOf } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { browser } from '../platform/browser.ts';
 import type { GuardApi } from '../guard/guard-api.ts';
@@ -84,5 +85,8 @@ export async function tabFor(
   const [latest] = showing;
   if (latest && !isUsable(latest) && search.sought === 'image' && hidesItsPaging(latest, search.url))
     throw refuse.pagedUnnumbered();
-  return showing.find(isUsable) ?? open(guard, tabs, search);
+  const usable = showing.find(isUsable);
+  const refusal = usable ? undefined : guard.refusalOfSave(search.url);
+  if (refusal) throw errorOf(refusal);
+  return usable ?? open(guard, tabs, search);
 }

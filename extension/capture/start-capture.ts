@@ -66,6 +66,9 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
         if (save) save.tab.mustReload = true;
         throw errorOf(STOPPED);
       }
+      const takenOver =
+        save && guard.ownerOf(save.tab.id) === 'taken-over' && guard.refusalOfSave(save.tab.url);
+      if (takenOver) throw errorOf(takenOver);
       if (save && error instanceof StromError && needsReload(save, error)) save.tab.mustReload = true;
       throw error;
     } finally {

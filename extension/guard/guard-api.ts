@@ -47,4 +47,8 @@ export interface GuardApi {
   turn(tabId: number): Promise<void>;
   /** Why nothing may be done in the tab just now: a Stop, a refusal or holding page, a rest, a check for a human. */
   refusalIn(tabId: number): Failure | undefined;
+  /** Why a tool that names no tab may not run. */
+  refusalOfUnnamed(): Promise<Failure | undefined>;
+  /** Why a save may not open this address just now, although none of the agent's tabs shows it. */
+  refusalOfSave(url: string): Failure | undefined;
 }

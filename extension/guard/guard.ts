@@ -1,5 +1,4 @@
 import { errorOf } from '../../protocol/errors.ts';
-import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import { browser } from '../platform/browser.ts';
 import type { HostLink } from '../platform/host-link.ts';
@@ -28,18 +27,13 @@ import { FrameGuards } from './frame-guards.ts';
 import { Stop } from './stop.ts';
 import { RequestLog } from './request-log.ts';
 import { stopStuckTabs } from './stuck-tabs.ts';
+import { TAKEN_OVER, TakenOverTabs } from './taken-over-tabs.ts';
 import { Turns } from './turns.ts';
 import { leaveWarningPage } from './warning-page.ts';
 
 /** Changes come in bunches, and one review serves them all. */
 const REVIEW_AFTER_MS = 150;
 const HAND_BACK_WITHIN_MS = 2000;
-
-const TAKEN_OVER: Failure = {
-  code: 'taken-over',
-  message: 'The human has taken this tab over.',
-  hint: 'Work in another tab until they hand it back.',
-};
 
 /** Puts the parts of the guard together. docs/architecture.md tells how a request passes them. */
 export function startGuard(
@@ -59,6 +53,7 @@ export function startGuard(
   const frameGuards = new FrameGuards(core);
   const closing = new ClosingTabs();
   const workers = new PageWorkers(debugging);
+  const takenOver = new TakenOverTabs(core);
   const stop = new Stop(core, applyRules);
   const log = new RequestLog(core);
   const connections = new OpenConnections(core);
@@ -115,11 +110,13 @@ export function startGuard(
       owners.takeOver(tabId);
       await Promise.all([frameGuards.standDown(tabId, tab), netRules.sync()]);
       await debugging.detach(tabId);
+      takenOver.mark(tabId, true);
       // Our notice makes way for the page itself, and a frame guard that is out of reach goes with its page.
       if (state.page?.notice) await browser.tabs.update(tabId, { url: state.page.url });
       else if (!isAttached(state) && /^https?:/.test(state.page?.url ?? '')) await browser.tabs.reload(tabId);
     },
     async handBack(tabId) {
+      if (owners.ownerOf(tabId) === 'taken-over') takenOver.mark(tabId, false);
       owners.handBack(tabId);
       await navigation.watch(tabId, HAND_BACK_WITHIN_MS);
     },
@@ -137,6 +134,8 @@ export function startGuard(
       if (refusal) throw errorOf(refusal);
       if (page) await turns.begin(tabId, tab, page);
     },
+    refusalOfUnnamed: () => takenOver.refusalOfUnnamed(),
+    refusalOfSave: (url) => takenOver.refusalOfSave(url),
     refusalIn(tabId) {
       if (owners.ownerOf(tabId) === 'taken-over') return TAKEN_OVER;
       const page = memory.tabs.get(tabId)?.state.page;

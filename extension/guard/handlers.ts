@@ -59,6 +59,7 @@ export function guardHandlers({
         await leaveNewTabPages(core, navigation);
         if (tab?.id !== undefined) await navigation.watch(tab.id, ATTACH_TIMEOUT_MS);
         await netRules.sync();
+        if (tabId === undefined) return { refusal: await guard.refusalOfUnnamed() };
         if (tab?.id === undefined) return {};
         const refusal = guard.refusalIn(tab.id);
         if (owners.ownerOf(tab.id) !== 'agent') return { refusal };

@@ -115,6 +115,17 @@ async function questions(stage, show) {
   }
 }
 
+async function stopped(stage, show, showTab) {
+  const tabId = await stage.agent.open('https://www.mza.cz/actapublica/');
+  await (await openPopup(stage, tabId)).click('.stop-bar button');
+  await showTab('stopped-panel', 'waiting', '[data-stop="stopped"]', 360);
+  const popup = await openPopup(stage, tabId);
+  await popup.waitFor('[data-way]');
+  await show('stopped', popup, '[data-stop="stopped"]');
+  await popup.click('.stop-bar button');
+  await popup.waitFor('[data-stop="free"]');
+}
+
 async function brokenLinks(stage, show, links) {
   for (const how of links) {
     const mend = breakHost(stage, how);
@@ -151,6 +162,7 @@ export async function tourPages(stage, visit, { dress = (text) => text, links = 
   await popups(stage, show);
   await notices(stage, show, dress);
   await showTab('options', 'options', '[data-tier]');
+  await stopped(stage, show, showTab);
   await brokenLinks(stage, show, links);
 }
 

@@ -10,6 +10,7 @@ const at = indexSiteRules([
 
 export const RULES = {
   at,
+  stopped: false,
   judges: (host) => host === 'archive.test',
   atGate: (url) => readGateAddress(['http://127.0.0.1:9/gate/'], url),
 };

@@ -28,6 +28,7 @@ const IN_THE_MANUAL = [
   'activity',
   'link-missing',
   'refusal',
+  'stopped',
 ];
 
 /** The pictures that show only one part of their page. */
@@ -46,6 +47,8 @@ function boxAround(selector) {
 }
 
 async function photograph(page, part) {
+  // A page with a dock scrolls within the window, which would cut the picture off.
+  if (part || page.scrolls) await page.evaluate('document.body.style.height = "auto"');
   const { width, height } = (await page.send('Page.getLayoutMetrics')).cssContentSize;
   const box = part ? await page.evaluate(boxAround, part) : { x: 0, y: 0, width, height };
   const area = part || page.scrolls ? { captureBeyondViewport: true, clip: { ...box, scale: 1 } } : {};

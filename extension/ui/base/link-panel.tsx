@@ -98,15 +98,24 @@ export function LinkPanel({ state }: { state: LinkState }): VNode | null {
   }
 }
 
-/** Shows its children while the host answers. In between they are only hidden, so that nothing typed is lost. */
-export function WhenConnected({ children }: { children: ComponentChildren }): VNode {
+/**
+ * Shows its children while the host answers. In between they are only hidden, so that nothing typed is lost.
+ * It is `silent` about the link where another on the page tells of it.
+ */
+export function WhenConnected({
+  children,
+  silent,
+}: {
+  children: ComponentChildren;
+  silent?: boolean;
+}): VNode {
   const state = useLink();
   const connected = state.kind === 'connected';
   const begun = useRef(false);
   begun.current ||= connected;
   return (
     <>
-      <LinkPanel state={state} />
+      {!silent && <LinkPanel state={state} />}
       <div class="contents" hidden={!connected}>
         {begun.current && children}
       </div>

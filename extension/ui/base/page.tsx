@@ -40,11 +40,22 @@ interface PageProps {
   lead?: string;
   /** The page shows the state of the link itself. Otherwise its content waits for the host. */
   standsAlone?: boolean;
+  /** What must stay in sight. It gets room of its own at the foot of the window, and the rest scrolls above it. */
+  dock?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** The frame of a whole page. It also fits the side panel. */
-export function Page({ name, title, lead, standsAlone, children }: PageProps): VNode {
+export function Page({ name, title, lead, standsAlone, dock, children }: PageProps): VNode {
+  const content = (
+    <div class="page stack loose">
+      <div class="stack tight">
+        <h1>{title}</h1>
+        {lead && <p class="lead">{lead}</p>}
+      </div>
+      {standsAlone ? children : <WhenConnected>{children}</WhenConnected>}
+    </div>
+  );
   return (
     <>
       <header class="masthead">
@@ -63,13 +74,18 @@ export function Page({ name, title, lead, standsAlone, children }: PageProps): V
         </nav>
       </header>
       <StopBar />
-      <main class="page stack loose">
-        <div class="stack tight">
-          <h1>{title}</h1>
-          {lead && <p class="lead">{lead}</p>}
-        </div>
-        {standsAlone ? children : <WhenConnected>{children}</WhenConnected>}
-      </main>
+      {dock === undefined ? (
+        <main>{content}</main>
+      ) : (
+        <main class="docked">
+          <div class="above-dock">{content}</div>
+          <WhenConnected silent>
+            <div class="dock stack tight" aria-live="polite">
+              {dock}
+            </div>
+          </WhenConnected>
+        </main>
+      )}
     </>
   );
 }

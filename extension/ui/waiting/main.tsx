@@ -31,10 +31,23 @@ function WhatWaits(): VNode {
   const { list, failure } = useList(wanted, search);
   const hidden = list ? list.matching - tasksIn(list) : 0;
 
+  const dock = (
+    <>
+      {outcome && <OutcomeNotice outcome={outcome} onClose={() => setLast({})} />}
+      {mending && <MendingNotice mending={mending} onClose={() => setLast({})} />}
+      <DownloadOffers sites={list?.sites ?? []} />
+    </>
+  );
+
   return (
-    <Page name="waiting" title={t('title')} lead={list?.total ? t('lead', { count: list.total }) : undefined}>
-      <TellOutcome.Provider value={(told) => setLast({ outcome: told })}>
-        <TellMending.Provider value={(told) => setLast({ mending: told })}>
+    <TellOutcome.Provider value={(told) => setLast({ outcome: told })}>
+      <TellMending.Provider value={(told) => setLast({ mending: told })}>
+        <Page
+          name="waiting"
+          title={t('title')}
+          lead={list?.total ? t('lead', { count: list.total }) : undefined}
+          dock={dock}
+        >
           <FailureNotice failure={failure} />
           {!list && !failure && <Loading />}
           {list?.unreadable.map(({ dir, message, hint }) => (
@@ -73,14 +86,9 @@ function WhatWaits(): VNode {
           <Flags researches={researches} />
           <Unconfirmed books={list?.unconfirmed ?? []} />
           <PutRight researches={researches} />
-          <div class="dock stack tight" aria-live="polite">
-            {outcome && <OutcomeNotice outcome={outcome} onClose={() => setLast({})} />}
-            {mending && <MendingNotice mending={mending} onClose={() => setLast({})} />}
-            <DownloadOffers sites={list?.sites ?? []} />
-          </div>
-        </TellMending.Provider>
-      </TellOutcome.Provider>
-    </Page>
+        </Page>
+      </TellMending.Provider>
+    </TellOutcome.Provider>
   );
 }
 

@@ -11,6 +11,7 @@ import { formatId, parseId } from '../../research/ids.ts';
 import { listImages } from '../../research/images.ts';
 import { typedAddress, wholeAddress } from '../../research/input.ts';
 import type { Research } from '../../research/research.ts';
+import { untilStopped } from '../../research/until-stopped.ts';
 import { readSetting } from '../../store/settings.ts';
 import { inBrowser } from './browser.ts';
 import type { Caller } from '../../research/caller.ts';
@@ -36,8 +37,9 @@ export function viewerOf(research: Research, book: Book, at: Address | undefined
 
 function viewerPages(caller: Caller, { address, book, count }: Viewer): Promise<BookPages> {
   const raiseWindow = readSetting(caller.machine, 'browser.raiseWindow') === 'on';
-  return inBrowser(caller, address, (link) =>
-    link.call('save.pages', { url: wholeAddress(address), book, count, raiseWindow }),
+  const order = { url: wholeAddress(address), book, count, raiseWindow };
+  return untilStopped(caller, (reader) =>
+    inBrowser(reader, address, (link) => link.call('save.pages', order)),
   );
 }
 

@@ -34,6 +34,7 @@ const PASSING = ['tab-hidden', 'window-minimised', 'not-painted', 'session-limit
 const NEED_NO_HUMAN = [
   'interrupted',
   'stopped',
+  'taken-over',
   'out-of-time',
   'no-such-image',
   'too-many-images',
