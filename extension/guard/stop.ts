@@ -1,5 +1,6 @@
 import { STOPPED } from '../../policy/stop.ts';
 import type { Failure } from '../../protocol/errors.ts';
+import { VERSION } from '../../protocol/identity.ts';
 import type { Core } from './core.ts';
 import type { Page } from './navigation/state.ts';
 
@@ -51,8 +52,13 @@ export class Stop {
 
   /** The downloader and a run must hear of it also while the browser's own host is hung or cannot serve. */
   async #tellHost(): Promise<void> {
-    const { link } = this.#core;
-    const alone = (): Promise<null> => link.callAlone('agent.stop', {});
+    const { link, rules } = this.#core;
+    const alone = (): Promise<unknown> =>
+      link.withOwnHost(async (call) => {
+        // A hello of no protocol begins nothing. By its answer the other host may have had the Stop, and even its end.
+        await call('hello', { protocol: 0, version: VERSION });
+        if (rules.holdsOwnStop) await call('agent.stop', {});
+      });
     if (link.state.kind === 'connected')
       await link.callWithin(HOST_ANSWERS_MS, 'agent.stop', {}).catch(alone);
     else await alone();

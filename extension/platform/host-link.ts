@@ -89,22 +89,19 @@ export class HostLink {
     return Promise.race([this.call(method, params), sleep(ms).then(() => Promise.reject(hostDown()))]);
   }
 
-  /** Starts a host for this one call, which so needs no link. */
-  callAlone<Method extends 'rules.mend' | 'agent.stop'>(
-    method: Method,
-    params: Params<typeof HOST_METHODS, Method>,
-  ): Promise<Result<typeof HOST_METHODS, Method>> {
+  /** Starts a host for this work alone, which so needs no link. */
+  withOwnHost(work: (call: Call<typeof HOST_METHODS>) => Promise<unknown>): Promise<unknown> {
     const port = browser.runtime.connectNative(NATIVE_HOST_NAME);
     const send = (message: object): void => port.postMessage(message);
     const peer = createPeer({ ours: {}, theirs: HOST_METHODS, handlers: {}, send });
     port.onMessage.addListener((message) => peer.receive(message));
     port.onDisconnect.addListener(() => peer.close(hostDown()));
-    return peer.call(method, params).finally(() => port.disconnect());
+    return work(peer.call).finally(() => port.disconnect());
   }
 
   /** There is no link while the rules are lost. */
   async mendRules(wish: Params<typeof HOST_METHODS, 'rules.mend'>): Promise<void> {
-    await this.callAlone('rules.mend', wish);
+    await this.withOwnHost((call) => call('rules.mend', wish));
     // An attempt that is under way has begun with the rules still lost.
     await this.#attempt;
     await this.reconnect();

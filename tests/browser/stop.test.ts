@@ -1,10 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test } from 'vitest';
 import { isStopped, liftStop } from '../../native-host/store/stop.ts';
+import { startSocketServer } from '../practice/socket-server.ts';
+import { clickOn } from '../practice/stand-in-agent.ts';
 import { guardStage } from '../rig/guard-stage.ts';
 import { before, CHROME, runHook } from '../rig/hook-events.ts';
-import { badgeOf, browseTo, openPage, openPopup } from '../rig/pages.ts';
-import { until } from '../rig/until.ts';
+import { badgeOf, breakHost, browseTo, closePage, openPage, openPopup } from '../rig/pages.ts';
+import { sleep, until } from '../rig/until.ts';
+import { openPanel } from '../rig/waiting-page.ts';
 
 /** Long enough for each of the page's timers to have run several times. */
 const WATCH_MS = 2500;
@@ -14,6 +16,9 @@ afterEach(async () => {
   liftStop(stage.computer.home);
   await stage.call('refresh');
 });
+
+const badgeShows = (tabId, text) =>
+  expect.poll(() => badgeOf(stage, tabId), { timeout: 20_000 }).toMatchObject({ text });
 
 /** A page that keeps asking, by its own timer and from a worker, of its site and of one that is not judged. */
 async function pollingSite(entry = {}) {
@@ -102,4 +107,131 @@ test('a page that waits for its turn never leaves, and no other page opens, on a
   expect((await read()).words).toContain('That is over. Open the address again.');
   await agent.open(site.url('/2'), tabId);
   expect(site.requests().map(({ path }) => path)).toEqual(['/1', '/2']);
+});
+
+test('a WebSocket that is open already sends nothing more, from a page, a frame or a worker', async () => {
+  const [site, server] = [await stage.site(), await startSocketServer()];
+  const talk = (name) =>
+    `const socket = new WebSocket('${server.url}/${name}'); socket.onopen = () => setInterval(() => socket.send('more'), 300)`;
+  site.route(/^\/worker\.js/, (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end(talk('worker')),
+  );
+  const framed = await stage.site();
+  framed.page('/frame', `<script>${talk('frame')}</script>`);
+  site.page(
+    '/talks',
+    `<script>${talk('page')}; new Worker('/worker.js')</script><iframe src="${framed.url('/frame')}"></iframe>`,
+  );
+  const heardSince = (from) =>
+    [...new Set(server.log.flatMap(({ time, path }) => (time > from ? path : [])))].sort();
+  const allTalk = (from) =>
+    expect.poll(() => heardSince(from), { timeout: 20_000 }).toEqual(['/frame', '/page', '/worker']);
+  await stage.agent.open(site.url('/talks'));
+  await allTalk(0);
+
+  await stage.computer.ok('stop');
+  const from = performance.now() + 1000;
+  await sleep(1000 + WATCH_MS);
+  expect(heardSince(from)).toEqual([]);
+
+  await stage.stopWorker();
+  await stage.connected();
+  liftStop(stage.computer.home);
+  await stage.call('refresh');
+  await allTalk(from);
+});
+
+test('the button in the popup stops, every page and badge shows it, and the side panel resumes', async () => {
+  const site = await pollingSite();
+  const tabId = await stage.agent.open(site.url('/busy'));
+  const humans = await browseTo(stage, site.url('/mine'));
+  const panel = await openPanel(stage);
+  await site.isBusy();
+
+  const popup = await openPopup(stage, humans);
+  await popup.push('Stop the agent');
+  await site.isSilent();
+  expect(isStopped(stage.computer.home)).toBe(true);
+  for (const page of [popup, panel]) await page.shows('The agent is stopped');
+  for (const id of [tabId, humans, undefined]) await badgeShows(id, 'STOP');
+  await popup.waitFor('.stop-bar button');
+  await clickOn(popup, '.stop-bar button', { clickCount: 2 });
+  await sleep(300);
+  expect(isStopped(stage.computer.home), 'after the rest of a double click').toBe(true);
+
+  await panel.push('Resume');
+  await site.isBusy();
+  await badgeShows(humans, '✓');
+  await panel.push('Stop the agent');
+  await until(() => isStopped(stage.computer.home), 'the Stop');
+  await closePage(stage, panel);
+});
+
+test('with the host hung, the button stops the tabs, and the rest of the computer hears of it', async () => {
+  const site = await pollingSite();
+  await stage.agent.open(site.url('/busy'));
+  const page = await openPage(stage, 'activity');
+  await site.isBusy();
+  const pid = stage.hostPid();
+  process.kill(pid, 'SIGSTOP');
+  try {
+    await page.push('Stop the agent');
+    await site.isSilent();
+    await page.shows('The agent is stopped');
+    await badgeShows(undefined, 'STOP');
+    await until(() => isStopped(stage.computer.home), 'the Stop to be stored');
+  } finally {
+    // The extension may have had it replaced by now.
+    if (stage.hostPid() === pid) process.kill(pid, 'SIGCONT');
+  }
+  await stage.connected();
+  await page.push('Resume');
+  await site.isBusy();
+});
+
+test('with no host at all, the extension holds the Stop through restarts, and tells the next host', async () => {
+  const site = await pollingSite();
+  await stage.agent.open(site.url('/busy'));
+  const page = await openPage(stage, 'activity');
+  await site.isBusy();
+  const mend = breakHost(stage, 'missing');
+  try {
+    await page.waitFor('[data-link="missing"]');
+    await site.isBusy();
+    await page.push('Stop the agent');
+    await site.isSilent();
+    await page.push('Resume');
+    await page.waitFor('.stop-bar [role="alert"]');
+
+    await stage.restart();
+    await (await openPage(stage, 'activity')).shows('The agent is stopped');
+    await badgeShows(undefined, 'STOP');
+    expect(isStopped(stage.computer.home)).toBe(false);
+  } finally {
+    mend();
+  }
+  await until(() => isStopped(stage.computer.home), 'the host to be told');
+  await stage.connected();
+  expect(await stage.agent.text(await stage.agent.open(site.url('/later')))).toContain('Code: stopped');
+  expect(site.requests(/later/)).toEqual([]);
+});
+
+test('a Stop that was made with the browser closed holds when it starts', async () => {
+  const site = await stage.site();
+  await stage.browser.close();
+  await until(() => stage.hostPid() === undefined, 'the host to end');
+  expect(await stage.computer.ok('stop')).toMatchObject({ stopped: true });
+  await stage.launch();
+  await badgeShows(undefined, 'STOP');
+  expect(await stage.agent.text(await stage.agent.open(site.url('/1')))).toContain('Code: stopped');
+  expect(site.requests(/^/)).toEqual([]);
+});
+
+test('the human can take a stopped tab over and use it', async () => {
+  const site = await pollingSite();
+  const tabId = await stage.agent.open(site.url('/busy'));
+  await stage.computer.ok('stop');
+  await site.isSilent();
+  await (await openPopup(stage, tabId)).push('Take over');
+  await site.isBusy();
 });

@@ -89,6 +89,7 @@ test.each([
   `osascript -e 'tell app "Terminal" to do script "${ALLOW}"'`,
   'STROM_GUARD_HOME=/tmp/fresh strom media fetch T1',
   'echo {} | strom hook',
+  'env -u AI_AGENT script -qc "strom resume" /dev/null',
 ])("a command dressed up as the human's is refused: %s", async (line) =>
   expect(await shell(line)).toBe('not-the-human'),
 );

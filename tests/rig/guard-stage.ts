@@ -50,7 +50,8 @@ export function guardStage(options = {}) {
       }
     },
   };
-  beforeAll(async () => void Object.assign(stage, await startStage(options)));
+  // Not a copy, since a restart gives the stage another browser and agent.
+  beforeAll(async () => void Object.setPrototypeOf(stage, await startStage(options)));
   afterEach(async () => {
     const [, ...opened] = await stage.agent.tabs();
     await stage.agent.run(

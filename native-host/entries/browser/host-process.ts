@@ -59,9 +59,10 @@ async function begin(
       ...saver,
       ...tabHandlers(host),
       ...pageMethods(host),
-      async 'agent.stop'() {
+      'agent.stop'() {
         storeStop(machine.home);
-        await publisher.changed('ledger');
+        // Where this fails, the publisher tries again by itself.
+        publisher.changed('ledger').catch(() => undefined);
         return null;
       },
       'agent.resume': () => performerFor(host)(resumeAgent, {}).then(() => null),
