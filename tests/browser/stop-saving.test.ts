@@ -44,21 +44,20 @@ test('a range ends in the midst of its wait for a turn, keeps what it has, and g
 
 test('the tiles that a save has queued stay in the browser', async () => {
   const book = await stage.newBook({ detail: 'full' });
-  const page = scan(book.image, 4000, 3000);
-  stage.archive.route(
-    book.host,
-    /_files\/(\d+)\/(\d+)_(\d+)\.jpg/,
-    async (_, response, [, level, column, row]) => {
-      await sleep(400);
-      sendJpeg(response, await deepZoomTile(page, 512, level, column, row));
-    },
-  );
-  const at = book.viewer('osd', '?size=4000x3000');
+  const page = scan(book.image, 2500, 1500);
+  let stopped = false;
+  stage.archive.route(book.host, /_files\/12\/(\d+)_(\d+)\.jpg/, async (_, response, [, column, row]) => {
+    // The first tiles of the full size hold the others up, and would let them go on at the Stop.
+    await until(() => stopped, 'the Stop', 60_000);
+    sendJpeg(response, await deepZoomTile(page, 512, 12, column, row));
+  });
+  const at = book.viewer('osd', '?size=2500x1500');
   const deepest = () => book.tiles().filter(({ path }) => path.includes('_files/12/'));
   const saving = book.save(at, '--detail', 'full');
-  await until(() => deepest().length >= 4, 'the save to ask for tiles', 60_000);
+  await until(() => deepest().length > 0, 'the save to ask for tiles', 60_000);
   await stage.computer.ok('stop');
-  const from = performance.now() + 1000;
+  stopped = true;
+  const from = performance.now();
   expect((await saving).json).toMatchObject({ code: 'stopped' });
   await sleep(2500);
   expect(book.tiles().filter(({ time }) => time > from)).toEqual([]);
