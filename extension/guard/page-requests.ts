@@ -26,6 +26,10 @@ interface Tally {
 
 const isResting = ({ state }: AgentTab): boolean => state.page?.rest !== undefined && !state.next;
 
+/** Only its answer tells a list of pages to fetch ahead from any `Other` request, or shows that a download has left. */
+const isKnownByAnswer = ({ event, isDownload }: PausedRequest): boolean =>
+  event.resourceType === 'Other' || isDownload;
+
 /** Judges what the agent's pages ask for by themselves. */
 export class PageRequests {
   readonly #core: Core;
@@ -61,9 +65,8 @@ export class PageRequests {
       (rules.judges(address.host) ? await this.#archiveRefusal(paused, tab, address) : undefined);
     if (refusal) return this.#block(paused, tab, refusal);
     this.#answers.expect(paused.event, rules.judges(address.host));
-    // Only its answer tells a list of pages to fetch ahead from any `Other` request.
     const seeAnswer =
-      resourceType === 'Other' || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab));
+      isKnownByAnswer(paused) || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab));
     const isTile = rules.judges(address.host) && pictureOf(address)?.tiled === true;
     if (!isTile || networkId === undefined) return paused.goOn(seeAnswer);
     return this.#tiles.send(address.host, networkId, async () => {
@@ -76,8 +79,7 @@ export class PageRequests {
 
   #answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
     if (paused.isFetchAheadAnswer) return paused.block();
-    const closed =
-      paused.isImageAnswer && (paused.event.resourceType !== 'Other' || this.#imagesClosed(paused, tab));
+    const closed = paused.isImageAnswer && (!isKnownByAnswer(paused) || this.#imagesClosed(paused, tab));
     return closed ? this.#block(paused, tab, 'needs-permission') : paused.goOn();
   }
 

@@ -6,7 +6,7 @@ import type { Hops } from './request-log-hops.ts';
 const SEND_AFTER_MS = 150;
 const RETRY_AFTER_MS = 2000;
 /** The host writes a batch in one go, while the agent's next page may be waiting for it. */
-const BATCH = 200;
+const BATCH = 100;
 
 /** Brings the requests that have left to the host, in batches, and again until it has taken them. */
 export class Delivery {

@@ -159,6 +159,19 @@ it('Codex is refused, never asked; unattended, the human is not asked either', a
   ]);
 });
 
+it("a shell's request to an archive is logged as one that we have not seen leave", async ({
+  computer,
+  expect,
+}) => {
+  const url = 'https://www.archives.cz/web/';
+  for (const command of [`curl ${url}`, `curl ${CLOSED}`, 'curl https://registry.example/'])
+    await runHook(computer, before('Bash', { command }));
+  expect(await computer.ok('net', 'log', '--requests')).toMatchObject([
+    { url, cause: 'tool', evidence: 'unseen', status: null, session: 'one' },
+  ]);
+  expect((await computer.run(['net', 'log', '--requests'])).stdout).toContain('tool (not seen leaving)');
+});
+
 describe('the briefing', () => {
   it('gives the method, files the inbox, and advises on the browser once', async ({ computer, expect }) => {
     await computer.startResearch();
