@@ -1,4 +1,4 @@
-import { RUN_DOCTOR, worded } from '../policy/advice.ts';
+import { RUN_DOCTOR, step, tell, worded } from '../policy/advice.ts';
 import type { Advice } from '../policy/advice.ts';
 import { isTemporary } from '../policy/verdict.ts';
 import type { Verdict } from '../policy/verdict.ts';
@@ -78,4 +78,10 @@ export function exitCodeOf(code: string): 1 | 2 | 4 | 7 {
   return isTemporary(code) || ['store-locked', 'save-running', 'run-running', 'rate-limited'].includes(code)
     ? 7
     : 1;
+}
+
+export function hostDown(): StromError {
+  const message =
+    "strom-guard's program on this computer does not answer, so the agent's way to archives is closed.";
+  return new StromError('host-down', message, tell`Try again in a moment. If it lasts: ${step('doctor')}`);
 }

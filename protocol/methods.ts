@@ -85,4 +85,6 @@ export const HOST_METHODS = {
   /** The human's button. Like `rules.mend`, it needs neither a `hello` nor the store. */
   'agent.stop': { params: nothing, result: done },
   'agent.resume': { params: nothing, result: done },
+  /** Asks for a sign of life. */
+  ping: { params: nothing, result: done },
 };

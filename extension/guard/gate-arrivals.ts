@@ -6,8 +6,10 @@ import { browser } from '../platform/browser.ts';
 import { sleep } from '../platform/sleep.ts';
 import type { Core } from './core.ts';
 import type { Owner } from './guard-api.ts';
+import type { NavigationRunner } from './navigation-runner.ts';
 import type { NetRules } from './net-rules.ts';
 import type { Owners } from './owners.ts';
+import { leaveSilentGate, tabsAtSilentGate } from './silent-gate.ts';
 
 type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 
@@ -15,39 +17,62 @@ type Answer = Result<typeof EXTENSION_METHODS, 'gate.arrived'>;
 const MATCH_TIMEOUT_MS = 1000;
 const ANSWER_LIFE_MS = 10_000;
 const PENDING_POLL_MS = 20;
+/** How long the gate has to act on our answer. A host that is well needs a few milliseconds. */
+const GATE_MS = 150;
+
+/** A tab's request to the gate. */
+interface Arrival {
+  tabId: number;
+  requestId: string;
+  url: string;
+  at: number;
+}
 
 /**
  * Learns whose the tabs are that Chrome's rules turned to the gate, and sends the human's on. The agent's
- * stop there, and `navigation/` takes them on.
+ * stop there, and `navigation/` takes them on. Where the host is slow or hung, a tab goes on without it.
  */
 export class GateArrivals {
   readonly #core: Core;
   readonly #owners: Owners;
   readonly #netRules: NetRules;
-  readonly #unasked: { url: string; answer: Promise<Answer>; at: number }[] = [];
+  readonly #navigation: NavigationRunner;
+  readonly #unasked: (Arrival & { answer: Promise<Answer> })[] = [];
+  /** By tab, the request that the gate has not answered. */
+  readonly #waiting = new Map<number, string>();
   /** The tabs that have been opened afresh since they last came to the gate. */
   readonly #reopened = new Set<number>();
   readonly #sending = new Map<number, 'begun' | 'due'>();
 
-  constructor(core: Core, owners: Owners, netRules: NetRules) {
+  constructor(core: Core, owners: Owners, netRules: NetRules, navigation: NavigationRunner) {
+    this.#navigation = navigation;
     this.#core = core;
     this.#owners = owners;
     this.#netRules = netRules;
 
     const gates = { urls: ['http://127.0.0.1/*'], types: ['main_frame' as const] };
     browser.webRequest.onBeforeRequest.addListener(
-      core.listener(({ tabId, url }) => {
+      core.listener(({ tabId, requestId, url }) => {
         // The debugger answers for the gate in a watched tab.
         if (!core.rules.atGate(url) || core.memory.tabs.get(tabId)?.state.watching.name === 'watched') return;
         this.#reopened.delete(tabId);
         const at = Date.now();
         while (this.#unasked[0] && at - this.#unasked[0].at > ANSWER_LIFE_MS) this.#unasked.shift();
         const answer = this.#decide(tabId, url);
-        this.#unasked.push({ url: withoutFragment(url), answer, at });
-        return answer;
+        const arrival = { tabId, requestId, url, at };
+        this.#unasked.push({ ...arrival, answer });
+        this.#waiting.set(tabId, requestId);
+        return answer.then((given) => this.#goOnWithoutGate(arrival, given));
       }),
       gates,
     );
+    const ended = core.listener(
+      ({ tabId, requestId }: Pick<Arrival, 'tabId' | 'requestId'>) =>
+        this.#waiting.get(tabId) === requestId && this.#waiting.delete(tabId),
+    );
+    browser.webRequest.onHeadersReceived.addListener(ended, gates);
+    browser.webRequest.onBeforeRedirect.addListener(ended, gates);
+    browser.webRequest.onErrorOccurred.addListener(ended, gates);
     const seen = core.listener(
       ({ id, url = '' }: chrome.tabs.Tab) => id !== undefined && core.rules.atGate(url) && this.#seeOff(id),
     );
@@ -56,16 +81,55 @@ export class GateArrivals {
     core.listener(async () => {
       for (const tab of await browser.tabs.query({ url: gates.urls })) seen(tab);
     })();
+    core.listener(() => core.memory.fresh && this.#leaveEarlierGate())();
   }
 
   async answer(url: string): Promise<Answer> {
     for (const began = Date.now(); Date.now() - began < MATCH_TIMEOUT_MS;) {
-      const index = this.#unasked.findLastIndex((arrival) => arrival.url === url);
+      const index = this.#unasked.findLastIndex((arrival) => withoutFragment(arrival.url) === url);
       const [arrival] = index === -1 ? [] : this.#unasked.splice(index, 1);
-      if (arrival) return arrival.answer;
+      // A host that wakes must not send on a tab that has been sent already.
+      if (arrival) return arrival.answer.then((given) => (given.step !== 'go-on' || this.#waits(arrival) ? given : { step: 'stay' }));
       await sleep(5);
     }
     return { step: 'wait' };
+  }
+
+  #waits({ tabId, requestId }: Arrival): boolean {
+    return this.#waiting.get(tabId) === requestId;
+  }
+
+  /** The gate's redirect keeps the page's `Referer`, so it has a moment to come first. */
+  async #goOnWithoutGate(arrival: Arrival, { step }: Answer): Promise<void> {
+    const { tabId } = arrival;
+    const { link, rules } = this.#core;
+    if (!link.isSilent) await sleep(GATE_MS);
+    const url = rules.atGate(arrival.url)?.url;
+    if (!this.#waits(arrival) || url === undefined) return;
+    void link.reconnect();
+    if (step === 'wait')
+      await leaveSilentGate(this.#core, this.#navigation, { tabId, url, waits: () => this.#waits(arrival) });
+    if (step !== 'go-on') return;
+    this.#waiting.delete(tabId);
+    await this.#askAgain(tabId, url);
+  }
+
+  /** A restored tab already bears its address, and a reload keeps its history. */
+  async #askAgain(tabId: number, url: string): Promise<void> {
+    const isShown = (await browser.tabs.get(tabId)).url === url;
+    await (isShown ? browser.tabs.reload(tabId) : browser.tabs.update(tabId, { url }));
+  }
+
+  async #leaveEarlierGate(): Promise<void> {
+    const stranded = await tabsAtSilentGate(this.#core, this.#core.rules.book.gate);
+    await this.#owners.ready;
+    await Promise.allSettled(
+      stranded.map(async ({ tabId, url }) => {
+        await this.#owners.whenKnown(tabId);
+        await this.#netRules.sync();
+        if (!this.#waiting.has(tabId)) await this.#askAgain(tabId, url);
+      }),
+    );
   }
 
   /** Where the tab at the gate was going, and whose it is, with Chrome's rules in step. */

@@ -45,10 +45,10 @@ export function startGuard(
   const { memory, rules } = core;
   const owners = new Owners(core);
   const netRules = new NetRules(core, owners);
-  const arrivals = new GateArrivals(core, owners, netRules);
   const answers = new Answers(core);
   const turns = new Turns(core, answers);
   const navigation = new NavigationRunner(core, netRules, answers);
+  const arrivals = new GateArrivals(core, owners, netRules, navigation);
   const pageRequests = new PageRequests(core, turns, answers);
   const frameGuards = new FrameGuards(core);
   const closing = new ClosingTabs();
@@ -153,9 +153,10 @@ export function startGuard(
   onHostChange.add((what) => what === 'ledger' && review());
   link.onState.add(({ kind }) => kind === 'connected' && review());
   const withoutGate = core.listener(
-    () => !['connecting', 'connected'].includes(link.state.kind) && leaveNewTabPages(core, navigation),
+    () => (link.isSilent || !['connecting', 'connected'].includes(link.state.kind)) && leaveNewTabPages(core, navigation),
   );
   link.onState.add(withoutGate);
+  link.onSilent.add(withoutGate);
   owners.onChange.add(withoutGate);
   navigation.onPage.add(core.listener((tabId) => Promise.all([frameGuards.order(tabId), netRules.sync()])));
   for (const source of [owners.onChange, navigation.onPage, frameGuards.onCheck])

@@ -8,17 +8,21 @@ const NEW_TAB_PAGE = /^\w+:\/\/newtab\b/;
 const POLL_MS = 10;
 const MOST_POLLS = 200;
 
-async function makeBlank(navigation: NavigationRunner, tabId: number): Promise<void> {
-  const { url = '', pendingUrl = url, active } = await browser.tabs.get(tabId);
-  // One that is in front is the human's, with the side panel beside it.
-  if (active || !NEW_TAB_PAGE.test(pendingUrl)) return;
+/** Says whether the tab is then watched. */
+export async function showBlank(navigation: NavigationRunner, tabId: number): Promise<boolean> {
   await browser.tabs.update(tabId, { url: 'about:blank' });
   for (let polls = 0; polls < MOST_POLLS; polls++) {
     const now = await browser.tabs.get(tabId);
     if (now.status === 'complete' && !now.pendingUrl) break;
     await sleep(POLL_MS);
   }
-  await navigation.watch(tabId, POLL_MS * MOST_POLLS);
+  return navigation.watch(tabId, POLL_MS * MOST_POLLS);
+}
+
+async function makeBlank(navigation: NavigationRunner, tabId: number): Promise<void> {
+  const { url = '', pendingUrl = url, active } = await browser.tabs.get(tabId);
+  // One that is in front is the human's, with the side panel beside it.
+  if (!active && NEW_TAB_PAGE.test(pendingUrl)) await showBlank(navigation, tabId);
 }
 
 /**

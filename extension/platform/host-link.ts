@@ -1,12 +1,12 @@
-import { step, tell } from '../../policy/advice.ts';
-import { failureOf, StromError } from '../../protocol/errors.ts';
+import { failureOf, hostDown, StromError } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { NATIVE_HOST_NAME, PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import type { LostRules } from '../../protocol/lost-rules.ts';
 import { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
-import { createPeer } from '../../protocol/rpc.ts';
+import { createPeer, done } from '../../protocol/rpc.ts';
 import type { Call, Handlers, Params, Peer, Result } from '../../protocol/rpc.ts';
 import { browser } from './browser.ts';
+import { HostPulse } from './host-pulse.ts';
 import { Listeners } from './listeners.ts';
 import { sleep } from './sleep.ts';
 
@@ -25,12 +25,6 @@ const STEADY_MS = 5000;
 const HELLO_TIMEOUT_MS = 20_000;
 const RECONNECT_ALARM = 'reconnect';
 
-function hostDown(): StromError {
-  const message =
-    "strom-guard's program on this computer does not answer, so the agent's way to archives is closed.";
-  return new StromError('host-down', message, tell`Try again in a moment. If it lasts: ${step('doctor')}`);
-}
-
 function rulesLost(): StromError {
   const message = "This computer's rules are lost, so the agent's way to archives is closed.";
   return new StromError(
@@ -40,9 +34,17 @@ function rulesLost(): StromError {
   );
 }
 
-/** The port to the native host. It reconnects by itself. */
+/** A tab or the popup waits for these answers. A report or a change, given up, might still be carried out. */
+function isWaitedFor(method: keyof typeof HOST_METHODS): boolean {
+  return method === 'site.card' || (method.startsWith('tab.') && HOST_METHODS[method].result !== done);
+}
+
+/** The port to the native host. It reconnects by itself, and replaces a host that hangs. */
 export class HostLink {
   readonly onState = new Listeners<[LinkState]>();
+  /** The host is there, and has said nothing for some seconds. */
+  readonly onSilent = new Listeners();
+  #pulse: HostPulse | undefined;
   #state: LinkState = { kind: 'connecting' };
   #peer: Peer<typeof HOST_METHODS> | undefined;
   #attempt: Promise<void> | undefined;
@@ -55,12 +57,25 @@ export class HostLink {
     return this.#state;
   }
 
+  get isSilent(): boolean {
+    return this.#pulse?.isSilent === true;
+  }
+
   /** Tries to connect first if need be, and fails with `host-down` if that does not work. */
   readonly call: Call<typeof HOST_METHODS> = async (method, params) => {
-    if (!this.#peer) await this.reconnect();
-    if (!this.#peer) throw this.#state.kind === 'rules-lost' ? rulesLost() : hostDown();
-    return this.#peer.call(method, params);
+    if (!this.#peer) await (isWaitedFor(method) ? this.#unlessSilent(() => this.reconnect()) : this.reconnect());
+    const [peer, pulse] = [this.#peer, this.#pulse];
+    if (!peer || !pulse) throw this.#state.kind === 'rules-lost' ? rulesLost() : hostDown();
+    const ask = (): ReturnType<typeof peer.call<typeof method>> => pulse.during(peer.call(method, params));
+    return isWaitedFor(method) ? this.#unlessSilent(ask) : ask();
   };
+
+  async #unlessSilent<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+    if (this.isSilent) throw hostDown();
+    const { promise, reject } = Promise.withResolvers<never>();
+    const stop = this.onSilent.add(() => reject(hostDown()));
+    return Promise.race([ask(), promise]).finally(stop);
+  }
 
   start(handlers: Handlers<typeof EXTENSION_METHODS>, welcome: (welcome: Welcome) => Promise<void>): void {
     this.#side = { handlers, welcome };
@@ -70,9 +85,12 @@ export class HostLink {
     void this.reconnect();
   }
 
-  /** Ends when the attempt has succeeded or failed. */
+  /** Ends when the attempt has succeeded or failed. A host that is connected must give a sign of life. */
   async reconnect(): Promise<void> {
-    if (this.#peer) return;
+    if (this.#peer) {
+      this.#pulse?.check();
+      return;
+    }
     // The worker's parts may call before the same turn of it has reached `start`.
     this.#attempt ??= Promise.resolve()
       .then(() => this.#connect())
@@ -128,21 +146,38 @@ export class HostLink {
       send,
     });
     let lost: LinkState | undefined;
-    port.onMessage.addListener((message) => peer.receive(message));
-    port.onDisconnect.addListener(() => {
-      const missing = /not found|forbidden/i.test(browser.runtime.lastError?.message ?? '');
-      lost = missing ? { kind: 'missing' } : { kind: 'crashed' };
+    const lose = (kind: 'missing' | 'crashed'): void => {
+      lost = { kind };
+      pulse.stop();
       peer.close(hostDown());
       if (this.#peer !== peer) return;
       this.#peer = undefined;
       if (Date.now() - began > STEADY_MS) this.#failures = 0;
       this.#become({ kind: 'crashed' });
+    };
+    const pulse = new HostPulse({
+      // A host that is still starting answers with an error, which is as good.
+      ask: () => void peer.call('ping', {}).catch(() => undefined),
+      silent: () => this.onSilent.tell(),
+      hung() {
+        // Chrome ends the process of a port that is closed, by force if need be.
+        port.disconnect();
+        lose('crashed');
+      },
     });
+    this.#pulse = pulse;
+    port.onMessage.addListener((message) => {
+      pulse.heard();
+      peer.receive(message);
+    });
+    port.onDisconnect.addListener(() =>
+      lose(/not found|forbidden/i.test(browser.runtime.lastError?.message ?? '') ? 'missing' : 'crashed'),
+    );
 
     const timeout = setTimeout(() => peer.close(hostDown()), HELLO_TIMEOUT_MS);
     let state: LinkState;
     try {
-      const welcome = await peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION });
+      const welcome = await pulse.during(peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION }));
       const older = welcome.protocol < PROTOCOL_VERSION ? 'host' : 'extension';
       if (welcome.lostRules) state = { kind: 'rules-lost', ...welcome.lostRules };
       else if (welcome.protocol === PROTOCOL_VERSION) {
@@ -154,7 +189,10 @@ export class HostLink {
     }
     clearTimeout(timeout);
     if (state.kind === 'connected') this.#peer = peer;
-    else port.disconnect();
+    else {
+      pulse.stop();
+      port.disconnect();
+    }
     this.#become(state);
   }
 }

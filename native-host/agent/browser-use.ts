@@ -1,5 +1,6 @@
 import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
+import { hostDown } from '../../protocol/errors.ts';
 import { textOf } from '../platform/json.ts';
 import { isOn } from '../platform/environment.ts';
 import { addressesInInput } from './addresses-in-text.ts';
@@ -66,6 +67,12 @@ function refusePage({ requester }: AgentCall, tab: Tab): Answer | undefined {
   return tab.refusal ? refuse(tab.refusal) : refuseClosed(requester, siteShown(tab), 'browser');
 }
 
+/** Outside a research, the agent's work on other sites does not depend on our host. */
+function needsHost({ requester, event }: AgentCall, tool: BrowserTool, tab: Tab): boolean {
+  const urls = tool.kind === 'opens' ? [textOf(event.input.url) ?? ''] : siteShown(tab);
+  return requester.researchDir !== undefined || urls.some((url) => isGuardedUrl(requester, url));
+}
+
 export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
   const { requester, event } = call;
   if (tool.kind === 'banned') return refuseBanned(call, tool);
@@ -73,6 +80,7 @@ export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Pro
     return refuse(BANNED_UNATTENDED);
 
   const tab = await claimTab(call, tool, tabIdsIn(event.input)[0]);
+  if (tab.unheard && needsHost(call, tool, tab)) return refuse(hostDown());
   switch (tool.kind) {
     case 'opens':
       return navigate(call, tool, tab);

@@ -17,6 +17,8 @@ export interface Tab {
   refusal: Failure | undefined;
   /** Our extension watches this browser, and judges each navigation by itself. */
   watched: boolean;
+  /** The browser's host hangs, so nothing is known of the tab and the guard has not heard of the call. */
+  unheard?: boolean;
 }
 
 export function tabIdsIn(input: unknown): string[] {
@@ -73,9 +75,9 @@ export async function claimTab(call: AgentCall, tool: BrowserTool, id: string | 
     noteInUse(call, tool, id, known ?? '');
   });
   const tabId = /^\d{1,15}$/.test(id ?? '') ? Number(id) : undefined;
-  const results = await tellHosts(machine, 'agent.acts', { tabId });
+  const { results, silent } = await tellHosts(machine, 'agent.acts', { tabId });
   const shown = results.map((result) => textOf(result.url)).find(Boolean);
   if (shown !== undefined && shown !== known) noteInUse(call, tool, id, shown);
   const refusal = results.map((result) => failureFrom(result.refusal)).find(Boolean);
-  return { id, url: shown ?? known, refusal, watched: results.length > 0 };
+  return { id, url: shown ?? known, refusal, watched: results.length > 0, unheard: silent && results.length === 0 };
 }

@@ -7,10 +7,13 @@ const TIMEOUT_MS = 5000;
 
 type Result = Record<string, unknown>;
 
-async function tell(path: string, method: string, params: object): Promise<Result | undefined> {
+async function tell(path: string, method: string, params: object): Promise<Result | 'silent' | undefined> {
   const socket = (await import('node:net')).connect(path);
   return new Promise((resolve) => {
-    socket.setTimeout(TIMEOUT_MS, () => socket.destroy());
+    socket.setTimeout(TIMEOUT_MS, () => {
+      resolve('silent');
+      socket.destroy();
+    });
     socket.on('close', () => resolve(undefined));
     readFrames(socket, (message) => {
       if (!isRecord(message) || message.id !== 1 || 'method' in message) return;
@@ -22,14 +25,15 @@ async function tell(path: string, method: string, params: object): Promise<Resul
 }
 
 /**
- * Calls one method on every running host and gives the results of those that answered. It speaks the
- * socket by hand, because `browser-link.ts` would load zod and every schema into the hook.
+ * Calls one method on every running host and gives the results of those that answered, and whether one
+ * took the call and stayed silent. It speaks the socket by hand, because `browser-link.ts` would
+ * load zod and every schema into the hook.
  */
 export async function tellHosts(
   machine: Machine,
   method: 'agent.acts' | 'agent.ended' | 'refresh',
-  params: { tabId?: number | undefined } = {},
-): Promise<Result[]> {
+  params: { tabId?: number | undefined; closes?: boolean } = {},
+): Promise<{ results: Result[]; silent: boolean }> {
   const results = await Promise.all(runningHosts(machine).map((host) => tell(host.socket, method, params)));
-  return results.filter((result) => result !== undefined);
+  return { results: results.filter((result) => typeof result === 'object'), silent: results.includes('silent') };
 }

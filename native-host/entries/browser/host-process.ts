@@ -43,7 +43,7 @@ async function begin(
   env: Environment,
   extension: Call<typeof EXTENSION_METHODS>,
 ): Promise<{
-  handlers: Omit<Handlers<typeof HOST_METHODS>, 'hello' | 'rules.mend'>;
+  handlers: Omit<Handlers<typeof HOST_METHODS>, 'hello' | 'rules.mend' | 'ping'>;
   welcome: Partial<Hello>;
 }> {
   const machine = new Machine(homeOf(env));
@@ -87,6 +87,7 @@ export function serveBrowser(input: Readable, output: Writable, env: Environment
         return { ...versions, lostRules: lostRulesIn(homeOf(env)) };
       }
     },
+    ping: () => null,
     'rules.mend': ({ how }) => mendStore(homeOf(env), how).then(() => null),
     // This host may have been started for it alone. Those that serve a browser find it by themselves.
     'agent.stop'() {
