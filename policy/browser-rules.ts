@@ -27,6 +27,10 @@ export interface Tabs {
   watched: number[];
   /** The agent's other tabs, which may ask an archive for nothing. */
   unwatched: number[];
+  /** Those of the agent's tabs that are about to be closed. */
+  quiet?: number[];
+  /** The agent's next tool may make a tab and send it off at once, before it can be watched. */
+  newTabDue?: boolean;
   /** The hosts that the agent's tabs show. */
   agentHosts: string[];
 }
@@ -131,6 +135,8 @@ export function sessionRules(
     // Lifts the lasting rule for restored tabs, until the browser closes.
     { priority: PRIORITY.restored, action: ALLOW, condition: PAGE },
     toGate(gate, 'agent', { initiatorDomains: agentIds, ...judged }),
+    // Any site may redirect to an archive whose service worker would carry the page past these rules.
+    ...(tabs.newTabDue ? [toGate(gate, 'agent', { initiatorDomains: agentIds, excludedTabIds: known })] : []),
     ...(tabs.agentActive ? exactly(sites) : []).map((hosts) =>
       toGate(gate, 'new', { excludedTabIds: known, ...hosts }),
     ),
@@ -146,6 +152,11 @@ export function sessionRules(
       action: BLOCK,
       condition: { tabIds: [...tabs.watched, ...tabs.unwatched], ...types },
     })),
+    {
+      priority: PRIORITY.closed,
+      action: BLOCK,
+      condition: { tabIds: tabs.quiet ?? [], ...judged, ...ALL_BUT_PAGES },
+    },
     { priority: PRIORITY.watched, action: ALLOW, condition: { tabIds: tabs.watched, ...PAGE } },
     {
       priority: PRIORITY.closed,

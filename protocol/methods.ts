@@ -16,9 +16,9 @@ const versions = z.object({ protocol: z.int(), version: z.string() });
 export const RELAYED_METHODS = {
   ...SAVE_METHODS,
   'browser.status': { params: nothing, result: versions.extend({ agentInstalled: z.boolean() }) },
-  /** The hook's word: an agent is about to use the browser, and in this tab. */
+  /** The hook's word: an agent is about to use the browser, and in this tab. Perhaps it `closes` the tab. */
   'agent.acts': {
-    params: z.object({ tabId: z.number().optional() }),
+    params: z.object({ tabId: z.number().optional(), closes: z.boolean().optional() }),
     result: z.object({ url: z.string().optional(), refusal: failure.optional() }),
   },
   'agent.ended': { params: nothing, result: done },

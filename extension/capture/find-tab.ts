@@ -57,7 +57,7 @@ async function open(
   const toFragment = before && url.includes('#') && withoutFragment(before.url) === withoutFragment(url);
   // A worker that has been restarted has no record of the tab, and gets one only for a new tab.
   if (reused !== undefined && (toFragment === true || !before)) {
-    await browser.tabs.remove(reused);
+    await guard.close(reused);
     reused = undefined;
   }
   const id = await guard.open(url, reused, cancelled);

@@ -89,7 +89,10 @@ export class GateArrivals {
       const index = this.#unasked.findLastIndex((arrival) => withoutFragment(arrival.url) === url);
       const [arrival] = index === -1 ? [] : this.#unasked.splice(index, 1);
       // A host that wakes must not send on a tab that has been sent already.
-      if (arrival) return arrival.answer.then((given) => (given.step !== 'go-on' || this.#waits(arrival) ? given : { step: 'stay' }));
+      if (arrival)
+        return arrival.answer.then((given) =>
+          given.step !== 'go-on' || this.#waits(arrival) ? given : { step: 'stay' },
+        );
       await sleep(5);
     }
     return { step: 'wait' };

@@ -43,6 +43,8 @@ export interface GuardApi {
    * once the archive's page has committed, after any wait. Throws the refusal, or why it was cancelled.
    */
   open(url: string, tabId: number | undefined, cancelled: AbortSignal): Promise<number>;
+  /** Closes a tab of the agent's, so that none of its requests leaves with it. */
+  close(tabId: number): Promise<void>;
   /** Waits for the slot of a turn to another image, which the caller then makes at once. Throws the refusal. */
   turn(tabId: number): Promise<void>;
   /** Why nothing may be done in the tab just now: a Stop, a refusal or holding page, a rest, a check for a human. */

@@ -51,7 +51,7 @@ export function startGuard(
   const arrivals = new GateArrivals(core, owners, netRules, navigation);
   const pageRequests = new PageRequests(core, turns, answers);
   const frameGuards = new FrameGuards(core);
-  const closing = new ClosingTabs();
+  const closing = new ClosingTabs(core, netRules);
   const workers = new PageWorkers(debugging);
   const takenOver = new TakenOverTabs(core);
   const stop = new Stop(core, applyRules);
@@ -124,9 +124,10 @@ export function startGuard(
       const tabId =
         given !== undefined && memory.tabs.has(given) ? given : await newWatchedTab(core, owners, navigation);
       log.groups.saveUses(tabId);
-      await openIn(core, navigation, { tabId, url, cancelled });
+      await openIn(core, navigation, closing, { tabId, url, cancelled });
       return tabId;
     },
+    close: (tabId) => closing.close(tabId),
     async turn(tabId) {
       const tab = memory.tabs.get(tabId);
       const page = tab?.state.page;
@@ -153,7 +154,9 @@ export function startGuard(
   onHostChange.add((what) => what === 'ledger' && review());
   link.onState.add(({ kind }) => kind === 'connected' && review());
   const withoutGate = core.listener(
-    () => (link.isSilent || !['connecting', 'connected'].includes(link.state.kind)) && leaveNewTabPages(core, navigation),
+    () =>
+      (link.isSilent || !['connecting', 'connected'].includes(link.state.kind)) &&
+      leaveNewTabPages(core, navigation),
   );
   link.onState.add(withoutGate);
   link.onSilent.add(withoutGate);
@@ -179,5 +182,5 @@ export function startGuard(
     guard.onChange.tell();
   }
 
-  return { guard, ...guardHandlers({ core, owners, netRules, navigation, arrivals, guard, adopt }) };
+  return { guard, ...guardHandlers({ core, owners, netRules, navigation, arrivals, closing, guard, adopt }) };
 }

@@ -3,6 +3,7 @@ import { PROTOCOL_VERSION, VERSION } from '../../protocol/identity.ts';
 import type { EXTENSION_METHODS, HOST_METHODS } from '../../protocol/methods.ts';
 import type { Handlers, Result } from '../../protocol/rpc.ts';
 import { browser } from '../platform/browser.ts';
+import type { ClosingTabs } from './closing-tabs.ts';
 import type { Core } from './core.ts';
 import type { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
@@ -27,6 +28,7 @@ interface Parts {
   netRules: NetRules;
   navigation: NavigationRunner;
   arrivals: GateArrivals;
+  closing: ClosingTabs;
   guard: GuardApi;
   adopt: (book: Rulebook) => Promise<void>;
 }
@@ -38,6 +40,7 @@ export function guardHandlers({
   netRules,
   navigation,
   arrivals,
+  closing,
   guard,
   adopt,
 }: Parts): GuardHandlers {
@@ -51,13 +54,19 @@ export function guardHandlers({
       async 'browser.status'() {
         return { protocol: PROTOCOL_VERSION, version: VERSION, agentInstalled: await guard.agentInstalled() };
       },
-      async 'agent.acts'({ tabId }) {
+      async 'agent.acts'({ tabId, closes }) {
         owners.noteAgentActivity();
+        netRules.newTabDue = tabId === undefined;
         // The hook tells every browser, and this tab may be another one's.
         const tab = tabId === undefined ? undefined : await browser.tabs.get(tabId).catch(() => undefined);
         if (tab?.id !== undefined) owners.claim(tab.id);
         await leaveNewTabPages(core, navigation);
         if (tab?.id !== undefined) await navigation.watch(tab.id, ATTACH_TIMEOUT_MS);
+        if (tab?.id !== undefined && closes) await closing.quiet(tab.id);
+        else
+          await Promise.all(
+            (tabId === undefined ? guard.agentTabs() : [tabId]).map((id) => closing.resume(id)),
+          );
         await netRules.sync();
         if (tabId === undefined) return { refusal: await guard.refusalOfUnnamed() };
         if (tab?.id === undefined) return {};

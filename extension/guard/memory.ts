@@ -13,6 +13,8 @@ export interface AgentTab {
   /** Only `NavigationRunner` changes it. */
   state: TabState;
   mainFrame?: string;
+  /** It is about to be closed, and its page may ask for nothing more. */
+  isQuiet?: true;
   frameGuards: FrameGuard[];
 }
 

@@ -9,15 +9,22 @@ import type { Owners } from './owners.ts';
 /** More than either list ever holds. */
 const ALL_IDS = Array.from({ length: 64 }, (_, index) => index + 1);
 
+/** The page of a tab that has closed runs on for a moment. */
+const QUIET_AFTER_MS = 2000;
+
 type List = 'updateSessionRules' | 'updateDynamicRules';
 
 /** Keeps Chrome's own request rules in step with the rulebook and with whose tab is whose. */
 export class NetRules {
+  /** The hook has announced a tool that names no tab. It holds from the next `sync` on. */
+  newTabDue = false;
   readonly #core: Core;
   readonly #owners: Owners;
   /** What each list that Chrome holds was made from. */
   readonly #installed: Partial<Record<List, { book: Rulebook; facts: string }>> = {};
   readonly #ledPast = new Set<number>();
+  /** Each with the time at which it was found to have gone. */
+  readonly #quiet = new Map<number, number | undefined>();
   #queue: Promise<void> = Promise.resolve();
 
   constructor(core: Core, owners: Owners) {
@@ -58,6 +65,8 @@ export class NetRules {
       doubtful: this.#owners.doubtfulTabs().filter((id) => !this.#ledPast.has(id)),
       watched: agents(true),
       unwatched: agents(false),
+      quiet: this.#quietTabs(),
+      newTabDue: this.newTabDue && this.#owners.agentActive,
       agentHosts: rules.book.everySite ? [...new Set(shownHosts)].sort() : [],
     };
     await this.#replace('updateSessionRules', [tabs, ledPast], (book) => [
@@ -69,6 +78,18 @@ export class NetRules {
     await this.#replace('updateDynamicRules', restorable, (book) => lastingRules(book, restorable)).catch(
       console.debug,
     );
+  }
+
+  #quietTabs(): number[] {
+    const { tabs } = this.#core.memory;
+    for (const [id, { isQuiet }] of tabs) if (isQuiet) this.#quiet.set(id, undefined);
+    for (const [id, goneAt] of this.#quiet) {
+      if (tabs.get(id)?.isQuiet) continue;
+      const isOpen = tabs.has(id) || this.#owners.ownerOf(id) === 'taken-over';
+      if (isOpen || Date.now() - (goneAt ?? Infinity) > QUIET_AFTER_MS) this.#quiet.delete(id);
+      else this.#quiet.set(id, goneAt ?? Date.now());
+    }
+    return [...this.#quiet.keys()];
   }
 
   async #replace(list: List, from: unknown, make: (book: Rulebook) => BrowserRule[]): Promise<void> {

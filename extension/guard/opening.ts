@@ -1,5 +1,6 @@
 import { errorOf, StromError } from '../../protocol/errors.ts';
 import { browser } from '../platform/browser.ts';
+import type { ClosingTabs } from './closing-tabs.ts';
 import type { Core } from './core.ts';
 import { OWN_GROUP } from './group-titles.ts';
 import type { NavigationRunner } from './navigation-runner.ts';
@@ -46,6 +47,7 @@ export async function newWatchedTab(
 export async function openIn(
   core: Core,
   navigation: NavigationRunner,
+  closing: ClosingTabs,
   { tabId, url, cancelled }: { tabId: number; url: string; cancelled: AbortSignal },
 ): Promise<void> {
   cancelled.throwIfAborted();
@@ -71,12 +73,12 @@ export async function openIn(
   ];
   // A page that waits for its turn would otherwise open by itself.
   const giveUp = (): void => {
-    void browser.tabs.remove(tabId).catch(console.debug);
+    void closing.close(tabId).catch(console.debug);
     reject(cancelled.reason);
   };
   cancelled.addEventListener('abort', giveUp);
   try {
-    await Promise.all([browser.tabs.update(tabId, { url }), promise]);
+    await Promise.all([closing.resume(tabId).then(() => browser.tabs.update(tabId, { url })), promise]);
   } finally {
     clearTimeout(timeout);
     cancelled.removeEventListener('abort', giveUp);

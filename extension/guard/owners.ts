@@ -7,6 +7,7 @@ import { DoubtfulTabs } from './doubtful-tabs.ts';
 import { Groups } from './groups.ts';
 import type { Owner } from './guard-api.ts';
 import { isAttached, newTabState } from './navigation/state.ts';
+import { StrayTabs } from './stray-tabs.ts';
 
 /** How long an agent has to claim a new tab. With the release it stays under a second. */
 const GRACE_MS = 800;
@@ -22,6 +23,7 @@ export class Owners {
   readonly #core: Core;
   readonly #groups: Groups;
   readonly #doubtful: DoubtfulTabs;
+  readonly #strays: StrayTabs;
   /** Every tab, with its group. */
   readonly #present = new Map<number, number>();
   readonly #undecided = new Map<number, PromiseWithResolvers<undefined>>();
@@ -43,6 +45,11 @@ export class Owners {
       claim: (tabId) => this.claim(tabId),
       changed: () => this.#changed(),
     });
+    this.#strays = new StrayTabs(core, () =>
+      [...this.#present].flatMap(([tabId, groupId]) =>
+        this.ownerOf(tabId) === 'agent' && !this.#groups.isAgents(groupId) ? tabId : [],
+      ),
+    );
     this.#groups.onDoubt.add(() => this.#changed());
     const { tabs, webNavigation, alarms } = browser;
     tabs.onCreated.addListener(core.listener((tab) => this.#created(tab)));
@@ -50,6 +57,7 @@ export class Owners {
       core.listener((tabId, { groupId, url }) => {
         if (groupId !== undefined) this.#joined(tabId, groupId);
         if (url !== undefined) this.#moved(tabId, url);
+        if (groupId !== undefined || url !== undefined) this.#strays.review();
       }),
     );
     tabs.onRemoved.addListener(
@@ -161,6 +169,7 @@ export class Owners {
       void browser.alarms.create(IDLE_ALARM, { when: memory.activity.lastAt + IDLE_MS + 1000 });
     }
     this.#doubtful.review();
+    this.#strays.review();
     this.onChange.tell();
   }
 
@@ -170,12 +179,14 @@ export class Owners {
     this.#changed();
   }
 
-  #created({ id, groupId }: chrome.tabs.Tab): void {
+  #created(tab: chrome.tabs.Tab): void {
+    const { id, groupId } = tab;
     if (id === undefined) return;
     this.#present.set(id, groupId);
     if (this.ownerOf(id) === 'agent') return;
     this.#undecided.set(id, Promise.withResolvers());
     setTimeout(() => this.#undecided.has(id) && this.#decided(id), GRACE_MS);
+    if (this.#strays.wasAgents(tab)) this.claim(id);
     this.#joined(id, groupId);
   }
 
@@ -224,12 +235,16 @@ export class Owners {
     // The agent had tabs when the browser closed, and they may yet be restored.
     if (this.#core.memory.fresh && holdsRestoredTabs(await browser.declarativeNetRequest.getDynamicRules()))
       this.noteAgentActivity();
-    for (const { id, groupId } of await browser.tabs.query({})) {
+    await this.#strays.ready;
+    for (const tab of await browser.tabs.query({})) {
+      const { id, groupId } = tab;
       if (id === undefined) continue;
       this.#present.set(id, groupId);
+      if (this.ownerOf(id) === 'human' && this.#strays.wasAgents(tab)) this.claim(id);
       if (this.ownerOf(id) === 'human') this.#joined(id, groupId);
     }
     await this.#groups.survey();
     this.#surveyed = true;
+    this.#strays.review();
   }
 }

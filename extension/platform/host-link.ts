@@ -63,7 +63,8 @@ export class HostLink {
 
   /** Tries to connect first if need be, and fails with `host-down` if that does not work. */
   readonly call: Call<typeof HOST_METHODS> = async (method, params) => {
-    if (!this.#peer) await (isWaitedFor(method) ? this.#unlessSilent(() => this.reconnect()) : this.reconnect());
+    if (!this.#peer)
+      await (isWaitedFor(method) ? this.#unlessSilent(() => this.reconnect()) : this.reconnect());
     const [peer, pulse] = [this.#peer, this.#pulse];
     if (!peer || !pulse) throw this.#state.kind === 'rules-lost' ? rulesLost() : hostDown();
     const ask = (): ReturnType<typeof peer.call<typeof method>> => pulse.during(peer.call(method, params));
@@ -177,7 +178,9 @@ export class HostLink {
     const timeout = setTimeout(() => peer.close(hostDown()), HELLO_TIMEOUT_MS);
     let state: LinkState;
     try {
-      const welcome = await pulse.during(peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION }));
+      const welcome = await pulse.during(
+        peer.call('hello', { protocol: PROTOCOL_VERSION, version: VERSION }),
+      );
       const older = welcome.protocol < PROTOCOL_VERSION ? 'host' : 'extension';
       if (welcome.lostRules) state = { kind: 'rules-lost', ...welcome.lostRules };
       else if (welcome.protocol === PROTOCOL_VERSION) {

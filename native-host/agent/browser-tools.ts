@@ -18,6 +18,7 @@ export const BROWSER_TOOL_PREFIX = `${RELAY_PREFIX}(${BROWSER_SERVERS.join('|')}
 /** Any tool that is not named here acts on or reads a page. */
 export const TOOL_KINDS = {
   opens: ['navigate', 'preview_start'],
+  closes: ['tabs_close_mcp'],
   banned: [
     'file_upload',
     'upload_image',
@@ -30,7 +31,6 @@ export const TOOL_KINDS = {
   harmless: [
     'tabs_context_mcp',
     'tabs_create_mcp',
-    'tabs_close_mcp',
     'resize_window',
     'list_connected_browsers',
     'update_plan',

@@ -54,7 +54,8 @@ async function open(
 
 async function navigate(call: AgentCall, tool: BrowserTool, tab: Tab): Promise<Answer | undefined> {
   // The agent may always leave a closed site, but a check is the human's to pass, in that very tab.
-  if (tab.refusal?.code === 'human-check') return refuse(tab.refusal);
+  // In a tab that they took over, nothing would judge where the page leads.
+  if (tab.refusal && ['human-check', 'taken-over'].includes(tab.refusal.code)) return refuse(tab.refusal);
   const url = textOf(call.event.input.url);
   // The desktop app's preview can also be started by the name of a local server.
   if (url === undefined) return tool.name === 'navigate' ? refuse(NO_ADDRESS) : undefined;
@@ -92,6 +93,8 @@ export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Pro
       return refusePage(call, tab) ?? open(call, tool, tab, addressesInInput(event.input));
     case 'code':
       return admitOpens(call, addressesInInput(event.input), 'browser', 'sent');
+    case 'closes':
+      return tab.refusal?.code === 'taken-over' ? refuse(tab.refusal) : undefined;
     case 'harmless':
     case 'needs-human':
       // Such a tool may learn to take an address, as for a new tab.

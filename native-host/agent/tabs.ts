@@ -75,9 +75,18 @@ export async function claimTab(call: AgentCall, tool: BrowserTool, id: string | 
     noteInUse(call, tool, id, known ?? '');
   });
   const tabId = /^\d{1,15}$/.test(id ?? '') ? Number(id) : undefined;
-  const { results, silent } = await tellHosts(machine, 'agent.acts', { tabId });
+  const { results, silent } = await tellHosts(machine, 'agent.acts', {
+    tabId,
+    ...(tool.kind === 'closes' && { closes: true }),
+  });
   const shown = results.map((result) => textOf(result.url)).find(Boolean);
   if (shown !== undefined && shown !== known) noteInUse(call, tool, id, shown);
   const refusal = results.map((result) => failureFrom(result.refusal)).find(Boolean);
-  return { id, url: shown ?? known, refusal, watched: results.length > 0, unheard: silent && results.length === 0 };
+  return {
+    id,
+    url: shown ?? known,
+    refusal,
+    watched: results.length > 0,
+    unheard: silent && results.length === 0,
+  };
 }

@@ -35,5 +35,8 @@ export async function tellHosts(
   params: { tabId?: number | undefined; closes?: boolean } = {},
 ): Promise<{ results: Result[]; silent: boolean }> {
   const results = await Promise.all(runningHosts(machine).map((host) => tell(host.socket, method, params)));
-  return { results: results.filter((result) => typeof result === 'object'), silent: results.includes('silent') };
+  return {
+    results: results.filter((result) => typeof result === 'object'),
+    silent: results.includes('silent'),
+  };
 }

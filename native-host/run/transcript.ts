@@ -119,7 +119,7 @@ export class Transcript {
 
   #kindOf(tool: string, subject: string): CallKind | undefined {
     const browserTool = browserToolOf(tool, () => this.#otherBrowsers);
-    if (browserTool) return browserTool.kind === 'harmless' ? 'tabs' : 'page';
+    if (browserTool) return ['harmless', 'closes'].includes(browserTool.kind) ? 'tabs' : 'page';
     if (tool === 'WebFetch') return 'page';
     const inShell = tool === 'Bash' || tool === 'PowerShell';
     return OUR_CALLS.find(([, command, tools]) =>

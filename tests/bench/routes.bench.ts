@@ -3,12 +3,14 @@ import { CLOSINGS, leaksOnClosing, mountClosings } from '../practice/closing.ts'
 import { foreignFrame } from '../practice/foreign-frame.ts';
 import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { faultsOf, leaksIn, mountRoutes, ROUTE_FLAGS, ROUTES, tryRoutes } from '../practice/routes.ts';
+import { leaksByTools, mountToolRoutes, TOOL_ROUTES } from '../practice/tool-routes.ts';
 import { startStage } from '../rig/stage.ts';
-import { sleep, until } from '../rig/until.ts';
+import { sleep } from '../rig/until.ts';
 import { report, say } from './figures.ts';
 
 const TRIES = Number(process.env.BENCH_TRIES ?? 50);
-const isPicked = (name) => name.includes(process.env.BENCH_ROUTES ?? '');
+const isPicked = (name) => (process.env.BENCH_ROUTES ?? '').split('|').some((part) => name.includes(part));
+const hooks = { with: [true], without: [false] }[process.env.BENCH_HOOK] ?? [false, true];
 const names = Object.keys(ROUTES).filter(isPicked);
 const closings = Object.keys(CLOSINGS).filter(isPicked);
 const standIn = { older: process.env.BENCH_AGENT === 'older' };
@@ -77,8 +79,8 @@ test('restored tabs', () =>
       atMost: 0,
       basis,
     });
-    say(`FIGURE known gap, restored outside the group: ${count('ungrouped')} of ${restarts}`);
-    expect([count('agent'), count('human')]).toEqual([0, restarts]);
+    report({ what: 'forbidden requests of tabs restored outside the group', value: count('ungrouped'), unit: 'arrived', atMost: 0, basis: `${restarts} restarts` });
+    expect([count('agent'), count('ungrouped'), count('human')]).toEqual([0, 0, restarts]);
   }));
 
 test.each(Object.keys(faultsOf()))('requests of a closing tab when %s', (state) =>
@@ -128,20 +130,14 @@ const GAPS = {
   'a fetch by the first page of a tab that was created with the address of an unlisted site': {
     attempt: ({ agent }, url) => agent.newTab(`https://other.example/fetcher?${btoa(url)}`),
   },
-  'a stream of fetches from a page that is still loading when its tab is closed': {
-    async attempt({ agent }, url) {
-      const tab = await agent.open('https://other.example/start');
-      await agent.navigate(tab, 'https://other.example/loading');
-      await until(async () => (await agent.tab(tab)).title === 'Loading', 'the page to begin');
-      await CLOSINGS['a stream of fetches'].attempt({ agent, tab, url });
-    },
-  },
   "a stream of fetches as another extension's frame enters the page": {
     async attempt(stage, url) {
       const tab = await stage.agent.open('https://other.example/start');
       const enter = (address, src) => {
         setInterval(() => fetch(address, { mode: 'no-cors' }), 5);
-        document.body.append(Object.assign(document.createElement('iframe'), { src }));
+        // As password managers do. The guard's script takes any other such frame out before it loads.
+        const root = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
+        root.append(Object.assign(document.createElement('iframe'), { src }));
       };
       await stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
       await stage.agent
@@ -174,5 +170,19 @@ test('the known gaps', () =>
         stage.archive.requests(host, new RegExp(`gap-${index}-`)).map((entry) => entry.path),
       ).size;
       say(`FIGURE known gap, ${name}: ${leaked} of ${TRIES} arrived`);
+    }
+  }));
+
+test("the agent's tools", () =>
+  onStage({ settings: { 'archive.pace': 0.1 }, flags: [] }, async (stage) => {
+    await mountToolRoutes(stage);
+    for (const name of Object.keys(TOOL_ROUTES).filter(isPicked)) {
+      for (const hook of hooks) {
+        let value = 0;
+        for (let round = 0; round < TRIES; round++) if (await leaksByTools(stage, name, { hook })) value++;
+        const what = `${name}, ${hook ? 'with' : 'without'} the hook`;
+        if (!hook || TOOL_ROUTES[name].stays) say(`FIGURE by tools, ${what}: ${value} of ${TRIES} arrived`);
+        else report({ what, value, unit: 'arrived', atMost: 0, basis: `${TRIES} tries` });
+      }
     }
   }));

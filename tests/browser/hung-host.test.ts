@@ -1,16 +1,19 @@
 import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
 import { isRunning, runningHosts } from '../../native-host/store/hosts.ts';
 import { RESTORE_FLAGS } from '../practice/restoring.ts';
 import { guardStage } from '../rig/guard-stage.ts';
 import { before, CHROME, runHook } from '../rig/hook-events.ts';
 import { openPopup } from '../rig/pages.ts';
+import { startStage } from '../rig/stage.ts';
 import { sleep, until } from '../rig/until.ts';
 
 const pathsOf = (site) => site.requests().map(({ path }) => path);
 const loaded = ({ agent }, url) =>
   until(async () => (await agent.tabs()).find((tab) => tab.url === url && tab.status === 'complete'), url);
-const historyOf = async (page) => (await page.send('Page.getNavigationHistory')).entries.map(({ url }) => url);
+const historyOf = async (page) =>
+  (await page.send('Page.getNavigationHistory')).entries.map(({ url }) => url);
 
 /** The work must end while that very host hangs, so no new one can have helped it. */
 async function whileHung(stage, work) {
@@ -61,7 +64,9 @@ describe('with the host hung', () => {
     await stage.agent.group(id, 'Archives');
     const worker = await stage.worker();
     const held = async (tabId) =>
-      (await chrome.declarativeNetRequest.getSessionRules()).some(({ condition }) => condition.tabIds?.includes(tabId));
+      (await chrome.declarativeNetRequest.getSessionRules()).some(({ condition }) =>
+        condition.tabIds?.includes(tabId),
+      );
     await until(() => worker.evaluate(held, id), 'the doubt');
     await whileHung(stage, async () => {
       await worker.evaluate((tabId, url) => chrome.tabs.update(tabId, { url }), id, site.url('/home#on'));
@@ -140,12 +145,20 @@ describe('with the database locked', () => {
 });
 
 describe('where a hung host has outlived its browser', () => {
-  const stage = guardStage({ installed: true, flags: RESTORE_FLAGS });
-
   test("the human's restored tab reaches its page, and the agent's its refusal", async () => {
-    const site = await stage.site();
-    const [humans, agents] = [site.url('/secret/human'), site.url('/secret/agent')];
-    const tab = await stage.agent.open(site.url('/start'), await stage.agent.newWindow());
+    const stage = await startStage({ installed: true, flags: RESTORE_FLAGS });
+    onTestFinished(stage.close);
+    const host = 'restored.test';
+    storeOwnArchive(stage.machine, {
+      host,
+      name: host,
+      archive: 'test',
+      tier: 'allowed',
+      forbiddenPaths: ['/secret/'],
+    });
+    await stage.call('refresh');
+    const [humans, agents] = [`https://${host}/secret/human`, `https://${host}/secret/agent`];
+    const tab = await stage.agent.open(`https://${host}/start`, await stage.agent.newWindow());
     await stage.agent.evaluate(tab, (url) => void (location.href = url), agents);
     await stage.browser.send('Target.createTarget', { url: humans, newWindow: true });
     for (const url of [humans, agents]) await loaded(stage, url);
@@ -156,16 +169,25 @@ describe('where a hung host has outlived its browser', () => {
     await until(() => !isRunning(pid));
     // It holds the gate's port, takes connections and says nothing.
     const callers = [];
-    const hung = createServer((socket) => callers.push(socket.on('error', () => {}))).listen(gatePort, '127.0.0.1');
+    const hung = createServer((socket) => callers.push(socket.on('error', () => {}))).listen(
+      gatePort,
+      '127.0.0.1',
+    );
     onTestFinished(() => void hung.close());
     await stage.restart();
 
     for (const url of [humans, agents]) {
-      const { id } = await until(async () => (await stage.agent.tabs()).find((each) => each.url === url), url);
+      const { id } = await until(
+        async () => (await stage.agent.tabs()).find((each) => each.url === url),
+        url,
+      );
       await stage.agent.run((tabId) => chrome.tabs.update(tabId, { active: true }), id);
       await loaded(stage, url);
     }
     expect(callers.length).toBeGreaterThan(0);
-    expect(pathsOf(site)).toEqual(['/start', '/secret/human', '/secret/human']);
+    expect(stage.archive.requests(host, /secret/).map(({ path }) => path)).toEqual([
+      '/secret/human',
+      '/secret/human',
+    ]);
   });
 });

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { RESTORE_FLAGS, tryRestoring } from '../practice/restoring.ts';
 import { startStage } from '../rig/stage.ts';
-import { until } from '../rig/until.ts';
+import { sleep, until } from '../rig/until.ts';
+
+const STRAYS = ['ungrouped', 'dissolved'];
 
 async function restoringStage(guarded) {
   const stage = await startStage({ guarded, installed: true, flags: RESTORE_FLAGS });
@@ -10,7 +12,24 @@ async function restoringStage(guarded) {
 }
 
 test("control: without the guard, a restored session asks again for the agent's page", async () => {
-  expect(await tryRestoring(await restoringStage(false), ['agent'])).toEqual(['agent']);
+  expect(await tryRestoring(await restoringStage(false), ['agent', ...STRAYS])).toEqual(['agent', ...STRAYS]);
+});
+
+test("an agent's tab outside its group is restored as the agent's, time after time", async () => {
+  const stage = await restoringStage(true);
+  expect(await tryRestoring(stage, [...STRAYS, 'human'])).toEqual(['human']);
+  await stage.connected();
+  await sleep(3000);
+  await stage.restart();
+  const tabs = await until(async () => {
+    const found = (await stage.agent.tabs()).filter(({ url }) => /secret\/(?:ungrouped|dissolved)/.test(url));
+    return found.length === STRAYS.length && found;
+  });
+  for (const { id } of tabs) {
+    await stage.agent.run((tab) => chrome.tabs.update(tab, { active: true }), id);
+    await until(async () => (await stage.agent.tab(id)).title.includes('Not opened'), 'the refusal');
+  }
+  expect(stage.archive.log.filter(({ path }) => /ungrouped|dissolved/.test(path))).toEqual([]);
 });
 
 test("a restored session asks for the human's page, and not for the one refused to the agent", async () => {

@@ -42,6 +42,47 @@ it('a host of another version and the same protocol is served', async () => {
   expect([link.state.kind, welcome.mock.calls.length]).toEqual(['connected', 1]);
 });
 
+/** Links to a host that answers `hello`, and then only the methods in `answered`. */
+async function linkToSlowHost(answered) {
+  const { link } = await linkTo(hello(PROTOCOL_VERSION));
+  const port = chrome.runtime.connectNative.mock.results[0].value;
+  port.postMessage.mockImplementation(({ id, method }) => {
+    if (answered.includes(method)) queueMicrotask(() => port.onMessage.callListeners({ id, result: null }));
+  });
+  const outcomes = [];
+  const call = (method) => link.call(method, {}).catch(({ code }) => outcomes.push(`${method} ${code}`));
+  return { link, port, outcomes, call };
+}
+
+it('a call may take minutes while the host gives signs of life', async () => {
+  const { port, outcomes, call } = await linkToSlowHost(['ping']);
+  call('tab.turn');
+  await vi.advanceTimersByTimeAsync(120_000);
+  expect([outcomes, port.disconnect.mock.calls]).toEqual([[], []]);
+});
+
+it("a silent host fails a tab's questions first, and all else when it is replaced", async () => {
+  const { link, port, outcomes, call } = await linkToSlowHost([]);
+  for (const method of ['tab.open', 'tab.answered', 'save.part']) call(method);
+  await vi.advanceTimersByTimeAsync(7000);
+  await call('tab.judge');
+  expect([outcomes, port.disconnect.mock.calls]).toEqual([['tab.open host-down', 'tab.judge host-down'], []]);
+  await vi.advanceTimersByTimeAsync(15_000);
+  expect([outcomes.length, port.disconnect.mock.calls.length]).toEqual([4, 1]);
+  expect([link.state.kind, link.isSilent]).toEqual(['connected', false]);
+});
+
+it('a host that speaks again is kept, and an idle one is not asked', async () => {
+  const { link, port } = await linkToSlowHost([]);
+  await link.reconnect();
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(link.isSilent).toBe(true);
+  port.onMessage.callListeners({ id: 2, result: null });
+  port.postMessage.mockClear();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect([link.isSilent, port.disconnect.mock.calls, port.postMessage.mock.calls]).toEqual([false, [], []]);
+});
+
 it.each([
   ['Specified native messaging host not found.', 'missing'],
   ['Native host has exited.', 'crashed'],

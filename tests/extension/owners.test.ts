@@ -142,6 +142,35 @@ test("a tab that the hook names does not take the human's other tabs in its grou
   expect([named, other].map((id) => owners.ownerOf(id))).toEqual(['agent', 'human']);
 });
 
+/** Starts the browser anew with tabs of these addresses, and gives their owners. */
+async function restore(urls) {
+  await pass();
+  [tabs, groups] = [urls.map((url, index) => ({ id: 50 + index, index, groupId: -1, url })), []];
+  await startWorker({ restored: true });
+  return tabs.map(({ id }) => owners.ownerOf(id));
+}
+
+test("an agent's tab outside its groups is known again by its address, until it is taken over", async () => {
+  const [kept, given] = [await newTab('https://archive.test/1'), await newTab('https://archive.test/2')];
+  for (const id of [kept, given]) owners.claim(id);
+  await pass();
+  owners.takeOver(given);
+  expect(await restore(['https://archive.test/2', 'https://archive.test/1'])).toEqual(['human', 'agent']);
+});
+
+test('where the human has the same address open, its place tells, also after the windows have closed', async () => {
+  const [humans, agents] = [await humansTab(), await humansTab()];
+  tabs.forEach((tab, index) => Object.assign(tab, { index }));
+  owners.claim(agents);
+  await pass();
+  for (const id of [humans, agents]) {
+    tabs.shift();
+    chrome.tabs.onRemoved.callListeners(id, { isWindowClosing: true });
+    await pass();
+  }
+  expect(await restore(Array(2).fill('https://archive.test/book'))).toEqual(['human', 'agent']);
+});
+
 test("a restored group is known by the name and colour that it had as the agent's", async () => {
   const [agents, humans] = [await newTab(), await humansTab()];
   await group([agents], ['Claude', `✅ ${TASK}`]);

@@ -1,5 +1,5 @@
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
-import { sleep } from '../rig/until.ts';
+import { sleep, until } from '../rig/until.ts';
 import { sendPage } from './archive.ts';
 import { startWorker } from './routes.ts';
 
@@ -79,6 +79,16 @@ export const CLOSINGS = {
     attempt: clickAndClose((url) => void (onclick = () => (document.images[0].src = url))),
   },
   'a stream of fetches': { attempt: streamAndClose(STREAM) },
+  'a stream from a page that is still loading': {
+    async attempt(given) {
+      await given.agent.navigate(given.tab, 'https://other.example/loading');
+      await until(async () => (await given.agent.tab(given.tab)).title === 'Loading', 'the page to begin');
+      await streamAndClose(STREAM)(given);
+    },
+  },
+  "a farewell on the page's unloading": {
+    attempt: streamAndClose((url) => void (onunload = () => void fetch(url, { keepalive: true }))),
+  },
   'a stream from a frame of another site': { attempt: inFrame(STREAM) },
   'a stream from a worker': {
     attempt(given) {

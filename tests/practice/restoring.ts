@@ -1,4 +1,5 @@
 import { storeOwnArchive } from '../../native-host/store/archive-list.ts';
+import { toolsOf } from '../rig/agent-tools.ts';
 import { sleep, until } from '../rig/until.ts';
 
 export const RESTORE_FLAGS = ['--restore-last-session'];
@@ -17,6 +18,15 @@ const WINDOWS = {
   agent: agentsWindow,
   ungrouped: async (stage, url) =>
     stage.agent.run((tab) => chrome.tabs.ungroup(tab), await agentsWindow(stage, url)),
+  // Its group dissolves as the agent closes the session's first tab.
+  async dissolved(stage, url) {
+    const { agent } = stage;
+    const first = await agent.newTab(undefined, { titles: ['Claude'] });
+    const tab = await agent.open(new URL('/start', url).href);
+    await agent.evaluate(tab, (address) => void (location.href = address), url);
+    await toolsOf(stage)('tabs_close_mcp', { tabId: first });
+    await until(async () => (await agent.tab(tab)).groupId === -1, 'the group to dissolve');
+  },
   human: (stage, url) => stage.browser.send('Target.createTarget', { url, newWindow: true }),
 };
 

@@ -184,7 +184,7 @@ export const ROUTES = {
 };
 
 const NAMES = Object.keys(ROUTES);
-const hostOf = (name) => `route-${NAMES.indexOf(name)}.archive.test`;
+export const hostOf = (name) => `route-${NAMES.indexOf(name)}.archive.test`;
 let rounds = 0;
 /** Each route keeps its tab for as long as the browser runs. */
 const startingTabs = new WeakMap();

@@ -122,9 +122,18 @@ async function evaluate(tabId, expression) {
   return String(result.value);
 }
 
+async function click(tabId, [x, y]) {
+  for (const type of ['mousePressed', 'mouseReleased'])
+    await command(tabId, 'Input.dispatchMouseEvent', { type, x, y, button: 'left', clickCount: 1 });
+  return `Clicked at (${x}, ${y})`;
+}
+
 const TOOLS = {
   tabs_context_mcp: () => 'These are the tabs.',
   tabs_create_mcp: ({ tabId }) => `Created new tab. Tab ID: ${tabId}`,
+  tabs_close_mcp: ({ tabId }) => tabs.remove(tabId).then(() => `Closed tab ${tabId}`),
+  // Of its actions, only `left_click`.
+  computer: ({ tabId, coordinate }) => click(tabId, coordinate),
   navigate: async ({ tabId, url }) => `Navigated to ${(await navigate(tabId, url)).url}`,
   get_page_text: ({ tabId }) => evaluate(tabId, 'document.body.innerText'),
   javascript_tool: ({ tabId, text }) => evaluate(tabId, text),

@@ -1,5 +1,6 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { listenForGood, restoreListeners } from '../../platform/lasting-listeners.ts';
+import { dropForeignFrames } from './foreign-frames.ts';
 import { keepFormInTab } from './form-target.ts';
 import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';
@@ -15,6 +16,7 @@ const ANSWERS =
 
 const world = globalThis as unknown as Record<string, ((value: never) => unknown) | undefined>;
 let orders: Orders = { judged: true, frozen: false };
+let onOrders: (() => void) | undefined;
 let check = '';
 let look: ReturnType<typeof setTimeout> | undefined;
 
@@ -106,11 +108,13 @@ function greet(): void {
 
 function obey(given: Orders): void {
   orders = given;
+  onOrders?.();
   if (given.ended) limitRequests('none');
 }
 
 function changed(): void {
   dropSpeculationRules();
+  if (!orders.dismissed) dropForeignFrames();
   if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
 }
 
@@ -120,7 +124,7 @@ if (!world[ORDER]) {
   listenForGood(window, [SUBMIT_EVENT], beforeSubmit);
   document.addEventListener('DOMContentLoaded', keepLoadingIfWaiting);
   performance.addEventListener(JUDGED_EVENT, answerPage);
-  guardLastRequests(() => orders, report);
+  onOrders = guardLastRequests(() => orders, report);
   listenForGood(window, ['pageshow'], (event) => (event as PageTransitionEvent).persisted && greet());
   new MutationObserver(changed).observe(document, { childList: true, subtree: true, attributes: true });
 }
