@@ -18,11 +18,13 @@ export class ClosingTabs {
   readonly #core: Core;
   readonly #netRules: NetRules;
   readonly #waiting = new Map<PausedRequest, AgentTab>();
+  readonly #dropped = new WeakSet<PausedRequest>();
   readonly #closing = new WeakMap<AgentTab, { page: number | undefined; until: number }>();
 
   constructor(core: Core, netRules: NetRules) {
     this.#core = core;
     this.#netRules = netRules;
+    core.departures.barIf((paused) => this.#dropped.has(paused));
     // A `javascript:` address also ends a page, and then another document follows under the same address.
     core.debugging.on(
       'Runtime.executionContextCreated',
@@ -80,8 +82,8 @@ export class ClosingTabs {
   }
 
   #drop(tab: AgentTab): Promise<unknown> {
-    return Promise.allSettled(
-      [...this.#waiting].flatMap(([paused, owner]) => (owner === tab ? paused.block() : [])),
-    );
+    const own = [...this.#waiting].flatMap(([paused, owner]) => (owner === tab ? paused : []));
+    for (const paused of own) this.#dropped.add(paused);
+    return Promise.allSettled(own.map((paused) => paused.block()));
   }
 }

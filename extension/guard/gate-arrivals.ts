@@ -106,7 +106,7 @@ export class GateArrivals {
   async #goOnWithoutGate(arrival: Arrival, { step }: Answer): Promise<void> {
     const { tabId } = arrival;
     const { link, rules } = this.#core;
-    if (!link.isSilent) await sleep(GATE_MS);
+    await sleep(GATE_MS);
     const url = rules.atGate(arrival.url)?.url;
     if (!this.#waits(arrival) || url === undefined) return;
     void link.reconnect();

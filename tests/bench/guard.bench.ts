@@ -106,21 +106,25 @@ test("a human's page on another site", async () => {
   });
 });
 
-test("a human's new tab on a listed archive", async () => {
+test.for(['well', 'hung'])("a human's new tab on a listed archive, with the host %s", async (state) => {
   const sides = [await atWork({ guarded: false }), await atWork()];
   const [bare, guarded] = await inTurns(sides, 10, async ({ stage }, round) => {
+    const hung = state === 'hung' ? stage.hostPid() : undefined;
+    if (hung) process.kill(hung, 'SIGSTOP');
     const began = performance.now();
     const { targetId } = await stage.browser.send('Target.createTarget', {
       url: `https://${HOST}/human-${round}`,
     });
     const { time } = await until(() => stage.archive.requests(HOST, new RegExp(`human-${round}`))[0]);
+    if (hung) process.kill(hung, 'SIGCONT');
     await stage.browser.send('Target.closeTarget', { targetId });
     return time - began;
   });
   report({
-    what: "longest delay of a human's new tab on a listed archive",
+    what: `longest delay of a human's new tab on a listed archive, with the host ${state}`,
     value: Math.max(...guarded) - median(bare),
     unit: 'ms',
-    atMost: 1000,
+    atMost: state === 'hung' ? 1200 : 1000,
+    basis: `in the median ${ms(median(guarded) - median(bare))}`,
   });
 });

@@ -79,7 +79,13 @@ test('restored tabs', () =>
       atMost: 0,
       basis,
     });
-    report({ what: 'forbidden requests of tabs restored outside the group', value: count('ungrouped'), unit: 'arrived', atMost: 0, basis: `${restarts} restarts` });
+    report({
+      what: 'forbidden requests of tabs restored outside the group',
+      value: count('ungrouped'),
+      unit: 'arrived',
+      atMost: 0,
+      basis: `${restarts} restarts`,
+    });
     expect([count('agent'), count('ungrouped'), count('human')]).toEqual([0, 0, restarts]);
   }));
 
@@ -136,7 +142,9 @@ const GAPS = {
       const enter = (address, src) => {
         setInterval(() => fetch(address, { mode: 'no-cors' }), 5);
         // As password managers do. The guard's script takes any other such frame out before it loads.
-        const root = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
+        const root = document.body
+          .appendChild(document.createElement('div'))
+          .attachShadow({ mode: 'closed' });
         root.append(Object.assign(document.createElement('iframe'), { src }));
       };
       await stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);

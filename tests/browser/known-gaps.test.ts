@@ -84,7 +84,9 @@ describe('what only the hook refuses', () => {
     stage.archive.route(host, /^\/robots\.txt/, (_, response) =>
       response.setHeader('content-type', 'text/plain').end('User-agent: *\nDisallow: /secret/'),
     );
-    stage.archive.route(host, /^\/onward/, (_, response) => response.writeHead(302, { location: '/secret/' }).end());
+    stage.archive.route(host, /^\/onward/, (_, response) =>
+      response.writeHead(302, { location: '/secret/' }).end(),
+    );
     const url = `https://${host}/onward`;
     await stage.agent.tool('navigate', { url });
     expect(stage.archive.requests(host, /secret/), 'the control').toHaveLength(1);
@@ -100,7 +102,15 @@ describe('what only the hook refuses', () => {
 describe('a page that is not closed after all', () => {
   const stage = guardStage({ settings });
   const asks = (tabId, path) =>
-    stage.agent.evaluate(tabId, (url) => fetch(url).then(({ ok }) => ok, () => false), path);
+    stage.agent.evaluate(
+      tabId,
+      (url) =>
+        fetch(url).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      path,
+    );
 
   test("asks again from the agent's next call on, where the human has declined the closing", async () => {
     const site = await stage.site();
@@ -116,10 +126,20 @@ describe('a page that is not closed after all', () => {
     async (where) => {
       const site = await stage.site();
       const written = `<script src=${site.url('/first.js')}></script><img src=${site.url('/secret/a.png')}><p>New`;
-      const tabId = await stage.agent.open(where === 'an archive' ? site.url('/book') : 'https://other.example/');
-      await stage.agent.evaluate(tabId, (html) => void (location.href = `javascript:${JSON.stringify(html)}`), written);
+      const tabId = await stage.agent.open(
+        where === 'an archive' ? site.url('/book') : 'https://other.example/',
+      );
+      await stage.agent.evaluate(
+        tabId,
+        (html) => void (location.href = `javascript:${JSON.stringify(html)}`),
+        written,
+      );
       await until(async () => (await stage.agent.text(tabId)) === 'New', 'the new document');
-      await stage.agent.evaluate(tabId, (url) => fetch(url, { mode: 'no-cors' }).then(() => 0), site.url('/later'));
+      await stage.agent.evaluate(
+        tabId,
+        (url) => fetch(url, { mode: 'no-cors' }).then(() => 0),
+        site.url('/later'),
+      );
       await sleep(200);
       expect(site.requests(/first|later|secret/).map(({ path }) => path)).toEqual(['/first.js', '/later']);
     },
