@@ -92,7 +92,6 @@ export const TOOL_ROUTES = {
     },
   },
   'closing a tab whose page has no time to hear of it': {
-    needsHook: true,
     async attempt({ stage, tool, url }) {
       const tabId = await opened(tool, `${ELSEWHERE}/start`);
       await toFront(stage, tabId);
