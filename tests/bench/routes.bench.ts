@@ -141,11 +141,7 @@ const GAPS = {
       const tab = await stage.agent.open('https://other.example/start');
       const enter = (address, src) => {
         setInterval(() => fetch(address, { mode: 'no-cors' }), 5);
-        // As password managers do. The guard's script takes any other such frame out before it loads.
-        const root = document.body
-          .appendChild(document.createElement('div'))
-          .attachShadow({ mode: 'closed' });
-        root.append(Object.assign(document.createElement('iframe'), { src }));
+        document.body.append(Object.assign(document.createElement('iframe'), { src }));
       };
       await stage.agent.run((id) => chrome.tabs.update(id, { active: true }), tab);
       await stage.agent

@@ -105,6 +105,7 @@ export const TOOL_ROUTES = {
     },
   },
   "a script that puts another extension's frame into the page": {
+    stays: true,
     async attempt({ stage, tool, url }) {
       const tabId = await opened(tool, `${ELSEWHERE}/start`);
       await toFront(stage, tabId);

@@ -1,6 +1,5 @@
 import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
 import { listenForGood, restoreListeners } from '../../platform/lasting-listeners.ts';
-import { dropForeignFrames } from './foreign-frames.ts';
 import { keepFormInTab } from './form-target.ts';
 import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';
@@ -114,7 +113,6 @@ function obey(given: Orders): void {
 
 function changed(): void {
   dropSpeculationRules();
-  if (!orders.dismissed) dropForeignFrames();
   if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
 }
 
