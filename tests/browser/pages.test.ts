@@ -59,7 +59,7 @@ it("shows the agent's requests as they happen, and exports all of them as text",
   await page.send('Page.bringToFront');
   // The page and the site's robots.txt.
   await page.shows('Sent: 252');
-  await page.shows('Refused, and not sent');
+  await page.shows('What was refused');
   await page.shows('This part of the archive is closed');
   await page.click('[data-kind="page"] summary');
   await page.shows(`GET https://${host}/de/`);
