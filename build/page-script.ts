@@ -1,5 +1,6 @@
 import { build } from 'vite';
 import type { Plugin } from 'vite';
+import { asOurs } from '../policy/request-maker.ts';
 
 const SUFFIX = '?page-script';
 
@@ -24,7 +25,7 @@ export function pageScript(): Plugin {
       });
       const [bundle] = [result].flat();
       if (!bundle || !('output' in bundle)) throw new Error(`${id} gave no script.`);
-      return `export default ${JSON.stringify(bundle.output[0].code)};`;
+      return `export default ${JSON.stringify(asOurs(bundle.output[0].code))};`;
     },
   };
 }

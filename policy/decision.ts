@@ -21,6 +21,8 @@ export interface Request {
   image?: boolean;
   /** Reaches no server, or continues a request already counted: judged, but not paced. */
   uncounted?: boolean;
+  /** A tile that a save asks for. Only the archive's own pace holds for it. */
+  tile?: boolean;
 }
 
 /** All that the decision needs to know about one site. */
@@ -46,6 +48,7 @@ export interface JudgedRequest extends SiteState {
   address: Address;
   way: Way;
   isImage: boolean;
+  isTile: boolean;
   uncounted: boolean;
 }
 
@@ -83,7 +86,7 @@ function counting(judged: JudgedRequest): Ruling {
   const byPermission = needsPermission(profile) && way !== 'fetch' && permission?.way === opener(way);
   const limits = limitsFor(
     profile,
-    { way, byPermission, sessionRequests: tally.sessionRequests },
+    { way, byPermission, sessionRequests: tally.sessionRequests, isTile: judged.isTile },
     judged.pace,
   );
   const next = count(tally, limits, way);
@@ -157,7 +160,14 @@ export function decide(request: Request, stateOf: (address: Address) => SiteStat
   const { way } = request;
   const isImage =
     request.image === true || way === 'download' || state.profile.isImageServer || looksLikeImage(address);
-  const judged: JudgedRequest = { ...state, address, way, isImage, uncounted: request.uncounted === true };
+  const judged: JudgedRequest = {
+    ...state,
+    address,
+    way,
+    isImage,
+    isTile: request.tile === true,
+    uncounted: request.uncounted === true,
+  };
   // 0: the human's Stop comes before every rule of a site
   if (state.stopped) return { ruling: deny('stopped'), judged };
   for (const row of ROWS) {

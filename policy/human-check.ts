@@ -38,7 +38,7 @@ const DRAWN_BY_SCRIPT =
   /\b(?:grecaptcha(?:\.enterprise)?|hcaptcha|turnstile)\.render\s*\(|createElement\(\s*["']altcha-widget/;
 const COMMENT_FIELD = /<textarea(?![^>]{0,300}-response)/i;
 /** A page that says more than this has content of its own. */
-const LONGEST_PROMPT = 300;
+export const LONGEST_PROMPT = 300;
 
 function textLength(html: string): number {
   return html.replace(/<(script|style)\b[^]*?(?:<\/\1>|$)|<[^<>]*>|\s+/gi, '').length;

@@ -3,7 +3,7 @@ import type { Way } from './verdict.ts';
 
 export const HOUR_MS = 60 * 60 * 1000;
 export const DAY_MS = 24 * HOUR_MS;
-const LONGEST_WAIT_MS = 30_000;
+export const LONGEST_WAIT_MS = 30_000;
 export const DOWNLOADER_GAP_MS = 2000;
 /** From this many requests to a site in one agent session, they come `CROWDED_GAP_MS` apart. */
 export const CROWDED_AFTER = 12;
@@ -27,7 +27,9 @@ export interface PaceSettings {
 
 export interface Limits {
   gapMs: number;
+  /** Of opens, and by the archive's own word of all requests that are counted. */
   perHour: number;
+  archivesPerHour: number;
   perSession: number;
   /** The gap grew because this session has asked the site for much. */
   crowded: boolean;
@@ -38,6 +40,8 @@ export interface Tally {
   now: number;
   /** The slots of the last hour and those reserved ahead, or at least the latest, newest first. */
   slots: readonly number[];
+  /** Those of them that are not for a save's tiles. */
+  opens: readonly number[];
   restUntil: number | undefined;
   sessionRequests: number;
   /** Whether the human was asked about going past the session's limit, and agreed. */
@@ -59,15 +63,19 @@ export function sessionLimitOf(settings: PaceSettings): { requests: number; doma
 
 export function limitsFor(
   profile: SiteProfile,
-  request: { way: Way; byPermission: boolean; sessionRequests: number },
+  request: { way: Way; byPermission: boolean; sessionRequests: number; isTile?: boolean },
   settings: PaceSettings,
 ): Limits {
   const { way, byPermission } = request;
   const { above = [] } = settings;
+  const archives = { gapMs: 1000 * profile.pace.seconds, archivesPerHour: profile.pace.perHour };
+  // The human's limits are on pages, and one page has many tiles.
+  if (request.isTile) return { ...archives, perHour: Infinity, perSession: Infinity, crowded: false };
   const crowded = way !== 'download' && request.sessionRequests >= CROWDED_AFTER;
   return {
+    ...archives,
     gapMs: Math.max(
-      1000 * profile.pace.seconds,
+      archives.gapMs,
       1000 * (settings.site.seconds ?? (byPermission ? settings.humanSeconds : 0)),
       ...above.map(({ seconds = 0 }) => 1000 * seconds),
       way === 'download' && !byPermission ? DOWNLOADER_GAP_MS : 0,
@@ -84,10 +92,12 @@ export function limitsFor(
 }
 
 /** The earliest moment that the gap allows, and the one from which the hour has room again. */
-export function nextSlot({ now, slots }: Tally, limits: Limits): { paced: number; hourEnds: number } {
+export function nextSlot({ now, slots, opens }: Tally, limits: Limits): { paced: number; hourEnds: number } {
   return {
     paced: Math.max(now, (slots[0] ?? -Infinity) + limits.gapMs),
-    hourEnds: (slots[limits.perHour - 1] ?? -Infinity) + HOUR_MS,
+    hourEnds:
+      Math.max(opens[limits.perHour - 1] ?? -Infinity, slots[limits.archivesPerHour - 1] ?? -Infinity) +
+      HOUR_MS,
   };
 }
 

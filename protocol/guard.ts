@@ -45,6 +45,8 @@ export type Passage = z.infer<typeof passage>;
 
 export const answerSeen = z.object({
   url: z.string(),
+  /** The page whose viewer has asked for it, and which rests with it. */
+  feeds: z.string().optional(),
   slot: z.number().optional(),
   /** Absent where the request failed without an answer. */
   status: z.number().optional(),

@@ -48,12 +48,22 @@ export const EXTENSION_METHODS = {
   },
 };
 
+/** Absent for what is not counted. */
+const slotGiven = z.object({ slot: z.number().optional() });
+
 /** What the guard in the browser asks about the agent's tabs. */
 export const TAB_METHODS = {
   /** Judges and counts a page that is about to be requested. */
   'tab.open': { params: opening, result: passage },
-  /** Waits for the slot of a viewer's turn to another image. */
-  'tab.turn': { params: asking, result: z.object({ slot: z.number().optional() }) },
+  /** Judges, without counting it, a fetch or frame that the agent has caused on the page at `url`. */
+  'tab.caused': {
+    params: asking.extend({ asks: z.string() }),
+    result: z.object({ refusal: failure.optional() }),
+  },
+  /** Waits for the slot of new content in that page. */
+  'tab.turn': { params: asking.extend({ asks: z.string().optional() }), result: slotGiven },
+  /** Waits for the slot of a tile that a save asks for. */
+  'tab.tile': { params: asking.extend({ asks: z.string() }), result: slotGiven },
   /** Judges the page that a tab shows, without counting it. */
   'tab.judge': {
     params: asking.extend({ image: z.boolean() }),

@@ -190,6 +190,12 @@ export const refuse = {
       BY_HAND,
     ),
   unreadable: () => nothingSaved('not-readable', "The browser no longer holds the image's bytes", AGAIN),
+  tilesTooSlow: (host: string, gap: string) =>
+    nothingSaved(
+      'tiles-too-slow',
+      `${host} asks for ${gap} between requests, and each tile is one`,
+      'Use --detail shown, which asks for nothing.',
+    ),
   partlyShown: () =>
     nothingSaved(
       'partly-shown',

@@ -60,6 +60,8 @@ export class Requests {
     now: number,
   ): void {
     if (!KINDS.includes(kind) || request.url.startsWith('data:')) return;
+    // The guard revives a request that has waited by a redirect to itself.
+    if (this.#byId.get(id)?.urls.at(-1) === request.url) return;
     const record = this.#byId.get(id) ?? {
       ...{ id, loaderId, target, kind, urls: [] },
       ...{ state: 'pending' as const, started: now, lastHeard: now },

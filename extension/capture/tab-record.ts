@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { parseAddress } from '../../policy/address.ts';
+import { asOurs } from '../../policy/request-maker.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { Debugging, Target } from '../guard/debugging.ts';
 import type { Commit } from '../guard/navigation/events.ts';
@@ -199,7 +200,9 @@ export class TabRecord {
     name: Name,
     ...args: unknown[]
   ): Promise<z.infer<(typeof ANSWERS)[Name]>> {
-    const expression = `globalThis[Symbol.for('${PROBE}')].${name}(...${JSON.stringify(args)}) ?? null`;
+    const expression = asOurs(
+      `globalThis[Symbol.for('${PROBE}')].${name}(...${JSON.stringify(args)}) ?? null`,
+    );
     const answer = await this.#debugging
       .send(target, 'Runtime.evaluate', {
         ...{ expression, contextId, returnByValue: true, silent: true, timeout: 10_000 },

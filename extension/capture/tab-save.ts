@@ -94,9 +94,22 @@ export class TabSave {
     throw errorOf(refusal);
   }
 
+  #slot<Given>(given: Promise<Given>): Promise<Given> {
+    return this.#reports.unlessCancelled(given).catch((error: unknown) => {
+      throw this.tab.gone ? refuse.tabClosed() : error;
+    });
+  }
+
   async awaitTurn(): Promise<void> {
-    await this.#reports.unlessCancelled(this.#parts.guard.turn(this.tab.id));
+    await this.#slot(this.#parts.guard.turn(this.tab.id));
     await this.untilPainted();
+  }
+
+  /** Call what it gives once the tile is answered. */
+  async awaitTileSlot(url: string): Promise<() => void> {
+    const answered = await this.#slot(this.#parts.guard.tileSlot(this.tab.id, url));
+    this.timeout.renew();
+    return answered;
   }
 
   /** Throws the refusal, unless each address passes as an image on way `browser`. */

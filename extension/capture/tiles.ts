@@ -71,12 +71,14 @@ async function awaitTile(job: TileJob, loader: Loader, plan: TilePlan, cell: Cel
   const addressNow = async (): Promise<string> => (await loader.urls(plan, [cell]))[0] ?? '';
   let url = await addressNow();
   let started: number | undefined;
+  let answered: (() => void) | undefined;
   save.timeout.renew();
   for (;;) {
     job.stillShown();
     const request = outcomeOf(save, url);
     if (request && request.state !== 'pending') {
       if (started !== undefined) pace.note(started, request.lastHeard);
+      answered?.();
       return request;
     }
     if (save.timeout.isOver) throw refuse.incomplete();
@@ -85,6 +87,7 @@ async function awaitTile(job: TileJob, loader: Loader, plan: TilePlan, cell: Cel
       continue;
     }
     await save.judge([url]);
+    answered ??= await save.awaitTileSlot(url);
     await sleep(pace.waitAt(performance.now()));
     await save.untilPainted();
     url = await addressNow();

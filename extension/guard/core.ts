@@ -4,6 +4,7 @@ import type { HostLink } from '../platform/host-link.ts';
 import type { Debugging } from './debugging.ts';
 import { Departures } from './departures.ts';
 import { Memory } from './memory.ts';
+import { Parking } from './parking.ts';
 import { RulesInForce } from './rules-in-force.ts';
 
 /** What all parts of the guard share. */
@@ -11,6 +12,7 @@ export class Core {
   readonly link: HostLink;
   readonly debugging: Debugging;
   readonly departures = new Departures();
+  readonly parking: Parking;
   readonly memory = new Memory();
   readonly rules = new RulesInForce();
   readonly ready: Promise<void> = Promise.all([this.memory.recall(), this.rules.recall()]).then(
@@ -20,6 +22,7 @@ export class Core {
   constructor(link: HostLink, debugging: Debugging) {
     this.link = link;
     this.debugging = debugging;
+    this.parking = new Parking(debugging);
   }
 
   /**

@@ -1,5 +1,6 @@
 import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
+import type { Input } from '../../policy/turn-taking.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import { Listeners } from '../platform/listeners.ts';
 import type { Core } from './core.ts';
@@ -10,22 +11,25 @@ import type { Orders, Report } from './in-page/names.ts';
 import frameGuardSource from './in-page/frame-guard.ts?page-script';
 import unseenRequestsSource from './in-page/unseen-requests.ts?page-script';
 import type { AgentTab, FrameGuard } from './memory.ts';
+import { noticeLine } from './notices.ts';
 
 /** Some checks pass by themselves. One that is still there after this long needs the human. */
 const CALL_HUMAN_MS = 15_000;
 
 /** Keeps a script in every frame of the agent's tabs, which refuses uploads and, when told to, all input. */
 export class FrameGuards {
-  readonly onInput = new Listeners<[tabId: number, real: boolean]>();
+  readonly onInput = new Listeners<[tabId: number, input: Input]>();
   /** The tab's page ends, and no other is known to follow. */
   readonly onClosing = new Listeners<[tabId: number, tab: AgentTab]>();
   readonly onCheck = new Listeners();
   readonly onHumanNeeded: GuardApi['onHumanNeeded'] = new Listeners();
   readonly #core: Core;
+  readonly #noticeIn: (tabId: number) => Failure | undefined;
   readonly #calls = new Map<number, ReturnType<typeof setTimeout>>();
 
-  constructor(core: Core) {
+  constructor(core: Core, noticeIn: (tabId: number) => Failure | undefined) {
     this.#core = core;
+    this.#noticeIn = noticeIn;
     const { debugging } = core;
     debugging.prepare((target) => {
       const inject = (source: string, worldName?: string): Promise<unknown> =>
@@ -99,9 +103,11 @@ export class FrameGuards {
     if (!tab) return;
     const check = this.checkIn(tabId);
     this.#callHumanLater(tabId, check);
+    const notice = this.#noticeIn(tabId);
     await this.#give(tabId, tab.frameGuards, {
       judged: this.#isJudged(tab),
       frozen: Boolean(check ?? tab.state.page?.rest),
+      notice: notice && noticeLine(notice),
     });
   }
 
@@ -129,7 +135,7 @@ export class FrameGuards {
     const tab = this.#core.memory.tabs.get(tabId);
     if (!tab) return;
     if (report.kind === 'input') {
-      this.onInput.tell(tabId, report.real);
+      this.onInput.tell(tabId, report.input);
       return;
     }
     if (report.kind === 'closing') {

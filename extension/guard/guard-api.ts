@@ -47,8 +47,15 @@ export interface GuardApi {
   close(tabId: number): Promise<void>;
   /** Waits for the slot of a turn to another image, which the caller then makes at once. Throws the refusal. */
   turn(tabId: number): Promise<void>;
-  /** Why nothing may be done in the tab just now: a Stop, a refusal or holding page, a rest, a check for a human. */
+  /** Waits until we may ask for this tile. Call what it gives when the tile is answered. Throws the refusal. */
+  tileSlot(tabId: number, url: string): Promise<() => void>;
+  /**
+   * Why nothing may be done in the tab just now: a Stop, a refusal or holding page, a rest, a check for a
+   * human, or content that waits for its turn or was refused it.
+   */
   refusalIn(tabId: number): Failure | undefined;
+  /** The same for the agent, who is about to use the tab. Of refused content it is told only once. */
+  agentActsIn(tabId: number): Failure | undefined;
   /** Why a tool that names no tab may not run. */
   refusalOfUnnamed(): Promise<Failure | undefined>;
   /** Why a save may not open this address just now, although none of the agent's tabs shows it. */

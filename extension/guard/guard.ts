@@ -50,7 +50,7 @@ export function startGuard(
   const navigation = new NavigationRunner(core, netRules, answers);
   const arrivals = new GateArrivals(core, owners, netRules, navigation);
   const pageRequests = new PageRequests(core, turns, answers);
-  const frameGuards = new FrameGuards(core);
+  const frameGuards = new FrameGuards(core, (tabId) => turns.noticeIn(tabId));
   const closing = new ClosingTabs(core, netRules);
   const workers = new PageWorkers(debugging);
   const takenOver = new TakenOverTabs(core);
@@ -65,7 +65,7 @@ export function startGuard(
     if (memory.activity.ended) owners.noteAgentActivity();
     if (paused.isAnswered) return navigation.pass(paused, tab, await answerEventOf(paused));
     paused.cause = 'open';
-    const turnSlot = turns.spendOnPage(paused.tabId);
+    const turnSlot = turns.spendOnPage(paused);
     return navigation.pass(paused, tab, { kind: 'asked', request: pageRequestOf(paused), turnSlot });
   }
 
@@ -82,11 +82,18 @@ export function startGuard(
   debugging.on(
     'Fetch.requestPaused',
     core.listener(async (target, event) => {
-      const paused = new PausedRequest(debugging, core.departures, target, event);
+      if (core.parking.takes(target, event)) return;
+      const paused = new PausedRequest(core, target, event);
       await pass(target, paused).catch(console.debug);
       if (paused.lockedOut && event.resourceType === 'Document') await leaveWarningPage(core, paused);
     }),
   );
+
+  function objectionTo(tabId: number): Failure | undefined {
+    if (owners.ownerOf(tabId) === 'taken-over') return TAKEN_OVER;
+    const page = memory.tabs.get(tabId)?.state.page;
+    return stop.refusalOn(page) ?? page?.notice ?? page?.rest ?? frameGuards.checkRefusal(tabId);
+  }
 
   const guard: GuardApi = {
     ready: owners.ready,
@@ -131,17 +138,19 @@ export function startGuard(
     async turn(tabId) {
       const tab = memory.tabs.get(tabId);
       const page = tab?.state.page;
-      const refusal = guard.refusalIn(tabId) ?? (page ? undefined : TAKEN_OVER);
+      const refusal = objectionTo(tabId) ?? (page ? undefined : TAKEN_OVER);
       if (refusal) throw errorOf(refusal);
       if (page) await turns.begin(tabId, tab, page);
     },
     refusalOfUnnamed: () => takenOver.refusalOfUnnamed(),
     refusalOfSave: (url) => takenOver.refusalOfSave(url),
-    refusalIn(tabId) {
-      if (owners.ownerOf(tabId) === 'taken-over') return TAKEN_OVER;
-      const page = memory.tabs.get(tabId)?.state.page;
-      return stop.refusalOn(page) ?? page?.notice ?? page?.rest ?? frameGuards.checkRefusal(tabId);
+    async tileSlot(tabId, asks) {
+      const url = memory.tabs.get(tabId)?.state.page?.url ?? asks;
+      const { slot } = await link.call('tab.tile', { ...core.asking(tabId, url), asks });
+      return () => slot !== undefined && answers.report({ url, slot });
     },
+    refusalIn: (tabId) => objectionTo(tabId) ?? turns.refusalIn(tabId),
+    agentActsIn: (tabId) => objectionTo(tabId) ?? turns.agentActs(tabId),
   };
 
   let reviewDue: ReturnType<typeof setTimeout> | undefined;
@@ -164,7 +173,8 @@ export function startGuard(
   navigation.onPage.add(core.listener((tabId) => Promise.all([frameGuards.order(tabId), netRules.sync()])));
   for (const source of [owners.onChange, navigation.onPage, frameGuards.onCheck])
     source.add(() => guard.onChange.tell());
-  frameGuards.onInput.add((tabId, real) => turns.input(tabId, real));
+  frameGuards.onInput.add((tabId, input) => turns.input(tabId, input));
+  turns.onChange.add(core.listener((tabId) => frameGuards.order(tabId)));
   frameGuards.onClosing.add((tabId, tab) => {
     workers.end(tabId);
     closing.closes(tab);

@@ -70,7 +70,7 @@ export function guardHandlers({
         await netRules.sync();
         if (tabId === undefined) return { refusal: await guard.refusalOfUnnamed() };
         if (tab?.id === undefined) return {};
-        const refusal = guard.refusalIn(tab.id);
+        const refusal = guard.agentActsIn(tab.id);
         if (owners.ownerOf(tab.id) !== 'agent') return { refusal };
         return { url: core.rules.atGate(tab.url ?? '')?.url ?? tab.url, refusal };
       },

@@ -9,8 +9,9 @@ import type { Event } from './navigation/events.ts';
 import type { NavigationRunner } from './navigation-runner.ts';
 import type { PageRequest } from './navigation/state.ts';
 
-export function pageRequestOf({ event, url, isUpload, isDownload }: PausedRequest): PageRequest {
-  const { requestId: hop, networkId: id = hop, redirectedRequestId: redirectedFrom } = event;
+export function pageRequestOf(paused: PausedRequest): PageRequest {
+  const { event, hop, redirectedFrom, url, isUpload, isDownload } = paused;
+  const { networkId: id = hop } = event;
   return { hop, id, url, redirectedFrom, isPost: event.request.method !== 'GET', isUpload, isDownload };
 }
 

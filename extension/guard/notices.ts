@@ -9,6 +9,10 @@ export function refusalNotice({ message, hint, code }: Failure, url: string): No
   return { title: 'Not opened', reason: message, advice: worded(hint), code, url };
 }
 
+export function noticeLine({ message, hint, code }: Failure): string {
+  return `strom-guard: ${message} ${worded(hint)} (${code})`;
+}
+
 /** A script that puts the refusal in place of a holding page. It leaves any page that has come since. */
 export function refusalOverHolding(failure: Failure, url: string): string {
   const html = JSON.stringify(noticePage(refusalNotice(failure, url)));

@@ -5,15 +5,21 @@ import type { Allowance } from '../../policy/burst.ts';
 import { looksLikeImage } from '../../policy/image-address.ts';
 import { imagesClosedAt, pageRequestRefusal } from '../../policy/page-request.ts';
 import { pictureOf } from '../../policy/picture.ts';
+import type { Ask } from '../../policy/turn-taking.ts';
+import type { Failure } from '../../protocol/errors.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
+import { Makers } from './makers.ts';
 import type { AgentTab } from './memory.ts';
 import { PartAnswers } from './part-answers.ts';
 import type { PausedRequest } from './paused-request.ts';
 import { TileQueue } from './tile-queue.ts';
+import { TURN_GIVEN_UP } from './turn-words.ts';
+import { askingPage } from './turns.ts';
 import type { Turns } from './turns.ts';
 
-const DATA_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource', 'Prefetch', 'Ping', 'Other'];
+const CONTENT_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource'];
+const DATA_TYPES = [...CONTENT_TYPES, 'Prefetch', 'Ping', 'Other'];
 /** A page may try hundreds of refused requests. The activity log needs only the first few. */
 const LOGGED_A_PAGE = 10;
 
@@ -24,23 +30,39 @@ interface Tally {
   data?: Allowance;
 }
 
-const isResting = ({ state }: AgentTab): boolean => state.page?.rest !== undefined && !state.next;
+const rests = ({ state }: AgentTab): boolean => state.page?.rest !== undefined && !state.next;
 
 /** Only its answer tells a list of pages to fetch ahead from any `Other` request, or shows that a download has left. */
 const isKnownByAnswer = ({ event, isDownload }: PausedRequest): boolean =>
   event.resourceType === 'Other' || isDownload;
 
-/** Judges what the agent's pages ask for by themselves. */
+type Content = Omit<Ask, 'maker'>;
+
+/** What a page posts to a third site, such as its statistics, brings it nothing. */
+function contentOf({ event }: PausedRequest, address: Address, isOwnSite: boolean): Content {
+  const { resourceType, request } = event;
+  const id = `${request.method} ${address.href}`;
+  if (resourceType === 'Image' || (resourceType !== 'Document' && looksLikeImage(address))) {
+    const picture = pictureOf(address);
+    return picture ? { kind: picture.tiled ? 'tile' : 'picture', id: picture.id } : { kind: 'part', id };
+  }
+  const isData = CONTENT_TYPES.includes(resourceType) && (isOwnSite || request.method === 'GET');
+  return { kind: isData ? 'data' : 'part', id };
+}
+
+/** Judges what an open page of the agent's asks for. */
 export class PageRequests {
   readonly #core: Core;
   readonly #turns: Turns;
   readonly #answers: PartAnswers;
+  readonly #makers: Makers;
   readonly #tiles = new TileQueue();
   readonly #tallies = new WeakMap<AgentTab, Tally>();
 
   constructor(core: Core, turns: Turns, answers: Answers) {
     this.#core = core;
     this.#turns = turns;
+    this.#makers = new Makers(core.debugging);
     this.#answers = new PartAnswers(core, answers, this.#tiles);
     for (const event of ['Network.responseReceived', 'Network.loadingFailed'] as const)
       core.debugging.on(event, (_, { requestId }) => this.#tiles.ended(requestId));
@@ -60,21 +82,37 @@ export class PageRequests {
     const pageHosts = this.#pageHosts(paused, tab);
     const isImage = resourceType === 'Image';
 
-    const refusal =
-      pageRequestRefusal(rules.at, { address, isImage, pageHosts }) ??
-      (rules.judges(address.host) ? await this.#archiveRefusal(paused, tab, address) : undefined);
-    if (refusal) return this.#block(paused, tab, refusal);
-    this.#answers.expect(paused.event, rules.judges(address.host));
+    const closed = pageRequestRefusal(rules.at, { address, isImage, pageHosts });
+    if (closed) return this.#block(paused, tab, closed);
     const seeAnswer =
       isKnownByAnswer(paused) || (DATA_TYPES.includes(resourceType) && this.#imagesClosed(paused, tab));
-    const isTile = rules.judges(address.host) && pictureOf(address)?.tiled === true;
-    if (!isTile || networkId === undefined) return paused.goOn(seeAnswer);
-    return this.#tiles.send(address.host, networkId, async () => {
-      // The site may have begun to rest while the tile waited.
-      const resting = isResting(tab);
+    const page = askingPage(tab)?.url;
+    const isOnJudgedPage = rules.judges(parseAddress(page ?? '')?.host);
+    if (!isOnJudgedPage && !rules.judges(address.host)) return paused.goOn(seeAnswer);
+
+    const isResting = (): boolean => rests(tab) || this.#answers.isPaused(tab, address.host);
+    const content = contentOf(
+      paused,
+      address,
+      pageHosts.includes(address.host) || rules.at(address.host).length > 0,
+    );
+    const refusal = isResting() ? 'resting' : this.#ownRefusal(paused, tab, address);
+    if (refusal) return this.#block(paused, tab, refusal);
+    const missed = await this.#awaitTurn(paused, tab, content);
+    if (missed)
+      return missed.code === TURN_GIVEN_UP.code ? paused.block() : this.#block(paused, tab, missed.code);
+
+    const isPicture = content.kind === 'picture' || content.kind === 'tile';
+    this.#answers.expect(paused.event, { tab, feeds: isPicture && isOnJudgedPage ? page : undefined });
+    const leave = async (): Promise<boolean> => {
+      // The site may have begun to rest while the request waited.
+      const resting = isResting();
       await (resting ? this.#block(paused, tab, 'resting') : paused.goOn(seeAnswer));
       return !resting;
-    });
+    };
+    await (content.kind === 'tile' && networkId !== undefined
+      ? this.#tiles.send(address.host, networkId, leave)
+      : leave());
   }
 
   #answered(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -98,20 +136,34 @@ export class PageRequests {
     return [...tops, referrer].filter((host) => host !== undefined);
   }
 
-  async #archiveRefusal(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
+  #ownRefusal(paused: PausedRequest, tab: AgentTab, address: Address): string | undefined {
     const { resourceType } = paused.event;
-    if (isResting(tab)) return 'resting';
     if (paused.isUpload) return 'upload';
     // A page fetched ahead would later open without being counted or paced.
     if (resourceType === 'Prefetch' || paused.requestHeader('sec-purpose')) return 'prefetch';
 
-    const isPicture = resourceType === 'Image' || looksLikeImage(address);
-    const kind = !isPicture && DATA_TYPES.includes(resourceType) ? 'data' : 'parts';
+    const kind = DATA_TYPES.includes(resourceType) && !looksLikeImage(address) ? 'data' : 'parts';
+    if (kind === 'data' && this.#turns.carries(tab)) return undefined;
     const tally = this.#tallyOf(tab);
     const allowance = spend(kind, tally[kind], performance.now());
-    if (!allowance) return 'burst';
-    tally[kind] = allowance;
-    return isPicture || resourceType === 'Document' ? this.#turns.refusalOf(paused, tab, address) : undefined;
+    if (allowance) tally[kind] = allowance;
+    return allowance ? undefined : 'burst';
+  }
+
+  async #awaitTurn(paused: PausedRequest, tab: AgentTab, content: Content): Promise<Failure | undefined> {
+    const made = await this.#makers.of(paused);
+    const { cause, host } = made.judged ?? {};
+    const to = parseAddress(paused.url)?.host;
+    // It follows its own redirect or preflight, which has had the turn.
+    if (cause !== undefined && (host === to || cause === 'page')) {
+      paused.cause = cause;
+      const mayBeClosed = cause !== 'page' && (cause === 'script' || content.kind === 'data');
+      const url = cause === 'script' ? paused.url : (askingPage(tab)?.url ?? paused.url);
+      return mayBeClosed ? this.#turns.closedTo(paused, { url, asks: paused.url }) : undefined;
+    }
+    const refusal = await this.#turns.refusalOf(paused, tab, { ...content, maker: made.maker }, made);
+    made.judged = { cause: paused.cause, host: to };
+    return refusal;
   }
 
   #tallyOf(tab: AgentTab): Tally {

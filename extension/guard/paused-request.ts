@@ -3,10 +3,15 @@ import type { TabCause } from '../../policy/cause.ts';
 import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Command, Debugging, NewsOf, ParamsOf, ResultOf, Target } from './debugging.ts';
-import type { Departures } from './departures.ts';
+import type { Core } from './core.ts';
+import type { Command, NewsOf, ParamsOf, ResultOf, Target } from './debugging.ts';
 
 export type PausedEvent = NewsOf<'Fetch.requestPaused'>;
+
+type Parts = Pick<Core, 'debugging' | 'departures' | 'parking'>;
+
+/** Most requests have our word sooner, and are spared the detour. */
+const PARK_AFTER_MS = 100;
 
 function base64(text: string): string {
   return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
@@ -21,28 +26,57 @@ export class PausedRequest {
   lockedOut = false;
   /** Known by the time that it leaves. */
   cause: TabCause = 'page';
-  readonly #debugging: Debugging;
-  readonly #departures: Departures;
+  readonly #core: Parts;
+  readonly #parkingDue: ReturnType<typeof setTimeout> | undefined;
+  #parked: Promise<void> | undefined;
+  #hasWord = false;
 
-  constructor(debugging: Debugging, departures: Departures, target: Target, event: PausedEvent) {
+  constructor(core: Parts, target: Target, event: PausedEvent) {
     this.tabId = target.tabId;
     this.sessionId = target.sessionId;
     this.event = event;
-    this.#debugging = debugging;
-    this.#departures = departures;
+    this.#core = core;
+    if (!this.isAnswered) this.#parkingDue = setTimeout(() => this.park(), PARK_AFTER_MS);
   }
 
-  #send<Method extends Command>(
+  /** From now on it cannot leave without our word. A CORS preflight would not survive that. */
+  park(): void {
+    if (this.#hasWord || this.event.request.method === 'OPTIONS') return;
+    this.#parked ??= this.#core.parking.park(this.#target, this.event).catch(console.debug);
+  }
+
+  get #target(): Target {
+    return { tabId: this.tabId, sessionId: this.sessionId };
+  }
+
+  #noteLockOut = (error: unknown): never => {
+    this.lockedOut ||= messageOf(error).includes('Cannot attach');
+    throw error;
+  };
+
+  #gotWord(): void {
+    this.#hasWord = true;
+    clearTimeout(this.#parkingDue);
+  }
+
+  async #send<Method extends Command>(
     method: Method,
     params?: Omit<ParamsOf<Method>, 'requestId'>,
+    { requestId } = this.event,
   ): Promise<ResultOf<Method>> {
-    const { tabId, sessionId, event } = this;
-    return this.#debugging
-      .send({ tabId, sessionId }, method, { requestId: event.requestId, ...params })
-      .catch((error: unknown) => {
-        this.lockedOut ||= messageOf(error).includes('Cannot attach');
-        throw error;
-      });
+    this.#gotWord();
+    if (this.#parked) await this.#parked;
+    return this.#core.debugging.send(this.#target, method, { requestId, ...params }).catch(this.#noteLockOut);
+  }
+
+  /** Names this hop of the request, before it leaves and with its answer. */
+  get hop(): string {
+    return this.#core.parking.nameOf(this.tabId, this.event.requestId);
+  }
+
+  get redirectedFrom(): string | undefined {
+    const { redirectedRequestId } = this.event;
+    return redirectedRequestId && this.#core.parking.nameOf(this.tabId, redirectedRequestId);
   }
 
   get url(): string {
@@ -112,10 +146,21 @@ export class PausedRequest {
     });
   }
 
-  #leave(interceptResponse: boolean): Promise<void> {
-    if (this.#departures.isBarred(this)) return this.block();
-    this.#departures.onLeave.tell(this);
-    return this.#send('Fetch.continueRequest', { interceptResponse });
+  async #leave(interceptResponse: boolean): Promise<void> {
+    const { departures, parking } = this.#core;
+    this.#gotWord();
+    const revive = (): Promise<PausedEvent> => parking.revive(this.#target, this.event);
+    const paused = this.#parked ? await this.#parked.then(revive).catch(this.#noteLockOut) : this.event;
+    if (departures.isBarred(this))
+      return this.#send('Fetch.failRequest', { errorReason: 'BlockedByClient' }, paused);
+    departures.onLeave.tell(this);
+    // Parking has cost it its `Referer`.
+    const headers = Object.entries(this.event.request.headers).map(([name, value]) => ({ name, value }));
+    return this.#send(
+      'Fetch.continueRequest',
+      { interceptResponse, ...(this.#parked && { headers }) },
+      paused,
+    );
   }
 
   block(): Promise<void> {

@@ -1,172 +1,249 @@
 import { parseAddress } from '../../policy/address.ts';
-import type { Address } from '../../policy/address.ts';
-import { pictureOf } from '../../policy/picture.ts';
-import type { Picture } from '../../policy/picture.ts';
-import { failureOf } from '../../protocol/errors.ts';
-import { sleep } from '../platform/sleep.ts';
+import { isOpen, SAME_TURN_MS, TurnTaking } from '../../policy/turn-taking.ts';
+import type { Ask, Input, Turn } from '../../policy/turn-taking.ts';
+import { errorOf, failureOf } from '../../protocol/errors.ts';
+import type { Failure } from '../../protocol/errors.ts';
+import { Listeners } from '../platform/listeners.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
-import type { Target } from './debugging.ts';
+import type { Made } from './makers.ts';
 import type { AgentTab } from './memory.ts';
 import type { Page } from './navigation/state.ts';
 import type { PausedRequest } from './paused-request.ts';
+import { missedTurn, TOO_MANY_TURNS, TURN_GIVEN_UP, WAITS_FOR_TURN } from './turn-words.ts';
 
-/** A new picture this soon after a click or key was caused by it. */
-const CAUSED_MS = 2000;
-/** What a page or a turn asks for in this time belongs to it. */
-const SAME_TURN_MS = 2000;
-/** A page that waits for the very request, or is being left, answers nothing. */
-const PAGE_TIMEOUT_MS = 500;
-/** A viewer may show two facing pages. */
-const TILED_A_TURN = 2;
+const MOST_WAITING = 60;
+/** A request that is silent for this long has surely reached the archive, if it ever will. */
+const UNANSWERED_MS = 10_000;
 
-/** The opening of a page, or one turn of its viewer. */
-interface Turn {
-  /** Ends when its pictures may be asked for, with the code of the refusal if they may not. */
-  outcome: Promise<string | undefined>;
-  until: number;
-  pictures: Set<string>;
-  tiled: number;
-  /** We make it ourselves, perhaps by events that look like a script's input. */
-  ours?: boolean;
-  /** Settles its slot once this request is answered. */
-  unanswered?: { requestId?: string | undefined; settle(): void; handOver(): number } | undefined;
+/** `url` is the page on whose site the turn counts, unless what it `asks` for is another archive's. */
+interface Asked {
+  url: string;
+  asks?: string;
 }
 
-interface Leafing {
-  turn: Turn;
-  seen: Set<string>;
-  /** The time of the last click or key since the turn began. */
-  inputAt: number | undefined;
+/** How a turn gets its slot. */
+interface Payment {
+  /** Ends when its requests may leave, with the refusal if they may not. */
+  outcome: Promise<Failure | undefined>;
+  wanted: Made[];
+  slot?: number | undefined;
+  /** No request has used the slot yet. */
+  unused?: ReturnType<typeof setTimeout> | undefined;
+  spentOnPage?: true;
 }
 
-const newTurn = (until: number): Turn => ({
-  outcome: Promise.resolve(undefined),
-  until,
-  pictures: new Set(),
-  tiled: 0,
-});
+/** The turns of one page. They get their slots one after another. */
+interface Line {
+  taking: TurnTaking;
+  last: Promise<unknown>;
+  waiting: number;
+  missed?: { failure: Failure; turn: Turn; wholly: boolean; told: boolean } | undefined;
+}
 
-/** Counts and paces a viewer's turn to another image like a page that is opened, by holding its requests. */
+/** Counts and paces what the agent causes on an open page like a page that is opened, by holding its requests. */
 export class Turns {
+  /** A page has begun or ceased to wait, or was refused something. */
+  readonly onChange = new Listeners<[tabId: number]>();
   readonly #core: Core;
   readonly #answers: Answers;
   /** For each tab, by the id of the page that it shows or is about to. */
-  readonly #pages = new WeakMap<AgentTab, Map<number, Leafing>>();
+  readonly #lines = new WeakMap<AgentTab, Map<number, Line>>();
+  readonly #payments = new WeakMap<Turn, Payment>();
+  /** Each settles a slot, once the request of that id is answered. */
+  readonly #unanswered = new Map<string, () => void>();
 
   constructor(core: Core, answers: Answers) {
     this.#core = core;
     this.#answers = answers;
-    const ended = core.listener(({ tabId }: { tabId: number }, { requestId }: { requestId: string }) => {
-      const unanswered = this.#leafingIn(tabId)?.turn.unanswered;
-      if (unanswered?.requestId === requestId) unanswered.settle();
-    });
-    core.debugging.on('Network.responseReceived', ended);
-    core.debugging.on('Network.loadingFailed', ended);
+    const { debugging, listener } = core;
+    for (const event of ['Network.responseReceived', 'Network.loadingFailed'] as const)
+      debugging.on(event, (_, { requestId }) => this.#unanswered.get(requestId)?.());
+    debugging.on(
+      'Page.loadEventFired',
+      listener(({ tabId, sessionId }) => !sessionId && this.#lineIn(tabId)?.taking.loaded(performance.now())),
+    );
+    debugging.on(
+      'Page.navigatedWithinDocument',
+      listener(({ tabId }) => this.#lineIn(tabId)?.taking.moved(performance.now())),
+    );
+    // The agent's `navigate`, or Back, to another place in the same page.
+    debugging.on(
+      'Page.frameStartedNavigating',
+      listener(({ tabId }, { navigationType }) => {
+        if (/sameDocument/i.test(navigationType)) this.input(tabId, { real: true, distinct: true });
+      }),
+    );
   }
 
-  input(tabId: number, real: boolean): void {
-    const leafing = this.#leafingIn(tabId);
-    if (!leafing) return;
-    const { ours, until } = leafing.turn;
-    if (real || !ours || performance.now() > until) leafing.inputAt = performance.now();
+  input(tabId: number, input: Input): void {
+    this.#lineIn(tabId)?.taking.input(input, performance.now());
   }
 
-  /** A turn that we are about to make ourselves. */
+  /** Why the tab's page may not yet, or does not, show what the agent has asked of it. */
+  refusalIn(tabId: number): Failure | undefined {
+    const { waiting = 0, missed, taking } = this.#lineIn(tabId) ?? {};
+    if (waiting > 0) return WAITS_FOR_TURN;
+    const isStale =
+      missed?.turn === taking?.turn && (missed?.wholly === true || missed?.turn.pictures.size === 0);
+    return isStale ? missed.failure : undefined;
+  }
+
+  /** What the agent is to read on the page. */
+  noticeIn(tabId: number): Failure | undefined {
+    const line = this.#lineIn(tabId);
+    return line?.waiting ? WAITS_FOR_TURN : line?.missed?.failure;
+  }
+
+  /** The agent is about to use the tab. It is told of a refusal once, since it must be able to try again. */
+  agentActs(tabId: number): Failure | undefined {
+    const line = this.#lineIn(tabId);
+    line?.taking.agentActs();
+    if (line?.waiting) return WAITS_FOR_TURN;
+    if (!line?.missed || line.missed.told) return undefined;
+    line.missed.told = true;
+    return line.missed.failure;
+  }
+
+  /** Waits for the slot of a turn that we are about to make ourselves. Throws the refusal. */
   async begin(tabId: number, tab: AgentTab, page: Page): Promise<void> {
-    const leafing = this.#leafingOf(tab, page);
-    await this.#paid(tabId, page.url, Object.assign(this.#next(leafing), { ours: true }));
+    const line = this.#lineOf(tab, page);
+    const refusal = await this.#pay(tabId, line, line.taking.beginOurs(performance.now()), { url: page.url })
+      .outcome;
+    if (refusal) throw errorOf(refusal);
   }
 
   /**
-   * Some viewers turn by opening another page. That page goes on the turn's slot, once, if no
-   * picture has used it. Gives the slot.
+   * Some viewers turn by opening another page, and some links ask for something before they lead on. That
+   * page goes on the turn's slot, once. Gives the slot.
    */
-  spendOnPage(tabId: number): number | undefined {
-    const unanswered = this.#leafingIn(tabId)?.turn.unanswered;
-    if (!unanswered || unanswered.requestId !== undefined) return undefined;
-    return unanswered.handOver();
+  spendOnPage(paused: PausedRequest): number | undefined {
+    const taking = this.#lineIn(paused.tabId)?.taking;
+    if (!taking) return undefined;
+    const { turn } = taking;
+    const clickedAnew = taking.spendInputs(performance.now());
+    const payment = this.#payments.get(turn);
+    if (!payment || payment.spentOnPage || turn.pictures.size > 0 || !isOpen(turn, performance.now()))
+      return undefined;
+    const leadsOn = turn.cause === 'click' && !clickedAnew && paused.requestHeader('referer') !== undefined;
+    if (turn.cause !== 'save' && !leadsOn) return undefined;
+    clearTimeout(payment.unused);
+    payment.spentOnPage = true;
+    return payment.slot;
   }
 
-  async refusalOf(paused: PausedRequest, tab: AgentTab, address: Address): Promise<string | undefined> {
-    // A click that loads another page into a frame opens that page.
-    const isFrame = paused.event.resourceType === 'Document';
-    const picture = isFrame ? { id: paused.event.requestId, tiled: false } : pictureOf(address);
-    const { next, request } = tab.state;
-    const page = next && !next.notice && request?.slot === undefined ? next : tab.state.page;
-    if (!picture || !page || !this.#core.rules.judges(parseAddress(page.url)?.host)) return undefined;
-    const leafing = this.#leafingOf(tab, page);
-    if ((isFrame || leafing.seen.size > 0) && !leafing.turn.pictures.has(picture.id))
-      await this.#heardOfInput({ tabId: paused.tabId, sessionId: isFrame ? undefined : paused.sessionId });
+  /** Whether this fetch or frame is among those that its page needs in order to load. */
+  carries(tab: AgentTab): boolean {
+    const page = askingPage(tab);
+    return page !== undefined && this.#lineOf(tab, page).taking.carries(performance.now());
+  }
 
-    if (this.#isTurn(leafing, picture)) {
-      const before = leafing.turn.outcome;
-      const turn = this.#next(leafing);
-      turn.outcome = before
-        .then(() => this.#paid(paused.tabId, isFrame ? address.href : page.url, turn))
-        .then(() => undefined)
-        .catch((error: unknown) => failureOf(error).code);
-    } else if (leafing.seen.has(picture.id) && !leafing.turn.pictures.has(picture.id)) return undefined;
+  /** Ends when the request may leave, or with the refusal. */
+  async refusalOf(paused: PausedRequest, tab: AgentTab, ask: Ask, made: Made): Promise<Failure | undefined> {
+    const [page, address] = [askingPage(tab), parseAddress(paused.url)];
+    if (!page || !address) return undefined;
+    const line = this.#lineOf(tab, page);
+    const turn = line.taking.turnOf(ask, performance.now());
+    if (ask.maker.by === 'us') paused.cause = 'save';
+    else if (turn && isOpen(turn, performance.now())) paused.cause = turn.cause;
+    if (!turn || turn.isOpening) return undefined;
 
-    const { turn } = leafing;
-    if (picture.tiled && !turn.pictures.has(picture.id)) turn.tiled++;
-    turn.pictures.add(picture.id);
-    leafing.seen.add(picture.id);
-    const refusal = await turn.outcome;
-    // A refused picture is a new one when it is asked for again.
-    if (refusal) for (const set of [turn.pictures, leafing.seen]) set.delete(picture.id);
-    if (turn.unanswered) turn.unanswered.requestId ??= paused.event.networkId;
+    const isDirect = ask.maker.by === 'script' && ask.maker.direct;
+    const standsAlone = isDirect || paused.event.resourceType === 'Document' || !this.#judges(page);
+    const asked = { url: standsAlone ? address.href : page.url, asks: address.href };
+    if (ask.maker.by === 'script') paused.park();
+    const closed = isDirect || ask.kind === 'data' ? await this.closedTo(paused, asked) : undefined;
+    const payment = closed
+      ? undefined
+      : (this.#payments.get(turn) ?? this.#pay(paused.tabId, line, turn, asked));
+    payment?.wanted.push(made);
+    const refusal = closed ?? (await payment?.outcome);
+    if (payment && !refusal) this.#use(payment, asked.url, made.id);
+    if (!refusal || refusal.code === TURN_GIVEN_UP.code) return refusal;
+    if (!closed && !isDirect) line.taking.refused(ask, turn);
+    line.missed = { failure: missedTurn(refusal), turn, wholly: !closed, told: false };
+    this.onChange.tell(paused.tabId);
     return refusal;
   }
 
-  /** Word of a click travels beside the request that it caused, and may come second. The page's answer comes after it. */
-  async #heardOfInput(target: Target): Promise<void> {
-    const answer = this.#core.debugging.send(target, 'Runtime.evaluate', { expression: '0' });
-    await Promise.race([answer.catch(console.debug), sleep(PAGE_TIMEOUT_MS)]);
+  /** What the agent causes is judged as what it opens is, by robots.txt too. */
+  async closedTo({ tabId }: PausedRequest, { url, asks }: Required<Asked>): Promise<Failure | undefined> {
+    return this.#core.link
+      .call('tab.caused', { ...this.#core.asking(tabId, url), asks })
+      .then(({ refusal }) => refusal, failureOf);
   }
 
-  #isTurn({ turn, seen, inputAt }: Leafing, picture: Picture): boolean {
-    const now = performance.now();
-    if (turn.pictures.has(picture.id)) return false;
-    if (inputAt !== undefined && now - inputAt < CAUSED_MS) return true;
-    // Without input, only another tiled scan is a turn: a page loads whole images as it is scrolled.
-    return picture.tiled && !seen.has(picture.id) && turn.tiled >= (now < turn.until ? TILED_A_TURN : 1);
+  #judges({ url }: Page): boolean {
+    return this.#core.rules.judges(parseAddress(url)?.host);
   }
 
-  #next(leafing: Leafing): Turn {
-    leafing.inputAt = undefined;
-    return (leafing.turn = newTurn(Infinity));
-  }
-
-  async #paid(tabId: number, url: string, turn: Turn): Promise<void> {
-    const { slot } = await this.#core.link.call('tab.turn', this.#core.asking(tabId, url)).finally(() => {
-      turn.until = performance.now() + SAME_TURN_MS;
+  #pay(tabId: number, line: Line, turn: Turn, asked: Asked): Payment {
+    const getSlot = async (): Promise<Failure | undefined> => {
+      const isWanted = turn.cause === 'save' || payment.wanted.some(({ givenUp }) => !givenUp);
+      if (!isWanted || !this.#isCurrent(tabId, line)) return TURN_GIVEN_UP;
+      const asking = { ...this.#core.asking(tabId, asked.url), asks: asked.asks };
+      const { slot } = await this.#core.link.call('tab.turn', asking);
+      payment.slot = slot;
+      payment.unused = setTimeout(() => this.#settle(asked.url, slot), SAME_TURN_MS);
+      line.missed = undefined;
+      return undefined;
+    };
+    const got = line.waiting < MOST_WAITING ? line.last.then(getSlot) : Promise.resolve(TOO_MANY_TURNS);
+    const outcome = got.catch(failureOf).finally(() => {
+      turn.from = performance.now();
+      if (turn.cause !== 'save' && --line.waiting === 0) this.onChange.tell(tabId);
     });
-    if (slot === undefined) return;
-    const handOver = (): number => {
-      clearTimeout(unasked);
-      turn.unanswered = undefined;
-      return slot;
-    };
-    const settle = (): void => this.#answers.report({ url, slot: handOver() });
-    const unasked = setTimeout(settle, SAME_TURN_MS);
-    turn.unanswered = { settle, handOver };
+    const payment: Payment = { outcome, wanted: [] };
+    this.#payments.set(turn, payment);
+    turn.from = Infinity;
+    line.last = Promise.all([line.last, outcome]).then(() => undefined);
+    if (turn.cause !== 'save' && line.waiting++ === 0) this.onChange.tell(tabId);
+    return payment;
   }
 
-  #leafingIn(tabId: number): Leafing | undefined {
+  /** The slot is settled by the answer to its first request, or after a while without one. */
+  #use(payment: Payment, url: string, requestId: string): void {
+    if (payment.unused === undefined || payment.spentOnPage) return;
+    clearTimeout(payment.unused);
+    payment.unused = undefined;
+    const settle = (): void => {
+      clearTimeout(unanswered);
+      this.#unanswered.delete(requestId);
+      this.#settle(url, payment.slot);
+    };
+    const unanswered = setTimeout(settle, UNANSWERED_MS);
+    this.#unanswered.set(requestId, settle);
+  }
+
+  #settle(url: string, slot: number | undefined): void {
+    if (slot !== undefined) this.#answers.report({ url, slot });
+  }
+
+  #isCurrent(tabId: number, line: Line): boolean {
     const tab = this.#core.memory.tabs.get(tabId);
-    return tab?.state.page && this.#leafingOf(tab, tab.state.page);
+    const page = tab && askingPage(tab);
+    return page !== undefined && tab !== undefined && this.#lineOf(tab, page) === line;
   }
 
-  #leafingOf(tab: AgentTab, page: Page): Leafing {
-    const pages = this.#pages.get(tab) ?? new Map<number, Leafing>();
-    for (const id of pages.keys()) if (id < (tab.state.page?.id ?? 0)) pages.delete(id);
-    const leafing = pages.get(page.id) ?? {
-      turn: newTurn(performance.now() + SAME_TURN_MS),
-      seen: new Set(),
-      inputAt: undefined,
-    };
-    this.#pages.set(tab, pages.set(page.id, leafing));
-    return leafing;
+  #lineIn(tabId: number): Line | undefined {
+    const tab = this.#core.memory.tabs.get(tabId);
+    return tab?.state.page && this.#lineOf(tab, tab.state.page);
   }
+
+  #lineOf(tab: AgentTab, page: Page): Line {
+    const lines = this.#lines.get(tab) ?? new Map<number, Line>();
+    for (const id of lines.keys()) if (id < (tab.state.page?.id ?? 0)) lines.delete(id);
+    const line = lines.get(page.id) ?? {
+      taking: new TurnTaking(performance.now()),
+      last: Promise.resolve(),
+      waiting: 0,
+    };
+    this.#lines.set(tab, lines.set(page.id, line));
+    return line;
+  }
+}
+
+/** A new page's first requests may come before word of its commit. */
+export function askingPage({ state: { page, next, request } }: AgentTab): Page | undefined {
+  return next && !next.notice && request?.slot === undefined ? next : page;
 }

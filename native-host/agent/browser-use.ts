@@ -1,5 +1,6 @@
 import { step, tell } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
+import { LONGEST_WAIT_MS } from '../../policy/pace.ts';
 import { hostDown } from '../../protocol/errors.ts';
 import { textOf } from '../platform/json.ts';
 import { isOn } from '../platform/environment.ts';
@@ -15,6 +16,7 @@ import type { Tab } from './tabs.ts';
 import { NO_ADDRESS } from './web-tools.ts';
 
 const MOST_TABS_A_CALL = 10;
+const LOOK_AGAIN_MS = 500;
 
 /** A new tab or the browser's own error page belongs to no site. */
 function siteShown({ url }: Tab): string[] {
@@ -74,13 +76,24 @@ function needsHost({ requester, event }: AgentCall, tool: BrowserTool, tab: Tab)
   return requester.researchDir !== undefined || urls.some((url) => isGuardedUrl(requester, url));
 }
 
+/** A page that waits for its turn is not yet what the agent means to read or click, so the tool waits with it. */
+async function tabWhenReady(call: AgentCall, tool: BrowserTool): Promise<Tab> {
+  const { machine } = call.requester;
+  const giveUpAt = machine.now() + (['page', 'script'].includes(tool.kind) ? LONGEST_WAIT_MS : 0);
+  for (;;) {
+    const tab = await claimTab(call, tool, tabIdsIn(call.event.input)[0]);
+    if (tab.refusal?.code !== 'pace' || machine.now() >= giveUpAt) return tab;
+    await machine.clock.sleep(LOOK_AGAIN_MS);
+  }
+}
+
 export async function beforeBrowserTool(call: AgentCall, tool: BrowserTool): Promise<Answer | undefined> {
   const { requester, event } = call;
   if (tool.kind === 'banned') return refuseBanned(call, tool);
   if (tool.kind === 'needs-human' && isOn(requester.env.STROM_NONINTERACTIVE))
     return refuse(BANNED_UNATTENDED);
 
-  const tab = await claimTab(call, tool, tabIdsIn(event.input)[0]);
+  const tab = await tabWhenReady(call, tool);
   if (tab.unheard && needsHost(call, tool, tab)) return refuse(hostDown());
   switch (tool.kind) {
     case 'opens':

@@ -20,7 +20,7 @@ const UNANSWERED_POLL_MS = 25;
  * `in-flight` from leaving until its answer, or simply `sent` where no answer will be reported.
  */
 export type SlotState = 'reserved' | 'ticket' | 'in-flight' | 'sent';
-export type SlotKind = 'page' | 'post' | 'turn' | 'terms' | 'image';
+export type SlotKind = 'page' | 'post' | 'turn' | 'tile' | 'terms' | 'image';
 
 export interface Booking {
   state: SlotState;
@@ -34,6 +34,7 @@ interface Slot {
   at: number;
   gap: number;
   way: string;
+  kind: SlotKind;
   session: string | null;
 }
 
@@ -48,8 +49,8 @@ export function tallyOf(
   const newest =
     db.get<{ at: number | null }>('SELECT max(at) AS at FROM ledger WHERE site = ?', site)?.at ?? now;
   const since = Math.min(newest, now - HOUR_MS);
-  const slots = db.all<{ at: number }>(
-    'SELECT at FROM ledger WHERE site = ? AND at >= ? ORDER BY at DESC',
+  const slots = db.all<{ at: number; kind: SlotKind }>(
+    'SELECT at, kind FROM ledger WHERE site = ? AND at >= ? ORDER BY at DESC',
     site,
     since,
   );
@@ -61,6 +62,7 @@ export function tallyOf(
   return {
     now,
     slots: slots.map((slot) => slot.at),
+    opens: slots.flatMap(({ at, kind }) => (kind === 'tile' ? [] : at)),
     restUntil: restUntil(machine, site, ...feeds),
     sessionRequests: inSession?.requests ?? 0,
     beyondLimit: inSession?.beyond_limit ?? 'unasked',
@@ -85,10 +87,10 @@ export function askedForLogin(machine: Machine, { site, url }: Verdict): boolean
 
 function countInSession(
   machine: Machine,
-  slot: Pick<Slot, 'site' | 'way' | 'session'>,
+  slot: Pick<Slot, 'site' | 'way' | 'kind' | 'session'>,
   change: number,
 ): void {
-  if (slot.session === null || slot.way === 'download') return;
+  if (slot.session === null || slot.way === 'download' || slot.kind === 'tile') return;
   machine.db.run(
     `INSERT INTO session_sites (session, site, requests) VALUES (?, ?, ?)
      ON CONFLICT DO UPDATE SET requests = requests + excluded.requests`,
@@ -102,7 +104,7 @@ function countInSession(
 export function bookSlot(machine: Machine, verdict: Verdict, booking: Booking): number {
   const { site, way, waitMs = 0, gapMs = 0 } = verdict;
   const session = booking.session ?? null;
-  countInSession(machine, { site, way, session }, 1);
+  countInSession(machine, { site, way, kind: booking.kind, session }, 1);
   return machine.db.run(
     `INSERT INTO ledger (site, at, wall, state, gap, way, kind, url, session, tool_use)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -120,7 +122,7 @@ export function bookSlot(machine: Machine, verdict: Verdict, booking: Booking): 
 }
 
 function slotOf(machine: Machine, id: number): Slot | undefined {
-  return machine.db.get<Slot>('SELECT site, at, gap, way, session FROM ledger WHERE id = ?', id);
+  return machine.db.get<Slot>('SELECT site, at, gap, way, kind, session FROM ledger WHERE id = ?', id);
 }
 
 /** Takes the ticket that was booked for this page, if there is one. It can be taken once. */

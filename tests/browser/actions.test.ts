@@ -56,10 +56,9 @@ async function tryUploads(stage, expected = 1) {
 
 async function burst(stage) {
   const site = await stage.site();
-  const tab = await stage.agent.open(site.url('/page'));
-  await stage.agent.evaluate(tab, () =>
-    Promise.allSettled(Array.from({ length: 200 }, (_, index) => fetch(`/record/${index}`))).then(() => true),
-  );
+  const asks = 'Array.from({ length: 900 }, (_, index) => fetch("/record/" + index))';
+  site.page('/page', `<script>const asked = Promise.allSettled(${asks})</script>`);
+  await stage.agent.evaluate(await stage.agent.open(site.url('/page')), 'asked.then(() => true)');
   return site.requests(/record/).length;
 }
 
@@ -108,7 +107,7 @@ describe('control: without the guard', () => {
 
   test('files are uploaded, a burst arrives whole and images load', async () => {
     expect(await tryUploads(stage, 6)).toEqual(['chosen', 'drop', 'field', 'multipart', 'no-file', 'paste']);
-    expect(await burst(stage)).toBe(200);
+    expect(await burst(stage)).toBe(900);
     expect((await imagesLoaded(stage, await stage.site({ tier: 'restricted' })))[1]).toBe(3);
   });
 
@@ -181,10 +180,10 @@ describe('with the guard', () => {
     expect(await until(() => stage.agent.evaluate(tab, 'globalThis.ran'), 'the script', 5000)).toBe(true);
   });
 
-  test('a burst from a script is cut off', async () => {
+  test('a page that asks for far more than any needs is cut off', async () => {
     const arrived = await burst(stage);
-    expect(arrived).toBeGreaterThanOrEqual(BURSTS.data.atOnce);
-    expect(arrived).toBeLessThan(120);
+    expect(arrived).toBeGreaterThanOrEqual(600 + BURSTS.data.atOnce);
+    expect(arrived).toBeLessThan(800);
   });
 
   test('without permission a restricted archive shows no images, however they are asked for', async () => {

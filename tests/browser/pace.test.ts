@@ -199,10 +199,10 @@ describe('with the guard', () => {
 
   test('a script that turns a tiled viewer is paced, but more tiles of the same scan are not', async () => {
     const site = await stage.site(PACED);
-    site.page('/viewer', '<img src="/1_files/9/0_0.jpg">');
+    site.page('/viewer', '<img src="/1_files/9/0_0.jpg"><script>const show = (tile) => fetch(tile)</script>');
     const tab = await stage.agent.open(site.url('/viewer'));
     await sleep(2100);
-    const load = (path) => stage.agent.evaluate(tab, (address) => fetch(address).then(() => true), path);
+    const load = (path) => stage.agent.evaluate(tab, `show('${path}').then(() => true)`);
     for (const path of ['/1_files/10/1_1.jpg', '/2.dzi', '/2_files/9/0_0.jpg']) await load(path);
     expect(site.ledger().map((row) => row.kind)).toEqual(['page', 'turn']);
   });

@@ -3,6 +3,7 @@ import { sendJpeg, deepZoomTile } from '../practice/scan-server.ts';
 import { scan } from '../practice/scans.ts';
 import { SMALL, smallScan } from '../practice/viewer-cases.ts';
 import { mountViewer } from '../practice/viewers.ts';
+import { gapsOf } from '../rig/guard-stage.ts';
 import { expectEachOnce, expectRefused, expectStitched, startSaving } from '../rig/saving.ts';
 import { sleep, until } from '../rig/until.ts';
 
@@ -42,6 +43,29 @@ async function openLoaded(at) {
 }
 
 const withoutTokens = (tiles) => tiles.map(({ path }) => path.split('?')[0]);
+
+test("a save's tiles keep the pace that the archive states, and do not use up the session's pages", async () => {
+  const book = await stage.newBook({ robots: 'Crawl-delay: 2' });
+  const at = book.viewer('osd', '?size=4100x1000&tile=1024');
+  await openLoaded(at);
+  const before = book.tiles().length;
+  await expectStitched(await book.save(at), scan(book.image, 4100, 1000), { width: 2050 });
+  const gaps = gapsOf(book.tiles().slice(before));
+  expect(gaps.map((gap) => gap >= 2000)).toEqual([true, true]);
+  expect(stage.machine.db.get('SELECT requests FROM session_sites WHERE site = ?', book.host).requests).toBe(
+    1,
+  );
+});
+
+test('where that pace is too slow for tiles, a save asks for none', async () => {
+  const book = await stage.newBook({ robots: 'Crawl-delay: 120' });
+  const at = book.viewer('osd', '?size=4100x1000&tile=1024');
+  await openLoaded(at);
+  const before = book.asked().length;
+  expectRefused(await book.save(at), book, 'tiles-too-slow');
+  expect((await book.save(at, '--detail', 'shown')).code).toBe(0);
+  expect(book.asked()).toHaveLength(before);
+});
 
 test('a default save asks only for the lowest level that fills a view', async () => {
   const book = await stage.newBook();

@@ -24,7 +24,7 @@ function verdictOf(url, way, { list = SHIPPED, facts = NO_FACTS, permission }) {
     profile: profileOf(host, knowledge),
     permission: permission && { way: permission, detail: 'readable' },
     termsFetchesToday: 0,
-    tally: { now: 1000, slots: [0], sessionRequests: 1, beyondLimit: 'unasked' },
+    tally: { now: 1000, slots: [0], opens: [0], sessionRequests: 1, beyondLimit: 'unasked' },
     pace: { humanSeconds: 10, humanPerHour: 120, perSession: 30, site: {} },
     unattended: true,
   }));

@@ -1,10 +1,12 @@
-import { HUMAN_CHECKS } from '../../../policy/human-check.ts';
+import { HUMAN_CHECKS, LONGEST_PROMPT } from '../../../policy/human-check.ts';
 import { listenForGood, restoreListeners } from '../../platform/lasting-listeners.ts';
 import { keepFormInTab } from './form-target.ts';
+import { inputOf, swapsBackground } from './inputs.ts';
 import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';
 import { JUDGED_EVENT, ORDER, REPORT, SUBMIT_EVENT } from './names.ts';
 import type { Orders, Report } from './names.ts';
+import { showNotice } from './notice-bar.ts';
 
 const INPUT =
   'pointerdown pointerup mousedown mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput wheel touchstart touchend paste drop submit';
@@ -23,11 +25,19 @@ function report(what: Report): void {
   (world[REPORT] as ((text: string) => void) | undefined)?.(JSON.stringify(what));
 }
 
+/** On a page with content of its own, a check in a form for comments stands in nobody's way. */
+function guardsComments(check: Element): boolean {
+  const form = check.closest('form');
+  if (!form?.querySelector('textarea:not([name$="-response"])')) return false;
+  const lengthOf = ({ innerText }: HTMLElement): number => innerText.replace(/\s/g, '').length;
+  return lengthOf(document.body) - lengthOf(form) > LONGEST_PROMPT;
+}
+
 function lookForCheck(): void {
   look = undefined;
   const shows = (element: Element): boolean => element.localName === 'script' || element.checkVisibility();
   const found = Object.entries(HUMAN_CHECKS).find(([, { selector }]) =>
-    [...document.querySelectorAll(selector)].some(shows),
+    [...document.querySelectorAll(selector)].some((element) => shows(element) && !guardsComments(element)),
   );
   const passed =
     found && [...document.querySelectorAll<HTMLInputElement>(ANSWERS)].some((field) => field.value);
@@ -62,9 +72,10 @@ function onEvent(event: Event): void {
   if (event.type === 'submit' && event.target instanceof HTMLFormElement) {
     keepFormInTab(event.target, (event as SubmitEvent).submitter, orders.judged);
   }
-  if (['pointerdown', 'keydown', 'click', 'change'].includes(event.type)) {
+  const input = inputOf(event);
+  if (input) {
     if (orders.judged) lookForCheck();
-    if (!orders.frozen && !check) report({ kind: 'input', real: event.isTrusted });
+    if (!orders.frozen && !check) report({ kind: 'input', input });
   }
   if (!orders.judged) return;
 
@@ -108,12 +119,15 @@ function greet(): void {
 function obey(given: Orders): void {
   orders = given;
   onOrders?.();
+  showNotice(given.notice);
   if (given.ended) limitRequests('none');
 }
 
-function changed(): void {
+function changed(changes: MutationRecord[]): void {
+  if (orders.dismissed) return;
   dropSpeculationRules();
-  if (!orders.dismissed) look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
+  look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
+  if (changes.some(swapsBackground)) report({ kind: 'input', input: { real: false, distinct: false } });
 }
 
 if (!world[ORDER]) {
@@ -124,6 +138,10 @@ if (!world[ORDER]) {
   performance.addEventListener(JUDGED_EVENT, answerPage);
   onOrders = guardLastRequests(() => orders, report);
   listenForGood(window, ['pageshow'], (event) => (event as PageTransitionEvent).persisted && greet());
-  new MutationObserver(changed).observe(document, { childList: true, subtree: true, attributes: true });
+  new MutationObserver(changed).observe(document, {
+    childList: true,
+    subtree: true,
+    attributeOldValue: true,
+  });
 }
 greet();

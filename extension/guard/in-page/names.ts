@@ -1,3 +1,5 @@
+import type { Input } from '../../../policy/turn-taking.ts';
+
 /** The world of our script in the agent's pages. The pages' own scripts cannot see into it. */
 export const WORLD = 'strom-guard';
 /** The function by which that script reports to the worker. */
@@ -19,6 +21,8 @@ export interface Orders {
   /** The page is an archive's, or open in a research. */
   judged: boolean;
   frozen: boolean;
+  /** Why the page does not show what the agent has asked of it. */
+  notice?: string | undefined;
   /** The human has taken the tab over. */
   dismissed?: true;
   /** The page around this frame has ended. */
@@ -27,5 +31,5 @@ export interface Orders {
 
 export type Report =
   | { kind: 'hello' | 'upload' | 'closing' }
-  | { kind: 'input'; real: boolean }
+  | { kind: 'input'; input: Input }
   | { kind: 'check'; name: string };

@@ -1,12 +1,12 @@
 import { parseAddress } from '../../../policy/address.ts';
-import { failureOfVerdict, refusalOf } from '../../../protocol/errors.ts';
+import { failureOfVerdict } from '../../../protocol/errors.ts';
 import type { Asking } from '../../../protocol/guard.ts';
 import type { TAB_METHODS } from '../../../protocol/methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
-import { admit, awaitSlot } from '../../admission/admission.ts';
 import { isGuarded, judgeStored } from '../../admission/judge.ts';
 import { siteAt, sitesAsking } from '../../admission/knowledge.ts';
 import { PageOpens } from '../../admission/page-opens.ts';
+import { PageTurns, refusalOfCaused } from '../../admission/page-turns.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { recordRefusal, settleSlot } from '../../store/ledger.ts';
 import { learnFromAnswer } from '../../store/rests.ts';
@@ -19,6 +19,7 @@ import { logTabRequests } from './tab-requests.ts';
 export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
   const { machine, env } = host;
   const opens = new PageOpens(machine);
+  const turns = new PageTurns();
   const announce = (): void => void host.changed('ledger').catch(() => undefined);
 
   /** Without the hook, an active period stands in for the session. */
@@ -35,6 +36,7 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
   return {
     async 'tab.open'(opening) {
       const requester = requesterOf(opening);
+      await turns.leave(opening.tabId);
       if (passesSilently(requester, opening.url)) {
         opens.leave(opening.tabId);
         return { kind: 'go' };
@@ -47,16 +49,13 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
       return passage;
     },
 
-    async 'tab.turn'(asking) {
-      const requester = requesterOf(asking);
-      if (passesSilently(requester, asking.url)) return {};
-      const request = { url: asking.url, way: 'browser' } as const;
-      const { verdict, slot } = await admit(requester, request, { state: 'reserved', kind: 'turn' });
-      const outcome =
-        slot === undefined ? verdict : await awaitSlot(requester, request, slot, { as: 'in-flight' });
-      if (typeof outcome === 'object') throw refusalOf(outcome);
-      return { slot };
+    async 'tab.caused'(asking) {
+      const verdict = await refusalOfCaused(requesterOf(asking), asking);
+      return verdict ? { refusal: failureOfVerdict(verdict) } : {};
     },
+
+    'tab.turn': (asking) => turns.slotOfTurn(requesterOf(asking), asking),
+    'tab.tile': (asking) => turns.slotOfTile(requesterOf(asking), asking),
 
     'tab.judge'(asking) {
       const requester = requesterOf(asking);
@@ -72,12 +71,14 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
         : {};
     },
 
-    'tab.answered'({ url, slot, status, retryAfter, humanCheck, reservation }) {
+    'tab.answered'({ url, feeds, slot, status, retryAfter, humanCheck, reservation }) {
       if (slot !== undefined) settleSlot(machine, slot, status);
       const address = parseAddress(url);
       if (address && reservation) storeReservation(machine, address.host, reservation);
       if (address && status !== undefined) {
-        for (const site of sitesAsking(machine, address.host))
+        const viewer = parseAddress(feeds ?? '');
+        const fed = viewer ? [siteAt(machine, viewer.host)] : [];
+        for (const site of new Set([...sitesAsking(machine, address.host), ...fed]))
           learnFromAnswer(machine, site, { status, client: 'agent', retryAfter, humanCheck });
       }
       announce();
@@ -99,8 +100,9 @@ export function tabHandlers(host: BrowserHost): Handlers<typeof TAB_METHODS> {
 
     'tab.requested': ({ requests }) => logTabRequests(machine, requests),
 
-    'tab.left'({ tabId }) {
+    async 'tab.left'({ tabId }) {
       opens.leave(tabId);
+      await turns.leave(tabId);
       return null;
     },
   };
