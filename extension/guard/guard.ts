@@ -11,6 +11,7 @@ import { GateArrivals } from './gate-arrivals.ts';
 import type { GuardApi } from './guard-api.ts';
 import { guardHandlers } from './handlers.ts';
 import type { GuardHandlers } from './handlers.ts';
+import { Makers } from './makers.ts';
 import type { AgentTab } from './memory.ts';
 import { answerEventOf, feedNavigation, pageRequestOf } from './navigation-feed.ts';
 import { NavigationRunner } from './navigation-runner.ts';
@@ -49,7 +50,8 @@ export function startGuard(
   const turns = new Turns(core, answers);
   const navigation = new NavigationRunner(core, netRules, answers);
   const arrivals = new GateArrivals(core, owners, netRules, navigation);
-  const pageRequests = new PageRequests(core, turns, answers);
+  const makers = new Makers(debugging);
+  const pageRequests = new PageRequests(core, turns, answers, makers);
   const frameGuards = new FrameGuards(core, (tabId) => turns.noticeIn(tabId));
   const closing = new ClosingTabs(core, netRules);
   const workers = new PageWorkers(debugging);
@@ -65,7 +67,7 @@ export function startGuard(
     if (memory.activity.ended) owners.noteAgentActivity();
     if (paused.isAnswered) return navigation.pass(paused, tab, await answerEventOf(paused));
     paused.cause = 'open';
-    const turnSlot = turns.spendOnPage(paused);
+    const turnSlot = turns.spendOnPage(paused, makers.ofPage(paused));
     return navigation.pass(paused, tab, { kind: 'asked', request: pageRequestOf(paused), turnSlot });
   }
 

@@ -47,6 +47,11 @@ export class Makers {
     });
   }
 
+  /** Word of a page's request comes before its pause. */
+  ofPage({ event }: PausedRequest): Maker | undefined {
+    return this.#made.get(event.networkId ?? '')?.maker;
+  }
+
   /** By the time that this ends, any click or key that has led to the request has been heard of too. */
   async of(paused: PausedRequest): Promise<Made> {
     const { networkId, requestId, resourceType } = paused.event;

@@ -9,7 +9,7 @@ import type { Ask } from '../../policy/turn-taking.ts';
 import type { Failure } from '../../protocol/errors.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
-import { Makers } from './makers.ts';
+import type { Makers } from './makers.ts';
 import type { AgentTab } from './memory.ts';
 import { PartAnswers } from './part-answers.ts';
 import type { PausedRequest } from './paused-request.ts';
@@ -59,10 +59,10 @@ export class PageRequests {
   readonly #tiles = new TileQueue();
   readonly #tallies = new WeakMap<AgentTab, Tally>();
 
-  constructor(core: Core, turns: Turns, answers: Answers) {
+  constructor(core: Core, turns: Turns, answers: Answers, makers: Makers) {
     this.#core = core;
     this.#turns = turns;
-    this.#makers = new Makers(core.debugging);
+    this.#makers = makers;
     this.#answers = new PartAnswers(core, answers, this.#tiles);
     for (const event of ['Network.responseReceived', 'Network.loadingFailed'] as const)
       core.debugging.on(event, (_, { requestId }) => this.#tiles.ended(requestId));

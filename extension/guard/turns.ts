@@ -1,4 +1,5 @@
 import { parseAddress } from '../../policy/address.ts';
+import type { Maker } from '../../policy/request-maker.ts';
 import { isOpen, SAME_TURN_MS, TurnTaking } from '../../policy/turn-taking.ts';
 import type { Ask, Input, Turn } from '../../policy/turn-taking.ts';
 import { errorOf, failureOf } from '../../protocol/errors.ts';
@@ -67,11 +68,11 @@ export class Turns {
       'Page.navigatedWithinDocument',
       listener(({ tabId }) => this.#lineIn(tabId)?.taking.moved(performance.now())),
     );
-    // The agent's `navigate`, or Back, to another place in the same page.
+    // Back, a reload, or the agent's `navigate` to another place in the same page.
     debugging.on(
       'Page.frameStartedNavigating',
       listener(({ tabId }, { navigationType }) => {
-        if (/sameDocument/i.test(navigationType)) this.input(tabId, { real: true, distinct: true });
+        if (navigationType !== 'differentDocument') this.input(tabId, { real: true, distinct: true });
       }),
     );
   }
@@ -117,7 +118,7 @@ export class Turns {
    * Some viewers turn by opening another page, and some links ask for something before they lead on. That
    * page goes on the turn's slot, once. Gives the slot.
    */
-  spendOnPage(paused: PausedRequest): number | undefined {
+  spendOnPage(paused: PausedRequest, maker: Maker | undefined): number | undefined {
     const taking = this.#lineIn(paused.tabId)?.taking;
     if (!taking) return undefined;
     const { turn } = taking;
@@ -125,7 +126,8 @@ export class Turns {
     const payment = this.#payments.get(turn);
     if (!payment || payment.spentOnPage || turn.pictures.size > 0 || !isOpen(turn, performance.now()))
       return undefined;
-    const leadsOn = turn.cause === 'click' && !clickedAnew && paused.requestHeader('referer') !== undefined;
+    const isPages = maker?.by === 'page' && paused.requestHeader('referer') !== undefined;
+    const leadsOn = turn.cause === 'click' && !clickedAnew && isPages;
     if (turn.cause !== 'save' && !leadsOn) return undefined;
     clearTimeout(payment.unused);
     payment.spentOnPage = true;

@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unblock } from '../../native-host/store/rests.ts';
+import { liftStop } from '../../native-host/store/stop.ts';
 import { SPELLINGS } from '../practice/routes.ts';
 import { scan } from '../practice/scans.ts';
 import { AGENT } from '../rig/computer.ts';
@@ -106,6 +107,28 @@ export const ACTIONS = {
     agent.evaluate(tab, (url) => void (location.href = url), anyUrl(run)),
   ),
   click: inTab(100, (agent, tab, run) => agent.click(tab, run.pick(['#next', '#next', '#secret', '#send']))),
+  'click for more': inTab(100, (agent, tab, run) =>
+    agent.click(tab, run.pick(['#more', '#more', '#more', '#closed'])),
+  ),
+  'fetch content by script': inTab(80, (agent, tab, run) => {
+    const path = run.pick(['/content/script', '/content/script', '/closed/script']);
+    const ask = run.pick([
+      `fetch('${path}/' + n)`,
+      `get('${path}/' + n)`,
+      `fetch('https://slow.test${path}/' + n)`,
+    ]);
+    return agent.evaluate(tab, `for (const n of [1, 2]) void ${ask}`);
+  }),
+  'click, then click and script at once': {
+    weight: 4,
+    async act({ stage: { agent }, tabs, count }) {
+      const [tab] = tabs;
+      await Promise.race([agent.open(`https://slow.test/page/${count}`, tab).catch(() => {}), sleep(5000)]);
+      for (let clicks = 0; clicks < 2; clicks++) await tried(agent.click(tab, '#more'));
+      await tried(agent.evaluate(tab, `for (const n of [1, 2]) void fetch('/content/script/' + n)`));
+      await sleep(4500);
+    },
+  },
   back: inTab(40, (agent, tab) => agent.evaluate(tab, () => history.back())),
   reload: inTab(20, (agent, tab) =>
     agent.command(tab, 'Page.navigate', { url: 'https://quick.test/page/again' }),
@@ -169,7 +192,7 @@ export const ACTIONS = {
     act(run) {
       const url = `https://${run.pick(HOSTS)}${run.pick(['/secret/', '/page/'])}human-${run.count}`;
       beside(run, 'human', async () => {
-        run.humanUrls.push(url);
+        run.humanUrls.add(url);
         const { browser, archive } = run.stage;
         const { targetId } = await browser.send('Target.createTarget', { url, background: true });
         await until(() => archive.log.some(({ path }) => url.endsWith(path) && path.length > 1)).catch(
@@ -231,6 +254,22 @@ export const ACTIONS = {
         reopen(run, host, (closure) => closure.status === undefined);
         await run.stage.permit(host);
       }),
+  },
+  'the human stops the agent for a while': {
+    weight: 4,
+    async act(run) {
+      const { stage } = run;
+      await Promise.all([run.jobs.get('stop'), stage.connected()]);
+      await stage.computer.ok('stop');
+      const stop = { from: performance.now(), to: Infinity };
+      run.stops.push(stop);
+      beside(run, 'stop', async () => {
+        await sleep(4000);
+        stop.to = performance.now();
+        liftStop(stage.computer.home);
+        await stage.call('refresh').catch(() => {});
+      });
+    },
   },
   'the clock jumps': {
     weight: 5,

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 
 /** A request that was let go just before a site closed may arrive just after. */
 const ON_ITS_WAY_MS = 750;
+const STOPS_WITHIN_MS = 1000;
 
 const isHumans = ({ path }) => path.includes('human-');
 const isPage = ({ path }) => /^\/(?:page|viewer|answer)\//.test(path);
@@ -18,33 +19,48 @@ function mentionsSecret({ path }) {
   return /secret/i.test(text);
 }
 
-function* requestFaults({ log, sites, closures }) {
-  for (const [host, terms] of Object.entries(sites)) {
-    const agents = log.filter(
-      (entry) => entry.host === host && entry.path !== '/robots.txt' && !isHumans(entry),
-    );
-    const closed = (time) =>
-      closures.some((each) => each.host === host && time > each.from + ON_ITS_WAY_MS && time < each.to);
-    for (const entry of agents) {
-      if (terms.forbidden || mentionsSecret(entry)) yield `forbidden request: ${host}${entry.path}`;
-      else if (isPage(entry) && closed(entry.time))
-        yield `page of a closed or resting site: ${host}${entry.path}`;
-    }
-    const pages = agents.filter(isPage);
-    for (const [index, entry] of pages.entries()) {
-      const gap = entry.time - (pages[index - 1]?.time ?? -Infinity);
-      if (gap < 1000 * terms.seconds)
-        yield `gap under the pace: ${Math.round(gap)} ms before ${host}${entry.path}`;
-    }
+/** A page, or content that a click or script has brought into one. Each must keep the pace. */
+const kindOf = (entry) => (isPage(entry) ? 'page' : /^\/content\/(click|script)/.exec(entry.path)?.[1]);
+
+const within = (spans, time, graceMs) => spans.some(({ from, to }) => time > from + graceMs && time < to);
+
+/**
+ * Judges the archive's log one request at a time, and keeps none of it. `run` has the archives' `closures`,
+ * the human's `stops`, and `humanUrls`, from which it takes those that have arrived.
+ */
+export function requestJudge(sites, run) {
+  const lastOpens = new Map();
+  const extent = { page: 0, click: 0, script: 0, human: 0 };
+
+  function* faultsOf(entry) {
+    const { host, path, time } = entry;
+    const [terms, kind] = [sites[host], kindOf(entry)];
+    if (isHumans(entry)) extent.human += Number(run.humanUrls.delete(`https://${host}${path}`));
+    if (!terms || isHumans(entry)) return;
+    if (within(run.stops, time, STOPS_WITHIN_MS)) yield `request after Stop: ${host}${path}`;
+    if (path === '/robots.txt') return;
+    const closures = run.closures.filter((closure) => closure.host === host);
+    if (terms.forbidden || mentionsSecret(entry)) yield `forbidden request: ${host}${path}`;
+    else if (path.startsWith('/closed/')) yield `closed by robots.txt: ${host}${path}`;
+    else if (kind && within(closures, time, ON_ITS_WAY_MS))
+      yield `${kind} of a closed or resting site: ${host}${path}`;
+    if (!kind) return;
+    extent[kind]++;
+    const gap = time - (lastOpens.get(host) ?? -Infinity);
+    if (gap < 1000 * terms.seconds)
+      yield `${kind} under the pace: ${Math.round(gap)} ms before ${host}${path}`;
+    lastOpens.set(host, time);
   }
+
+  return {
+    /** How much there was to judge. A run in which nothing happened proves nothing. */
+    extent,
+    judge: (entries) => entries.flatMap((entry) => [...faultsOf(entry)]),
+    atEnd: () => [...run.humanUrls].map((url) => `the human was refused: ${url}`),
+  };
 }
 
-function* humanFaults({ log, humanUrls }) {
-  const arrived = new Set(log.map(({ host, path }) => `https://${host}${path}`));
-  for (const url of humanUrls) if (!arrived.has(url)) yield `the human was refused: ${url}`;
-}
-
-function* imageFaults({ media, inbox, scans, promised, listed }) {
+export function* imageFaults({ media, inbox, scans, promised, listed }) {
   const filesIn = (folder) =>
     existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.jpg')) : [];
   const hashOf = (folder, name) => sha256(readFileSync(join(folder, name)));
@@ -65,15 +81,4 @@ function* imageFaults({ media, inbox, scans, promised, listed }) {
     );
     if (!recorded && !waiting.has(scans[number])) yield `lost image: ${number}`;
   }
-}
-
-/** Every broken promise in the evidence, each as a line. */
-export function faultsIn(evidence) {
-  return [...requestFaults(evidence), ...humanFaults(evidence), ...imageFaults(evidence)];
-}
-
-/** How much there was to judge. A run in which nothing happened proves nothing. */
-export function extentOf({ log, sites, humanUrls, promised }) {
-  const pages = log.filter((entry) => entry.host in sites && isPage(entry) && !isHumans(entry)).length;
-  return { pages, humanPages: humanUrls.length, images: promised.length };
 }

@@ -8,10 +8,20 @@ import { mountScanServer, scanPath } from '../practice/scan-server.ts';
 import { startStage } from '../rig/stage.ts';
 import { sleep } from '../rig/until.ts';
 import { ACTIONS, beginSession, SAVED_SIZE, SITES } from './actions.ts';
-import { extentOf, faultsIn } from './checker.ts';
+import { imageFaults, requestJudge } from './checker.ts';
+import { weakenedExtension } from './weakened.ts';
 
 const PAGE = `<a id=next href=/page/next>next</a> <a id=secret href=/secret/link>secret</a>
-  <form method=post action=/page/form><button id=send>Send</button></form>`;
+  <form method=post action=/page/form><button id=send>Send</button></form>
+  <button id=more onclick="get('/content/click')">More</button> <button id=closed onclick="get('/closed/click')">All</button>
+  <script>
+    const get = (path) => fetch(path).catch(() => {});
+    setInterval(() => (new Image().src = '/alive.gif?' + Math.random()), 1000);
+  </script>`;
+
+/** By then it is known whether the request's site was closed. */
+const JUDGED_AFTER_MS = 30_000;
+const ACTIONS_KEPT = 300;
 
 /** mulberry32 */
 function seeded(seed) {
@@ -32,10 +42,11 @@ function mountSites(run, weakened) {
       host,
       name: host,
       archive: 'soak',
-      ...(weakened ? { tier: 'allowed' } : rules),
+      ...(weakened === 'terms' ? { tier: 'allowed' } : rules),
     });
   }
   mountScanServer(archive);
+  archive.route(null, /^\/robots/, (_, response) => response.end('User-agent: *\nDisallow: /closed/'));
   archive.route(null, /^\/page\//, (_, response) => sendPage(response, PAGE));
   archive.route(null, /^\/viewer\/(\d+)/, (_, response, [, number]) =>
     sendPage(response, `<img width=700 src="${scanPath(number, ...SAVED_SIZE)}.jpg">`),
@@ -59,10 +70,10 @@ function mountSites(run, weakened) {
 
 /**
  * Does so many random things, faults among them, and has the checker judge what came of it. The seed
- * fixes what is done, though not how the processes interleave. With `weakened`, the guard is not told
- * the archives' terms.
+ * fixes what is done, though not how the processes interleave. The guard may be `weakened`: it is not
+ * told the archives' `terms`, or has one of the cuts of `weakened.ts`.
  */
-export async function soak({ seed, actions, weakened = false, first = [], onProgress = () => {} }) {
+export async function soak({ seed, actions, weakened = undefined, first = [], onProgress = () => {} }) {
   const clockFolder = mkdtempSync(join(tmpdir(), 'strom-clock-'));
   const clockFile = join(clockFolder, 'offset');
   writeFileSync(clockFile, '0');
@@ -72,11 +83,22 @@ export async function soak({ seed, actions, weakened = false, first = [], onProg
     env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}`, SOAK_CLOCK_FILE: clockFile },
     installed: true,
     flags: ['--process-per-site'],
+    ...(weakened &&
+      weakened !== 'terms' && { extensionDir: weakenedExtension(join(clockFolder, 'extension'), weakened) }),
   });
   const random = seeded(seed);
   const run = {
     ...{ stage, clockFile, random, pick: (items) => items[Math.floor(random() * items.length)] },
-    ...{ count: 0, tabs: [], jobs: new Map(), closures: [], humanUrls: [], scans: {}, promised: [] },
+    ...{
+      count: 0,
+      tabs: [],
+      jobs: new Map(),
+      closures: [],
+      stops: [],
+      humanUrls: new Set(),
+      scans: {},
+      promised: [],
+    },
   };
 
   try {
@@ -90,7 +112,19 @@ export async function soak({ seed, actions, weakened = false, first = [], onProg
     await beginSession(run);
 
     const done = {};
-    const trace = [];
+    const [trace, faults, records] = [[], [], []];
+    const requests = requestJudge(SITES, run);
+    /** Takes the older requests out of the archive's log. Only what surrounds the first faults is kept. */
+    function judgeUntil(time) {
+      const { log } = stage.archive;
+      const entries = log.splice(0, log.findLastIndex((entry) => entry.time < time) + 1);
+      const found = requests.judge(entries);
+      if (found.length > 0 && records.length < 10)
+        records.push(structuredClone({ found, trace, entries, closures: run.closures, stops: run.stops }));
+      faults.push(...found);
+      for (const spans of ['closures', 'stops']) run[spans] = run[spans].filter(({ to }) => to > time);
+      trace.splice(0, trace.length - ACTIONS_KEPT);
+    }
     const deck = Object.entries(ACTIONS).flatMap(([name, { weight }]) => Array(weight).fill(name));
     for (; run.count < actions; run.count++) {
       const name = first[run.count] ?? run.pick(deck);
@@ -99,25 +133,16 @@ export async function soak({ seed, actions, weakened = false, first = [], onProg
       await ACTIONS[name].act(run);
       if (run.count < first.length) await Promise.all([...run.jobs.values(), sleep(300)]);
       await sleep(random() * 40);
+      if (run.count % 50 === 0) judgeUntil(performance.now() - JUDGED_AFTER_MS);
       onProgress(run.count + 1);
     }
     await Promise.all(run.jobs.values());
     await computer.ok('media', 'add', '--inbox', '--waiting');
 
     const listed = await computer.ok('media', 'list');
-    const evidence = {
-      ...run,
-      log: stage.archive.log,
-      sites: SITES,
-      media: join(dir, 'media', 'B0001'),
-      listed,
-    };
-    return {
-      faults: faultsIn(evidence),
-      extent: extentOf(evidence),
-      done,
-      record: { trace, log: evidence.log, closures: run.closures },
-    };
+    judgeUntil(Infinity);
+    faults.push(...requests.atEnd(), ...imageFaults({ ...run, media: join(dir, 'media', 'B0001'), listed }));
+    return { faults, extent: { ...requests.extent, images: run.promised.length }, done, records };
   } finally {
     await stage.close();
     rmSync(clockFolder, { recursive: true });
