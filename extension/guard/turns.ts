@@ -1,6 +1,6 @@
 import { parseAddress } from '../../policy/address.ts';
 import type { Maker } from '../../policy/request-maker.ts';
-import { isOpen, SAME_TURN_MS, TurnTaking } from '../../policy/turn-taking.ts';
+import { isOpen, TurnTaking } from '../../policy/turn-taking.ts';
 import type { Ask, Input, Turn } from '../../policy/turn-taking.ts';
 import { errorOf, failureOf } from '../../protocol/errors.ts';
 import type { Failure } from '../../protocol/errors.ts';
@@ -11,11 +11,11 @@ import type { Made } from './makers.ts';
 import type { AgentTab } from './memory.ts';
 import type { Page } from './navigation/state.ts';
 import type { PausedRequest } from './paused-request.ts';
+import { TurnSlots } from './turn-slots.ts';
+import type { TurnSlot } from './turn-slots.ts';
 import { missedTurn, TOO_MANY_TURNS, TURN_GIVEN_UP, WAITS_FOR_TURN } from './turn-words.ts';
 
 const MOST_WAITING = 60;
-/** A request that is silent for this long has surely reached the archive, if it ever will. */
-const UNANSWERED_MS = 10_000;
 
 /** `url` is the page on whose site the turn counts, unless what it `asks` for is another archive's. */
 interface Asked {
@@ -28,10 +28,7 @@ interface Payment {
   /** Ends when its requests may leave, with the refusal if they may not. */
   outcome: Promise<Failure | undefined>;
   wanted: Made[];
-  slot?: number | undefined;
-  /** No request has used the slot yet. */
-  unused?: ReturnType<typeof setTimeout> | undefined;
-  spentOnPage?: true;
+  slot?: TurnSlot;
 }
 
 /** The turns of one page. They get their slots one after another. */
@@ -47,19 +44,15 @@ export class Turns {
   /** A page has begun or ceased to wait, or was refused something. */
   readonly onChange = new Listeners<[tabId: number]>();
   readonly #core: Core;
-  readonly #answers: Answers;
+  readonly #slots: TurnSlots;
   /** For each tab, by the id of the page that it shows or is about to. */
   readonly #lines = new WeakMap<AgentTab, Map<number, Line>>();
   readonly #payments = new WeakMap<Turn, Payment>();
-  /** Each settles a slot, once the request of that id is answered. */
-  readonly #unanswered = new Map<string, () => void>();
 
   constructor(core: Core, answers: Answers) {
     this.#core = core;
-    this.#answers = answers;
+    this.#slots = new TurnSlots(core.debugging, answers);
     const { debugging, listener } = core;
-    for (const event of ['Network.responseReceived', 'Network.loadingFailed'] as const)
-      debugging.on(event, (_, { requestId }) => this.#unanswered.get(requestId)?.());
     debugging.on(
       'Page.loadEventFired',
       listener(({ tabId, sessionId }) => !sessionId && this.#lineIn(tabId)?.taking.loaded(performance.now())),
@@ -123,15 +116,10 @@ export class Turns {
     if (!taking) return undefined;
     const { turn } = taking;
     const clickedAnew = taking.spendInputs(performance.now());
-    const payment = this.#payments.get(turn);
-    if (!payment || payment.spentOnPage || turn.pictures.size > 0 || !isOpen(turn, performance.now()))
-      return undefined;
+    if (turn.pictures.size > 0 || !isOpen(turn, performance.now())) return undefined;
     const isPages = maker?.by === 'page' && paused.requestHeader('referer') !== undefined;
     const leadsOn = turn.cause === 'click' && !clickedAnew && isPages;
-    if (turn.cause !== 'save' && !leadsOn) return undefined;
-    clearTimeout(payment.unused);
-    payment.spentOnPage = true;
-    return payment.slot;
+    return turn.cause === 'save' || leadsOn ? this.#payments.get(turn)?.slot?.handOver() : undefined;
   }
 
   /** Whether this fetch or frame is among those that its page needs in order to load. */
@@ -160,7 +148,7 @@ export class Turns {
       : (this.#payments.get(turn) ?? this.#pay(paused.tabId, line, turn, asked));
     payment?.wanted.push(made);
     const refusal = closed ?? (await payment?.outcome);
-    if (payment && !refusal) this.#use(payment, asked.url, made.id);
+    payment?.slot?.usedBy(made.id);
     if (!refusal || refusal.code === TURN_GIVEN_UP.code) return refusal;
     if (!closed && !isDirect) line.taking.refused(ask, turn);
     line.missed = { failure: missedTurn(refusal), turn, wholly: !closed, told: false };
@@ -185,8 +173,7 @@ export class Turns {
       if (!isWanted || !this.#isCurrent(tabId, line)) return TURN_GIVEN_UP;
       const asking = { ...this.#core.asking(tabId, asked.url), asks: asked.asks };
       const { slot } = await this.#core.link.call('tab.turn', asking);
-      payment.slot = slot;
-      payment.unused = setTimeout(() => this.#settle(asked.url, slot), SAME_TURN_MS);
+      if (slot !== undefined) payment.slot = this.#slots.given(asked.url, slot);
       line.missed = undefined;
       return undefined;
     };
@@ -201,24 +188,6 @@ export class Turns {
     line.last = Promise.all([line.last, outcome]).then(() => undefined);
     if (turn.cause !== 'save' && line.waiting++ === 0) this.onChange.tell(tabId);
     return payment;
-  }
-
-  /** The slot is settled by the answer to its first request, or after a while without one. */
-  #use(payment: Payment, url: string, requestId: string): void {
-    if (payment.unused === undefined || payment.spentOnPage) return;
-    clearTimeout(payment.unused);
-    payment.unused = undefined;
-    const settle = (): void => {
-      clearTimeout(unanswered);
-      this.#unanswered.delete(requestId);
-      this.#settle(url, payment.slot);
-    };
-    const unanswered = setTimeout(settle, UNANSWERED_MS);
-    this.#unanswered.set(requestId, settle);
-  }
-
-  #settle(url: string, slot: number | undefined): void {
-    if (slot !== undefined) this.#answers.report({ url, slot });
   }
 
   #isCurrent(tabId: number, line: Line): boolean {
