@@ -67,6 +67,7 @@ export function startGuard(
     if (memory.activity.ended) owners.noteAgentActivity();
     if (paused.isAnswered) return navigation.pass(paused, tab, await answerEventOf(paused));
     paused.cause = 'open';
+    paused.parkAfter();
     const turnSlot = turns.spendOnPage(paused, makers.ofPage(paused));
     return navigation.pass(paused, tab, { kind: 'asked', request: pageRequestOf(paused), turnSlot });
   }

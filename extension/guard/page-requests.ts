@@ -22,6 +22,8 @@ const CONTENT_TYPES = ['XHR', 'Fetch', 'Document', 'EventSource'];
 const DATA_TYPES = [...CONTENT_TYPES, 'Prefetch', 'Ping', 'Other'];
 /** A page may try hundreds of refused requests. The activity log needs only the first few. */
 const LOGGED_A_PAGE = 10;
+/** A queue of tiles that moves more quickly is not worth slowing. */
+const TILE_PARKS_MS = 500;
 
 interface Tally {
   page: number | undefined;
@@ -110,6 +112,7 @@ export class PageRequests {
       await (resting ? this.#block(paused, tab, 'resting') : paused.goOn(seeAnswer));
       return !resting;
     };
+    if (content.kind === 'tile') paused.parkAfter(TILE_PARKS_MS);
     await (content.kind === 'tile' && networkId !== undefined
       ? this.#tiles.send(address.host, networkId, leave)
       : leave());

@@ -5,8 +5,8 @@ type PausedEvent = NewsOf<'Fetch.requestPaused'>;
 
 /** Chrome never connects to this port. */
 const NOWHERE = 'https://127.0.0.1:1/';
-/** Of a request that its page has given up meanwhile, Chrome says no more. */
-const SILENT_MS = 10_000;
+/** Of a request whose tab has gone meanwhile, Chrome says no more. */
+const SILENT_MS = 60_000;
 
 /**
  * Chrome sends every paused request as the debugger goes, by Cancel on its bar or with the tab. So one
@@ -15,11 +15,14 @@ const SILENT_MS = 10_000;
 export class Parking {
   readonly #debugging: Debugging;
   readonly #awaited = new Map<string, (event: PausedEvent) => void>();
+  /** By the id under which the page knows the request. */
+  readonly #giveUp = new Map<string | undefined, () => void>();
   /** For each revived request, the name that it had before. */
   readonly #names = new Recent<string>();
 
   constructor(debugging: Debugging) {
     this.#debugging = debugging;
+    debugging.on('Network.loadingFailed', (_, { requestId }) => this.#giveUp.get(requestId)?.());
   }
 
   /** Whether this pause is only a step of parking. Everything else is for the guard to judge. */
@@ -36,9 +39,10 @@ export class Parking {
     return this.#names.get(`${tabId} ${requestId}`) ?? requestId;
   }
 
-  async park(target: Target, { requestId }: PausedEvent): Promise<void> {
+  async park(target: Target, { requestId, networkId }: PausedEvent): Promise<void> {
     await this.#next(
       `${target.tabId} parked ${requestId}`,
+      networkId,
       this.#debugging.send(target, 'Fetch.continueRequest', {
         requestId,
         url: NOWHERE,
@@ -48,16 +52,17 @@ export class Parking {
   }
 
   /** Gives the request's new pause. */
-  async revive(target: Target, { requestId, request }: PausedEvent): Promise<PausedEvent> {
+  async revive(target: Target, { requestId, networkId, request }: PausedEvent): Promise<PausedEvent> {
     const origin = request.headers.Origin;
     const headers = {
-      location: request.url,
+      location: request.url + (request.urlFragment ?? ''),
       // Or else Chrome would not keep what comes of it in the page's memory.
       'cache-control': 'max-age=86400',
       ...(origin && { 'access-control-allow-origin': origin, 'access-control-allow-credentials': 'true' }),
     };
     const revived = await this.#next(
       `${target.tabId} revived ${requestId}`,
+      networkId,
       this.#debugging.send(target, 'Fetch.fulfillRequest', {
         requestId,
         responseCode: 307,
@@ -69,9 +74,11 @@ export class Parking {
     return revived;
   }
 
-  async #next(key: string, command: Promise<unknown>): Promise<PausedEvent> {
+  async #next(key: string, networkId: string | undefined, command: Promise<unknown>): Promise<PausedEvent> {
     const { promise, resolve, reject } = Promise.withResolvers<PausedEvent>();
-    const timeout = setTimeout(() => reject(new Error('The request was given up.')), SILENT_MS);
+    const giveUp = (): void => reject(new Error('The request was given up.'));
+    const timeout = setTimeout(giveUp, SILENT_MS);
+    this.#giveUp.set(networkId, giveUp);
     this.#awaited.set(key, (event) => {
       this.#awaited.delete(key);
       resolve(event);
@@ -79,6 +86,7 @@ export class Parking {
     command.catch(reject);
     return promise.finally(() => {
       clearTimeout(timeout);
+      this.#giveUp.delete(networkId);
       this.#awaited.delete(key);
     });
   }

@@ -10,7 +10,6 @@ export type PausedEvent = NewsOf<'Fetch.requestPaused'>;
 
 type Parts = Pick<Core, 'debugging' | 'departures' | 'parking'>;
 
-/** Most requests have our word sooner, and are spared the detour. */
 const PARK_AFTER_MS = 100;
 
 function base64(text: string): string {
@@ -27,7 +26,7 @@ export class PausedRequest {
   /** Known by the time that it leaves. */
   cause: TabCause = 'page';
   readonly #core: Parts;
-  readonly #parkingDue: ReturnType<typeof setTimeout> | undefined;
+  #parkingDue: ReturnType<typeof setTimeout> | undefined;
   #parked: Promise<void> | undefined;
   #hasWord = false;
 
@@ -36,7 +35,11 @@ export class PausedRequest {
     this.sessionId = target.sessionId;
     this.event = event;
     this.#core = core;
-    if (!this.isAnswered) this.#parkingDue = setTimeout(() => this.park(), PARK_AFTER_MS);
+  }
+
+  /** It may have to wait. Most such requests have our word within this time, and are spared the detour. */
+  parkAfter(ms = PARK_AFTER_MS): void {
+    this.#parkingDue ??= setTimeout(() => this.park(), ms);
   }
 
   /** From now on it cannot leave without our word. A CORS preflight would not survive that. */

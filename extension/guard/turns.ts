@@ -142,6 +142,7 @@ export class Turns {
     const standsAlone = isDirect || paused.event.resourceType === 'Document' || !this.#judges(page);
     const asked = { url: standsAlone ? address.href : page.url, asks: address.href };
     if (ask.maker.by === 'script') paused.park();
+    else if (turn.from === Infinity || !this.#payments.has(turn)) paused.parkAfter();
     const closed = isDirect || ask.kind === 'data' ? await this.closedTo(paused, asked) : undefined;
     const payment = closed
       ? undefined
