@@ -1,4 +1,5 @@
 import { errorOf } from '../../protocol/errors.ts';
+import type { Failure } from '../../protocol/errors.ts';
 import type { Rulebook } from '../../protocol/guard.ts';
 import { browser } from '../platform/browser.ts';
 import type { HostLink } from '../platform/host-link.ts';
