@@ -5,13 +5,14 @@ import type { Debugging } from './debugging.ts';
 import { Departures } from './departures.ts';
 import { Memory } from './memory.ts';
 import { Parking } from './parking.ts';
+import type { PausedRequest } from './paused-request.ts';
 import { RulesInForce } from './rules-in-force.ts';
 
 /** What all parts of the guard share. */
 export class Core {
   readonly link: HostLink;
   readonly debugging: Debugging;
-  readonly departures = new Departures();
+  readonly departures = new Departures<PausedRequest>();
   readonly parking: Parking;
   readonly memory = new Memory();
   readonly rules = new RulesInForce();

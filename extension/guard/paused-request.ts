@@ -3,12 +3,17 @@ import type { TabCause } from '../../policy/cause.ts';
 import { NOTICE_HEADERS, noticePage } from '../../policy/notice-page.ts';
 import type { Notice } from '../../policy/notice-page.ts';
 import { messageOf } from '../../protocol/errors.ts';
-import type { Core } from './core.ts';
-import type { Command, NewsOf, ParamsOf, ResultOf, Target } from './debugging.ts';
+import type { Command, Debugging, NewsOf, ParamsOf, ResultOf, Target } from './debugging.ts';
+import type { Departures } from './departures.ts';
+import type { Parking } from './parking.ts';
 
 export type PausedEvent = NewsOf<'Fetch.requestPaused'>;
 
-type Parts = Pick<Core, 'debugging' | 'departures' | 'parking'>;
+interface Parts {
+  debugging: Debugging;
+  departures: Departures<PausedRequest>;
+  parking: Parking;
+}
 
 const PARK_AFTER_MS = 100;
 
