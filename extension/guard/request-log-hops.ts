@@ -27,8 +27,7 @@ export interface Hop {
   endedAt?: number;
 }
 
-const isRedirect = ({ request: { status } }: Hop): boolean =>
-  status !== null && status >= 300 && status < 400;
+const ASKS_FOR_LOGIN = [401, 407];
 
 /** Follows requests from the network's door, and tells those that left from those that did not. */
 export class Hops {
@@ -65,8 +64,8 @@ export class Hops {
   /** It has been written to a connection. Chrome does so once more where the server asks for a login. */
   wentOnWire(id: string, now: number): void {
     const last = this.#of(id).at(-1);
-    // After a redirect, this is the word of a hop to a site that is not judged.
-    if (!last || (last.left && (last.request.status === null || isRedirect(last)))) return;
+    // Otherwise this is late word, or after a redirect the word of a hop to a site that is not judged.
+    if (!last || (last.left && !ASKS_FOR_LOGIN.includes(last.request.status ?? 0))) return;
     const hop = last.left ? this.#add(id, last.request, now, false) : last;
     this.#leaves(hop, { wall: now });
   }
@@ -75,6 +74,16 @@ export class Hops {
   answered(id: string, status: number): void {
     const hop = this.#of(id).find((each) => (each.left || each.isHidden) && each.request.status === null);
     if (hop) this.#leaves(hop, { status, failure: null, evidence: 'seen' });
+  }
+
+  /**
+   * Of a page that has been parked, Chrome does not say that it goes on the wire. A server's answer
+   * proves it too, and a failure after which one may have had it puts it in doubt.
+   */
+  inferred(id: string, status: number | undefined): void {
+    const hop = this.#of(id).at(-1);
+    if (!hop || hop.left || hop.endedAt !== undefined) return;
+    this.#leaves(hop, status === undefined ? { evidence: 'unseen' } : { status });
   }
 
   /** Chrome has done with it: it has its answer, from wherever, or has failed. */

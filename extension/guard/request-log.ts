@@ -2,6 +2,7 @@ import { parseAddress } from '../../policy/address.ts';
 import { LONGEST_LOGGED_URL } from '../../policy/logged-request.ts';
 import { excerpt } from '../../policy/words.ts';
 import type { Core } from './core.ts';
+import type { NewsOf } from './debugging.ts';
 import type { PausedEvent, PausedRequest } from './paused-request.ts';
 import { Delivery } from './request-log-delivery.ts';
 import { RequestGroups } from './request-log-groups.ts';
@@ -17,6 +18,11 @@ const NEVER_CONNECTED = [
   ...['NameNotResolved', 'InternetDisconnected', 'AddressUnreachable'],
   ...['ConnectionRefused', 'ConnectionFailed', 'BlockedByClient'],
 ];
+
+const MAY_HAVE_CONNECTED =
+  /ERR_(?:ABORTED|BLOCKED_BY|EMPTY_RESPONSE|CONNECTION_(?:RESET|CLOSED)|TIMED_OUT|HTTP|INVALID_HTTP)/;
+
+type Answer = NewsOf<'Network.responseReceived'>['response'];
 
 /** Chrome's error in the words of the host's own client. */
 function failureIn(error: string): string {
@@ -53,6 +59,7 @@ export class RequestLog {
 
     core.departures.barIf(({ url }) => hops.untoldCount >= MOST_UNTOLD && this.#isJudged(url));
     core.departures.onLeave.add((paused) => this.#handed(paused));
+    this.#followPages();
     this.#followNetwork();
     this.#followSockets();
   }
@@ -98,11 +105,29 @@ export class RequestLog {
 
   #handed(paused: PausedRequest): void {
     const handed = this.#described(paused.tabId, paused.url, paused);
-    const { networkId, requestId, redirectedRequestId: after } = paused.event;
-    const id = networkId ?? requestId;
-    const hidden = networkId === undefined ? { after } : undefined;
+    const { networkId } = paused.event;
+    const id = networkId ?? paused.hop;
+    const hidden = networkId === undefined ? { after: paused.redirectedFrom } : undefined;
     // What goes on the wire next is not the earlier hop, which the cache may have answered.
     this.#inTurn((now) => (handed ? this.#hops.handed(id, handed, now, hidden) : this.#hops.neverLeft(id)));
+  }
+
+  /** These listeners come before those that end a request. */
+  #followPages(): void {
+    const { debugging } = this.#core;
+    const heard = (id: string, type: string | undefined, answer: Answer | undefined): void => {
+      // An answer that Chrome or we have made up has no server's address.
+      if (type === 'Document' && answer?.remoteIPAddress && !answer.fromDiskCache)
+        this.#inTurn(() => this.#hops.inferred(id, answer.status));
+    };
+    debugging.on('Network.requestWillBeSent', (_, news) =>
+      heard(news.requestId, news.type, news.redirectResponse),
+    );
+    debugging.on('Network.responseReceived', (_, news) => heard(news.requestId, news.type, news.response));
+    debugging.on('Network.loadingFailed', (_, { requestId, type, errorText }) => {
+      if (type === 'Document' && MAY_HAVE_CONNECTED.test(errorText))
+        this.#inTurn(() => this.#hops.inferred(requestId, undefined));
+    });
   }
 
   #followNetwork(): void {
@@ -120,8 +145,10 @@ export class RequestLog {
     debugging.on('Network.loadingFailed', (_, { requestId, errorText }) =>
       this.#inTurn((now) => hops.ended(requestId, now, failureIn(errorText))),
     );
-    debugging.on('Fetch.requestPaused', (_, event) => {
-      if (event.networkId === undefined) this.#inTurn((now) => this.#hiddenAnswer(event, now));
+    debugging.on('Fetch.requestPaused', ({ tabId }, event) => {
+      if (event.networkId !== undefined) return;
+      const requestId = this.#core.parking.nameOf(tabId, event.requestId);
+      this.#inTurn((now) => this.#hiddenAnswer({ ...event, requestId }, now));
     });
     debugging.onDetach.add((tabId) => this.#inTurn((now) => hops.tabGone(tabId, now)));
   }

@@ -101,6 +101,11 @@ describe('with saves', () => {
     expect(new Set(of(TILE).map(({ partOf }) => `${partOf.kind} ${partOf.images}`))).toEqual(
       new Set([`save ${book.id}:${book.image}`]),
     );
+    expect([/app\.js/, /page=2/, /old-records/].map((part) => of(part)[0].cause)).toEqual([
+      'page',
+      'click',
+      'script',
+    ]);
     expect(new Set(logged.map(({ evidence }) => evidence))).toEqual(new Set(['seen']));
     expect(await computer.ok('net', 'log', '--requests', '--site', host, '--limit', '1000')).toEqual(
       logged.toReversed(),
@@ -178,6 +183,18 @@ describe('in a tab', () => {
     expect(logged.filter(({ url }) => url.endsWith('1.csv'))).toMatchObject([
       { cause: 'redirect', evidence: 'seen', partOf: { url: site.url('/') } },
     ]);
+  });
+
+  test('a request that has waited for its turn is logged once, as it leaves', async () => {
+    const site = await stage.site({ pace: { seconds: 1 } });
+    site.page('/', `<button onclick="fetch('/records')">Next</button>`);
+    const tab = await stage.agent.open(site.url('/'));
+    await stage.agent.click(tab, 'button');
+    await until(() => site.requests(/records/).length > 0, 'the records');
+    await stage.agent.open(site.url('/next'), tab);
+    const [, page, records] = await expectSameLogs(stage, site.host);
+    expect(records.cause).toBe('click');
+    expect(Date.parse(records.time) - Date.parse(page.time)).toBeGreaterThan(900);
   });
 
   test('nothing is lost while the host is down, though the worker stops meanwhile', async () => {

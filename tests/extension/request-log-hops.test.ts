@@ -76,6 +76,22 @@ test('a hop to a site that is not judged is not taken for the one before it', ()
   expect(logged()).toEqual(['judged 302 click seen']);
 });
 
+test('a page is known by its answer where Chrome tells of no wire, and is one request where it tells late', () => {
+  hand('1', 'first');
+  hops.inferred('1', 302);
+  hand('1', 'second');
+  hops.inferred('1', 200);
+  hops.wentOnWire('1', 1);
+  hand('2', 'given-up');
+  hops.inferred('2', undefined);
+  hops.ended('2', 1, 'cancelled');
+  expect(logged()).toEqual([
+    'first 302 click seen',
+    'second 200 redirect seen',
+    'given-up cancelled click unseen',
+  ]);
+});
+
 test('a request that Chrome repeats with a login is two', () => {
   hand('1', 'members');
   for (const status of [401, 200]) {
