@@ -105,8 +105,7 @@ test('a hook call against node -e 0, and with a large store', async () => {
     report({
       what: `hook, ${name} / node -e 0`,
       value: times[name] / times.node,
-      // One that asks an archive is judged and booked as a fetch is.
-      atMost: name in withLargeLog && !name.includes('asks') ? 1.7 : 2,
+      atMost: name in withLargeLog ? 1.7 : 2,
       basis: basis(name, 'node'),
     });
   }
