@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { liftStop } from '../../native-host/store/stop.ts';
 import { mountOnePageArchive } from '../practice/one-page-archive.ts';
 import { gapsOf, guardStage } from '../rig/guard-stage.ts';
 import { sleep, until } from '../rig/until.ts';
@@ -23,7 +24,10 @@ const HABITS = {
   clicks: thrice(({ click }) => click('#next')),
   keys: thrice(({ agent, tab }) => agent.press(tab, 'ArrowRight', 39)),
   'a form that a script sends': thrice(({ click }) => click('#search')),
-  'links to javascript:': thrice(({ click }) => click('#old')),
+  'links to javascript:': thrice(async ({ click, site }, number) => {
+    await click('#old');
+    await until(() => site.requests(/beside/).length === number);
+  }),
   "the agent's own fetches": inLoop('fetch("/api/record/" + n)'),
   "fetches through the page's library": inLoop('get("/api/record/" + n)'),
   'clicks by script': inLoop('document.querySelector("#next").click()'),
@@ -217,6 +221,19 @@ describe('with the guard', () => {
     await (await stage.worker()).evaluate((tabId) => chrome.debugger.detach({ tabId }), app.tab);
     await sleep(1000);
     expect(app.site.requests(/api/)).toEqual([]);
+  });
+
+  test('Stop holds back what a click had asked for, also when its turn comes', async () => {
+    const { site, tab, click, agent } = await openApp(stage, 6);
+    await click('#next');
+    await until(async () => (await agent.text(tab)).includes('waits for its turn'));
+    await stage.computer.ok('stop');
+    onTestFinished(async () => {
+      liftStop(stage.computer.home);
+      await stage.call('refresh');
+    });
+    await until(() => performance.now() > site.requests()[0].time + 7500);
+    expect(site.requests(/api/)).toEqual([]);
   });
 
   test.each([429, 503])(
