@@ -200,18 +200,21 @@ describe('in a tab', () => {
   test('nothing is lost while the host is down, though the worker stops meanwhile', async () => {
     const { agent, browser, machine } = stage;
     const site = await stage.site();
-    let answerLate;
+    let answerLate, signal;
+    // What the agent causes needs the host, so the page goes on at the archive's word.
+    site.route(/^\/signal/, (_, response) => (signal = () => response.end()));
     site.route(/^\/late/, (_, response) => (answerLate = () => response.writeHead(202).end()));
     site.page(
       '/',
-      `<script>onmessage = async () => { for (const path of ['/1', '/2', '/late']) await fetch(path) }</script>`,
+      `<script>(async () => { for (const path of ['/signal', '/1', '/2', '/late']) await fetch(path) })()</script>`,
     );
-    const tab = await agent.open(site.url('/'));
+    await agent.open(site.url('/'));
+    await until(() => signal, 'the page to wait');
     await expectSameLogs(stage, site.host);
 
     await stage.withoutHost(async (kill) => {
       kill();
-      await agent.evaluate(tab, 'postMessage("")');
+      signal();
       await until(() => answerLate, 'the last request');
       await sleep(500);
       const worker = (await browser.targets()).find(({ url }) => url.endsWith('service-worker-loader.js'));
@@ -219,8 +222,8 @@ describe('in a tab', () => {
       await sleep(500);
       answerLate();
       await sleep(500);
-      expect(requestsLogged(machine, site.host)).toHaveLength(2);
+      expect(requestsLogged(machine, site.host)).toHaveLength(3);
     });
-    expect(await expectSameLogs(stage, site.host)).toHaveLength(5);
+    expect(await expectSameLogs(stage, site.host)).toHaveLength(6);
   });
 });
