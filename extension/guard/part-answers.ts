@@ -24,22 +24,25 @@ export class PartAnswers {
   readonly #pauses = new WeakMap<AgentTab, { page: number | undefined; until: Map<string, number> }>();
 
   constructor(core: Core, answers: Answers, tiles: TileQueue) {
-    core.debugging.on(
-      'Network.responseReceivedExtraInfo',
-      core.listener((_, { requestId, statusCode: status, headers }) => {
-        const expected = this.#expected.get(requestId);
-        if (!expected || (status !== 429 && status !== 503)) return;
-        const { url, tab, feeds } = expected;
-        const host = parseAddress(url)?.host ?? '';
-        const retryAfter = Object.entries(headers).find(
-          ([name]) => name.toLowerCase() === 'retry-after',
-        )?.[1];
-        const { ms = 0 } = restAfter({ status, retryAfter, client: 'agent' }, Date.now(), Date.parse) ?? {};
-        this.#pausesOf(tab).set(host, performance.now() + ms);
-        tiles.slow(host).catch(console.debug);
-        if (core.rules.judges(host) || feeds) answers.report({ url, status, retryAfter, feeds });
-      }),
+    const answered = core.listener((requestId: string, status: number, headers: Record<string, string>) => {
+      const expected = this.#expected.get(requestId);
+      if (!expected || (status !== 429 && status !== 503)) return;
+      this.#expected.delete(requestId);
+      const { url, tab, feeds } = expected;
+      const host = parseAddress(url)?.host ?? '';
+      const retryAfter = Object.entries(headers).find(([name]) => name.toLowerCase() === 'retry-after')?.[1];
+      const { ms = 0 } = restAfter({ status, retryAfter, client: 'agent' }, Date.now(), Date.parse) ?? {};
+      this.#pausesOf(tab).set(host, performance.now() + ms);
+      tiles.slow(host).catch(console.debug);
+      if (core.rules.judges(host) || feeds) answers.report({ url, status, retryAfter, feeds });
+    });
+    core.debugging.on('Network.responseReceivedExtraInfo', (_, { requestId, statusCode, headers }) =>
+      answered(requestId, statusCode, headers),
     );
+    // Of a frame that has been parked, there is no such word.
+    core.debugging.on('Network.responseReceived', (_, { requestId, type, response }) => {
+      if (type === 'Document') answered(requestId, response.status, response.headers);
+    });
   }
 
   /** The request is about to leave. */

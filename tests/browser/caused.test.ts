@@ -258,6 +258,16 @@ describe('with the guard', () => {
     },
   );
 
+  test('a 429 to a frame that has waited for its turn rests the site', async () => {
+    const { site, tab, run } = await openApp(stage, 2);
+    site.route(/^\/frame/, (_, response) =>
+      response.writeHead(429, { 'retry-after': '600' }).end('Slow down'),
+    );
+    await run('void document.body.insertAdjacentHTML("beforeend", "<iframe src=/frame>")');
+    await until(async () => (await stage.call('agent.acts', { tabId: tab })).refusal?.code === 'resting');
+    expect(site.requests(/frame/)).toHaveLength(1);
+  });
+
   test('a record page whose comment form has a captcha is no check for a human', async () => {
     const site = await stage.site();
     const form = '<form><textarea name=comment></textarea><div class=g-recaptcha>I am no robot</div></form>';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import catalogue from '../../../assets/locales/popup.json';
 import type { SiteCard } from '../../../protocol/views.ts';
+import { useHost } from '../base/hooks.ts';
 import { formatDate, formatDuration, formatNumber, formatTime, textsOf } from '../base/language.ts';
 import { pageUrl } from '../base/pages.ts';
 import { reasonOf } from '../site/entry-words.ts';
@@ -12,14 +13,17 @@ const REFUSALS_SHOWN = 3;
 
 export function Traffic({ card }: { card: SiteCard }): VNode {
   const waitMs = Math.max(card.nextSlotInMs, card.restsForMs) - useAge(card);
+  const { value: stopped } = useHost('agent.stopped', {}, ['tabs']);
   const requests = formatNumber(card.requestsThisHour);
   return (
     <section>
       <dl class="figures">
-        <div>
-          <dt>{t('slot')}</dt>
-          <dd>{waitMs > 0 ? t('slot.in', { time: formatDuration(waitMs) }) : t('slot.now')}</dd>
-        </div>
+        {!stopped && (
+          <div>
+            <dt>{t('slot')}</dt>
+            <dd>{waitMs > 0 ? t('slot.in', { time: formatDuration(waitMs) }) : t('slot.now')}</dd>
+          </div>
+        )}
         <div>
           <dt>{t('hour')}</dt>
           <dd>
