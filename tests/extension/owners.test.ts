@@ -18,7 +18,7 @@ async function startWorker({ restored = false } = {}) {
   if (restored) session = {};
   for (const api of [chrome.tabs, chrome.tabGroups])
     for (const event of ['onCreated', 'onUpdated']) api[event].clearListeners();
-  const core = new Core({}, {});
+  const core = new Core({}, { on: vi.fn() });
   ({ memory } = core);
   owners = new Owners(core);
   await owners.ready;
