@@ -9,6 +9,8 @@ export interface Notice {
   waits?: boolean;
 }
 
+/** The id of a notice's root element. */
+export const NOTICE_MARK = 'strom-guard-page';
 /** The id by which our script in the tab knows a notice that `waits`. */
 export const WAITS_MARK = 'strom-guard-waits';
 
@@ -30,7 +32,7 @@ function escaped(text: string): string {
 
 export function noticePage({ title, reason, advice, code, url, waits }: Notice): string {
   const details = [url, code && `Code: ${code}`].flatMap((line) => (line ? escaped(line) : []));
-  return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+  return `<!doctype html><html lang="en" id="${NOTICE_MARK}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <link rel="icon" href="data:,"><title>strom-guard: ${escaped(title)}</title><style>${STYLE}</style>
 <main${waits ? ` id="${WAITS_MARK}"` : ''}><small>strom-guard</small><h1>${escaped(title)}</h1><p>${escaped(reason)}</p>
 ${advice && `<p id="advice">${escaped(advice)}</p>`}<p><small>${details.join('<br>')}</small></p>

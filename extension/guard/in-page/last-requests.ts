@@ -1,3 +1,4 @@
+import { NOTICE_MARK } from '../../../policy/notice-page.ts';
 import { listenForGood } from '../../platform/lasting-listeners.ts';
 import type { Orders, Report } from './names.ts';
 
@@ -83,10 +84,13 @@ export function guardLastRequests(orders: () => Orders, report: (what: Report) =
   /**
    * Chrome ends a page that is still loading without a word, unless the page wants to be asked first.
    * That slows the way to the next page, so an archive's page wants it only until it has loaded.
+   * A notice asks for nothing, and never wants it: Chrome may wait for ever for the word of a page
+   * that is being replaced.
    */
   function wantToBeAsked(): void {
     const { judged, dismissed } = orders();
-    if (!dismissed && window === top && (!judged || document.readyState !== 'complete'))
+    const mayAsk = (document.querySelector(':root')?.id ?? NOTICE_MARK) !== NOTICE_MARK;
+    if (!dismissed && window === top && mayAsk && (!judged || document.readyState !== 'complete'))
       addEventListener('beforeunload', beforeunload, true);
     else removeEventListener('beforeunload', beforeunload, true);
   }
