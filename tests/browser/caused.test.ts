@@ -175,13 +175,13 @@ describe('with the guard', () => {
     expect([site.ledger().length, site.refusals()]).toEqual([2, []]);
   });
 
-  test('a link that reports its click before it leads on is one open', async () => {
-    const { site, tab, click, agent } = await openApp(stage, 3);
+  test('a link that reports its click before it leads on waits for one slot', async () => {
+    const { site, tab, click, agent } = await openApp(stage, 10);
     await click('#link');
     await until(() => site.requests(/elsewhere/).length > 0);
     await agent.settled(tab);
     expect(site.ledger()).toHaveLength(2);
-    expect(gapsOf(site.requests(/app$|elsewhere/))[0]).toBeGreaterThanOrEqual(3000);
+    expect(gapsOf(site.requests(/app$|elsewhere/))[0]).toBeGreaterThanOrEqual(10_000);
   });
 
   test('the page says that its content waits, and the hook lets the agent read only once it has come', async () => {

@@ -107,7 +107,8 @@ it('in the side panel a second version and a logo are left out, and a number is 
     desk.bytesOf('50', task.book).equals(contents[0]),
     desk.bytesOf('51', task.book).equals(contents[3]),
   ]).toEqual([true, true]);
-  expect([await page.has('.questions'), task.left()]).toEqual([false, [names[1], 'logo.png']]);
+  await until(async () => !(await page.has('.questions')), 'the questions to go');
+  expect(task.left()).toEqual([names[1], 'logo.png']);
   // Else the host would still be looking at them as the stage is cleared away.
   rmSync(task.folder, { recursive: true });
 });
