@@ -89,6 +89,14 @@ export const CLOSINGS = {
   "a farewell on the page's unloading": {
     attempt: streamAndClose((url) => void (onunload = () => void fetch(url, { keepalive: true }))),
   },
+  'a listener for that, which outlasts the closing': {
+    attempt: streamAndClose((url) =>
+      addEventListener('unload', () => {
+        for (const until = performance.now() + 150; performance.now() < until;);
+        void fetch(url, { keepalive: true });
+      }),
+    ),
+  },
   'a stream from a frame of another site': { attempt: inFrame(STREAM) },
   'a stream from a worker': {
     attempt(given) {

@@ -1,5 +1,6 @@
 import { NOTICE_MARK } from '../../../policy/notice-page.ts';
 import { listenForGood } from '../../platform/lasting-listeners.ts';
+import { SILENCE_EVENT } from './names.ts';
 import type { Orders, Report } from './names.ts';
 
 /** Chrome gives a closing page half a second. */
@@ -12,7 +13,6 @@ type Limit = 'none' | 'self';
 
 /** What Chrome has, and TypeScript's library lacks. */
 declare const scheduler: { postTask(task: () => void, options: { priority: string }): Promise<void> };
-declare const document: Document & { featurePolicy?: { allowsFeature(name: string): boolean } };
 
 function markEnd(fields: Partial<HTMLMetaElement> = {}): void {
   const head =
@@ -44,16 +44,15 @@ export function guardLastRequests(orders: () => Orders, report: (what: Report) =
   /**
    * A `javascript:` address ends a page just as closing does, and the document that it writes would
    * inherit the limit. But only a closing page runs another task. Until then the page's own scripts hear
-   * nothing of the end but `unload`, for which no listener of ours may stand ready: it would keep the
-   * page out of the cache for Back. So the page lingers after that.
+   * nothing of the end.
    */
   function endUnasked(limit: Limit, pagehide: Event): void {
     isSilenced = true;
     pagehide.stopImmediatePropagation();
     markEnd();
     void scheduler.postTask(() => limitRequests(limit), { priority: 'user-blocking' });
-    if (document.featurePolicy?.allowsFeature('unload')) addEventListener('unload', linger);
-    else linger();
+    performance.dispatchEvent(new Event(SILENCE_EVENT));
+    linger();
   }
 
   function pagehide(event: Event): void {

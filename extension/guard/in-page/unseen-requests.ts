@@ -1,4 +1,4 @@
-import { JUDGED_EVENT, SUBMIT_EVENT } from './names.ts';
+import { JUDGED_EVENT, SILENCE_EVENT, SUBMIT_EVENT } from './names.ts';
 
 // Runs in the page's own world, and shuts the ways by which a request could leave unseen by the debugger.
 
@@ -59,3 +59,16 @@ if (fetchLater) {
   });
   Object.assign(window, { fetchLater: guarded });
 }
+
+// No listener of the frame guard's can come before a page's own for `unload`, so those are taken away.
+const farewells: Parameters<typeof removeEventListener>[] = [];
+const { addEventListener: listen, removeEventListener: unlisten } = EventTarget.prototype;
+window.addEventListener = function (this: EventTarget | undefined, ...args: Parameters<typeof listen>) {
+  if (args[0] === 'unload' && args[1]) farewells.push([args[0], args[1], args[2]]);
+  // A library may have wrapped the inherited method since.
+  EventTarget.prototype.addEventListener.apply(this ?? window, args);
+};
+listen.call(shared, SILENCE_EVENT, () => {
+  Object.assign(window, { onunload: null });
+  for (const farewell of farewells) unlisten.apply(window, farewell);
+});
