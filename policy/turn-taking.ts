@@ -3,7 +3,7 @@ import type { Maker } from './request-maker.ts';
 
 /** New content this soon after a click or key was caused by it. */
 const CAUSED_MS = 2000;
-/** What a page asks for in this time after a turn's slot belongs to that turn. */
+/** What a page asks for in this time after a turn's slot, or after its first answer, belongs to that turn. */
 export const SAME_TURN_MS = 2000;
 /** A page that starts up clicks and changes things by itself. It may do so this long after it has loaded. */
 const STARTS_UP_MS = 3000;
@@ -34,7 +34,7 @@ export interface Turn {
   cause: TabCause;
   /** It is the page's opening, which has had its slot. */
   isOpening?: true;
-  /** When it began or had its slot, and `Infinity` while it waits for that. */
+  /** When it began, had its slot or was answered, and `Infinity` while it waits for that. */
   from: number;
   pictures: Set<string>;
   tiled: number;

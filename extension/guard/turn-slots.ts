@@ -8,7 +8,7 @@ const UNANSWERED_MS = 10_000;
 /** The slot that a turn was given. The next gap is measured from when it is settled. */
 export interface TurnSlot {
   /** The answer to the first request that uses it settles it. */
-  usedBy(requestId: string): void;
+  usedBy(requestId: string, onAnswer: () => void): void;
   /** A page goes on it, once, and settles it by its own answer. */
   handOver(): number | undefined;
 }
@@ -34,11 +34,14 @@ export class TurnSlots {
     };
     let due = setTimeout(settle, SAME_TURN_MS);
     return {
-      usedBy: (requestId) => {
+      usedBy: (requestId, onAnswer) => {
         if (first !== undefined) return;
         clearTimeout(due);
         due = setTimeout(settle, UNANSWERED_MS);
-        this.#unanswered.set((first = requestId), settle);
+        this.#unanswered.set((first = requestId), () => {
+          onAnswer();
+          settle();
+        });
       },
       handOver() {
         if (isHandedOver) return undefined;

@@ -12,6 +12,12 @@ export const TURN_GIVEN_UP: Failure = {
   hint: 'Try again.',
 };
 
+export const PAGE_GAVE_UP: Failure = {
+  code: 'pace',
+  message: "The page gave it up while it waited for its turn at the archive's pace.",
+  hint: 'What the page says now is not the archive’s answer. Let a whole gap of the pace pass, and do it again.',
+};
+
 export const TOO_MANY_TURNS: Failure = {
   code: 'burst',
   message: 'Too many requests wait for their turn already.',

@@ -13,7 +13,7 @@ import type { Page } from './navigation/state.ts';
 import type { PausedRequest } from './paused-request.ts';
 import { TurnSlots } from './turn-slots.ts';
 import type { TurnSlot } from './turn-slots.ts';
-import { missedTurn, TOO_MANY_TURNS, TURN_GIVEN_UP, WAITS_FOR_TURN } from './turn-words.ts';
+import { missedTurn, PAGE_GAVE_UP, TOO_MANY_TURNS, TURN_GIVEN_UP, WAITS_FOR_TURN } from './turn-words.ts';
 
 const MOST_WAITING = 60;
 
@@ -30,6 +30,9 @@ interface Payment {
   wanted: Made[];
   slot?: TurnSlot;
 }
+
+const isWanted = ({ cause }: Turn, { wanted }: Payment): boolean =>
+  cause === 'save' || wanted.some(({ givenUp }) => !givenUp);
 
 /** The turns of one page. They get their slots one after another. */
 interface Line {
@@ -48,6 +51,8 @@ export class Turns {
   /** For each tab, by the id of the page that it shows or is about to. */
   readonly #lines = new WeakMap<AgentTab, Map<number, Line>>();
   readonly #payments = new WeakMap<Turn, Payment>();
+  /** Clicks that have led to another page. A slot that one took now would only keep that page waiting. */
+  readonly #ledOn = new WeakSet<Turn>();
 
   constructor(core: Core, answers: Answers) {
     this.#core = core;
@@ -119,6 +124,7 @@ export class Turns {
     if (turn.pictures.size > 0 || !isOpen(turn, performance.now())) return undefined;
     const isPages = maker?.by === 'page' && paused.requestHeader('referer') !== undefined;
     const leadsOn = turn.cause === 'click' && !clickedAnew && isPages;
+    if (leadsOn && !paused.isDownload) this.#ledOn.add(turn);
     return turn.cause === 'save' || leadsOn ? this.#payments.get(turn)?.slot?.handOver() : undefined;
   }
 
@@ -149,10 +155,15 @@ export class Turns {
       : (this.#payments.get(turn) ?? this.#pay(paused.tabId, line, turn, asked));
     payment?.wanted.push(made);
     const refusal = closed ?? (await payment?.outcome);
-    payment?.slot?.usedBy(made.id);
-    if (!refusal || refusal.code === TURN_GIVEN_UP.code) return refusal;
+    // What a page asks for on a slow answer still belongs to the turn.
+    payment?.slot?.usedBy(made.id, () => (turn.from = performance.now()));
+    const isRefused = refusal !== undefined && refusal.code !== TURN_GIVEN_UP.code;
+    // A page whose own time limit runs out may well say that nothing was found.
+    const timedOut = turn === line.taking.turn && payment !== undefined && !isWanted(turn, payment);
+    if (!isRefused && !timedOut) return refusal;
     if (!closed && !isDirect) line.taking.refused(ask, turn);
-    line.missed = { failure: missedTurn(refusal), turn, wholly: !closed, told: false };
+    const failure = missedTurn(isRefused ? refusal : PAGE_GAVE_UP);
+    line.missed = { failure, turn, wholly: !closed, told: false };
     this.onChange.tell(paused.tabId);
     return refusal;
   }
@@ -170,8 +181,8 @@ export class Turns {
 
   #pay(tabId: number, line: Line, turn: Turn, asked: Asked): Payment {
     const getSlot = async (): Promise<Failure | undefined> => {
-      const isWanted = turn.cause === 'save' || payment.wanted.some(({ givenUp }) => !givenUp);
-      if (!isWanted || !this.#isCurrent(tabId, line)) return TURN_GIVEN_UP;
+      if (!isWanted(turn, payment) || this.#ledOn.has(turn) || !this.#isCurrent(tabId, line))
+        return TURN_GIVEN_UP;
       const asking = { ...this.#core.asking(tabId, asked.url), asks: asked.asks };
       const { slot } = await this.#core.link.call('tab.turn', asking);
       if (slot !== undefined) payment.slot = this.#slots.given(asked.url, slot);

@@ -23,6 +23,22 @@ const inLoop = (code) => (app) => app.run(`for (const n of [1, 2, 3]) void (${co
 const HABITS = {
   clicks: thrice(({ click }) => click('#next')),
   keys: thrice(({ agent, tab }) => agent.press(tab, 'ArrowRight', 39)),
+  'texts that are typed whole': thrice(async ({ agent, tab, site, run }, number) => {
+    await run('document.querySelector("#place").focus()');
+    await agent.command(tab, 'Input.insertText', { text: 'ř' });
+    await until(() => site.requests(/record/).length === number);
+  }),
+  'turns of the wheel': thrice(async ({ agent, tab, site }, number) => {
+    await agent.command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true });
+    await agent.command(tab, 'Input.dispatchMouseEvent', {
+      type: 'mouseWheel',
+      x: 5,
+      y: 5,
+      deltaX: 0,
+      deltaY: 100,
+    });
+    await until(() => site.requests(/record/).length === number);
+  }),
   'a form that a script sends': thrice(({ click }) => click('#search')),
   'links to javascript:': thrice(async ({ click, site }, number) => {
     await click('#old');
@@ -67,6 +83,7 @@ async function gapsAfter(stage, habit) {
 
 const CLOSED_WAYS = {
   'a click': ({ click }) => click('#closed'),
+  'what follows the slow answer to a click': ({ click }) => click('#slow'),
   'a fetch': ({ run }) => run('void fetch("/closed/list")'),
   "a fetch through the page's library": ({ run }) => run('void get("/closed/list")'),
   'a frame': ({ run }) =>
@@ -176,12 +193,20 @@ describe('with the guard', () => {
   });
 
   test('a link that reports its click before it leads on waits for one slot', async () => {
-    const { site, tab, click, agent } = await openApp(stage, 10);
+    const { site, tab, click, agent } = await openApp(stage, 6);
     await click('#link');
     await until(() => site.requests(/elsewhere/).length > 0);
     await agent.settled(tab);
     expect(site.ledger()).toHaveLength(2);
-    expect(gapsOf(site.requests(/app$|elsewhere/))[0]).toBeGreaterThanOrEqual(10_000);
+    expect(gapsOf(site.requests(/app$|elsewhere/))[0]).toBeGreaterThanOrEqual(6000);
+  });
+
+  test('the agent is told when a page has given up what waited for its turn', async () => {
+    const { site, tab, click, agent } = await openApp(stage, 8);
+    await click('#hasty');
+    await until(async () => (await agent.text(tab)).includes('The page gave it up'));
+    expect(await agent.text(tab)).toContain('No records');
+    expect(site.requests(/search/)).toEqual([]);
   });
 
   test('the page says that its content waits, and the hook lets the agent read only once it has come', async () => {

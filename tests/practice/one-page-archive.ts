@@ -19,6 +19,11 @@ const APP = `
   later.port1.onmessage = next;
   document.querySelector('#later').onclick = () => later.port2.postMessage(0);
   onkeydown = ({ key }) => key === 'ArrowRight' && next();
+  onwheel = next;
+  document.querySelector('#place').oninput = next;
+  document.querySelector('#slow').onclick = () => get('/slow').then(() => show('/closed/list'));
+  document.querySelector('#hasty').onclick = () =>
+    get('/api/search', { signal: AbortSignal.timeout(500) }).catch(() => (shown.textContent = 'No records'));
   onhashchange = () => show('/api/route/' + location.hash.slice(1));
   const turnTo = (number) => (document.querySelector('#scan').src = '/scans/' + number + '.jpg');
   const paint = (number) => (document.querySelector('#painted').style.backgroundImage = 'url(/scans/' + number + '.jpg)');
@@ -29,6 +34,7 @@ const APP = `
 const PAGE = `<p id=shown>nothing yet</p>
   <button id=next>Next</button> <button id=later>Later</button> <button id=closed>Closed</button>
   <button id=much>Much</button> <a id=old href="javascript:void (next(), get('/api/beside'))">Old</a>
+  <input id=place> <button id=slow>Slow</button> <button id=hasty>Hasty</button>
   <a id=link href=/elsewhere>Elsewhere</a>
   <form><input name=surname value=Novak><button id=search>Search</button></form>
   <img id=scan><div id=painted style="width:50px;height:50px;background-image:url(/icon.png)"></div>
@@ -42,6 +48,7 @@ export function mountOnePageArchive(archive, host) {
     sendPage(response, PAGE, { headers: { 'set-cookie': 'login=1; SameSite=Strict' } }),
   );
   archive.route(host, /^\/app\.js/, (_, response) => response.writeHead(200, headers).end(APP));
+  archive.route(host, /^\/slow/, (_, response) => void setTimeout(() => response.end(), 2500));
   archive.route(host, /^\/(?:api|closed)\//, ({ url }, response) =>
     response.writeHead(200, headers).end(`content of ${url}`),
   );

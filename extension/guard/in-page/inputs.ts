@@ -8,7 +8,7 @@ let lastRealAt = -Infinity;
 /** What of the agent's doing this event is, if it may bring new content. */
 export function inputOf(event: Event): Input | undefined {
   const { type, isTrusted: real } = event;
-  if (!['pointerdown', 'keydown', 'click', 'change'].includes(type)) return undefined;
+  if (!['pointerdown', 'keydown', 'click', 'change', 'input', 'wheel'].includes(type)) return undefined;
   const [target] = event.composedPath();
   const within = (selector: string): boolean => target instanceof Element && !!target.closest(selector);
   const isPassedOn = type === 'click' && performance.now() - lastRealAt < PASSED_ON_MS;
