@@ -74,4 +74,9 @@ INSERT INTO readings (task, search, book, number, picture)
   SELECT task, search, book, number, sha256 FROM named JOIN images USING (book, number)
   WHERE region IS NULL AND source ->> 'time' <= time AND (superseded IS NULL OR superseded > time);`;
 
-export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3];
+const FORMAT_4 = `
+ALTER TABLE books ADD COLUMN rights TEXT;
+ALTER TABLE books ADD COLUMN statement TEXT;
+ALTER TABLE books ADD COLUMN image_list TEXT;`;
+
+export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4];
