@@ -74,7 +74,11 @@ INSERT INTO readings (task, search, book, number, picture)
   SELECT task, search, book, number, sha256 FROM named JOIN images USING (book, number)
   WHERE region IS NULL AND source ->> 'time' <= time AND (superseded IS NULL OR superseded > time);`;
 
+/** A mark with an `image` belongs to that record's picture, wherever it goes. Any other stays with its number. */
 const FORMAT_4 = `
+CREATE TABLE marks (id INTEGER PRIMARY KEY AUTOINCREMENT, book INTEGER NOT NULL REFERENCES books, number TEXT NOT NULL,
+  image INTEGER, kind TEXT NOT NULL, section TEXT, year INTEGER, last_year INTEGER, note TEXT,
+  checked INTEGER NOT NULL DEFAULT 0, time TEXT NOT NULL, author TEXT NOT NULL);
 ALTER TABLE books ADD COLUMN rights TEXT;
 ALTER TABLE books ADD COLUMN statement TEXT;
 ALTER TABLE books ADD COLUMN image_list TEXT;`;
