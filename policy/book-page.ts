@@ -1,7 +1,7 @@
 import { covers, parseAddress } from './address.ts';
 import type { Address } from './address.ts';
-import { likelyPositionIn } from './address-forms.ts';
-import { imageOnPage, positionByScheme } from './image-link.ts';
+import { likelyPositionIn, positionByScheme } from './address-forms.ts';
+import { bookLink, imageOnPage } from './image-link.ts';
 
 /** The fields of a query that say which book it is. */
 const NAMES_THE_BOOK = /(?:id\]?|^book|^manifest|^sig\w*)$/i;
@@ -47,7 +47,7 @@ function compare(book: Address, page: Address): BookPage['is'] {
 
 /** For proposing a place to the human, who sees the picture. It confirms no number. */
 export function readBookPage(book: { url: string | null; offset: number }, pageUrl: string): BookPage {
-  const [address, page] = [parseAddress(book.url ?? ''), parseAddress(pageUrl)];
+  const [address, page] = [parseAddress(bookLink(book.url ?? '') ?? book.url ?? ''), parseAddress(pageUrl)];
   if (book.url === null || !address || !page) return { is: 'unknown' };
   const shown = imageOnPage(book.url, pageUrl, book.offset);
   if (shown !== undefined) return { is: 'this-book', number: shown };

@@ -1,47 +1,55 @@
 import { covers, parseAddress } from './address.ts';
 import type { Address } from './address.ts';
+import { likelyPositionIn, positionByScheme } from './address-forms.ts';
+import { IMAGE_FIELDS, IMAGE_FRAGMENT, LINK_FORMS, VIEWER_FORMS } from './link-forms.ts';
 
-interface Scheme {
-  scope: string;
-  page(book: Address, position: number): string | undefined;
-  position(page: Address): string | undefined;
+/** A higher number in an address is an image's id, and says nothing of its place. */
+const HIGHEST_POSITION = 9999;
+
+interface Links {
+  /** Undefined where the address names an image and not its book. */
+  book: string | undefined;
+  image?: ((position: number) => string) | undefined;
 }
 
-/** Archives whose addresses name an image by its position in the book. These links are for the human. */
-const SCHEMES: Scheme[] = [
-  {
-    scope: 'digi.ceskearchivy.cz',
-    page({ origin, path }, position) {
-      const book = /^(?:\/[a-z]{2})?\/\d+(?=\/|$)/.exec(path)?.[0];
-      return book && `${origin}${book}/${position}`;
-    },
-    position: ({ path }) => /^(?:\/[a-z]{2})?\/\d+\/(\d+)/.exec(path)?.[1],
-  },
-  {
-    scope: 'data.matricula-online.eu',
-    page: ({ origin, path }, position) => `${origin}${path}?pg=${position}`,
-    position: ({ query }) => /[?&]pg=(\d+)/.exec(query)?.[1],
-  },
-];
+/** Fields keep their spelling, since a site may read another as another address. */
+function withoutImageFields(part: string): string {
+  const [, mark = '', list = ''] = /^(\?|#(?:[^?=]*\?)?)?(.*)$/s.exec(part) ?? [];
+  const fields = list.split('&');
+  const kept = fields.filter((field) => !IMAGE_FIELDS.some((pattern) => pattern.test(field)));
+  if (kept.length === fields.length) return part;
+  // TYPO3's checksum is that of the other fields.
+  const rest = kept.filter((field) => !field.startsWith('cHash=')).join('&');
+  return rest === '' ? mark.replace(/^#?\??$|\?$/, '') : mark + rest;
+}
 
-function schemeOf(url: string): [Scheme, Address] | undefined {
+function linksAt({ origin, host, path, query, fragment }: Address): Links {
+  const place = path + query + fragment;
+  for (const { scopes, pattern, book, image } of LINK_FORMS) {
+    const match = scopes?.some((scope) => covers(scope, host)) === false ? null : pattern.exec(place);
+    if (!match) continue;
+    if (book === null) return { book: undefined };
+    const link = origin + book.replace(/\$(\d)/g, (_, group: string) => match[Number(group)] ?? '');
+    return { book: link, image: image && ((position) => link + image(position)) };
+  }
+  const rest = IMAGE_FRAGMENT.test(fragment) ? '' : withoutImageFields(fragment);
+  const book = origin + path + withoutImageFields(query) + rest;
+  const viewer = VIEWER_FORMS.find(({ pattern }) => pattern.test(place));
+  return { book, image: viewer && ((position) => viewer.image(book.replace(/&cHash=\w+/, ''), position)) };
+}
+
+function linksOf(url: string): Links {
   const address = parseAddress(url);
-  const scheme = address && SCHEMES.find(({ scope }) => covers(scope, address.host));
-  return scheme && [scheme, address];
+  return address ? linksAt(address) : { book: url };
 }
+
+/** An address without the image that it names. There is none where it names nothing else. */
+export const bookLink = (url: string): string | undefined => linksOf(url).book;
 
 /** The page of one image of a book, where the archive's addresses are known. */
 export function pageOfImage(bookUrl: string, number: string, offset: number): string | undefined {
-  const [scheme, book] = schemeOf(bookUrl) ?? [];
   const position = /^\d+$/.test(number) ? Number(number) + offset : 0;
-  return scheme && book && position > 0 ? scheme.page(book, position) : undefined;
-}
-
-/** The position of the image in some book that an address names, by a scheme that is known. */
-export function positionByScheme(pageUrl: string): number | undefined {
-  const [scheme, page] = schemeOf(pageUrl) ?? [];
-  const position = page && scheme?.position(page);
-  return position === undefined ? undefined : Number(position);
+  return position > 0 ? linksOf(bookUrl).image?.(position) : undefined;
 }
 
 /** The number of the image that a page shows, if it is a page of this book. */
@@ -54,4 +62,41 @@ export function imageOnPage(bookUrl: string, pageUrl: string, offset: number): s
       .replace('/?', '?');
   const number = position - offset;
   return ofBook(bookUrl) === ofBook(pageUrl) && number >= 0 ? String(number) : undefined;
+}
+
+interface LinkedImage {
+  number: string;
+  /** The page that it was saved from. After `leafed` that is the address at which the viewer was opened. */
+  source: { url?: string; leafed?: true };
+}
+
+/** The page that an image was saved from, unless that address may be of another one. */
+function ownPage(
+  book: { url: string | null; offset: number },
+  { number, source }: LinkedImage,
+): string | undefined {
+  if (source.url === undefined) return undefined;
+  const position = likelyPositionIn(source.url) ?? Infinity;
+  if (position <= HIGHEST_POSITION) return position === Number(number) + book.offset ? source.url : undefined;
+  return source.url === book.url || source.leafed ? undefined : source.url;
+}
+
+/**
+ * What leads a reader to an image: its page by the site's form of address, else the page that it was saved
+ * from, else the book. It never leads to another image. Where the number is in doubt, the page that the
+ * picture came from goes first.
+ */
+export function linkToImage(
+  book: { url: string | null; offset: number },
+  image: LinkedImage,
+  isInDoubt: boolean,
+): string | undefined {
+  const addresses = [book.url, image.source.url].filter((url) => typeof url === 'string');
+  const [byBook, bySource] = [book.url, image.source.url].map((url) =>
+    url ? pageOfImage(url, image.number, book.offset) : undefined,
+  );
+  const own = ownPage(book, image);
+  const namesImage = own !== undefined && bookLink(own) !== own;
+  if (isInDoubt && namesImage) return own;
+  return byBook ?? (namesImage ? own : (bySource ?? own)) ?? addresses.map(bookLink).find(Boolean);
 }

@@ -1,4 +1,4 @@
-import { pageOfImage } from '../../policy/image-link.ts';
+import { bookLink, pageOfImage } from '../../policy/image-link.ts';
 import type { UnconfirmedBook } from '../../protocol/waiting-methods.ts';
 import { getBook } from '../research/books.ts';
 import { formatId } from '../research/ids.ts';
@@ -23,7 +23,7 @@ export function unconfirmedIn(research: Research): UnconfirmedBook[] {
       images: images.slice(0, IMAGES_LISTED).map(({ number, region, sha256, numberedBy, source }) => ({
         ...{ number, region, sha256 },
         byOrder: numberedBy === 'order',
-        url: url === null ? (source.url ?? null) : (pageOfImage(url, number, offset) ?? url),
+        url: url === null ? (source.url ?? null) : (pageOfImage(url, number, offset) ?? bookLink(url) ?? url),
       })),
     };
   });

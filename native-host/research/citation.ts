@@ -1,6 +1,6 @@
 import catalogue from '../../assets/locales/citation.json';
 import { entriesCovering } from '../../policy/archive-list.ts';
-import { pageOfImage } from '../../policy/image-link.ts';
+import { linkToImage } from '../../policy/image-link.ts';
 import { evidenceOf, isUnconfirmed } from '../../policy/numbered-by.ts';
 import type { Evidence } from '../../policy/numbered-by.ts';
 import { DAY_MS } from '../../policy/pace.ts';
@@ -56,7 +56,7 @@ export function citationOf(
 ): Citation {
   const book = bookOnRecord(research, image.book);
   const archive = archiveNameOf(research, book);
-  const link = (book.url && pageOfImage(book.url, image.number, book.offset)) ?? image.source.url ?? book.url;
+  const link = linkToImage(book, image, isUnconfirmed(image)) ?? null;
   const { title, callNumber, place, years } = book;
   const { number, folio } = image;
   const { source } = image;

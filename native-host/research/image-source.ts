@@ -11,6 +11,8 @@ export interface ImageSource {
   by?: 'agent';
   /** The page that showed it. */
   url?: string;
+  /** The viewer was turned to it, while `url` went on naming the image that it was opened at. */
+  leafed?: true;
   imageUrl?: string;
   /** Of a file that the human downloaded: its address, and that of the page which sent for it. */
   downloadedFrom?: string;

@@ -100,7 +100,7 @@ describe('the page of an image', () => {
   const TREBON = 'https://digi.ceskearchivy.cz/2311';
   const MATRICULA = 'https://data.matricula-online.eu/de/deutschland/passau/zwiesel/001/';
 
-  it('is known for Třeboň and Matricula only, and not for a lettered image', () => {
+  it('is known only where an address names the position, and not for a lettered image', () => {
     expect(pageOfImage(`${TREBON}/3/100/200`, '40', 0)).toBe(`${TREBON}/40`);
     expect(pageOfImage(`${MATRICULA}?pg=2`, '40', 2)).toBe(`${MATRICULA}?pg=42`);
     expect(pageOfImage('https://www.mza.cz/actapublica/matrika/detail/1', '40', 0)).toBeUndefined();

@@ -2,6 +2,7 @@ import { positionInAddress } from '../../../policy/address-forms.ts';
 import type { Address } from '../../../policy/address.ts';
 import { DEFAULT_DETAIL, exceeds } from '../../../policy/detail.ts';
 import type { Detail } from '../../../policy/detail.ts';
+import { bookLink } from '../../../policy/image-link.ts';
 import type { RegionWish } from '../../../policy/region.ts';
 import type { CaptureOrder } from '../../../protocol/capture.ts';
 import type { BrowserLink } from '../../net/browser-link.ts';
@@ -77,6 +78,7 @@ function takeOnce<Result>(
       way: 'browser',
       time: new Date(caller.machine.wall()).toISOString(),
       url: pageUrl,
+      ...(pagedAway && pageUrl === order.url && bookLink(pageUrl) !== pageUrl && { leafed: true }),
       imageUrl,
       viewer,
       ...(tiling && { detail, level: tiling.levelIndex + 1, levels: tiling.levels }),

@@ -1,5 +1,5 @@
 import { parseAddress } from '../../../policy/address.ts';
-import { pageOfImage } from '../../../policy/image-link.ts';
+import { likelyPositionIn } from '../../../policy/address-forms.ts';
 import { addArchive, listArchives } from '../../research/archives.ts';
 import { listBooks, storeBook } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
@@ -8,8 +8,8 @@ import type { Research } from '../../research/research.ts';
 import type { Sidecar } from './stored-sidecar.ts';
 
 /** A sidecar without the book's facts has its address only as the link, and only where that names no image. */
-function factsOf({ recordsetFacts, link, source, number }: Sidecar): NonNullable<Sidecar['recordsetFacts']> {
-  const isOfBook = link !== null && link !== source.url && pageOfImage(link, number, 0) === undefined;
+function factsOf({ recordsetFacts, link, source }: Sidecar): NonNullable<Sidecar['recordsetFacts']> {
+  const isOfBook = link !== null && link !== source.url && likelyPositionIn(link) === undefined;
   return recordsetFacts ?? { kind: 'book', url: isOfBook ? link : null, count: null, offset: 0 };
 }
 
