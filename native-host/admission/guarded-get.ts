@@ -49,6 +49,18 @@ export interface GetOptions {
   way: 'fetch' | 'download';
   kind: 'page' | 'image';
   accept: string;
+  /** It asks for one of an image's sizes. A 403 then rests nothing yet, and is thrown as a `PossibleBan`. */
+  oneOfSeveral?: boolean;
+}
+
+/** A 403 that may be meant for one size alone. Whoever then gets no other size calls `rest`, and throws its error. */
+export class PossibleBan extends BadStatus {
+  readonly rest: () => StromError;
+
+  constructor(address: Address, rest: () => StromError) {
+    super(address, 403);
+    this.rest = rest;
+  }
 }
 
 /** A good answer, with the verdict on its last request. */
@@ -150,7 +162,11 @@ async function refusalIfReserved(
   return now.outcome === 'deny' ? new Denial(now) : undefined;
 }
 
-async function problemOf(requester: Requester, answered: Answered): Promise<Error | undefined> {
+async function problemOf(
+  requester: Requester,
+  answered: Answered,
+  { oneOfSeveral }: GetOptions,
+): Promise<Error | undefined> {
   const { machine } = requester;
   const { reply, address, verdict } = answered;
   const { status } = reply;
@@ -158,14 +174,17 @@ async function problemOf(requester: Requester, answered: Answered): Promise<Erro
   if (humanCheck && status === 403) storeChallenge(machine, address.host);
   const logins = status === 401 ? loginsAsked(machine, verdict.site).length : 0;
   const retryAfter = reply.header('retry-after');
-  if (learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter, humanCheck, logins })) {
-    const left = duration((restUntil(machine, verdict.site) ?? 0) - machine.now());
-    return new StromError(
+  const learn = (): boolean =>
+    learnFromAnswer(machine, verdict.site, { status, client: 'own', retryAfter, humanCheck, logins });
+  const resting = (): StromError =>
+    new StromError(
       'resting',
       `${address.host} turned the request away (status ${status}) and is being left in peace.`,
-      `Try again in ${left}, and do other work meanwhile.`,
+      `Try again in ${duration((restUntil(machine, verdict.site) ?? 0) - machine.now())}, and do other work meanwhile.`,
     );
-  }
+  if (oneOfSeveral && status === 403 && !humanCheck && retryAfter === undefined)
+    return new PossibleBan(address, () => (learn(), resting()));
+  if (learn()) return resting();
   if (humanCheck) return humanCheckAt(address);
   if (status === 401) return loginAt(address);
   // We ask for no range, so a part would be taken for the whole.
@@ -198,7 +217,7 @@ export async function guardedGet(sender: Sender, url: string, options: GetOption
       partOf,
     });
     const redirect = redirectOf(answered.reply, address);
-    const problem = redirect === undefined ? await problemOf(requester, answered) : undefined;
+    const problem = redirect === undefined ? await problemOf(requester, answered, options) : undefined;
     if (redirect === undefined && !problem) return answered;
     answered.reply.close();
     if (problem) throw problem;
