@@ -1,4 +1,3 @@
-import { step, tell, worded } from '../../policy/advice.ts';
 import { MCP_SERVER } from '../install/agent-parts.ts';
 import { formatId } from '../research/ids.ts';
 import { needsBrowser, wayLines } from './plan.ts';
@@ -7,18 +6,19 @@ import type { TaskPlan } from './plan.ts';
 const tool = (name: string): string => `mcp__${MCP_SERVER}__${name}`;
 
 const BY_TYPE = {
-  search: (id: string) => [
+  search: () => [
     `Record every search, the fruitless ones too, with ${tool('searched')}.`,
-    'Where a permission is missing, run the "allow archive" command that the refusal names, once: that puts the question to the human.',
-    tell`Images that only the human or such a permission can get: ${step('task.wait', { task: id }, { images: 'B…:<numbers>' })}, and then stop.`,
+    `To find a year in a book, let ${tool('next')} name each image, and give what you read on it to ${tool('mark')}.`,
+    `Where a permission is missing, call ${tool('permission')} as the refusal names it, once: that puts the question to the human.`,
+    `For images that only the human or such a permission can get, call ${tool('wait')} with them, and then stop.`,
     "Time or a new session cures a session's limit, a rest, the pace, the hourly limit and a tab that is not drawn. " +
       'Set no wait for those: read what you have, note how far you came, and stop. The next run goes on.',
   ],
   story: () => ['Write it from what the research holds, into a file in notes/.'],
-  request: (id: string) => [
+  request: () => [
     'If the human has answered it, note the answer on the tasks that it concerns, and finish it.',
     'Otherwise draft it in a file in notes/. You send nothing, and you decide nothing for the human.',
-    tell`Then hand it over: ${step('task.wait', { task: id }, { kind: 'letter|family', on: '"<what they should do>"' })}`,
+    `Then hand it over with ${tool('wait')}: its kind is letter or family, and "on" says what they should do.`,
   ],
 };
 
@@ -40,16 +40,14 @@ export function taskPrompt(plan: TaskPlan, withChrome: boolean): string {
   return [
     `Work on task ${id} of this research, and on no other. The task reads: ${JSON.stringify(plan.task.what)}`,
     '',
-    tell`Begin with: ${step('task.show', { task: id })} (its notes say what has come since, and what was searched), and read: ${step('guide')}`,
+    `Begin with ${tool('task_show')} (its notes say what has come since, and what was searched), and read ${tool('guide')}.`,
     ...wayLines(plan).map((line) => `Way: ${line}.`),
     ...browserLines(plan, withChrome),
-    'Nobody is at the computer, so ask nothing. Run each strom command by itself, without pipes.',
-    `Write notes, searches, results and new tasks with the tools ${['note', 'searched', 'done', 'task'].map(tool).join(', ')}, ` +
-      'never in the shell, which may refuse a text with # or a no-break space.',
-    ...BY_TYPE[plan.task.type](id),
+    'Nobody is at the computer, so ask nothing.',
+    `Use the tools ${tool('…')} wherever a command of strom's is named: each says which it stands for. ` +
+      'You need no shell, and it may refuse a text with # or a no-break space.',
+    ...BY_TYPE[plan.task.type](),
     `End with ${tool('done')} and what was found, or with a wait. If neither fits, say why with ${tool('note')}.`,
     '',
-  ]
-    .map((line) => worded(line))
-    .join('\n');
+  ].join('\n');
 }

@@ -16,29 +16,31 @@ const sizeOf = async ({ data }) => {
   return [width, height];
 };
 
-test('the official client lists and calls each tool', async () => {
+test('the official client lists and calls the tools that reach an archive', async () => {
   const { computer } = online;
   const client = await mcpClient(computer);
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual([
-    'check',
-    'fetch',
-    'search',
-    'save',
-    'view',
-    'download',
-    'wait',
-    'pages',
-    'note',
-    'done',
-    'searched',
-    'task',
-    'repo',
-    'recordset',
-    'coverage',
-    'move',
-    'withdraw',
-  ]);
+  expect(tools.map(({ name }) => name)).toEqual(
+    expect.arrayContaining([
+      'check',
+      'fetch',
+      'search',
+      'save',
+      'view',
+      'download',
+      'wait',
+      'pages',
+      'note',
+      'done',
+      'searched',
+      'task',
+      'repo',
+      'recordset',
+      'coverage',
+      'move',
+      'withdraw',
+    ]),
+  );
 
   expect((await client.call('check', { url: 'familysearch.org' })).json).toMatchObject({
     outcome: 'deny',

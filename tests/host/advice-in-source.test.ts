@@ -156,8 +156,6 @@ test('no other text spells a command out, but these, which no entry words', asyn
     'extension/ui/waiting/advice.tsx',
     'extension/ui/welcome/steps.tsx',
     'native-host/entries/cli/commands/hook.ts',
-    'native-host/entries/mcp/server.ts',
-    'native-host/entries/mcp/tools.ts',
     'native-host/install/launcher.ts',
     'native-host/run/chat.ts',
   ]);

@@ -17,7 +17,7 @@ import { toolFor, TOOLS } from './tools.ts';
 const INSTRUCTIONS =
   "These tools reach online archives within each archive's rules. A refusal says why and what to do next; follow it, and never go round it. " +
   'Where a step in its "next" names a tool, call that with the input and the blanks filled in. ' +
-  'Write notes, results and addresses through these tools: a shell may refuse their text. For all else, see: strom guide';
+  'They do the whole job, so you need no shell, which may refuse your text. For the method, call guide.';
 
 /** The same progress is told again only so often, which is enough to keep a client from giving up. */
 const REPEAT_MS = 2000;
@@ -47,10 +47,15 @@ export async function serveMcp(io: ProgramIo, research: string | undefined): Pro
   const env = { ...io.env, STROM_SESSION: io.env.STROM_SESSION ?? `mcp-${randomUUID()}` };
   const server = new McpServer({ name: 'strom-guard', version: VERSION }, { instructions: INSTRUCTIONS });
   for (const tool of TOOLS) {
-    const annotations = { readOnlyHint: tool.readOnly === true, destructiveHint: false };
+    const annotations = {
+      readOnlyHint: tool.effect === 'reads',
+      destructiveHint: tool.effect === 'changes',
+      openWorldHint: tool.online === true,
+    };
+    const description = `${tool.description} (strom ${tool.command})`;
     server.registerTool(
       tool.name,
-      { description: tool.description, inputSchema: tool.input ?? tool.operation.input, annotations },
+      { description, inputSchema: tool.input ?? tool.operation.input, annotations },
       (input, request) => {
         const progressToken = request._meta?.progressToken;
         let steps = 0;

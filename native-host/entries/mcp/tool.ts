@@ -14,11 +14,15 @@ export interface ToolAnswer {
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Result = unknown> {
   name: string;
   operation: Operation<Input, Result>;
+  /** The words of the command that does the same, by which the guide and a refusal name it. */
+  command: string;
   description: string;
   /** Where the agent may give less than the operation takes. */
   input?: z.ZodObject;
-  /** It changes nothing in the research. */
-  readOnly?: true;
+  /** The most that a call can do to the research: `changes` may overwrite or remove what is there. */
+  effect: 'reads' | 'adds' | 'changes';
+  /** It may send a request to an archive or another site. */
+  online?: true;
   /** Default: the result as JSON. */
   answer?(result: Result, input: z.output<Input>, caller: Caller): ToolAnswer | Promise<ToolAnswer>;
 }

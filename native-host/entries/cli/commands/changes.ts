@@ -1,33 +1,26 @@
 import { step, tell } from '../../../../policy/advice.ts';
-import { changeJson, listChanges } from '../../../research/changes.ts';
-import { flagsJson } from '../../../research/flags.ts';
-import { typedInteger } from '../../../research/input.ts';
 import { reopenStep } from '../../mending-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
-export default ((changes, { run, perform }) => {
-  changes
-    .description('list what was mended, and the searches and tasks whose images have changed')
-    .option('--limit <n>', 'how many changes, the latest first', '20')
-    .action(({ limit }) =>
-      run((caller) => {
-        const research = caller.research();
-        const json = {
-          changes: listChanges(research, typedInteger(limit, '--limit', 1, 1_000_000)).map(changeJson),
-          flagged: flagsJson(research),
-        };
-        const rows = json.changes.map(({ id, time, author, action, subject, value, undone }) => [
-          ...[id, new Date(time).toLocaleDateString('sv'), author],
-          [action, subject, value, undone && '(undone)'].filter(Boolean).join(' '),
-        ]);
-        const flags = json.flagged.map(
-          ({ id, text, images }) =>
-            tell`${id} ${text}: rested on ${images}, which has changed.\n  To have it done again: ${reopenStep(id)}\n  To let it stand: ${step('changes.keep', { id })}`,
-        );
-        return { json, lines: [...(rows.length > 0 ? table(rows) : ['Nothing has been mended.']), ...flags] };
-      }),
-    );
+export default ((changes, { perform }) => {
+  perform(
+    changes
+      .description('list what was mended, and the searches and tasks whose images have changed')
+      .option('--limit <n>', 'how many changes, the latest first', '20'),
+    () => import('../../../operations/list-changes.ts'),
+    (json) => {
+      const rows = json.changes.map(({ id, time, author, action, subject, value, undone }) => [
+        ...[id, new Date(time).toLocaleDateString('sv'), author],
+        [action, subject, value, undone && '(undone)'].filter(Boolean).join(' '),
+      ]);
+      const flags = json.flagged.map(
+        ({ id, text, images }) =>
+          tell`${id} ${text}: rested on ${images}, which has changed.\n  To have it done again: ${reopenStep(id)}\n  To let it stand: ${step('changes.keep', { id })}`,
+      );
+      return [...(rows.length > 0 ? table(rows) : ['Nothing has been mended.']), ...flags];
+    },
+  );
 
   perform(
     changes

@@ -1,9 +1,8 @@
-import guide from '../../../../assets/guide.md?raw';
 import type { CommandList } from '../command-list.ts';
 
-export default ((command, { run }) =>
-  command
-    .description('print the method that an agent follows in a research')
-    .action(() =>
-      run(() => ({ json: { guide }, lines: guide.trimEnd().split(/\r?\n/) })),
-    )) satisfies CommandList;
+export default ((command, { perform }) =>
+  perform(
+    command.description('print the method that an agent follows in a research'),
+    () => import('../../../operations/show-guide.ts'),
+    ({ guide }) => guide.trimEnd().split(/\r?\n/),
+  )) satisfies CommandList;

@@ -2,13 +2,6 @@ import { Option } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
 import { DETAILS } from '../../../../policy/detail.ts';
 import { exitCodeOf, usageError } from '../../../../protocol/errors.ts';
-import { getBook } from '../../../research/books.ts';
-import { citationOf } from '../../../research/citation.ts';
-import { checkFiles } from '../../../research/file-check.ts';
-import { parseId } from '../../../research/ids.ts';
-import { getImage, imageJson, listImages, setFolio } from '../../../research/images.ts';
-import { optionalText, typedImage } from '../../../research/input.ts';
-import { rewriteSidecars } from '../../../research/sidecar.ts';
 import { MOST_IN_A_RANGE } from '../../../scans/capture/typed-range.ts';
 import { unconfirmedLines } from '../../evidence-lines.ts';
 import { filingReport } from '../../filing-report.ts';
@@ -63,59 +56,45 @@ export default ((media, cli) => {
     }),
   );
 
-  media
-    .command('folio')
-    .description("note the book's own folio or page number of an image, for its citation")
-    .argument('<image>', 'such as B1:57')
-    .argument('<folio>', 'such as 28v; "" clears it')
-    .action((typed, folio) =>
-      run((caller) => {
-        const research = caller.research();
-        const { book, number } = typedImage(typed);
-        rewriteSidecars(research, setFolio(research, book, number, optionalText(folio, 'folio')));
-        const image = getImage(research, book, number);
-        return { json: imageJson(research, image), lines: [citationOf(research, image).text] };
-      }),
-    );
+  perform(
+    media
+      .command('folio')
+      .description("note the book's own folio or page number of an image, for its citation")
+      .argument('<image>', 'such as B1:57')
+      .argument('<folio>', 'such as 28v; "" clears it'),
+    () => import('../../../operations/note-folio.ts'),
+    ({ citation }) => [citation],
+  );
 
-  media
-    .command('list')
-    .description('list the images that are filed')
-    .argument('[book]', 'only those of this book, such as B1')
-    .option('--all', 'also those that were replaced or withdrawn')
-    .action((typed, { all }) =>
-      run((caller) => {
-        const research = caller.research();
-        const book = typed === undefined ? undefined : getBook(research, parseId('B', typed)).id;
-        checkFiles(research, { book }, 'presence');
-        const json = listImages(research, book)
-          .filter((image) => all ?? image.superseded === null)
-          .map((image) => imageJson(research, image));
-        const rows = json.map(
-          ({ recordset, image, width, height, source, region, confirmed, superseded, fault, path }) => [
-            `${recordset}:${image}`,
-            `${width}×${height}`,
-            [
-              source.way,
-              confirmed === false && 'unconfirmed',
-              region && `region ${region}`,
-              superseded && 'superseded',
-              fault && `file ${fault}`,
-            ]
-              .filter(Boolean)
-              .join(', '),
-            path,
-          ],
-        );
-        return {
-          json,
-          lines:
-            rows.length > 0
-              ? table(rows)
-              : [tell`No images yet. Add some: ${step('media.add', { recordset: 'B1' }, { files: 'FILE' })}`],
-        };
-      }),
-    );
+  perform(
+    media
+      .command('list')
+      .description('list the images that are filed')
+      .argument('[book]', 'only those of this book, such as B1')
+      .option('--all', 'also those that were replaced or withdrawn'),
+    () => import('../../../operations/list-images.ts'),
+    (json) => {
+      const rows = json.map(
+        ({ recordset, image, width, height, source, region, confirmed, superseded, fault, path }) => [
+          `${recordset}:${image}`,
+          `${width}×${height}`,
+          [
+            source.way,
+            confirmed === false && 'unconfirmed',
+            region && `region ${region}`,
+            superseded && 'superseded',
+            fault && `file ${fault}`,
+          ]
+            .filter(Boolean)
+            .join(', '),
+          path,
+        ],
+      );
+      return rows.length > 0
+        ? table(rows)
+        : [tell`No images yet. Add some: ${step('media.add', { recordset: 'B1' }, { files: 'FILE' })}`];
+    },
+  );
 
   perform(
     media

@@ -1,6 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
-import { bookJson, listBooks } from '../../../research/books.ts';
 import { mendedLines } from '../../mending-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
@@ -16,7 +15,7 @@ function withBookOptions(command: Command): Command {
     .option('--offset <n>', "the viewer's position (from 1) less the image's number, where they differ");
 }
 
-export default ((recordset, { run, perform }) => {
+export default ((recordset, { perform }) => {
   recordset.description('the books of a research');
 
   perform(
@@ -25,26 +24,18 @@ export default ((recordset, { run, perform }) => {
     ({ id, title }) => [`${id} ${title}`],
   );
 
-  recordset
-    .command('list')
-    .description("list the research's books")
-    .action(() =>
-      run((caller) => {
-        const json = listBooks(caller.research()).map(bookJson);
-        const rows = json.map(({ id, title, repo, callNumber, years, url }) =>
-          [id, title, repo, callNumber, years, url].map((cell) => cell ?? ''),
-        );
-        return {
-          json,
-          lines:
-            rows.length > 0
-              ? table(rows)
-              : [
-                  tell`No books yet. Add one: ${step('recordset.record', {}, { title: 'TITLE', url: 'URL' })}`,
-                ],
-        };
-      }),
-    );
+  perform(
+    recordset.command('list').description("list the research's books"),
+    () => import('../../../operations/list-books.ts'),
+    (json) => {
+      const rows = json.map(({ id, title, repo, callNumber, years, url }) =>
+        [id, title, repo, callNumber, years, url].map((cell) => cell ?? ''),
+      );
+      return rows.length > 0
+        ? table(rows)
+        : [tell`No books yet. Add one: ${step('recordset.record', {}, { title: 'TITLE', url: 'URL' })}`];
+    },
+  );
 
   perform(
     withBookOptions(recordset.command('set'))

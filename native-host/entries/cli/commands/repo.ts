@@ -3,8 +3,6 @@ import { step, tell } from '../../../../policy/advice.ts';
 import type { Advice } from '../../../../policy/advice.ts';
 import { TIERS } from '../../../../policy/tier.ts';
 import type { Tier } from '../../../../policy/tier.ts';
-import { profileAt } from '../../../admission/knowledge.ts';
-import { archiveJson, listArchives } from '../../../research/archives.ts';
 import { typedAddress } from '../../../research/input.ts';
 import type { Output } from '../../output.ts';
 import type { CommandList } from '../command-list.ts';
@@ -32,7 +30,7 @@ function recorded(
   return { json: archive, lines };
 }
 
-export default ((repo, { run, perform }) => {
+export default ((repo, { perform }) => {
   repo.description('the archives of a research');
 
   perform(
@@ -47,30 +45,21 @@ export default ((repo, { run, perform }) => {
     recorded,
   );
 
-  repo
-    .command('list')
-    .description("list the research's archives, each with the tier that holds")
-    .action(() =>
-      run((caller) => {
-        const json = listArchives(caller.research()).map((archive) => {
-          const { tier, browserOnly } = profileAt(caller.requester(), typedAddress(archive.url));
-          return { ...archiveJson(archive), tier, browserOnly };
-        });
-        const rows = json.map(({ id, name, tier, browserOnly, url }) => [
-          id,
-          name,
-          tierWords({ tier, browserOnly }),
-          url,
-        ]);
-        return {
-          json,
-          lines:
-            rows.length > 0
-              ? table(rows)
-              : [tell`No archives yet. Add one: ${step('repo.record', {}, { name: 'NAME', url: 'URL' })}`],
-        };
-      }),
-    );
+  perform(
+    repo.command('list').description("list the research's archives, each with the tier that holds"),
+    () => import('../../../operations/list-archives.ts'),
+    (json) => {
+      const rows = json.map(({ id, name, tier, browserOnly, url }) => [
+        id,
+        name,
+        tierWords({ tier, browserOnly }),
+        url,
+      ]);
+      return rows.length > 0
+        ? table(rows)
+        : [tell`No archives yet. Add one: ${step('repo.record', {}, { name: 'NAME', url: 'URL' })}`];
+    },
+  );
 
   perform(
     repo

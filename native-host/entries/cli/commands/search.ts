@@ -2,13 +2,9 @@ import { Option } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
 import type { Advice } from '../../../../policy/advice.ts';
 import { SEARCH_RESULTS } from '../../../../protocol/mending-methods.ts';
-import { getBook } from '../../../research/books.ts';
-import { parseId } from '../../../research/ids.ts';
-import { listSearches, searchJson } from '../../../research/searches.ts';
 import type { SearchJson } from '../../../research/searches.ts';
 import { mendedLines } from '../../mending-lines.ts';
 import { searchRow } from '../task-lines.ts';
-import { getTask } from '../../../research/tasks.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
@@ -28,7 +24,7 @@ function searchLines(search: SearchJson): Advice[] {
   ];
 }
 
-export default ((search, { run, perform }) => {
+export default ((search, { perform }) => {
   search.description('record what was searched, and with what result');
 
   perform(
@@ -76,23 +72,16 @@ export default ((search, { run, perform }) => {
     (json) => [`${json.id} is removed.`, ...mendedLines(json)],
   );
 
-  search
-    .command('list')
-    .description('list what has been searched')
-    .option('--task <task>', 'only for this task')
-    .option('--recordset <book>', 'only in this book')
-    .action((options) =>
-      run((caller) => {
-        const research = caller.research();
-        const task =
-          options.task === undefined ? undefined : getTask(research, parseId('T', options.task)).id;
-        const book =
-          options.recordset === undefined ? undefined : getBook(research, parseId('B', options.recordset)).id;
-        const json = listSearches(research)
-          .filter((search) => search.task === (task ?? search.task) && search.book === (book ?? search.book))
-          .map((search) => searchJson(research, search));
-        const none = tell`No searches are recorded. Record one: ${step('search.add', { result: 'negative' }, { query: 'QUERY' })}`;
-        return { json, lines: json.length > 0 ? table(json.map(searchRow)) : [none] };
-      }),
-    );
+  perform(
+    search
+      .command('list')
+      .description('list what has been searched')
+      .option('--task <task>', 'only for this task')
+      .option('--recordset <book>', 'only in this book'),
+    () => import('../../../operations/list-searches.ts'),
+    (json) => {
+      const none = tell`No searches are recorded. Record one: ${step('search.add', { result: 'negative' }, { query: 'QUERY' })}`;
+      return json.length > 0 ? table(json.map(searchRow)) : [none];
+    },
+  );
 }) satisfies CommandList;

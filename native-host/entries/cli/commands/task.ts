@@ -1,8 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { ADD_TASK, tell } from '../../../../policy/advice.ts';
-import { parseId } from '../../../research/ids.ts';
 import { searchRow, waitLines, waitSummary } from '../task-lines.ts';
-import { taskInFull, tasksJson } from '../../../research/task-view.ts';
 import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
 import { OTHER_WAITS } from '../../../research/wanted-wait.ts';
 import { mendedLines, reopenStep } from '../../mending-lines.ts';
@@ -14,7 +12,7 @@ function section(title: string, rows: string[][]): string[] {
   return rows.length === 0 ? [] : [title, ...table(rows).map((line) => `  ${line}`)];
 }
 
-export default ((task, { run, perform }) => {
+export default ((task, { perform }) => {
   task.description('the tasks of a research');
 
   perform(
@@ -43,27 +41,22 @@ export default ((task, { run, perform }) => {
     ({ id }) => [`${id} is done.`],
   );
 
-  task
-    .command('list')
-    .description('list the tasks')
-    .addOption(new Option('--state <state>', 'only those in this state').choices(TASK_STATES))
-    .action((options) =>
-      run((caller) => {
-        const json = tasksJson(caller.research()).filter(
-          (task) => task.state === (options.state ?? task.state),
-        );
-        const rows = json.map(({ id, state, what, wait, changed }) => [
-          id,
-          state,
-          what,
-          wait ? waitSummary(wait) : changed.length > 0 ? 'its images have changed' : '',
-        ]);
-        return {
-          json,
-          lines: rows.length > 0 ? table(rows) : [tell`No such tasks. Add one: ${ADD_TASK}`],
-        };
-      }),
-    );
+  perform(
+    task
+      .command('list')
+      .description('list the tasks')
+      .addOption(new Option('--state <state>', 'only those in this state').choices(TASK_STATES)),
+    () => import('../../../operations/list-tasks.ts'),
+    (json) => {
+      const rows = json.map(({ id, state, what, wait, changed }) => [
+        id,
+        state,
+        what,
+        wait ? waitSummary(wait) : changed.length > 0 ? 'its images have changed' : '',
+      ]);
+      return rows.length > 0 ? table(rows) : [tell`No such tasks. Add one: ${ADD_TASK}`];
+    },
+  );
 
   perform(
     task
@@ -101,37 +94,34 @@ export default ((task, { run, perform }) => {
     (json) => [`${json.id} is removed.`, ...mendedLines(json)],
   );
 
-  task
-    .command('show')
-    .description('show a task with its wait, its notes and what has been searched')
-    .argument('<task>', 'such as T1')
-    .action((id) =>
-      run((caller) => {
-        const task = taskInFull(caller.research(), parseId('T', id));
-        const lines = [
-          `${task.id} ${task.what}`,
-          `State: ${task.state}${task.where.length > 0 ? `; works in ${task.where.join(', ')}` : ''}`,
-          ...(task.result === null ? [] : [`Result: ${task.result}`]),
-          ...(task.changed.length > 0
-            ? [tell`Changed since: ${task.changed.join(', ')}. To have it done again: ${reopenStep(task.id)}`]
-            : []),
-          ...(task.wait ? waitLines(task.wait) : []),
-          ...section(
-            'Already in the research:',
-            task.images.map(({ recordset, numbers, unconfirmed }) => [
-              recordset,
-              unconfirmed === '' ? numbers : `${numbers} (unconfirmed: ${unconfirmed})`,
-            ]),
-          ),
-          ...section('Already searched:', task.searches.map(searchRow)),
-          ...section(
-            'Notes:',
-            task.notes.map(({ time, origin, text }) => [time.slice(0, 10), origin, text]),
-          ),
-        ];
-        return { json: task, lines };
-      }),
-    );
+  perform(
+    task
+      .command('show')
+      .description('show a task with its wait, its notes and what has been searched')
+      .argument('<task>', 'such as T1'),
+    () => import('../../../operations/show-task.ts'),
+    (task) => [
+      `${task.id} ${task.what}`,
+      `State: ${task.state}${task.where.length > 0 ? `; works in ${task.where.join(', ')}` : ''}`,
+      ...(task.result === null ? [] : [`Result: ${task.result}`]),
+      ...(task.changed.length > 0
+        ? [tell`Changed since: ${task.changed.join(', ')}. To have it done again: ${reopenStep(task.id)}`]
+        : []),
+      ...(task.wait ? waitLines(task.wait) : []),
+      ...section(
+        'Already in the research:',
+        task.images.map(({ recordset, numbers, unconfirmed }) => [
+          recordset,
+          unconfirmed === '' ? numbers : `${numbers} (unconfirmed: ${unconfirmed})`,
+        ]),
+      ),
+      ...section('Already searched:', task.searches.map(searchRow)),
+      ...section(
+        'Notes:',
+        task.notes.map(({ time, origin, text }) => [time.slice(0, 10), origin, text]),
+      ),
+    ],
+  );
 
   perform(
     task

@@ -91,19 +91,15 @@ export default ((web, { run, perform, offer }) => {
         : results.flatMap((hit) => [`${hit.title} [${tierWords(hit)}]`, `  ${hit.url}`, `  ${hit.snippet}`]),
   );
 
-  web
-    .command('text')
-    .description("make a stored page's text again, in the encoding that you name; nothing is fetched")
-    .argument('<path>', 'the file that web fetch stored')
-    .requiredOption('--encoding <name>', 'such as windows-1250, iso-8859-2 or windows-1252')
-    .action((path, { encoding }) =>
-      run(async (caller) => {
-        const { storedPageText } = await import('../../../web/stored-text.ts');
-        const page = await storedPageText(caller, path, encoding);
-        const lines = [page.textPath && `Text: ${page.textPath}`, page.note];
-        return { json: page, lines: lines.filter((line) => line !== null) };
-      }),
-    );
+  perform(
+    web
+      .command('text')
+      .description("make a stored page's text again, in the encoding that you name; nothing is fetched")
+      .argument('<path>', 'the file that web fetch stored')
+      .requiredOption('--encoding <name>', 'such as windows-1250, iso-8859-2 or windows-1252'),
+    () => import('../../../operations/remake-text.ts'),
+    ({ textPath, note }) => [textPath && `Text: ${textPath}`, note].filter((line) => line !== null),
+  );
 
   const connection = web.command('connection').description('the connections to search services');
 
