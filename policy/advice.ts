@@ -127,11 +127,7 @@ export const RUN_SETUP = tell`Run: ${step('setup.change')}`;
 export const USE_CLAUDE = step('agents.use', { agent: 'claude' });
 export const ADD_TASK = step('task.add', {}, { what: '"<what>"' });
 export const ADD_REQUEST = step('task.add', { type: 'request' }, { what: '"<what is needed>"' });
-export const DOWNLOAD_IMAGES = step(
-  'media.fetch',
-  {},
-  { task: '<task>', images: '<book>:<numbers>', from: '<address>' },
-);
+export const DOWNLOAD_IMAGES = step('media.fetch', {}, { task: '<task>', images: '<book>:<numbers>' });
 export const WAIT_FOR_IMAGES = step('task.wait', {}, { task: '<task>', images: '<book>:<numbers>' });
 export const WAIT_FOR_SENDING = step(
   'task.wait',

@@ -3,6 +3,7 @@ import { downloadImages } from '../scans/download/downloader.ts';
 import { orderOf } from '../scans/download/order.ts';
 import { taskId } from './fields.ts';
 import { filingJson } from './filing-json.ts';
+import { listByDownloader } from './list-sources.ts';
 import { operation } from './operation.ts';
 
 export default operation({
@@ -12,8 +13,9 @@ export default operation({
     images: z.string().optional().describe('Such as B1:40-45; without it, those that the task waits for'),
     from: z
       .string()
+      .optional()
       .describe(
-        'An address with {n} for the number ({n:4} pads it), a IIIF manifest, or a file of addresses',
+        "Only where the book's own address does not lead to its images: an address with {n} for the number ({n:4} pads it), a IIIF manifest, a METS file, or a file of addresses",
       ),
   }),
   /** A download that failed midway is an error that also says what came. */
@@ -22,7 +24,8 @@ export default operation({
     const { missing, failure, ...filing } = await downloadImages(
       caller,
       orderOf(research, task, images),
-      from,
+      from?.trim() ? from : undefined,
+      listByDownloader,
     );
     const { taken, displaced, refused, woken } = filingJson(research, filing);
     const filed = { taken, displaced, refused, woken, missing };

@@ -15,7 +15,7 @@ export interface Sought {
 export function withBlanksFilled(advice: Advice, { task, book, numbers, address }: Sought): Advice {
   const recordset = formatId('B', book);
   const images = `${recordset}:${formatNumbers(numbers).replaceAll(' ', '')}`;
-  const known: Step['input'] = {
+  const everywhere: Step['input'] = {
     task: formatId('T', task),
     recordset,
     images,
@@ -23,6 +23,7 @@ export function withBlanksFilled(advice: Advice, { task, book, numbers, address 
     check: address,
   };
   function filled({ operation, input, blanks }: Step): Step {
+    const known = operation === 'recordset.record' ? { ...everywhere, id: recordset } : everywhere;
     const given = Object.entries(known).filter(([name, value]) => name in blanks && value !== undefined);
     const left = Object.entries(blanks).filter(([name]) => known[name] === undefined);
     return { operation, input: { ...input, ...Object.fromEntries(given) }, blanks: Object.fromEntries(left) };

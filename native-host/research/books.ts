@@ -19,6 +19,12 @@ export interface Book extends BookSize {
   callNumber: string | null;
   place: string | null;
   years: string | null;
+  /** The licence or terms of its images, as the archive names them. */
+  rights: string | null;
+  /** What the archive wants shown with its images. */
+  statement: string | null;
+  /** The address of its manifest or METS file. */
+  imageList: string | null;
   /** Null where it is not known. */
   author?: Author | null;
 }
@@ -31,12 +37,15 @@ export const UNDESCRIBED = {
   callNumber: null,
   place: null,
   years: null,
+  rights: null,
+  statement: null,
+  imageList: null,
   count: null,
   offset: 0,
 };
 
 const SELECT = `SELECT id, kind, title, archive, url, call_number AS callNumber, place, years, count,
-  viewer_offset AS offset, author FROM books`;
+  viewer_offset AS offset, rights, statement, image_list AS imageList, author FROM books`;
 
 export function listBooks(research: Research): Book[] {
   return research.db.all(`${SELECT} WHERE removed IS NULL ORDER BY id`);
@@ -65,22 +74,27 @@ function unusedId(research: Research): number {
   );
 }
 
+type Optional = 'id' | 'kind' | 'rights' | 'statement' | 'imageList';
+
 /** Adds a book, or with an id changes it. */
 export function storeBook(
   research: Research,
-  book: Omit<Book, 'id' | 'kind'> & Partial<Pick<Book, 'id' | 'kind'>>,
+  book: Omit<Book, Optional> & Partial<Pick<Book, Optional>>,
 ): Book {
   const { kind = 'book', title, archive, url, callNumber, place, years, count, offset, author = null } = book;
+  const { rights = null, statement = null, imageList = null } = book;
   const { id } = research.db.transaction(() => {
     if (archive !== null) getArchive(research, archive);
     const before = research.db.get<Book>(`${SELECT} WHERE id = ?`, book.id ?? null);
     if (before && lastImageOf(book) < lastImageOf(before))
       checkNewCount(research, { ...book, id: before.id });
     return research.db.run(
-      `INSERT INTO books (id, kind, title, archive, url, call_number, place, years, count, viewer_offset, author)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+      `INSERT INTO books (id, kind, title, archive, url, call_number, place, years, count, viewer_offset,
+         rights, statement, image_list, author)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
          title = excluded.title, archive = excluded.archive, url = excluded.url, call_number = excluded.call_number,
          place = excluded.place, years = excluded.years, count = excluded.count, viewer_offset = excluded.viewer_offset,
+         rights = excluded.rights, statement = excluded.statement, image_list = excluded.image_list,
          author = excluded.author`,
       ...[
         book.id ?? unusedId(research),
@@ -93,6 +107,9 @@ export function storeBook(
         years,
         count,
         offset,
+        rights,
+        statement,
+        imageList,
         author,
       ],
     );

@@ -18,7 +18,8 @@ const TRACKED = {
   readings: { keys: 1, columns: 'id, task, search, book, number, picture, noted' },
   books: {
     keys: 1,
-    columns: 'id, title, archive, url, call_number, place, years, count, viewer_offset, author, removed',
+    columns:
+      'id, title, archive, url, call_number, place, years, count, viewer_offset, rights, statement, image_list, author, removed',
   },
 };
 
@@ -105,13 +106,20 @@ export function latestChange({ db }: Research): Change | undefined {
   return db.get(`${SELECT} WHERE undone IS NULL ORDER BY id DESC LIMIT 1`);
 }
 
+/** A column that a later format has added was empty at the time of the change. */
+function withLaterColumns(change: RowChange): RowChange {
+  const empty = Object.fromEntries(TRACKED[change.table].columns.split(', ').map((column) => [column, null]));
+  const { before, after } = change;
+  return { ...change, before: before && { ...empty, ...before }, after: after && { ...empty, ...after } };
+}
+
 export function rowsOfChange({ db }: Research, id: number): RowChange[] {
   const stored = db.get<{ records: string }>('SELECT records FROM changes WHERE id = ?', id);
   // A database from elsewhere must not bring SQL of its own.
   const isTracked = ({ table, key, before }: RowChange): boolean =>
     Object.hasOwn(TRACKED, table) &&
     Object.keys({ ...key, ...before }).every((column) => TRACKED[table].columns.split(', ').includes(column));
-  return (JSON.parse(stored?.records ?? '[]') as RowChange[]).filter(isTracked);
+  return (JSON.parse(stored?.records ?? '[]') as RowChange[]).filter(isTracked).map(withLaterColumns);
 }
 
 const equalTo = (row: Row, joint: string): string =>

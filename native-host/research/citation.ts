@@ -19,6 +19,9 @@ interface Citation extends Evidence {
   callNumber: string | null;
   place: string | null;
   years: string | null;
+  rights: string | null;
+  /** What the archive wants shown with its images. */
+  statement: string | null;
   image: string;
   folio: string | null;
   link: string | null;
@@ -57,7 +60,7 @@ export function citationOf(
   const book = bookOnRecord(research, image.book);
   const archive = archiveNameOf(research, book);
   const link = linkToImage(book, image, isUnconfirmed(image)) ?? null;
-  const { title, callNumber, place, years } = book;
+  const { title, callNumber, place, years, rights, statement } = book;
   const { number, folio } = image;
   const { source } = image;
   const date = localDay(source.saved ?? source.time);
@@ -79,13 +82,18 @@ export function citationOf(
     region && t('region', { region }),
     link,
   ];
-  const text = `${parts.filter(Boolean).join(', ')} (${t(dateWord(source), { date })}).`;
+  const cited = `${parts.filter(Boolean).join(', ')} (${t(dateWord(source), { date })}).`;
+  // Many statements are only the archive's name.
+  const text =
+    statement === null || statement === archive ? cited : `${cited} ${statement.replaceAll('\n', ' ')}`;
   return {
     archive,
     book: title,
     callNumber,
     place,
     years,
+    rights,
+    statement,
     image: number,
     ...evidenceOf(image),
     ...(file === undefined ? {} : { file }),

@@ -36,13 +36,26 @@ export function researchJson(research: Research): object {
 }
 
 const COLUMNS =
-  'recordset image archive book call_number place years folio link date file sha256 width height region superseded way citation numbered_by confirmed';
+  'recordset image archive book call_number place years folio link date file sha256 width height region superseded way citation numbered_by confirmed rights statement';
 
 /** A row of headings, and a row for each image that was ever filed. */
 export function imagesCsv(research: Research): string {
   const rows = listImages(research).map((image) => {
-    const { archive, book, callNumber, place, years, folio, link, date, text, numberedBy, confirmed } =
-      citationOf(research, image);
+    const {
+      archive,
+      book,
+      callNumber,
+      place,
+      years,
+      folio,
+      link,
+      date,
+      text,
+      numberedBy,
+      confirmed,
+      rights,
+      statement,
+    } = citationOf(research, image);
     const { number, path, sha256, width, height, region, superseded, source } = image;
     const cited = [
       formatId('B', image.book),
@@ -68,6 +81,8 @@ export function imagesCsv(research: Research): string {
       text,
       numberedBy,
       confirmed === null ? null : String(confirmed),
+      rights,
+      statement,
     ];
   });
   return toCsv([COLUMNS.split(' '), ...rows]);

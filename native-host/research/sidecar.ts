@@ -18,9 +18,9 @@ export function sidecarText(
   const facts = { recordset: formatId('B', image.book), region, sha256, width, height, source, superseded };
   // One that is out of force must claim no image, neither to a reader nor to a program.
   const claim = superseded === null ? { citation: text } : { citation: null, image: null, was: image.number };
-  const { kind, url, count, offset, archive } = bookOnRecord(research, image.book);
+  const { kind, url, count, offset, imageList, archive } = bookOnRecord(research, image.book);
   const repo = archive === null ? null : archiveJson(getArchive(research, archive));
-  const records = { recordsetFacts: { kind, url, count, offset }, repo };
+  const records = { recordsetFacts: { kind, url, count, offset, imageList }, repo };
   return `${JSON.stringify({ ...claim, ...parts, ...claim, ...facts, ...records }, null, 2)}\n`;
 }
 

@@ -1,4 +1,5 @@
 import { formatNumbers } from '../../policy/image-number.ts';
+import { bookJson, bookOnRecord } from './books.ts';
 import { checkFiles } from './file-check.ts';
 import { formatId } from './ids.ts';
 import { heldNumbers, imageId, unconfirmedNumbers } from './images.ts';
@@ -92,6 +93,7 @@ export function tasksJson(research: Research): TaskJson[] {
 }
 
 interface TaskInFull extends TaskJson {
+  recordsets: ReturnType<typeof bookJson>[];
   notes: Note[];
   searches: SearchJson[];
   images: { recordset: string; numbers: string; unconfirmed: string }[];
@@ -138,6 +140,7 @@ export function taskInFull(research: Research, id: number): TaskInFull {
     .filter(({ numbers }) => numbers !== '');
   return {
     ...taskJson(research, task),
+    recordsets: [...books].map((book) => bookJson(bookOnRecord(research, book))),
     notes: notesOf(research, id),
     searches: searches.map((search) => searchJson(research, search)),
     images,

@@ -29,6 +29,8 @@ const SAMPLES = {
   id: 'B1',
   image: '40',
   images: 'B1:40-45',
+  imageList: 'https://archive.example/manifest',
+  years: '1784-1812',
   keep: 'research (1).db',
   key: 'archive.pace',
   kind: 'letter',

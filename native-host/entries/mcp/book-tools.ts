@@ -42,7 +42,9 @@ export const BOOK_TOOLS: Tool[] = [
     command: 'recordset add, set',
     effect: 'changes',
     online: true,
-    description: 'Records a book or, with its id, changes the fields given. An empty value clears its field.',
+    description:
+      'Records a book or, with its id, changes the fields given. An empty value clears its field. ' +
+      'Given only a url, it reads the title, call number, place, years and count from the archive.',
   }),
   tool({
     name: 'recordsets',

@@ -2,7 +2,6 @@ import { step, tell } from '../../../policy/advice.ts';
 import { isSmaller } from '../../../policy/detail.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
 import { outranks } from '../../../policy/numbered-by.ts';
-import type { NumberedBy } from '../../../policy/numbered-by.ts';
 import { failureOf, failureText, StromError } from '../../../protocol/errors.ts';
 import type { Failure } from '../../../protocol/errors.ts';
 import { siteStateOf } from '../../admission/judge.ts';
@@ -11,28 +10,38 @@ import { newGroup } from '../../admission/logged-get.ts';
 import { emptyFiling, fileImage } from '../intake/filing.ts';
 import type { Filing } from '../intake/filing.ts';
 import { Refusal } from '../intake/refusal.ts';
-import { sizeOfImage } from '../intake/verify.ts';
 import { withBlanksFilled } from '../../research/blanks.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import { checkFiles } from '../../research/file-check.ts';
 import { formatId } from '../../research/ids.ts';
-import { heldImage, heldNumbers, unconfirmedNumbers } from '../../research/images.ts';
+import { heldImage, heldNumbers, imageId, unconfirmedNumbers } from '../../research/images.ts';
 import type { ImageSource } from '../../research/image-source.ts';
 import { typedAddress } from '../../research/input.ts';
 import { untilStopped } from '../../research/until-stopped.ts';
-import { waitAlsoFor } from '../../research/waits.ts';
-import type { Research } from '../../research/research.ts';
+import { waitAlsoFor, waitOf } from '../../research/waits.ts';
 import type { Caller } from '../../research/caller.ts';
 import { Denial, stopIfCancelled } from '../../net/failures.ts';
 import type { Pool } from '../../net/http-client.ts';
-import { imageGetter } from './image-getter.ts';
+import { getImage } from './image-getter.ts';
 import type { ImageAnswer } from './image-getter.ts';
+import type { ListSource } from './image-list.ts';
+import { requireDownloader } from './no-downloader.ts';
 import type { Order } from './order.ts';
+import { Lookout, pictureIn } from './placeholders.ts';
 import { readSource } from './source.ts';
+import type { Source } from './source.ts';
+import type { Target } from './target.ts';
 
 /** Failures of one image, after which the next may still come. Any other ends the run. */
-const OF_ONE_IMAGE = ['http-status', 'unreachable', 'too-large', 'too-many-redirects', 'bad-source'];
+const OF_ONE_IMAGE = [
+  'http-status',
+  'unreachable',
+  'too-large',
+  'too-many-redirects',
+  'bad-source',
+  'placeholder',
+];
 /** So many in a row show a wrong address or a site in trouble, which is then asked no more. */
 const FAILURES_IN_A_ROW = 3;
 
@@ -42,72 +51,89 @@ export interface Downloaded extends Filing {
   failure: Failure | undefined;
 }
 
-async function shortfallOf({
-  bytes,
-  stated,
-}: ImageAnswer): Promise<Pick<ImageSource, 'shrunk' | 'fullSize'>> {
-  // What is no image is refused when it is filed, with the reason.
-  const size = stated && (await sizeOfImage(bytes).catch(() => undefined));
-  return size && isSmaller(size, stated) ? { shrunk: true, fullSize: stated } : {};
+/** One download. */
+interface Run {
+  caller: Caller;
+  order: Order;
+  source: Source;
+  lookout: Lookout;
 }
 
 async function file(
-  research: Research,
-  { book }: Order,
-  numbered: { number: string; numberedBy: NumberedBy },
+  { caller, order: { book }, source: { numberedBy, isChosen }, lookout }: Run,
+  number: string,
+  target: Target,
   answer: ImageAnswer,
 ): ReturnType<typeof fileImage> {
-  const { bytes, url } = answer;
-  const source: ImageSource = {
-    way: 'download',
-    time: research.time(),
-    url: book.url ?? url,
-    imageUrl: url,
-    ...(await shortfallOf(answer)),
-  };
+  const research = caller.research();
+  const { bytes, url, stated } = answer;
   try {
-    const filed = await fileImage(research, { book: book.id, ...numbered, bytes, source }, 'refuse');
+    const picture = await pictureIn(bytes);
+    lookout.checkNew(number, picture, answer, (twin) => outranks({ numberedBy }, twin));
+    if (!isChosen) lookout.checkScan(picture, answer, target);
+    const source: ImageSource = {
+      way: 'download',
+      time: research.time(),
+      url: book.url ?? url,
+      imageUrl: url,
+      pixelHash: picture.pixelHash,
+      ...(stated && isSmaller(picture, stated) && { shrunk: true, fullSize: stated }),
+    };
+    const filed = await fileImage(research, { book: book.id, number, numberedBy, bytes, source }, 'refuse');
+    lookout.noteFiled(filed.image, answer, filed.displaced);
     answer.drop();
     return filed;
   } catch (error) {
     // After a full disk or a locked database the answer is still good, and stays for the next run.
-    if (error instanceof Refusal) answer.drop();
+    if (error instanceof Refusal || (error instanceof StromError && error.code === 'placeholder'))
+      answer.drop();
     throw error;
   }
 }
 
-async function getAll(caller: Caller, order: Order, from: string, filing: Filing): Promise<void> {
-  const research = caller.research();
+async function getOne(run: Run, number: string, listed: Target): ReturnType<typeof fileImage> {
+  const { caller } = run;
+  const target = { ...listed, ...(await listed.locate?.()) };
+  const answer = await getImage(caller, target);
+  // The answer is kept, so the next run files it with no request.
+  if (caller.stopsAtOnce) stopIfCancelled(caller.signal);
+  return file(run, number, target, answer);
+}
+
+function problemWith(
+  { task, book }: Order,
+  number: string,
+  { code, message, hint }: Failure,
+): Filing['refused'][number] {
+  const reason = failureText({
+    message,
+    hint: withBlanksFilled(hint, { task, book: book.id, numbers: [number] }),
+  });
+  return { file: imageId({ book: book.id, number }), code, reason, values: {} };
+}
+
+async function getEach(run: Run, filing: Filing): Promise<void> {
+  const { caller, order, source } = run;
   const { book, numbers } = order;
-  checkFiles(research, { book: book.id, numbers });
-  const held = heldNumbers(research, book.id);
-  for (const number of unconfirmedNumbers(research, book.id)) held.delete(number);
-  const source = numbers.every((number) => held.has(number))
-    ? undefined
-    : await readSource(caller, from, book, numbers);
-  // The images may lie elsewhere than the book's record says.
-  const urls = [...(source?.targets.values() ?? [])].map(({ url }) => url);
-  checkImages(research, book.id, numbers, { urls, listed: source?.listed });
-  const getImage = imageGetter(caller);
   let failures = 0;
   for (const [index, number] of numbers.entries()) {
-    const earlier = heldImage(research, book.id, number);
-    const target = source?.targets.get(number);
-    const stands = earlier && !earlier.fault && !(source && outranks(source, earlier));
+    const earlier = heldImage(caller.research(), book.id, number);
+    const [target, gap] = [source.targets.get(number), source.gaps.get(number)];
+    const stands = earlier && !earlier.fault && !(target && outranks(source, earlier));
     if (stands) filing.taken.push(earlier);
-    if (stands || !source || !target) continue;
+    else if (gap !== undefined)
+      filing.refused.push(
+        problemWith(order, number, {
+          code: 'no-image',
+          message: gap,
+          hint: "See what the archive's viewer shows there.",
+        }),
+      );
+    if (stands || !target) continue;
     stopIfCancelled(caller.signal);
     caller.progress(`Downloading image ${number} (${index + 1} of ${numbers.length})`);
     try {
-      const answer = await getImage(target);
-      // The answer is kept, so the next run files it with no request.
-      if (caller.stopsAtOnce) stopIfCancelled(caller.signal);
-      const { image, displaced, woken } = await file(
-        research,
-        order,
-        { number, numberedBy: source.numberedBy },
-        answer,
-      );
+      const { image, displaced, woken } = await getOne(run, number, target);
       filing.displaced.push(...displaced);
       filing.taken.push(image);
       filing.woken.push(...woken);
@@ -119,17 +145,52 @@ async function getAll(caller: Caller, order: Order, from: string, filing: Filing
         ['interrupted', 'stopped'].includes(error.code)
       )
         throw error;
-      filing.refused.push({
-        file: `${formatId('B', book.id)}:${number}`,
-        code: error.code,
-        reason: failureText(error),
-        values: {},
-      });
+      filing.refused.push(problemWith(order, number, failureOf(error)));
       if (!(error instanceof Refusal || OF_ONE_IMAGE.includes(error.code))) throw error;
       if (++failures === FAILURES_IN_A_ROW) break;
     }
   }
-  source?.finish?.();
+}
+
+/** What has turned out to be a placeholder leaves the book, and the answer. */
+function takeBack({ caller, order, lookout }: Run, filing: Filing): void {
+  for (const image of lookout.withdrawRepeated()) {
+    filing.taken = filing.taken.filter(({ id }) => id !== image.id);
+    filing.woken = filing.woken.filter((task) => !waitOf(caller.research(), task));
+    const message =
+      'Its picture came again for another number, so it is taken for a placeholder, and withdrawn.';
+    const hint = tell`If it is the scan after all: ${step('media.restore', { images: imageId(image) })}`;
+    filing.refused.unshift(problemWith(order, image.number, { code: 'placeholder', message, hint }));
+  }
+}
+
+async function getAll(
+  caller: Caller,
+  order: Order,
+  read: (caller: Caller) => Promise<Source>,
+  filing: Filing,
+): Promise<void> {
+  const research = caller.research();
+  const { book, numbers } = order;
+  checkFiles(research, { book: book.id, numbers });
+  const held = heldNumbers(research, book.id);
+  for (const number of unconfirmedNumbers(research, book.id)) held.delete(number);
+  if (numbers.every((number) => held.has(number))) {
+    filing.taken.push(...numbers.flatMap((number) => heldImage(research, book.id, number) ?? []));
+    return;
+  }
+  const source = await read(caller);
+  // The images may lie elsewhere than the book's record says.
+  const urls = [...source.targets.values()].map(({ url }) => url);
+  requireDownloader(urls);
+  checkImages(research, book.id, numbers, { urls, listed: source.listed });
+  const run = { caller, order, source, lookout: new Lookout(research, book.id) };
+  try {
+    await getEach(run, filing);
+  } finally {
+    takeBack(run, filing);
+  }
+  source.finish?.(filing.refused.some(({ code }) => code !== 'no-image'));
 }
 
 /** The human's permission returns the task. A wait for something else is left as it is. */
@@ -151,14 +212,20 @@ function waitForPermission(caller: Caller, { task, book, numbers }: Order, denia
 }
 
 /** Downloads and files the images that are not yet in. What came before a failure stays filed. */
-export async function downloadImages(caller: Caller, order: Order, from: string): Promise<Downloaded> {
+export async function downloadImages(
+  caller: Caller,
+  order: Order,
+  from: string | undefined,
+  byDownloader: ListSource = () => Promise.resolve(undefined),
+): Promise<Downloaded> {
   const filing = emptyFiling();
   let failure: Failure | undefined;
   const pool: Pool = new Map();
   const images = `${formatId('B', order.book.id)}:${formatNumbers(order.numbers)}`;
-  const partOf = newGroup('download', order.book.url ?? from, images);
+  const partOf = newGroup('download', order.book.url ?? from ?? order.book.imageList ?? '', images);
+  const read = (reader: Caller): Promise<Source> => readSource(reader, from, order, byDownloader);
   try {
-    await untilStopped({ ...caller, pool, partOf }, (downloader) => getAll(downloader, order, from, filing));
+    await untilStopped({ ...caller, pool, partOf }, (downloader) => getAll(downloader, order, read, filing));
   } catch (error) {
     const lacksPermission = error instanceof Denial && error.code === 'needs-permission';
     failure = lacksPermission ? waitForPermission(caller, order, error) : failureOf(error);

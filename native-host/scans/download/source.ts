@@ -6,32 +6,35 @@ import type { NumberedBy } from '../../../policy/numbered-by.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
 import { MB } from '../../net/receive.ts';
 import { readStartOf } from '../../platform/given-file.ts';
-import { decodeText, givenText } from '../../platform/text.ts';
+import { givenText } from '../../platform/text.ts';
 import { checkImages } from '../../research/book-limits.ts';
 import type { Book } from '../../research/books.ts';
 import { wordOf } from '../../research/caller.ts';
 import type { Caller } from '../../research/caller.ts';
-import { typedAddress } from '../../research/input.ts';
+import { typedAddress, wholeAddress } from '../../research/input.ts';
 import { readAddressList } from './address-list.ts';
 import { fillTemplate, isTemplate, TEMPLATE_HINT } from './address-template.ts';
-import { canvasesOf, canvasFor } from './iiif-manifest.ts';
-import { download } from './stored-answer.ts';
+import { findList } from './discovery.ts';
+import type { ImageList, ListSource } from './image-list.ts';
+import { listIn, MAX_LIST_BYTES } from './list-text.ts';
+import { requireDownloader } from './no-downloader.ts';
+import { noList } from './no-list.ts';
+import type { Order } from './order.ts';
+import { ownList } from './own-list.ts';
 import { targetAt } from './target.ts';
 import type { Target } from './target.ts';
 
-const MAX_SOURCE_BYTES = 50 * MB;
-export const AS_JSON = {
-  kind: 'page',
-  accept: 'application/ld+json, application/json, */*;q=0.1',
-} as const;
-
-interface Source {
+export interface Source {
   targets: Map<string, Target>;
+  /** The pages that a list has without an image, each with the reason. */
+  gaps: Map<string, string>;
   numberedBy: NumberedBy;
-  /** How many images a manifest lists. */
-  listed?: number;
-  /** The run has come to its end, so a manifest need be kept no longer. */
-  finish?(): void;
+  /** The caller has named this very picture, so it is not doubted. */
+  isChosen?: boolean;
+  /** How many images a list has. */
+  listed?: number | undefined;
+  /** The run has come to its end. After a failure the list may be out of date. */
+  finish?(hasFailed: boolean): void;
 }
 
 function sourceOf(
@@ -39,14 +42,15 @@ function sourceOf(
   what: string,
   numberedBy: NumberedBy,
   find: (number: string) => Target | undefined,
+  gaps = new Map<string, string>(),
 ): Source {
   const targets = new Map<string, Target>();
   for (const number of numbers) {
     const target = find(number);
     if (target) targets.set(number, target);
   }
-  const lacking = numbers.filter((number) => !targets.has(number));
-  if (lacking.length === 0) return { targets, numberedBy };
+  const lacking = numbers.filter((number) => !targets.has(number) && !gaps.has(number));
+  if (lacking.length === 0) return { targets, gaps, numberedBy };
   throw new StromError(
     'bad-source',
     `${what} has no image ${formatNumbers(lacking)}.`,
@@ -54,28 +58,38 @@ function sourceOf(
   );
 }
 
-function fromManifest(text: string, base: string | undefined, book: Book, numbers: string[]): Source {
-  const canvases = canvasesOf(text, base);
-  const what = `The manifest, with its ${canvases.length} pages,`;
-  const source = sourceOf(
-    numbers,
-    what,
-    'source',
-    (number) => canvasFor(canvases, number, book.offset)?.target,
-  );
-  return { ...source, listed: canvases.length };
+/** The book's own list is kept for the next run, unless this one fails. */
+function fromList(list: ImageList, { offset }: Book, numbers: string[], isKept = false): Source {
+  const { name, count, byOrder } = list;
+  const gaps = new Map<string, string>();
+  for (const number of numbers) {
+    const lack = list.lackOf?.(number, offset);
+    if (lack !== undefined) gaps.set(number, `${name} lists this page, but it ${lack}.`);
+  }
+  try {
+    const what = count === undefined ? name : `${name}, with its ${count} pages,`;
+    const find = (number: string): Target | undefined => list.targetOf(number, offset);
+    const finish = (hasFailed: boolean): void => (hasFailed || !isKept ? list.finish?.() : undefined);
+    return { ...sourceOf(numbers, what, byOrder ? 'order' : 'source', find, gaps), listed: count, finish };
+  } catch (error) {
+    list.finish?.();
+    throw error;
+  }
 }
 
 async function fromFile(caller: Caller, path: string, book: Book, numbers: string[]): Promise<Source> {
-  const bytes = await readStartOf(path, MAX_SOURCE_BYTES);
-  if (bytes.length > MAX_SOURCE_BYTES)
+  const bytes = await readStartOf(path, MAX_LIST_BYTES);
+  if (bytes.length > MAX_LIST_BYTES)
     throw new StromError(
       'too-large',
-      `${path} is larger than ${MAX_SOURCE_BYTES / MB} MB.`,
+      `${path} is larger than ${MAX_LIST_BYTES / MB} MB.`,
       'Give a list of only the images needed.',
     );
   const text = givenText(path, bytes);
-  if (/^\s*\{/.test(text)) return fromManifest(text, undefined, book, numbers);
+  const list = listIn(text, undefined);
+  if (list) return fromList(list, book, numbers);
+  if (/^\s*<[?!a-z]/i.test(text) && !/^\s*<https?:/i.test(text))
+    throw noList(`${path} is a page or XML, and no METS file.`);
   const { addresses, inOrder } = readAddressList(text, numbers);
   return sourceOf(numbers, 'The list', inOrder ? 'order' : wordOf(caller), (number) => {
     const url = addresses.get(number);
@@ -83,13 +97,21 @@ async function fromFile(caller: Caller, path: string, book: Book, numbers: strin
   });
 }
 
-/** Finds every image's address before the first is asked for. `from` is a template, a manifest or a file. */
+/**
+ * Finds every image's address before the first is asked for. `from` is a template, a file, or an address
+ * that is or names a list. Without it, the book's own address is taken.
+ */
 export async function readSource(
   caller: Caller,
-  from: string,
-  book: Book,
-  numbers: string[],
+  from: string | undefined,
+  { book, numbers }: Order,
+  byDownloader: ListSource,
 ): Promise<Source> {
+  if (from === undefined) {
+    requireDownloader([book.url]);
+    const list = await ownList(caller, book, byDownloader);
+    return fromList(list, book, numbers, list.address !== undefined);
+  }
   if (isTemplate(from))
     return sourceOf(numbers, 'The template', 'source', (number) =>
       targetAt(fillTemplate(from, number, book.offset)),
@@ -100,20 +122,18 @@ export async function readSource(
   if (/[{}]/.test(from)) throw usageError('The template has no mark that is known.', TEMPLATE_HINT);
 
   const address = typedAddress(from);
-  if (looksLikeImage(address) && !/manifest/i.test(address.path + address.query)) {
+  requireDownloader([address.href]);
+  if (looksLikeImage(address) && !/manifest|mets\b/i.test(address.path + address.query + address.fragment)) {
     if (numbers.length > 1)
       throw usageError('That is the address of one image, and several are named.', TEMPLATE_HINT);
-    return sourceOf(numbers, 'The address', wordOf(caller), () => targetAt(address.href));
+    return {
+      ...sourceOf(numbers, 'The address', wordOf(caller), () => targetAt(address.href)),
+      isChosen: true,
+    };
   }
   checkImages(caller.research(), book.id, numbers, { urls: [address.href] });
-  const manifest = await download(caller, address.href, AS_JSON, MAX_SOURCE_BYTES);
-  try {
-    return {
-      ...fromManifest(decodeText(manifest.bytes).text, manifest.url, book, numbers),
-      finish: () => manifest.drop(),
-    };
-  } catch (error) {
-    manifest.drop();
-    throw error;
-  }
+  const made = await byDownloader(caller, wholeAddress(address));
+  const finding = made ? { list: made } : await findList(caller, from, 'images');
+  if ('failure' in finding) throw finding.failure;
+  return fromList(finding.list, book, numbers, made === undefined && finding.list.address === book.imageList);
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS } from '../../../policy/pace.ts';
 import { isHumanCheckPage } from '../../../policy/human-check.ts';
@@ -12,19 +12,33 @@ import { sha256Of } from '../intake/sha256.ts';
 const FOLDER = '.downloading';
 const STORED_FOR_MS = 7 * DAY_MS;
 
+export const AS_JSON = {
+  kind: 'page',
+  accept: 'application/ld+json, application/json, */*;q=0.1',
+} as const;
+
 /** An answer that stays on disk until it is dropped, so that a run that is killed need not ask for it again. */
 export interface StoredAnswer {
   bytes: Buffer;
   /** Where the redirects ended. */
   url: string;
-  drop(): void;
+  /** As the server named it, or empty. */
+  contentType: string;
+  drop: () => void;
 }
 
-/** The answer to an address: the one that an earlier run has left, or a new one on way `download`. */
+interface Wish extends Omit<GetOptions, 'way'> {
+  /** Default: `download`. */
+  way?: GetOptions['way'];
+  /** An earlier answer that is older than this is asked for again. */
+  goodForMs?: number;
+}
+
+/** The answer to an address: the one that an earlier run has left, or a new one. */
 export async function download(
   caller: Caller,
   url: string,
-  wish: Omit<GetOptions, 'way'>,
+  { way = 'download', goodForMs = STORED_FOR_MS, ...wish }: Wish,
   mostBytes?: number,
 ): Promise<StoredAnswer> {
   const folder = caller.research().path(FOLDER);
@@ -33,10 +47,13 @@ export async function download(
   const drop = (): void => [file, addressFile].forEach((each) => rmSync(each, { force: true }));
   const unfinished = unfinishedFileIn(folder);
   clearOld(folder, STORED_FOR_MS);
-  if (existsSync(file) && existsSync(addressFile))
-    return { bytes: readFileSync(file), url: readFileSync(addressFile, 'utf8'), drop };
+  const storedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
+  if (Date.now() - storedAt < goodForMs && existsSync(addressFile)) {
+    const [from = url, contentType = ''] = readFileSync(addressFile, 'utf8').split('\n');
+    return { bytes: readFileSync(file), url: from, contentType, drop };
+  }
 
-  const answered = await guardedGet(caller, url, { ...wish, way: 'download' });
+  const answered = await guardedGet(caller, url, { ...wish, way });
   await receiveFile(answered, unfinished, { mostBytes });
   const bytes = readFileSync(unfinished);
   const start = bytes.toString('latin1', 0, 100_000);
@@ -44,7 +61,8 @@ export async function download(
     rmSync(unfinished);
     throw humanCheckAt(answered.address);
   }
-  writeFileSync(addressFile, answered.address.href);
+  const contentType = answered.reply.header('content-type') ?? '';
+  writeFileSync(addressFile, `${answered.address.href}\n${contentType}`);
   renameSync(unfinished, file);
-  return { bytes, url: answered.address.href, drop };
+  return { bytes, url: answered.address.href, contentType, drop };
 }

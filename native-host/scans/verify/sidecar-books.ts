@@ -10,7 +10,9 @@ import type { Sidecar } from './stored-sidecar.ts';
 /** A sidecar without the book's facts has its address only as the link, and only where that names no image. */
 function factsOf({ recordsetFacts, link, source }: Sidecar): NonNullable<Sidecar['recordsetFacts']> {
   const isOfBook = link !== null && link !== source.url && likelyPositionIn(link) === undefined;
-  return recordsetFacts ?? { kind: 'book', url: isOfBook ? link : null, count: null, offset: 0 };
+  return (
+    recordsetFacts ?? { kind: 'book', url: isOfBook ? link : null, count: null, offset: 0, imageList: null }
+  );
 }
 
 function archiveOf(research: Research, { repo, archive, link }: Sidecar): number | null {
@@ -45,13 +47,15 @@ export function bookFinder(research: Research): (sidecar: Sidecar) => number {
     const isUsed = research.db.get('SELECT 1 FROM books WHERE id = ?', id) !== undefined;
     const twin = isUsed && listBooks(research).find((book) => isSameBook(book, sidecar));
     if (twin) return twin.id;
-    const { book: title, callNumber, place, years } = sidecar;
+    const { book: title, callNumber, place, years, rights, statement } = sidecar;
     const facts = {
       ...factsOf(sidecar),
       title,
       callNumber,
       place,
       years,
+      rights,
+      statement,
       archive: archiveOf(research, sidecar),
     };
     return storeBook(research, isUsed ? facts : { ...facts, id }).id;

@@ -32,8 +32,15 @@ const sidecar = z
     superseded: text,
     book: z.string(),
     ...{ archive: text, callNumber: text, place: text, years: text, folio: text, link: text },
+    ...{ rights: text, statement: text },
     recordsetFacts: z
-      .object({ kind: z.enum(['book', 'documents']), url: text, count: z.int().nullable(), offset: z.int() })
+      .object({
+        kind: z.enum(['book', 'documents']),
+        url: text,
+        count: z.int().nullable(),
+        offset: z.int(),
+        imageList: text,
+      })
       .optional(),
     repo: z
       .object({ name: z.string(), url: z.string(), automation: z.enum(TIERS).nullable(), termsUrl: text })

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { readAddressList } from '../../../native-host/scans/download/address-list.ts';
 import { fillTemplate } from '../../../native-host/scans/download/address-template.ts';
 import { imageAddress, imageInfoOf } from '../../../native-host/scans/download/iiif-image.ts';
-import { canvasesOf, canvasFor } from '../../../native-host/scans/download/iiif-manifest.ts';
+import { listIn } from '../../../native-host/scans/download/list-text.ts';
 
 const [A, B] = ['https://a.example/full/800,/0/default.jpg', 'https://a.example/b?x=1;y=2'];
 
@@ -50,7 +50,7 @@ describe('a manifest', () => {
   const canvas = (label, ...items) => ({ label: { de: [label] }, items: [{ items }] });
   const image = (id, more = {}) => ({ id, type: 'Image', ...more });
   const login = { id: '/login', type: 'AuthCookieService1' };
-  const canvases = canvasesOf(
+  const list = listIn(
     JSON.stringify({
       items: [
         canvas('cover'),
@@ -69,22 +69,22 @@ describe('a manifest', () => {
   );
 
   test('keeps each page in its place, and takes its whole, first image', () => {
-    expect(canvases.map(({ target }) => target?.url.slice(17))).toEqual([
+    expect(['1', '2', '3', '4'].map((number) => list.targetOf(number, 0)?.url.slice(17))).toEqual([
       undefined,
       '/plain.jpg',
       '/page.jpg',
       '/iiif/2',
     ]);
-    expect([canvasFor(canvases, '1', 1), canvasFor(canvases, '1a', 1), canvasFor(canvases, '0', 0)]).toEqual([
-      canvases[1],
-      canvases[2],
+    expect([list.targetOf('1', 1), list.targetOf('1a', 1), list.targetOf('0', 0)]).toEqual([
+      list.targetOf('2', 0),
+      list.targetOf('3', 0),
       undefined,
     ]);
   });
 
   test('of any other shape is refused in words', () => {
-    expect(() => canvasesOf('{"type":"Collection","items":[{}]}', undefined)).toThrow('collection');
-    expect(() => canvasesOf('{"items":[{},]}', undefined)).toThrow('not JSON');
+    expect(() => listIn('{"type":"Collection","items":[{}]}', undefined)).toThrow('collection');
+    expect(() => listIn('{"items":[{},]}', undefined)).toThrow('not JSON');
     const key = fc.constantFrom(
       'items',
       'sequences',
@@ -101,7 +101,7 @@ describe('a manifest', () => {
     fc.assert(
       fc.property(fc.object({ key, maxDepth: 7 }), (value) => {
         try {
-          canvasesOf(JSON.stringify(value), 'https://a.example/');
+          listIn(JSON.stringify(value), 'https://a.example/');
         } catch (error) {
           expect(error.code).toBe('bad-source');
         }

@@ -40,9 +40,9 @@ export default ((media, cli) => {
       'a book and its numbers, such as B1:40-45 (default: those that the task waits for)',
       joined,
     )
-    .requiredOption(
+    .option(
       '--from <source>',
-      'an address with {n} for the number, a IIIF manifest, or a file of addresses',
+      "an address with {n} for the number, a IIIF manifest, a METS file, or a file of addresses (default: what the book's address leads to)",
     );
   const download = offer(fetch, () => import('../../../operations/download-images.ts'));
   fetch.action((task, options) =>

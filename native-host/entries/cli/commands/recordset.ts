@@ -1,6 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { step, tell } from '../../../../policy/advice.ts';
 import { mendedLines } from '../../mending-lines.ts';
+import { recordedLines } from '../book-lines.ts';
 import type { CommandList } from '../command-list.ts';
 import { table } from '../table.ts';
 
@@ -12,16 +13,22 @@ function withBookOptions(command: Command): Command {
     .option('--place <text>', 'the parish or place')
     .option('--years <text>', 'such as 1784-1812')
     .option('--count <n>', 'how many images it has')
-    .option('--offset <n>', "the viewer's position (from 1) less the image's number, where they differ");
+    .option('--offset <n>', "the viewer's position (from 1) less the image's number, where they differ")
+    .option('--rights <text>', 'the licence or terms of its images')
+    .option('--statement <text>', 'what the archive wants shown with its images; citations end with it')
+    .option('--image-list <url>', 'its IIIF manifest or METS file, where its page names none')
+    .option('--read-facts', 'fill its empty fields from its address, where the rules allow the request');
 }
 
 export default ((recordset, { perform }) => {
   recordset.description('the books of a research');
 
   perform(
-    withBookOptions(recordset.command('add')).description('record a book').argument('<title>', 'its title'),
+    withBookOptions(recordset.command('add'))
+      .description('record a book')
+      .argument('[title]', 'its title; without one, its facts are read from --url'),
     () => import('../../../operations/record-book.ts'),
-    ({ id, title }) => [`${id} ${title}`],
+    recordedLines,
   );
 
   perform(
@@ -43,7 +50,7 @@ export default ((recordset, { perform }) => {
       .argument('<id>', 'such as B1')
       .option('--title <title>', 'its title'),
     () => import('../../../operations/record-book.ts'),
-    (json) => [`${json.id} ${json.title}`, ...mendedLines(json)],
+    (json) => [...recordedLines(json), ...mendedLines(json)],
   );
 
   perform(

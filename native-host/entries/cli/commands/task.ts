@@ -1,5 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { ADD_TASK, tell } from '../../../../policy/advice.ts';
+import { bookLines } from '../book-lines.ts';
 import { searchRow, waitLines, waitSummary } from '../task-lines.ts';
 import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
 import { OTHER_WAITS } from '../../../research/wanted-wait.ts';
@@ -108,6 +109,7 @@ export default ((task, { perform }) => {
         ? [tell`Changed since: ${task.changed.join(', ')}. To have it done again: ${reopenStep(task.id)}`]
         : []),
       ...(task.wait ? waitLines(task.wait) : []),
+      ...task.recordsets.flatMap(bookLines),
       ...section(
         'Already in the research:',
         task.images.map(({ recordset, numbers, unconfirmed }) => [

@@ -1,0 +1,180 @@
+import { step, tell } from '../../../policy/advice.ts';
+import { isScanSized, isSmaller, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
+import type { Size } from '../../../policy/detail.ts';
+import { excerpt } from '../../../policy/words.ts';
+import { StromError } from '../../../protocol/errors.ts';
+import { recordChange } from '../../research/changes.ts';
+import { followPlaces } from '../../research/following.ts';
+import { imageId, imagesInForce, isHumansImage } from '../../research/images.ts';
+import type { Image } from '../../research/images.ts';
+import { recordsOfPage } from '../../research/moves.ts';
+import type { Research } from '../../research/research.ts';
+import { tidyNames } from '../../research/tidy.ts';
+import { withdraw } from '../../research/withdrawal.ts';
+import { decoding } from '../intake/decoding.ts';
+import { Refusal } from '../intake/refusal.ts';
+import { sha256Of } from '../intake/sha256.ts';
+import type { ImageAnswer } from './image-getter.ts';
+import type { Target } from './target.ts';
+
+/** At this size two pages still differ, and the decoder is quick. */
+const HASHED_SIDE = 256;
+/** An icon or a spacer is no longer than this. */
+const ICON_SIDE = 128;
+/** A manifest may state a size from before the scan was cropped. */
+const SHAPE_TOLERANCE = 0.1;
+const NOTICE_NAME =
+  /(?<![a-z])(?:placeholder|platzhalter|no[-_]?(?:image|img|picture|scan|access)|not[-_]?(?:found|available)|unavailable|(?:image|scan)[-_]?missing|missing[-_]?(?:image|scan)|kein[-_]?(?:bild|digitalisat)|access[-_]?denied|dummy)(?![a-z])[^/]*$/i;
+const KNOWN = 'placeholders';
+const MOST_KNOWN = 100;
+
+export interface Picture extends Size {
+  /** The same for two files that differ only in their metadata. */
+  pixelHash: string;
+  isFlat: boolean;
+}
+
+/** Throws a `Refusal` for what is no image. */
+export function pictureIn(bytes: Buffer): Promise<Picture> {
+  return decoding(bytes, {}, async (image, { width, height }) => {
+    const small = image.resize(HASHED_SIDE, HASHED_SIDE, { fit: 'fill' }).flatten({ background: 'white' });
+    const { data, info } = await small.raw().toBuffer({ resolveWithObject: true });
+    const isFlat = data.every((tone, at) => tone === data[at % info.channels]);
+    return {
+      width,
+      height,
+      isFlat,
+      pixelHash: sha256Of(Buffer.concat([Buffer.from(`${width}x${height}`), data])).slice(0, 32),
+    };
+  });
+}
+
+const longSide = ({ width, height }: Size): number => Math.max(width, height);
+const shown = ({ width, height }: Size): string => `${width} × ${height}`;
+const knownHashes = (research: Research): unknown[] => [research.meta(KNOWN) ?? []].flat();
+
+/** Also on its side, since a canvas may turn its image. */
+function isShapedLike(one: Size, other: Size): boolean {
+  const shape = (size: Size): number => longSide(size) / Math.min(size.width, size.height);
+  return Math.abs(shape(one) / shape(other) - 1) <= SHAPE_TOLERANCE;
+}
+
+const downloadsOf = (research: Research, book: number): Image[] =>
+  imagesInForce(research, book).filter(
+    ({ region, source, fault }) => region === null && source.way === 'download' && !fault,
+  );
+
+/** A download's memory of the pictures that have come for a book, to tell its scans from what stands in for one. */
+export class Lookout {
+  readonly #research: Research;
+  #scans: Image[];
+  /** Those whose picture has come again for another number. */
+  readonly #repeated = new Map<Image, Picture>();
+  /** Those that came in this run, each with whether it has the very size that the archive states. */
+  readonly #arrived = new Map<Image, boolean>();
+
+  constructor(research: Research, book: number) {
+    this.#research = research;
+    this.#scans = downloadsOf(research, book);
+  }
+
+  #doubt(
+    picture: Picture,
+    { url, stated }: ImageAnswer,
+    { canvas, smallest = 0 }: Target,
+  ): string | undefined {
+    if (knownHashes(this.#research).includes(picture.pixelHash))
+      return 'this picture has come for several pages before';
+    if (NOTICE_NAME.test(new URL(url).pathname)) return 'its address says so';
+    if (picture.isFlat) return 'it is of one colour';
+    if (longSide(picture) <= ICON_SIDE || longSide(picture) < smallest)
+      return `it has only ${shown(picture)} pixels`;
+    if (stated) {
+      const isOther =
+        !isShapedLike(picture, stated) &&
+        isSmaller(picture, stated) &&
+        longSide(picture) < READABLE_LONG_SIDE;
+      return isOther
+        ? `it has ${shown(picture)} pixels, and the scan is said to have ${shown(stated)}`
+        : undefined;
+    }
+    if (isScanSized(picture)) return undefined;
+    if (canvas && !isShapedLike(picture, canvas))
+      return `it has ${shown(picture)} pixels, and the page is said to be ${shown(canvas)}`;
+    const isDwarfed =
+      this.#scans.length > 0 && this.#scans.every((scan) => longSide(scan) >= 2 * longSide(picture));
+    return isDwarfed ? `it has ${shown(picture)} pixels, far fewer than the book's scans` : undefined;
+  }
+
+  /** Fails for the picture of another number. */
+  checkNew(
+    number: string,
+    picture: Picture,
+    { url }: ImageAnswer,
+    isOutranked: (twin: Image) => boolean,
+  ): void {
+    const twin = this.#scans.find(
+      (scan) => scan.source.pixelHash === picture.pixelHash && scan.number !== number,
+    );
+    if (!twin || isOutranked(twin)) return;
+    // One address under two numbers is a slip of the numbering, unless both were led there.
+    if (twin.source.imageUrl !== url || this.#arrived.has(twin)) this.#repeated.set(twin, picture);
+    throw new Refusal('duplicate', { other: imageId(twin) });
+  }
+
+  /** Fails for what is probably no scan. */
+  checkScan(picture: Picture, answer: ImageAnswer, target: Target): void {
+    const doubt = this.#doubt(picture, answer, target);
+    if (doubt === undefined) return;
+    const single = step(
+      'media.fetch',
+      {},
+      { task: '<task>', images: '<book>:<number>', from: '<its own address>' },
+    );
+    throw new StromError(
+      'placeholder',
+      `What came from ${excerpt(answer.url, 200)} is taken for a placeholder: ${doubt}.`,
+      tell`Look at that page in the archive's viewer. If it is the scan after all: ${single}`,
+    );
+  }
+
+  noteFiled(image: Image, { stated }: ImageAnswer, displaced: readonly Image[]): void {
+    const gone = new Set([image, ...displaced].map(({ id }) => id));
+    this.#scans = [...this.#scans.filter(({ id }) => !gone.has(id)), image];
+    this.#arrived.set(image, stated !== undefined && !isSmaller(image, stated) && !isSmaller(stated, image));
+  }
+
+  /**
+   * A placeholder that looks like a scan shows only when it comes again. Its first copy is then withdrawn, unless
+   * the size that the archive states, or that of the book's other scans, speaks for it. Gives those withdrawn.
+   */
+  withdrawRepeated(): Image[] {
+    const research = this.#research;
+    const isAlike = (one: Size, other: Size): boolean =>
+      isShapedLike(one, other) && Math.abs(longSide(one) / longSide(other) - 1) <= SHAPE_TOLERANCE;
+    const doubted = [...this.#repeated].filter(([image]) => {
+      const others = this.#scans.filter((scan) => !this.#repeated.has(scan));
+      // One of an earlier run may have been read and cited, so more must speak against it.
+      const isVouched =
+        this.#arrived.get(image) ??
+        (isScanSized(image) && (image.source.shrunk ? false : others.length === 0));
+      return !isVouched && !isHumansImage(image) && !others.some((scan) => isAlike(scan, image));
+    });
+    for (const [image, { pixelHash }] of doubted) {
+      const records = recordsOfPage(research, image);
+      const about = {
+        author: 'agent',
+        action: 'withdraw',
+        subject: imageId(image),
+        value: 'a placeholder',
+      } as const;
+      recordChange(research, about, [['images', 'id', records.map(({ id }) => id)]], () => {
+        withdraw(research, records, 'agent');
+        followPlaces(research, records);
+        research.setMeta(KNOWN, [...knownHashes(research), pixelHash].slice(-MOST_KNOWN));
+      });
+    }
+    if (doubted.length > 0) tidyNames(research);
+    return doubted.map(([image]) => image);
+  }
+}
