@@ -15,6 +15,8 @@ const TIMEOUT_MS = 10_000;
 /** A quoted address in a script, with the name that it is given. One that goes on with `+` is only a start. */
 const QUOTED =
   /(?:\b([\w-]{1,40})\\?["']?\s{0,9}[:=]\s{0,9})?\\?(["'`])((?:https?:|\\?\/)[^"'`\s<>{}]{1,2000}?)\\?\2(?!\s{0,9}\+)/g;
+const SHOWN_IMAGE =
+  /[,:–-]? ?\b(?:image|page|scan|bild|seite|snímek|strana|skan|vue|pagina) \d+(?: ?(?:of|von|z|sur|di|\/) ?\d+)?/gi;
 const COMMENT = /^[ \t]{0,200}\/\/.*/gm;
 
 interface BookPage {
@@ -119,6 +121,17 @@ function rowsOf(elements: Element[]): [string[], string][] {
   });
 }
 
+/** A window's title also names the site, and often the image that is shown, which a citation must not carry. */
+function bookTitle(title: string | undefined): string | undefined {
+  const parts = (title ?? '')
+    .slice(0, 1000)
+    .replace(SHOWN_IMAGE, '')
+    .split(' | ')
+    .map((part) => part.trim())
+    .filter((part) => !/^(?:(?:dfg|universal|iiif)[- ]?)?(?:viewer|mirador|)$/i.test(part));
+  return parts.find((part) => /\d/.test(part)) ?? parts[0];
+}
+
 function read(html: string, url: string): BookPage {
   const elements = findAll(() => true, parseDocument(html.replace(/<br\b/gi, ' $&')).children);
   const first = (
@@ -141,8 +154,8 @@ function read(html: string, url: string): BookPage {
       title: meta(/^(?:dc(?:terms)?\.title|citation_title)$/i),
       rights: meta(/^dc(?:terms)?\.(?:rights|license)$/i),
     },
-    { title: meta(/^og:title$/i), rights: webAddress(licence?.attribs.href, base) },
-    { title: title && textContent(title) },
+    { title: bookTitle(meta(/^og:title$/i)), rights: webAddress(licence?.attribs.href, base) },
+    { title: bookTitle(title && textContent(title)) },
   );
   const hasPassword = first('input', ({ type }) => type?.toLowerCase() === 'password') !== undefined;
   return { lists, facts, isLogin: hasPassword && lists.length === 0 && Object.keys(labelled).length === 0 };

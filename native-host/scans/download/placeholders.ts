@@ -21,6 +21,8 @@ import type { Target } from './target.ts';
 const HASHED_SIDE = 256;
 /** An icon or a spacer is no longer than this. */
 const ICON_SIDE = 128;
+/** Nothing can be read in a copy of this size, which is what a server gives to a reader who is not logged in. */
+const THUMBNAIL_SIDE = 400;
 /** A manifest may state a size from before the scan was cropped. */
 const SHAPE_TOLERANCE = 0.1;
 const NOTICE_NAME =
@@ -89,21 +91,21 @@ export class Lookout {
     if (picture.isFlat) return 'it is of one colour';
     if (longSide(picture) <= ICON_SIDE || longSide(picture) < smallest)
       return `it has only ${shown(picture)} pixels`;
-    if (stated) {
-      const isOther =
-        !isShapedLike(picture, stated) &&
-        isSmaller(picture, stated) &&
-        longSide(picture) < READABLE_LONG_SIDE;
-      return isOther
-        ? `it has ${shown(picture)} pixels, and the scan is said to have ${shown(stated)}`
-        : undefined;
-    }
+    const butStated = (size: Size): string =>
+      `it has ${shown(picture)} pixels, and the scan is said to have ${shown(size)}`;
+    if (stated && !isSmaller(picture, stated)) return undefined;
+    if (stated && !isShapedLike(picture, stated) && longSide(picture) < READABLE_LONG_SIDE)
+      return butStated(stated);
+    if (stated && isScanSized(stated) && longSide(picture) <= THUMBNAIL_SIDE) return butStated(stated);
     if (isScanSized(picture)) return undefined;
-    if (canvas && !isShapedLike(picture, canvas))
-      return `it has ${shown(picture)} pixels, and the page is said to be ${shown(canvas)}`;
-    const isDwarfed =
-      this.#scans.length > 0 && this.#scans.every((scan) => longSide(scan) >= 2 * longSide(picture));
+    if (!stated && canvas && !isShapedLike(picture, canvas)) return butStated(canvas);
+    const scans = stated ? [] : this.#undoubted();
+    const isDwarfed = scans.length > 0 && scans.every((scan) => longSide(scan) >= 2 * longSide(picture));
     return isDwarfed ? `it has ${shown(picture)} pixels, far fewer than the book's scans` : undefined;
+  }
+
+  #undoubted(): Image[] {
+    return this.#scans.filter((scan) => !this.#repeated.has(scan));
   }
 
   /** Fails for the picture of another number. */
@@ -152,12 +154,10 @@ export class Lookout {
     const research = this.#research;
     const isAlike = (one: Size, other: Size): boolean =>
       isShapedLike(one, other) && Math.abs(longSide(one) / longSide(other) - 1) <= SHAPE_TOLERANCE;
+    const others = this.#undoubted();
     const doubted = [...this.#repeated].filter(([image]) => {
-      const others = this.#scans.filter((scan) => !this.#repeated.has(scan));
       // One of an earlier run may have been read and cited, so more must speak against it.
-      const isVouched =
-        this.#arrived.get(image) ??
-        (isScanSized(image) && (image.source.shrunk ? false : others.length === 0));
+      const isVouched = this.#arrived.get(image) ?? (isScanSized(image) && others.length === 0);
       return !isVouched && !isHumansImage(image) && !others.some((scan) => isAlike(scan, image));
     });
     for (const [image, { pixelHash }] of doubted) {
