@@ -1,13 +1,20 @@
 import * as z from 'zod';
 import type { Step } from '../../../policy/advice.ts';
 import { BOOK_TOOLS } from './book-tools.ts';
+import { DOWNLOADER_TOOLS } from './downloader-tools.ts';
 import { IMAGE_TOOLS } from './image-tools.ts';
 import { TASK_TOOLS } from './task-tools.ts';
 import type { Tool } from './tool.ts';
 import { WEB_TOOLS } from './web-tools.ts';
 
 /** All that the agent can call. None of them loosens a rule unless the human, who is asked, agrees. */
-export const TOOLS: Tool[] = [...TASK_TOOLS, ...BOOK_TOOLS, ...IMAGE_TOOLS, ...WEB_TOOLS];
+export const TOOLS: Tool[] = [
+  ...TASK_TOOLS,
+  ...BOOK_TOOLS,
+  ...IMAGE_TOOLS,
+  ...DOWNLOADER_TOOLS,
+  ...WEB_TOOLS,
+];
 
 function takes(tool: Tool, { operation, input, blanks }: Step): boolean {
   const shape: z.ZodRawShape = (tool.input ?? tool.operation.input).shape;

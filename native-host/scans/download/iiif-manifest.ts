@@ -113,7 +113,7 @@ export function canvasesOf(manifest: unknown, base: string | undefined): ListedI
   );
 }
 
-function factsOf(manifest: unknown): BookFacts {
+export function factsOf(manifest: unknown): BookFacts {
   const plain = (value: unknown): string => withoutMarkup(wordsOf(value));
   const rows = many(field(manifest, 'metadata')).map((row): [string[], string] => [
     textsOf(field(row, 'label')),

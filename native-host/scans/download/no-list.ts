@@ -13,7 +13,7 @@ export function noList(message: string): StromError {
   return new StromError(
     'bad-source',
     message,
-    tell`If the archive shows a manifest, a METS file or image addresses that differ by a number, {n}: ${download}. Otherwise use ${BY_BROWSER}`,
+    tell`If the archive shows a manifest, a METS file or image addresses that differ by a number, {n}: ${download}. If its page lists the images, write a recipe: ${step('downloader.list')}. Otherwise use ${BY_BROWSER}`,
   );
 }
 

@@ -24,6 +24,8 @@ export interface StoredAnswer {
   url: string;
   /** As the server named it, or empty. */
   contentType: string;
+  /** Where it lies until then. */
+  file: string;
   drop: () => void;
 }
 
@@ -50,7 +52,7 @@ export async function download(
   const storedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
   if (Date.now() - storedAt < goodForMs && existsSync(addressFile)) {
     const [from = url, contentType = ''] = readFileSync(addressFile, 'utf8').split('\n');
-    return { bytes: readFileSync(file), url: from, contentType, drop };
+    return { bytes: readFileSync(file), url: from, contentType, file, drop };
   }
 
   const answered = await guardedGet(caller, url, { ...wish, way });
@@ -64,5 +66,5 @@ export async function download(
   const contentType = answered.reply.header('content-type') ?? '';
   writeFileSync(addressFile, `${answered.address.href}\n${contentType}`);
   renameSync(unfinished, file);
-  return { bytes, url: answered.address.href, contentType, drop };
+  return { bytes, url: answered.address.href, contentType, file, drop };
 }
