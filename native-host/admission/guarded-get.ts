@@ -28,6 +28,7 @@ import { redirectOf, requireOnline } from '../net/http-client.ts';
 import type { Pool, Reply } from '../net/http-client.ts';
 import { checkName } from '../net/network.ts';
 import type { Incoming } from '../net/receive.ts';
+import { RedirectCookies } from '../net/redirect-cookies.ts';
 
 const MAX_REDIRECTS = 10;
 /** For one request, from leaving to its last byte. */
@@ -127,6 +128,7 @@ async function send(
   address: Address,
   options: GetOptions,
   purpose: Purpose,
+  cookies: RedirectCookies,
 ): Promise<Answered> {
   const requester = sender.requester();
   const { machine, env, network, web } = requester;
@@ -142,7 +144,7 @@ async function send(
   const signal = AbortSignal.any([AbortSignal.timeout(REQUEST_MS), ...(ends ? [ends] : [])]);
   let reply: Reply | undefined;
   try {
-    const headers = { accept: options.accept };
+    const headers = { accept: options.accept, ...cookies.headersFor(address) };
     reply = await loggedGet(requester, address, { internal, signal, headers, pool: sender.pool }, purpose);
     return { reply, address, verdict, signal };
   } finally {
@@ -198,6 +200,7 @@ export async function guardedGet(sender: Sender, url: string, options: GetOption
   const requester = sender.requester();
   const research = sender.researchIfAny();
   const confirmed = new Set<string>();
+  const cookies = new RedirectCookies();
   const { way } = options;
   let { partOf } = sender;
   let next = url;
@@ -211,21 +214,19 @@ export async function guardedGet(sender: Sender, url: string, options: GetOption
     }
 
     partOf ??= newGroup('page', address.href);
-    const answered = await send(sender, address, options, {
-      way,
-      cause: hop === 0 ? way : 'redirect',
-      partOf,
-    });
+    const purpose: Purpose = { way, cause: hop === 0 ? way : 'redirect', partOf };
+    const answered = await send(sender, address, options, purpose, cookies);
     const redirect = redirectOf(answered.reply, address);
     const problem = redirect === undefined ? await problemOf(requester, answered, options) : undefined;
     if (redirect === undefined && !problem) return answered;
     answered.reply.close();
     if (problem) throw problem;
+    await cookies.keep(answered.reply, address);
     next = redirect ?? next;
   }
   throw new StromError(
     'too-many-redirects',
     `${excerpt(url, 200)} redirects more than ${MAX_REDIRECTS} times.`,
-    'The page may need cookies or a login; try another source.',
+    'The page may need a script or a login; try another source.',
   );
 }

@@ -15,6 +15,7 @@ import { storeRobots, claimRobotsReading } from '../store/robots-copies.ts';
 import { isStopped } from '../store/stop.ts';
 import { causeOf } from '../net/failures.ts';
 import { readUpTo, redirectOf } from '../net/http-client.ts';
+import { RedirectCookies } from '../net/redirect-cookies.ts';
 
 const MAX_REDIRECTS = 5;
 const TIMEOUT_MS = 10_000;
@@ -44,6 +45,7 @@ async function fetchRobots(
   const limited = way !== 'browser' && !(requester.web && namesExactly(requester.web, site.host));
   let address = parseAddress(`${site.origin}/robots.txt`);
   const partOf = newGroup('robots', `${site.origin}/robots.txt`);
+  const cookies = new RedirectCookies();
 
   for (let hop = 0; address && hop <= MAX_REDIRECTS; hop++) {
     // A site that the agent may reach may be internal. Where it sends us on to may not.
@@ -52,12 +54,13 @@ async function fetchRobots(
     const reply = await loggedGet(
       requester,
       address,
-      { internal, signal },
+      { internal, signal, headers: cookies.headersFor(address) },
       { way: 'fetch', cause: hop === 0 ? 'robots' : 'redirect', partOf },
     );
     const next = redirectOf(reply, address);
     if (next !== undefined) {
       reply.close();
+      await cookies.keep(reply, address);
       address = parseAddress(next);
       if (address && !mayFollow(requester, site, address)) return 'redirect';
       continue;

@@ -158,9 +158,15 @@ export async function peek(reply: Reply, isEnough: (start: string) => boolean): 
   return start;
 }
 
+/** A header comes one character a byte. Raw accents in its address go back as the same bytes, in whichever encoding. */
+export function escapeRawBytes(header: string): string {
+  return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /** Where a redirect leads, as an absolute address. */
 export function redirectOf(reply: Reply, from: Address): string | undefined {
-  const location = [301, 302, 303, 307, 308].includes(reply.status) ? reply.header('location') : undefined;
-  if (location === undefined) return undefined;
+  const sent = [301, 302, 303, 307, 308].includes(reply.status) ? reply.header('location') : undefined;
+  if (sent === undefined) return undefined;
+  const location = escapeRawBytes(sent);
   return URL.canParse(location, from.href) ? new URL(location, from.href).href : location;
 }
