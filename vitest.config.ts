@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** These replace modules or globals, and so need a process each. */
-const ISOLATED = ['tests/extension/**/*.test.ts', 'tests/host/{operations,web/page-text}.test.ts'];
+const ISOLATED = ['tests/extension/**/*.test.ts', 'tests/host/{operations,web/html-text}.test.ts'];
 
 export default defineConfig({
   test: {

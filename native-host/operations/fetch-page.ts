@@ -9,9 +9,13 @@ export default operation({
   input: z.strictObject({
     url: z.string(),
     to: z.string().optional().describe('Another folder that the human has configured'),
+    encoding: z
+      .string()
+      .optional()
+      .describe("The site's, such as windows-1250, if its form says so: accents in the query are sent in it"),
   }),
-  run: (caller, { url, to }) =>
+  run: (caller, { url, to, encoding }) =>
     untilStopped(caller, (fetcher) =>
-      fetchPage(fetcher, url, to === undefined ? to : resolve(caller.cwd, to)),
+      fetchPage(fetcher, url, to === undefined ? to : resolve(caller.cwd, to), encoding),
     ),
 });

@@ -8,8 +8,10 @@ const SNIFFING = { defaultEncoding: 'utf-8', maxBytes: 16_384 };
 /** What the sniffer calls the few encodings that browsers refuse to read. */
 const UNREADABLE = 'replacement';
 
-interface Decoded {
+export interface Decoded {
   text: string;
+  /** What it was read as. */
+  encoding: string;
   /** It was taken for UTF-8 and is not, so letters are lost. */
   garbled: boolean;
 }
@@ -18,8 +20,12 @@ interface Decoded {
 export function decodeText(bytes: Buffer, encoding?: string): Decoded {
   const options = { ...SNIFFING, transportLayerEncodingLabel: encoding };
   const found = getEncoding(bytes, options);
-  if (found === UNREADABLE) return { text: '', garbled: true };
-  return { text: decodeBuffer(bytes, options), garbled: found === 'UTF-8' && !isUtf8(bytes) };
+  if (found === UNREADABLE) return { text: '', encoding: 'UTF-8', garbled: true };
+  return {
+    text: decodeBuffer(bytes, options),
+    encoding: found,
+    garbled: found === 'UTF-8' && !isUtf8(bytes),
+  };
 }
 
 export function isEncoding(name: string): boolean {

@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { constants, copyFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { step, tell } from '../../policy/advice.ts';
 import type { Advice } from '../../policy/advice.ts';
@@ -6,18 +6,20 @@ import type { Tier } from '../../policy/tier.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { judgeStored } from '../admission/judge.ts';
 import { proxyRefusal } from '../admission/proxies.ts';
+import { isEncoding } from '../platform/text.ts';
 import { recordRefusal } from '../store/ledger.ts';
 import { charsetOf, contentKindOf, mediaTypeOf } from './content-kind.ts';
 import type { ContentKind } from './content-kind.ts';
 import type { Caller } from '../research/caller.ts';
 import { stopIfCancelled } from '../net/failures.ts';
+import { escapeRawBytes } from '../net/http-client.ts';
 import { realFolder, requireWritable } from './folders.ts';
 import { guardedGet } from '../admission/guarded-get.ts';
 import type { Answered } from '../admission/guarded-get.ts';
-import { readableText, storeText } from './readable-text.ts';
+import { noteOn, readableText, storeText, unknownEncoding } from './readable-text.ts';
 import { receiveFile, unfinishedFileIn } from '../net/receive.ts';
 import { holdsScans } from './packed-scans.ts';
-import { placeFor, storedNames } from './stored-path.ts';
+import { copyPlaceFor, placeFor, storedNames } from './stored-path.ts';
 import { transcribe } from './transcriber.ts';
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
@@ -25,11 +27,16 @@ const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8'
 interface Page {
   /** Where the redirects ended. */
   url: string;
+  /** This answer's own file, which no other query replaces. */
   path: string;
   /** The same as UTF-8 text, where there is any. */
   textPath: string | null;
+  /** The file of the address without its query, which holds the latest answer to any. */
+  latestPath: string;
   title: string | null;
+  /** What the server called it, and what it is. */
   type: string;
+  kind: ContentKind;
   bytes: number;
   sha256: string;
   tier: Tier;
@@ -50,15 +57,49 @@ function refuseImage(caller: Caller, { address, verdict }: Answered, what = 'was
   );
 }
 
-function encodingNote(path: string): Advice {
-  const cause =
-    'The page is stored, but has no text (unknown-encoding): it is not UTF-8, and its server names no other encoding. ' +
-    'Czech, Slovak and Polish pages mostly use windows-1250 or iso-8859-2, and western ones windows-1252.';
-  return tell`${cause} Name it: ${step('web.text', { path, encoding: 'windows-1250' })}`;
+/** The address as a page in that encoding would send it. */
+async function addressIn(encoding: string | undefined, url: string): Promise<string> {
+  if (encoding === undefined) return url;
+  if (!isEncoding(encoding)) throw unknownEncoding(encoding);
+  return (await import('./page-encoding.ts')).withQueryIn(encoding, url.trim().normalize());
 }
 
-/** Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer. */
-export async function fetchPage(caller: Caller, url: string, to?: string): Promise<Page> {
+/** A `Refresh` header is not followed, since a page that waits has something to say first. */
+async function refreshNote({ reply, address }: Answered): Promise<Advice | undefined> {
+  const refresh = reply.header('refresh');
+  if (refresh === undefined) return undefined;
+  const { refreshTarget } = await import('./html-links.ts');
+  const url = refreshTarget(escapeRawBytes(refresh), { base: address.href, encoding: 'utf-8' });
+  return url && tell`The page leads on to another: ${step('web.fetch', { url })}`;
+}
+
+/** The plain path holds the latest answer to any of its queries. A link in its place is replaced, never followed. */
+function keepAsLatest(
+  caller: Caller,
+  copy: string,
+  place: string,
+  text: string | undefined,
+  draft: string,
+): void {
+  copyFileSync(copy, draft, constants.COPYFILE_FICLONE);
+  // The database's lock keeps the file of one fetch from lying beside the text of another.
+  caller.machine.db.transaction(() => {
+    renameSync(draft, place);
+    storeText(place, text);
+  });
+}
+
+/**
+ * Fetches one address into `web/`, or the folder `to`. An earlier copy gives way only to a whole, good answer.
+ * `encoding` is the site's: the letters of the query are sent in it, and it serves a page that names none.
+ */
+export async function fetchPage(
+  caller: Caller,
+  typed: string,
+  to?: string,
+  encoding?: string,
+): Promise<Page> {
+  const url = await addressIn(encoding, typed);
   const folder = to ?? caller.researchIfAny()?.path('web');
   if (folder === undefined) {
     const hint = 'Go to its folder or give --research DIR; with no research, name a folder: --to DIR';
@@ -83,26 +124,33 @@ export async function fetchPage(caller: Caller, url: string, to?: string): Promi
     const { bytes, sha256 } = await receiveFile(answered, file, { inspect });
     if (verdict.tier !== 'allowed' && (await holdsScans(file, found.kind)))
       refuseImage(caller, answered, 'held scans');
-    const encoding = charsetOf(contentType);
-    let reading = await readableText({ file, bytes, kind: found.kind, encoding, address });
+    const fetched = { file, bytes, kind: found.kind, served: charsetOf(contentType), address };
+    let reading = await readableText(fetched);
+    if (encoding !== undefined && (reading.garbled ?? reading.doubt))
+      reading = await readableText({ ...fetched, named: encoding });
     if (reading.garbled) reading = { garbled: true };
     // The address may name a folder below, with settings of its own, and in any case of letters.
     await requireWritable(caller, realFolder(join(base, ...storedNames(address))), agreed);
     stopIfCancelled(caller.signal);
-    const path = placeFor(base, address);
+    const latestPath = placeFor(base, address);
+    const path = copyPlaceFor(latestPath, address) ?? latestPath;
     renameSync(file, path);
     if (found.kind === 'recording') reading = await transcribe(caller.requester(), path, caller.signal);
+    const textPath = storeText(path, reading.text);
+    if (path !== latestPath) keepAsLatest(caller, path, latestPath, reading.text, file);
     return {
       url: address.href,
       path,
-      textPath: storeText(path, reading.text),
+      textPath,
+      latestPath,
       title: reading.title === '' ? null : (reading.title ?? null),
       type: mediaTypeOf(contentType),
+      kind: found.kind,
       bytes,
       sha256,
       tier: verdict.tier,
       ...(reading.garbled && { code: 'unknown-encoding' }),
-      note: reading.garbled ? encodingNote(path) : (reading.note ?? null),
+      note: noteOn(path, { ...reading, note: (await refreshNote(answered)) ?? reading.note }),
       advice: verdict.advice,
     };
   } finally {

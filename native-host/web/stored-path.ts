@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import type { Address } from '../../policy/address.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { RESERVED_ON_WINDOWS } from '../research/file-name.ts';
@@ -8,6 +8,7 @@ import { RESERVED_ON_WINDOWS } from '../research/file-name.ts';
 const MAX_NAME_BYTES = 120;
 const MAX_PATH_BYTES = 400;
 const MAX_DEPTH = 20;
+const NO_QUERY = '@none';
 
 /** `@` is escaped in every name that comes from an address, so our own names can meet none of those. */
 const UNSAFE = /[<>:"/\\|?*%@\p{Cc}\p{Cf}\p{Cn}\p{Zl}\p{Zp}]|^[. ]|[. ]$/gu;
@@ -22,10 +23,11 @@ function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
+const extensionOf = (name: string): string => /\.[a-z0-9]{1,5}$/i.exec(name)?.[0] ?? '';
+
 function shortened(name: string): string {
   if (Buffer.byteLength(name) <= MAX_NAME_BYTES) return name;
-  const extension = /\.[a-z0-9]{1,5}$/i.exec(name)?.[0] ?? '';
-  return `${Array.from(name).slice(0, 20).join('')}@${digest(name)}${extension}`;
+  return `${Array.from(name).slice(0, 20).join('')}@${digest(name)}${extensionOf(name)}`;
 }
 
 function readable(segment: string): string {
@@ -57,6 +59,20 @@ function isFolder(path: string): boolean | undefined {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
 }
 
+/**
+ * Windows and macOS take `A` and `a` for one name, so the later of them gets a mark. It does so on every system,
+ * since a research moves between them.
+ */
+function ownName(parent: string, name: string): string {
+  const folded = (text: string): string => text.toUpperCase().toLowerCase();
+  const present = isFolder(parent) === undefined ? [] : readdirSync(parent).map((each) => each.normalize());
+  const extension = extensionOf(name);
+  const marked = `${name.slice(0, name.length - extension.length)}@case-${digest(name).slice(0, 8)}${extension}`;
+  if (present.includes(marked)) return marked;
+  const sought = folded(name);
+  return present.includes(name) || !present.some((each) => folded(each) === sought) ? name : marked;
+}
+
 function folderIn(parent: string, name: string): string {
   const diverted = join(parent, `${name}@folder`);
   const folder = isFolder(diverted) || isFolder(join(parent, name)) === false ? diverted : join(parent, name);
@@ -73,13 +89,42 @@ function folderIn(parent: string, name: string): string {
  */
 export function placeFor(base: string, address: Address): string {
   const names = storedNames(address);
-  const file = join(names.slice(0, -1).reduce(folderIn, base), ...names.slice(-1));
+  const folder = names.slice(0, -1).reduce((parent, name) => folderIn(parent, ownName(parent, name)), base);
+  const file = join(folder, ownName(folder, names.at(-1) ?? ''));
   return isFolder(file) ? join(file, '@page') : file;
 }
 
-/** Whether `placeFor` may have given this file for the address. */
+/** Its start can be read, and its hash keeps it apart from every other on any file system. */
+function queryName({ query, path }: Address): string {
+  if (query === '') return NO_QUERY;
+  const shown = query
+    .slice(1, 41)
+    .replaceAll('&', ',')
+    .replace(/%[0-9a-f]{2}|^[-=]|[^\w=,-]/gi, '_');
+  return `${shown}@${digest(query)}${extensionOf(path)}`;
+}
+
+/**
+ * Where the answer to this very query is kept, beside the file that `placeFor` gave. An address without a
+ * query needs such a copy only once its path has been asked with one; its file is then copied among them.
+ */
+export function copyPlaceFor(place: string, address: Address): string | undefined {
+  const name = `${basename(place)}@queries`;
+  const isFirst = isFolder(join(dirname(place), name)) === undefined;
+  if (isFirst && address.query === '') return undefined;
+  const folder = folderIn(dirname(place), name);
+  for (const pathOf of isFirst ? [(file: string) => file, textPathOf] : []) {
+    const isThere = lstatSync(pathOf(place), { throwIfNoEntry: false })?.isFile();
+    if (isThere) copyFileSync(pathOf(place), pathOf(join(folder, NO_QUERY)), constants.COPYFILE_FICLONE);
+  }
+  return join(folder, queryName(address));
+}
+
+/** Whether this file may have been given to the address, as its place or as its copy. */
 export function isPlaceOf(file: string, address: Address): boolean {
-  const plain = file.replace(/@folder(?=[/\\])|[/\\]@page$/g, '');
+  const [, place = file, copy] = /^(.*)@queries(?:@folder)?[/\\]([^/\\]+)$/s.exec(file) ?? [];
+  if (copy !== undefined && copy !== queryName(address)) return false;
+  const plain = place.normalize().replace(/@folder(?=[/\\])|@case-[0-9a-f]{8}|[/\\]@page$/g, '');
   return plain.endsWith(sep + join(...storedNames(address)));
 }
 

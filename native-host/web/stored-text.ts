@@ -3,7 +3,6 @@ import { resolve, sep } from 'node:path';
 import type { Advice } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Address } from '../../policy/address.ts';
-import { excerpt } from '../../policy/words.ts';
 import { usageError } from '../../protocol/errors.ts';
 import { siteAt } from '../admission/knowledge.ts';
 import { readStartOf } from '../platform/given-file.ts';
@@ -11,12 +10,13 @@ import { isEncoding } from '../platform/text.ts';
 import type { Caller } from '../research/caller.ts';
 import { fetchedFrom } from '../store/activity.ts';
 import type { Machine } from '../store/machine.ts';
-import { contentKindOf } from './content-kind.ts';
+import { asciiOf, contentKindOf } from './content-kind.ts';
+import type { ContentKind } from './content-kind.ts';
 import { realFolder, requireWritable } from './folders.ts';
-import { readableText, storeText } from './readable-text.ts';
+import { isGedcomEncoding } from './gedcom-text.ts';
+import { readableText, storeText, unknownEncoding } from './readable-text.ts';
 import { isPlaceOf } from './stored-path.ts';
 
-const ENCODINGS = 'Give one such as windows-1250, iso-8859-2 or windows-1252.';
 const DAMAGED = `It is not all UTF-8, and "\ufffd" stands for what could not be read. If that is much, name another encoding.`;
 const MARKUP = /<(?:!doctype html|html|head|body|meta|title|div|p|h\d|table|a|br)[\s/>]/i;
 
@@ -29,25 +29,33 @@ function addressOf(machine: Machine, path: string): Address | undefined {
     .find((address) => address && isPlaceOf(path, address));
 }
 
+/** The type that the server named is not stored. */
+function kindOf(path: string, start: Buffer): ContentKind {
+  const kind = contentKindOf(undefined, start);
+  if (!['html', 'text', 'other'].includes(kind)) return kind;
+  const isPage = kind === 'html' || MARKUP.test(asciiOf(start));
+  return isPage && !/\.(?:csv|json|txt|xml)$/i.test(path) ? 'html' : 'text';
+}
+
 /** Makes the text of a stored page again, in the encoding that is named. No site is asked for anything. */
 export async function storedPageText(
   caller: Caller,
   given: string,
   encoding: string,
 ): Promise<{ path: string; textPath: string | null; title: string | null; note: Advice | null }> {
-  if (!isEncoding(encoding)) throw usageError(`"${excerpt(encoding, 40)}" is no known encoding.`, ENCODINGS);
   const start = await readStartOf(resolve(caller.cwd, given), 4096);
   const path = realFolder(resolve(caller.cwd, given));
-  if (!['html', 'other'].includes(contentKindOf(undefined, start)) || path.endsWith('@text.txt'))
+  const kind = kindOf(path, start);
+  if (!(kind === 'gedcom' ? isGedcomEncoding : isEncoding)(encoding)) throw unknownEncoding(encoding);
+  if (!['html', 'text', 'gedcom'].includes(kind) || path.endsWith('@text.txt'))
     throw usageError(`${path} is no stored page or text file.`, 'Give the "File" that web fetch named.');
   await requireWritable(caller, path, []);
 
   const { text, title, note, garbled } = await readableText({
     file: path,
     bytes: statSync(path).size,
-    // The type that the server named is not stored.
-    kind: MARKUP.test(start.toString('latin1')) && !/\.(?:csv|json|txt|xml)$/i.test(path) ? 'html' : 'text',
-    encoding,
+    kind,
+    named: encoding,
     address: addressOf(caller.machine, path),
   });
   return {

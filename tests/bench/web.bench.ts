@@ -5,10 +5,11 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { vouch } from '../../native-host/store/tiers.ts';
+import { htmlText } from '../../native-host/web/html-text.ts';
 import { DOWNLOADER_GAP_MS } from '../../policy/pace.ts';
 import { scan } from '../practice/scans.ts';
 import { onlineResearch } from '../rig/online-research.ts';
-import { report, timeOf } from './figures.ts';
+import { median, report, timeOf } from './figures.ts';
 
 let online;
 beforeAll(async () => (online = await onlineResearch()));
@@ -36,6 +37,22 @@ test('memory of a large fetch', async () => {
   const small = await peakOf(1);
   const basis = `peak resident memory over HTTPS; ${small.toFixed(0)} MB for a fetch of 1 MB`;
   report({ what: 'web fetch of 200 MB', value: await peakOf(200), atMost: 150, unit: 'MB', basis });
+});
+
+test.each([
+  ['an index', '<tr><td rowspan=2>1801<td>Jan<br>Novák<tr><td><a href="/scan?id=1">Lhota</a>'],
+  ['rows that all reach down', '<tr><td rowspan=0 colspan=1000>x'],
+  ['tables in tables', '<tr><td>x<td><table>'],
+])('time of a page as text: %s', (what, piece) => {
+  const cpuTimeOf = (bytes) => {
+    const html = `<table>${piece.repeat(bytes / piece.length)}`;
+    const start = process.cpuUsage();
+    htmlText(html, 'https://archive.example/');
+    return process.cpuUsage(start).user / 1000;
+  };
+  const [small, large] = [1e6, 4e6].map((bytes) => median([1, 2, 3].map(() => cpuTimeOf(bytes))));
+  const basis = `processor time, median of 3: ${large.toFixed(0)} ms against ${small.toFixed(0)} ms`;
+  report({ what: `text of 4 MB against 1 MB, ${what}`, value: large / small, atMost: 5, basis });
 });
 
 test('time of a download', async () => {

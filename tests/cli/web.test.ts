@@ -32,7 +32,8 @@ async function humanAdds(words, keys) {
 test('web fetch goes over HTTPS, says who it is, and prints where the page and its text are', async () => {
   const { stdout } = await computer.run(['web', 'fetch', 'blog.example/a/b?c'], { env: AGENT });
   const [, path, textPath] = /File: (.*)\nText: (.*)/.exec(stdout);
-  expect(path).toBe(join(computer.cwd, 'web/blog.example/a/b'));
+  expect(path).toContain(join(computer.cwd, 'web/blog.example/a/b@queries/c@'));
+  expect(readFileSync(join(computer.cwd, 'web/blog.example/a/b'))).toEqual(readFileSync(path));
   expect(readFileSync(textPath, 'utf8')).toBe('# Practice archive\n\n/a/b?c\n');
   expect(archive.log.at(-1)).toMatchObject({
     secure: true,

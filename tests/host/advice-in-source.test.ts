@@ -22,6 +22,7 @@ const SAMPLES = {
   count: '200',
   detail: 'full',
   dir: '/home/Anna Nová',
+  encoding: 'windows-1250',
   files: ['40.jpg'],
   folder: '/home/Anna Nová',
   from: 'https://parish.example/{n}.jpg',

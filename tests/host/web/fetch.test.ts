@@ -28,13 +28,13 @@ function fetchAnswer(desk, ...given) {
 }
 
 describe('where it is stored', () => {
-  test('under web/<host>/<path>, query ignored, in place of the earlier copy and its text', async () => {
+  test('under web/<host>/<path>, in place of the earlier copy and its text', async () => {
     const desk = webDesk(archive);
-    const first = await desk.fetch('https://Site.example:8443/books/12?page=1');
+    const first = await desk.fetch('https://Site.example:8443/books/12');
     expect(first.path).toBe(join(desk.research.dir, 'web/site.example/books/12'));
-    expect(read(first.textPath)).toContain('page=1');
-    archive.route('site.example', /page=2/, answer('application/zip', 'second'));
-    expect(await desk.fetch('https://site.example/books/12?page=2')).toMatchObject({
+    expect(read(first.textPath)).toContain('/books/12');
+    archive.route('site.example', /^\/books\/12$/, answer('application/zip', 'second'));
+    expect(await desk.fetch('https://site.example/books/12')).toMatchObject({
       path: first.path,
       textPath: null,
     });

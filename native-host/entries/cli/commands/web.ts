@@ -66,6 +66,10 @@ export default ((web, { run, perform, offer }) => {
       .option(
         '--to <dir>',
         'another folder: in the research, configured by the human, or with no research any',
+      )
+      .option(
+        '--encoding <name>',
+        "an old site's, such as windows-1250: accents in the query are sent in it",
       ),
     () => import('../../../operations/fetch-page.ts'),
     ({ url, title, path, textPath, note, advice }) =>
@@ -85,10 +89,10 @@ export default ((web, { run, perform, offer }) => {
       .argument('<query...>', 'what to search for', joined)
       .option('--page <number>', 'a later page of ten results', '1'),
     () => import('../../../operations/search-web.ts'),
-    ({ note, results }) =>
-      note
-        ? [note]
-        : results.flatMap((hit) => [`${hit.title} [${tierWords(hit)}]`, `  ${hit.url}`, `  ${hit.snippet}`]),
+    ({ note, results }) => [
+      ...(note ? [note] : []),
+      ...results.flatMap((hit) => [`${hit.title} [${tierWords(hit)}]`, `  ${hit.url}`, `  ${hit.snippet}`]),
+    ],
   );
 
   perform(
