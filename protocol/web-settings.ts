@@ -8,9 +8,16 @@ export const PROVIDER_NAMES: Record<ProviderName, string> = { brave: 'Brave Sear
 const USUAL_LOCALES =
   'en-us en-gb en-ca en-au de-de de-at de-ch cs-cz sk-sk pl-pl hu-hu sl-si fr-fr it-it nl-nl uk-ua';
 
+/** Each service refuses what is not on its list. Brave has its own names for a few of these. */
+const BRAVE_LANGUAGES =
+  'ar bg bn ca cs da de el en es et eu fi fr gl gu he hi hr hu is it ja jp kn ko lt lv ml mr ms nb nl nn no pa pl pt ro ru sk sl sr sv ta te th tr uk vi zh';
+const STAAN_MARKETS = 'de-de fr-fr en-us en-gb en-au en-ca en-fr en-ie en-in en-nz en-sg en-za';
+
 /** Whether the service searches in a language and region, written like `de-de`. */
 export function takesLocale(provider: ProviderName, locale: string): boolean {
-  return provider !== 'staan' || /^(?:fr-fr|de-de|en-..)$/.test(locale);
+  return provider === 'staan'
+    ? STAAN_MARKETS.split(' ').includes(locale)
+    : BRAVE_LANGUAGES.split(' ').includes(locale.slice(0, locale.indexOf('-')));
 }
 
 /** Those to choose from on a page. */

@@ -75,7 +75,7 @@ export function checkedConnection(typed: ConnectionView): ConnectionView {
     throw usageError('Language and region are two letters each.', 'For example: --language de --region de');
   const { provider } = typed;
   if (!takesLocale(provider, `${language}-${region}`)) {
-    const hint = `It takes, for example: ${localesOf(provider).join(', ')}`;
+    const hint = `Give --language and --region. It takes, for example: ${localesOf(provider).join(', ')}`;
     throw usageError(`${PROVIDER_NAMES[provider]} does not search in ${language}-${region}.`, hint);
   }
   return { id, provider, language, region };

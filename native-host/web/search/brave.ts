@@ -5,6 +5,7 @@ import type { Provider } from './provider.ts';
 const COUNTRIES =
   'ar at au be br ca ch cl cn de dk es fi fr gb gr hk id in it jp kr mx my nl no nz ph pl pt ru sa se tr tw us za';
 
+const altered = z.object({ query: z.object({ altered: z.string() }) });
 const results = z.object({
   web: z
     .object({
@@ -14,6 +15,18 @@ const results = z.object({
 });
 const failure = z.object({ error: z.object({ code: z.string().optional(), detail: z.string().optional() }) });
 
+/** Where Brave's name for a language is not its ISO code. */
+function languageOf(language: string, region: string): string {
+  const names: Record<string, string> = {
+    ja: 'jp',
+    nn: 'nb',
+    no: 'nb',
+    pt: region === 'br' ? 'pt-br' : 'pt-pt',
+    zh: ['hk', 'mo', 'tw'].includes(region) ? 'zh-hant' : 'zh-hans',
+  };
+  return names[language] ?? language;
+}
+
 export const brave: Provider = {
   pages: 10,
   request(query, page, { language, region }, key) {
@@ -21,7 +34,9 @@ export const brave: Provider = {
       q: query,
       count: '10',
       offset: String(page - 1),
-      search_lang: language,
+      // Otherwise it searches for a common word in place of a rare surname.
+      spellcheck: 'false',
+      search_lang: languageOf(language, region),
       country: COUNTRIES.split(' ').includes(region) ? region.toUpperCase() : 'ALL',
     });
     return {
@@ -40,6 +55,7 @@ export const brave: Provider = {
       }))
     );
   },
+  rewritten: (answer) => altered.safeParse(answer).data?.query.altered,
   trouble(status, answer) {
     const { code = '', detail = '' } = failure.safeParse(answer).data?.error ?? {};
     if (code === 'QUOTA_LIMITED' || status === 402) return 'quota';

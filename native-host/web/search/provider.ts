@@ -23,5 +23,7 @@ export interface Provider {
   ): { url: string; headers: Record<string, string> };
   /** Undefined for an answer of another shape. */
   hits(answer: unknown): Hit[] | undefined;
+  /** What it searched for, if it says that it has changed the query. */
+  rewritten(answer: unknown): string | undefined;
   trouble(status: number, answer: unknown): Trouble | undefined;
 }

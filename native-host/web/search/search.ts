@@ -4,7 +4,7 @@ import { parseAddress } from '../../../policy/address.ts';
 import type { Tier } from '../../../policy/tier.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { StromError, usageError } from '../../../protocol/errors.ts';
-import { PROVIDER_NAMES } from '../../../protocol/web-settings.ts';
+import { PROVIDER_NAMES, takesLocale } from '../../../protocol/web-settings.ts';
 import { profileAt } from '../../admission/knowledge.ts';
 import type { Requester } from '../../admission/requester.ts';
 import { jsonOf } from '../../platform/json.ts';
@@ -35,6 +35,8 @@ interface Found {
   query: string;
   connection: string;
   results: SearchResult[];
+  /** What the service searched for, where that is not the query. */
+  rewritten: string | null;
   note: string | null;
 }
 
@@ -77,7 +79,7 @@ async function ask(
   connection: Connection,
   query: string,
   page: number,
-): Promise<Hit[]> {
+): Promise<{ hits: Hit[]; rewritten: string | undefined }> {
   refuseIfStopped(machine.home);
   const provider = PROVIDERS[connection.provider];
   const { url, headers } = provider.request(query, page, connection, connection.key);
@@ -96,7 +98,7 @@ async function ask(
   });
   const answer = jsonOf(bytes.toString());
   const hits = reply.status === 200 ? provider.hits(answer) : undefined;
-  if (hits) return hits;
+  if (hits) return { hits, rewritten: provider.rewritten(answer) };
   const trouble = provider.trouble(reply.status, answer);
   if (trouble) throw troubleWith(connection, trouble);
   // Its own words are not passed on, since they may repeat the key.
@@ -140,15 +142,36 @@ export async function searchWeb(caller: Caller, typed: string, page = 1): Promis
     );
   const connection = connectionOf(research);
   const name = PROVIDER_NAMES[connection.provider];
-  const { pages } = PROVIDERS[connection.provider];
+  const { id, provider, language, region } = connection;
+  // An earlier version stored any two letters.
+  if (!takesLocale(provider, `${language}-${region}`)) {
+    throw new StromError(
+      'search-failed',
+      `${name} does not search in ${language}-${region}, which the connection "${id}" is set to.`,
+      tell`Ask the human to choose another, such as: ${step('web.connection.add', { provider, id, replace: true, language: 'en', region: 'us' })}`,
+    );
+  }
+  const { pages } = PROVIDERS[provider];
   if (!Number.isInteger(page) || page < 1 || page > pages)
     throw usageError(`${name} gives pages 1 to ${pages}.`, 'For other results, change the query.');
   requireOnline(requester.env);
   if (research.web.askSearch)
     await caller.confirm([{ topic: 'search', subject: research.name, value: query }]);
 
-  const results = (await ask(requester, connection, query, page)).flatMap((hit) => marked(requester, hit));
-  const note =
-    results.length === 0 ? `${name} has no results for this. Try fewer words, or another spelling.` : null;
-  return { query, connection: connection.id, results, note };
+  const answer = await ask(requester, connection, query, page);
+  const results = answer.hits.flatMap((hit) => marked(requester, hit));
+  const other = excerpt(answer.rewritten?.trim().normalize() ?? '', MAX_QUERY.characters);
+  const rewritten = other === '' || other.toLowerCase() === query.toLowerCase() ? null : other;
+  const notes = [
+    rewritten &&
+      `${name} searched for "${rewritten}" instead, so this says nothing of your spelling. Try the name in double quotes.`,
+    results.length === 0 && `${name} has no results for this. Try fewer words, or another spelling.`,
+  ];
+  return {
+    query,
+    connection: id,
+    results,
+    rewritten,
+    note: notes.find((note) => typeof note === 'string') ?? null,
+  };
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Provider } from './provider.ts';
 
+const altered = z.object({ query: z.object({ altered_query: z.string() }) });
 const results = z.object({
   web: z
     .object({
@@ -27,6 +28,8 @@ export const staan: Provider = {
     const { data } = results.safeParse(answer);
     return data && (data.web?.results ?? []).map((hit) => ({ ...hit, snippet: hit.snippet ?? '' }));
   },
+  // It has no switch against that.
+  rewritten: (answer) => altered.safeParse(answer).data?.query.altered_query,
   trouble(status, answer) {
     const ofQuota = /quota|credit/i.test(JSON.stringify(answer ?? ''));
     if (status === 402 || (ofQuota && (status === 429 || status === 403))) return 'quota';

@@ -6,10 +6,19 @@ import {
   removeConnection,
   storeConnection,
 } from '../../../native-host/web/search-connections.ts';
+import { PROVIDERS } from '../../../native-host/web/search/providers.ts';
 import { searchWeb } from '../../../native-host/web/search/search.ts';
 import { worded } from '../../../policy/advice.ts';
+import { takesLocale } from '../../../protocol/web-settings.ts';
 import { startArchive } from '../../practice/archive.ts';
-import { BRAVE, GOOD_KEY, serveSearchServices, STAAN } from '../../practice/search-services.ts';
+import {
+  BRAVE,
+  BRAVE_LANGUAGES,
+  GOOD_KEY,
+  serveSearchServices,
+  STAAN,
+  STAAN_MARKETS,
+} from '../../practice/search-services.ts';
 import { codeOf, redirectTo, webDesk } from '../../rig/web-desk.ts';
 
 let archive;
@@ -93,6 +102,60 @@ test('language, region and page go as each service takes them', async () => {
     'does not search in cs-cz',
   );
 });
+
+test('Brave keeps a rare surname, and Staan, which cannot be told to, is seen to change it', async () => {
+  expect(await (await connected('brave')).search('Nowákh Lhota')).toMatchObject({
+    rewritten: null,
+    note: null,
+  });
+  expect(sent()).toMatchObject({ q: 'Nowákh Lhota', spellcheck: 'false' });
+  const found = await (await connected('staan')).search('Nowákh Lhota');
+  expect(found).toMatchObject({
+    rewritten: 'Novák Lhota',
+    note: expect.stringContaining('"Novák Lhota" instead'),
+  });
+  expect(found.results).toHaveLength(3);
+});
+
+test.each([
+  ['brave', 51],
+  ['staan', 3],
+])('%s takes every language that can be chosen for it', (provider, count) => {
+  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const codes = letters.flatMap((first) => letters.map((second) => first + second));
+  const chosen = codes.flatMap((language) =>
+    codes
+      .filter((region) => takesLocale(provider, `${language}-${region}`))
+      .map((region) => ({ language, region })),
+  );
+  expect(new Set(chosen.map(({ language }) => language)).size).toBe(count);
+  const asked = chosen.map(
+    (locale) => new URL(PROVIDERS[provider].request('x', 1, locale, 'key').url).searchParams,
+  );
+  const [name, list] = provider === 'brave' ? ['search_lang', BRAVE_LANGUAGES] : ['market', STAAN_MARKETS];
+  expect(
+    [...new Set(asked.map((each) => each.get(name)))].filter((each) => !list.split(' ').includes(each)),
+  ).toEqual([]);
+});
+
+test.each([
+  ['brave', 'cz', 'cz'],
+  ['brave', 'la', 'it'],
+  ['staan', 'en', 'uk'],
+])(
+  '%s is never asked in %s-%s, even by a connection that an earlier version stored',
+  async (provider, language, region) => {
+    await expect(connected(provider, { language, region })).rejects.toThrow(
+      `does not search in ${language}-${region}`,
+    );
+    const { machine, search } = await connected(provider);
+    const connections = [{ id: 'mine', provider, language, region, key: GOOD_KEY }];
+    writeFileSync(join(machine.home, CONNECTIONS_FILE), JSON.stringify({ format: 1, connections }));
+    const error = await search('x').catch((thrown) => thrown);
+    expect([error.code, archive.log]).toEqual(['search-failed', []]);
+    expect(worded(error.hint)).toContain(`web connection add ${provider} --id mine --replace --language`);
+  },
+);
 
 test('switched off, unconnected, declined or too long, nothing is sent', async () => {
   const { desk, search } = await connected('brave');
