@@ -10,6 +10,7 @@ import { decodeText } from '../../platform/text.ts';
 import type { Caller } from '../../research/caller.ts';
 import { typedAddress } from '../../research/input.ts';
 import { charsetOf } from '../../web/content-kind.ts';
+import { withQueryIn } from '../../web/page-encoding.ts';
 import { download } from '../download/stored-answer.ts';
 import { requireOpenToRecipes } from './closed-sites.ts';
 import { Misfit, onPage } from './misfit.ts';
@@ -29,6 +30,8 @@ export interface ArchivePage {
   file: string;
   /** What its links start from. */
   base: string;
+  /** What its links' queries are sent in. */
+  encoding: string;
   content: Piece;
 }
 
@@ -71,7 +74,8 @@ export async function readPage(
     throw new Misfit(`${quoted([url])} is an image, where a page was expected`);
   }
   return onPage({ url, file }, () => {
-    const { text, garbled } = decodeText(bytes, encoding ?? charsetOf(contentType));
+    const decoded = decodeText(bytes, encoding ?? charsetOf(contentType));
+    const { text, garbled } = decoded;
     if (garbled && encoding === undefined)
       throw new Misfit(
         'the page is not UTF-8 and names no other encoding; the recipe can, as "encoding": "windows-1250"',
@@ -79,7 +83,13 @@ export async function readPage(
     const content = contentOf(text);
     const [first] = 'html' in content ? piecesIn(content, 'base[href]', '') : [];
     const named = first && 'html' in first && isTag(first.html) ? first.html.attribs.href : undefined;
-    return { url, file, content, base: URL.parse(named ?? url, url)?.href ?? url };
+    return {
+      url,
+      file,
+      content,
+      encoding: decoded.encoding,
+      base: URL.parse(named ?? url, url)?.href ?? url,
+    };
   });
 }
 
@@ -93,7 +103,7 @@ export function addressIn(
   const addresses = textsIn(piece, locator, key).flatMap((text) => {
     // So a script writes the same address.
     const spelled = text.replaceAll('\\/', '/').replaceAll('&amp;', '&');
-    const url = spelled.startsWith('#') ? null : URL.parse(spelled, page.base);
+    const url = spelled.startsWith('#') ? null : URL.parse(withQueryIn(page.encoding, spelled), page.base);
     if (!url || !/^https?:$/.test(url.protocol)) return [];
     const isWords = 'html' in piece && locator.attribute === undefined && locator.after === undefined;
     if (isWords && !/^(?:https?:)?\//i.test(spelled))

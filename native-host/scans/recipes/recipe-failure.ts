@@ -15,7 +15,7 @@ export async function byRecipe<Result>(id: string, at: string, work: () => Promi
     throw new StromError(
       'recipe-misfit',
       plainText(`The downloader ${id} does not fit ${excerpt(page?.url ?? at, 200)}: ${error.message}.`),
-      tell`${source}Mend the recipe, add it again, and try it: ${step('downloader.test', { id, at })}`,
+      tell`${source}Mend the recipe, add it again, and try it: ${step('downloader.test', { id, at })}; with --fresh if the archive has sent another page than usual.`,
     );
   }
 }

@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import { step, tell } from '../../../policy/advice.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { StromError } from '../../../protocol/errors.ts';
+import { isRecord } from '../../platform/json.ts';
 import { keysUnder, recipeSchema } from './recipe.ts';
 import type { Recipe } from './recipe.ts';
 
@@ -46,6 +47,13 @@ function flawIn(text: string, node: Node, depth = 0): string | undefined {
   return undefined;
 }
 
+/** A program writes `null` for a key that it leaves out. */
+function withoutNulls(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  const given = Object.entries(value).filter(([, each]) => each !== null);
+  return Object.fromEntries(given.map(([key, each]) => [key, withoutNulls(each)]));
+}
+
 function wordsFor(issue: z.core.$ZodIssue): string {
   const name = issue.path.length === 0 ? 'it' : `"${issue.path.join('.')}"`;
   if (issue.code === 'unrecognized_keys')
@@ -72,7 +80,7 @@ export function recipeIn(given: string, name: string): Recipe {
   if (tree?.type !== 'object') throw badRecipe(name, 'it must be one { } object');
   const flaw = flawIn(text, tree);
   if (flaw !== undefined) throw badRecipe(name, flaw);
-  const parsed = recipeSchema.safeParse(structuredClone(getNodeValue(tree)), { reportInput: true });
+  const parsed = recipeSchema.safeParse(withoutNulls(getNodeValue(tree)), { reportInput: true });
   if (parsed.success) return parsed.data;
   throw badRecipe(name, parsed.error.issues.map(wordsFor).join('; '));
 }

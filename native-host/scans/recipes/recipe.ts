@@ -63,7 +63,12 @@ const images = z.strictObject({
   ...listFields,
   facts: facts.optional(),
   position: locator.optional(),
-  first: z.literal([0, 1]).optional(),
+  first: z
+    .preprocess(
+      (given) => (given === '0' || given === '1' ? Number(given) : given),
+      z.literal([0, 1], 'must be 0 or 1'),
+    )
+    .optional(),
   label: locator.optional(),
   page: z
     .strictObject({ address: locator, position: locator.optional(), count: locator.optional() })
@@ -81,7 +86,8 @@ export const recipeSchema = z
     id: z
       .string()
       .trim()
-      .regex(RECIPE_ID, 'must be up to 40 small letters, digits and hyphens, such as "my-archive"'),
+      .toLowerCase()
+      .regex(RECIPE_ID, 'must be up to 40 letters, digits and hyphens, such as "my-archive"'),
     note: z.string().max(1000).optional(),
     encoding: z.string().trim().refine(isEncoding, 'must be an encoding, such as "windows-1250"').optional(),
     images: images.optional(),

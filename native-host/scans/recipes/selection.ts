@@ -108,6 +108,29 @@ export function numberIn(piece: Piece, locator: Locator, key: string): number | 
   return onlyOne(numbers, key);
 }
 
+function selectorOf({ name, attribs }: Element): string {
+  const [style] = attribs.class?.trim().split(/\s+/) ?? [];
+  return excerpt(style ? `${name}.${style}` : name, 60);
+}
+
+function withAttributes(element: Element): string {
+  const named = Object.keys(element.attribs).filter((name) => /^(?:href|src|value|data-.*)$/.test(name));
+  return excerpt(selectorOf(element) + named.map((name) => `[${name}]`).join(''), 100);
+}
+
+/** A picture with the two elements around it, of which one is mostly its entry. */
+function surroundingsOf(picture: Element): string {
+  const around = [picture.parent?.parent, picture.parent].filter((node) => node && isTag(node)) as Element[];
+  return [...around.map(selectorOf), withAttributes(picture)].join(' > ');
+}
+
+function commonest(selectors: string[], most: number): string[] {
+  const counts = new Map<string, number>();
+  for (const selector of selectors) counts.set(selector, (counts.get(selector) ?? 0) + 1);
+  const sorted = [...counts].sort(([, one], [, other]) => other - one);
+  return sorted.slice(0, most).map(([selector, count]) => `${count} × ${selector}`);
+}
+
 /** What a piece has to choose from, for whoever mends the recipe. */
 function outlineOf(piece: Piece): string {
   if ('json' in piece) {
@@ -116,17 +139,14 @@ function outlineOf(piece: Piece): string {
       ? `its keys are ${excerpt(Object.keys(first).join(', '), 300)}`
       : `it is ${quoted([JSON.stringify(first ?? null)])}`;
   }
-  const counts = new Map<string, number>();
-  const elements = [piece.html, ...inHtml(piece.html, '[href], [src], [class], [value]', '')].filter(isTag);
-  for (const { name, attribs } of elements) {
-    const [style] = attribs.class?.trim().split(/\s+/) ?? [];
-    const named = Object.keys(attribs).filter((each) => /^(?:href|src|value|data-.*)$/.test(each));
-    const selector = name + (style ? `.${style}` : '') + named.map((each) => `[${each}]`).join('');
-    counts.set(selector, (counts.get(selector) ?? 0) + 1);
-  }
-  const commonest = [...counts].sort(([, one], [, other]) => other - one).slice(0, 8);
-  const list = commonest.map(([selector, count]) => `${count} × ${excerpt(selector, 80)}`).join(', ');
-  return list === '' ? `it says ${quoted([oneLine(textOf(piece.html)).trim()])}` : `it has ${list}`;
+  const elements = [piece.html, ...inHtml(piece.html, '[href], [value], [class]', '')].filter(isTag);
+  const list = [
+    ...commonest(inHtml(piece.html, 'img', '').map(surroundingsOf), 2),
+    ...commonest(elements.map(withAttributes), 8),
+  ];
+  return list.length === 0
+    ? `it says ${quoted([oneLine(textOf(piece.html)).trim()])}`
+    : `it has ${list.join(', ')}`;
 }
 
 /** `where` is what a message calls the piece. */

@@ -170,7 +170,7 @@ describe('a list of thumbnails on several pages', () => {
     ['words for an address', { address: '.opis' }, {}, 'name an "attribute"'],
     ['one entry for all', { each: 'ul.skan' }, {}, 'finds several values'],
     ['every link of the pager', { next: href('.pagination a') }, {}, '"images.next" finds several'],
-    ['no entry', { each: '.scan' }, {}, '3 × a.load-photo-slider[href][data-plikid]'],
+    ['no entry', { each: '.scan' }, {}, '3 × div.jednostka-skan > a.load-photo-slider > img[src]'],
     ['no selector', { each: 'li:::' }, {}, 'no CSS selector'],
   ])('with %s fails its test, and downloads nothing', async (_, change, served, words) => {
     const desk = site();
@@ -360,6 +360,7 @@ describe('other lists', () => {
     const tried = await desk.try(images, { encoding: 'windows-1250' });
     expect(tried.facts).toEqual({ title: 'Žďár' });
     expect(tried.warnings.join()).toContain('"images.facts.place" finds nothing');
+    expect(desk.reached(desk.host).at(-1)).toBe('/scans/1.jpg?obec=%8E%EF%E1r');
   });
 });
 
@@ -502,6 +503,7 @@ describe("a recipe's file", () => {
     ['a byte-order mark and CRLF', `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['comments and last commas', `// mine\n${text.replace(/\n}$/, ',\n}')}`],
+    ['a capital in its id, and a null', text.replace('"own"', '"Own", "note": null')],
     ['accents apart', text.normalize('NFD')],
   ])('reads the same with %s', async (_, saved) => {
     const desk = site();
