@@ -50,7 +50,9 @@ export function unknownEncoding(name: string): Error {
 async function readHtml({ text: html, encoding }: Decoded, address: Address | undefined): Promise<FileText> {
   const { htmlText } = await import('./html-text.ts');
   const { title, text, whole } = htmlText(html, address?.href, encoding);
-  if (address && text.length < CHECK_PAGE_LENGTH && isHumanCheckPage(html)) throw humanCheckAt(address);
+  // The fields of a check's own form are no content.
+  const said = text.replace(/\{[^{}]*\}/g, '');
+  if (address && said.length < CHECK_PAGE_LENGTH && isHumanCheckPage(html)) throw humanCheckAt(address);
   if (!whole)
     return { title, text, note: 'The page is too large or too tangled; only its start became text.' };
   if (text !== '') return { title, text };

@@ -165,6 +165,8 @@ describe('what came', () => {
     const desk = webDesk(archive);
     const widget = '<div class="g-recaptcha"></div>';
     expect(await codeOf(fetchAnswer(desk, 'text/html', `<html>${widget}`))).toBe('human-check');
+    const form = `<form><input type=hidden name=token value=${'x'.repeat(2000)}>${widget}</form>`;
+    expect(await codeOf(fetchAnswer(desk, 'text/html', form))).toBe('human-check');
     expect(await codeOf(fetchAnswer(desk, 'text/html', '', { status: 202 }))).toBe('human-check');
     expect(desk.files()).toEqual([]);
     expect(
