@@ -1,4 +1,4 @@
-import { createScanner, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { createScanner, getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Node, ParseError } from 'jsonc-parser';
 
 // Edits that touch only the text of their own entry, so that adding and removing it restores every byte.
@@ -23,6 +23,21 @@ export function syntaxFlawIn(text: string): string | undefined {
 /** The same, for a text that must be one object. */
 export function flawIn(text: string): string | undefined {
   return syntaxFlawIn(text) ?? (treeOf(text)?.type === 'object' ? undefined : 'it holds no { } object');
+}
+
+/** The first key that an object has twice, with the line of its second place. */
+export function repeatedKeyIn(text: string): { key: string; line: number } | undefined {
+  const open: Set<string>[] = [];
+  let repeated: ReturnType<typeof repeatedKeyIn>;
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)?.has(key)) repeated ??= { key, line: line + 1 };
+      open.at(-1)?.add(key);
+    },
+  });
+  return repeated;
 }
 
 /** Of a key that comes twice, the last one counts, as for `JSON.parse`. */

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { ArchiveEntry } from '../../policy/archive-entry.ts';
+import { excerpt } from '../../policy/words.ts';
 import { StromError } from '../../protocol/errors.ts';
-import { syntaxFlawIn, valueAt } from '../install/json-text.ts';
+import { repeatedKeyIn, syntaxFlawIn, valueAt } from '../install/json-text.ts';
 import { readStartOf } from '../platform/given-file.ts';
 import { isRecord } from '../platform/json.ts';
 import { givenText } from '../platform/text.ts';
@@ -32,8 +33,13 @@ async function entriesInFile(path: string): Promise<ArchiveEntry[]> {
     );
   const bytes = await readStartOf(path, MAX_BYTES);
   if (bytes.length > MAX_BYTES) throw refusal('is larger than 2 MB');
-  const { given, flaw } = readJson(givenText(path, bytes));
+  // A chat puts what it has written between fences, which are then copied with it.
+  const text = givenText(path, bytes).replace(/^[ \t]*```\w*[ \t]*$/gm, '');
+  const { given, flaw } = readJson(text);
   if (flaw !== undefined) throw refusal(`is not JSON (${flaw})`);
+  // The later would win, so that a forgotten brace would drop a whole entry.
+  const repeated = repeatedKeyIn(text);
+  if (repeated) throw refusal(`has "${excerpt(repeated.key, 40)}" a second time in line ${repeated.line}`);
 
   const items: unknown[] = [isRecord(given) ? (given.entries ?? given) : given].flat();
   if (items.length === 0) throw refusal('holds no entry');
