@@ -33,6 +33,8 @@ export const CHANGE_TOPICS = [
   'changeRecord',
   'removeRecord',
   'keepRecord',
+  'changeMark',
+  'removeMark',
   'undo',
   'readMyself',
   'restoreBackup',

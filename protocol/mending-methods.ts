@@ -11,6 +11,8 @@ export const CHANGE_ACTIONS = [
   'reopen',
   'keep',
   'remove',
+  'mark',
+  'unmark',
 ] as const;
 export type ChangeAction = (typeof CHANGE_ACTIONS)[number];
 

@@ -23,6 +23,8 @@ const TOPICS: Record<ChangeAction, Consent['topic']> = {
   reopen: 'changeRecord',
   keep: 'keepRecord',
   remove: 'removeRecord',
+  mark: 'changeMark',
+  unmark: 'removeMark',
 };
 
 /** What is to be changed, as the research stands. It is plain data, so that two can be compared. */

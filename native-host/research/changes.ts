@@ -16,6 +16,7 @@ const TRACKED = {
     columns: 'id, query, result, task, book, numbers, note, read_by_human, author, removed',
   },
   readings: { keys: 1, columns: 'id, task, search, book, number, picture, noted' },
+  marks: { keys: 1, columns: 'id, book, number, image, kind, section, year, last_year, note, time, author' },
   books: {
     keys: 1,
     columns:

@@ -10,6 +10,7 @@ import { bookJson, listBooks } from './books.ts';
 import { citationOf } from './citation.ts';
 import { formatId, parseId } from './ids.ts';
 import { imageJson, listImages } from './images.ts';
+import { listMarks, marksJson } from './marks.ts';
 import type { Research } from './research.ts';
 import { listSearches, searchJson } from './searches.ts';
 import { tasksJson } from './task-view.ts';
@@ -27,6 +28,7 @@ export function researchJson(research: Research): object {
     recordsets: listBooks(research).map(bookJson),
     tasks: tasksJson(research).map((task) => ({ ...task, notes: notesOf(research, parseId('T', task.id)) })),
     searches: listSearches(research).map((search) => searchJson(research, search)),
+    marks: marksJson(listMarks(research)),
     images: listImages(research).map((image) => ({
       ...imageJson(research, image),
       file: image.path,

@@ -35,7 +35,7 @@ function isPermitted({ machine }: Requester, profile: SiteProfile): boolean {
   return permission?.way === 'browser' && imagesOpenToBrowser(profile, permission);
 }
 
-function wayOf({ requester, hasChrome }: Planning, profile: SiteProfile): ScanRoute {
+export function wayOf({ requester, hasChrome }: Planning, profile: SiteProfile): ScanRoute {
   const given = permissionOf(requester.machine, profile.permissionSite)?.way;
   if (profile.tier === 'forbidden') return 'closed';
   if (nothingOpens(profile) || given === 'manual') return 'by-hand';

@@ -49,8 +49,11 @@ const SAMPLES = {
   region: '10,20,300,200',
   replace: true,
   research: '/home/Anna Nová',
+  result: 'found',
   search: 'Q1',
+  section: 'Dolní Lhota',
   sha256: '3fa1c2d4',
+  skipIndex: true,
   sites: 'a.example,*.b.example',
   task: 'T1',
   text: 'Seen',
@@ -61,6 +64,8 @@ const SAMPLES = {
   way: 'browser',
   what: 'Find Anna',
   where: 'B1',
+  year: '1801',
+  years: '1784-1812',
 };
 
 const nodesIn = (node) => [node, ...node.getChildren().flatMap(nodesIn)];

@@ -54,6 +54,7 @@ test('the tools that read answer as their commands do, and change nothing', asyn
   await bench.asAgent('repo', 'add', 'Parish', '--url', 'parish.example');
   await bench.asAgent('task', 'add', 'Find Anna', '--where', 'B1');
   await bench.asAgent('search', 'add', 'Anna', '--result', 'negative', '--task', 'T1', '--images', 'B1:14');
+  await bench.asAgent('recordset', 'mark', 'B1:14', '--year', '1797');
   await bench.asAgent('task', 'set', 'T1', '--what', 'Find Anna Nová');
   const { call } = await served(bench);
   const before = { ...(await bench.asAgent('export')), exported: '' };
@@ -65,6 +66,7 @@ test('the tools that read answer as their commands do, and change nothing', asyn
     ['changes', { limit: 1 }, 'changes --limit 1'],
     ['repos', {}, 'repo list'],
     ['recordsets', {}, 'recordset list'],
+    ['marks', { id: 'B1' }, 'recordset marks B1'],
     ['images', { book: 'B1' }, 'media list B1'],
     ['cite', { image: 'B1:14', language: 'de' }, 'cite B1:14 --language de'],
     ['archive', { host: 'mza.cz' }, 'archives mza.cz'],
@@ -101,6 +103,9 @@ test('an agent mends its own records by tools, and none of the human', async () 
     ['repo_set', { id: 'R1', name: 'Fara' }, { name: 'Fara' }],
     ['restore', { images: 'B1:14' }, { restored: ['B0001:14'] }],
     ['folio', { image: 'B1:14', folio: 28 }, { folio: '28' }],
+    ['mark', { image: 'B1:14', year: 1797 }, { marks: [{ year: 1797 }] }],
+    ['next', { id: 'B1', year: 1797 }, { outcome: 'found', next: [{ tool: 'view' }, { tool: 'searched' }] }],
+    ['unmark', { image: 'B1:14' }, { removed: [{ year: 1797 }] }],
     ['recordset_remove', { id: 'B2' }, { id: 'B0002' }],
     ['inbox', {}, { taken: [] }],
     ['task_set', { task: 'T1', what: 'Rest' }, { code: 'needs-human' }],

@@ -99,13 +99,15 @@ export function seededBook(seed, { count = 300, sections = false } = {}) {
     years: { from: first, to: first + years - 1 },
     images,
     present,
-    absent: all.filter((sought) => !has(sought)),
     /** Each year that the book has is as likely as any other, however little room it takes. */
     sought: random.oneOf(present),
   };
 }
 
-/** A year is found once an image is read whose years, from its first entry to its last, include it. */
+/**
+ * A year is found once an image is read whose years, from its first entry to its last, include it.
+ * The years of a gap thus lie on the one image that spans it.
+ */
 export function shows(image, { year, section }) {
   return image !== null && image.section === section && image.from <= year && year <= image.to;
 }

@@ -2,9 +2,13 @@ import * as z from 'zod';
 import bookCoverage from '../../operations/book-coverage.ts';
 import listArchives from '../../operations/list-archives.ts';
 import listBooks from '../../operations/list-books.ts';
+import listMarks from '../../operations/list-marks.ts';
+import markImages from '../../operations/mark-images.ts';
+import nextImage from '../../operations/next-image.ts';
 import recordArchive from '../../operations/record-archive.ts';
 import recordBook from '../../operations/record-book.ts';
 import removeBook from '../../operations/remove-book.ts';
+import unmarkImages from '../../operations/unmark-images.ts';
 import { tool } from './tool.ts';
 import type { Tool } from './tool.ts';
 
@@ -66,5 +70,35 @@ export const BOOK_TOOLS: Tool[] = [
     command: 'recordset coverage',
     effect: 'reads',
     description: "Tells a book's searched, saved and unseen images apart.",
+  }),
+  tool({
+    name: 'next',
+    operation: nextImage,
+    command: 'recordset next',
+    effect: 'reads',
+    description:
+      'Names the best image to read next in the search for a year, or says that it is found or absent. Read that image, mark it, and ask again. It asks the archive for nothing.',
+  }),
+  tool({
+    name: 'mark',
+    operation: markImages,
+    command: 'recordset mark',
+    effect: 'changes',
+    description:
+      "Notes the years that you read on an image, or that it is blank or an index. A section without a year says where that begins. Marking again corrects; for the human's marks, they are asked.",
+  }),
+  tool({
+    name: 'marks',
+    operation: listMarks,
+    command: 'recordset marks',
+    effect: 'reads',
+    description: "Lists a book's marks.",
+  }),
+  tool({
+    name: 'unmark',
+    operation: unmarkImages,
+    command: 'recordset unmark',
+    effect: 'changes',
+    description: 'Removes the marks of images. For what the human wrote, they are asked.',
   }),
 ];

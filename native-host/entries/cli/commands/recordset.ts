@@ -3,6 +3,7 @@ import { step, tell } from '../../../../policy/advice.ts';
 import { mendedLines } from '../../mending-lines.ts';
 import { recordedLines } from '../book-lines.ts';
 import type { CommandList } from '../command-list.ts';
+import { addRecordsetMarks } from '../recordset-marks.ts';
 import { table } from '../table.ts';
 
 function withBookOptions(command: Command): Command {
@@ -20,7 +21,8 @@ function withBookOptions(command: Command): Command {
     .option('--read-facts', 'fill its empty fields from its address, where the rules allow the request');
 }
 
-export default ((recordset, { perform }) => {
+export default ((recordset, cli) => {
+  const { perform } = cli;
   recordset.description('the books of a research');
 
   perform(
@@ -90,4 +92,6 @@ export default ((recordset, { perform }) => {
         ].filter(([, numbers]) => numbers),
       ),
   );
+
+  addRecordsetMarks(recordset, cli);
 }) satisfies CommandList;

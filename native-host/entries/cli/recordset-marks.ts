@@ -1,0 +1,76 @@
+import { Option } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
+import { step, tell } from '../../../policy/advice.ts';
+import { MARK_KINDS } from '../../../policy/year-marks.ts';
+import { readingText } from '../../research/marks.ts';
+import type { MarkJson } from '../../research/marks.ts';
+import { mendedLines } from '../mending-lines.ts';
+import type { Cli } from './command-list.ts';
+import { table } from './table.ts';
+
+const SECTION = ['--section <name>', 'the village or kind of entry, where the book has several'] as const;
+
+function markLines(marks: readonly MarkJson[]): string[] {
+  return table(
+    marks.map((mark) => [
+      `${mark.recordset}:${mark.image}`,
+      readingText(mark),
+      mark.author,
+      [mark.changed && '(does not count: its picture was withdrawn or replaced)', mark.note]
+        .filter(Boolean)
+        .join(' '),
+    ]),
+  );
+}
+
+/** The commands by which a year is found in a book. */
+export function addRecordsetMarks(recordset: Command, { perform }: Cli): void {
+  perform(
+    recordset
+      .command('next')
+      .description('name the best image to read next, in the search for a year')
+      .argument('<id>', 'such as B1')
+      .requiredOption('--year <year>', 'the year that is sought')
+      .option(...SECTION)
+      .option('--task <task>', 'the task that it is for, if the book has several')
+      .option('--skip-index', 'do not lead to an index first'),
+    () => import('../../operations/next-image.ts'),
+    ({ message, hint }) => [message, hint],
+  );
+
+  perform(
+    recordset
+      .command('mark')
+      .description('note what was read on an image, or correct that')
+      .argument('<image>', 'such as B1:150, or B1:290-300')
+      .option('--year <year>', "such as 1797, or the first and last entry's: 1797-1798")
+      .addOption(
+        new Option('--kind <kind>', 'blank is a cover, or any image with no year to read').choices(
+          MARK_KINDS,
+        ),
+      )
+      .option(...SECTION)
+      .option('--note <text>', 'anything worth knowing next time; "" clears it'),
+    () => import('../../operations/mark-images.ts'),
+    (json) => [...markLines(json.marks), ...mendedLines(json)],
+  );
+
+  perform(
+    recordset.command('marks').description("list a book's marks").argument('<id>', 'such as B1'),
+    () => import('../../operations/list-marks.ts'),
+    (marks, { id }) =>
+      marks.length > 0
+        ? markLines(marks)
+        : [tell`No marks yet. To find a year: ${step('recordset.next', { id }, { year: '<year>' })}`],
+  );
+
+  perform(
+    recordset
+      .command('unmark')
+      .description('remove the marks of images')
+      .argument('<image>', 'such as B1:150, or B1:290-300')
+      .option('--section <name>', "only this section's"),
+    () => import('../../operations/unmark-images.ts'),
+    (json) => ['Removed:', ...markLines(json.removed), ...mendedLines(json)],
+  );
+}
