@@ -31,7 +31,7 @@ export function manifestPages(text) {
 
 /** By the rules of the DFG-Viewer's profile, with another XML parser than the product's. */
 export function metsPages(text) {
-  const plain = text.replace(/(<\/?)\w+:/g, '$1').replace(/ \w+:href=/g, ' href=');
+  const plain = text.replace(/(<\/?)\w+:/g, '$1').replace(/\s\w+:href=/g, ' href=');
   const document = parseDocument(plain, { xmlMode: true });
   const options = { xmlMode: true };
   if (selectAll('mets', document, options).length !== 1) return [];

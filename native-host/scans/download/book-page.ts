@@ -2,10 +2,9 @@ import { runInNewContext } from 'node:vm';
 import type { Element } from 'domhandler';
 import { findAll, innerText, nextElementSibling, textContent } from 'domutils';
 import { parseDocument } from 'htmlparser2';
-import { systemCode } from '../../../protocol/errors.ts';
 import { labelledFacts, mergedFacts } from './fact-words.ts';
 import type { BookFacts } from './image-list.ts';
-import { webAddress } from './linked-data.ts';
+import { field, webAddress } from './linked-data.ts';
 import { booksAmong, kindByName, listInField, listsInAddress } from './named-lists.ts';
 import type { NamedList } from './named-lists.ts';
 import { noList } from './no-list.ts';
@@ -166,7 +165,9 @@ export function readPage(html: string, url: string): BookPage {
   try {
     return runInNewContext('work()', { work: () => read(html, url) }, { timeout: TIMEOUT_MS }) as BookPage;
   } catch (error) {
-    if (!(error instanceof RangeError) && systemCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    // The time limit's error is of the other context, and so no `Error` of ours.
+    if (!(error instanceof RangeError) && field(error, 'code') !== 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+      throw error;
     throw noList("The book's page is too large or too deeply nested to be read.");
   }
 }

@@ -15,11 +15,14 @@ import { at, attribute, within } from './xml.ts';
 
 /** The groups of files that viewers show, the sharpest first. Any other comes after these, and before `MIN`. */
 const GROUPS = ['MAX', 'ORIGINAL', 'DEFAULT'];
+const RELATIVE = GROUPS.length + 2;
 const PREVIEWS = /thumb|teaser|preview|intro|banner/i;
 
 interface ImageFile {
-  /** Lower is better. No two groups have the same. */
+  /** Lower is better. */
   rank: number;
+  /** Its group's place in the file. */
+  group: number;
   target: Target;
 }
 
@@ -52,7 +55,9 @@ function imageFilesOf(mets: XmlElement, base: string | undefined): Map<string, I
     const place = GROUPS.includes(use) ? GROUPS.indexOf(use) : GROUPS.length + Number(/^MIN/.test(use));
     for (const file of PREVIEWS.test(use) ? [] : at(group, 'file')) {
       const target = PREVIEWS.test(attribute(file, 'USE')) ? undefined : targetOf(file, use, base);
-      if (target) files.set(attribute(file, 'ID'), { rank: place + index / (index + 1), target });
+      // A relative address is often left over from a folder on somebody's disk.
+      const rank = targetOf(file, use, undefined) ? place : place + RELATIVE;
+      if (target) files.set(attribute(file, 'ID'), { rank, group: index, target });
     }
   }
   return files;
@@ -82,8 +87,8 @@ function pageOf(division: XmlElement, files: Map<string, ImageFile>): ListedImag
   const ids = new Set(pointers.map((pointer) => attribute(pointer, 'FILEID')));
   const [best, next] = [...ids]
     .flatMap((id) => files.get(id) ?? [])
-    .sort((one, other) => one.rank - other.rank);
-  return best && best.rank === next?.rank
+    .sort((one, other) => one.rank - other.rank || one.group - other.group);
+  return best && best.group === next?.group
     ? { labels, target: undefined, lack: 'has several pictures, and does not tell which is the page' }
     : { labels, target: best?.target };
 }

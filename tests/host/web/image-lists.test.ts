@@ -171,7 +171,7 @@ describe('a METS file', () => {
     ],
     ['has gaps in ORDER', book.replace('ORDER="3"', 'ORDER="637723"').replace('ORDER="1"', 'ORDER="0"')],
     ['does not know its types', book.replaceAll('image/jpeg', 'unknown')],
-    ['has relative addresses', book.replaceAll(`${SITE}/scans`, 'scans')],
+    ['has relative addresses', book.replaceAll(`${SITE}/`, '')],
     [
       'points through areas',
       book.replace(/<mets:fptr (FILEID="\w+")\/>/g, '<mets:fptr><mets:area $1/></mets:fptr>'),
@@ -183,6 +183,10 @@ describe('a METS file', () => {
       .replace(/https:[^"]*scans\/([12])/g, 'file:///$1')
       .replace(/<mets:fptr FILEID="DEFAULT2"\/>/, '');
     expect(pagesIn(text)).toEqual(['/DEFAULT/1.jpg', 'has no image', '/scans/3.jpg']);
+  });
+
+  test('gives an image on the web before one with a relative address', () => {
+    expect(pagesIn(book.replace(`${SITE}/scans/2`, 'MAX/2'))[1]).toBe('/DEFAULT/2.jpg');
   });
 
   test('may name IIIF services', () => {

@@ -37,7 +37,7 @@ describe.skipIf(!FOLDER)('the manifests and METS files in the folder PUBLIC_LIST
   let archive;
   beforeAll(async () => {
     archive = await startArchive();
-    const picture = await scan(1, 2000, 200).jpeg();
+    const picture = await scan(1, 2000, 300).jpeg();
     archive.route(null, /^\/(?!robots\.txt)/, answer('image/jpeg', picture));
     archive.route(null, /\/info\.json$/, answer('application/json', '{}'));
   });
