@@ -109,7 +109,7 @@ test('the tools that write answer as their commands do, and refuse what those re
     ['note', { task: id, text: ' ' }, 'usage'],
     ['searched', { query: 'Anna', result: 'found', images: 'B9:1' }, 'not-found'],
     ['task', { what: 'Anna', where: 'B9' }, 'not-found'],
-    ['recordset', { url: 'https://blog.example/' }, 'usage'],
+    ['recordset', { place: 'Lhota' }, 'usage'],
     ['pages', { recordset: 'B1', at: 'https://other.example/#1' }, 'needs-permission'],
   ];
   for (const [tool, input, code] of refused)

@@ -57,6 +57,8 @@ describe.skipIf(!FOLDER)('the manifests and METS files in the folder PUBLIC_LIST
     return downloadImages(desk.caller(), orderOf(desk.research, 'T1', `B1:${number}`), undefined);
   }
 
+  test('are there', () => expect(files).not.toEqual([]));
+
   test.each(files)('%s', async (name) => {
     const bytes = readFileSync(join(FOLDER, name));
     const text = new TextDecoder().decode(bytes);
