@@ -6,6 +6,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { expect, onTestFinished, test } from 'vitest';
 import { serveMcp } from '../../native-host/entries/mcp/server.ts';
 import { TOOLS } from '../../native-host/entries/mcp/tools.ts';
+import { ADVISABLE } from '../../policy/advice.ts';
 import { ROOT } from '../rig/computer.ts';
 import { filedResearch } from '../rig/filed-research.ts';
 
@@ -34,6 +35,23 @@ test('the manual lists every tool with its command', () => {
     command,
   ]);
   expect(rows).toEqual(TOOLS.map(({ name, command }) => [name, command]));
+});
+
+test("every command that may be advised has a tool, unless it is the human's business", () => {
+  const ofTheComputer =
+    /^(?:agents|config|doctor|help|init|mcp|resume|run|setup|verify|web\.config|web\.connection)\b/;
+  const lacking = ADVISABLE.filter(
+    (name) => !ofTheComputer.test(name) && !TOOLS.some(({ operation }) => operation.name === name),
+  );
+  expect(lacking).toEqual([
+    'allow.host',
+    'archives.add',
+    'archives.list',
+    'changes.keep',
+    'media.add',
+    'media.confirm',
+    'waiting.list',
+  ]);
 });
 
 test('each tool has a short description, and says what it may do', async () => {

@@ -161,6 +161,17 @@ export async function checkMarks(
   return result;
 }
 
+/** The image number that a picture of a whole scan bears, by its first mark. `width` is the scan's own. */
+export async function imageShownBy(picture, width) {
+  const { data, info } = await sharp(picture).greyscale().raw().toBuffer({ resolveWithObject: true });
+  const middleOf = (dot) => Math.floor(((MARK_AT + (dot + 0.5) * DOT) * info.width) / width);
+  let read = 0;
+  for (let bit = 0; bit < BITS; bit++)
+    if (data[middleOf(Math.floor(bit / DOTS_A_ROW)) * info.width + middleOf(bit % DOTS_A_ROW)] < 128)
+      read |= 1 << bit;
+  return read / markOf(1, 0, 0);
+}
+
 function worstBlock(data, info, original, stride, region) {
   let worst = 0;
   for (let top = 0; top < info.height; top += 16) {

@@ -49,10 +49,36 @@ function refuseAtLimit(response, resetsAt) {
 const textOf = (content) =>
   typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('\n');
 
-/** A loopback stand-in for the Messages API. Its model makes the `calls` (`{ name, input }`), one a turn. */
+/** What the model reads of the last call's result. */
+function lastResult({ messages }) {
+  const result = messages.flatMap(({ content }) => content).findLast(({ type }) => type === 'tool_result');
+  if (!result) return undefined;
+  const parts = typeof result.content === 'string' ? [{ text: result.content }] : result.content;
+  return {
+    texts: parts.flatMap(({ text }) => text ?? []),
+    pictures: parts.flatMap(({ source }) => (source ? Buffer.from(source.data, 'base64') : [])),
+    isError: result.is_error === true,
+  };
+}
+
+/**
+ * A loopback stand-in for the Messages API. Its model makes the `calls` (`{ name, input }`), one a turn. They may
+ * also be a generator function, which gets the first request, yields each call, and is given its result.
+ */
 export async function mockModel(calls = []) {
-  const requests = [];
-  let limit;
+  const [requests, failures] = [[], []];
+  let limit, thinking;
+  const made = Array.isArray(calls) ? calls : [];
+  async function callIn(turn, body) {
+    if (made !== calls && turn === made.length) {
+      // A model that stumbles ends its turn, and the test reads why.
+      const step = await (thinking ??= calls(body))
+        .next(lastResult(body))
+        .catch((error) => void failures.push(error));
+      made.push(step?.value);
+    }
+    return made[turn];
+  }
   const server = createServer(async (request, response) => {
     const body = await json(request).catch(() => undefined);
     if (!/^\/v1\/messages(\?|$)/.test(request.url) || !body) return response.writeHead(404).end('{}');
@@ -65,7 +91,7 @@ export async function mockModel(calls = []) {
     }
     if (isTurn) requests.push(body);
     const turn = body.messages.filter(({ role }) => role === 'assistant').length;
-    const call = isTurn && calls[turn];
+    const call = isTurn && (await callIn(turn, body));
     streamMessage(response, [
       call ? { type: 'tool_use', id: `toolu_${turn}`, ...call } : { type: 'text', text: 'done' },
     ]);
@@ -75,6 +101,9 @@ export async function mockModel(calls = []) {
   return {
     port: server.address().port,
     requests,
+    /** The calls so far, and what a generator has thrown. */
+    calls: made,
+    failures,
     /** From the next turn on, the plan is at its limit for so long. Gives its `resetsAt`, and the turns `refused`. */
     limitFor: (seconds) => (limit = { seconds, refused: 0 }),
     /** All that the model was given in its last turn, as one text. */
