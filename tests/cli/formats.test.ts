@@ -24,7 +24,7 @@ function schemaOf(...path) {
   return rows;
 }
 
-describe.each([1, 2, 3, 4, 5])('format %d', (format) => {
+describe.each([1, 2, 3, 4, 5, 6])('format %d', (format) => {
   const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
   const computer = inProcessComputer();
   const { ok } = computer;
@@ -126,6 +126,22 @@ describe.each([1, 2, 3, 4, 5])('format %d', (format) => {
     expect((await computer.human(['media', 'confirm', 'B1:40'])).code).toBe(0);
     const [{ path }] = await ok('media', 'list', 'B1');
     expect(readJson(`${path}.json`)).toMatchObject({ numberedBy: 'human', confirmed: true, folio: '28v' });
+  });
+
+  it('keeps its marks with their pictures and its rights, or has none', async () => {
+    if (format >= 6) await ok('media', 'move', 'B2:9', 'B2:10');
+    const { marks, recordsets } = await ok('export');
+    if (format < 6) return expect([marks, recordsets[1].statement]).toEqual([[], null]);
+    expect(recordsets[1]).toMatchObject({
+      rights: 'CC0',
+      statement: 'Fara Lhota',
+      imageList: 'https://fara.example/iiif/2/manifest',
+    });
+    expect(marks).toMatchObject([
+      { image: '1', kind: 'blank', author: 'agent' },
+      { image: '7', year: 1804, lastYear: 1805, section: 'Lhota', note: 'faded', author: 'human' },
+      { image: '10', year: 1807, changed: false },
+    ]);
   });
 
   it('knows which pictures its search and its finished task rested on', async () => {
