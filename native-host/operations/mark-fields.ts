@@ -22,6 +22,6 @@ export function typedYears(text: string): Years {
 }
 
 export function typedSection(marks: readonly StoredMark[], text: string | undefined): string | undefined {
-  const name = optionalText(text, 'section');
+  const name = optionalText(text?.replace(/\s+/g, ' '), 'section');
   return name === null ? undefined : sectionNamed(marks, name);
 }

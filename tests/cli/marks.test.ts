@@ -132,6 +132,22 @@ describe('recordset next', () => {
     expect((await agent('recordset marks B1')).map(({ image }) => image)).toEqual(['5-120', '121']);
   });
 
+  test('prints each step on a line of its own', async () => {
+    const { agent, computer } = await research();
+    await agent('recordset mark B1:5 --section', 'Dolní\nLhota');
+    const { stdout } = await computer.run([
+      'recordset',
+      'next',
+      'B1',
+      '--year',
+      '1801',
+      '--section',
+      'Chlum',
+    ]);
+    expect(stdout).toMatch(/^No mark names this section yet, only: Dolní Lhota\./m);
+    expect(stdout).toMatch(/^Then ask again: strom recordset next B0001 --year 1801 --section Chlum$/m);
+  });
+
   test('starts in a book of which nothing is known', async () => {
     const { agent } = await research();
     expect(await agent('recordset next B2 --year 1801')).toMatchObject({

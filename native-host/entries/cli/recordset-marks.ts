@@ -1,6 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import type { Command } from '@commander-js/extra-typings';
-import { step, tell } from '../../../policy/advice.ts';
+import { piecesOf, step, tell } from '../../../policy/advice.ts';
+import type { Advice, Step } from '../../../policy/advice.ts';
 import { MARK_KINDS } from '../../../policy/year-marks.ts';
 import { readingText } from '../../research/marks.ts';
 import type { MarkJson } from '../../research/marks.ts';
@@ -23,6 +24,17 @@ function markLines(marks: readonly MarkJson[]): string[] {
   );
 }
 
+/** A line of output holds no line break. */
+function linesOf(advice: Advice): Advice[] {
+  const lines: (string | Step)[][] = [[]];
+  for (const piece of piecesOf(advice)) {
+    const [first = '', ...later] = typeof piece === 'string' ? piece.split('\n') : [piece];
+    lines.at(-1)?.push(first);
+    lines.push(...later.map((start) => [start]));
+  }
+  return lines.map((pieces) => ({ pieces }));
+}
+
 /** The commands by which a year is found in a book. */
 export function addRecordsetMarks(recordset: Command, { perform }: Cli): void {
   perform(
@@ -35,7 +47,7 @@ export function addRecordsetMarks(recordset: Command, { perform }: Cli): void {
       .option('--task <task>', 'the task that it is for, if the book has several')
       .option('--skip-index', 'do not lead to an index first'),
     () => import('../../operations/next-image.ts'),
-    ({ message, hint }) => [message, hint],
+    ({ message, hint }) => [message, ...linesOf(hint)],
   );
 
   perform(
