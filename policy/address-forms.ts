@@ -46,10 +46,10 @@ const FORMS: Form[] = [
 
 function positionBy(counts: (form: Form) => boolean, url: string): number | undefined {
   const address = parseAddress(url);
-  if (!address) return undefined;
-  const place = address.path + address.query + address.fragment;
+  const place = address ? address.path + address.query + address.fragment : url;
   const positions = FORMS.filter(counts).flatMap(({ scope, pattern, first }) => {
-    const digits = scope === undefined || covers(scope, address.host) ? pattern.exec(place)?.[1] : undefined;
+    const holds = scope === undefined || covers(scope, address?.host ?? '');
+    const digits = holds ? pattern.exec(place)?.[1] : undefined;
     return digits === undefined ? [] : Number(digits) - first + 1;
   });
   return positions[0];
