@@ -260,7 +260,7 @@ describe('each entry words a step for its reader', () => {
     expect((await run('task', 'list')).stdout).toContain('Read: strom guide');
   });
 
-  test("over MCP the agent's steps are tool calls that work, and the human's stay commands", async () => {
+  test("over MCP the steps are tool calls that work, and the human's is one that asks them", async () => {
     const { computer, stateOfTask } = await research();
     const facts = { env: computer.env, cwd: computer.cwd, presence: 'agent' };
     async function call(name, input) {
@@ -269,7 +269,7 @@ describe('each entry words a step for its reader', () => {
       return JSON.parse(jsonText(json, computer.env, toolFor));
     }
     const { next } = await call('check', { url: BROWSER_ONLY, way: 'browser' });
-    expect(next.map(({ tool }) => tool)).toEqual([undefined, 'wait']);
+    expect(next.map(({ tool }) => tool)).toEqual(['permission', 'wait']);
     await call('wait', { ...next[1].input, task: 'T1', images: 'B1:40' });
     expect(await stateOfTask()).toBe('waiting');
   });
