@@ -1,6 +1,7 @@
 import { STOPPED } from '../../policy/stop.ts';
 import type { Environment } from '../platform/environment.ts';
 import { homeOf } from '../platform/home.ts';
+import { lastKnown } from '../store/best-copy.ts';
 import type { Machine } from '../store/machine.ts';
 import { browserSessions, endSession, noteApproved } from '../store/sessions.ts';
 import { commaList, readSetting } from '../store/settings.ts';
@@ -27,7 +28,6 @@ export async function respondWithStore(event: AgentEvent): Promise<Answer | unde
   try {
     machine = openMachine();
   } catch (error) {
-    const { lastKnown } = await import('../store/best-copy.ts');
     const prefixes = (): string[] => commaList(lastKnown(homeOf(process.env)).browserTools);
     if (event.name === 'PreToolUse' && browserToolOf(event.tool, prefixes)) return refuse(closedBy(error));
     throw error;
