@@ -1,4 +1,5 @@
 import catalogue from '../../assets/locales/citation.json';
+import { parseAddress } from '../../policy/address.ts';
 import { entriesCovering } from '../../policy/archive-list.ts';
 import { linkToImage } from '../../policy/image-link.ts';
 import { evidenceOf, isUnconfirmed } from '../../policy/numbered-by.ts';
@@ -8,7 +9,7 @@ import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { getArchive } from './archives.ts';
-import { addressesOf, bookOnRecord } from './books.ts';
+import { bookOnRecord } from './books.ts';
 import type { Book } from './books.ts';
 import type { Image } from './images.ts';
 import type { Research } from './research.ts';
@@ -32,10 +33,16 @@ interface Citation extends Evidence {
   text: string;
 }
 
+/** Listed sites that show the books of any archive, and hold none. */
+const SHARED_VIEWERS = ['dfg-viewer'];
+
 function archiveNameOf(research: Research, book: Book): string | null {
   if (book.archive !== null) return getArchive(research, book.archive).name;
-  const [address] = addressesOf(research, book);
-  return (address && entriesCovering(archiveListOf(research.machine), address.host)[0]?.name) ?? null;
+  const list = archiveListOf(research.machine);
+  const entries = [book.url, book.imageList]
+    .flatMap((url) => parseAddress(url ?? '') ?? [])
+    .flatMap(({ host }) => entriesCovering(list, host));
+  return entries.find(({ archive }) => !SHARED_VIEWERS.includes(archive))?.name ?? null;
 }
 
 function localDay(time: string): string {

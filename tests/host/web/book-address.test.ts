@@ -16,6 +16,7 @@ import { undoChange } from '../../../native-host/research/undo.ts';
 import { startWait } from '../../../native-host/research/waits.ts';
 import { bookFinder } from '../../../native-host/scans/verify/sidecar-books.ts';
 import { readSidecar } from '../../../native-host/scans/verify/stored-sidecar.ts';
+import { storeOwnArchive } from '../../../native-host/store/archive-list.ts';
 import { isBlocked } from '../../../native-host/store/rests.ts';
 import { vouch } from '../../../native-host/store/tiers.ts';
 import { startArchive } from '../../practice/archive.ts';
@@ -105,6 +106,16 @@ describe('a download with no source', () => {
     expect(decodeURI(citationOf(desk.research, imagesInForce(desk.research)[0]).link)).toMatch(
       /\/mets&tx_dlf\[page\]=3$/,
     );
+  });
+
+  test('cites the archive that holds the METS file, and never the viewer that shows it', async () => {
+    const desk = site();
+    await desk.withBook({ url: `https://dfg-viewer.de/show?tx_dlf[id]=${desk.origin}/mets` });
+    await desk.download('3');
+    const cited = () => citationOf(desk.research, imagesInForce(desk.research)[0]).archive;
+    expect(cited()).toBe(null);
+    storeOwnArchive(desk.machine, { host: new URL(desk.origin).host, name: 'Landesarchiv', archive: 'own' });
+    expect(cited()).toBe('Landesarchiv');
   });
 
   test('looks again where the list has gone, and where the book has moved', async () => {
