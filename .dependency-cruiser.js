@@ -6,7 +6,7 @@ const HOST_LEVELS = [
   'admission',
   'research',
   'scans|web',
-  'agent|install|run',
+  'agent|exports|install|run',
   'operations',
   'entries',
 ];

@@ -27,7 +27,7 @@ const PARTS = {
 };
 /** The programs that tests call on Linux, each with its Debian package. */
 const UNIT_PROGRAMS = { script: 'bsdutils', unshare: 'util-linux', ip: 'iproute2', git: 'git' };
-const BROWSER_PROGRAMS = { Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool' };
+const FURTHER_PROGRAMS = { Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', gramps: 'gramps' };
 
 const forUnitTests = process.argv.includes('--unit');
 const forAllTests = process.argv.includes('--tests');
@@ -98,7 +98,7 @@ if (!forUnitTests && !findBrowser()) {
   install(['chromium', 'fonts-dejavu-core'], NO_BROWSER);
 }
 if ((forUnitTests || forAllTests) && process.platform === 'linux') {
-  const programs = { ...UNIT_PROGRAMS, ...(forAllTests && BROWSER_PROGRAMS) };
+  const programs = { ...UNIT_PROGRAMS, ...(forAllTests && FURTHER_PROGRAMS) };
   const missing = Object.entries(programs).flatMap(([program, from]) => (has(program) ? [] : from));
   if (missing.length > 0)
     install(missing, `The tests need more programs. On Debian: sudo apt install ${missing.join(' ')}`);

@@ -20,6 +20,8 @@ const COMMANDS = {
   'downloader.list': 'downloader list',
   'downloader.remove': 'downloader remove <id>',
   'downloader.test': 'downloader test <id>',
+  'find.list': 'find list',
+  'find.set': 'find set <find>',
   guide: 'guide',
   help: '<command> --help',
   init: 'init <name>',

@@ -24,6 +24,8 @@ export const CHANGE_TOPICS = [
   'answer',
   'endWait',
   'confirmImages',
+  'confirmFind',
+  'rejectFind',
   'importTree',
   'pagesAreImages',
   'moveImages',

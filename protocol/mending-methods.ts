@@ -10,6 +10,7 @@ export const CHANGE_ACTIONS = [
   'edit',
   'reopen',
   'keep',
+  'reject',
   'remove',
   'mark',
   'unmark',

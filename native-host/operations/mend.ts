@@ -22,6 +22,7 @@ const TOPICS: Record<ChangeAction, Consent['topic']> = {
   edit: 'changeRecord',
   reopen: 'changeRecord',
   keep: 'keepRecord',
+  reject: 'rejectFind',
   remove: 'removeRecord',
   mark: 'changeMark',
   unmark: 'removeMark',
@@ -34,6 +35,8 @@ export interface Plan {
   value: string;
   /** It touches what the human filed, wrote or confirmed. */
   isHumans: boolean;
+  /** What the human is asked, where the action alone does not say it. */
+  topic?: Consent['topic'];
   scopes: Scope[];
 }
 
@@ -58,7 +61,7 @@ export async function mend<Full extends Plan>(
   const { action, subject } = plan;
   const value = excerpt(plan.value, 300);
   const asks = plan.isHumans && caller.presence !== 'human';
-  await caller.confirm(asks ? [{ topic: TOPICS[action], subject, value }] : []);
+  await caller.confirm(asks ? [{ topic: plan.topic ?? TOPICS[action], subject, value }] : []);
   const author = asks ? 'human' : authorOf(caller);
 
   const mended = research.db.transaction(() => {

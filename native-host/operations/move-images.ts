@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { usageError } from '../../protocol/errors.ts';
 import { checkFiles, soundImage } from '../research/file-check.ts';
+import { touchesHumans } from '../research/finds.ts';
 import { followPlaces } from '../research/following.ts';
 import { parseId } from '../research/ids.ts';
-import { imageId, imageJson, imageWithId, rangeId, isHumansImage } from '../research/images.ts';
+import { imageId, imageJson, imageWithId, rangeId } from '../research/images.ts';
 import { typedList } from '../research/input.ts';
 import { applyMoves, planMoves } from '../research/moves.ts';
 import type { Place } from '../research/moves.ts';
@@ -64,7 +65,7 @@ export default operation({
           action: moves.length > pairs.length ? ('swap' as const) : ('move' as const),
           subject: rangeId(pairs.map((pair) => pair.from)),
           value: rangeId(pairs.map((pair) => pair.to)),
-          isHumans: records.some(isHumansImage),
+          isHumans: touchesHumans(research, records),
           scopes: [scopeOf(records)],
           moves,
         };

@@ -3,8 +3,9 @@ import { step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
 import { getBook, removeBook } from '../research/books.ts';
 import { expectedDownloads } from '../research/expected-downloads.ts';
+import { touchesHumans } from '../research/finds.ts';
 import { formatId, parseId } from '../research/ids.ts';
-import { imagesInForce, isHumansImage } from '../research/images.ts';
+import { imagesInForce } from '../research/images.ts';
 import type { Image } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { waitsForBook } from '../research/waits.ts';
@@ -49,7 +50,7 @@ export default operation({
             tell`Move them to another book, or withdraw them with it: ${step('recordset.remove', { id: subject, withImages: true })}`,
           );
         const scopes: Plan['scopes'] = [['books', 'id', [id]], ['task_books', 'book', [id]], scopeOf(images)];
-        const isHumans = author !== 'agent' || images.some(isHumansImage);
+        const isHumans = author !== 'agent' || touchesHumans(research, images);
         return { action: 'remove', subject, value: title, isHumans, scopes, images };
       },
       ({ images }, author) => {

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { step, tell } from '../../policy/advice.ts';
 import { StromError } from '../../protocol/errors.ts';
+import { touchesHumans } from '../research/finds.ts';
 import { followPlaces } from '../research/following.ts';
-import { heldImage, imageId, imageJson, imageWithId, rangeId, isHumansImage } from '../research/images.ts';
+import { heldImage, imageId, imageJson, imageWithId, rangeId } from '../research/images.ts';
 import { recordsOfPage } from '../research/moves.ts';
 import { tidyNames } from '../research/tidy.ts';
 import { recordsToRestore, restore, withdraw } from '../research/withdrawal.ts';
@@ -42,7 +43,7 @@ export default operation({
         const [records, all] = [pages.flat(), [...pages.flat(), ...leaving]];
         const about = { action: 'restore' as const, subject: rangeId(places), value: '' };
         // What no agent withdrew was set aside by the human, or by better evidence.
-        const isHumans = all.some(isHumansImage) || records.some(({ mendedBy }) => mendedBy !== 'agent');
+        const isHumans = touchesHumans(research, all) || records.some(({ mendedBy }) => mendedBy !== 'agent');
         return { ...about, isHumans, scopes: [scopeOf(all)], records, leaving };
       },
       ({ records, leaving }, author) => {

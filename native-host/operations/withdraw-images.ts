@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { touchesHumans } from '../research/finds.ts';
 import { followPlaces } from '../research/following.ts';
-import { imageId, imageJson, imageWithId, noSuchImage, rangeId, isHumansImage } from '../research/images.ts';
+import { imageId, imageJson, imageWithId, noSuchImage, rangeId } from '../research/images.ts';
 import { recordsOfPage } from '../research/moves.ts';
 import { withdraw } from '../research/withdrawal.ts';
 import { mend } from './mend.ts';
@@ -23,7 +24,7 @@ export default operation({
           .filter(({ superseded }) => !superseded);
         if (records.length === 0) throw noSuchImage(places[0]?.book ?? 0, places[0]?.number ?? '');
         const about = { action: 'withdraw' as const, subject: rangeId(records), value: '' };
-        return { ...about, isHumans: records.some(isHumansImage), scopes: [scopeOf(records)], records };
+        return { ...about, isHumans: touchesHumans(research, records), scopes: [scopeOf(records)], records };
       },
       ({ records }, author) => {
         withdraw(research, records, author);

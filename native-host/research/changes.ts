@@ -9,6 +9,7 @@ import type { Research } from './research.ts';
 const TRACKED = {
   images: { keys: 1, columns: 'id, book, number, numbered_by, superseded, mended_by' },
   tasks: { keys: 1, columns: 'id, what, type, done, result, author, removed' },
+  notes: { keys: 1, columns: 'id, task, time, origin, text' },
   task_books: { keys: 2, columns: 'task, book' },
   waits: { keys: 1, columns: 'id, ended' },
   searches: {
@@ -17,6 +18,11 @@ const TRACKED = {
   },
   readings: { keys: 1, columns: 'id, task, search, book, number, picture, noted' },
   marks: { keys: 1, columns: 'id, book, number, image, kind, section, year, last_year, note, time, author' },
+  finds: {
+    keys: 1,
+    columns:
+      'id, image, lines, event, date, second_date, place, house, people, transcript, doubt, task, author, confirmed, rejected, remark, removed',
+  },
   books: {
     keys: 1,
     columns:

@@ -7,6 +7,7 @@ import type { Evidence } from '../../policy/numbered-by.ts';
 import { DAY_MS } from '../../policy/pace.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Language } from '../../protocol/language.ts';
+import { localDay } from '../platform/local-time.ts';
 import { archiveListOf } from '../store/archive-list.ts';
 import { getArchive } from './archives.ts';
 import { bookOnRecord } from './books.ts';
@@ -25,6 +26,8 @@ interface Citation extends Evidence {
   statement: string | null;
   image: string;
   folio: string | null;
+  /** Its place in the book, in words. */
+  where: string;
   link: string | null;
   /** Of a document, whose number says nothing: the file that it came from. */
   file?: string;
@@ -36,18 +39,13 @@ interface Citation extends Evidence {
 /** Listed sites that show the books of any archive, and hold none. */
 const SHARED_VIEWERS = ['dfg-viewer'];
 
-function archiveNameOf(research: Research, book: Book): string | null {
+export function archiveNameOf(research: Research, book: Book): string | null {
   if (book.archive !== null) return getArchive(research, book.archive).name;
   const list = archiveListOf(research.machine);
   const entries = [book.url, book.imageList]
     .flatMap((url) => parseAddress(url ?? '') ?? [])
     .flatMap(({ host }) => entriesCovering(list, host));
   return entries.find(({ archive }) => !SHARED_VIEWERS.includes(archive))?.name ?? null;
-}
-
-function localDay(time: string): string {
-  const moment = new Date(time);
-  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
 /** When a file from the user's disk left its archive nobody knows, unless it was saved just before it was added. */
@@ -70,25 +68,21 @@ export function citationOf(
   const { title, callNumber, place, years, rights, statement } = book;
   const { number, folio } = image;
   const { source } = image;
-  const date = localDay(source.saved ?? source.time);
+  const date = localDay(Date.parse(source.saved ?? source.time));
   const file =
     book.kind === 'documents' && source.file !== undefined
       ? [source.folder, source.file].filter(Boolean).join('/')
       : undefined;
 
   const t = translator(catalogue, language);
-  const parts = [
-    archive,
-    title,
-    callNumber,
-    place,
-    years,
+  const where = [
     file ?? t(isUnconfirmed(image) ? 'unconfirmedImage' : 'image', { number }),
     file && source.page && t('page', { page: source.page }),
     folio && t('folio', { folio }),
-    region && t('region', { region }),
-    link,
-  ];
+  ]
+    .filter(Boolean)
+    .join(', ');
+  const parts = [archive, title, callNumber, place, years, where, region && t('region', { region }), link];
   const cited = `${parts.filter(Boolean).join(', ')} (${t(dateWord(source), { date })}).`;
   // Many statements are only the archive's name.
   const text =
@@ -105,8 +99,15 @@ export function citationOf(
     ...evidenceOf(image),
     ...(file === undefined ? {} : { file }),
     folio,
+    where,
     link,
     date,
     text,
   };
+}
+
+/** Of a book, or of the images in it that were searched. */
+export function citationOfBook(research: Research, book: Book, images: string | null): string {
+  const { title, callNumber, place, years, url } = book;
+  return `${[archiveNameOf(research, book), title, callNumber, place, years, images, url].filter(Boolean).join(', ')}.`;
 }

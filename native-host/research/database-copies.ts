@@ -19,6 +19,8 @@ const RECORDS = {
   'finished tasks': 'SELECT done || what AS key, what AS label FROM tasks WHERE done IS NOT NULL',
   notes: 'SELECT time || text AS key, text AS label FROM notes',
   searches: 'SELECT time || query || result AS key, query AS label FROM searches',
+  finds: `SELECT time || people || coalesce(date, '') || coalesce(transcript, '') || coalesce(confirmed, '') AS key,
+    people ->> '$[0].name' AS label FROM finds`,
   images: 'SELECT path || sha256 AS key, path AS label FROM images',
 };
 const NAMED_AT_MOST = 3;
@@ -56,10 +58,12 @@ export function conflictedCopies(dir: string, held: () => Editions): string[] {
 type Records = { kind: string; rows: Map<string, string> }[];
 
 export function recordsOf(db: Database): Records {
-  return Object.entries(RECORDS).map(([kind, sql]) => ({
-    kind,
-    rows: new Map(db.all<{ key: string; label: string }>(sql).map(({ key, label }) => [key, label])),
-  }));
+  // A copy of an earlier format has none.
+  const hasFinds = db.get("SELECT 1 FROM sqlite_master WHERE name = 'finds'") !== undefined;
+  return Object.entries(RECORDS).map(([kind, sql]) => {
+    const rows = kind === 'finds' && !hasFinds ? [] : db.all<{ key: string; label: string }>(sql);
+    return { kind, rows: new Map(rows.map(({ key, label }) => [key, label])) };
+  });
 }
 
 export function recordsIn(file: string): Records | undefined {

@@ -60,7 +60,7 @@ export interface Cutout {
   original: Size | undefined;
 }
 
-function cutoutFrom(image: Image, region: Region, original: Size | undefined): Cutout | undefined {
+export function cutoutFrom(image: Image, region: Region, original: Size | undefined): Cutout | undefined {
   const own = image.region === null ? original : (image.source.fullSize ?? original);
   const held = image.region === null ? own && wholeOf(own) : parseRegion(image.region);
   const wanted = own && original ? regionAt(own, original, region) : region;

@@ -7,6 +7,7 @@ const KINDS = {
   B: { noun: 'book', list: step('recordset.list') },
   R: { noun: 'archive', list: step('repo.list') },
   Q: { noun: 'search', list: step('search.list') },
+  F: { noun: 'find', list: step('find.list') },
   C: { noun: 'change', list: step('changes') },
 };
 type IdKind = keyof typeof KINDS;

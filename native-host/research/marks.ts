@@ -4,6 +4,7 @@ import type { MARK_KINDS } from '../../policy/year-marks.ts';
 import type { Author } from './author.ts';
 import { formatId } from './ids.ts';
 import { imagesInForce } from './images.ts';
+import { withPictureNow } from './picture-now.ts';
 import type { Research } from './research.ts';
 
 /** What was read on an image. */
@@ -29,16 +30,10 @@ export interface StoredMark extends Reading {
   author: Author;
 }
 
-const SAME_PART = 'superseded IS NULL AND region IS was.region';
-
-/** The picture in force is the one that was marked, a sharper copy of it, or the same file filed anew. */
 const SELECT = `SELECT marks.id, coalesce(now.book, was.book, marks.book) AS book,
     coalesce(now.number, was.number, marks.number) AS number, kind, section, year, last_year AS lastYear, note,
     was.id IS NOT NULL AND now.id IS NULL AS changed, checked, time, author
-  FROM marks LEFT JOIN images AS was ON was.id = marks.image LEFT JOIN images AS now ON now.id = coalesce(
-    (SELECT id FROM images WHERE book = was.book AND number = was.number AND ${SAME_PART}
-      AND coalesce(picture, sha256) = coalesce(was.picture, was.sha256)),
-    (SELECT id FROM images WHERE sha256 = was.sha256 AND ${SAME_PART} AND source ->> 'time' > was.source ->> 'time'))`;
+  FROM ${withPictureNow('marks')}`;
 
 /** In the order in which they were made. */
 export function listMarks({ db }: Research, book?: number): StoredMark[] {

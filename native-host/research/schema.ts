@@ -83,4 +83,12 @@ ALTER TABLE books ADD COLUMN rights TEXT;
 ALTER TABLE books ADD COLUMN statement TEXT;
 ALTER TABLE books ADD COLUMN image_list TEXT;`;
 
-export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4];
+/** A find belongs to its `image`'s picture, like a mark. The research's `id` keeps its exports apart from another's. */
+const FORMAT_5 = `
+CREATE TABLE finds (id INTEGER PRIMARY KEY AUTOINCREMENT, image INTEGER NOT NULL, lines TEXT NOT NULL,
+  event TEXT NOT NULL, date TEXT, second_date TEXT, place TEXT, house TEXT, people TEXT NOT NULL, transcript TEXT,
+  doubt TEXT, task INTEGER, time TEXT NOT NULL, author TEXT NOT NULL, confirmed TEXT, rejected TEXT, remark TEXT,
+  removed TEXT);
+INSERT INTO meta VALUES ('id', json_quote(lower(hex(randomblob(16)))));`;
+
+export const RESEARCH_MIGRATIONS = [FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4, FORMAT_5];

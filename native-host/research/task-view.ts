@@ -1,6 +1,9 @@
 import { formatNumbers } from '../../policy/image-number.ts';
 import { bookJson, bookOnRecord } from './books.ts';
 import { checkFiles } from './file-check.ts';
+import { findJson } from './find-view.ts';
+import type { FindJson } from './find-view.ts';
+import { listFinds } from './finds.ts';
 import { formatId } from './ids.ts';
 import { heldNumbers, imageId, unconfirmedNumbers } from './images.ts';
 import { readingsOf } from './readings.ts';
@@ -96,6 +99,7 @@ interface TaskInFull extends TaskJson {
   recordsets: ReturnType<typeof bookJson>[];
   notes: Note[];
   searches: SearchJson[];
+  finds: FindJson[];
   images: { recordset: string; numbers: string; unconfirmed: string }[];
 }
 
@@ -143,6 +147,9 @@ export function taskInFull(research: Research, id: number): TaskInFull {
     recordsets: [...books].map((book) => bookJson(bookOnRecord(research, book))),
     notes: notesOf(research, id),
     searches: searches.map((search) => searchJson(research, search)),
+    finds: listFinds(research)
+      .filter(({ task }) => task === id)
+      .map((find) => findJson(research, find)),
     images,
   };
 }

@@ -8,6 +8,7 @@ const tool = (name: string): string => `mcp__${MCP_SERVER}__${name}`;
 const BY_TYPE = {
   search: () => [
     `Record every search, the fruitless ones too, with ${tool('searched')}.`,
+    `Record each entry that you find with ${tool('found')}: its region, a transcript and your doubts too.`,
     `To find a year in a book, let ${tool('next')} name each image, and give what you read on it to ${tool('mark')}.`,
     `Where a permission is missing, call ${tool('permission')} as the refusal names it, once: that puts the question to the human.`,
     `For images that only the human or such a permission can get, call ${tool('wait')} with them, and then stop.`,

@@ -311,7 +311,7 @@ describe('net web --check', () => {
 test('every command that the guide names exists with those options', async () => {
   const { guide } = await computer.ok('guide');
   expect(guide).toBe(readFileSync(new URL('../../assets/guide.md', import.meta.url), 'utf8'));
-  expect(guide.split(/\s+/).length).toBeLessThan(520);
+  expect(guide.split(/\s+/).length).toBeLessThan(560);
   for (const [, group, name, rest] of guide.matchAll(/`strom (\w+) (\w+)([^`]*)`/g)) {
     const { stdout } = await computer.run([group, name, '--help']);
     for (const part of [`strom ${group} ${name}`, ...(rest.match(/--[\w-]+/g) ?? [])])

@@ -24,7 +24,7 @@ function schemaOf(...path) {
   return rows;
 }
 
-describe.each([1, 2, 3, 4, 5, 6])('format %d', (format) => {
+describe.each([1, 2, 3, 4, 5, 6, 7])('format %d', (format) => {
   const FIXTURE = join(ROOT, `tests/fixtures/format-${format}`);
   const computer = inProcessComputer();
   const { ok } = computer;
@@ -142,6 +142,19 @@ describe.each([1, 2, 3, 4, 5, 6])('format %d', (format) => {
       { image: '7', year: 1804, lastYear: 1805, section: 'Lhota', note: 'faded', author: 'human' },
       { image: '10', year: 1807, changed: false },
     ]);
+  });
+
+  it('keeps its finds with their verdicts, and takes new ones', async () => {
+    await ok('find', 'add', 'B1:40', '--event', 'baptism', '--person', 'Marie');
+    const kept = [
+      {
+        ...{ date: '1805-02-12', house: '12', image: '7', region: '4,8,24,16', confirmed: true },
+        people: [{ role: 'groom', name: 'Jan Horák', written: 'Joannes Horak' }, { name: 'Marie Nová' }],
+        transcript: 'Joannes\net Maria',
+      },
+      { rejected: true, remark: 'It is Alena', doubt: 'faded' },
+    ];
+    expect(await ok('find', 'list')).toMatchObject([...(format >= 7 ? kept : []), { image: '40' }]);
   });
 
   it('knows which pictures its search and its finished task rested on', async () => {

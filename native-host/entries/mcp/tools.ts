@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Step } from '../../../policy/advice.ts';
 import { BOOK_TOOLS } from './book-tools.ts';
 import { DOWNLOADER_TOOLS } from './downloader-tools.ts';
+import { FIND_TOOLS } from './find-tools.ts';
 import { IMAGE_TOOLS } from './image-tools.ts';
 import { TASK_TOOLS } from './task-tools.ts';
 import type { Tool } from './tool.ts';
@@ -10,6 +11,7 @@ import { WEB_TOOLS } from './web-tools.ts';
 /** All that the agent can call. None of them loosens a rule unless the human, who is asked, agrees. */
 export const TOOLS: Tool[] = [
   ...TASK_TOOLS,
+  ...FIND_TOOLS,
   ...BOOK_TOOLS,
   ...IMAGE_TOOLS,
   ...DOWNLOADER_TOOLS,

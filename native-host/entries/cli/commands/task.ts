@@ -6,6 +6,7 @@ import { TASK_STATES, TASK_TYPES } from '../../../research/tasks.ts';
 import { OTHER_WAITS } from '../../../research/wanted-wait.ts';
 import { mendedLines, reopenStep } from '../../mending-lines.ts';
 import type { CommandList } from '../command-list.ts';
+import { findRow } from '../find-lines.ts';
 import { joined } from '../option-parsers.ts';
 import { table } from '../table.ts';
 
@@ -118,6 +119,7 @@ export default ((task, { perform }) => {
         ]),
       ),
       ...section('Already searched:', task.searches.map(searchRow)),
+      ...section('Found:', task.finds.map(findRow)),
       ...section(
         'Notes:',
         task.notes.map(({ time, origin, text }) => [time.slice(0, 10), origin, text]),

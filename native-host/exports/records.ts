@@ -1,20 +1,17 @@
-import { lstatSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { toCsv } from '../../protocol/csv.ts';
-import { StromError } from '../../protocol/errors.ts';
-import { checkFolder } from '../platform/given-folder.ts';
 import { isRecord, jsonOf } from '../platform/json.ts';
-import { replaceTogether } from '../platform/replace-together.ts';
-import { archiveJson, listArchives } from './archives.ts';
-import { bookJson, listBooks } from './books.ts';
-import { citationOf } from './citation.ts';
-import { formatId, parseId } from './ids.ts';
-import { imageJson, listImages } from './images.ts';
-import { listMarks, marksJson } from './marks.ts';
-import type { Research } from './research.ts';
-import { listSearches, searchJson } from './searches.ts';
-import { tasksJson } from './task-view.ts';
-import { notesOf } from './tasks.ts';
+import { archiveJson, listArchives } from '../research/archives.ts';
+import { bookJson, listBooks } from '../research/books.ts';
+import { citationOf } from '../research/citation.ts';
+import { findJson } from '../research/find-view.ts';
+import { listFinds } from '../research/finds.ts';
+import { formatId, parseId } from '../research/ids.ts';
+import { imageJson, listImages } from '../research/images.ts';
+import { listMarks, marksJson } from '../research/marks.ts';
+import type { Research } from '../research/research.ts';
+import { listSearches, searchJson } from '../research/searches.ts';
+import { tasksJson } from '../research/task-view.ts';
+import { notesOf } from '../research/tasks.ts';
 
 const EXPORT_FORMAT = 1;
 
@@ -28,6 +25,7 @@ export function researchJson(research: Research): object {
     recordsets: listBooks(research).map(bookJson),
     tasks: tasksJson(research).map((task) => ({ ...task, notes: notesOf(research, parseId('T', task.id)) })),
     searches: listSearches(research).map((search) => searchJson(research, search)),
+    finds: listFinds(research).map((find) => findJson(research, find)),
     marks: marksJson(listMarks(research)),
     images: listImages(research).map((image) => ({
       ...imageJson(research, image),
@@ -91,7 +89,7 @@ export function imagesCsv(research: Research): string {
 }
 
 /** Every version's export begins so. One that was saved again with other columns is the user's own. */
-function isExportedCsv(text: string): boolean {
+export function isExportedCsv(text: string): boolean {
   const headings =
     text
       .replace(/^\uFEFF/, '')
@@ -101,52 +99,7 @@ function isExportedCsv(text: string): boolean {
   return headings.length > ours.indexOf('sha256') && headings.every((name, index) => name === ours[index]);
 }
 
-function isExportedJson(text: string): boolean {
+export function isExportedJson(text: string): boolean {
   const json = jsonOf(text);
   return isRecord(json) && ['format', 'exported', 'recordsets', 'images'].every((key) => key in json);
-}
-
-const FILES = {
-  json: {
-    name: 'research.json',
-    text: (research: Research) => `${JSON.stringify(researchJson(research), null, 2)}\n`,
-    isExport: isExportedJson,
-  },
-  csv: { name: 'images.csv', text: imagesCsv, isExport: isExportedCsv },
-};
-
-function requireReplaceable(
-  path: string,
-  isExport: (text: string) => boolean,
-  replace: boolean | undefined,
-): void {
-  const earlier = lstatSync(path, { throwIfNoEntry: false });
-  if (!earlier) return;
-  if (!earlier.isFile())
-    throw new StromError('file-access', `${path} is in the way, and is no file.`, 'Choose another folder.');
-  if (earlier.size > 0 && !isExport(readFileSync(path, 'utf8'))) {
-    const message = `${path} is there already, and is no export of strom's, so it is never written over.`;
-    throw new StromError('file-exists', message, 'Choose another folder, or move that file away.');
-  }
-  if (!replace)
-    throw new StromError(
-      'file-exists',
-      `${path} is there already.`,
-      'Choose another folder, or give --replace.',
-    );
-}
-
-/** Writes the file of one format, or both, and gives their paths. If one cannot be written, neither is. */
-export function writeExport(
-  research: Research,
-  to: string,
-  { format, replace }: { format?: keyof typeof FILES | undefined; replace?: boolean | undefined },
-): string[] {
-  checkFolder(resolve(to));
-  const files = format ? [FILES[format]] : Object.values(FILES);
-  for (const { name, isExport } of files) requireReplaceable(resolve(to, name), isExport, replace);
-  return replaceTogether(
-    resolve(to),
-    files.map(({ name, text }) => ({ name, content: text(research) })),
-  );
 }

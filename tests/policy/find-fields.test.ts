@@ -1,0 +1,102 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { datesIn, dateText } from '../../policy/find-date.ts';
+import { nameParts, principalsOf, roleNamed, withKeys } from '../../policy/find-people.ts';
+
+const read = (text) => datesIn(text).map(dateText).join(' | ');
+
+test.each([
+  ...[
+    '1801-3-2',
+    '2.3.1801',
+    ' 02. 03. 1801 ',
+    '2 March 1801',
+    'March 2nd, 1801',
+    '2. März 1801',
+    '2. března 1801',
+    '2. III. 1801',
+    '2 Martii 1801',
+    '1801/03/02',
+  ].map((text) => [text, '1801-03-02']),
+  ['5. června 1801', '1801-06-05'],
+  ['5. července 1801', '1801-07-05'],
+  ['5 7bris 1801', '1801-09-05'],
+  ['5 Xbris 1801', '1801-12-05'],
+  ['1801-03', '1801-03'],
+  ['3/1801', '1801-03'],
+  ['~1801', 'about 1801'],
+  ['ca. 1801', 'about 1801'],
+  ['před 2.3.1801', 'before 1801-03-02'],
+  ['29.2.1700', '1700-02-29'],
+  ['02/03/1801', '1801-03-02 | 1801-02-03'],
+  ['03/25/1801', '1801-03-25'],
+  ['03/03/1801', '1801-03-03'],
+  ...[
+    '29.2.1801',
+    '31.4.1801',
+    '1801-13',
+    '1801/02',
+    '1801-1802',
+    '2.3.01',
+    '2.3.1801?',
+    'Easter 1801',
+    '0.3.1801',
+  ].map((text) => [text, '']),
+])('the date %s is %s', (text, dates) => expect(read(text)).toBe(dates));
+
+test('a stored date reads as itself', () => {
+  const day = fc.date({ min: new Date('1000-01-02'), max: new Date('2099-12-30'), noInvalidDate: true });
+  const stored = fc
+    .tuple(fc.constantFrom('', 'about ', 'before ', 'after '), day, fc.constantFrom(4, 7, 10))
+    .map(([bound, date, length]) => bound + date.toISOString().slice(0, length));
+  fc.assert(
+    fc.property(stored, (text) => read(text) === text),
+    { seed: 20, numRuns: 2000 },
+  );
+});
+
+test.each([
+  ['Jan Nepomuk Horák', 'Jan Nepomuk', 'Horák'],
+  ['Anna', 'Anna', ''],
+  ['Anna Marie //', 'Anna Marie', ''],
+  ['/Horáková/', '', 'Horáková'],
+  ['Karl von der Au', 'Karl', 'von der Au'],
+  ['Marie Horáková (roz. Nová)', 'Marie', 'Horáková'],
+])('%s has the given name "%s" and the surname "%s"', (name, given, surname) =>
+  expect(nameParts(name)).toMatchObject({ given, surname }),
+);
+
+test('a role is known in three languages, and any other stays', () =>
+  expect(['Otec', 'Vater der Braut', 'Groom’s Mother', 'Hebamme'].map(roleNamed)).toEqual([
+    'father',
+    "bride's father",
+    "groom's mother",
+    'Hebamme',
+  ]));
+
+test.each([
+  ['baptism', [null, null], [0]],
+  ['baptism', ['father', null], []],
+  ['baptism', [null, 'son', 'daughter'], [1, 2]],
+  ['burial', ['son', 'father'], []],
+  ['marriage', [null, null, null], [0, 1]],
+  ['marriage', ['groom', null, 'witness'], [0, 1]],
+  ['marriage', [null, null, 'bride'], [2]],
+])('a %s with the roles %j is about %j', (event, roles, keys) => {
+  const people = roles.map((role, key) => ({ role, key }));
+  expect(principalsOf(event, people).map(({ key }) => key)).toEqual(keys);
+});
+
+test('people keep their keys when they are reordered or respelt', () => {
+  const before = withKeys([
+    { name: 'Jan', role: null },
+    { name: 'Jan', role: 'father' },
+    { name: 'Eva', role: 'mother' },
+  ]);
+  const after = [
+    { name: 'Ewa', role: 'mother' },
+    { name: 'Petr', role: 'witness' },
+    { name: 'Jan', role: 'father' },
+  ];
+  expect(withKeys(after, before).map(({ key }) => key)).toEqual([3, 4, 2]);
+});
