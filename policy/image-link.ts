@@ -16,7 +16,10 @@ interface Links {
 function withoutImageFields(part: string): string {
   const [, mark = '', list = ''] = /^(\?|#(?:[^?=]*\?)?)?(.*)$/s.exec(part) ?? [];
   const fields = list.split('&');
-  const kept = fields.filter((field) => !IMAGE_FIELDS.some((pattern) => pattern.test(field)));
+  // Without a field that names the book, `p` may be the number of a post.
+  const namesBook = fields.some((field) => /^(?:\w*id|book|buch|kniha|sig\w*)=./i.test(field));
+  const patterns = namesBook ? [...IMAGE_FIELDS, /^p=\d{1,4}$/] : IMAGE_FIELDS;
+  const kept = fields.filter((field) => !patterns.some((pattern) => pattern.test(field)));
   if (kept.length === fields.length) return part;
   // TYPO3's checksum is that of the other fields.
   const rest = kept.filter((field) => !field.startsWith('cHash=')).join('&');

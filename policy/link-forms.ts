@@ -100,6 +100,8 @@ export const LINK_FORMS: LinkForm[] = [
   { scopes: ['antenati.cultura.gov.it'], pattern: /^(\/ark:\/12657\/an_ua\d+)\/\w/, book: '$1' },
   { scopes: ['familysearch.org'], pattern: /^\/ark:\/61903\/3:1:/, book: null },
   { scopes: ['archion.de'], pattern: /^\/p\/\w/, book: null },
+  // A book's id, and then a page
+  { pattern: /^(\/[^?#]*\d[^?#]*)\/(?:page|seite|strana|strona|vue)\/\d{1,4}\/?$/, book: '$1' },
   // ARON
   { pattern: /^([\w/]*\/apu\/[\w-]+\/dao\/[\w-]+)\/file\//, book: '$1' },
 ];
@@ -135,7 +137,7 @@ export const IMAGE_FIELDS = [
   /^(?:image|img|scan|bild|snimek|skan|canvas)(?:_?(?:id|no|nr|index))?=/i,
   /^(?:page_?id|plik|gewaehlteSeite|cv|xywh)=/i,
   // `page=matrika` chooses a part of the site.
-  /^(?:page|pg|seq|seite|strana)=(?:[\d,]|%2C|uuid|P[APRT]\d)/i,
+  /^(?:page(?:_?(?:no|nr|num|number))?|pg|pag|pagina|seq|seite|strana|stranka|strona|vue)=(?:[\d,]|%2C|uuid|P[APRT]\d)/i,
   /^(?:tx_dlf|set)(?:\[|%5B)(?:page|image|double)(?:\]|%5D)=/i,
 ];
 

@@ -15,6 +15,8 @@ export const sectionField = z
 export function typedYears(text: string): Years {
   const years = parseYears(text);
   if (years) return years;
+  if (parseYears(text.split(/[-–]/).reverse().join('-')))
+    throw usageError(`The years ${excerpt(text, 40)} run backwards.`, 'Put the earlier one first.');
   throw usageError(
     `"${excerpt(text, 40)}" is no year from ${FIRST_YEAR} to ${LAST_YEAR}.`,
     'Write it in full, like 1797. For an image on which the year turns, write 1797-1798.',

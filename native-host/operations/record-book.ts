@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { step, tell } from '../../policy/advice.ts';
 import type { Advice } from '../../policy/advice.ts';
+import { formatNumbers } from '../../policy/image-number.ts';
 import { isTemporary } from '../../policy/verdict.ts';
 import { StromError, usageError } from '../../protocol/errors.ts';
 import { getArchive } from '../research/archives.ts';
@@ -11,12 +12,15 @@ import { bookJson, getBook, storeBook, UNDESCRIBED } from '../research/books.ts'
 import type { Book } from '../research/books.ts';
 import type { Caller } from '../research/caller.ts';
 import { formatId, parseId } from '../research/ids.ts';
-import { listImages } from '../research/images.ts';
+import { listImages, setNumberedBy } from '../research/images.ts';
+import type { Image } from '../research/images.ts';
 import { optionalAddress, optionalText, typedInteger, typedText } from '../research/input.ts';
+import type { Research } from '../research/research.ts';
 import { rewriteSidecars } from '../research/sidecar.ts';
 import { numeral } from './fields.ts';
 import { mend } from './mend.ts';
 import type { Plan } from './mend.ts';
+import { scopeOf } from './named-images.ts';
 import { operation } from './operation.ts';
 
 export interface ReadJson {
@@ -54,21 +58,19 @@ function bookWith<Draft extends Omit<Book, 'id'>>(book: Draft, given: z.output<t
     read: (text: string) => Value | null,
   ): Value | null => (typed === undefined ? before : typed.trim() === '' ? null : read(typed));
   const url = field(given.url, book.url, optionalAddress);
+  // The list that was found at another address may be another book's, and its terms another archive's.
+  const moves = url !== book.url && book.url !== null && book.imageList !== null;
+  const kept = moves ? { imageList: null, rights: null, statement: null } : book;
   return {
     ...book,
     archive: field(given.repo, book.archive, (text) => parseId('R', text)),
     url,
-    // The list that was found at another address may be another book's.
-    imageList: field(
-      given.imageList,
-      url === book.url || book.url === null ? book.imageList : null,
-      optionalAddress,
-    ),
+    imageList: field(given.imageList, kept.imageList, optionalAddress),
     callNumber: field(given.callNumber, book.callNumber, (text) => optionalText(text, 'call number')),
     place: field(given.place, book.place, (text) => optionalText(text, 'place')),
     years: field(given.years, book.years, (text) => optionalText(text, 'span of years')),
-    rights: field(given.rights, book.rights, (text) => optionalText(text, 'rights')),
-    statement: field(given.statement, book.statement, (text) => optionalText(text, 'statement')),
+    rights: field(given.rights, kept.rights, (text) => optionalText(text, 'rights')),
+    statement: field(given.statement, kept.statement, (text) => optionalText(text, 'statement')),
     count: field(given.count, book.count, (text) => typedInteger(text, '--count', 1, MOST_IMAGES)),
     offset:
       field(given.offset, book.offset, (text) => typedInteger(text, '--offset', -MOST_IMAGES, MOST_IMAGES)) ??
@@ -88,6 +90,13 @@ const DESCRIPTION = [
   'statement',
   'imageList',
 ] as const;
+
+/** The images whose number was worked out from a position and the book's offset. */
+function numberedByPosition(research: Research, book: number): Image[] {
+  return listImages(research, book).filter(
+    ({ numberedBy, number }) => (numberedBy === 'viewer' || numberedBy === 'source') && /^\d+$/.test(number),
+  );
+}
 
 type Reading = BookReading & { lack?: string };
 
@@ -143,6 +152,7 @@ export default operation({
       return {
         ...bookJson(storeBook(research, described.book)),
         read: readJson(described, reading),
+        unconfirmed: '',
         change: null,
       };
     }
@@ -155,7 +165,7 @@ export default operation({
     const reading = readFacts ? await read(caller, asked, byHand) : undefined;
     const { plan, mended } = await mend(
       caller,
-      (): Plan & { described: ReturnType<typeof withFacts<Book>> } => {
+      (): Plan & { described: ReturnType<typeof withFacts<Book>>; doubted: Image[] } => {
         const [before, book] = typed();
         if (reading && book.url !== asked.url)
           throw new StromError(
@@ -170,14 +180,17 @@ export default operation({
         const filled = described.filled.length > 0 && `from its address: ${described.filled.join(', ')}`;
         const value = [book.title, ...Object.values(given), filled].filter(Boolean).join('; ');
         const about = { action: 'edit' as const, subject: formatId('B', book.id), value };
+        const doubted = book.offset === before.offset ? [] : numberedByPosition(research, book.id);
         return {
           ...about,
           isHumans: before.author === 'human' && overwrites,
-          scopes: [['books', 'id', [book.id]]],
+          scopes: [['books', 'id', [book.id]], scopeOf(doubted)],
           described,
+          doubted,
         };
       },
-      ({ described: { book } }, author) => {
+      ({ described: { book }, doubted }, author) => {
+        for (const image of doubted) setNumberedBy(research, image, 'claim');
         storeBook(research, author === 'human' ? { ...book, author } : book);
         return undefined;
       },
@@ -186,6 +199,9 @@ export default operation({
     return {
       ...bookJson(getBook(research, asked.id)),
       read: readJson(plan.described, reading),
+      unconfirmed: formatNumbers([
+        ...new Set(plan.doubted.flatMap(({ number, superseded }) => (superseded === null ? number : []))),
+      ]),
       change: mended.change,
     };
   },

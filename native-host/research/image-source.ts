@@ -14,6 +14,8 @@ export interface ImageSource {
   /** The viewer was turned to it, while `url` went on naming the image that it was opened at. */
   leafed?: true;
   imageUrl?: string;
+  /** Of a download: another address was asked for, and led to `imageUrl`. */
+  redirected?: true;
   /** Of a download: a hash of its pixels, by which the same picture is known in another file. */
   pixelHash?: string;
   /** Of a file that the human downloaded: its address, and that of the page which sent for it. */

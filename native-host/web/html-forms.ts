@@ -99,13 +99,16 @@ export function* optionLines(
     }
     const text = oneLine(rawText(element));
     const [words, value] = [label || text, attribute(element, 'value') ?? text];
-    const marks = has(element, 'selected') ? ['chosen'] : [];
+    const marks = [
+      ...(has(element, 'selected') ? ['chosen'] : []),
+      ...(has(element, 'disabled') ? ['disabled'] : []),
+    ];
     const target =
       (!name || has(select, 'onchange')) && PAGE.test(value) ? targetOf(value, origin) : undefined;
     // A script reads a menu that has no name, so its values are in no query.
     const unsent = [...(value === text ? [] : [oneLine(value)]), ...marks].filter(Boolean).join(', ');
     if (name && !target) yield field(words, name, value, form, ...marks);
-    else if (target) yield link(words, target) + (marks.length > 0 ? ' {chosen}' : '');
+    else if (target) yield link(words, target) + (marks.length > 0 ? ` {${marks.join(', ')}}` : '');
     else yield unsent ? `${words} {${unsent}}` : words;
   }
 }

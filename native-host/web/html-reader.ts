@@ -57,6 +57,13 @@ function cellsByRole(element: Element): Element[] | undefined {
   return cells.length > 1 && cells.some(isCell) ? cells : undefined;
 }
 
+/** As the 1 in `3<sup>1</sup>/<sub>2</sub>`. */
+function isAboveStroke(element: Element): boolean {
+  const siblings = element.parentNode?.childNodes ?? [];
+  const next = siblings[siblings.indexOf(element) + 1];
+  return next !== undefined && 'value' in next && /^[/⁄]\d*$/.test(next.value.split(' ', 1)[0] ?? '');
+}
+
 /** Writes one page's elements as text, in the order in which they are read. */
 export class PageReader implements TableReader {
   /** The last that began. A form that is opened inside a table does not hold its fields. */
@@ -227,8 +234,12 @@ export class PageReader implements TableReader {
     const text = inner.text();
     if (text === '' || /^\| /m.test(text)) out.replace(inner, text);
     else if (tagName === 'del') out.replace(inner, `~~${text}~~`);
-    // The number of a footnote must not lengthen a year.
-    else if (tagName === 'sup') out.replace(inner, /^\d\d/.test(out.last() + text) ? `^${text}` : text);
+    // Neither the number of a footnote nor the top of a fraction must lengthen a year.
+    else if (tagName === 'sup')
+      out.replace(
+        inner,
+        /^\d\d/.test(out.last() + text) ? (isAboveStroke(element) ? ' ' : '^') + text : text,
+      );
     else out.put(`${'#'.repeat(Number(tagName[1]))} ${text}`);
   }
 

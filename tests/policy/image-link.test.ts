@@ -56,6 +56,12 @@ describe('an address that names an image in another way', () => {
       '?fulltext=Lhota',
     ],
     ['https://www.landesarchiv-bw.de/plink/?f=5-475861', '-377', ''],
+    ...['strona', 'pageNo', 'vue', 'p'].map((field) => [
+      'https://parish.example/v.php?id=9',
+      `&${field}=7`,
+      '',
+    ]),
+    ['https://parish.example/v/9', '/page/7', ''],
     ['https://www.portafontium.eu/iipimage/30073845', '/pistov-standesamt-03_0050-o?x=1', ''],
     ['https://antenati.cultura.gov.it/ark:/12657/an_ua19944535', '/w9DWR8x', ''],
     ['https://digi.archives.cz/da/permalink?xid=be8453fc', '&scan=39868a1b', ''],

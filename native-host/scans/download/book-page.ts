@@ -2,6 +2,7 @@ import { runInNewContext } from 'node:vm';
 import type { Element } from 'domhandler';
 import { findAll, innerText, nextElementSibling, textContent } from 'domutils';
 import { parseDocument } from 'htmlparser2';
+import { foldText } from '../../../policy/typed-text.ts';
 import { labelledFacts, mergedFacts } from './fact-words.ts';
 import type { BookFacts } from './image-list.ts';
 import { field, webAddress } from './linked-data.ts';
@@ -16,6 +17,9 @@ const QUOTED =
   /(?:\b([\w-]{1,40})\\?["']?\s{0,9}[:=]\s{0,9})?\\?(["'`])((?:https?:|\\?\/)[^"'`\s<>{}]{1,2000}?)\\?\2(?!\s{0,9}\+)/g;
 const SHOWN_IMAGE =
   /[,:–-]? ?\b(?:image|page|scan|bild|seite|snímek|strana|skan|vue|pagina) \d+(?: ?(?:of|von|z|sur|di|\/) ?\d+)?/gi;
+/** A heading over links to other books than the page's own. */
+const OF_OTHER_BOOKS =
+  /^(?:(?:the|die|das|der) )?(?:previous|preceding|next|following|other|related|similar|see also|vorherig|vorig|vorangehend|nachst|folgend|ahnlich|verwandt|siehe auch|predchozi|nasledujici|souvisejici|podobn|viz tez|(?:weitere|andere|dalsi|more) (?:b[au]|kirchenb|matri|knih|svaz|volum|regist))(?!\w* (?:format|link|download|option|tool|view))/;
 const COMMENT = /^[ \t]{0,200}\/\/.*/gm;
 
 interface BookPage {
@@ -65,8 +69,15 @@ function listsOf(elements: Element[], base: string): string[] {
     }
   }
 
+  // Such a heading holds up to the next one, or to the end of the box that it stands in.
+  let othersBox: Element['parent'] = null;
+  const isInOthersBox = (node: Element['parent']): boolean =>
+    node !== null && (node === othersBox || isInOthersBox(node.parent));
   for (const element of elements) {
     const { name, attribs } = element;
+    if (/^h[2-6]$/.test(name))
+      othersBox = OF_OTHER_BOOKS.test(foldText(textContent(element).slice(0, 100))) ? element.parent : null;
+    if (name === 'a' && othersBox && isInOthersBox(element.parent)) continue;
     const { rel = '', type = '', title = '', profile = '' } = attribs;
     const url = webAddress(attribs.href ?? attribs.src ?? attribs.action, base);
     const said = `${rel} ${type} ${profile} ${name === 'link' ? title : ''}`;

@@ -105,6 +105,14 @@ function readStart(caller: Caller, address: Address, purpose: Purpose): Promise<
   return readDocument(caller, url, isList ? 'list' : 'page', purpose);
 }
 
+/** Archives spell one call number in many ways, but its numbers stay, also where a part is left out. */
+function areOfTwoBooks({ callNumber: one = '' }: BookFacts, { callNumber: other = '' }: BookFacts): boolean {
+  const [fewer = [], more = []] = [one, other]
+    .map((text) => (text.match(/\d+/g) ?? []).map(Number))
+    .sort((first, second) => first.length - second.length);
+  return fewer.some((number) => !more.includes(number));
+}
+
 /** Gives a failure that the book's page outlives. */
 function asFailure(error: unknown): StromError {
   if (error instanceof StromError && !['interrupted', 'stopped'].includes(error.code)) return error;
@@ -127,6 +135,12 @@ export async function findList(caller: Caller, typed: string, purpose: Purpose):
     if (url === undefined) throw noList(`${excerpt(address.href, 200)} names no IIIF manifest or METS file.`);
     if (another !== undefined) throw severalBooks("The book's page names the lists of several books.", named);
     const found = await readList(caller, url, purpose);
+    if (areOfTwoBooks(found.facts, facts)) {
+      const [ofPage, ofList] = [facts, found.facts].map(({ callNumber = '' }) => excerpt(callNumber, 60));
+      throw severalBooks(`The page is of the book "${ofPage ?? ''}", and its list of "${ofList ?? ''}".`, [
+        url,
+      ]);
+    }
     return { list: { ...found, facts: mergedFacts(found.facts, facts) } };
   } catch (error) {
     return { facts, failure: asFailure(error) };

@@ -15,7 +15,7 @@ import { checkImages } from '../../research/book-limits.ts';
 import { addressesOf } from '../../research/books.ts';
 import { checkFiles } from '../../research/file-check.ts';
 import { formatId } from '../../research/ids.ts';
-import { heldImage, heldNumbers, imageId, unconfirmedNumbers } from '../../research/images.ts';
+import { heldImage, heldNumbers, imageId, rangeId, unconfirmedNumbers } from '../../research/images.ts';
 import type { ImageSource } from '../../research/image-source.ts';
 import { typedAddress } from '../../research/input.ts';
 import { untilStopped } from '../../research/until-stopped.ts';
@@ -76,6 +76,7 @@ async function file(
       time: research.time(),
       url: book.url ?? url,
       imageUrl: url,
+      ...(answer.redirected && { redirected: true }),
       pixelHash: picture.pixelHash,
       ...(stated && isSmaller(picture, stated) && { shrunk: true, fullSize: stated }),
     };
@@ -94,7 +95,7 @@ async function file(
 async function getOne(run: Run, number: string, listed: Target): ReturnType<typeof fileImage> {
   const { caller } = run;
   const target = { ...listed, ...(await listed.locate?.()) };
-  const answer = await getImage(caller, target);
+  const answer = await getImage(caller, target, run.order.book.id);
   // The answer is kept, so the next run files it with no request.
   if (caller.stopsAtOnce) stopIfCancelled(caller.signal);
   return file(run, number, target, answer);
@@ -112,6 +113,19 @@ function problemWith(
   return { file: imageId({ book: book.id, number }), code, reason, values: {} };
 }
 
+/** Fails if any of these is still to be asked for. To run the same again would never get that far. */
+function stopEarly({ caller, order: { task, book } }: Run, rest: readonly string[]): void {
+  const held = heldNumbers(caller.research(), book.id);
+  const places = rest.flatMap((number) => (held.has(number) ? [] : { book: book.id, number }));
+  if (places.length === 0) return;
+  const images = rangeId(places);
+  throw new StromError(
+    'incomplete',
+    `${FAILURES_IN_A_ROW} images in a row have failed, so ${images} was not asked for.`,
+    tell`Check the addresses. If only those pages are lacking, go on: ${step('media.fetch', { task: formatId('T', task), images })}`,
+  );
+}
+
 async function getEach(run: Run, filing: Filing): Promise<void> {
   const { caller, order, source } = run;
   const { book, numbers } = order;
@@ -120,8 +134,10 @@ async function getEach(run: Run, filing: Filing): Promise<void> {
     const earlier = heldImage(caller.research(), book.id, number);
     const [target, gap] = [source.targets.get(number), source.gaps.get(number)];
     const stands = earlier && !earlier.fault && !(target && outranks(source, earlier));
-    if (stands) filing.taken.push(earlier);
-    else if (gap !== undefined)
+    if (stands) {
+      filing.taken.push(earlier);
+      failures = 0;
+    } else if (gap !== undefined)
       filing.refused.push(
         problemWith(order, number, {
           code: 'no-image',
@@ -147,7 +163,7 @@ async function getEach(run: Run, filing: Filing): Promise<void> {
         throw error;
       filing.refused.push(problemWith(order, number, failureOf(error)));
       if (!(error instanceof Refusal || OF_ONE_IMAGE.includes(error.code))) throw error;
-      if (++failures === FAILURES_IN_A_ROW) break;
+      if (++failures === FAILURES_IN_A_ROW) return stopEarly(run, numbers.slice(index + 1));
     }
   }
 }

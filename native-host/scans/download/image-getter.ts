@@ -87,18 +87,19 @@ async function largestOnOffer(
   target: Target,
   said: ImageInfo,
   refused: Map<string, StromError>,
+  book: number | undefined,
 ): Promise<ImageAnswer | undefined> {
   const research = caller.research();
   const { url, region } = target;
-  const { origin } = typedAddress(url);
-  const server = knownServer(research, origin);
+  const scope = { origin: typedAddress(url).origin, book };
+  const server = knownServer(research, scope);
   async function firstOf(choices: Choice[], info: ImageInfo, size?: Size): Promise<ImageAnswer | undefined> {
     for (const { form, address } of choices) {
       if (refused.has(address)) continue;
       const answer = await orRefusal(download(caller, address, { ...AS_IMAGE, oneOfSeveral: true }));
       if (answer instanceof BadStatus) refused.set(address, answer);
       else {
-        noteServed(research, origin, info, form);
+        noteServed(research, scope, info, form);
         return { ...answer, stated: region ? sizeOfRegion(region) : (size ?? target.stated) };
       }
     }
@@ -124,16 +125,18 @@ async function largestOnOffer(
 }
 
 /** Gets an image with as few requests as will do. A 403 rests the site only if no size of the image comes. */
-export async function getImage(caller: Caller, target: Target): Promise<ImageAnswer> {
+export async function getImage(caller: Caller, target: Target, book?: number): Promise<ImageAnswer> {
   const behind = target.service ? { url: target.url, service: target.service } : serviceBehind(target.url);
   if (!behind) return { ...(await download(caller, target.url, AS_IMAGE)), stated: target.stated };
 
   const refused = new Map<string, StromError>();
   const ofService = { ...target, url: behind.url };
-  const outcome = await largestOnOffer(caller, ofService, behind.service, refused).catch((error: unknown) => {
-    const isServers = error instanceof StromError && ['http-status', 'unreachable'].includes(error.code);
-    throw (isServers ? banAmong(refused.values())?.rest() : undefined) ?? error;
-  });
+  const outcome = await largestOnOffer(caller, ofService, behind.service, refused, book).catch(
+    (error: unknown) => {
+      const isServers = error instanceof StromError && ['http-status', 'unreachable'].includes(error.code);
+      throw (isServers ? banAmong(refused.values())?.rest() : undefined) ?? error;
+    },
+  );
   if (outcome) return outcome;
   const [refusal = new StromError('bad-source', `${behind.url} offers no size.`, 'Check the address.')] =
     refused.values();

@@ -18,19 +18,25 @@ const stored = z.object({
   limits: z.object({ width: z.number(), height: z.number(), area: z.number() }).optional(),
 });
 
-/** What holds for all of a server's images, so that each need not be asked about, or refused, anew. */
+/** What holds for all of a book's images on one server, so that each need not be asked about, or refused, anew. */
 export type ImageServer = z.output<typeof stored>;
 
-const keyOf = (origin: string): string => `imageServer ${origin}`;
+/** An archive may give less of one book than of the others, as for a younger one. */
+interface Scope {
+  origin: string;
+  book: number | undefined;
+}
 
-export function knownServer(research: Research, origin: string): ImageServer | undefined {
-  const server = stored.safeParse(research.meta(keyOf(origin))).data;
+const keyOf = ({ origin, book = 0 }: Scope): string => `imageServer ${book} ${origin}`;
+
+export function knownServer(research: Research, scope: Scope): ImageServer | undefined {
+  const server = stored.safeParse(research.meta(keyOf(scope))).data;
   return server && research.machine.wall() - server.since < GOOD_FOR_MS ? server : undefined;
 }
 
 /** One scan may be too large for a server, as a fold-out is. Only after two in a row is it asked for less. */
-export function noteServed(research: Research, origin: string, info: ImageInfo, served: SizeForm): void {
-  const known = knownServer(research, origin);
+export function noteServed(research: Research, scope: Scope, info: ImageInfo, served: SizeForm): void {
+  const known = knownServer(research, scope);
   const before = known?.form ?? 'largest';
   const isLater = SIZE_FORMS.indexOf(served) > SIZE_FORMS.indexOf(before);
   const gaveLess = isLater && (served === 'readable' || served === 'small') && !known?.gaveLess;
@@ -42,5 +48,5 @@ export function noteServed(research: Research, origin: string, info: ImageInfo, 
     level: info.level,
     limits: info.limits,
   };
-  if (JSON.stringify(server) !== JSON.stringify(known)) research.setMeta(keyOf(origin), server);
+  if (JSON.stringify(server) !== JSON.stringify(known)) research.setMeta(keyOf(scope), server);
 }

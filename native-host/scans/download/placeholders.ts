@@ -1,11 +1,14 @@
 import { step, tell } from '../../../policy/advice.ts';
 import { isScanSized, isSmaller, READABLE_LONG_SIDE } from '../../../policy/detail.ts';
 import type { Size } from '../../../policy/detail.ts';
+import { isSameSize } from '../../../policy/region.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { StromError } from '../../../protocol/errors.ts';
+import { isRecord } from '../../platform/json.ts';
 import { recordChange } from '../../research/changes.ts';
+import { touchesHumans } from '../../research/finds.ts';
 import { followPlaces } from '../../research/following.ts';
-import { imageId, imagesInForce, isHumansImage } from '../../research/images.ts';
+import { imageId, imagesInForce } from '../../research/images.ts';
 import type { Image } from '../../research/images.ts';
 import { recordsOfPage } from '../../research/moves.ts';
 import type { Research } from '../../research/research.ts';
@@ -26,8 +29,9 @@ const THUMBNAIL_SIDE = 400;
 /** A manifest may state a size from before the scan was cropped. */
 const SHAPE_TOLERANCE = 0.1;
 const NOTICE_NAME =
-  /(?<![a-z])(?:placeholder|platzhalter|no[-_]?(?:image|img|picture|scan|access)|not[-_]?(?:found|available)|unavailable|(?:image|scan)[-_]?missing|missing[-_]?(?:image|scan)|kein[-_]?(?:bild|digitalisat)|access[-_]?denied|dummy)(?![a-z])[^/]*$/i;
+  /(?<![a-z])(?:placeholder|platzhalter|no[-_]?(?:image|img|picture|scan|access)|not[-_]?(?:found|available)|unavailable|(?:image|scan)[-_]?missing|missing[-_]?(?:image|scan)|kein[-_]?(?:bild|digitalisat)|access[-_]?denied|restricted|gesperrt|dummy)(?![a-z])[^/]*$/i;
 const KNOWN = 'placeholders';
+const REPEATS = 'repeats';
 const MOST_KNOWN = 100;
 
 export interface Picture extends Size {
@@ -55,6 +59,12 @@ const longSide = ({ width, height }: Size): number => Math.max(width, height);
 const shown = ({ width, height }: Size): string => `${width} × ${height}`;
 const knownHashes = (research: Research): unknown[] => [research.meta(KNOWN) ?? []].flat();
 
+/** The numbers that have brought another number's picture, such as `B0001:7`, each with the hash of its pixels. */
+const repeatsIn = (research: Research): Record<string, unknown> => {
+  const stored = research.meta(REPEATS);
+  return isRecord(stored) ? stored : {};
+};
+
 /** Also on its side, since a canvas may turn its image. */
 function isShapedLike(one: Size, other: Size): boolean {
   const shape = (size: Size): number => longSide(size) / Math.min(size.width, size.height);
@@ -69,14 +79,18 @@ const downloadsOf = (research: Research, book: number): Image[] =>
 /** A download's memory of the pictures that have come for a book, to tell its scans from what stands in for one. */
 export class Lookout {
   readonly #research: Research;
+  readonly #book: number;
   #scans: Image[];
-  /** Those whose picture has come again for another number. */
-  readonly #repeated = new Map<Image, Picture>();
+  /** Those whose picture has come again for another number, each with the hash of its pixels. */
+  readonly #repeated = new Map<Image, string>();
   /** Those that came in this run, each with whether it has the very size that the archive states. */
   readonly #arrived = new Map<Image, boolean>();
+  /** Those that nothing can speak for: a third number has brought them too, or both were led to one address. */
+  readonly #proven = new Set<Image>();
 
   constructor(research: Research, book: number) {
     this.#research = research;
+    this.#book = book;
     this.#scans = downloadsOf(research, book);
   }
 
@@ -112,15 +126,29 @@ export class Lookout {
   checkNew(
     number: string,
     picture: Picture,
-    { url }: ImageAnswer,
+    { url, redirected }: ImageAnswer,
     isOutranked: (twin: Image) => boolean,
   ): void {
+    const [name, repeats] = [imageId({ book: this.#book, number }), repeatsIn(this.#research)];
+    // At another size the same picture has other pixels, so then the earlier finding holds.
     const twin = this.#scans.find(
-      (scan) => scan.source.pixelHash === picture.pixelHash && scan.number !== number,
+      (scan) =>
+        scan.number !== number &&
+        (scan.source.pixelHash === picture.pixelHash ||
+          (name in repeats &&
+            scan.source.pixelHash === repeats[name] &&
+            !isSameSize(scan, picture) &&
+            isShapedLike(scan, picture))),
     );
     if (!twin || isOutranked(twin)) return;
-    // One address under two numbers is a slip of the numbering, unless both were led there.
-    if (twin.source.imageUrl !== url || this.#arrived.has(twin)) this.#repeated.set(twin, picture);
+    const { pixelHash = picture.pixelHash, imageUrl } = twin.source;
+    const known = Object.entries({ ...repeats, [name]: pixelHash }).slice(-MOST_KNOWN);
+    this.#research.setMeta(REPEATS, Object.fromEntries(known));
+    const wereLedThere = imageUrl === url && redirected && twin.source.redirected;
+    if (wereLedThere || known.filter(([, hash]) => hash === pixelHash).length > 1) this.#proven.add(twin);
+    // One address under two numbers is otherwise a slip of the numbering.
+    if (imageUrl !== url || this.#arrived.has(twin) || this.#proven.has(twin))
+      this.#repeated.set(twin, pixelHash);
     throw new Refusal('duplicate', { other: imageId(twin) });
   }
 
@@ -158,9 +186,10 @@ export class Lookout {
     const doubted = [...this.#repeated].filter(([image]) => {
       // One of an earlier run may have been read and cited, so more must speak against it.
       const isVouched = this.#arrived.get(image) ?? (isScanSized(image) && others.length === 0);
-      return !isVouched && !isHumansImage(image) && !others.some((scan) => isAlike(scan, image));
+      const isLikely = !isVouched && !others.some((scan) => isAlike(scan, image));
+      return (isLikely || this.#proven.has(image)) && !touchesHumans(research, [image]);
     });
-    for (const [image, { pixelHash }] of doubted) {
+    for (const [image, pixelHash] of doubted) {
       const records = recordsOfPage(research, image);
       const about = {
         author: 'agent',

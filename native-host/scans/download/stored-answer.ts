@@ -22,6 +22,7 @@ export interface StoredAnswer {
   bytes: Buffer;
   /** Where the redirects ended. */
   url: string;
+  redirected: boolean;
   /** As the server named it, or empty. */
   contentType: string;
   /** Where it lies until then. */
@@ -52,7 +53,7 @@ export async function download(
   const storedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
   if (Date.now() - storedAt < goodForMs && existsSync(addressFile)) {
     const [from = url, contentType = ''] = readFileSync(addressFile, 'utf8').split('\n');
-    return { bytes: readFileSync(file), url: from, contentType, file, drop };
+    return { bytes: readFileSync(file), url: from, redirected: from !== url, contentType, file, drop };
   }
 
   const answered = await guardedGet(caller, url, { ...wish, way });
@@ -66,5 +67,6 @@ export async function download(
   const contentType = answered.reply.header('content-type') ?? '';
   writeFileSync(addressFile, `${answered.address.href}\n${contentType}`);
   renameSync(unfinished, file);
-  return { bytes, url: answered.address.href, contentType, file, drop };
+  const { href } = answered.address;
+  return { bytes, url: href, redirected: href !== url, contentType, file, drop };
 }

@@ -24,7 +24,12 @@ export function kindOf(bytes: Buffer): ImageKind | 'pdf' {
   if (isZip(bytes) || OTHER_PACKINGS.some((sign) => head.startsWith(sign))) throw new Refusal('packed');
   // Without its zero bytes, UTF-16 reads like any other text.
   const text = head.replaceAll('\0', '');
-  if (/<(?:!doctype html|html|head|body)\b|^From: <Saved by /i.test(text)) throw new Refusal('web-page');
+  if (
+    /<(?:!doctype html|html|head|body)\b|^\s*<(?:title|meta|form|script|div|h1)\b|^From: <Saved by /i.test(
+      text,
+    )
+  )
+    throw new Refusal('web-page');
   if (/<svg\b/i.test(text)) throw new Refusal('svg');
   if (head.slice(0, 1024).includes('%PDF-')) return 'pdf';
   throw new Refusal('not-an-image');

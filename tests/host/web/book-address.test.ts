@@ -8,7 +8,7 @@ import recordBook from '../../../native-host/operations/record-book.ts';
 import { getBook, listBooks } from '../../../native-host/research/books.ts';
 import { latestChange } from '../../../native-host/research/changes.ts';
 import { citationOf } from '../../../native-host/research/citation.ts';
-import { imagesCsv } from '../../../native-host/research/export.ts';
+import { imagesCsv } from '../../../native-host/exports/records.ts';
 import { imagesInForce } from '../../../native-host/research/images.ts';
 import { taskInFull } from '../../../native-host/research/task-view.ts';
 import { addTask, getTask } from '../../../native-host/research/tasks.ts';
@@ -262,6 +262,7 @@ describe('what is no scan', () => {
     ],
     ['one colour', async () => jpeg(await flat()), 'placeholder'],
     ['a notice by its name', () => redirectTo('/img/no-image.jpg'), 'placeholder'],
+    ['a login page without a head', () => answer('image/jpeg', '<title>Login</title><form>'), 'web-page'],
     ['a login page', () => answer('image/jpeg', '<html><form><input type="password">'), 'web-page'],
     [
       'the last picture in another file',
@@ -305,6 +306,116 @@ describe('what is no scan', () => {
     ]);
     expect(getTask(desk.research, waiter).state).toBe('waiting');
     expect(codesOf(await desk.download('4'))).toEqual(['4 placeholder']);
+  });
+
+  test('one of the stated size is withdrawn once a second number is led to its address', async () => {
+    const desk = await site().withBook();
+    desk.route(/static/, jpeg(await pageJpeg(29)));
+    desk.route(/p[23]\/full/, redirectTo('/static/a.jpg'));
+    await desk.download('1-2');
+    expect([codesOf(await desk.download('3')), desk.held()]).toEqual([
+      ['2 placeholder', '3 duplicate'],
+      ['1'],
+    ]);
+  });
+
+  test('a scan stays when another number is led to it', async () => {
+    const desk = await site().withBook();
+    const { taken } = await desk.download('1');
+    desk.route(/p2\/full/, redirectTo(taken[0].source.imageUrl));
+    expect([codesOf(await desk.download('2')), desk.held()]).toEqual([['2 duplicate'], ['1']]);
+  });
+
+  test('a repeated picture stays refused at another size, and is withdrawn when it comes a third time', async () => {
+    const desk = await site().withBook();
+    desk.route(/p[235]\/full/, jpeg(await pageJpeg(29)));
+    expect(codesOf(await desk.download('1-3'))).toEqual(['3 duplicate']);
+    desk.route(/p3\/full/, jpeg(await pageJpeg(29, 500)));
+    expect(codesOf(await desk.download('3'))).toEqual(['3 duplicate']);
+    expect([codesOf(await desk.download('5')), desk.held()]).toEqual([
+      ['2 placeholder', '5 duplicate'],
+      ['1'],
+    ]);
+  });
+});
+
+describe("another book's list", () => {
+  test('is not taken from under a heading that says so', async () => {
+    const desk = site();
+    const beside = (heading) =>
+      `<title>Births 7</title><aside><h3>${heading}</h3><p><a href="/7/manifest">IIIF</a></aside>`;
+    desk.route(/^\/7\/manifest/, redirectTo('/manifest'));
+    for (const [heading, count] of [
+      ['Vorheriger Band', null],
+      ['Související knihy', null],
+      ['Other formats', 30],
+      ['Weitere Downloads', 30],
+    ]) {
+      desk.page(beside(heading));
+      expect((await desk.record({ url: `${desk.origin}/book` })).count, heading).toBe(count);
+    }
+  });
+
+  test.each([
+    ['KB 77', []],
+    ['N 7, vol. 3', []],
+    ['Sign. N-007', ['1']],
+  ])("with the page's call number %s, and the list's N 7/2", async (ofPage, held) => {
+    const desk = await site().withBook();
+    desk.manifest.metadata = [{ label: 'Shelfmark', value: 'N 7/2' }];
+    desk.page(`<dl><dt>Signatur<dd>${ofPage}</dl><div data-manifest="/manifest"></div>`);
+    await desk.download('1');
+    expect(desk.held()).toEqual(held);
+  });
+
+  test('brings its own statement after a new address', async () => {
+    const desk = await site().withBook();
+    await desk.download('1');
+    await desk.record({ id: 'B1', url: `${desk.origin}/book/2` });
+    desk.manifest.requiredStatement.value = 'The diocese';
+    desk.forgetAnswers();
+    await desk.download('2');
+    expect(desk.book().statement).toBe('The diocese');
+  });
+});
+
+describe('a second download', () => {
+  test('gets past scattered failures, and names what three in a row have left unasked', async () => {
+    const desk = site();
+    await desk.withBook({ url: `${desk.origin}/mets` });
+    desk.route(/scans\/(?:2|4|6|9|10|11)\./, status(404));
+    await desk.download('1-6');
+    await desk.download('1-8');
+    expect(desk.held()).toEqual(['1', '3', '5', '7', '8']);
+    const { hint } = await desk.download('9-13');
+    expect(worded(hint)).toContain('media fetch T0001 --images B0001:12-13');
+  });
+
+  test("is not made smaller by another book's limit", async () => {
+    const desk = await site().withBook();
+    const large = { type: 'ImageService3', profile: 'level1', width: 6000, height: 4000 };
+    for (const canvas of desk.manifest.items)
+      Object.assign(canvas.items[0].items[0].body, { width: 6000, height: 4000 });
+    desk.route(/p[123]\/info/, answer('application/json', JSON.stringify(large)));
+    desk.route(/p[123]\/full\/(?:max|6000,)/, status(403));
+    for (const page of [1, 2, 3])
+      desk.route(new RegExp(`p${page}/full/2000,`), jpeg(await scan(page, 2000, 1333).jpeg()));
+    await desk.download('1-3');
+    expect(desk.news().filter((path) => path === 'p3/max')).toEqual([]);
+    await desk.record({ title: 'Other', url: `${desk.origin}/book` });
+    addTask(desk.research, 'Find Josef', 'search', [2]);
+    desk.news();
+    await downloadImages.run(desk.caller(), { task: 'T2', images: 'B2:9' });
+    expect(desk.news()).toContain('p9/max');
+  });
+
+  test('after a new offset replaces the images that the old one had numbered', async () => {
+    const desk = await site().withBook();
+    await desk.download('2');
+    expect(await desk.record({ id: 'B1', offset: '1' })).toMatchObject({ unconfirmed: '2' });
+    expect(citationOf(desk.research, imagesInForce(desk.research)[0]).confirmed).toBe(false);
+    const { taken } = await desk.download('2');
+    expect([taken[0].confirmed, readFileSync(taken[0].path).equals(await pageJpeg(3))]).toEqual([true, true]);
   });
 });
 

@@ -101,6 +101,7 @@ describe('words', () => {
       'bapt. (baptised) [Lhota](/l) [Next](/n) [link](/s)'],
     ['plain text is not escaped', '<noscript><p>1. <b>Jan</b>&nbsp;*1801_[?]</p></noscript>', '1. Jan *1801_[?]'],
     ['a name stays one word', '<b>N</b>o&shy;<span>va\u0301</span><span>K</span> <span class=hit>Dvo</span>řák', 'NováK Dvořák'],
+    ['a fraction is no footnote', '3<sup>1</sup>/<sub>2</sub> years', '3 1/2 years'],
     ['fields and numbers stay apart', '<span class=no>12</span><span class=year>1801</span><sup>3</sup> 4<sup>th</sup><span style="display:none">18010302</span>2.3.',
       '12 1801^3 4th 18010302 2.3.'],
     ['what was struck out', '<strike>Josef</strike> Jan', '~~Josef~~ Jan'],

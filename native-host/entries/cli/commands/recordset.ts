@@ -52,7 +52,15 @@ export default ((recordset, cli) => {
       .argument('<id>', 'such as B1')
       .option('--title <title>', 'its title'),
     () => import('../../../operations/record-book.ts'),
-    (json) => [...recordedLines(json), ...mendedLines(json)],
+    (json) => [
+      ...recordedLines(json),
+      ...(json.unconfirmed === ''
+        ? []
+        : [
+            tell`These were numbered by the earlier offset, and are now unconfirmed: ${json.unconfirmed}. Give them their new numbers: ${step('media.move', {}, { from: `${json.id}:<numbers>`, to: `${json.id}:<first new number>` })}`,
+          ]),
+      ...mendedLines(json),
+    ],
   );
 
   perform(
