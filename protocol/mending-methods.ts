@@ -70,7 +70,7 @@ const record = z.object({
 });
 export type RecordView = z.infer<typeof record>;
 
-const mended = z.object({
+export const mended = z.object({
   /** What to undo. Null where nothing has changed. */
   change: z.string().nullable(),
   woken: z.array(z.string()).optional(),

@@ -3,13 +3,13 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { regionAt } from '../../policy/region.ts';
 import type { Region, Size } from '../../policy/region.ts';
+import { cutoutsOfFind } from '../research/find-view.ts';
 import type { FindPicture } from '../research/find-view.ts';
-import { cutoutFrom, holdingOf } from '../research/holding.ts';
 import { formatId } from '../research/ids.ts';
 import { formatRegion } from '../research/images.ts';
 import type { Image } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
-import { decoding, imageKindOf } from '../scans/intake/decoding.ts';
+import { decoding, imageKindOf, uprightJpeg } from '../scans/intake/decoding.ts';
 import { hashOfFile, sha256Of } from '../scans/intake/sha256.ts';
 
 /** A file that goes with an export. */
@@ -41,18 +41,12 @@ export class Pictures {
     this.#dir = dir;
   }
 
-  /** The whole scan, and a saved part where that has the lines sharper. None if the scan's file is at fault. */
-  async of({ image, region, original, changed }: FindPicture): Promise<Shown[]> {
-    const areaIn = (each: Image): Region | undefined =>
-      (region && cutoutFrom(each, region, original)?.area) ?? undefined;
-    const parts = changed ? [] : holdingOf(this.#research, image.book, image.number).parts;
-    const sharper = parts
-      .filter((part) => (areaIn(part)?.width ?? 0) > (areaIn(image)?.width ?? 0))
-      .sort((one, other) => (areaIn(other)?.width ?? 0) - (areaIn(one)?.width ?? 0));
+  /** None if the scan's file is at fault. */
+  async of(find: FindPicture): Promise<Shown[]> {
     const shown: Shown[] = [];
-    for (const each of [image, ...sharper.slice(0, 1)]) {
-      const picture = await this.#scan(each);
-      if (picture) shown.push({ picture, area: areaIn(each) });
+    for (const { image, area } of cutoutsOfFind(this.#research, find)) {
+      const picture = await this.#scan(image);
+      if (picture) shown.push({ picture, area });
     }
     return shown;
   }
@@ -84,11 +78,9 @@ export class Pictures {
     const path = this.#research.path(image.path);
     if ((await hashOfFile(path)) !== image.sha256) return undefined;
     const filed = readFileSync(path);
-    const bytes = await decoding(filed, {}, async (opened) => {
-      const { orientation = 1 } = await opened.metadata();
-      if (orientation === 1 && ['jpg', 'png'].includes(imageKindOf(filed))) return filed;
-      return opened.autoOrient().flatten({ background: 'white' }).jpeg({ quality: 92 }).toBuffer();
-    });
+    const { orientation = 1 } = await decoding(filed, {}, (opened) => opened.metadata());
+    const bytes =
+      orientation === 1 && ['jpg', 'png'].includes(imageKindOf(filed)) ? filed : await uprightJpeg(filed);
     return this.#add(
       id,
       `${formatId('B', image.book)}-${image.number}.${image.sha256.slice(0, 6)}`,

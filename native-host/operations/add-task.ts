@@ -18,6 +18,7 @@ export default operation({
       .describe('The books it works in, such as B1 or B1,B2'),
     type: z.enum(TASK_TYPES).default('search'),
   }),
+  changes: 'waits',
   run(caller, { what, where, type }) {
     const research = caller.research();
     const books = [where].flat().flatMap((ids) => commaList(ids).map((id) => parseId('B', id)));

@@ -4,8 +4,10 @@ import { getBook } from './books.ts';
 import { checkFiles } from './file-check.ts';
 import { formatId } from './ids.ts';
 import { heldNumbers, unconfirmedNumbers } from './images.ts';
+import type { Image } from './images.ts';
 import type { Research } from './research.ts';
 import { countedIn, listSearches, searchJson } from './searches.ts';
+import type { SearchJson } from './searches.ts';
 
 /** Each of a book's images is in one of the first three. All are ranges, such as `1-39, 43`. */
 export interface Coverage {
@@ -25,15 +27,25 @@ export interface Coverage {
   searches: { id: string; query: string; searched: string }[];
 }
 
-export function coverageOf(research: Research, id: number): Coverage {
+interface BookNumbers {
+  all: Set<string>;
+  searched: Set<string>;
+  held: Set<string>;
+  /** With the saved parts, and those whose file is at fault. */
+  filed: Image[];
+  searches: SearchJson[];
+}
+
+export function numbersOfBook(research: Research, id: number): BookNumbers {
   const book = getBook(research, id);
-  const filed = checkFiles(research, { book: id }, 'presence').filter(({ region }) => region === null);
+  const filed = checkFiles(research, { book: id }, 'presence');
+  const wholes = filed.filter(({ region }) => region === null);
   const held = heldNumbers(research, id);
   const searches = listSearches(research)
     .filter((search) => search.book === id)
     .map((search) => searchJson(research, search));
   const searched = new Set(searches.flatMap(countedIn));
-  const named = [...filed.map(({ number }) => number), ...searches.flatMap(({ images }) => images)].filter(
+  const named = [...wholes.map(({ number }) => number), ...searches.flatMap(({ images }) => images)].filter(
     (number) => parseInt(number, 10) <= lastImageOf(book),
   );
   const last =
@@ -41,17 +53,24 @@ export function coverageOf(research: Research, id: number): Coverage {
       ? named.reduce((most, number) => Math.max(most, parseInt(number, 10)), 0)
       : lastImageOf(book);
   const all = new Set([...Array.from({ length: last }, (_, index) => String(index + 1)), ...named]);
+  return { all, searched, held, filed, searches };
+}
+
+export function coverageOf(research: Research, id: number): Coverage {
+  const { all, searched, held, filed, searches } = numbersOfBook(research, id);
   const notSearched = (numbers: Iterable<string>): string =>
     formatNumbers([...new Set(numbers)].filter((number) => !searched.has(number)));
   return {
     recordset: formatId('B', id),
-    count: book.count,
+    count: getBook(research, id).count,
     searched: formatNumbers([...searched]),
     savedOnly: notSearched(held),
     unseen: notSearched([...all].filter((number) => !held.has(number))),
     unconfirmed: formatNumbers(unconfirmedNumbers(research, id)),
     changed: notSearched(searches.flatMap(({ changed }) => changed)),
-    faulty: formatNumbers(filed.flatMap(({ number, fault }) => (fault ? number : []))),
+    faulty: formatNumbers(
+      filed.flatMap(({ number, fault, region }) => (fault && region === null ? number : [])),
+    ),
     searches: searches.map((search) => ({
       id: search.id,
       query: search.query,

@@ -6,7 +6,7 @@ import type { Region, Size } from '../../policy/region.ts';
 import type { Language } from '../../protocol/language.ts';
 import { citationOf } from './citation.ts';
 import type { Entry, Find, Lines } from './finds.ts';
-import { holdingOf, originalOf } from './holding.ts';
+import { cutoutFrom, holdingOf, originalOf } from './holding.ts';
 import { formatId } from './ids.ts';
 import { formatRegion, imageWithId } from './images.ts';
 import type { Image } from './images.ts';
@@ -32,6 +32,21 @@ export function pictureOfFind(research: Research, find: Find): FindPicture {
   const changed = find.changed || (image.region !== null && !parts.some(({ id }) => id === image.id));
   const size = !changed ? original : image.region === null ? originalOf(image) : image.source.fullSize;
   return { image, region: find.lines && linesIn(size, find.lines), original: size, changed };
+}
+
+/** A find's picture and then, if there is one, a saved part that has its lines sharper. `area` is in the file's pixels. */
+export function cutoutsOfFind(
+  research: Research,
+  { image, region, original, changed }: FindPicture,
+): { image: Image; area?: Region | undefined }[] {
+  if (!region) return [{ image }];
+  const own = cutoutFrom(image, region, original) ?? { image, area: undefined };
+  const parts = changed ? [] : holdingOf(research, image.book, image.number).parts;
+  const sharper = parts
+    .flatMap((part) => (part.fault ? [] : (cutoutFrom(part, region, original) ?? [])))
+    .filter(({ area }) => area.width > (own.area?.width ?? 0))
+    .sort((one, other) => other.area.width - one.area.width);
+  return [own, ...sharper.slice(0, 1)];
 }
 
 /** A picture that has lost its number cannot vouch for it. */

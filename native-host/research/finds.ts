@@ -55,7 +55,7 @@ const SELECT = `SELECT finds.id, coalesce(now.id, was.id) AS image, coalesce(now
 type Row = Omit<Find, 'people' | 'lines' | 'changed'> & { people: string; lines: string; changed: number };
 
 function select({ db }: Research, where: string, ...values: number[]): Find[] {
-  return db.all<Row>(`${SELECT} AND ${where} ORDER BY finds.id`, ...values).map((row) => ({
+  return db.all<Row>(`${SELECT} AND ${where}`, ...values).map((row) => ({
     ...row,
     people: JSON.parse(row.people) as Person[],
     lines: JSON.parse(row.lines) as Lines | null,
@@ -63,9 +63,19 @@ function select({ db }: Research, where: string, ...values: number[]): Find[] {
   }));
 }
 
-export const listFinds = (research: Research): Find[] => select(research, '1');
+export const listFinds = (research: Research): Find[] => select(research, '1 ORDER BY finds.id');
 export const getFind = (research: Research, id: number): Find =>
   found('F', id, select(research, 'finds.id = ?', id)[0]);
+
+/** The first of those that await the human's verdict, and how many do. */
+export function findsToReview(research: Research, most: number): { finds: Find[]; total: number } {
+  // The picture of a confirmed one need only be sought where its own record is no longer sound.
+  const where = `rejected IS NULL AND (confirmed IS NULL OR was.superseded IS NOT NULL OR was.fault IS NOT NULL)
+    AND (confirmed IS NULL OR changed)`;
+  const { total = 0 } =
+    research.db.get<{ total: number }>(`SELECT count(*) AS total FROM (${SELECT} AND ${where})`) ?? {};
+  return { finds: select(research, `${where} ORDER BY finds.id LIMIT ?`, most), total };
+}
 
 /** Adds a find, or with an id changes it. */
 export function storeFind(

@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
-import { join } from 'node:path';
 import Libsql from 'libsql';
 import { StromError } from '../../protocol/errors.ts';
 import type { Research } from '../research/research.ts';
+import { runFile } from './run-files.ts';
 
 /** Two runs would take the same task. SQLite's lock ends with its process, however that ends. */
 export function lockRun({ dir, machine }: Research): () => void {
-  const name = createHash('sha256').update(dir).digest('hex').slice(0, 16);
-  const lock = new Libsql(join(machine.home, `run-${name}.lock`), { timeout: 0 });
+  const lock = new Libsql(runFile(machine, dir, 'lock'), { timeout: 0 });
   try {
     lock.exec('BEGIN EXCLUSIVE');
   } catch {

@@ -24,6 +24,7 @@ import type { Planning, TaskPlan } from './plan.ts';
 import { reportOf } from './report.ts';
 import type { RunReport } from './report.ts';
 import { lockRun } from './run-lock.ts';
+import { publishRun } from './run-state.ts';
 import { workThroughTasks } from './task-loop.ts';
 import type { LoopOrder } from './task-loop.ts';
 import { taskPrompt } from './task-prompt.ts';
@@ -128,17 +129,28 @@ export async function withRun<Result>(
       const ending = new AbortController();
       const timer = setTimeout(() => ending.abort('time-limit'), ms);
       stop?.addEventListener('abort', () => ending.abort('stopped'));
+      const shown = publishRun(research);
       const outcome = await workThroughTasks({
         ...planning,
         only: wishes.only,
         maxTasks: wishes.tasks,
         stay: wishes.stay,
         endsAt: research.machine.wall() + ms,
-        stop: AbortSignal.any([ending.signal, ...(signal ? [signal] : [])]),
-        tell: (line) => progress(wordedHere(line, caller.env)),
+        stop: AbortSignal.any([ending.signal, shown.ended, ...(signal ? [signal] : [])]),
+        tell(line) {
+          const text = wordedHere(line, caller.env);
+          shown.tell(text);
+          progress(text);
+        },
         noBrowser: noBrowser === null ? undefined : { code: 'no-browser-tools', reason: NEEDS_BROWSER },
         work: sessionsOf(installation, research, { program, args: [...args, ...model] }),
-      }).finally(() => clearTimeout(timer));
+      })
+        .catch((error: unknown) => {
+          shown.close('interrupted');
+          throw error;
+        })
+        .finally(() => clearTimeout(timer));
+      shown.close(outcome.ending);
       return reportOf(
         research,
         { ...outcome, imagesTaken: takenFirst + outcome.imagesTaken },

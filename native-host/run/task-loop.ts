@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { step, tell, worded } from '../../policy/advice.ts';
 import type { Advice } from '../../policy/advice.ts';
 import { excerpt } from '../../policy/words.ts';
+import type { ENDINGS } from '../../protocol/run-state.ts';
 import { browserStatuses } from '../net/browser-status.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
@@ -22,8 +23,7 @@ import type { SessionEnd } from './unattended-session.ts';
 const MOST_SESSIONS_PER_TASK = 3;
 const LOOK_AGAIN_MS = 2000;
 
-export type Ending =
-  'no-tasks' | 'task-limit' | 'time-limit' | 'rate-limit' | 'interrupted' | 'stopped' | 'agent-failed';
+export type Ending = (typeof ENDINGS)[number];
 
 const NAMED_ENDINGS: Ending[] = ['time-limit', 'stopped'];
 

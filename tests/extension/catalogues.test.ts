@@ -40,7 +40,7 @@ function unusedKeys(keys, text) {
   const templates = [...text.matchAll(/`((?:[\w.-]|\$\{[^}]+\})+)`/g)]
     .map(([, template]) => template.split(/\$\{[^}]+\}/))
     .filter((parts) => parts.length > 1 && /[a-z]/i.test(parts.join('')))
-    .map((parts) => new RegExp(`^${parts.map((part) => part.replaceAll('.', '\\.')).join('[\\w-]+')}$`));
+    .map((parts) => new RegExp(`^${parts.map((part) => part.replaceAll('.', '\\.')).join("[\\w' -]+")}$`));
   const spelt = (key) => [`'${key}'`, `"${key}"`, `__MSG_${key}__`].some((literal) => text.includes(literal));
   return keys.filter((key) => !spelt(key) && !templates.some((template) => template.test(key)));
 }

@@ -4,6 +4,7 @@ import { sendPage } from '../practice/archive.ts';
 import { scan } from '../practice/scans.ts';
 import { breakHost, browseTo, closePage, findPage, openPage, openPopup, readable } from './pages.ts';
 import { logRefusal, logRequest } from './past-activity.ts';
+import { resize } from './research-page.ts';
 import { until } from './until.ts';
 
 const MINUTE_MS = 60_000;
@@ -88,15 +89,6 @@ async function notices(stage, show, dress) {
   await agent.navigate(tab, 'https://slow.example/second');
   await show('holding', await titled('Waiting for its turn'), '#advice');
   await agent.close(tab);
-}
-
-function resize(page, width, height) {
-  return page.send('Emulation.setDeviceMetricsOverride', {
-    width,
-    height,
-    deviceScaleFactor: 1,
-    mobile: false,
-  });
 }
 
 async function questions(stage, show) {

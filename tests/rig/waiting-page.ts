@@ -4,7 +4,7 @@ import { until } from './until.ts';
 export const cardOf = (task) => `[data-task="T${String(task.id).padStart(4, '0')}"]`;
 
 /** Adds to a page what the human does on "What waits". */
-function workable(page) {
+export function workable(page) {
   return Object.assign(page, {
     /** A real click on the button or link with these words, within a part of the page. */
     async pushIn(part, words) {

@@ -9,6 +9,7 @@ import { scan } from '../practice/scans.ts';
 import { ROOT } from '../rig/computer.ts';
 import { put } from '../rig/files.ts';
 import { SCHEMES, tourPages, useScheme } from '../rig/page-tour.ts';
+import { tourResearch } from '../rig/research-page.ts';
 import { startStage } from '../rig/stage.ts';
 import { until } from '../rig/until.ts';
 import { cardOf, openPanel, openWaiting } from '../rig/waiting-page.ts';
@@ -29,6 +30,7 @@ const IN_THE_MANUAL = [
   'link-missing',
   'refusal',
   'stopped',
+  ...['review', 'book', 'tasks', 'export', 'add', 'search'].map((name) => `research-${name}`),
 ];
 
 /** The pictures that show only one part of their page. */
@@ -200,3 +202,5 @@ it.each(LANGUAGES)('photographs doubtful numbers in %s', (language) =>
 );
 
 it.each(LANGUAGES)('photographs a slip in %s', (language) => photographIn(language, aSlip));
+
+it.each(LANGUAGES)('photographs the Research page in %s', (language) => photographIn(language, tourResearch));

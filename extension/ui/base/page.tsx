@@ -12,6 +12,7 @@ import './style.css';
 const t = textsOf(catalogue);
 
 const NAVIGATION = [
+  { name: 'research', icon: 'book' },
   { name: 'waiting', icon: 'inbox' },
   { name: 'activity', icon: 'list' },
   { name: 'options', icon: 'sliders' },
@@ -38,6 +39,8 @@ interface PageProps {
   title: string;
   /** One sentence under the title. */
   lead?: string;
+  /** Beside the title. */
+  beside?: ComponentChildren;
   /** The page shows the state of the link itself. Otherwise its content waits for the host. */
   standsAlone?: boolean;
   /** What must stay in sight. It gets room of its own at the foot of the window, and the rest scrolls above it. */
@@ -46,11 +49,12 @@ interface PageProps {
 }
 
 /** The frame of a whole page. It also fits the side panel. */
-export function Page({ name, title, lead, standsAlone, dock, children }: PageProps): VNode {
+export function Page({ name, title, lead, beside, standsAlone, dock, children }: PageProps): VNode {
   const content = (
     <div class="page stack loose">
-      <div class="stack tight">
+      <div class="stack tight title-row">
         <h1>{title}</h1>
+        {beside}
         {lead && <p class="lead">{lead}</p>}
       </div>
       {standsAlone ? children : <WhenConnected>{children}</WhenConnected>}

@@ -1,6 +1,6 @@
 import { browser } from '../../platform/browser.ts';
 
-type PageName = 'waiting' | 'activity' | 'options' | 'welcome' | 'consent';
+type PageName = 'research' | 'waiting' | 'activity' | 'options' | 'welcome' | 'consent';
 
 export function pageUrl(name: PageName, query: Record<string, string> = {}): string {
   const url = new URL(browser.runtime.getURL(`extension/ui/${name}.html`));

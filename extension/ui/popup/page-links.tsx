@@ -14,6 +14,9 @@ export function PageLinks({ windowId }: { windowId: number }): VNode {
   const openPanel = (): void => void browser.sidePanel.open({ windowId }).then(() => window.close());
   return (
     <nav class="row" aria-label={t('nav.label')}>
+      <a class="button quiet small" href={pageUrl('research')} target="_blank">
+        {t('nav.research')}
+      </a>
       <a class="button quiet small" href={pageUrl('waiting')} target="_blank">
         {t('nav.waiting')}
         {waiting ? <span class="chip caution">{formatNumber(waiting)}</span> : null}
@@ -23,9 +26,21 @@ export function PageLinks({ windowId }: { windowId: number }): VNode {
         <span class="unseen">{t('sidePanel')}</span>
       </button>
       <span class="grow" />
-      {(['activity', 'options'] as const).map((name) => (
-        <a key={name} class="button quiet small" href={pageUrl(name)} target="_blank">
-          {t(`nav.${name}`)}
+      {(
+        [
+          ['activity', 'list'],
+          ['options', 'sliders'],
+        ] as const
+      ).map(([name, icon]) => (
+        <a
+          key={name}
+          class="button quiet small"
+          title={t(`nav.${name}`)}
+          href={pageUrl(name)}
+          target="_blank"
+        >
+          <Icon name={icon} />
+          <span class="unseen">{t(`nav.${name}`)}</span>
         </a>
       ))}
     </nav>

@@ -5,6 +5,7 @@ interface FormProps {
   'aria-labelledby'?: string;
   formRef?: Ref<HTMLFormElement>;
   onSend: () => void;
+  onKeyDown?: (event: KeyboardEvent) => void;
   children: ComponentChildren;
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { imageNumber } from '../../../policy/image-number.ts';
-import type { MENDING_METHODS } from '../../../protocol/mending-methods.ts';
+import type { Mended, MENDING_METHODS } from '../../../protocol/mending-methods.ts';
 import type { Result } from '../../../protocol/rpc.ts';
 import { Field } from '../base/controls.tsx';
 import { useHost } from '../base/hooks.ts';
@@ -25,7 +25,14 @@ function FiledPicture(picture: Place & { sha256: string }): VNode {
   return <Picture query={query} alt={t('image.alt', { number: picture.number })} />;
 }
 
-function Choices({ place, filed, onDone }: { place: Place; filed: Filed; onDone: () => void }): VNode {
+interface Wishes {
+  /** Where the picture is shown already. */
+  withoutPicture?: boolean | undefined;
+  /** After a move, with the picture's new place. */
+  onDone: (to?: Omit<Place, 'research'>) => void;
+}
+
+function Choices({ place, filed, withoutPicture, onDone }: Wishes & { place: Place; filed: Filed }): VNode {
   const { research, recordset, number } = place;
   const picture = { ...place, sha256: filed.sha256 };
   const [book, setBook] = useState(recordset);
@@ -37,11 +44,14 @@ function Choices({ place, filed, onDone }: { place: Place; filed: Filed; onDone:
   const isTaken = failure?.code === 'number-taken' && tried === to;
   const isPastTheEnd = failure?.code === 'not-in-book';
 
-  const step: typeof mend = (text, work) => mend(text, () => work().then((mended) => (onDone(), mended)));
+  const step = (text: string, work: () => Promise<Mended>, goal?: Omit<Place, 'research'>): void =>
+    mend(text, () => work().then((mended) => (onDone(goal), mended)));
   function move(swap: boolean): void {
     setTried(to);
-    step(t(swap ? 'done.swap' : 'done.move', names), () =>
-      callHost('mending.move', { ...picture, to, swap }),
+    step(
+      t(swap ? 'done.swap' : 'done.move', names),
+      () => callHost('mending.move', { ...picture, to, swap }),
+      { recordset: book, number: imageNumber(typed) ?? '' },
     );
   }
   const withdraw = (): void => step(t('done.withdraw', names), () => callHost('mending.withdraw', picture));
@@ -53,7 +63,7 @@ function Choices({ place, filed, onDone }: { place: Place; filed: Filed; onDone:
         <Notice tone="caution">{t(`fault.${filed.fault}`)}</Notice>
       ) : (
         <>
-          <FiledPicture {...picture} />
+          {!withoutPicture && <FiledPicture {...picture} />}
           <div class="row fields">
             <Field label={t('image.number')}>
               <input
@@ -108,10 +118,10 @@ function Choices({ place, filed, onDone }: { place: Place; filed: Filed; onDone:
 }
 
 /** A filed picture, and the ways to put it right. */
-export function MendImage({ onDone, ...place }: Place & { onDone: () => void }): VNode {
+export function MendImage({ onDone, withoutPicture, ...place }: Place & Wishes): VNode {
   const { value, failure } = useHost('mending.image', place, ['waiting']);
   return value ? (
-    <Choices key={value.sha256} place={place} filed={value} onDone={onDone} />
+    <Choices key={value.sha256} filed={value} {...{ place, withoutPicture, onDone }} />
   ) : (
     <FailureNotice failure={failure} />
   );

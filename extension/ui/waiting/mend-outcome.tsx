@@ -38,7 +38,7 @@ export function UndoButton({
   const undo = (): void => mend(t('undo.done'), () => callHost('mending.undo', { research, change }));
   return (
     <>
-      <button type="button" class="small" aria-label={of && `${t('undo')}: ${of}`} onClick={undo}>
+      <button type="button" class="small" data-undo aria-label={of && `${t('undo')}: ${of}`} onClick={undo}>
         {t('undo')}
       </button>
       <FailureNotice

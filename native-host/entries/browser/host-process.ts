@@ -18,6 +18,7 @@ import { storeStop } from '../../store/stop.ts';
 import { openGate } from './gate.ts';
 import { watchInboxes } from './inbox-watcher.ts';
 import { pageMethods } from './page-methods.ts';
+import { watchReturns } from './page-runs.ts';
 import { performerFor } from './perform.ts';
 import { startPublisher } from './publisher.ts';
 import { openSocket } from './socket.ts';
@@ -52,6 +53,7 @@ async function begin(
   const saver = await openSocket(machine, gate.port, extension, () => publisher.changed('ledger'));
   const host = { machine, env, changed: publisher.changed };
   watchInboxes(host);
+  watchReturns(host);
   setInterval(() => endWhenLost(machine), STORE_LOOK_EVERY_MS);
   setInterval(() => pruneHistory(machine), HOUR_MS);
   return {

@@ -27,6 +27,7 @@ import { sliceOf } from './waiting-slice.ts';
 import { mendingHandlers } from './mending-handlers.ts';
 import { optionsHandlers } from './options-handlers.ts';
 import { performerFor } from './perform.ts';
+import { researchHandlers } from './research-handlers.ts';
 
 /** All that the extension's own pages can ask. */
 export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
@@ -98,5 +99,6 @@ export function pageMethods(host: BrowserHost): Handlers<typeof HUMAN_METHODS> {
 
     ...mendingHandlers(host, perform),
     ...optionsHandlers(host, perform),
+    ...researchHandlers(host, perform),
   };
 }

@@ -106,7 +106,10 @@ function readStart(caller: Caller, address: Address, purpose: Purpose): Promise<
 }
 
 /** Archives spell one call number in many ways, but its numbers stay, also where a part is left out. */
-function areOfTwoBooks({ callNumber: one = '' }: BookFacts, { callNumber: other = '' }: BookFacts): boolean {
+export function areOfTwoBooks(
+  { callNumber: one = '' }: BookFacts,
+  { callNumber: other = '' }: BookFacts,
+): boolean {
   const [fewer = [], more = []] = [one, other]
     .map((text) => (text.match(/\d+/g) ?? []).map(Number))
     .sort((first, second) => first.length - second.length);

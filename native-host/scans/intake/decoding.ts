@@ -55,3 +55,10 @@ export function smallJpeg(bytes: Buffer, side: number): Promise<Buffer> {
       .toBuffer(),
   );
 }
+
+/** A JPEG of all of an image, as it is shown. */
+export function uprightJpeg(bytes: Buffer): Promise<Buffer> {
+  return decoding(bytes, {}, (image) =>
+    image.autoOrient().flatten({ background: 'white' }).jpeg({ quality: 92 }).toBuffer(),
+  );
+}

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { LONGEST_RUN_MINUTES } from '../../../../protocol/run-state.ts';
 import { wordedHere } from '../../../platform/our-name.ts';
 import { thisInstallation } from '../../../install/installation.ts';
 import { plainText } from '../../../platform/plain-text.ts';
@@ -21,12 +22,10 @@ import { reportLines } from '../run-report.ts';
 import { withStopSignal } from '../stop-signal.ts';
 import type { Terminal } from '../terminal.ts';
 
-const LONGEST_MINUTES = 7 * 24 * 60;
-
 function minutesOption(text: string): number {
-  const minutes = parseAmount(text, 0.01, LONGEST_MINUTES);
+  const minutes = parseAmount(text, 0.01, LONGEST_RUN_MINUTES);
   if (minutes === undefined)
-    throw new InvalidArgumentError(`Give minutes, more than 0 and at most ${LONGEST_MINUTES}.`);
+    throw new InvalidArgumentError(`Give minutes, more than 0 and at most ${LONGEST_RUN_MINUTES}.`);
   return minutes;
 }
 

@@ -1,0 +1,66 @@
+import type { VNode } from 'preact';
+import { SECOND_EVENT } from '../../../policy/find-event.ts';
+import { plainName } from '../../../policy/find-people.ts';
+import type { FindInFull } from '../../../protocol/research-methods.ts';
+import { Copyable, ExternalLink } from '../base/controls.tsx';
+import { Notice } from '../base/notice.tsx';
+import { hrefOf } from './route.ts';
+import { roleWords, t } from './texts.ts';
+
+/** What was read, with the doubts first. */
+export function FindFacts({ find }: { find: FindInFull }): VNode {
+  const { event, date, secondDate, place, house, person, transcript, doubt } = find.draft;
+  const second = SECOND_EVENT[event];
+  const facts = [
+    [t(`event.${event}`), date],
+    [second ? t(`event.${second}`) : '', secondDate],
+    [t('place'), place],
+    [t('house'), house],
+  ];
+  return (
+    <>
+      {doubt !== '' && (
+        <Notice tone="caution" title={t('doubt')}>
+          <p class="typed">{doubt}</p>
+        </Notice>
+      )}
+      {transcript !== '' && <blockquote class="typed transcript">{transcript}</blockquote>}
+      <dl class="facts">
+        {person.map(({ name, role, written }, at) => (
+          <div key={at}>
+            <dt>{role === '' ? t('person.name') : roleWords(role)}</dt>
+            <dd>
+              {plainName(name)} {written !== '' && <small>{`(${t('written')}: ${written})`}</small>}
+            </dd>
+          </div>
+        ))}
+        {facts.map(
+          ([label, text]) =>
+            text && (
+              <div key={label}>
+                <dt>{label}</dt>
+                <dd>{text}</dd>
+              </div>
+            ),
+        )}
+        {find.task && (
+          <div>
+            <dt>{t('task')}</dt>
+            <dd>{find.task.what}</dd>
+          </div>
+        )}
+        {find.remark !== null && (
+          <div>
+            <dt>{t('remark')}</dt>
+            <dd class="typed">{find.remark}</dd>
+          </div>
+        )}
+      </dl>
+      <Copyable text={find.citation} />
+      <div class="row links">
+        <a href={hrefOf('books', find.recordset, find.number)}>{t('find.inBook')}</a>
+        {find.link !== null && <ExternalLink href={find.link}>{t('inArchive')}</ExternalLink>}
+      </div>
+    </>
+  );
+}
