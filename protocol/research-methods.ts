@@ -242,11 +242,8 @@ export const RESEARCH_METHODS = {
     params: inResearch.extend({ draft: bookDraft }),
     result: z.object({ id: z.string() }),
   },
-  /** One part of a picture that a browser can show. The first tells how many there are. */
-  'research.scan': {
-    params: inResearch.extend({ ...scanRef.shape, part: z.int().min(0) }),
-    result: z.object({ base64: z.string(), parts: z.int() }),
-  },
+  /** Where a picture can be fetched once, in a format that a browser shows. */
+  'research.scan': { params: inResearch.extend(scanRef.shape), result: z.object({ url: z.string() }) },
 
   'research.tasks': { params: inResearch, result: some(taskLine) },
   'research.addTask': {

@@ -161,21 +161,26 @@ test('a 24 MP scan shows nearly as fast as Chrome opens its file', async () => {
   ];
   const { taken } = await computer.ok('media', 'add', ...files, '--recordset', 'B1');
   await choose(dir);
-  async function fileShownAt() {
-    while (!document.images[0]?.complete || !document.images[0].naturalWidth)
-      await new Promise((resolve) => setTimeout(resolve, 2));
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    return performance.now();
+  /** Runs in a page. Chrome's own word of when the large picture was decoded and on the screen. */
+  function paintedAt() {
+    new MutationObserver(() => {
+      for (const image of document.images) image.setAttribute('elementtiming', 'scan');
+    }).observe(document, { childList: true, subtree: true });
+    return new Promise((resolve) =>
+      new PerformanceObserver((list) => {
+        for (const { naturalWidth, renderTime } of list.getEntries())
+          if (naturalWidth === 6000) resolve(renderTime);
+      }).observe({ type: 'element' }),
+    );
   }
   const times = { file: [], leafed: [], opened: [] };
   for (let round = 0; round < ROUNDS; round++) {
-    times.file.push(await timeToShow(pathToFileURL(taken[1].path).href, fileShownAt));
-    times.opened.push(await timeToShow(pageAt('books/B0001/2'), shownAt, SHOWN));
+    times.file.push(await timeToShow(pathToFileURL(taken[1].path).href, paintedAt));
+    times.opened.push(await timeToShow(pageAt('books/B0001/2'), paintedAt));
     const page = await openResearch(stage, '#books/B0001/1');
     await page.scanShown();
-    const leaf = `(async () => { const start = performance.now(); document.querySelector('[data-number="2"]').click();
-      await new Promise((resolve) => setTimeout(resolve, 30));
-      return (await (${shownAt})(${JSON.stringify(`[data-image="2"]:not(.stale) ${SHOWN}`)})) - start; })()`;
+    const leaf = `(async () => { const painted = (${paintedAt})(), start = performance.now();
+      document.querySelector('[data-number="2"]').click(); return (await painted) - start; })()`;
     times.leafed.push(await page.evaluate(leaf));
     await closePage(stage, page);
   }

@@ -6,21 +6,18 @@ const MARGIN = 0.015;
 /** Anything smaller was a click. */
 const SMALLEST_DRAWN = 0.004;
 
-interface Listeners {
-  /** The picture is on the screen. */
-  shown(): void;
-  failed(): void;
-  drawn(box: Region): void;
-}
-
-/** OpenSeadragon on one picture. All boxes are in shares of the picture's sides. */
+/**
+ * OpenSeadragon on one picture. All boxes are in shares of the picture's sides. The picture is an overlay on a
+ * source without tiles: the browser then draws it by itself, three times as fast as into a canvas.
+ */
 export class DeepZoom {
   /** While it is set, dragging draws a box in place of moving the picture. */
   isDrawing = false;
   readonly #viewer: OpenSeadragon.Viewer;
   #tallness = 1;
+  #marks: HTMLElement[] = [];
 
-  constructor(element: HTMLElement, label: string, on: Listeners) {
+  constructor(element: HTMLElement, label: string, onDrawn: (box: Region) => void) {
     const viewer = (this.#viewer = OpenSeadragon({
       element,
       drawer: 'canvas',
@@ -35,16 +32,10 @@ export class DeepZoom {
     viewer.addHandler('canvas-key', (event) => {
       if (/^[a-z]$/i.test(event.originalEvent.key)) event.preventDefaultAction = true;
     });
-    // Otherwise a scan that is shown small loses its thin strokes.
-    viewer.addHandler('tile-drawing', ({ context }) => void (context.imageSmoothingQuality = 'medium'));
-    viewer.addHandler('open-failed', () => on.failed());
-    viewer.addHandler('update-viewport', () => {
-      if (viewer.world.getItemAt(0)?.getTilesToDraw().length) on.shown();
-    });
-    this.#hearDrawing(on);
+    this.#hearDrawing(onDrawn);
   }
 
-  #hearDrawing(on: Listeners): void {
+  #hearDrawing(onDrawn: (box: Region) => void): void {
     const viewer = this.#viewer;
     const frame = Object.assign(document.createElement('div'), { className: 'lines drawn' });
     let start: OpenSeadragon.Point | undefined;
@@ -62,7 +53,7 @@ export class DeepZoom {
     viewer.addHandler('canvas-release', ({ position }) => {
       const box = start && boxTo(start, position);
       viewer.removeOverlay(frame);
-      if (box && Math.min(box.width, box.height) >= SMALLEST_DRAWN) on.drawn(box);
+      if (box && Math.min(box.width, box.height) >= SMALLEST_DRAWN) onDrawn(box);
     });
   }
 
@@ -83,17 +74,28 @@ export class DeepZoom {
     );
   }
 
-  open(url: string, opened: () => void): void {
+  /** The picture has loaded. */
+  open(picture: HTMLImageElement, opened: () => void): void {
     const viewer = this.#viewer;
-    viewer.removeAllHandlers('open');
+    const { naturalWidth: width, naturalHeight: height } = picture;
+    this.#tallness = height / width;
     viewer.addOnceHandler('open', () => {
-      this.#tallness = viewer.world.getItemAt(0)?.getBounds().height ?? 1;
+      viewer.addOverlay({ element: picture, location: this.#rectOf({ x: 0, y: 0, width: 1, height: 1 }) });
       opened();
     });
-    viewer.open({ tileSource: { type: 'image', url, buildPyramid: false } });
+    viewer.open({
+      tileSource: {
+        width,
+        height,
+        tileSize: Math.max(width, height),
+        tileExists: () => false,
+        getTileUrl: () => '',
+      },
+    });
   }
 
   close(): void {
+    this.#viewer.removeAllHandlers('open');
     this.#viewer.close();
   }
 
@@ -105,11 +107,12 @@ export class DeepZoom {
   }
 
   mark(boxes: readonly Region[]): void {
-    this.#viewer.clearOverlays();
-    for (const box of boxes) {
+    for (const element of this.#marks) this.#viewer.removeOverlay(element);
+    this.#marks = boxes.map((box) => {
       const element = Object.assign(document.createElement('div'), { className: 'lines' });
       this.#viewer.addOverlay({ element, location: this.#rectOf(box) });
-    }
+      return element;
+    });
   }
 
   zoom(factor: number): void {

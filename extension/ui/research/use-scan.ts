@@ -4,21 +4,9 @@ import type { Failure } from '../../../protocol/errors.ts';
 import type { ScanRef } from '../../../protocol/research-methods.ts';
 import { callHost } from '../base/host.ts';
 
-function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
 async function fetchScan(research: string, scan: ScanRef): Promise<Blob> {
-  const ask = (part: number): ReturnType<typeof callHost<'research.scan'>> =>
-    callHost('research.scan', { research, ...scan, part });
-  const first = await ask(0);
-  const rest = Array.from({ length: first.parts - 1 }, async (_, index) =>
-    bytesOf((await ask(index + 1)).base64),
-  );
-  return new Blob([bytesOf(first.base64), ...(await Promise.all(rest))]);
+  const { url } = await callHost('research.scan', { research, ...scan });
+  return (await fetch(url, { credentials: 'omit' })).blob();
 }
 
 /** A filed picture, under an address that only this page can read. */

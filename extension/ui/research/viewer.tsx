@@ -52,31 +52,33 @@ export function Viewer(props: ViewerProps): VNode {
   const { research, scan, label, focus = null, marked, onDrawn, children } = props;
   const { url, failure } = useScan(research, scan);
   const [element, zoom, latest] = [useRef<HTMLDivElement>(null), useRef<DeepZoom>(null), useRef(props)];
-  const [state, setState] = useState<'loading' | 'open' | 'shown' | 'failed'>('loading');
+  const [state, setState] = useState<'loading' | 'shown' | 'failed'>('loading');
   const [turn, setTurn] = useState(0);
   const [contrast, setContrast] = useState(false);
-  const isOpen = state === 'open' || state === 'shown';
+  const isOpen = state === 'shown';
   latest.current = props;
 
   useEffect(() => {
     if (!element.current) return undefined;
-    const made = (zoom.current = new DeepZoom(element.current, t('viewer.keys'), {
-      shown: () => setState((last) => (last === 'open' ? 'shown' : last)),
-      failed: () => setState('failed'),
-      drawn: (box) => latest.current.onDrawn?.(box),
-    }));
+    const made = (zoom.current = new DeepZoom(element.current, t('viewer.keys'), (box) =>
+      latest.current.onDrawn?.(box),
+    ));
     return () => made.destroy();
   }, []);
   // The last picture must not stand under the next one's number.
   useEffect(() => {
     setState('loading');
     zoom.current?.close();
-    if (url === undefined) return;
-    zoom.current?.open(url, () => {
-      zoom.current?.turnTo(turn);
-      zoom.current?.fit(latest.current.focus ?? null, true);
-      setState('open');
-    });
+    if (url === undefined) return undefined;
+    const picture = Object.assign(new Image(), { alt: '', draggable: false, src: url });
+    picture.onerror = () => setState('failed');
+    picture.onload = () =>
+      zoom.current?.open(picture, () => {
+        zoom.current?.turnTo(turn);
+        zoom.current?.fit(latest.current.focus ?? null, true);
+        setState('shown');
+      });
+    return () => (picture.onload = picture.onerror = null);
   }, [url]);
   useEffect(() => void (isOpen && zoom.current?.mark(marked)), [isOpen, JSON.stringify(marked)]);
   useEffect(() => void (isOpen && zoom.current?.fit(focus, true)), [JSON.stringify(focus)]);

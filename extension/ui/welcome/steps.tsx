@@ -3,12 +3,13 @@ import { useEffect, useState } from 'preact/hooks';
 import catalogue from '../../../assets/locales/welcome.json';
 import { CLAUDE_IN_CHROME_PAGE } from '../../../protocol/identity.ts';
 import { browser } from '../../platform/browser.ts';
-import { Copyable, ExternalLink } from '../base/controls.tsx';
+import { ExternalLink } from '../base/controls.tsx';
 import { useLink } from '../base/hooks.ts';
 import { callHost } from '../base/host.ts';
 import { Icon } from '../base/icon.tsx';
 import { textsOf } from '../base/language.ts';
 import { LinkPanel } from '../base/link-panel.tsx';
+import { pageUrl } from '../base/pages.ts';
 
 const t = textsOf(catalogue);
 
@@ -66,9 +67,11 @@ export function Steps(): VNode {
       </Step>
       <Step title={t('step.research')}>
         <p>{t('step.research.how')}</p>
-        <Copyable text={`strom-guard init ${t('step.research.name')}`} />
-        <Copyable text={`cd ${t('step.research.name')}`} />
-        <Copyable text="strom-guard chat" />
+        <div class="row">
+          <a class="button primary" href={pageUrl('research')}>
+            {t('step.research.open')}
+          </a>
+        </div>
       </Step>
     </ol>
   );

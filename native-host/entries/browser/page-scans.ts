@@ -1,4 +1,8 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { StromError } from '../../../protocol/errors.ts';
 import type { RESEARCH_METHODS } from '../../../protocol/research-methods.ts';
 import type { Handlers } from '../../../protocol/rpc.ts';
@@ -9,47 +13,55 @@ import { sha256Of } from '../../scans/intake/sha256.ts';
 import type { BrowserHost } from './browser-host.ts';
 import { jpegInChild } from './intake-process.ts';
 
-/** As base64 it fits in one message to the browser. */
-const PART_BYTES = 720 * 1024;
-const KEPT_FOR_MS = 10_000;
-const MOST_KEPT = 3;
+const GOOD_FOR_MS = 10_000;
 const SHOWN_BY_BROWSERS = ['jpg', 'png', 'webp', 'gif', 'avif'];
+/** With these no web page can show or read the answer, even if it had the address. */
+const HEADERS = {
+  'content-type': 'application/octet-stream',
+  'content-disposition': 'attachment',
+  'cross-origin-resource-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-store',
+};
 
-/** A scan goes to our page in parts, by native messaging. It has no address that a web page could ask for. */
+/**
+ * A scan goes to our page from a random loopback address, which serves it once. Native messaging would take a
+ * second for it, during which the agent's pages would wait for their verdicts.
+ */
 export function scanHandlers({
   machine,
   env,
 }: BrowserHost): Handlers<Pick<typeof RESEARCH_METHODS, 'research.scan'>> {
-  const kept = new Map<string, Promise<Buffer>>();
+  const offered = new Map<string, Buffer>();
+  let origin: Promise<string> | undefined;
 
-  async function read(dir: string, record: number, sha256: string): Promise<Buffer> {
-    const { path, name } = await inResearch(machine, dir, (research) => {
-      const image = imageWithId(research, record);
-      return { path: research.path(image.path), name: imageId(image) };
+  async function listen(): Promise<string> {
+    const server = createServer(({ url = '' }, response) => {
+      const bytes = offered.get(url);
+      offered.delete(url);
+      response.writeHead(bytes ? 200 : 404, { ...HEADERS, 'content-length': bytes?.length ?? 0 }).end(bytes);
     });
-    const bytes = await readFile(path).catch(() => undefined);
-    if (!bytes || sha256Of(bytes) !== sha256)
-      throw new StromError(
-        'file-changed',
-        `The file of ${name} is gone, or has been changed.`,
-        'Put it back, or save the image again.',
-      );
-    return SHOWN_BY_BROWSERS.includes(kindOf(bytes)) ? bytes : jpegInChild(env, path);
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+    return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   }
 
   return {
-    async 'research.scan'({ research, record, sha256, part }) {
-      const reading = (part > 0 && kept.get(sha256)) || read(research, record, sha256);
-      if (kept.get(sha256) !== reading) {
-        kept.set(sha256, reading);
-        for (const oldest of [...kept.keys()].slice(0, -MOST_KEPT)) kept.delete(oldest);
-        const forget = (): void =>
-          void setTimeout(() => kept.get(sha256) === reading && kept.delete(sha256), KEPT_FOR_MS).unref();
-        reading.then(forget, forget);
-      }
-      const bytes = await reading;
-      const base64 = bytes.toString('base64', part * PART_BYTES, (part + 1) * PART_BYTES);
-      return { base64, parts: Math.ceil(bytes.length / PART_BYTES) };
+    async 'research.scan'({ research: dir, record, sha256 }) {
+      const { path, name } = await inResearch(machine, dir, (research) => {
+        const image = imageWithId(research, record);
+        return { path: research.path(image.path), name: imageId(image) };
+      });
+      const bytes = await readFile(path).catch(() => undefined);
+      if (!bytes || sha256Of(bytes) !== sha256)
+        throw new StromError(
+          'file-changed',
+          `The file of ${name} is gone, or has been changed.`,
+          'Put it back, or save the image again.',
+        );
+      const ticket = `/${randomBytes(16).toString('hex')}`;
+      offered.set(ticket, SHOWN_BY_BROWSERS.includes(kindOf(bytes)) ? bytes : await jpegInChild(env, path));
+      setTimeout(() => offered.delete(ticket), GOOD_FOR_MS).unref();
+      return { url: (await (origin ??= listen())) + ticket };
     },
   };
 }
