@@ -45,7 +45,7 @@ function monthOf(word: string): number {
 
 /** Old registers keep the Julian calendar, in which every fourth year has a leap day. */
 function exists({ year, month = 1, day = 1 }: FindDate): boolean {
-  const days = new Date(Date.UTC(year % 4 === 0 ? 2000 : 2001, month, 0)).getUTCDate();
+  const days = month === 2 ? (year % 4 === 0 ? 29 : 28) : [4, 6, 9, 11].includes(month) ? 30 : 31;
   return year >= FIRST_YEAR && year <= LAST_YEAR && month >= 1 && month <= 12 && day >= 1 && day <= days;
 }
 

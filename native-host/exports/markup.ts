@@ -1,5 +1,5 @@
+import { render } from 'dom-serializer';
 import { Element, Text } from 'domhandler';
-import { getOuterHTML } from 'domutils';
 
 /** What is left out stands as `false`, `null` or `undefined`. */
 export type Content = Element | string | false | null | undefined | Content[];
@@ -29,9 +29,8 @@ export function el(
   return element;
 }
 
-export const asXml = (element: Element): string => getOuterHTML(element, { xmlMode: true });
-export const asHtml = (content: Content): string =>
-  getOuterHTML(nodesOf(content), { encodeEntities: 'utf8' });
+export const asXml = (element: Element): string => render(element, { xmlMode: true });
+export const asHtml = (content: Content): string => render(nodesOf(content), { encodeEntities: 'utf8' });
 
 /** Text with its line breaks. */
 export const withBreaks = (text: string): Content =>

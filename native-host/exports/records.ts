@@ -41,48 +41,13 @@ const COLUMNS =
 /** A row of headings, and a row for each image that was ever filed. */
 export function imagesCsv(research: Research): string {
   const rows = listImages(research).map((image) => {
-    const {
-      archive,
-      book,
-      callNumber,
-      place,
-      years,
-      folio,
-      link,
-      date,
-      text,
-      numberedBy,
-      confirmed,
-      rights,
-      statement,
-    } = citationOf(research, image);
+    const cited = citationOf(research, image);
+    const { archive, book, callNumber, place, years, folio, link, date, confirmed } = cited;
     const { number, path, sha256, width, height, region, superseded, source } = image;
-    const cited = [
-      formatId('B', image.book),
-      number,
-      archive,
-      book,
-      callNumber,
-      place,
-      years,
-      folio,
-      link,
-      date,
-    ];
     return [
-      ...cited,
-      path,
-      sha256,
-      width,
-      height,
-      region,
-      superseded,
-      source.way,
-      text,
-      numberedBy,
-      confirmed === null ? null : String(confirmed),
-      rights,
-      statement,
+      ...[formatId('B', image.book), number, archive, book, callNumber, place, years, folio, link, date],
+      ...[path, sha256, width, height, region, superseded, source.way, cited.text, cited.numberedBy],
+      ...[confirmed === null ? null : String(confirmed), cited.rights, cited.statement],
     ];
   });
   return toCsv([COLUMNS.split(' '), ...rows]);

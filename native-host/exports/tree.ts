@@ -24,7 +24,7 @@ export type Words = Translate<typeof catalogue>;
 export const wordsIn = (language: Language): Words => translator(catalogue, language);
 
 /** Each of our exports says so near its beginning, and may then be written over. */
-export const MADE_BY = 'strom-guard export';
+export const MADE_BY = 'Exported by strom-guard';
 
 export interface Repository {
   id: string;

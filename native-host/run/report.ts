@@ -1,4 +1,7 @@
 import type { Advice } from '../../policy/advice.ts';
+import { findJson } from '../research/find-view.ts';
+import type { FindJson } from '../research/find-view.ts';
+import { listFinds } from '../research/finds.ts';
 import { formatId } from '../research/ids.ts';
 import type { Research } from '../research/research.ts';
 import { listSearches, searchJson } from '../research/searches.ts';
@@ -22,6 +25,8 @@ export interface RunReport {
   triedAny: boolean;
   /** The tasks that were finished, with their results. */
   done: TaskJson[];
+  /** The entries that it recorded, for the human to check. */
+  finds: FindJson[];
   found: SearchJson[];
   /** The searches that found nothing, or could not tell. */
   searched: SearchJson[];
@@ -70,6 +75,9 @@ export function reportOf(
     done: tasks
       .filter(({ id, state }) => state === 'done' && outcome.attempts.has(id))
       .map((task) => taskJson(research, task)),
+    finds: listFinds(research)
+      .filter(({ time }) => time >= started)
+      .map((find) => findJson(research, find)),
     found: searches.filter(isFind),
     searched: searches.filter((search) => !isFind(search)),
     stopped,

@@ -99,7 +99,7 @@ async function researchOf(books) {
 /** Runs in a page. It resolves two frames after the selector first matches, when that is on the screen. */
 async function shownAt(selector) {
   while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 2));
-  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
   return performance.now();
 }
 const SHOWN = '.viewer[data-state="shown"]';

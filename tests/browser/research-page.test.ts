@@ -187,6 +187,9 @@ test('a first research needs no terminal, from the open book to the export, and 
   put(join(dir, 'inbox', readdirSync(join(dir, 'inbox'))[0], '40.jpg'), await registerPage(40));
   await page.shows('T0001 is done.');
   await page.waitFor('[data-running="false"]');
+  const reports = () =>
+    readdirSync(join(dir, 'runs')).map((name) => readFileSync(join(dir, 'runs', name), 'utf8'));
+  await until(() => reports().join().includes('F0001 baptism Jan Horák, B0001:40'), 'the report');
 
   await page.type('[name="what"]', 'His marriage');
   await page.push('Add the task');

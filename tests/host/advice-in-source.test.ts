@@ -12,6 +12,7 @@ import { ROOT } from '../rig/computer.ts';
 
 /** What stands in for a field whose value is known only when the advice is given, or is left to the reader. */
 const SAMPLES = {
+  find: 'F1',
   answer: 'It is there',
   at: 'https://parish.example/book?page=4&zoom=1',
   book: 'B1',
@@ -162,7 +163,6 @@ test('no other text spells a command out, but these, which no entry words', asyn
     'extension/ui/base/link-panel.tsx',
     'extension/ui/options/researches.tsx',
     'extension/ui/waiting/advice.tsx',
-    'extension/ui/welcome/steps.tsx',
     'native-host/entries/cli/commands/hook.ts',
     'native-host/install/launcher.ts',
     'native-host/run/chat.ts',

@@ -18,7 +18,7 @@ async function factsInTab(research: string, tabId: number): Promise<BookDraft> {
   const { url = '', title = '' } = await browser.tabs.get(tabId);
   const known = { title, url: bookLink(url) ?? url };
   try {
-    const [read] = await chrome.scripting.executeScript({
+    const [read] = await browser.scripting.executeScript({
       target: { tabId },
       func: () => document.documentElement.outerHTML,
     });

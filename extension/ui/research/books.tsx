@@ -77,7 +77,9 @@ export function Book({
 }): VNode {
   const [isBusy, setBusy] = useState(false);
   // Leafing leaves no trail for Back to walk.
-  const choose = (next: string): void => void (isBusy || location.replace(hrefOf('books', recordset, next)));
+  function choose(next: string): void {
+    if (!isBusy) location.replace(hrefOf('books', recordset, next));
+  }
   return (
     <Answered query={useHost('research.book', { research, recordset }, ['waiting'])}>
       {({ title, facts, url, cells }) => {

@@ -80,9 +80,15 @@ export function Viewer(props: ViewerProps): VNode {
       });
     return () => (picture.onload = picture.onerror = null);
   }, [url]);
-  useEffect(() => void (isOpen && zoom.current?.mark(marked)), [isOpen, JSON.stringify(marked)]);
-  useEffect(() => void (isOpen && zoom.current?.fit(focus, true)), [JSON.stringify(focus)]);
-  useEffect(() => void (state === 'shown' && latest.current.onShown?.()), [state]);
+  useEffect(() => {
+    if (isOpen) zoom.current?.mark(marked);
+  }, [isOpen, JSON.stringify(marked)]);
+  useEffect(() => {
+    if (isOpen) zoom.current?.fit(focus, true);
+  }, [JSON.stringify(focus)]);
+  useEffect(() => {
+    if (state === 'shown') latest.current.onShown?.();
+  }, [state]);
   if (zoom.current) zoom.current.isDrawing = onDrawn !== undefined;
 
   function turnOn(): void {

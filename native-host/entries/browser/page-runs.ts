@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { closeSync, existsSync, openSync, rmSync } from 'node:fs';
+import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
@@ -99,8 +99,10 @@ export function runHandlers(host: BrowserHost): Handlers<RunMethods> {
     'research.run'({ research: dir }) {
       const state = lastRunIn(machine, dir);
       const output = runFile(machine, dir, 'output');
-      const failed =
-        state.isRunning || !existsSync(output) ? undefined : failure.safeParse(jsonAt(output)).data;
+      // A run that has begun since, also at a terminal, makes the failure old news.
+      const written = statSync(output, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      const isLatest = !state.isRunning && written > (state.last ? Date.parse(state.last.started) : 0);
+      const failed = isLatest ? failure.safeParse(jsonAt(output)).data : undefined;
       return { ...state, again: againIn(host, dir) ?? null, failure: failed ?? null };
     },
     'research.startRun': ({ research, ...limits }) => startRun(host, research, limits).then(() => null),

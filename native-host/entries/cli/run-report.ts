@@ -1,6 +1,7 @@
 import { step, tell } from '../../../policy/advice.ts';
 import type { Advice } from '../../../policy/advice.ts';
 import { formatNumbers } from '../../../policy/image-number.ts';
+import { findTitle } from '../../research/find-text.ts';
 import type { SearchJson } from '../../research/searches.ts';
 import { searchResult, waitSummary } from './task-lines.ts';
 import type { RunReport } from '../../run/report.ts';
@@ -46,6 +47,10 @@ export function reportLines(report: RunReport): Advice[] {
     ...section(
       'Done',
       report.done.map(({ id, what, result }) => `${id} ${what}${result === null ? '' : `: ${result}`}`),
+    ),
+    ...section(
+      'Finds to check on the Research page',
+      report.finds.map((find) => `${find.id} ${findTitle(find)}, ${find.recordset}:${find.image}`),
     ),
     ...section('Found', report.found.map(searchLine)),
     ...section('Searched without a find', report.searched.map(searchLine)),

@@ -163,7 +163,9 @@ async function getEach(run: Run, filing: Filing): Promise<void> {
         throw error;
       filing.refused.push(problemWith(order, number, failureOf(error)));
       if (!(error instanceof Refusal || OF_ONE_IMAGE.includes(error.code))) throw error;
-      if (++failures === FAILURES_IN_A_ROW) return stopEarly(run, numbers.slice(index + 1));
+      if (++failures < FAILURES_IN_A_ROW) continue;
+      stopEarly(run, numbers.slice(index + 1));
+      break;
     }
   }
 }
