@@ -10,7 +10,7 @@ export interface FindDate {
 }
 
 const BOUNDS = {
-  about: /^(?:about|abt|circa|ca|c|um|etwa|asi|kolem|okolo) /,
+  about: /^(?:about|abt|circa|cca|ca|c|um|etwa|asi|kolem|okolo) /,
   before: /^(?:before|bef|vor|pred) /,
   after: /^(?:after|aft|nach|po) /,
 };
@@ -18,23 +18,23 @@ const BOUNDS = {
 /** How each month begins in English, German, Czech and Latin. Scribes count September to December as 7 to 10. */
 const MONTHS = [
   /^(?:jan|ian|led)/,
-  /^(?:feb|unor)/,
+  /^(?:feb|unor|hornung)/,
   /^(?:mar|maer|brez)/,
   /^(?:apr|dub)/,
   /^(?:ma[yij]|kvet)/,
   /^(?:jun|iun|cerv(?:en|na)$)/,
   /^(?:jul|iul|cervenc|cervenec)/,
   /^(?:aug|srp)/,
-  /^(?:sep|zari|7b)/,
-  /^(?:o[ck]t|rij|8b)/,
-  /^(?:nov|list|9b)/,
+  /^(?:sep|zari|7b|viib)/,
+  /^(?:o[ck]t|rij|8b|viiib)/,
+  /^(?:nov|list|9b|ixb)/,
   /^(?:de[cz]|pros|10b|xb)/,
 ];
 const ROMAN = ['i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix', 'x', 'xi', 'xii'];
 
 const FORMS = [
   /^(?<year>\d{4})(?: (?<month>\d\d?)(?: (?<day>\d\d?))?)?$/,
-  /^(?:(?:(?<day>\d\d?)(?:st|nd|rd|th)? )?(?<month>\d\d?|\d*[a-z]+) )(?<year>\d{4})$/,
+  /^(?:(?:den|am|die|dne) )?(?:(?:(?<day>\d\d?)(?:st|nd|rd|th|s?te[nr]|ho)? )?(?<month>\d\d?|\d*[a-z]+) )(?<year>\d{4})$/,
   /^(?<month>[a-z]+) (?<day>\d\d?)(?:st|nd|rd|th)? (?<year>\d{4})$/,
 ];
 

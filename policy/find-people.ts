@@ -11,31 +11,36 @@ export interface Person {
   written: string | null;
 }
 
-/** The roles that say how people are related, or their sex, with their German and Czech words. */
+/** The roles that say how people are related, or their sex, with their German, Czech and Latin words. */
 const ROLES = {
-  child: 'kind, dite',
-  son: 'sohn, syn',
-  daughter: 'tochter, dcera',
-  deceased: 'verstorbener, verstorbene, zemrely, zemrela',
-  groom: 'bridegroom, brautigam, zenich',
-  bride: 'braut, nevesta',
-  father: 'vater, otec',
-  mother: 'mutter, matka',
-  husband: 'ehemann, manzel',
-  wife: 'ehefrau, manzelka',
-  "groom's father": 'father of the groom, father of groom, grooms father, vater des brautigams, otec zenicha',
+  child: 'kind, dite, infans, proles',
+  son: 'sohn, syn, filius',
+  daughter: 'tochter, dcera, filia',
+  deceased: 'verstorbener, verstorbene, zemrely, zemrela, defunctus, defuncta',
+  groom: 'bridegroom, brautigam, zenich, sponsus',
+  bride: 'braut, nevesta, sponsa',
+  father: 'vater, otec, pater',
+  mother: 'mutter, matka, mater',
+  husband: 'ehemann, manzel, maritus, mann',
+  wife: 'ehefrau, manzelka, uxor, frau, ehegattin',
+  widow: 'witwe, vdova, vidua',
+  widower: 'witwer, vdovec, viduus',
+  "groom's father":
+    'father of the groom, father of groom, grooms father, vater des brautigams, otec zenicha, zenichuv otec, pater sponsi',
   "groom's mother":
-    'mother of the groom, mother of groom, grooms mother, mutter des brautigams, matka zenicha',
-  "bride's father": 'father of the bride, father of bride, brides father, vater der braut, otec nevesty',
-  "bride's mother": 'mother of the bride, mother of bride, brides mother, mutter der braut, matka nevesty',
-  "father's father": 'paternal grandfather, vater des vaters, otec otce',
-  "father's mother": 'paternal grandmother, mutter des vaters, matka otce',
-  "mother's father": 'maternal grandfather, vater der mutter, otec matky',
-  "mother's mother": 'maternal grandmother, mutter der mutter, matka matky',
-  godfather: 'pate, taufpate, kmotr',
-  godmother: 'patin, taufpatin, kmotra',
-  godparent: 'sponsor',
-  witness: 'zeuge, zeugin, trauzeuge, svedek',
+    'mother of the groom, mother of groom, grooms mother, mutter des brautigams, matka zenicha, zenichova matka, mater sponsi',
+  "bride's father":
+    'father of the bride, father of bride, brides father, vater der braut, otec nevesty, brautvater, nevestin otec, pater sponsae',
+  "bride's mother":
+    'mother of the bride, mother of bride, brides mother, mutter der braut, matka nevesty, brautmutter, nevestina matka, mater sponsae',
+  "father's father": 'paternal grandfather, vater des vaters, otec otce, otcuv otec',
+  "father's mother": 'paternal grandmother, mutter des vaters, matka otce, otcova matka',
+  "mother's father": 'maternal grandfather, vater der mutter, otec matky, matcin otec',
+  "mother's mother": 'maternal grandmother, mutter der mutter, matka matky, matcina matka',
+  godfather: 'pate, taufpate, kmotr, patrinus',
+  godmother: 'patin, taufpatin, kmotra, patrina, matrina',
+  godparent: 'sponsor, levans',
+  witness: 'zeuge, zeugin, trauzeuge, svedek, testis',
 };
 export type KnownRole = keyof typeof ROLES;
 export const KNOWN_ROLES = Object.keys(ROLES) as KnownRole[];
@@ -54,39 +59,33 @@ export function roleNamed(typed: string): string {
 const OWN_ROLES: Record<FindEvent, string[]> = {
   baptism: ['child', 'son', 'daughter'],
   birth: ['child', 'son', 'daughter'],
-  marriage: ['groom', 'bride'],
+  marriage: ['groom', 'bride', 'husband', 'wife'],
   death: ['deceased'],
   burial: ['deceased'],
   other: [],
 };
 
+/** A register of deaths calls the dead by what they were to the living. */
+const ROLES_OF_THE_DEAD = ['child', 'son', 'daughter', 'husband', 'wife', 'widow', 'widower'];
+
 /** Whom the entry is about: those with such a role, or else the first, if they have none. A marriage has two. */
-export function principalsOf(event: FindEvent, people: readonly Person[]): Person[] {
+export function principalsOf<Each extends Pick<Person, 'role'>>(
+  event: FindEvent,
+  people: readonly Each[],
+): Each[] {
   const named = people.filter(({ role }) => OWN_ROLES[event].includes(role ?? ''));
   const room = event === 'marriage' ? 2 : 1;
   if (named.length >= room) return named;
-  const all = people.filter((person, at) => named.includes(person) || (at < room && person.role === null));
+  const mayBe = ({ role }: Each): boolean =>
+    role === null || (OWN_ROLES[event].includes('deceased') && ROLES_OF_THE_DEAD.includes(role));
+  const all = people.filter((person, at) => named.includes(person) || (at < room && mayBe(person)));
   return all.length > room ? named : all;
 }
 
 export function sexOf({ role }: Person): 'M' | 'F' | 'U' {
   if (!KNOWN_ROLES.some((known) => known === role)) return 'U';
-  if (/(?:father|son|groom|husband)$/.test(role ?? '')) return 'M';
-  return /(?:mother|daughter|bride|wife)$/.test(role ?? '') ? 'F' : 'U';
-}
-
-/** The surname stands between slashes, or is the last word with its `von` or `z`. */
-export function nameParts(name: string): { given: string; surname: string; suffix: string } {
-  const [, given = name, surname = '', suffix = ''] =
-    /^([^/]*)\/([^/]*)\/([^/]*)$/.exec(name) ??
-    /^(.+?) ((?:(?:von|van|de[nr]?|zu|ze?) )*[^\s(]+)( \(.*\))?$/.exec(name) ??
-    [];
-  return { given: given.trim(), surname: surname.trim(), suffix: suffix.trim() };
-}
-
-/** Without the slashes. */
-export function plainName(name: string): string {
-  return Object.values(nameParts(name)).filter(Boolean).join(' ');
+  if (/(?:father|son|groom|husband|widower)$/.test(role ?? '')) return 'M';
+  return /(?:mother|daughter|bride|wife|widow)$/.test(role ?? '') ? 'F' : 'U';
 }
 
 /** Gives a corrected list the keys of the people that it had: by name, and then by role. */

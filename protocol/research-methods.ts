@@ -11,7 +11,7 @@ const text = z.string().nullable();
 const inResearch = z.object({ research: z.string() });
 const inBook = inResearch.extend({ recordset: z.string() });
 const language = z.enum(LANGUAGES);
-/** A verdict or a correction is refused once the find is no longer as it was shown. */
+/** A verdict is refused once the find is no longer as it was shown. */
 const shownFind = inResearch.extend({ find: z.string(), version: z.string() });
 
 const box = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
@@ -214,8 +214,9 @@ export const RESEARCH_METHODS = {
     result: mended.extend({ id: z.string() }),
   },
   'research.setFind': {
-    params: shownFind.extend({
-      draft: findDraft.optional(),
+    params: shownFind.partial({ version: true }).extend({
+      /** Only the fields that the human has changed. */
+      draft: findDraft.partial().optional(),
       image: z.string().optional(),
       region: z.string().optional(),
     }),
@@ -229,7 +230,10 @@ export const RESEARCH_METHODS = {
   'research.removeFind': { params: shownFind, result: mended },
 
   'research.books': { params: inResearch.extend({ words: z.string() }), result: some(bookLine) },
-  'research.book': { params: inBook, result: bookLine.extend({ url: text, cells: z.array(cell) }) },
+  'research.book': {
+    params: inBook,
+    result: bookLine.extend({ url: text, draft: bookDraft, cells: z.array(cell) }),
+  },
   'research.image': {
     params: inBook.extend({ number: z.string() }),
     result: z.object({

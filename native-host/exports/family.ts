@@ -38,8 +38,8 @@ function couple(key: string, [one, other]: readonly Person[]): Family {
 /** The families that an entry states. A role that two people have, or that fits two, relates nobody. */
 export function familiesOf({ event, people }: Entry): Family[] {
   const principals = principalsOf(event, people);
-  const only = (role: string): Person[] => {
-    const all = people.filter((person) => person.role === role);
+  const only = (...roles: string[]): Person[] => {
+    const all = people.filter(({ role }) => roles.includes(role ?? ''));
     return all.length === 1 ? all : [];
   };
   const parents = (key: string, children: Person[], whose = `${key}'s `): Family[] => {
@@ -48,14 +48,17 @@ export function familiesOf({ event, people }: Entry): Family[] {
   };
   if (event === 'marriage') {
     const [one, other] = principals;
-    const isCouple = one && principals.length <= 2 && (one.role === null || one.role !== other?.role);
+    const isCouple =
+      one && principals.length <= 2 && (!other || sexOf(one) === 'U' || sexOf(one) !== sexOf(other));
     return [
       ...(isCouple ? [couple('couple', principals)] : []),
-      ...parents('groom', only('groom')),
-      ...parents('bride', only('bride')),
+      ...parents('groom', only('groom', 'husband')),
+      ...parents('bride', only('bride', 'wife')),
     ];
   }
-  const spouses = [...only('husband'), ...only('wife')];
+  const spouses = people.filter(
+    (person) => /^(?:husband|wife|widow|widower)$/.test(person.role ?? '') && !principals.includes(person),
+  );
   // Beside a child, a husband is the mother's.
   const hasSpouse = event !== 'birth' && event !== 'baptism';
   return [

@@ -1,6 +1,8 @@
 import { isJulianOnly } from '../../policy/find-date.ts';
 import type { FindDate } from '../../policy/find-date.ts';
-import { nameParts, principalsOf, sexOf } from '../../policy/find-people.ts';
+import { namesIn } from '../../policy/find-names.ts';
+import type { NameParts } from '../../policy/find-names.ts';
+import { principalsOf, sexOf } from '../../policy/find-people.ts';
 import type { Person } from '../../policy/find-people.ts';
 import { excerpt } from '../../policy/words.ts';
 import type { Family, TreeEvent } from './family.ts';
@@ -68,8 +70,11 @@ function dateOf(date: FindDate): Line {
   return raw(`DATE ${parts.filter(Boolean).join(' ')}`);
 }
 
-function nameOf(name: string, ...under: Lines[]): Line {
-  const [given, surname, suffix] = Object.values(nameParts(name)).map((part) => part.replaceAll('/', '|'));
+function nameOf(name: NameParts | null, ...under: Lines[]): Lines {
+  if (!name) return null;
+  const [given, surname, suffix] = [name.given, name.surname, name.suffix].map((part) =>
+    part.replaceAll('/', '|'),
+  );
   return short('NAME', `${given ?? ''} /${surname ?? ''}/ ${suffix ?? ''}`.trim(), 120, under);
 }
 
@@ -110,8 +115,8 @@ function recordsOf({ t }: Tree, find: TreeFind, pictures: readonly Picture[]): L
     record(
       personId(each),
       'INDI',
-      nameOf(each.name),
-      each.written !== null && nameOf(each.written, raw('TYPE aka')),
+      nameOf(namesIn(find, each).name),
+      nameOf(namesIn(find, each).written, raw('TYPE aka')),
       raw(`SEX ${sexOf(each)}`),
       find.events.map((one) => (one.of === each ? event(one) : one.of === undefined && event(one, each))),
       find.families.map((family) => family.children.includes(each) && link('FAMC', familyId(family))),

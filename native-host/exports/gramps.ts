@@ -6,7 +6,9 @@ import type { Element } from 'domhandler';
 import { packTar } from 'modern-tar/fs';
 import { dateText, isJulianOnly } from '../../policy/find-date.ts';
 import type { FindDate } from '../../policy/find-date.ts';
-import { nameParts, principalsOf, sexOf } from '../../policy/find-people.ts';
+import { namesIn } from '../../policy/find-names.ts';
+import type { NameParts } from '../../policy/find-names.ts';
+import { principalsOf, sexOf } from '../../policy/find-people.ts';
 import type { Person } from '../../policy/find-people.ts';
 import { localDay } from '../platform/local-time.ts';
 import { sha256Of } from '../scans/intake/sha256.ts';
@@ -29,8 +31,7 @@ function dateOf(date: FindDate): Element {
   return el('dateval', { val, type: date.bound, cformat: isJulianOnly(date) ? 'Julian' : null });
 }
 
-function nameOf(name: string, type: string, isOther: boolean): Element {
-  const { given, surname, suffix } = nameParts(name);
+function nameOf({ given, surname, suffix }: NameParts, type: string, isOther: boolean): Element {
   return el(
     'name',
     { type, alt: isOther ? 1 : null },
@@ -88,6 +89,7 @@ function grampsXml(tree: Tree): string {
   }
 
   function person(find: TreeFind, each: Person): Element {
+    const { name, written } = namesIn(find, each);
     const isPrincipal = principalsOf(find.event, find.people).includes(each);
     const role = each.role === 'witness' ? 'Witness' : each.role === null ? 'Unknown' : roleText(t, each);
     const events = find.events.map((event) => {
@@ -100,8 +102,8 @@ function grampsXml(tree: Tree): string {
       personId(find, each),
       {},
       el('gender', {}, sexOf(each)),
-      nameOf(each.name, 'Unknown', false),
-      each.written !== null && nameOf(each.written, t('written'), true),
+      nameOf(name, 'Unknown', false),
+      written && nameOf(written, t('written'), true),
       events,
       find.families.map((family) => family.children.includes(each) && ref('childof', partId(find, family))),
       find.families.map(

@@ -1,6 +1,7 @@
 import catalogue from '../../assets/locales/finds.json';
 import { SECOND_EVENT } from '../../policy/find-event.ts';
-import { KNOWN_ROLES, plainName } from '../../policy/find-people.ts';
+import { plainName } from '../../policy/find-names.ts';
+import { KNOWN_ROLES } from '../../policy/find-people.ts';
 import type { Person } from '../../policy/find-people.ts';
 import { translator } from '../../protocol/language.ts';
 import type { Language, Translate } from '../../protocol/language.ts';

@@ -1,11 +1,14 @@
-import { plainName, principalsOf } from '../../policy/find-people.ts';
+import { plainName } from '../../policy/find-names.ts';
+import { principalsOf } from '../../policy/find-people.ts';
 import { foldText } from '../../policy/typed-text.ts';
 import type { Entry } from './finds.ts';
 
 /** Whom a find is about, or else whom it names. */
 export function namesOf({ event, people }: Entry): string {
   const principals = principalsOf(event, people);
-  return (principals.length > 0 ? principals : people).map(({ name }) => plainName(name)).join(' & ');
+  return (principals.length > 0 ? principals : people)
+    .map(({ name }) => plainName(name))
+    .join(principals.length > 0 ? ' & ' : ', ');
 }
 
 /** Such as `baptism 1801-03-02 Jan Horák`. */

@@ -1,5 +1,8 @@
+import catalogue from '../../assets/locales/finds.json';
+import { namesIn } from '../../policy/find-names.ts';
 import { principalsOf } from '../../policy/find-people.ts';
 import type { Person } from '../../policy/find-people.ts';
+import { warningsOf } from '../../policy/find-warnings.ts';
 import { isUnconfirmed } from '../../policy/numbered-by.ts';
 import { regionAt } from '../../policy/region.ts';
 import type { Region, Size } from '../../policy/region.ts';
@@ -63,7 +66,8 @@ export interface FindJson
   extends Omit<Entry, 'people'>, Pick<Find, 'time' | 'author' | 'remark' | 'changed'> {
   id: string;
   /** A principal is whom the entry is about. */
-  people: (Person & { principal: boolean })[];
+  people: (Person & { principal: boolean; surname: string })[];
+  warnings: string[];
   task: string | null;
   recordset: string;
   image: string;
@@ -83,7 +87,12 @@ export function findJson(research: Research, find: Find): FindJson {
   return {
     id: formatId('F', find.id),
     ...{ event, date, secondDate, place, house, transcript, doubt },
-    people: people.map((person) => ({ ...person, principal: principals.includes(person) })),
+    people: people.map((person) => ({
+      ...person,
+      principal: principals.includes(person),
+      surname: namesIn(find, person).name.surname,
+    })),
+    warnings: warningsOf(find).map((warning) => catalogue[`warning.${warning}`].en),
     task: find.task === null ? null : formatId('T', find.task),
     recordset: formatId('B', find.book),
     image: find.number,

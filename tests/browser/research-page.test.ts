@@ -106,7 +106,7 @@ test("a morning's review by keyboard: confirm, undo, correct and reject, and all
   expect(stage.archive.requests('archive.example')).toEqual([]);
 });
 
-test('a correction never writes over what the agent has changed meanwhile, and a changed file is not shown', async () => {
+test('typing outlasts Back and a reload, a correction keeps what the agent has changed, and a changed file is not shown', async () => {
   const stage = await staged();
   const dir = await nightsWork(stage);
   const page = await openResearch(stage);
@@ -114,9 +114,43 @@ test('a correction never writes over what the agent has changed meanwhile, and a
   await page.key('e');
   await page.type('[name="house"]', '17');
   await stage.computer.ok('find', 'set', 'F1', '--place', 'Žďár');
-  await page.press('Enter', 13, '\r');
-  await page.shows('The find has just been changed');
-  expect(await stage.computer.ok('find', 'show', 'F1')).toMatchObject({ house: '12', place: 'Žďár' });
+  await page.go('books');
+  await page.shows('Saved images');
+  await page.evaluate('history.back()');
+  await page.waitFor('.find-form');
+  await page.evaluate('document.body.className = "left"; location.reload()');
+  await page.waitFor('body.research .find-form');
+  await page.push('Save');
+  await page.shows('Corrected');
+  expect(await stage.computer.ok('find', 'show', 'F1')).toMatchObject({ house: '17', place: 'Žďár' });
+
+  await stage.computer.ok('find', 'add', 'B1:58', '--event', 'other', '--person', 'Eva');
+  const click = async (clickCount) => {
+    await page.waitFor('[aria-keyshortcuts="C"]:enabled');
+    const { x, y } = await page.evaluate(() =>
+      document.querySelector('[aria-keyshortcuts="C"]').getBoundingClientRect().toJSON(),
+    );
+    for (const type of ['mousePressed', 'mouseReleased'])
+      await page.send('Input.dispatchMouseEvent', { type, x: x + 9, y: y + 9, button: 'left', clickCount });
+  };
+  await click(1);
+  await page.waitFor('[data-find="F0002"]');
+  await click(2);
+  await page.key('j');
+  await page.waitFor('[data-find="F0003"]');
+  await click(1);
+  await page.shows('Confirmed: Baptism: Josef Král');
+  expect(await statesIn(stage)).toEqual(['confirmed', 'open', 'confirmed', 'open']);
+  await page.key('u');
+  await page.shows('The step before: Confirmed: Baptism: Jan Horák');
+  await page.key('u');
+  await page.shows('The step before: Corrected');
+  expect(await statesIn(stage)).toEqual(['open', 'open', 'open', 'open']);
+
+  await page.go('edit/B0001');
+  await page.type('[name="count"]', '130');
+  await page.push('Save');
+  await page.waitFor('[data-number="130"]');
 
   writeFileSync(join(dir, 'media/B0001/61.jpg'), await registerPage(7));
   await page.go('books/B0001/61');
@@ -267,6 +301,10 @@ test('in a book the human leafs, turns, draws a find and puts numbers right', as
   await page.waitFor('.drawing');
   await page.drag([0.5, 0.01], [0.5 + side / 2 + 0.02, 0.25]);
   await page.type('[name="name"]', 'Anna Nová');
+  await page.click('[data-number="20"]');
+  await page.waitFor('[data-image="20"].slim');
+  await page.click('[data-number="1"]');
+  await page.waitFor('[data-image="1"]:not(.stale) .find-form');
   await page.push('Record the find');
   await page.shows('Recorded: Baptism: Anna Nová');
   const { region, ...drawn } = await computer.ok('find', 'show', 'F4');

@@ -231,6 +231,10 @@ test.each([
   ['marriage', ['groom', 'groom'], []],
   ['marriage', ['groom', 'bride', 'groom', 'bride'], []],
   ['burial', ['deceased', 'husband', 'son'], ['1=0:']],
+  ['burial', ['deceased', 'widow'], ['0=1:']],
+  ['burial', ['wife', 'husband'], ['1=0:']],
+  ['burial', ['son', 'father', 'mother'], ['1+2:0']],
+  ['marriage', ['wife', 'husband', "groom's father"], ['1=0:', '2+-:1']],
 ])('a %s with the roles %j states the families %j', (event, roles, families) => {
   const people = roles.map((role, key) => ({ role, key }));
   const written = ({ husband, wife, married, children }) =>

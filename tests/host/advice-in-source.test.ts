@@ -161,7 +161,6 @@ test('no other text spells a command out, but these, which no entry words', asyn
   const spelled = texts.filter(({ node }) => command.test(node.text));
   expect([...new Set(spelled.map(({ file }) => file))].sort()).toEqual([
     'extension/ui/base/link-panel.tsx',
-    'extension/ui/options/researches.tsx',
     'extension/ui/waiting/advice.tsx',
     'native-host/entries/cli/commands/hook.ts',
     'native-host/install/launcher.ts',

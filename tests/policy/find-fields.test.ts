@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { datesIn, dateText } from '../../policy/find-date.ts';
-import { nameParts, principalsOf, roleNamed, withKeys } from '../../policy/find-people.ts';
+import { nameParts, namesIn } from '../../policy/find-names.ts';
+import { warningsOf } from '../../policy/find-warnings.ts';
+import { principalsOf, roleNamed, withKeys } from '../../policy/find-people.ts';
 
 const read = (text) => datesIn(text).map(dateText).join(' | ');
 
@@ -20,6 +22,10 @@ test.each([
   ].map((text) => [text, '1801-03-02']),
   ['5. června 1801', '1801-06-05'],
   ['5. července 1801', '1801-07-05'],
+  ['cca 1801', 'about 1801'],
+  ['den 12ten Jänner 1830', '1830-01-12'],
+  ['die 10 VIIIbris 1750', '1750-10-10'],
+  ['5. Hornung 1801', '1801-02-05'],
   ['5 7bris 1801', '1801-09-05'],
   ['5 Xbris 1801', '1801-12-05'],
   ['1801-03', '1801-03'],
@@ -60,6 +66,11 @@ test.each([
   ['Anna', 'Anna', ''],
   ['Anna Marie //', 'Anna Marie', ''],
   ['/Horáková/', '', 'Horáková'],
+  ['Franz Müller jun.', 'Franz', 'Müller'],
+  ['Jan Vrba ml.', 'Jan', 'Vrba'],
+  ['Theresia Huber, Witwe', 'Theresia', 'Huber'],
+  ['Marie roz. Nováková', 'Marie', 'Nováková'],
+  ['Maria Huber geb. Nowak', 'Maria', 'Huber'],
   ['Karl von der Au', 'Karl', 'von der Au'],
   ['Marie Horáková (roz. Nová)', 'Marie', 'Horáková'],
 ])('%s has the given name "%s" and the surname "%s"', (name, given, surname) =>
@@ -78,7 +89,9 @@ test.each([
   ['baptism', [null, null], [0]],
   ['baptism', ['father', null], []],
   ['baptism', [null, 'son', 'daughter'], [1, 2]],
-  ['burial', ['son', 'father'], []],
+  ['burial', ['son', 'father'], [0]],
+  ['burial', ['father', 'son'], []],
+  ['marriage', ['husband', 'wife', 'witness'], [0, 1]],
   ['marriage', [null, null, null], [0, 1]],
   ['marriage', ['groom', null, 'witness'], [0, 1]],
   ['marriage', [null, null, 'bride'], [2]],
@@ -100,3 +113,26 @@ test('people keep their keys when they are reordered or respelt', () => {
   ];
   expect(withKeys(after, before).map(({ key }) => key)).toEqual([3, 4, 2]);
 });
+
+test.each([
+  ['Anna Marie', 'Karel Sova', ''],
+  ['Anna Marie Sovová', 'Karel Sova', 'Sovová'],
+  ['Anna /Malá/', 'Karel Sova', 'Malá'],
+  ['Anna Malá', 'Karel', 'Malá'],
+])('the child %s of %s has the surname "%s"', (name, father, surname) => {
+  const people = [
+    { name, role: null, written: null },
+    { name: father, role: 'father', written: null },
+  ];
+  expect(namesIn({ event: 'baptism', people }, people[0]).name.surname).toBe(surname);
+});
+
+test.each([
+  ['baptism', '1802-03-08', '1802-03-20', null, ['datesReversed']],
+  ['birth', '1802-03-08', '1802-03-20', null, []],
+  ['death', '1803', '1802-12-30', null, ['datesReversed']],
+  ['burial', '1802', '1802-12-30', null, []],
+  ['baptism', null, null, 'father', ['noPrincipal']],
+])('a %s of %s and %s, with a %s, has the warnings %j', (event, date, secondDate, role, warnings) =>
+  expect(warningsOf({ event, date, secondDate, people: [{ role }] })).toEqual(warnings),
+);

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ConnectionView } from '../../../protocol/web-settings.ts';
-import { Copyable } from '../base/controls.tsx';
 import { useHost } from '../base/hooks.ts';
 import { FailureNotice, Loading, Notice } from '../base/notice.tsx';
+import { pageUrl } from '../base/pages.ts';
 import { Select } from './fields.tsx';
 import { WebForm } from './web-form.tsx';
 import { t } from './texts.ts';
@@ -41,7 +41,7 @@ export function Researches({ connections }: { connections: ConnectionView[] }): 
       ) : (
         <div class="stack tight">
           <p>{t('web.none')}</p>
-          <Copyable text={`strom-guard init ${t('web.exampleName')}`} />
+          <a href={pageUrl('research')}>{t('web.start')}</a>
         </div>
       )}
       {/* Every form stays, so that looking at another research loses no edit. */}

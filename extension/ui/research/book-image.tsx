@@ -9,6 +9,7 @@ import { FailureNotice, Loading, Notice } from '../base/notice.tsx';
 import { MendImage } from '../waiting/mend-image.tsx';
 import { useMending } from '../waiting/mend-outcome.tsx';
 import { FindForm, NEW_FIND } from './find-form.tsx';
+import { forget, useKept } from './kept.ts';
 import { useKeys } from './keys.ts';
 import { FindRow } from './parts.tsx';
 import { hrefOf } from './route.ts';
@@ -21,12 +22,10 @@ interface BookImageProps {
   cell: Cell;
   back: (() => void) | undefined;
   on: (() => void) | undefined;
-  /** The human is typing a find, which another image would lose. */
-  onBusy: (isBusy: boolean) => void;
 }
 
 /** One image of a book, with its finds and the ways to put its number right. */
-export function BookImage({ research, recordset, cell, back, on, onBusy }: BookImageProps): VNode {
+export function BookImage({ research, recordset, cell, back, on }: BookImageProps): VNode {
   const { number, state } = cell;
   const place = { research, recordset, number };
   const query = useHost('research.image', place, ['waiting']);
@@ -34,9 +33,9 @@ export function BookImage({ research, recordset, cell, back, on, onBusy }: BookI
   const [last, setLast] = useState(query.value);
   useEffect(() => query.value && setLast(query.value), [query.value]);
   const image = query.value ?? last;
-  const [drawn, setDrawn] = useState<'drawing' | { box: Region; sha256: string }>();
+  const keptAs = `${research} ${recordset}:${number}`;
+  const [drawn, setDrawn] = useKept<'drawing' | { box: Region; sha256: string }>(`${keptAs} lines`);
   const lines = typeof drawn === 'object' ? drawn : undefined;
-  useEffect(() => onBusy(lines !== undefined), [lines]);
   const { mend, failure } = useMending(research);
   const canDraw = Boolean(query.value?.scan && query.value.isWhole);
   useKeys({
@@ -46,8 +45,9 @@ export function BookImage({ research, recordset, cell, back, on, onBusy }: BookI
     escape: drawn === 'drawing' && (() => setDrawn(undefined)),
   });
 
-  function add(draft: FindDraft): void {
+  function add(changed: Partial<FindDraft>): void {
     if (!lines) return;
+    const draft = { ...NEW_FIND, ...changed };
     const order = {
       research,
       image: `${recordset}:${number}`,
@@ -57,7 +57,7 @@ export function BookImage({ research, recordset, cell, back, on, onBusy }: BookI
     };
     const title = titleOf({ event: draft.event, names: draft.person[0]?.name ?? '' });
     mend(t('done.add', { title }), () =>
-      callHost('research.addFind', order).then((added) => (setDrawn(undefined), added)),
+      callHost('research.addFind', order).then((added) => (forget(keptAs), setDrawn(undefined), added)),
     );
   }
 
@@ -96,6 +96,8 @@ export function BookImage({ research, recordset, cell, back, on, onBusy }: BookI
           <>
             <h3>{t('find.new')}</h3>
             <FindForm
+              key={keptAs}
+              keptAs={keptAs}
               first={NEW_FIND}
               action={t('find.add')}
               failure={failure}

@@ -75,18 +75,15 @@ export function Book({
   recordset: string;
   number: string | undefined;
 }): VNode {
-  const [isBusy, setBusy] = useState(false);
   // Leafing leaves no trail for Back to walk.
-  function choose(next: string): void {
-    if (!isBusy) location.replace(hrefOf('books', recordset, next));
-  }
+  const choose = (next: string): void => location.replace(hrefOf('books', recordset, next));
   return (
     <Answered query={useHost('research.book', { research, recordset }, ['waiting'])}>
       {({ title, facts, url, cells }) => {
         const saved = cells.filter((cell) => cell.saved);
         const cell = number === undefined ? saved[0] : saved.find((each) => each.number === number);
         const by = (step: number): (() => void) | undefined => {
-          const next = cell && !isBusy ? saved[saved.indexOf(cell) + step] : undefined;
+          const next = cell ? saved[saved.indexOf(cell) + step] : undefined;
           return next && (() => choose(next.number));
         };
         return (
@@ -94,12 +91,13 @@ export function Book({
             <div class="row links">
               <h2>{title}</h2>
               <small class="grow">{facts}</small>
+              <a href={hrefOf('edit', recordset)}>{t('book.edit')}</a>
               <a href={hrefOf('tasks', recordset)}>{t('task.new')}</a>
               {url !== null && <ExternalLink href={url}>{t('inArchive')}</ExternalLink>}
             </div>
             {cells.length > 0 && <Strip cells={cells} current={cell?.number} onChoose={choose} />}
             {cell ? (
-              <BookImage {...{ research, recordset, cell }} back={by(-1)} on={by(1)} onBusy={setBusy} />
+              <BookImage {...{ research, recordset, cell }} back={by(-1)} on={by(1)} />
             ) : (
               <Empty
                 icon="image"

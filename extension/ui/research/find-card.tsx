@@ -10,6 +10,7 @@ import { Form } from '../waiting/form.tsx';
 import { useMending } from '../waiting/mend-outcome.tsx';
 import { FindFacts } from './find-facts.tsx';
 import { FindForm } from './find-form.tsx';
+import { forget, isKept } from './kept.ts';
 import { useKeys } from './keys.ts';
 import { Answered, FindChip, TextField } from './parts.tsx';
 import { t, titleOf } from './texts.ts';
@@ -23,6 +24,13 @@ interface CardProps {
   onBusy?: (isBusy: boolean) => void;
 }
 
+/** The second click of a double click would fall on the next find. */
+const once =
+  (action: () => void) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail <= 1) action();
+  };
+
 function KeyButton({
   letter,
   label,
@@ -32,7 +40,7 @@ function KeyButton({
   label: string;
   class?: string;
   disabled?: boolean;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
 }): VNode {
   return (
     <button type="button" aria-keyshortcuts={letter} {...button}>
@@ -81,11 +89,14 @@ function RejectForm({
 }
 
 function Card({ research, find, children, onBusy }: CardProps & { find: FindInFull }): VNode {
-  const [mode, setMode] = useState<'correct' | 'reject' | 'draw'>();
+  const keptAs = `${research} ${find.id}`;
+  const [mode, setMode] = useState<'correct' | 'reject' | 'draw' | undefined>(
+    isKept(keptAs) ? 'correct' : undefined,
+  );
   const [seen, setSeen] = useState<string>();
   const heading = useRef<HTMLHeadingElement>(null);
   const { mend, failure } = useMending(research);
-  // A form holds on to the find that it was opened on, so that it never writes over a later change unseen.
+  // A rejection is of the find as it was when the human began to say why.
   const version = useRef(find.version);
   if (mode === undefined) version.current = find.version;
   const shown = { research, find: find.id, version: version.current };
@@ -98,9 +109,10 @@ function Card({ research, find, children, onBusy }: CardProps & { find: FindInFu
   function leave(): void {
     setMode(undefined);
     heading.current?.focus({ preventScroll: true });
+    // A long form has been scrolled, and the verdict stands at the top.
+    heading.current?.previousElementSibling?.scrollIntoView({ block: 'nearest' });
   }
-  const step: typeof mend = (text, work) =>
-    mend(text, () => work().then((mended) => (setMode(undefined), mended)));
+  const step: typeof mend = (text, work) => mend(text, () => work().then((mended) => (leave(), mended)));
   const confirm = (): void =>
     step(t('done.confirm', { title }), () => callHost('research.confirmFind', shown));
   const reject = (remark: string): void =>
@@ -108,8 +120,17 @@ function Card({ research, find, children, onBusy }: CardProps & { find: FindInFu
       callHost('research.rejectFind', { ...shown, remark }),
     );
   const remove = (): void => step(t('done.remove', { title }), () => callHost('research.removeFind', shown));
-  const change = (fields: { draft?: FindDraft; image?: string; region?: string }): void =>
+  const change = (fields: { image?: string; region?: string }): void =>
     step(t('done.correct', { title }), () => callHost('research.setFind', { ...shown, ...fields }));
+  const correct = (draft: Partial<FindDraft>): void => {
+    if (!isKept(keptAs)) leave();
+    else
+      step(t('done.correct', { title }), () =>
+        callHost('research.setFind', { research, find: find.id, draft }).then(
+          (mended) => (forget(keptAs), mended),
+        ),
+      );
+  };
   const redraw = (box: Region): void => change({ region: inPerCent(box) });
 
   // Nothing is confirmed before its scan has been on the screen.
@@ -176,7 +197,8 @@ function Card({ research, find, children, onBusy }: CardProps & { find: FindInFu
             first={find.draft}
             action={t('save')}
             failure={failure}
-            onSend={(draft) => change({ draft })}
+            keptAs={keptAs}
+            onSend={correct}
             onCancel={leave}
           />
         ) : (
@@ -191,12 +213,12 @@ function Card({ research, find, children, onBusy }: CardProps & { find: FindInFu
                     label={t('confirm')}
                     class="primary"
                     disabled={!canConfirm}
-                    onClick={confirm}
+                    onClick={once(confirm)}
                   />
                 )}
                 <KeyButton letter="E" label={t('correct')} onClick={() => setMode('correct')} />
                 {canReject && <KeyButton letter="R" label={t('reject')} onClick={() => setMode('reject')} />}
-                <button type="button" class="quiet small danger" onClick={remove}>
+                <button type="button" class="quiet small danger" onClick={once(remove)}>
                   {t('remove')}
                 </button>
               </div>

@@ -1,16 +1,27 @@
 import type { VNode } from 'preact';
 import { SECOND_EVENT } from '../../../policy/find-event.ts';
-import { plainName } from '../../../policy/find-people.ts';
+import { namesIn } from '../../../policy/find-names.ts';
+import type { NameParts } from '../../../policy/find-names.ts';
+import { warningsOf } from '../../../policy/find-warnings.ts';
 import type { FindInFull } from '../../../protocol/research-methods.ts';
 import { Copyable, ExternalLink } from '../base/controls.tsx';
 import { Notice } from '../base/notice.tsx';
 import { hrefOf } from './route.ts';
 import { roleWords, t } from './texts.ts';
 
+function Name({ given, surname, suffix }: NameParts): VNode {
+  return (
+    <>
+      {given} {surname !== '' && <strong title={t('surname')}>{surname}</strong>} {suffix}
+    </>
+  );
+}
+
 /** What was read, with the doubts first. */
 export function FindFacts({ find }: { find: FindInFull }): VNode {
   const { event, date, secondDate, place, house, person, transcript, doubt } = find.draft;
   const second = SECOND_EVENT[event];
+  const people = person.map((each) => ({ ...each, role: each.role || null }));
   const facts = [
     [t(`event.${event}`), date],
     [second ? t(`event.${second}`) : '', secondDate],
@@ -24,13 +35,19 @@ export function FindFacts({ find }: { find: FindInFull }): VNode {
           <p class="typed">{doubt}</p>
         </Notice>
       )}
+      {warningsOf({ event, date, secondDate, people }).map((warning) => (
+        <Notice key={warning} tone="caution">
+          {t(`warning.${warning}`)}
+        </Notice>
+      ))}
       {transcript !== '' && <blockquote class="typed transcript">{transcript}</blockquote>}
       <dl class="facts">
-        {person.map(({ name, role, written }, at) => (
+        {people.map((each, at) => (
           <div key={at}>
-            <dt>{role === '' ? t('person.name') : roleWords(role)}</dt>
+            <dt>{each.role === null ? t('person.name') : roleWords(each.role)}</dt>
             <dd>
-              {plainName(name)} {written !== '' && <small>{`(${t('written')}: ${written})`}</small>}
+              <Name {...namesIn({ event, people }, each).name} />{' '}
+              {each.written !== '' && <small>{`(${t('written')}: ${each.written})`}</small>}
             </dd>
           </div>
         ))}

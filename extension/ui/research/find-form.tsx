@@ -9,6 +9,7 @@ import { Field } from '../base/controls.tsx';
 import { Icon } from '../base/icon.tsx';
 import { FailureNotice } from '../base/notice.tsx';
 import { Form } from '../waiting/form.tsx';
+import { useKept } from './kept.ts';
 import { TextField } from './parts.tsx';
 import { roleOfWords, roleWords, t } from './texts.ts';
 
@@ -33,18 +34,27 @@ function dateFlaw(text: string): string | undefined {
 
 interface FindFormProps {
   first: FindDraft;
+  /** Under this key the typing is kept, until it is sent or given up. */
+  keptAs: string;
   action: string;
   failure: Failure | undefined;
-  onSend: (draft: FindDraft) => void;
+  /** With the fields that were changed. */
+  onSend: (changed: Partial<FindDraft>) => void;
   onCancel: () => void;
 }
 
-export function FindForm({ first, action, failure, onSend, onCancel }: FindFormProps): VNode {
-  const [untouched] = useState({
+export function FindForm({ first, keptAs, action, failure, onSend, onCancel }: FindFormProps): VNode {
+  const [changed, keep] = useKept<Partial<FindDraft>>(keptAs);
+  const draft = {
     ...first,
     person: first.person.map((each) => ({ ...each, role: roleWords(each.role) })),
-  });
-  const [draft, setDraft] = useState(untouched);
+    ...changed,
+  };
+  const set = (fields: Partial<FindDraft>): void => keep({ ...changed, ...fields });
+  function cancel(): void {
+    keep(undefined);
+    onCancel();
+  }
   const [wasSent, setWasSent] = useState(false);
   const [form, roles] = [useRef<HTMLFormElement>(null), useId()];
   useEffect(() => form.current?.querySelector<HTMLElement>('[name="name"]')?.focus(), []);
@@ -55,11 +65,8 @@ export function FindForm({ first, action, failure, onSend, onCancel }: FindFormP
     setWasSent(true);
     if (dateFlaw(draft.date) ?? dateFlaw(secondDate)) return;
     const named = draft.person.filter((each) => Object.values(each).some((text) => text.trim() !== ''));
-    onSend({
-      ...draft,
-      secondDate,
-      person: named.map((each) => ({ ...each, role: roleOfWords(each.role) })),
-    });
+    const person = named.map((each) => ({ ...each, role: roleOfWords(each.role) }));
+    onSend({ ...changed, ...(changed?.person && { person }), ...(!second && { secondDate }) });
   }
   const field = (name: Exclude<keyof FindDraft, 'event' | 'person'>, label: string, rows?: number): VNode => {
     const flaw = wasSent && /date/i.test(name) ? dateFlaw(draft[name]) : undefined;
@@ -69,14 +76,14 @@ export function FindForm({ first, action, failure, onSend, onCancel }: FindFormP
         hint={flaw}
         invalid={flaw !== undefined}
         value={draft[name]}
-        onInput={(value) => setDraft({ ...draft, [name]: value })}
+        onInput={(value) => set({ [name]: value })}
       />
     );
   };
-  const setPeople = (person: FindDraft['person']): void => setDraft({ ...draft, person });
+  const setPeople = (person: FindDraft['person']): void => set({ person });
   function hearKey(event: KeyboardEvent): void {
     // A slip of the finger must not lose a transcript.
-    if (event.key === 'Escape' && draft === untouched) onCancel();
+    if (event.key === 'Escape' && !changed) onCancel();
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.current?.requestSubmit();
   }
 
@@ -87,9 +94,7 @@ export function FindForm({ first, action, failure, onSend, onCancel }: FindFormP
           <select
             name="event"
             value={draft.event}
-            onChange={(event) =>
-              setDraft({ ...draft, event: event.currentTarget.value as FindDraft['event'] })
-            }
+            onChange={(event) => set({ event: event.currentTarget.value as FindDraft['event'] })}
           >
             {FIND_EVENTS.map((event) => (
               <option key={event} value={event}>
@@ -145,8 +150,8 @@ export function FindForm({ first, action, failure, onSend, onCancel }: FindFormP
             <Icon name="plus" />
             {t('person.add')}
           </button>
-          <small class="grow">{t('person.how')}</small>
         </div>
+        <small>{t('person.how')}</small>
       </fieldset>
       <div class="pairs">
         {field('place', t('place'))}
@@ -154,15 +159,12 @@ export function FindForm({ first, action, failure, onSend, onCancel }: FindFormP
       </div>
       {field('transcript', t('transcript'), 4)}
       {field('doubt', t('doubt'))}
-      <FailureNotice
-        failure={failure}
-        words={failure?.code === 'changed-since' ? t('find.late') : undefined}
-      />
+      <FailureNotice failure={failure} />
       <div class="row">
         <button type="submit" class="primary">
           {action}
         </button>
-        <button type="button" onClick={onCancel}>
+        <button type="button" onClick={cancel}>
           {t('cancel')}
         </button>
       </div>

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { useHost } from '../base/hooks.ts';
 import { Icon } from '../base/icon.tsx';
 import { mount, Page } from '../base/page.tsx';
 import { MendingNotice, TellMending } from '../waiting/mend-outcome.tsx';
 import type { Mending } from '../waiting/mend-outcome.tsx';
-import { AddBook } from './add-book.tsx';
+import { AddBook, EditBook } from './book-form.tsx';
 import { Book, Books } from './books.tsx';
 import { Export } from './export.tsx';
 import { FindCard } from './find-card.tsx';
@@ -22,7 +22,13 @@ import './research.css';
 import './viewer.css';
 
 const CHOSEN = 'research';
-const TAB_OF: Record<string, string> = { '': 'review', add: 'books', import: 'books', find: 'search' };
+const TAB_OF: Record<string, string> = {
+  '': 'review',
+  add: 'books',
+  edit: 'books',
+  import: 'books',
+  find: 'search',
+};
 
 function Screen({ research, route: [screen, first, second] }: { research: string; route: string[] }): VNode {
   if (screen === 'books')
@@ -33,6 +39,7 @@ function Screen({ research, route: [screen, first, second] }: { research: string
     );
   if (screen === 'find' && first) return <FindCard research={research} id={first} />;
   if (screen === 'add') return <AddBook research={research} tab={first} />;
+  if (screen === 'edit' && first) return <EditBook research={research} id={first} />;
   if (screen === 'import') return <ImportScans research={research} />;
   if (screen === 'tasks') return <Tasks research={research} book={first} />;
   if (screen === 'search') return <Search research={research} words={first} />;
@@ -44,16 +51,35 @@ function ResearchPage(): VNode {
   const [screen = ''] = route;
   const [chosen, setChosen] = useState(localStorage.getItem(CHOSEN));
   const [mending, setMending] = useState<Mending>();
+  const steps = useRef<Mending[]>([]);
   const query = useHost('research.list', {}, ['waiting']);
   const researches = query.value?.researches ?? [];
   const research = researches.find(({ dir }) => dir === chosen) ?? researches[0];
   useKeys({ u: () => document.querySelector<HTMLElement>('.dock [data-undo]')?.click() });
+
+  /** After an undo, the step before it is offered. */
+  function hear(told: Mending): void {
+    steps.current = told.change
+      ? [...steps.current, told]
+      : steps.current.filter(({ change }) => change !== told.undone);
+    const earlier = told.undone && steps.current.at(-1);
+    setMending(
+      earlier
+        ? {
+            ...told,
+            change: earlier.change,
+            text: `${told.text} ${t('undo.earlier', { step: earlier.text })}`,
+          }
+        : told,
+    );
+  }
 
   /** A book that came from the popup is still to be added, to whichever research. */
   function choose(dir: string, then: 'review' | 'books'): void {
     localStorage.setItem(CHOSEN, dir);
     setChosen(dir);
     setMending(undefined);
+    steps.current = [];
     query.reload();
     if (screen !== 'add') goTo(then);
   }
@@ -92,7 +118,7 @@ function ResearchPage(): VNode {
     </div>
   );
   return (
-    <TellMending.Provider value={setMending}>
+    <TellMending.Provider value={hear}>
       <Page
         name="research"
         title={research?.name ?? t('title')}

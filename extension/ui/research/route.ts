@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 
 export const SCREENS = ['review', 'books', 'tasks', 'search', 'export'] as const;
-type Screen = (typeof SCREENS)[number] | 'find' | 'add' | 'import' | 'start';
+type Screen = (typeof SCREENS)[number] | 'find' | 'add' | 'edit' | 'import' | 'start';
 
 /** The place on the page is kept in its address, so that Back and a restored tab lead there. */
 export const hrefOf = (screen: Screen, ...parts: string[]): string =>

@@ -12,13 +12,15 @@ import { t } from './mend-texts.ts';
 export interface Mending extends Partial<Mended> {
   research: string;
   text: string;
+  /** The change that it has taken back. */
+  undone?: string;
 }
 
 export const TellMending = createContext<(mending: Mending) => void>(() => undefined);
 
 /** Like `useAction`, for a step that is then reported with `text`, and can be undone. */
 export function useMending(research: string): Omit<ReturnType<typeof useAction>, 'run'> & {
-  mend: (text: string, work: () => Promise<Mended | null>) => void;
+  mend: (text: string, work: () => Promise<Omit<Mending, 'research' | 'text'>>) => void;
 } {
   const { run, ...state } = useAction();
   const tell = useContext(TellMending);
@@ -35,7 +37,13 @@ export function UndoButton({
   of?: string;
 }): VNode {
   const { mend, failure } = useMending(research);
-  const undo = (): void => mend(t('undo.done'), () => callHost('mending.undo', { research, change }));
+  function undo({ detail }: MouseEvent): void {
+    // The second click of a double click would fall on the step before.
+    if (detail <= 1)
+      mend(t('undo.done'), () =>
+        callHost('mending.undo', { research, change }).then(() => ({ undone: change })),
+      );
+  }
   return (
     <>
       <button type="button" class="small" data-undo aria-label={of && `${t('undo')}: ${of}`} onClick={undo}>

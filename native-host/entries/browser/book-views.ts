@@ -1,5 +1,6 @@
 import { compareNumbers } from '../../../policy/image-number.ts';
 import { excerpt } from '../../../policy/words.ts';
+import { BOOK_FIELDS } from '../../../protocol/research-methods.ts';
 import type { BookLine, Cell } from '../../../protocol/research-methods.ts';
 import { getBook, listBooks } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
@@ -87,6 +88,7 @@ export function bookWithStrip(research: Research, id: number): Answer<'research.
   return {
     ...bookLine(book, held.size),
     url: book.url,
+    draft: Object.fromEntries(BOOK_FIELDS.map((name) => [name, String(book[name] ?? '')])),
     cells: cells.length > MOST_CELLS ? withRunsJoined(cells) : cells,
   };
 }

@@ -126,7 +126,7 @@ export function reviewOf(research: Research): Answer<'research.review'> {
 export function matchesIn(research: Research, words: string): Answer<'research.search'> {
   const matches = matcherFor(words);
   const finds = listFinds(research).filter((find) =>
-    matches(`${formatId('F', find.id)} ${textsOf(find)} ${find.remark ?? ''}`),
+    matches(`${formatId('F', find.id)} F${find.id} ${textsOf(find)} ${find.remark ?? ''}`),
   );
   const isAsked = words.trim() !== '';
   const searches = isAsked

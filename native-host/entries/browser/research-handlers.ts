@@ -114,7 +114,7 @@ export function researchHandlers(host: BrowserHost, perform: Perform): Handlers<
       return { id, change: null };
     },
     async 'research.setFind'({ research, version, draft, ...input }) {
-      await stillShown(research, input.find, version);
+      if (version !== undefined) await stillShown(research, input.find, version);
       return perform(editFind, { ...input, ...draft }, research);
     },
     'research.confirmFind': ({ research, find, version }) =>

@@ -1,7 +1,7 @@
 import { step, tell } from '../../../policy/advice.ts';
 import type { Advice } from '../../../policy/advice.ts';
 import { SECOND_EVENT } from '../../../policy/find-event.ts';
-import { plainName } from '../../../policy/find-people.ts';
+import { plainName } from '../../../policy/find-names.ts';
 import { findTitle } from '../../research/find-text.ts';
 import type { FindJson } from '../../research/find-view.ts';
 
@@ -29,17 +29,13 @@ export function findLines(find: FindJson): Advice[] {
   return [
     `${id} ${findTitle(find)} (${stateOf(find)})`,
     ...people.map(
-      ({ role, name, written }) =>
-        `  ${role ?? 'person'}: ${plainName(name)}${written === null ? '' : `, written ${written}`}`,
+      ({ role, name, written, surname }) =>
+        `  ${role ?? 'person'}: ${plainName(name)} (${surname === '' ? 'no surname' : `surname ${surname}`})${written === null ? '' : `, written ${written}`}`,
     ),
     ...Object.entries(facts).flatMap(([label, text]) =>
       text === null ? [] : `  ${label}: ${text}`.replaceAll('\n', '\n    ').split('\n'),
     ),
-    ...(people.some(({ principal }) => principal)
-      ? []
-      : [
-          'Nobody is named as whom it is about, so an export relates nobody to them. Name that person first, without a role.',
-        ]),
+    ...find.warnings,
     ...(find.region === null && !find.changed ? [tell`It is easier to check with its lines: ${lines}`] : []),
   ];
 }
