@@ -11,3 +11,13 @@ export function foldText(text: string): string {
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim();
 }
+
+/** Whether a text holds each of the words, however they were typed. With no words, any text does. */
+export function matcherFor(words: string): (text: string) => boolean {
+  const sought = foldText(words).split(' ').filter(Boolean);
+  if (sought.length === 0) return () => true;
+  return (text) => {
+    const folded = foldText(text);
+    return sought.every((word) => folded.includes(word));
+  };
+}

@@ -1,9 +1,6 @@
-import { foldText } from '../../policy/typed-text.ts';
+import { matcherFor } from '../../policy/typed-text.ts';
 
 /** Whether an archive's name or host has every word of the query, whatever the accents and letter case. */
 export function hasWords({ host, name }: { host: string; name: string | null }, query: string): boolean {
-  const text = foldText(`${name ?? ''} ${host}`);
-  return foldText(query)
-    .split(' ')
-    .every((word) => text.includes(word));
+  return matcherFor(query)(`${name ?? ''} ${host}`);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { regionAt } from '../../policy/region.ts';
 import type { Region, Size } from '../../policy/region.ts';
@@ -10,7 +11,7 @@ import { formatRegion } from '../research/images.ts';
 import type { Image } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { decoding, imageKindOf, uprightJpeg } from '../scans/intake/decoding.ts';
-import { hashOfFile, sha256Of } from '../scans/intake/sha256.ts';
+import { sha256Of } from '../scans/intake/sha256.ts';
 
 /** A file that goes with an export. */
 export interface Picture extends Size {
@@ -75,9 +76,8 @@ export class Pictures {
     const id = `M${String(image.id).padStart(4, '0')}`;
     const known = this.all.get(id);
     if (known) return known;
-    const path = this.#research.path(image.path);
-    if ((await hashOfFile(path)) !== image.sha256) return undefined;
-    const filed = readFileSync(path);
+    const filed = await readFile(this.#research.path(image.path)).catch(() => undefined);
+    if (!filed || sha256Of(filed) !== image.sha256) return undefined;
     const { orientation = 1 } = await decoding(filed, {}, (opened) => opened.metadata());
     const bytes =
       orientation === 1 && ['jpg', 'png'].includes(imageKindOf(filed)) ? filed : await uprightJpeg(filed);

@@ -15,6 +15,7 @@ import { citationOfFind, pictureOfFind } from '../research/find-view.ts';
 import { listFinds } from '../research/finds.ts';
 import type { Find } from '../research/finds.ts';
 import { formatId } from '../research/ids.ts';
+import { imageId } from '../research/images.ts';
 import type { Research } from '../research/research.ts';
 import { sha256Of } from '../scans/intake/sha256.ts';
 import { eventsOf, familiesOf } from './family.ts';
@@ -22,7 +23,6 @@ import type { Family, TreeEvent } from './family.ts';
 import type { Pictures, Shown } from './pictures.ts';
 
 export type Words = Translate<typeof catalogue>;
-export const wordsIn = (language: Language): Words => translator(catalogue, language);
 
 /** Each of our exports says so near its beginning, and may then be written over. */
 export const MADE_BY = 'Exported by strom-guard';
@@ -97,8 +97,10 @@ const distinct = <Each extends { id: string }>(all: Each[]): Each[] => [
 
 /** Rejected finds are left out. */
 export async function treeOf(research: Research, language: Language, pictures?: Pictures): Promise<Tree> {
-  const t = wordsIn(language);
-  for (const { book, number } of listFinds(research))
+  const t = translator(catalogue, language);
+  // Many finds may stand on one scan, which is read once.
+  const places = new Map(listFinds(research).map((find) => [imageId(find), find]));
+  for (const { book, number } of places.values())
     checkFiles(research, { book, numbers: [number] }, pictures ? 'content' : 'presence');
   const finds: TreeFind[] = [];
   for (const find of listFinds(research).filter(({ rejected }) => rejected === null)) {

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { StromError } from '../../protocol/errors.ts';
 import type { EXPORT_FORMATS } from '../../protocol/export-formats.ts';
 import type { Language } from '../../protocol/language.ts';
 import { newDraft, removeDraft } from '../platform/drafts.ts';
+import { readStartOf } from '../platform/given-file.ts';
 import { checkFolder } from '../platform/given-folder.ts';
 import { localDay } from '../platform/local-time.ts';
 import { replaceTogether } from '../platform/replace-together.ts';
@@ -39,9 +39,7 @@ interface ExportFile {
 }
 
 async function saysMadeByUs(path: string): Promise<boolean> {
-  const file = await open(path);
-  const { buffer } = await file.read({ buffer: Buffer.alloc(2048) }).finally(() => file.close());
-  return buffer.includes(MADE_BY);
+  return (await readStartOf(path, 2047)).includes(MADE_BY);
 }
 
 const FILES: Record<Format, ExportFile> = {

@@ -4,7 +4,6 @@ import { getBook } from './books.ts';
 import { checkFiles } from './file-check.ts';
 import { formatId } from './ids.ts';
 import { heldNumbers, unconfirmedNumbers } from './images.ts';
-import type { Image } from './images.ts';
 import type { Research } from './research.ts';
 import { countedIn, listSearches, searchJson } from './searches.ts';
 import type { SearchJson } from './searches.ts';
@@ -31,8 +30,9 @@ interface BookNumbers {
   all: Set<string>;
   searched: Set<string>;
   held: Set<string>;
-  /** With the saved parts, and those whose file is at fault. */
-  filed: Image[];
+  /** With those of which only a part is saved, and the faulty. */
+  saved: Set<string>;
+  faulty: Set<string>;
   searches: SearchJson[];
 }
 
@@ -53,11 +53,13 @@ export function numbersOfBook(research: Research, id: number): BookNumbers {
       ? named.reduce((most, number) => Math.max(most, parseInt(number, 10)), 0)
       : lastImageOf(book);
   const all = new Set([...Array.from({ length: last }, (_, index) => String(index + 1)), ...named]);
-  return { all, searched, held, filed, searches };
+  const saved = new Set(filed.map(({ number }) => number));
+  const faulty = new Set(wholes.flatMap(({ number, fault }) => (fault ? number : [])));
+  return { all, searched, held, saved, faulty, searches };
 }
 
 export function coverageOf(research: Research, id: number): Coverage {
-  const { all, searched, held, filed, searches } = numbersOfBook(research, id);
+  const { all, searched, held, faulty, searches } = numbersOfBook(research, id);
   const notSearched = (numbers: Iterable<string>): string =>
     formatNumbers([...new Set(numbers)].filter((number) => !searched.has(number)));
   return {
@@ -68,9 +70,7 @@ export function coverageOf(research: Research, id: number): Coverage {
     unseen: notSearched([...all].filter((number) => !held.has(number))),
     unconfirmed: formatNumbers(unconfirmedNumbers(research, id)),
     changed: notSearched(searches.flatMap(({ changed }) => changed)),
-    faulty: formatNumbers(
-      filed.flatMap(({ number, fault, region }) => (fault && region === null ? number : [])),
-    ),
+    faulty: formatNumbers([...faulty]),
     searches: searches.map((search) => ({
       id: search.id,
       query: search.query,

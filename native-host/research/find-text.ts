@@ -1,6 +1,5 @@
 import { plainName } from '../../policy/find-names.ts';
 import { principalsOf } from '../../policy/find-people.ts';
-import { foldText } from '../../policy/typed-text.ts';
 import type { Entry } from './finds.ts';
 
 /** Whom a find is about, or else whom it names. */
@@ -19,13 +18,4 @@ export function findTitle(entry: Entry): string {
 export function textsOf({ date, secondDate, place, house, people, transcript, doubt }: Entry): string {
   const names = people.flatMap(({ name, written }) => [name, written]);
   return [date, secondDate, place, house, ...names, transcript, doubt].join(' ');
-}
-
-/** Whether a text holds each of the words, whatever their case and accents. */
-export function matcherFor(words: string): (text: string) => boolean {
-  const sought = foldText(words).split(' ');
-  return (text) => {
-    const folded = foldText(text);
-    return sought.every((word) => folded.includes(word));
-  };
 }

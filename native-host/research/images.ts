@@ -230,6 +230,13 @@ export function heldNumbers(research: Research, book: number): Set<string> {
   return new Set(JSON.parse(research.db.get<{ numbers: string }>(sql, book)?.numbers ?? '[]') as string[]);
 }
 
+/** How many whole images each book has in force. */
+export function savedCounts({ db }: Research): Map<number, number> {
+  const sql =
+    'SELECT book, count(*) AS saved FROM images WHERE region IS NULL AND superseded IS NULL GROUP BY book';
+  return new Map(db.all<{ book: number; saved: number }>(sql).map(({ book, saved }) => [book, saved]));
+}
+
 /** The numbers whose whole image is in, but unconfirmed. */
 export function unconfirmedNumbers(research: Research, book: number): string[] {
   return unconfirmedImages(research, book)

@@ -57,15 +57,12 @@ function cellsByRole(element: Element): Element[] | undefined {
   return cells.length > 1 && cells.some(isCell) ? cells : undefined;
 }
 
-/** As the 1 in `3<sup>1</sup>/<sub>2</sub>`. */
-function isAboveStroke(element: Element): boolean {
-  const siblings = element.parentNode?.childNodes ?? [];
-  const next = siblings[siblings.indexOf(element) + 1];
-  return next !== undefined && 'value' in next && /^[/⁄]\d*$/.test(next.value.split(' ', 1)[0] ?? '');
-}
+/** The text that follows the 1 in `3<sup>1</sup>/<sub>2</sub>`. */
+const STROKE = /^[/⁄]\d*(?: |$)/;
 
 /** Writes one page's elements as text, in the order in which they are read. */
 export class PageReader implements TableReader {
+  private readonly numerators = new Set<Element>();
   /** The last that began. A form that is opened inside a table does not hold its fields. */
   private form: Form;
   private listDepth = 0;
@@ -99,8 +96,11 @@ export class PageReader implements TableReader {
 
   private children(parent: Parent, out = new Lines()): Lines {
     let before: Element | undefined;
-    for (const node of parent.childNodes) {
+    for (const [at, node] of parent.childNodes.entries()) {
       if ('tagName' in node) {
+        const next = parent.childNodes[at + 1];
+        if (node.tagName === 'sup' && next && 'value' in next && STROKE.test(next.value))
+          this.numerators.add(node);
         if (before && (isStyled(before) || isStyled(node)) && node.tagName !== 'sup') out.seam();
         this.element(node, out);
         before = node;
@@ -238,7 +238,7 @@ export class PageReader implements TableReader {
     else if (tagName === 'sup')
       out.replace(
         inner,
-        /^\d\d/.test(out.last() + text) ? (isAboveStroke(element) ? ' ' : '^') + text : text,
+        /^\d\d/.test(out.last() + text) ? (this.numerators.has(element) ? ' ' : '^') + text : text,
       );
     else out.put(`${'#'.repeat(Number(tagName[1]))} ${text}`);
   }

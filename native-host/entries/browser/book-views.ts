@@ -1,4 +1,5 @@
 import { compareNumbers } from '../../../policy/image-number.ts';
+import { matcherFor } from '../../../policy/typed-text.ts';
 import { excerpt } from '../../../policy/words.ts';
 import { BOOK_FIELDS } from '../../../protocol/research-methods.ts';
 import type { BookLine, Cell } from '../../../protocol/research-methods.ts';
@@ -6,12 +7,11 @@ import { getBook, listBooks } from '../../research/books.ts';
 import type { Book } from '../../research/books.ts';
 import { numbersOfBook } from '../../research/coverage.ts';
 import { checkFiles } from '../../research/file-check.ts';
-import { matcherFor } from '../../research/find-text.ts';
 import { pictureOfFind } from '../../research/find-view.ts';
 import { listFinds } from '../../research/finds.ts';
 import { cutoutFrom, holdingOf } from '../../research/holding.ts';
 import { formatId } from '../../research/ids.ts';
-import { unconfirmedNumbers } from '../../research/images.ts';
+import { savedCounts, unconfirmedNumbers } from '../../research/images.ts';
 import { standingMarks } from '../../research/marks.ts';
 import type { Research } from '../../research/research.ts';
 import { findLine, sharesOf } from './find-views.ts';
@@ -28,11 +28,7 @@ function bookLine({ id, title, callNumber, place, years, count }: Book, saved: n
 }
 
 export function booksIn(research: Research, words: string): Answer<'research.books'> {
-  const sql =
-    'SELECT book, count(*) AS saved FROM images WHERE region IS NULL AND superseded IS NULL GROUP BY book';
-  const saved = new Map(
-    research.db.all<{ book: number; saved: number }>(sql).map((row) => [row.book, row.saved]),
-  );
+  const saved = savedCounts(research);
   const matches = matcherFor(words);
   const books = listBooks(research).map((book) => bookLine(book, saved.get(book.id) ?? 0));
   return firstOf(
@@ -56,12 +52,8 @@ function withRunsJoined(cells: readonly Cell[]): Cell[] {
 
 export function bookWithStrip(research: Research, id: number): Answer<'research.book'> {
   const book = getBook(research, id);
-  const { all, searched, held, filed } = numbersOfBook(research, id);
+  const { all, searched, held, saved, faulty } = numbersOfBook(research, id);
   const unconfirmed = new Set(unconfirmedNumbers(research, id));
-  const faulty = new Set(
-    filed.flatMap(({ number, fault, region }) => (fault && region === null ? number : [])),
-  );
-  const saved = new Set(filed.map(({ number }) => number));
   const years = new Map(
     standingMarks(research, id).flatMap(({ number, year }) =>
       year === null ? [] : [[number, String(year)] as const],

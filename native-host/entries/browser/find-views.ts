@@ -1,5 +1,6 @@
 import { formatNumbers } from '../../../policy/image-number.ts';
 import type { Region, Size } from '../../../policy/region.ts';
+import { matcherFor } from '../../../policy/typed-text.ts';
 import { excerpt } from '../../../policy/words.ts';
 import type { Language } from '../../../protocol/language.ts';
 import type {
@@ -12,7 +13,7 @@ import type {
 import type { Result } from '../../../protocol/rpc.ts';
 import { bookOnRecord } from '../../research/books.ts';
 import { checkFiles } from '../../research/file-check.ts';
-import { matcherFor, namesOf, textsOf } from '../../research/find-text.ts';
+import { namesOf, textsOf } from '../../research/find-text.ts';
 import { citationOfFind, cutoutsOfFind, pictureOfFind } from '../../research/find-view.ts';
 import { findsToReview, getFind, listFinds } from '../../research/finds.ts';
 import type { Find } from '../../research/finds.ts';

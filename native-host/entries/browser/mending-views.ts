@@ -1,5 +1,5 @@
 import { formatNumbers } from '../../../policy/image-number.ts';
-import { foldText } from '../../../policy/typed-text.ts';
+import { matcherFor } from '../../../policy/typed-text.ts';
 import { excerpt } from '../../../policy/words.ts';
 import type {
   MENDING_METHODS,
@@ -14,7 +14,7 @@ import { coverageOf } from '../../research/coverage.ts';
 import { checkFiles } from '../../research/file-check.ts';
 import { flagsJson } from '../../research/flags.ts';
 import { formatId } from '../../research/ids.ts';
-import { listImages, unconfirmedNumbers } from '../../research/images.ts';
+import { listImages, savedCounts, unconfirmedNumbers } from '../../research/images.ts';
 import { evidenceOf } from '../../../policy/numbered-by.ts';
 import type { Research } from '../../research/research.ts';
 import { listSearches } from '../../research/searches.ts';
@@ -43,11 +43,7 @@ export function researchToMend(research: Research): ResearchToMend {
 
 const RECORDS: Record<RecordKind, (research: Research) => RecordView[]> = {
   book(research) {
-    const sql =
-      'SELECT book, count(*) AS images FROM images WHERE region IS NULL AND superseded IS NULL GROUP BY book';
-    const counts = new Map(
-      research.db.all<{ book: number; images: number }>(sql).map((row) => [row.book, row.images]),
-    );
+    const counts = savedCounts(research);
     return listBooks(research).map(({ id, title, callNumber, place, years, count, url }) => ({
       ...{ id: formatId('B', id), title, state: null, images: counts.get(id) ?? 0 },
       fields: {
@@ -85,11 +81,10 @@ export function recordsToMend(
   kind: RecordKind,
   search: string,
 ): Answer<'mending.records'> {
-  const words = foldText(search).split(' ').filter(Boolean);
-  const matching = RECORDS[kind](research).filter(({ id, fields }) => {
-    const text = foldText([id, ...Object.values(fields)].join(' '));
-    return words.every((word) => text.includes(word));
-  });
+  const matches = matcherFor(search);
+  const matching = RECORDS[kind](research).filter(({ id, fields }) =>
+    matches([id, ...Object.values(fields)].join(' ')),
+  );
   return { records: matching.slice(-MOST_RECORDS).reverse(), matching: matching.length };
 }
 

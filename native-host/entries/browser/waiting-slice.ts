@@ -1,5 +1,5 @@
 import { parseAddress } from '../../../policy/address.ts';
-import { foldText } from '../../../policy/typed-text.ts';
+import { matcherFor } from '../../../policy/typed-text.ts';
 import type { Params } from '../../../protocol/rpc.ts';
 import type {
   WAITING_METHODS,
@@ -14,15 +14,18 @@ import type { Machine } from '../../store/machine.ts';
 const MOST_BYTES = 700_000;
 const MOST_FOR_UNCONFIRMED = 200_000;
 
-function fitsSearch(group: WaitingGroup, task: WaitingTask, words: string[]): boolean {
-  if (words.length === 0) return true;
+function wordsOf(group: WaitingGroup, task: WaitingTask): string {
   const { book } = task;
-  const text = foldText(
-    [group.name, task.researchName, task.task, task.what, task.on, book?.id, book?.title, book?.facts].join(
-      ' ',
-    ),
-  );
-  return words.every((word) => text.includes(word));
+  return [
+    group.name,
+    task.researchName,
+    task.task,
+    task.what,
+    task.on,
+    book?.id,
+    book?.title,
+    book?.facts,
+  ].join(' ');
 }
 
 function nearFirst(machine: Machine, groups: WaitingGroup[], near: string): WaitingGroup[] {
@@ -44,9 +47,9 @@ export function sliceOf(
   list: WaitingList,
   { skip, limit, search, near }: Params<typeof WAITING_METHODS, 'waiting.list'>,
 ): WaitingList {
-  const words = foldText(search).split(' ').filter(Boolean);
+  const matches = matcherFor(search);
   const matching = nearFirst(machine, list.groups, near).flatMap((group) =>
-    group.tasks.filter((task) => fitsSearch(group, task, words)).map((task) => ({ group, task })),
+    group.tasks.filter((task) => matches(wordsOf(group, task))).map((task) => ({ group, task })),
   );
   const groups = new Map<string, WaitingGroup>();
   // The other books follow as these are settled.
