@@ -1,7 +1,7 @@
 import catalogue from '../../assets/locales/citation.json';
 import { parseAddress } from '../../policy/address.ts';
 import { entriesCovering } from '../../policy/archive-list.ts';
-import { linkToImage } from '../../policy/image-link.ts';
+import { bookLink, linkToImage } from '../../policy/image-link.ts';
 import { evidenceOf, isUnconfirmed } from '../../policy/numbered-by.ts';
 import type { Evidence } from '../../policy/numbered-by.ts';
 import { DAY_MS } from '../../policy/pace.ts';
@@ -109,5 +109,5 @@ export function citationOf(
 /** Of a book, or of the images in it that were searched. */
 export function citationOfBook(research: Research, book: Book, images: string | null): string {
   const { title, callNumber, place, years, url } = book;
-  return `${[archiveNameOf(research, book), title, callNumber, place, years, images, url].filter(Boolean).join(', ')}.`;
+  return `${[archiveNameOf(research, book), title, callNumber, place, years, images, url && bookLink(url)].filter(Boolean).join(', ')}.`;
 }

@@ -186,6 +186,14 @@ test('the log cites a negative search for the images that were read, and keeps t
   expect(text).not.toContain('Wrong Reading');
 });
 
+test('the log cites a book without the image that its address names', async () => {
+  const { exported, asHuman } = await researched();
+  await asHuman('recordset', 'set', 'B1', '--url', 'https://parish.example/book/1?page=7');
+  const html = readFileSync((await exported('log')).files[0], 'utf8');
+  expect(html).toContain('images 15-16, https://parish.example/book/1.');
+  expect(html).not.toContain('page=7');
+});
+
 test('a scan that only its metadata turns goes upright, so that its region fits in any program', async () => {
   const { save, asAgent, computer } = await filedResearch();
   const bytes = (await leaf(300, 400, 'northwest')).withMetadata({ orientation: 6 }).jpeg().toBuffer();
