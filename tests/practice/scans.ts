@@ -72,7 +72,10 @@ function paint({ image, width, height, grain }) {
 
 const scans = new Map();
 /** Each holds its pixels, and a benchmark shows thousands. */
-const MOST_KEPT = 150;
+let mostKept = 150;
+
+/** For a long run that looks at each scan once. */
+export const keepFewScans = () => (mostKept = 4);
 
 /** A generated scan. The same image number and size always give the same bytes. */
 export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 85 } = {}) {
@@ -122,7 +125,7 @@ export function scan(image, width = 2000, height = 1400, { grain = 6, quality = 
         .toBuffer();
     },
   };
-  if (scans.size >= MOST_KEPT) scans.delete(scans.keys().next().value);
+  if (scans.size >= mostKept) scans.delete(scans.keys().next().value);
   return scans.set(key, page).get(key);
 }
 
