@@ -23,6 +23,7 @@ function chunk(
 
 /** Node spends about a millisecond on each file, and left to itself the bundler spreads the hook over 25. */
 export const HOOK_CHUNKS = [
-  chunk('hook', 2, ['entries/hook/hook.ts', 'agent/detours/shell.ts', 'agent/detours/file-tools.ts']),
-  chunk('guard', 1, ['agent/web-events.ts', 'agent/detours/shell-requests.ts']),
+  chunk('hook', 3, ['entries/hook/hook.ts', 'agent/detours/shell.ts', 'agent/detours/file-tools.ts']),
+  chunk('guard', 2, ['agent/detours/shell-requests.ts']),
+  chunk('web-tools', 1, ['agent/web-events.ts']),
 ];

@@ -28,7 +28,7 @@ interface Binding {
   rowsNext(this: object, batch: unknown[]): void;
 }
 
-const BATCH_ROWS = 100;
+const batch = new Array<unknown>(100);
 
 const BUILD_SUFFIXES: Partial<Record<NodeJS.Platform, string[]>> = {
   linux: process.arch === 'arm' ? ['-gnueabihf', '-musleabihf'] : ['-gnu', '-musl'],
@@ -91,10 +91,9 @@ export function rowsOf(statement: Statement, values: Value[]): unknown[] {
   const cursor = sqlite().statementRowsSync.call(statement, values);
   const rows: unknown[] = [];
   for (;;) {
-    const batch = new Array<unknown>(BATCH_ROWS);
-    sqlite().rowsNext.call(cursor, batch);
+    sqlite().rowsNext.call(cursor, batch.fill(undefined));
     const found = batch.filter(Boolean);
     rows.push(...found);
-    if (found.length < BATCH_ROWS) return rows;
+    if (found.length < batch.length) return rows;
   }
 }

@@ -108,6 +108,15 @@ it('compiled code that is cut, garbled or of another build changes no verdict, a
   expect([statSync(guard).size, statSync(hook).size].every((size) => size > 5000)).toBe(true);
   expect([await refusal(), stored()]).toEqual([first, replaced]);
 
+  // Another V8 rejects the code, as after an update of Node. What replaces it is whole again.
+  const whole = statSync(guard).size;
+  const foreign = readFileSync(guard);
+  for (const copy of [0, whole / 2]) foreign.fill(1, copy + 4, copy + 8);
+  writeFileSync(guard, foreign);
+  expect([await refusal(), await refusal()]).toEqual([first, first]);
+  expect(readFileSync(guard).equals(foreign)).toBe(false);
+  expect(statSync(guard).size).toBeGreaterThan(0.9 * whole);
+
   // As a disk may leave it after a power cut.
   writeFileSync(guard, readFileSync(guard).fill(0, 20_000, 24_096));
   expect(await refusal()).toEqual(first);

@@ -1,4 +1,5 @@
 import { AGENT_MARKERS } from '../../platform/presence.ts';
+import { namesIn } from './names.ts';
 import type { StartedProgram } from './programs.ts';
 
 const STROM = String.raw`\bstrom(?:-guard)?(?:\.js|\.cmd)?["']?[\s,]`;
@@ -14,8 +15,9 @@ const MARKER = new RegExp(String.raw`(?:^|\W|^-u)(?:${MARKERS.join('|')})\b|\$\{
 const SETS_VARIABLES = /^(?:|env|unset|export|declare|set|setx|remove-item|set-item|ri|rm|del)$/;
 const EMPTIES_VARIABLES = /^(?:-i?|--ignore-environment)$/;
 
-const TERMINALS =
-  /^(?:script|expect|unbuffer|socat|faketty|winpty|tmux|screen|ssh|xterm|gnome-terminal|konsole|x-terminal-emulator|wt|start|start-process|su|sudo|at|systemd-run)$/;
+const TERMINALS = namesIn(
+  'script expect unbuffer socat faketty winpty tmux screen ssh xterm gnome-terminal konsole x-terminal-emulator wt start start-process su sudo at systemd-run',
+);
 const TERMINAL_CODE = /\b(?:pty|openpty|forkpty|pexpect|isTTY|do script)\b|\benv\s*[=:]\s*\{/;
 
 /** What follows these names a session or a window. */
@@ -24,7 +26,7 @@ const NAMING_OPTION = /^(?:-[stSnT]|--title|--name)$/;
 function hidesTheAgent(started: StartedProgram): boolean {
   const { program, args, code } = started;
   return (
-    TERMINALS.test(program) ||
+    TERMINALS.has(program) ||
     (code !== undefined && (TERMINAL_CODE.test(code) || MARKER.test(code))) ||
     (SETS_VARIABLES.test(program) && args.some((word) => MARKER.test(word))) ||
     (program === 'env' && EMPTIES_VARIABLES.test(args[0] ?? ''))
@@ -36,7 +38,7 @@ export function posesAsHuman(started: StartedProgram[]): boolean {
   if (!started.some(hidesTheAgent)) return false;
   return started.some(({ program, args, input, code = '', fedBy = [] }) => {
     if (/^strom(?:-guard)?(?:@|$)/.test(program)) return LOOSENING.test(`strom ${args.join(' ')}`);
-    if (!TERMINALS.test(program)) return LOOSENING.test(code);
+    if (!TERMINALS.has(program)) return LOOSENING.test(code);
     const typed = args.filter(
       (word, index) => word.includes(' ') || !NAMING_OPTION.test(args[index - 1] ?? ''),
     );

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { step, tell } from '../../../policy/advice.ts';
+import { namesIn } from './names.ts';
 import { isResearchFolder, pathOf, realPath } from './own-files.ts';
 import type { StartedProgram } from './programs.ts';
 
@@ -10,9 +11,9 @@ export const FILED_SCAN = {
   hint: tell`To renumber them: ${step('media.move', {}, { from: '<book>:<numbers>', to: '<book>:<numbers>' })}. To take them out: ${step('media.withdraw', {}, { images: '<book>:<numbers>' })}`,
 };
 
-const REMOVES = /^(?:rm|unlink|shred|trash(?:-put)?|del|erase|rd|ri|remove-item)$/;
-const MOVES = /^(?:mv|move|ren|(?:move|rename)-item)$/;
-const REWRITES = /^(?:rename|mmv|mogrify|truncate)$/;
+const REMOVES = namesIn('rm unlink shred trash trash-put del erase rd ri remove-item');
+const MOVES = namesIn('mv move ren move-item rename-item');
+const REWRITES = namesIn('rename mmv mogrify truncate');
 const REMOVING_CODE = /\b(?:remove|unlink|rename|rmtree|move|rm)(?:Sync)?\(\s*f?["'`]([^"'`]{1,300})/g;
 const SCAN_PATTERN = /(?:\*|\.(?:jpe?g|png|tiff?|jp2|webp|json))$/i;
 
@@ -45,12 +46,12 @@ function changedBy(started: StartedProgram): { removed?: string[]; changed?: str
   const listed = (started.repeats ? (started.fedBy ?? []) : []).flatMap(({ words: [lister, ...rest] }) =>
     lister === 'find' ? searchedBy(rest) : lister === 'ls' ? rest : [],
   );
-  if (REMOVES.test(program)) return { removed: [...files, ...listed] };
-  if (MOVES.test(program) || REWRITES.test(program)) return { changed: [...files, ...listed] };
+  if (REMOVES.has(program)) return { removed: [...files, ...listed] };
+  if (MOVES.has(program) || REWRITES.has(program)) return { changed: [...files, ...listed] };
   if (program === 'cp') return { changed: files.slice(-1) };
   if (program === 'find' && args.some((word) => /^(?:-delete|rm|mv|rename|mogrify)$/.test(word)))
     return { removed: searchedBy(args) };
-  return { changed: [...(started.code ?? '').matchAll(REMOVING_CODE)].map(([, path = '']) => path) };
+  return { changed: [...(started.code?.matchAll(REMOVING_CODE) ?? [])].map(([, path = '']) => path) };
 }
 
 export function changesFiledScans(started: StartedProgram): boolean {

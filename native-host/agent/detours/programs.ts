@@ -1,3 +1,4 @@
+import { namesIn } from './names.ts';
 import type { ShellState } from './shell-state.ts';
 import type { SimpleCommand } from './simple-command.ts';
 import { simpleCommands } from './simple-commands.ts';
@@ -19,13 +20,16 @@ const DEEPEST_NESTING = 8;
 
 const ASSIGNMENT = /^(?:\$env:)?[a-z_]\w*=|^(?:\$\w+|=)$/i;
 /** Each runs the rest of its line. */
-const WRAPPERS =
-  /^(?:env|sudo|doas|time|timeout|nohup|nice|setsid|stdbuf|command|exec|xargs|parallel|watch|npx|bunx|uvx|pnpx|unbuffer|winpty|torsocks|proxychains4?|busybox)$/;
-const RUNNERS = /^(?:uv|poetry|pipenv|pipx)$/;
+const WRAPPERS = namesIn(
+  'env sudo doas time timeout nohup nice setsid stdbuf command exec xargs parallel watch npx bunx uvx pnpx unbuffer winpty torsocks proxychains proxychains4 busybox',
+);
+const RUNNERS = namesIn('uv poetry pipenv pipx');
 const WRAPPER_OPTION_WITH_VALUE = /^(?:-[uInPgCks]|--unset|--user|--with)$/;
 /** Each runs a text as a line of its own. */
-const SHELLS = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|eval|script|su|pwsh|powershell|cmd|iex|invoke-expression)$/;
-const TERMINALS = /^(?:tmux|screen|ssh|xterm|gnome-terminal|konsole)$/;
+const SHELLS = namesIn(
+  'sh bash zsh dash ksh fish source . eval script su pwsh powershell cmd iex invoke-expression',
+);
+const TERMINALS = namesIn('tmux screen ssh xterm gnome-terminal konsole');
 const INTERPRETERS = /^(?:python[\d.]*|py|node|deno|bun|tsx|ruby|perl|php|rscript|osascript)$/;
 const CODE_FOLLOWS = /^(?:-[a-z]{0,3}[ceE]|-[pr]|--eval|--print|eval)$/;
 
@@ -38,8 +42,8 @@ function bareName(word: string): string {
 function wrappedBy(program: string, args: string[]): string[] | undefined {
   if (INTERPRETERS.test(program) && args[0] === '-m') return args.slice(1);
   if (INTERPRETERS.test(program) && bareName(args[0] ?? '') === 'strom') return args;
-  const isRunner = RUNNERS.test(program) && args[0] === 'run';
-  if (!isRunner && !WRAPPERS.test(program)) return undefined;
+  const isRunner = RUNNERS.has(program) && args[0] === 'run';
+  if (!isRunner && !WRAPPERS.has(program)) return undefined;
   const start = args.findIndex(
     (word, index) =>
       !(isRunner && index === 0) &&
@@ -65,8 +69,8 @@ interface Script {
 function scriptOf(name: string, started: StartedProgram, state: ShellState): Script {
   const { program, args, input, fedBy = [] } = started;
   if (state.functions.has(name)) return { lines: state.functions.get(name), args };
-  if (TERMINALS.test(program)) return { lines: args.filter((word) => word.includes(' ')).join('\n') };
-  const isShell = SHELLS.test(program);
+  if (TERMINALS.has(program)) return { lines: args.filter((word) => word.includes(' ')).join('\n') };
+  const isShell = SHELLS.has(program);
   if (!isShell && !INTERPRETERS.test(program)) {
     const text = /[/\\]|\.py$/.test(name) && !program.startsWith('strom') ? state.textOf(name) : undefined;
     const isLines = /^#!.*sh\b/.test(text ?? '') || program.endsWith('.sh');
@@ -113,7 +117,7 @@ async function startedBy(command: SimpleCommand, reading: Reading): Promise<Star
   own.code = script.code;
   if (script.lines === undefined || !state.takes(script.lines)) return started;
 
-  own.delegates = !TERMINALS.test(program);
+  own.delegates = !TERMINALS.has(program);
   if (script.args) state.passArguments(script.args);
   const dialect = /^(?:pwsh|powershell|cmd)$/.test(program) ? 'powershell' : reading.dialect;
   const inner = await programsIn(script.lines, { ...deeper, dialect });

@@ -1,9 +1,11 @@
+import { namesIn } from './names.ts';
 import { isOwnFile, pathOf } from './own-files.ts';
 import type { StartedProgram } from './programs.ts';
 
-const CHANGE_THEIR_FILES =
-  /^(?:rm|rmdir|unlink|shred|trash|mv|ln|tee|truncate|touch|dd|chmod|chown|chattr|sqlite3?|sqlite-utils|litecli|duckdb|del|erase|ri|move|ren|(?:remove|move|rename|new)-item|(?:set|add|clear)-content|out-file)$/;
-const CHANGE_THEIR_LAST_FILE = /^(?:cp|install|rsync|copy|copy-item)$/;
+const CHANGE_THEIR_FILES = namesIn(
+  'rm rmdir unlink shred trash mv ln tee truncate touch dd chmod chown chattr sqlite sqlite3 sqlite-utils litecli duckdb del erase ri move ren remove-item move-item rename-item new-item set-content add-content clear-content out-file',
+);
+const CHANGE_THEIR_LAST_FILE = namesIn('cp install rsync copy copy-item');
 const DATABASE_IN_CODE = /[^\s"'`(=]{0,300}(?:strom-guard|research)\.db/g;
 
 const QUERY = /^\s*(?:select\b|\.(?:tables|schema|dump)\b)/i;
@@ -17,9 +19,9 @@ function writtenBy(started: StartedProgram): string[] {
   const { program, args, input, code = '' } = started;
   const has = (option: RegExp): boolean => args.some((word) => option.test(word));
   if (program.startsWith('sqlite') && (has(/^--?readonly$/) || onlyQueries([...args, input]))) return [];
-  if (CHANGE_THEIR_LAST_FILE.test(program)) return args.slice(-1);
+  if (CHANGE_THEIR_LAST_FILE.has(program)) return args.slice(-1);
   const changes =
-    CHANGE_THEIR_FILES.test(program) ||
+    CHANGE_THEIR_FILES.has(program) ||
     (/^(?:sed|perl)$/.test(program) && has(/^-\w*i|^--in-place/)) ||
     (program === 'find' && has(/^-(?:delete|exec)$/));
   if (changes)

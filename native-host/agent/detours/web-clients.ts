@@ -1,10 +1,12 @@
 import { addressesInText } from '../addresses-in-text.ts';
 import { requestedByCode } from './code-requests.ts';
+import { namesIn } from './names.ts';
 import type { StartedProgram } from './programs.ts';
 import type { ShellState } from './shell-state.ts';
 
-const WEB_CLIENTS =
-  /^(?:curl(?:ie)?|wget2?|aria2c|axel|https?|httpie|xh|httrack|lynx|w3m|e?links2?|monolith|gallery-dl|yt-dlp|youtube-dl|dezoomify(?:-rs)?|iiif-download|wkhtmlto\w+|playwright|scrapy|chrom(?:e|ium)(?:-browser)?|google[- ]chrome(?:-stable)?|msedge|firefox|invoke-webrequest|invoke-restmethod|iwr|irm|start-bitstransfer|bitsadmin|certutil|xdg-open|sensible-browser|x-www-browser|wslview)$/;
+const WEB_CLIENTS = namesIn(
+  'curl curlie wget wget2 aria2c axel http https httpie xh httrack lynx w3m links links2 elinks elinks2 monolith gallery-dl yt-dlp youtube-dl dezoomify dezoomify-rs iiif-download wkhtmltopdf wkhtmltoimage playwright scrapy chrome chromium chrome-browser chromium-browser google-chrome google-chrome-stable msedge firefox invoke-webrequest invoke-restmethod iwr irm start-bitstransfer bitsadmin certutil xdg-open sensible-browser x-www-browser wslview',
+);
 
 /** These take an address as text. Any other program that is handed one is taken to read it. */
 const TEXT_PROGRAMS =
@@ -32,16 +34,16 @@ export interface Targets {
 }
 
 const addressesAmong = (words: string[]): string[] =>
-  words.flatMap((word) => addressesInText(ADDRESS_WORD.exec(word)?.[1] ?? ''));
+  words.flatMap((word) => (word.includes('://') ? addressesInText(ADDRESS_WORD.exec(word)?.[1] ?? '') : []));
 
 function aimsOf(started: StartedProgram, state: ShellState): Omit<Targets, 'many'> {
   const { program, args, code, cwd, input, fedBy = [] } = started;
   const fed = (): string[] => [input, ...fedBy.map((each) => state.printedBy(each, cwd))];
   if (code !== undefined) return { urls: requestedByCode(code, () => [...args, ...fed()]), perhaps: [] };
 
-  const words = args.filter((_, index) => !OPTION_WITH_VALUE.test(args[index - 1] ?? ''));
+  const words = args.filter((_, index) => index === 0 || !OPTION_WITH_VALUE.test(args[index - 1] ?? ''));
   const named = addressesAmong(words);
-  if (!WEB_CLIENTS.test(program)) {
+  if (!WEB_CLIENTS.has(program.replace(' ', '-'))) {
     const reads = program === 'git' ? GIT_ASKS.test(args[0] ?? '') : !TEXT_PROGRAMS.test(program);
     return { urls: [], perhaps: reads ? named : [] };
   }

@@ -68,11 +68,17 @@ function compileWhole(source: string, filename: string): Script {
   return script;
 }
 
+const OPENING = Buffer.from("(function (exports, require, module, __filename, __dirname) { 'use strict'; ");
+const CLOSING = Buffer.from('\n})');
+
 function compile(filename: string, path: string): Script {
-  const source = `(function (exports, require, module, __filename, __dirname) { 'use strict'; ${readFileSync(filename, 'utf8')}\n})`;
+  // Joined as strings, the chunk would stand in the heap twice, and bring on a collection.
+  const source = Buffer.concat([OPENING, readFileSync(filename), CLOSING]).toString();
   try {
     const script = new Script(source, { filename, cachedData: stored(path) });
-    if (!script.cachedDataRejected) return script;
+    // It is another Node's. V8 has now compiled the chunk in part, and would hand out that again, so the next call stores it.
+    if (script.cachedDataRejected) rmSync(path);
+    return script;
   } catch {
     // Nothing sound is stored yet.
   }
