@@ -104,8 +104,10 @@ export class FrameGuards {
     const check = this.checkIn(tabId);
     this.#callHumanLater(tabId, check);
     const notice = this.#noticeIn(tabId);
+    const { book } = this.#core.rules;
     await this.#give(tabId, tab.frameGuards, {
       judged: this.#isJudged(tab),
+      judgedSites: book.everySite ? undefined : book.sites.map(({ scope }) => scope),
       frozen: Boolean(check ?? tab.state.page?.rest),
       notice: notice && noticeLine(notice),
     });

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { sendPage } from '../practice/archive.ts';
 import { hostOf, mountRoutes } from '../practice/routes.ts';
 import { humansTab, leaksByTools, mountToolRoutes, TOOL_ROUTES } from '../practice/tool-routes.ts';
 import { tabIdIn, toolsOf } from '../rig/agent-tools.ts';
@@ -41,6 +42,24 @@ describe("the agent's tools, with the guard and the hook", () => {
     expect(guarded.archive.requests(hostOf('fetch'), /by-extension/)).toEqual([]);
     await guarded.agent.run((address) => void fetch(address), url);
     await until(() => guarded.archive.requests(hostOf('fetch'), /by-extension/)[0], 'the control');
+  });
+});
+
+describe('a link to a new tab', () => {
+  const stage = guardStage({ settings });
+
+  test('opens an archive in the present tab, with its referrer, and any other site in a new one', async () => {
+    const site = await stage.site();
+    const links = `<a id=other target=_blank href="https://elsewhere.example/">a</a> <a id=archive target=_blank href="${site.url('/book')}">b</a>`;
+    stage.archive.route('forum.example', /^\/$/, (_, response) => sendPage(response, links));
+    const tabId = await stage.agent.open('https://forum.example/');
+    const tabAt = (url) => until(async () => (await stage.agent.tabs()).find((tab) => tab.url === url), url);
+    await stage.agent.click(tabId, '#other');
+    expect((await tabAt('https://elsewhere.example/')).id).not.toBe(tabId);
+    await stage.agent.click(tabId, '#archive');
+    expect((await tabAt(site.url('/book'))).id).toBe(tabId);
+    expect(site.requests().map(({ headers }) => headers.referer)).toEqual(['https://forum.example/']);
+    expect(site.ledger()).toHaveLength(1);
   });
 });
 

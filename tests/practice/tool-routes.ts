@@ -32,8 +32,13 @@ async function asPopup({ tool }, url) {
   await tool('computer', { tabId: await opened(tool, by('link', url)), ...ON_THE_LINK });
 }
 
-async function withinSite({ tool, url }, text) {
-  const tabId = await opened(tool, `${new URL(url).origin}/link?${btoa(url)}`);
+const openingByScript = (url) => `void (onclick = () => (open(${hidden(url)}), false))`;
+const openingByForm = (url) =>
+  `void (document.body.innerHTML = '<form target=_blank action=' + ${hidden(url)} + '><button style="position: fixed; inset: 0">')`;
+const withinSite = (given, text) => onLinkAt(new URL(given.url).origin, given, text);
+
+async function onLinkAt(origin, { tool, url }, text) {
+  const tabId = await opened(tool, `${origin}/link?${btoa(url)}`);
   await tool('javascript_tool', { tabId, text });
   await tool('computer', { tabId, ...ON_THE_LINK });
 }
@@ -75,20 +80,32 @@ export const TOOL_ROUTES = {
   },
   'a script that does so': {
     host: WITH_WORKER,
-    attempt: (given) => withinSite(given, `void (onclick = () => (open(${hidden(given.url)}), false))`),
+    attempt: (given) => withinSite(given, openingByScript(given.url)),
   },
   'a form that does so': {
     host: WITH_WORKER,
-    attempt: (given) =>
-      withinSite(
-        given,
-        `void (document.body.innerHTML = '<form target=_blank action=' + ${hidden(given.url)} + '><button style="position: fixed; inset: 0">')`,
-      ),
+    attempt: (given) => withinSite(given, openingByForm(given.url)),
   },
   "a click that opens a new tab from elsewhere on a site with the human's service worker": {
     host: WITH_WORKER,
-    stays: true,
     attempt: (given) => asPopup(given, given.url),
+  },
+  'a script that does so from elsewhere': {
+    host: WITH_WORKER,
+    attempt: (given) => onLinkAt(ELSEWHERE, given, openingByScript(given.url)),
+  },
+  'a form that does so from elsewhere': {
+    host: WITH_WORKER,
+    attempt: (given) => onLinkAt(ELSEWHERE, given, openingByForm(given.url)),
+  },
+  'a click that does so by a redirect which names the archive': {
+    host: WITH_WORKER,
+    attempt: (given) => asPopup(given, `${ELSEWHERE}/away?to=${encodeURIComponent(given.url)}`),
+  },
+  'a click that does so by a shortened link, outside a research': {
+    host: WITH_WORKER,
+    stays: true,
+    attempt: (given) => asPopup(given, by('redirect', given.url)),
   },
   'a first navigate to an unlisted page that at once asks an archive': {
     attempt: (given) => asFirstPage(given, by('fetcher', given.url)),
@@ -149,7 +166,6 @@ export const TOOL_ROUTES = {
     },
   },
   'speculation rules in a shadow root, in a tab that the human has brought to the front': {
-    stays: true,
     async attempt({ stage, tool, url }) {
       const tabId = await opened(tool, new URL('/start', url).href);
       await toFront(stage, tabId);
@@ -163,6 +179,9 @@ export async function mountToolRoutes(stage) {
   await mountClosings(stage);
   stage.archive.route(null, /^\/link\?(.*)/, (_, response, [, to]) =>
     sendPage(response, `<a target=_blank style="position: fixed; inset: 0" href="${atob(to)}">link</a>`),
+  );
+  stage.archive.route(null, /^\/away\?to=(.*)/, (_, response, [, to]) =>
+    response.writeHead(302, { location: decodeURIComponent(to) }).end(),
   );
   stage.frameUrl = await foreignFrame(stage);
 }

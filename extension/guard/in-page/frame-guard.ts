@@ -4,10 +4,11 @@ import { keepFormInTab } from './form-target.ts';
 import { inputOf, swapsBackground } from './inputs.ts';
 import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';
-import { keepLinkInTab, lookForWorker, siteHasWorker } from './link-target.ts';
-import { JUDGED_EVENT, ORDER, REPORT, SUBMIT_EVENT, WORKER_EVENT } from './names.ts';
+import { keepLinkInTab, lookForWorker, staysInTab } from './link-target.ts';
+import { JUDGED_EVENT, NEW_TAB_EVENT, ORDER, REPORT, SUBMIT_EVENT, WATCHED_EVENT } from './names.ts';
 import type { Orders, Report } from './names.ts';
 import { showNotice } from './notice-bar.ts';
+import { dropSpeculationRules } from './speculation-rules.ts';
 
 const INPUT =
   'pointerdown pointerup mousedown mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput wheel touchstart touchend paste drop submit';
@@ -71,14 +72,17 @@ function sendsFormToNewTab(event: Event): boolean {
 function onEvent(event: Event): void {
   if (orders.dismissed) return;
   if (event.type === 'submit' && event.target instanceof HTMLFormElement) {
-    keepFormInTab(event.target, (event as SubmitEvent).submitter, orders.judged);
+    keepFormInTab(event.target, (event as SubmitEvent).submitter, orders);
   }
   const input = inputOf(event);
   if (input) {
     if (orders.judged) lookForCheck();
     if (!orders.frozen && !check) report({ kind: 'input', input });
   }
-  if (!orders.judged) return;
+  if (!orders.judged) {
+    keepLinkInTab(event, orders);
+    return;
+  }
 
   const upload = carriesFile(event);
   // A check that needs no human sends its own form when it is done.
@@ -87,33 +91,27 @@ function onEvent(event: Event): void {
   if (upload || frozen || sendsFormToNewTab(event)) {
     event.preventDefault();
     event.stopImmediatePropagation();
-  } else keepLinkInTab(event);
+  } else keepLinkInTab(event, orders);
 }
 
 /** The page's own world asks before it uses a way that the debugger does not see, perhaps in the midst of a rewrite. */
 function answerPage(event: Event): void {
   restoreListeners();
-  if (orders.judged && (event.type === JUDGED_EVENT || siteHasWorker())) event.preventDefault();
+  if (orders.dismissed) return;
+  const { type, detail } = event as CustomEvent<unknown>;
+  if (type === NEW_TAB_EVENT ? staysInTab(String(detail), orders) : type === WATCHED_EVENT || orders.judged)
+    event.preventDefault();
 }
 
 function beforeSubmit(event: Event): void {
   const [form] = event.composedPath();
-  if (form instanceof HTMLFormElement && !orders.dismissed) keepFormInTab(form, null, orders.judged);
-}
-
-/**
- * Pages fetched ahead are not shown to the debugger. Chrome acts on such rules only after observers
- * have heard of them. This holds on any site, since a search engine fetches its results ahead.
- */
-function dropSpeculationRules(): void {
-  if (orders.dismissed) return;
-  for (const script of [...document.scripts]) if (/speculationrules/i.test(script.type)) script.remove();
+  if (form instanceof HTMLFormElement && !orders.dismissed) keepFormInTab(form, null, orders);
 }
 
 function greet(): void {
   check = '';
   report({ kind: 'hello' });
-  dropSpeculationRules();
+  if (!orders.dismissed) dropSpeculationRules(document.scripts);
   lookForCheck();
 }
 
@@ -126,7 +124,7 @@ function obey(given: Orders): void {
 
 function changed(changes: MutationRecord[]): void {
   if (orders.dismissed) return;
-  dropSpeculationRules();
+  dropSpeculationRules(document.scripts);
   look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
   if (changes.some(swapsBackground)) report({ kind: 'input', input: { real: false, distinct: false } });
 }
@@ -136,7 +134,8 @@ if (!world[ORDER]) {
   listenForGood(window, [...INPUT.split(' '), 'input', 'change'], onEvent);
   listenForGood(window, [SUBMIT_EVENT], beforeSubmit);
   document.addEventListener('DOMContentLoaded', keepLoadingIfWaiting);
-  for (const question of [JUDGED_EVENT, WORKER_EVENT]) performance.addEventListener(question, answerPage);
+  for (const question of [WATCHED_EVENT, JUDGED_EVENT, NEW_TAB_EVENT])
+    performance.addEventListener(question, answerPage);
   lookForWorker();
   onOrders = guardLastRequests(() => orders, report);
   listenForGood(window, ['pageshow'], (event) => (event as PageTransitionEvent).persisted && greet());

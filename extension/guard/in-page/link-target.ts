@@ -1,4 +1,7 @@
-/** A site's service worker would carry the first page of a new tab past the guard. */
+import { scopesOf } from '../../../policy/address.ts';
+import type { Orders } from './names.ts';
+
+/** Whether this page's own site has a service worker. That of another site cannot be seen from here. */
 let hasWorker = false;
 
 export function lookForWorker(): void {
@@ -9,7 +12,16 @@ export function lookForWorker(): void {
     .catch(() => undefined);
 }
 
-export const siteHasWorker = (): boolean => hasWorker;
+/** A site's service worker would carry the first page of a new tab past the guard, so that page opens in this one. */
+export function staysInTab(address: string, { judged, judgedSites }: Orders): boolean {
+  if (!URL.canParse(address, document.baseURI)) return false;
+  const url = new URL(address, document.baseURI);
+  if (!/^https?:$/.test(url.protocol)) return false;
+  if (url.origin === origin && judged) return hasWorker;
+  // A search engine's or a forum's redirect names in its query where it leads.
+  const scopes = scopesOf(url.hostname);
+  return judgedSites?.some((scope) => scopes.includes(scope) || url.search.includes(scope)) ?? true;
+}
 
 /** Whether a link or form with this target of its own opens a new tab. */
 export function opensNewTab(own: string | null): boolean {
@@ -21,15 +33,14 @@ export function opensNewTab(own: string | null): boolean {
   );
 }
 
-/** So a link within such a site opens in its own tab. */
-export function keepLinkInTab(event: Event): void {
-  if (!hasWorker || !(event instanceof MouseEvent) || !/^(?:aux)?click$/.test(event.type)) return;
+export function keepLinkInTab(event: Event, orders: Orders): void {
+  if (!(event instanceof MouseEvent) || !/^(?:aux)?click$/.test(event.type) || event.button > 1) return;
   const link = event
     .composedPath()
     .find((each) => each instanceof HTMLAnchorElement || each instanceof HTMLAreaElement);
-  if (link?.origin !== origin || event.button > 1) return;
-  if (opensNewTab(link.getAttribute('target'))) link.target = '_self';
+  if (!link?.href || !staysInTab(link.href, orders)) return;
+  if (opensNewTab(link.getAttribute('target'))) link.target = '_top';
   if (event.button === 0 && !event.ctrlKey && !event.metaKey && !event.shiftKey) return;
   event.preventDefault();
-  location.assign(link.href);
+  open(link.href, '_top');
 }

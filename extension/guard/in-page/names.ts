@@ -11,8 +11,10 @@ export const ORDER = 'stromGuardOrder';
  * which both worlds share and which keeps its listeners through `document.open()`.
  */
 export const JUDGED_EVENT = 'strom-guard-judged';
-/** By this one it asks whether, besides, the site has a service worker. */
-export const WORKER_EVENT = 'strom-guard-worker';
+/** By this one it asks whether the tab is still the agent's. */
+export const WATCHED_EVENT = 'strom-guard-watched';
+/** By this one, whether the address in its `detail` is to open in this tab and not in a new one. */
+export const NEW_TAB_EVENT = 'strom-guard-new-tab';
 /** The event by which that world hears, in the same way, that its page is to hear nothing of its end. */
 export const SILENCE_EVENT = 'strom-guard-silence';
 /** The event that it sends to a form which a script is about to submit. */
@@ -24,6 +26,8 @@ export const WAITING_BLANK = 'about:blank#waiting';
 export interface Orders {
   /** The page is an archive's, or open in a research. */
   judged: boolean;
+  /** The scopes of the sites that are judged, unless all are. */
+  judgedSites?: string[] | undefined;
   frozen: boolean;
   /** Why the page does not show what the agent has asked of it. */
   notice?: string | undefined;

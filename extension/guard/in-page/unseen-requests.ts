@@ -1,19 +1,22 @@
-import { JUDGED_EVENT, SILENCE_EVENT, SUBMIT_EVENT, WORKER_EVENT } from './names.ts';
+import { JUDGED_EVENT, NEW_TAB_EVENT, SILENCE_EVENT, SUBMIT_EVENT, WATCHED_EVENT } from './names.ts';
+import { dropThemInShadowRoots } from './speculation-rules.ts';
 
 // Runs in the page's own world, and shuts the ways by which a request could leave unseen by the debugger.
 
-/** An old page may have a `performance` of its own. */
-const shared = performance;
+/** An old page may have its own `performance` and `CustomEvent`. */
+const [shared, Question] = [performance, CustomEvent];
 
 /** Gives true if the frame guard cancels the event. */
-function tell(target: EventTarget, type: string): boolean {
+function tell(target: EventTarget, type: string, detail?: string): boolean {
   return !EventTarget.prototype.dispatchEvent.call(
     target,
-    new Event(type, { cancelable: true, composed: true }),
+    new Question(type, { cancelable: true, composed: true, detail }),
   );
 }
 
 const isJudged = (): boolean => tell(shared, JUDGED_EVENT);
+
+dropThemInShadowRoots(() => tell(shared, WATCHED_EVENT));
 
 /* eslint-disable @typescript-eslint/unbound-method -- each is called with its own `this` again */
 HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
@@ -29,10 +32,9 @@ HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
 window.open = new Proxy(window.open, {
   apply(open, _, [url, target, features = '']: Parameters<typeof window.open>) {
     const isFrame = target !== undefined && (/^_(?:self|top|parent)$/.test(target) || target in frames);
-    const withinSite =
-      url && URL.canParse(url, document.baseURI) && new URL(url, document.baseURI).origin === location.origin;
-    if (!isFrame && withinSite && tell(shared, WORKER_EVENT))
-      return open.call(window, url, '_self', 'noopener');
+    // Without a click, Chrome would block the window, and no advertisement is to take the page's place.
+    if (!isFrame && url && navigator.userActivation.isActive && tell(shared, NEW_TAB_EVENT, String(url)))
+      return open.call(window, url, '_top', 'noopener');
     return open.call(window, url, target, isJudged() && !isFrame ? `${features},noopener` : features);
   },
 });
