@@ -63,6 +63,18 @@ export const refuse = {
     ),
   pagedBack: () => nothingSaved('paged-back', 'The viewer has paged to another image and back', AGAIN),
   notTurned: () => nothingSaved('not-turned', 'The viewer names this image, but has not turned to it', AGAIN),
+  stillNotTurned: (number: string) =>
+    nothingSaved(
+      'not-turned',
+      `This is still the picture that was shown before the page named image ${number}`,
+      tell`Turn the viewer until it shows the image, and save it under the address that the tab has then. If it does not turn: ${WAIT_FOR_IMAGES}`,
+    ),
+  notReached: (number: string) =>
+    nothingSaved(
+      'not-turned',
+      `The viewer was sent to image ${number}, but does not show it`,
+      tell`If it shows facing pages, switch it to single pages and bring the image on screen: some leave out a fold-out. Then run the command again, with --at the tab's address. If that fails too: ${WAIT_FOR_IMAGES}`,
+    ),
   sameImage: (other: string) =>
     nothingSaved(
       'duplicate',

@@ -174,7 +174,7 @@ export async function turnTo(save: TabSave, order: CaptureOrder, position: numbe
       if (!still || tab.choice.kind !== 'scan') return undefined;
       checkAgreement(tab);
       checkCounter(tab, order);
-      throw tab.stated ? refuse.notTurned() : refuse.noPageList();
+      throw tab.stated ? refuse.notReached(order.number) : refuse.noPageList();
     });
   } finally {
     if (tab.turnedByUs) tab.turnedByUs = 'earlier';

@@ -19,6 +19,7 @@ import { hintAgainst, maySameBook } from './standing.ts';
 import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';
 import type { TabSave } from './tab-save.ts';
+import { notTurned } from './unturned.ts';
 
 export function pagedFrom({ history, stated }: TabRecord, showing: ShownScan | undefined): StromError {
   const { current } = history;
@@ -61,7 +62,7 @@ function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]
     }
     if (current && (own ? current.left : !awaited) && (leaves ?? still)) throw pagedFrom(tab, first);
     if (still && tab.choice.kind === 'scan' && !(own && current.position === tab.followed?.position))
-      throw refuse.notTurned();
+      throw notTurned(tab, order);
     return undefined;
   });
 }

@@ -9,6 +9,7 @@ import type { TilePace } from './tile-pace.ts';
 import { takeTiles } from './tiles.ts';
 import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';
+import { checkTurned } from './unturned.ts';
 import { takeWhole } from './whole.ts';
 
 async function leafInBook(save: TabSave, order: CaptureOrder): Promise<Leaf> {
@@ -31,6 +32,7 @@ export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePa
   const { tab } = save;
   await tab.refresh();
   const leaf = await (order.turn ? leafInBook(save, order) : leafAt(save, order));
+  checkTurned(leaf, order);
   const { scan, picture } = leaf;
   const { picture: first } = scan;
   const stillShown = (): void => {

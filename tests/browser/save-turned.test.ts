@@ -17,6 +17,10 @@ const VIEWERS = {
   ],
   pushing: [CANVAS, `${DRAW} const show = () => (draw(shown), history.pushState(0, '', shown)); draw(shown)`],
   'deaf-to-fragments': [CANVAS, `${DRAW} draw(location.hash.slice(1))`],
+  labelled: [
+    `${IMAGE}<p>Page <input aria-label="Page" value="1396:4" onclick="select()"> of 1398:2</p>`,
+    `${SHOW} show()`,
+  ],
   intersecting: [
     IMAGE,
     `const show = () => new IntersectionObserver(() => (scan.src = folder + shown + '.jpg')).observe(scan); show()`,
@@ -85,6 +89,20 @@ describe('a viewer that the agent turned in a tab that was never in front', () =
     await stage.agent.navigate(tab, at(book.image + 1));
     expectRefused(await book.saveImage(book.image + 1, at(book.image + 1)), book, 'not-turned');
   });
+});
+
+test('a number that was typed and never entered is not filed, also after the advice', async () => {
+  const book = await stage.newBook();
+  const at = book.viewer('labelled');
+  const tab = await stage.agent.open(at);
+  await sleep(2500);
+  await stage.agent.click(tab, 'input');
+  await stage.agent.press(tab, '9');
+  expectRefused(await book.saveImage(9, at), book, 'not-turned', /has not turned/);
+  const again = await book.saveImage(9, at);
+  expectRefused(again, book, 'not-turned', /still the picture/);
+  expect(again.json.next.map(({ operation }) => operation)).toEqual(['task.wait']);
+  await expectWhole(await book.save(at), wholeScan(book.image));
 });
 
 test('a lazy image far down its page is scrolled to and saved', async () => {
