@@ -181,8 +181,10 @@ export const refuse = {
     nothingSaved(
       'two-scans',
       'The page shows two scans that are equally likely',
-      tell`Switch the viewer to a single page, or open the image by itself. If you cannot: ${WAIT_FOR_IMAGES}`,
+      tell`Switch the viewer to a single page, or open the image by itself. In a column of pages, scroll until the image begins at the top. If you cannot: ${WAIT_FOR_IMAGES}`,
     ),
+  scrolledBetween: () =>
+    nothingSaved('paged-on', 'The viewer is scrolled to between two images, and may be naming either', AGAIN),
   layers: () =>
     nothingSaved(
       'two-scans',

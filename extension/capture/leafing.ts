@@ -153,8 +153,9 @@ export async function turnTo(save: TabSave, order: CaptureOrder, position: numbe
   const { tab } = save;
   const book = tab.stated?.book;
   checkCounter(tab, order);
+  const mustTurn = !positionsShown(tab).includes(position);
   try {
-    if (!positionsShown(tab).includes(position)) {
+    if (mustTurn) {
       if (!(await awaitWayTo(save, position, book))) throw refuse.noPageList();
       await save.advance('turning');
       await save.awaitTurn();
@@ -166,7 +167,7 @@ export async function turnTo(save: TabSave, order: CaptureOrder, position: numbe
       tab.history.input();
       await tab.ask(found.frame, 'turn', found.leap, found.way);
     }
-    return await settle(save, (still) => {
+    const reached = await settle(save, (still) => {
       const leaf = settledLeaves(tab)?.find((each) => each.position === position);
       // What vouched for the counter must do so here too: a plate with no number may lie between.
       if (leaf && maySameBook(tab.stated?.book, book) && totalInDoubt(tab) === undefined) return leaf;
@@ -176,6 +177,8 @@ export async function turnTo(save: TabSave, order: CaptureOrder, position: numbe
       checkCounter(tab, order);
       throw tab.stated ? refuse.notReached(order.number) : refuse.noPageList();
     });
+    if (mustTurn) tab.history.turnedTo = reached.scan;
+    return reached;
   } finally {
     if (tab.turnedByUs) tab.turnedByUs = 'earlier';
   }

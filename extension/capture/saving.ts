@@ -27,12 +27,18 @@ function isOnScreen({ choice }: TabRecord, { picture }: Leaf): boolean {
   return leaves.some((each) => each?.key === picture.key && each.place?.position === picture.place?.position);
 }
 
+/** Scrolled to between two images, one viewer names the first in view, and another the larger. */
+function isBetweenTwo({ history }: TabRecord, { scan, picture }: Leaf): boolean {
+  return picture.followsAnother && !picture.place && scan !== history.first && scan !== history.turnedTo;
+}
+
 /** Saves one image from the save's tab: its bytes go to the command, and what they are is returned. */
 export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePace): Promise<Captured> {
   const { tab } = save;
   await tab.refresh();
   const leaf = await (order.turn ? leafInBook(save, order) : leafAt(save, order));
   checkTurned(leaf, order);
+  if (isBetweenTwo(tab, leaf)) throw refuse.scrolledBetween();
   const { scan, picture } = leaf;
   const { picture: first } = scan;
   const stillShown = (): void => {

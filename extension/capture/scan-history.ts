@@ -37,6 +37,8 @@ export class ScanHistory {
   readonly openedBy: Set<string>;
   first: ShownScan | undefined;
   current: ShownScan | undefined;
+  /** The scan that our last turn has brought. */
+  turnedTo: ShownScan | undefined;
   /** The book that the viewer named first. */
   firstBook: string | undefined;
   touched = false;

@@ -21,6 +21,13 @@ const VIEWERS = {
     `${IMAGE}<p>Page <input aria-label="Page" value="1396:4" onclick="select()"> of 1398:2</p>`,
     `${SHOW} show()`,
   ],
+  // As in BookReader 3, the present image is the first of which any part is in view.
+  column: [
+    '<div id="column" style="height: 450px; overflow: auto"></div><p>Image <span id="at"></span> of 300</p>',
+    `const first = shown, show = () => (at.textContent = first + Math.floor(column.scrollTop / 430));
+     column.innerHTML = [0, 1, 2, 3, 4].map((n) => '<img style="display: block; margin-bottom: 10px" width="600" height="420" src="' + folder + (first + n) + '.jpg">').join('');
+     column.onscroll = show; show()`,
+  ],
   intersecting: [
     IMAGE,
     `const show = () => new IntersectionObserver(() => (scan.src = folder + shown + '.jpg')).observe(scan); show()`,
@@ -103,6 +110,26 @@ test('a number that was typed and never entered is not filed, also after the adv
   expectRefused(again, book, 'not-turned', /still the picture/);
   expect(again.json.next.map(({ operation }) => operation)).toEqual(['task.wait']);
   await expectWhole(await book.save(at), wholeScan(book.image));
+});
+
+test('a column that is scrolled to between two images files neither, and the advice works', async () => {
+  const book = await stage.newBook();
+  const at = book.viewer('column');
+  const tab = await stage.agent.open(at);
+  await sleep(2500);
+  await stage.agent.click(tab, 'header');
+  const scrollTo = (top) => stage.agent.evaluate(tab, `column.scrollTop = ${top}`).then(() => sleep(1000));
+  await scrollTo(215);
+  expectRefused(await book.saveImage(book.image + 1, at), book, 'two-scans', /equally likely/);
+  await scrollTo(430);
+  await expectWhole(await book.saveImage(book.image + 1, at), wholeScan(book.image + 1));
+  await scrollTo(2 * 430 + 380);
+  expect(await stage.agent.text(tab)).toContain(`Image ${book.image + 2} of`);
+  const between = await book.saveImage(book.image + 2, at);
+  expect([between.json.code, between.json.message]).toEqual([
+    'paged-on',
+    expect.stringMatching(/between two/),
+  ]);
 });
 
 test('a lazy image far down its page is scrolled to and saved', async () => {

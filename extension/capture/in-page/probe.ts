@@ -6,7 +6,7 @@ import type { Place, Report, View } from '../probe/reports.ts';
 import { ADAPTERS } from '../viewers/adapters.ts';
 import type { Book, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { recordBlobs } from '../probe/blobs.ts';
-import { hasFacingPlace, parentOf } from '../probe/layout.ts';
+import { hasFacingPlace, parentOf, trailsAbove } from '../probe/layout.ts';
 import { watchManifests } from '../probe/loaded-manifests.ts';
 import { BINDING, PROBE } from '../probe/names.ts';
 import { controlsOf, waysOf } from '../probe/pager.ts';
@@ -66,6 +66,7 @@ function view(): View {
     key: key.slice(0, key.startsWith('data:') ? 200 : 32_000),
     box: rounded(element.getBoundingClientRect()),
     hasFacingPlace: kind === 'whole' && hasFacingPlace(element),
+    followsAnother: seen.some((other) => other.viewer === viewer && trailsAbove(other.element, element)),
     place: book && placeIn(book),
   }));
   return {

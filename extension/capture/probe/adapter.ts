@@ -28,7 +28,10 @@ export interface Book {
   isBare?: boolean;
 }
 
-export interface FoundPicture extends Omit<PagePicture, 'place' | 'box' | 'hasFacingPlace'> {
+export interface FoundPicture extends Omit<
+  PagePicture,
+  'place' | 'box' | 'hasFacingPlace' | 'followsAnother'
+> {
   /** Adapters later in the list leave this element and all within it alone. */
   element: Element;
   tiles?: Tiles;

@@ -53,6 +53,13 @@ export function hasFacingPlace(element: Element, levels = 6): boolean {
   return levels > 1 && element.parentElement !== null && hasFacingPlace(element.parentElement, levels - 1);
 }
 
+/** Whether the other is a picture of like size above this one, which is partly scrolled out of view. */
+export function trailsAbove(other: Element, element: Element): boolean {
+  const [above, own] = [other.getBoundingClientRect(), element.getBoundingClientRect()];
+  const isAlike = above.width > own.width / 2 && above.height > own.height / 2;
+  return isAlike && above.bottom < own.top + 20 && shownArea(other) < 0.9 * areaOf(above);
+}
+
 /** The elements that match, also within the open shadow roots of web components. */
 export function allOf<Found extends Element>(selector: string, root: ParentNode = document): Found[] {
   const found = [...root.querySelectorAll<Found>(selector)];

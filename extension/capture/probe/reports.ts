@@ -30,6 +30,8 @@ const picture = size.extend({
   box: size,
   /** The page has laid out a place like its own beside it. */
   hasFacingPlace: z.boolean(),
+  /** In a column that scrolls, the end of the picture before it is still in view. */
+  followsAnother: z.boolean(),
   state: z.enum(['loading', 'shown', 'broken']),
   place: place.optional(),
   /** The book has no image at this place, so none is to come. */
