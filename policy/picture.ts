@@ -11,17 +11,17 @@ export interface Picture {
 const TILE_PARTS = [
   ...Object.values(TILE_PATHS).map(({ source }) => new RegExp(`(?:${source}).*`, 'i')),
   /&(?:jtl|obj|sds|cnt|qlt|wid|hei|rgn|cvt)=.*/i,
-  // Level, column and row. A book's and a scan's numbers are larger, or begin with zeros.
-  /\/1?\d(?:\/(?:0|[1-9]\d?)){2}\.(?:jpe?g|png|webp)\b.*/i,
 ];
+/** Level, column and row. A book's and a scan's numbers are mostly larger, or begin with zeros. */
+const BARE_TILE = /\/1?\d(?:\/(?:0|[1-9]\d?)){2}\.(?:jpe?g|png|webp)\b.*/i;
 
 const DECORATION =
-  /\.(?:svg|ico|gif|cur)\b|(?<![a-z])(?:(?:fav)?icon|sprite|logo|button|thumb(?:nail)?|spinner)s?(?![a-z])|\/full\/!?(?:\d{1,2}|[1-3]\d\d)?,(?:\d{1,2}|[1-3]\d\d)?\//i;
+  /\.(?:svg|ico|cur)\b|(?<!\d\d)\.gif\b|(?<![a-z])(?:(?:fav)?icon|sprite|logo|button|thumb(?:nail)?|spinner)s?(?![a-z]|=(?:0|false|no)\b)|\/full\/!?(?:\d{1,2}|[1-3]\d\d)?,(?:\d{1,2}|[1-3]\d\d)?\//i;
 
-/** Undefined for what by its address is a page's decoration or a thumbnail. */
-export function pictureOf({ host, path, query }: Address): Picture | undefined {
+/** Undefined for what by its address is a page's decoration or a thumbnail, unless the page shows it as it would a scan. */
+export function pictureOf({ host, path, query }: Address, isShownAsScan = false): Picture | undefined {
   const place = path + query;
-  if (DECORATION.test(place)) return undefined;
-  const tilePart = TILE_PARTS.find((part) => part.test(place));
+  if (!isShownAsScan && DECORATION.test(place)) return undefined;
+  const tilePart = [...TILE_PARTS, ...(isShownAsScan ? [] : [BARE_TILE])].find((part) => part.test(place));
   return { id: host + (tilePart ? place.replace(tilePart, '') : place), tiled: tilePart !== undefined };
 }

@@ -19,6 +19,8 @@ const CALL_HUMAN_MS = 15_000;
 /** Keeps a script in every frame of the agent's tabs, which refuses uploads and, when told to, all input. */
 export class FrameGuards {
   readonly onInput = new Listeners<[tabId: number, input: Input]>();
+  /** A page has given this address to a picture of a scan's size. */
+  readonly onSwap = new Listeners<[url: string]>();
   /** The tab's page ends, and no other is known to follow. */
   readonly onClosing = new Listeners<[tabId: number, tab: AgentTab]>();
   readonly onCheck = new Listeners();
@@ -138,6 +140,10 @@ export class FrameGuards {
     if (!tab) return;
     if (report.kind === 'input') {
       this.onInput.tell(tabId, report.input);
+      return;
+    }
+    if (report.kind === 'swap') {
+      this.onSwap.tell(report.url);
       return;
     }
     if (report.kind === 'closing') {

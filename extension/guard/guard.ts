@@ -183,6 +183,7 @@ export function startGuard(
   for (const source of [owners.onChange, navigation.onPage, frameGuards.onCheck])
     source.add(() => guard.onChange.tell());
   frameGuards.onInput.add((tabId, input) => turns.input(tabId, input));
+  frameGuards.onSwap.add((url) => pageRequests.showsAsScan(url));
   turns.onChange.add(core.listener((tabId) => frameGuards.order(tabId)));
   frameGuards.onClosing.add((tabId, tab) => {
     workers.end(tabId);

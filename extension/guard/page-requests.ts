@@ -7,9 +7,10 @@ import { imagesClosedAt, pageRequestRefusal } from '../../policy/page-request.ts
 import { pictureOf } from '../../policy/picture.ts';
 import type { Ask } from '../../policy/turn-taking.ts';
 import type { Failure } from '../../protocol/errors.ts';
+import { Recent } from '../platform/recent.ts';
 import type { Answers } from './answers.ts';
 import type { Core } from './core.ts';
-import type { Makers } from './makers.ts';
+import type { Made, Makers } from './makers.ts';
 import type { AgentTab } from './memory.ts';
 import { PartAnswers } from './part-answers.ts';
 import type { PausedRequest } from './paused-request.ts';
@@ -41,11 +42,15 @@ const isKnownByAnswer = ({ event, isDownload }: PausedRequest): boolean =>
 type Content = Omit<Ask, 'maker'>;
 
 /** What a page posts to a third site, such as its statistics, brings it nothing. */
-function contentOf({ event }: PausedRequest, address: Address, isOwnSite: boolean): Content {
+function contentOf(
+  { event }: PausedRequest,
+  address: Address,
+  { isOwnSite, isShownAsScan }: Record<'isOwnSite' | 'isShownAsScan', boolean>,
+): Content {
   const { resourceType, request } = event;
   const id = `${request.method} ${address.href}`;
   if (resourceType === 'Image' || (resourceType !== 'Document' && looksLikeImage(address))) {
-    const picture = pictureOf(address);
+    const picture = pictureOf(address, isShownAsScan);
     return picture ? { kind: picture.tiled ? 'tile' : 'picture', id: picture.id } : { kind: 'part', id };
   }
   const isData = CONTENT_TYPES.includes(resourceType) && (isOwnSite || request.method === 'GET');
@@ -59,6 +64,7 @@ export class PageRequests {
   readonly #answers: PartAnswers;
   readonly #makers: Makers;
   readonly #tiles = new TileQueue();
+  readonly #shownAsScans = new Recent<true>();
   readonly #tallies = new WeakMap<AgentTab, Tally>();
 
   constructor(core: Core, turns: Turns, answers: Answers, makers: Makers) {
@@ -68,6 +74,10 @@ export class PageRequests {
     this.#answers = new PartAnswers(core, answers, this.#tiles);
     for (const event of ['Network.responseReceived', 'Network.loadingFailed'] as const)
       core.debugging.on(event, (_, { requestId }) => this.#tiles.ended(requestId));
+  }
+
+  showsAsScan(url: string): void {
+    this.#shownAsScans.set(url, true);
   }
 
   pass(paused: PausedRequest, tab: AgentTab): Promise<void> {
@@ -93,14 +103,14 @@ export class PageRequests {
     if (!isOnJudgedPage && !rules.judges(address.host)) return paused.goOn(seeAnswer);
 
     const isResting = (): boolean => rests(tab) || this.#answers.isPaused(tab, address.host);
-    const content = contentOf(
-      paused,
-      address,
-      pageHosts.includes(address.host) || rules.at(address.host).length > 0,
-    );
     const refusal = isResting() ? 'resting' : this.#ownRefusal(paused, tab, address);
     if (refusal) return this.#block(paused, tab, refusal);
-    const missed = await this.#awaitTurn(paused, tab, content);
+    const made = await this.#makers.of(paused);
+    const content = contentOf(paused, address, {
+      isOwnSite: pageHosts.includes(address.host) || rules.at(address.host).length > 0,
+      isShownAsScan: this.#shownAsScans.has(paused.url),
+    });
+    const missed = await this.#awaitTurn(paused, tab, content, made);
     if (missed)
       return missed.code === TURN_GIVEN_UP.code ? paused.block() : this.#block(paused, tab, missed.code);
 
@@ -153,8 +163,12 @@ export class PageRequests {
     return allowance ? undefined : 'burst';
   }
 
-  async #awaitTurn(paused: PausedRequest, tab: AgentTab, content: Content): Promise<Failure | undefined> {
-    const made = await this.#makers.of(paused);
+  async #awaitTurn(
+    paused: PausedRequest,
+    tab: AgentTab,
+    content: Content,
+    made: Made,
+  ): Promise<Failure | undefined> {
     const { cause, host } = made.judged ?? {};
     const to = parseAddress(paused.url)?.host;
     // It follows its own redirect or preflight, which has had the turn.

@@ -59,6 +59,19 @@ const HABITS = {
     await run(`turnTo(${number})`);
     await until(() => site.requests(/scans/).length === number);
   }),
+  ...Object.fromEntries(
+    ['/scans/N.gif', '/scans/12/7/N.jpg'].map((form) => [
+      `clicks that swap a large picture for ${form}`,
+      thrice(async ({ run, click, site }, number) => {
+        await run(`document.querySelector("#card").dataset.form = "${form}"`);
+        await click('#card');
+        await until(() => site.requests(/scans/).length === number);
+      }),
+    ]),
+  ),
+  'choices in a list by script': inLoop(
+    'document.querySelector("select").dispatchEvent(new Event("change"))',
+  ),
   'navigations within the page': thrice(async ({ agent, tab, site }, number) => {
     await agent.navigate(tab, site.url(`/app#${number}`));
     await until(() => site.requests(/route/).length === number);

@@ -130,6 +130,15 @@ test.each(['/matriky/12/345/00', '/catalogo/', '/lexicon/'])(
   },
 );
 
+test.each([
+  ['/getImage?page=7&thumb=0', true],
+  ['/getImage?page=7&thumb=1', false],
+  ['/karty/0042.gif', true],
+  ['/spacer.gif', false],
+])('%s is a picture of its own: %s', (path, isPicture) => {
+  expect(pictureOf(parseAddress(`a.test${path}`)) !== undefined).toBe(isPicture);
+});
+
 test('an address stays text on a refusal page', () => {
   const hostile = '<script>alert(1)</script>';
   expect(noticePage({ title: hostile, reason: hostile, advice: hostile, url: hostile })).not.toContain(

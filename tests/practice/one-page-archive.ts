@@ -26,6 +26,9 @@ const APP = `
     get('/api/search', { signal: AbortSignal.timeout(500) }).catch(() => (shown.textContent = 'No records'));
   onhashchange = () => show('/api/route/' + location.hash.slice(1));
   const turnTo = (number) => (document.querySelector('#scan').src = '/scans/' + number + '.jpg');
+  let card = 0;
+  document.querySelector('#card').onclick = ({ target }) => (target.src = target.dataset.form.replace('N', ++card));
+  document.querySelector('select').onchange = next;
   const paint = (number) => (document.querySelector('#painted').style.backgroundImage = 'url(/scans/' + number + '.jpg)');
   const startUp = Number(new URLSearchParams(location.search).get('needs'));
   const started = Promise.all(Array.from({ length: startUp }, (_, n) => get('/api/start/' + n)));
@@ -37,6 +40,7 @@ const PAGE = `<p id=shown>nothing yet</p>
   <input id=place> <button id=slow>Slow</button> <button id=hasty>Hasty</button>
   <a id=link href=/elsewhere>Elsewhere</a>
   <form><input name=surname value=Novak><button id=search>Search</button></form>
+  <select></select> <img id=card src=data:, width=300 height=400 style="display: block">
   <img id=scan><div id=painted style="width:50px;height:50px;background-image:url(/icon.png)"></div>
   <script src=/app.js></script>`;
 

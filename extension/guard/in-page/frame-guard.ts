@@ -1,7 +1,7 @@
 import { HUMAN_CHECKS, LONGEST_PROMPT } from '../../../policy/human-check.ts';
 import { listenForGood, restoreListeners } from '../../platform/lasting-listeners.ts';
 import { keepFormInTab } from './form-target.ts';
-import { inputOf, swapsBackground } from './inputs.ts';
+import { inputOf, swappedScanIn, swapsBackground } from './inputs.ts';
 import { keepLoadingIfWaiting } from './keep-loading.ts';
 import { guardLastRequests, limitRequests } from './last-requests.ts';
 import { keepLinkInTab, lookForWorker, staysInTab } from './link-target.ts';
@@ -126,6 +126,7 @@ function changed(changes: MutationRecord[]): void {
   if (orders.dismissed) return;
   dropSpeculationRules(document.scripts);
   look ??= setTimeout(lookForCheck, LOOK_AFTER_MS);
+  if (orders.judged) for (const url of changes.flatMap(swappedScanIn)) report({ kind: 'swap', url });
   if (changes.some(swapsBackground)) report({ kind: 'input', input: { real: false, distinct: false } });
 }
 

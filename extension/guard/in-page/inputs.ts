@@ -11,10 +11,11 @@ export function inputOf(event: Event): Input | undefined {
   if (!['pointerdown', 'keydown', 'click', 'change', 'input', 'wheel'].includes(type)) return undefined;
   const [target] = event.composedPath();
   const within = (selector: string): boolean => target instanceof Element && !!target.closest(selector);
-  const isPassedOn = type === 'click' && performance.now() - lastRealAt < PASSED_ON_MS;
+  const picks = type === 'click' || (type === 'change' && !real && within('select'));
+  const isPassedOn = performance.now() - lastRealAt < PASSED_ON_MS;
   if (real && type !== 'pointerdown') lastRealAt = performance.now();
   const isKey = type === 'keydown' && !within('input, textarea, [contenteditable]');
-  const distinct = isKey || (type === 'click' && !isPassedOn);
+  const distinct = isKey || (picks && !isPassedOn);
   return { real, distinct, runsScript: within('a[href^="javascript:" i]') };
 }
 
@@ -24,4 +25,15 @@ const imageIn = (style: string | null): string | undefined => /url\(.*?\)/.exec(
 export function swapsBackground({ target, attributeName, oldValue }: MutationRecord): boolean {
   const before = attributeName === 'style' ? imageIn(oldValue) : undefined;
   return before !== undefined && before !== imageIn((target as Element).getAttribute('style'));
+}
+
+/** A tile may be as large, but is square. */
+const SCAN_SIDE = 300;
+
+/** The new address of a picture that has the size of a scan on the page. */
+export function swappedScanIn({ target, attributeName }: MutationRecord): string[] {
+  if (attributeName !== 'src' || !(target instanceof HTMLImageElement) || !target.src.startsWith('http'))
+    return [];
+  const { width, height, src } = target;
+  return width !== height && Math.min(width, height) >= SCAN_SIDE ? [src] : [];
 }

@@ -40,4 +40,5 @@ export interface Orders {
 export type Report =
   | { kind: 'hello' | 'upload' | 'closing' }
   | { kind: 'input'; input: Input }
+  | { kind: 'swap'; url: string }
   | { kind: 'check'; name: string };
