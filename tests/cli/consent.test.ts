@@ -193,6 +193,11 @@ describe('archives', () => {
       expect((await computer.ok('archives', words)).map(({ host }) => host)).toContain(
         'digi.ceskearchivy.cz',
       );
+    const names = async (...words) =>
+      (await computer.ok('archives', ...words)).map(({ name }) => name).join();
+    expect(await names('Opava')).toContain('v Opavě');
+    expect(await names('Praha')).toContain('města Prahy');
+    expect(await names('Hradec', 'Králové')).toBe('Státní oblastní archiv v Hradci Králové');
     expect((await computer.agent('archives', 'Třeboň Atlantis')).json.code).toBe('not-found');
   });
 

@@ -175,6 +175,10 @@ it("a shell's request to an archive is logged as one that we have not seen leave
   const url = 'https://www.archives.cz/web/';
   for (const command of [`curl ${url}`, `curl ${CLOSED}`, 'curl https://registry.example/'])
     await runHook(computer, before('Bash', { command }));
+  const logOf = (site) => computer.agent('net', 'log', '--requests', '--site', site);
+  const { json: all } = await logOf('archives.cz');
+  expect([all.length, (await logOf('Opava')).json, (await logOf('Třeboň')).json]).toEqual([1, all, []]);
+  expect((await logOf('Atlantis')).json.code).toBe('not-found');
   expect(await computer.ok('net', 'log', '--requests')).toMatchObject([
     { url, cause: 'tool', evidence: 'unseen', status: null, session: 'one' },
   ]);

@@ -1,11 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
-import { parseAddress } from '../../../../policy/address.ts';
 import { step, tell } from '../../../../policy/advice.ts';
 import { TIERS } from '../../../../policy/tier.ts';
 import { excerpt } from '../../../../policy/words.ts';
 import { StromError } from '../../../../protocol/errors.ts';
 import { archiveOverview } from '../../../admission/archive-overview.ts';
-import { hasWords } from '../../../admission/archive-search.ts';
+import { hasWords, isName } from '../../../admission/archive-search.ts';
 import type { CommandList } from '../command-list.ts';
 import { limitOption, secondsOption } from '../option-parsers.ts';
 import { siteLines, tierWords } from '../site-lines.ts';
@@ -13,24 +12,16 @@ import { table } from '../table.ts';
 
 const MORE = tell`One in full: ${step('archives.show', {}, { host: 'HOST' })}. To choose and give a permission: ${step('archives.list', { menu: true })}`;
 
-/** A bare word parses as a host too, but is meant as a name. */
-function isName(typed: string): boolean {
-  return (
-    /^[\p{L}\p{M}][\p{L}\p{M}\p{N} .,'’()-]*$/u.test(typed) &&
-    typed !== 'localhost' &&
-    !parseAddress(typed)?.host.includes('.')
-  );
-}
-
 export default ((archives, { run, perform, offer }) => {
   const list = archives
     .description('list the archives with their rules and permissions, or show one')
-    .argument('[host]', "an archive's host name, any address on it, or words of its name")
+    .argument('[host...]', "an archive's host name, any address on it, or words of its name")
     .option('--own', 'only the entries that you added')
     .option('--menu', 'choose an archive and give a permission, step by step');
   const show = offer(list, () => import('../../../operations/archives/show-site.ts'));
-  list.action((host, options) =>
+  list.action((words, options) =>
     run(async (caller, terminal) => {
+      const host = words.length > 0 ? words.join(' ') : undefined;
       if (options.menu) return (await import('../archive-menu.ts')).archiveMenu(caller, terminal, host);
       if (host !== undefined && !isName(host)) {
         const card = await show(caller, { host });
