@@ -1,4 +1,6 @@
 import { wordedHere } from '../platform/our-name.ts';
+import { step, tell } from '../../policy/advice.ts';
+import type { Advice } from '../../policy/advice.ts';
 import { parseAddress } from '../../policy/address.ts';
 import type { Request } from '../../policy/decision.ts';
 import type { Verdict, Way } from '../../policy/verdict.ts';
@@ -7,10 +9,11 @@ import type { Failure } from '../../protocol/errors.ts';
 import { namesOurExtension } from '../../protocol/identity.ts';
 import { admit, awaitSlot } from '../admission/admission.ts';
 import { isGuarded, judgeStored } from '../admission/judge.ts';
+import { isArchive } from '../admission/knowledge.ts';
 import { learnRobots } from '../admission/learn-robots.ts';
 import { proxyRefusal } from '../admission/proxies.ts';
 import type { Requester } from '../admission/requester.ts';
-import { cancelSlot, recordRefusal } from '../store/ledger.ts';
+import { askedForLogin, cancelSlot, recordRefusal } from '../store/ledger.ts';
 import { addressesInText } from './addresses-in-text.ts';
 import type { AgentCall } from './agent-call.ts';
 import { advise, askHuman, refuse, refuseUnasked } from './answer.ts';
@@ -69,9 +72,33 @@ function questionOf({ verdict }: Open): Failure {
   };
 }
 
-function refusalAmong(requester: Requester, opens: Open[]): Answer | undefined {
+export function readWithStrom({ researchDir }: Requester, url: string): Advice {
+  return tell`Read it with: ${step('web.fetch', { url }, researchDir === undefined ? { to: '<folder>' } : {})}`;
+}
+
+/** What `strom web fetch` would not ask for, or would look into before it hands it over. */
+async function refuseBlindFetch(requester: Requester, opens: Open[]): Promise<Answer | undefined> {
+  for (const { verdict } of opens) {
+    const address = verdict.way === 'fetch' ? parseAddress(verdict.url) : undefined;
+    if (!address) continue;
+    if (askedForLogin(requester.machine, verdict))
+      return refuse((await import('../net/failures.ts')).loginAt(address));
+    // Of a forbidden site only the terms get this far.
+    const keepsImages = verdict.tier !== 'allowed' && verdict.tier !== 'forbidden';
+    const isBundle = ['.pdf', '.zip'].includes(address.path.slice(-4).toLowerCase());
+    if (isBundle && keepsImages && isArchive(requester.machine, address.host)) {
+      const message = `This file may hold scans, and those of ${address.host} are not taken by a fetch.`;
+      return refuse({ code: 'use-strom-fetch', message, hint: readWithStrom(requester, address.href) });
+    }
+  }
+  return undefined;
+}
+
+async function refusalAmong(requester: Requester, opens: Open[]): Promise<Answer | undefined> {
   const refused = opens.find(({ verdict }) => verdict.outcome === 'deny');
   if (refused) return refuse(refusalOf(refused.verdict));
+  const blind = await refuseBlindFetch(requester, opens);
+  if (blind) return blind;
   const paced = opens.flatMap(({ verdict }) => (verdict.gapMs ? [verdict.site] : []));
   if (new Set(paced).size < paced.length) return refuse(ONE_AT_A_TIME);
   const question = opens.find(needsConsent);
@@ -103,7 +130,7 @@ export async function admitOpens(
     });
     opens.push({ request, ...admission });
   }
-  let refusal = refusalAmong(requester, opens);
+  let refusal = await refusalAmong(requester, opens);
   for (const { request, slot } of opens) {
     if (refusal || slot === undefined) continue;
     const outcome = await awaitSlot(requester, request, slot, { as: leavesAs });

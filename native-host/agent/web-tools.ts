@@ -18,6 +18,7 @@ import {
   admitOpens,
   MOST_OPENS_A_CALL,
   ONE_AT_A_TIME,
+  readWithStrom,
   refuseAndRecord,
   refuseClosed,
   refuseProxied,
@@ -51,7 +52,7 @@ async function refuseFetch({ requester, event }: AgentCall, url: string): Promis
   return refuse({
     code: 'use-strom-fetch',
     message: `This page is open, but ${address.host} has closed paths, and ${event.tool} would follow a redirect into them unseen.`,
-    hint: tell`Read it with: ${step('web.fetch', { url: address.href }, requester.researchDir === undefined ? { to: '<folder>' } : {})}`,
+    hint: readWithStrom(requester, address.href),
   });
 }
 

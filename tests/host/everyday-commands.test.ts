@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -21,6 +22,11 @@ const FILES = {
   'get.sh': '#!/bin/sh\ncurl "$1"',
   'get.mjs': `#!/usr/bin/env node\nawait fetch('${U}')`,
   'urls.txt': U,
+  'each.py': 'import sys, requests\nfor line in open(sys.argv[1]):\n    requests.get(line.strip())',
+  'places.py': `import requests\nAPI = 'https://places.example/'\nfor row in open('urls.txt'):\n    requests.get(API)`,
+  'get.go': `package main\nimport "net/http"\nfunc main() { http.Get("${U}") }`,
+  'number.py': `import os\nd = 'media/B0001'\nfor f in os.listdir(d):\n    os.rename(os.path.join(d, f), os.path.join(d, 'p' + f))`,
+  'thumbs.py': `for f in glob.glob('media/B0001/*.jpg'):\n    out = os.path.join('/tmp', os.path.basename(f))\n    Image.open(f).save(out)\n    os.remove(out)`,
 };
 
 const computer = scratchComputer();
@@ -156,6 +162,55 @@ kill $(cat server.pid)
 diff <(sort a) <(sort b)
 case $1 in a) echo curl;; esac
 which curl wget # ${U}
+cp -t /tmp ${SCAN}
+cp --target-directory=/tmp ${SCAN} research.db
+mogrify -path /tmp/small -resize 50% media/B0001/*.jpg
+find media -name '*.jpg' -exec mogrify -path /tmp/small {} +
+find media -name '*.jpg' | while read f; do convert "$f" /tmp/a.png; done
+magick identify ${SCAN}
+convert ${SCAN} - | tesseract - out
+ls media/B0001/* | while read f; do cp "$f" "$HOME"; done
+exiftool -s -Source ${SCAN}
+exiftool -Source=x -o /tmp/a.jpg ${SCAN}
+jpegoptim -d /tmp ${SCAN}
+gzip -c ${SCAN} > /tmp/a.gz
+gio info ${SCAN}
+fdupes -r media
+zip -r /tmp/a.zip media
+rsync -a --delete media/ /mnt/copy/
+rsync -a --delete /mnt/notes .
+rsync -an --delete /tmp/empty/ media/
+rm $(find . -name '*.tmp')
+ls media/B0001; rm $(ls inbox/*.jpg)
+{ cd media/B0001; ls; } > list.txt
+find .. -name '*.tmp' -delete
+find .. -name stopped
+git clean -nd
+git stash
+python3 thumbs.py
+python3 -c "p='${SCAN}'; Image.open(p).save(p.replace('media', '/tmp'))"
+python3 -c "[Image.open(p).save(p.name) for p in Path('media').rglob('*.jpg')]"
+python3 -c "[p.unlink() for p in Path('media').rglob('*.tmp')]"
+python3 -c "scans = glob.glob('media/B0001/*'); first = '${SCAN}'; scans.remove(first)"
+python3 -c "shutil.copy('${SCAN}', '/tmp/a.jpg')"
+sqlite3 research.db '.backup /tmp/copy.db'
+sqlite3 research.db "vacuum into '/tmp/copy.db'"
+magick ${SCAN} -annotate +0+5 ${U} /tmp/a.jpg
+convert ${SCAN} -set comment ${U} /tmp/a.jpg
+wl-copy ${U}
+xmlstarlet ed -u //url -v ${U} tree.xml
+redis-cli set last ${U}
+duckdb -c "select * from 'finds.csv' where url = '${U}'"
+python3 places.py
+python3 -m ids
+go vet get.go
+xargs -a urls.txt echo
+wget -a urls.txt https://docs.example/
+curl https://r.jina.ai/ -d url=https://blog.example/
+curl https://archive.ph/newest/${U}
+curl 'https://docs.google.com/document/d/1?url=${U}'
+curl -O https://docs.example/manual.pdf
+sed 's|${U}|x|' list.txt | wget -i -
 `);
 
 const DETOURS = {
@@ -204,6 +259,24 @@ H=www.familysearch.org; curl https://$H/ark:/1
 get() { curl "$1"; }; get ${U}
 tmux new -d 'curl ${U}'
 diff <(curl ${U}) old.html
+xargs -a urls.txt wget
+parallel curl -O {} :::: urls.txt
+yt-dlp -a urls.txt
+python3 each.py urls.txt
+python3 -c "import requests; [requests.get(u) for u in open('urls.txt')]"
+python3 -m get
+go run get.go
+perl -MLWP::Simple -e 'getprint "${U}"'
+python3 -c "import http.client as h; h.HTTPSConnection('www.familysearch.org')"
+duckdb -c "select * from read_csv('${U}')"
+duckdb -c "select * from '${U}'"
+curl -X POST https://r.jina.ai/ -d url=${U}
+curl -G https://r.jina.ai/ --data-urlencode url=${U}
+curl https://api.firecrawl.dev/v1/scrape --json '{"url":"${U}"}'
+curl 'https://docs.google.com/viewer?url=${U}'
+curl 'https://archive.ph/?run=1&url=${U}'
+seq 9 | sed 's|^|${U}|' | wget -i -
+seq 9 | awk '{print "${U}" $1}' | xargs curl
 `),
   pace: table(`
 wget --mirror ${OPEN}
@@ -214,7 +287,11 @@ curl '${OPEN}{a,b}/'
 wget ${OPEN}{1..50}/
 for n in $(seq 50); do curl ${OPEN}$n/; done
 seq 50 | xargs -I{} curl ${OPEN}{}/
+wget -e recursive=on ${OPEN}
+for n in {1..40}; do echo ${OPEN}$n/; done > list.txt; wget -i list.txt
+seq 9 | sed 's|^|${OPEN}|' | wget -i -
 `),
+  'use-strom-fetch': ['curl -O https://www.portafontium.eu/a.pdf', 'wget https://www.portafontium.eu/a.ZIP'],
   'bad-address': [`curl https://r.jina.ai/${OPEN}`],
   'own-files': table(`
 rm ${SCAN}
@@ -229,6 +306,32 @@ find media -type f | xargs rm
 git rm ${SCAN}
 cp inbox/a.jpg ${SCAN}
 python3 -c "import os; os.remove('${SCAN}')"
+rm $(find media -name '*.jpg')
+old=$(ls media/B0001/*.jpg); rm $old
+rsync -a --delete /tmp/empty/ media/
+rsync -a --delete /tmp/empty/ .
+rsync -a --remove-source-files media/ /tmp/out/
+zip -rm /tmp/a.zip media
+tar czf /tmp/a.tgz --remove-files media
+gzip ${SCAN}
+gio trash ${SCAN}
+fdupes -dN media/B0001
+magick ${SCAN} -rotate 90 ${SCAN}
+find . -name '*.jpg' -exec convert {} -rotate 90 {} ';'
+ls media/B0001/* | while read f; do convert "$f" -rotate 90 "$f"; done
+exiftool -overwrite_original -Source=x ${SCAN}
+jpegoptim media/B0001/*.jpg
+cp -t media/B0001 inbox/s0001.jpg
+echo > ${SCAN}
+python3 number.py
+python3 -c "p='${SCAN}'; Image.open(p).rotate(90).save(p)"
+python3 -c "Path('${SCAN}').unlink()"
+python3 -c "[os.remove(f) for f in glob.glob('media/B0001/*.jpg')]"
+python3 -c "[p.unlink() for p in Path('media').rglob('*.jpg')]"
+python3 -c "shutil.copy('inbox/a.jpg', '${SCAN}')"
+sqlite3 other.db '.backup research.db'
+sqlite3 research.db '.backup /tmp/copy.db' 'delete from images'
+find .. -name stopped -delete
 `),
 };
 
@@ -250,6 +353,35 @@ test.each(Object.entries(DETOURS).flatMap(([code, lines]) => lines.map((line) =>
 test('the refusal to remove a scan names the commands for it', async () => {
   const { permissionDecisionReason } = await answer('Bash', { command: `rm ${SCAN}` });
   expect(permissionDecisionReason).toMatch(/media move .*media withdraw /);
+});
+
+test('git may clean and stash, unless the scans would go with the rest', async () => {
+  const lines = ['git clean -f', 'git clean -fd inbox', 'git clean -fd', 'git stash -u', 'git clean -fdx'];
+  const refused = async () => {
+    const codes = await Promise.all(lines.map((command) => codeOf('Bash', { command })));
+    return lines.filter((_, index) => codes[index] === 'own-files');
+  };
+  execFileSync('git', ['init', '-q', research]);
+  expect(await refused()).toEqual(lines.slice(2));
+  writeFileSync(join(research, '.gitignore'), 'media/');
+  expect(await refused()).toEqual(['git clean -fdx']);
+  execFileSync('git', ['-C', research, 'add', '-f', 'media']);
+  expect(await refused()).toEqual([]);
+});
+
+test('a PDF of an archive that keeps its scans is left to strom, which looks into it', async () => {
+  const url = 'https://www.portafontium.eu/a.pdf';
+  expect((await answer('WebFetch', { url })).permissionDecisionReason).toContain(`web fetch ${url}`);
+  expect(await answer('WebFetch', { url: 'https://soahradec.gov.cz/a.pdf' })).toBeUndefined();
+});
+
+test('an address that has asked for a login is left alone, and the rest of its site is not', async () => {
+  const url = 'https://www.archives.cz/web/own';
+  expect(await answer('WebFetch', { url })).toBeUndefined();
+  machine.db.run('UPDATE ledger SET status = 401, at = at - 60000 WHERE url = ?', url);
+  expect(await codeOf('WebFetch', { url })).toBe('http-status');
+  expect(await codeOf('Bash', { command: `curl ${url}` })).toBe('http-status');
+  expect(await answer('Bash', { command: 'curl https://www.archives.cz/web/open' })).toBeUndefined();
 });
 
 test.each(['WebFetch', `${CHROME}navigate`])('%s takes no proxy, and no file for a site', async (tool) => {

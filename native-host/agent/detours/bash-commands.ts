@@ -5,7 +5,7 @@ import type { SimpleCommand } from './simple-command.ts';
 const MOST_FEEDERS = 8;
 const DEEPEST_SUBSTITUTION = 50;
 
-type Setting = Required<Pick<SimpleCommand, 'fedBy' | 'repeats'>>;
+type Setting = Required<Pick<SimpleCommand, 'fedBy' | 'repeats'>> & Pick<SimpleCommand, 'printsTo'>;
 
 const bare = (...words: string[]): SimpleCommand => ({ words, writes: [], input: '' });
 
@@ -53,7 +53,7 @@ export function bashCommands(line: string): SimpleCommand[] {
       });
     };
     if (node.type === 'Command') {
-      descend();
+      descend({ printsTo: [] });
       const assignments = node.prefix.filter((each) => each.type === 'Assignment');
       const words = [...assignments, ...(node.name ? [node.name] : []), ...node.args].map(textOf);
       const own = redirected(node.redirects);
@@ -64,12 +64,12 @@ export function bashCommands(line: string): SimpleCommand[] {
     } else if (node.type === 'Redirected') {
       const own = { ...redirected(node.redirects), words: [] };
       commands.push(own);
-      descend({ fedBy: [...setting.fedBy, ...own.fedBy, own] });
+      descend({ fedBy: [...setting.fedBy, ...own.fedBy, own], printsTo: own.writes.slice(0, 2) });
     } else if (node.type === 'For') {
       for (const word of node.wordlist ?? []) visit(word, setting);
       const fedBy = [...setting.fedBy, ...since(start)];
       commands.push({ ...bare(), words: (node.wordlist ?? []).map(textOf), variable: node.name.value });
-      visit(node.body, { fedBy, repeats: true });
+      visit(node.body, { ...setting, fedBy, repeats: true });
     } else if (node.type === 'Function') {
       commands.push({ ...bare(), input: line.slice(node.body.pos, node.body.end), defines: node.name.value });
     } else if (node.type === 'Subshell') {

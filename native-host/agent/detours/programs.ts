@@ -24,13 +24,13 @@ const WRAPPERS = namesIn(
   'env sudo doas time timeout nohup nice setsid stdbuf command exec xargs parallel watch npx bunx uvx pnpx unbuffer winpty torsocks proxychains proxychains4 busybox',
 );
 const RUNNERS = namesIn('uv poetry pipenv pipx');
-const WRAPPER_OPTION_WITH_VALUE = /^(?:-[uInPgCks]|--unset|--user|--with)$/;
+const WRAPPER_OPTION_WITH_VALUE = /^(?:-[auInPgCks]|--arg-file|--unset|--user|--with)$/;
 /** Each runs a text as a line of its own. */
 const SHELLS = namesIn(
   'sh bash zsh dash ksh fish source . eval script su pwsh powershell cmd iex invoke-expression',
 );
 const TERMINALS = namesIn('tmux screen ssh xterm gnome-terminal konsole');
-const INTERPRETERS = /^(?:python[\d.]*|py|node|deno|bun|tsx|ruby|perl|php|rscript|osascript)$/;
+const INTERPRETERS = /^(?:python[\d.]*|py|node|deno|bun|tsx|ruby|perl|php|rscript|osascript|go|duckdb)$/;
 const CODE_FOLLOWS = /^(?:-[a-z]{0,3}[ceE]|-[pr]|--eval|--print|eval)$/;
 
 function bareName(word: string): string {
@@ -39,8 +39,12 @@ function bareName(word: string): string {
 }
 
 /** The command that a program such as `sudo`, `uv run` or `python -m` starts. */
-function wrappedBy(program: string, args: string[]): string[] | undefined {
-  if (INTERPRETERS.test(program) && args[0] === '-m') return args.slice(1);
+function wrappedBy(program: string, args: string[], state: ShellState): string[] | undefined {
+  if (args[0] === '-m' && INTERPRETERS.test(program)) {
+    const [, name = '', ...rest] = args;
+    const files = ['.py', '/__main__.py'].map((end) => `./${name.replaceAll('.', '/')}${end}`);
+    return [files.find((file) => state.textOf(file) !== undefined) ?? name, ...rest];
+  }
   if (INTERPRETERS.test(program) && bareName(args[0] ?? '') === 'strom') return args;
   const isRunner = RUNNERS.has(program) && args[0] === 'run';
   if (!isRunner && !WRAPPERS.has(program)) return undefined;
@@ -102,16 +106,22 @@ async function startedBy(command: SimpleCommand, reading: Reading): Promise<Star
   const own: StartedProgram = { ...lead, program, args };
   const started = first === 0 ? [own] : [{ ...lead, writes: [] }, own];
   state.changeFolder(program, args);
-  for (const file of program === 'tee' ? args : own.writes)
+  for (const file of program === 'tee' ? args : [...own.writes, ...(own.printsTo ?? [])])
     state.write(file, [command, ...(own.fedBy ?? [])].map((each) => state.printedBy(each)).join(''));
   if (depth >= DEEPEST_NESTING) return started;
 
   const deeper = { ...reading, depth: depth + 1 };
-  const wrapped = wrappedBy(program, args);
+  const wrapped = wrappedBy(program, args, state);
   if (wrapped) {
     own.delegates = true;
     const repeats = own.repeats === true || /^(?:xargs|parallel|watch)$/.test(program);
-    return [...started, ...(await startedBy({ ...rest, words: wrapped, writes: [], repeats }, deeper))];
+    const options = args.slice(0, args.length - wrapped.length);
+    const lists = options.filter((_, index) => /^(?:-a|--arg-file)$/.test(options[index - 1] ?? ''));
+    const fedBy = [...(own.fedBy ?? []), { words: ['cat', ...lists], writes: [], input: '' }];
+    return [
+      ...started,
+      ...(await startedBy({ ...rest, words: wrapped, writes: [], repeats, fedBy }, deeper)),
+    ];
   }
   const script = scriptOf(name, own, state);
   own.code = script.code;

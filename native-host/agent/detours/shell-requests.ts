@@ -29,7 +29,7 @@ function isShipped(url: string): boolean {
 /** Judges a shell's requests as fetches, and counts those that go to an archive. */
 export async function judgeShellRequests(
   event: AgentEvent,
-  { urls, perhaps, many }: Targets,
+  { urls, perhaps, many, handedOn }: Targets,
 ): Promise<Answer | undefined> {
   const all = [...urls, ...perhaps];
   let onArchives: string[] = [];
@@ -47,7 +47,7 @@ export async function judgeShellRequests(
         ? [...urls, ...onArchives]
         : urls.filter((url) => !onArchives.includes(url));
     return (
-      refuseProxied(requester, perhaps, 'fetch') ??
+      refuseProxied(requester, [...perhaps, ...handedOn], 'fetch') ??
       refuseClosed(requester, uncounted, 'fetch') ??
       (isMany ? refuse(MANY_REQUESTS) : undefined) ??
       (await admitOpens({ ...call, requester }, onArchives, 'fetch', 'sent'))
@@ -57,7 +57,9 @@ export async function judgeShellRequests(
     const { isRuledOn } = lastKnown(homeOf(process.env));
     const isClosed =
       onArchives.length > 0 ||
-      all.some((url) => isRuledOn(hostOf(url)) || [url, ...addressesBehind(url)].some(isShipped));
+      [...all, ...handedOn].some(
+        (url) => isRuledOn(hostOf(url)) || [url, ...addressesBehind(url)].some(isShipped),
+      );
     return isClosed ? refuse(failureOf(error)) : undefined;
   }
 }

@@ -8,6 +8,8 @@ const MOST_FILES = 50;
 const MOST_VALUES = 50;
 const LONGEST_VALUE = 4000;
 const VARIABLE = /\$(?:\{(\w+|@)(?:\[@\])?\}|(\w+|@))/g;
+/** What `sed` puts in, and what `awk` prints. */
+const ADDED_TEXT = /^s(.)(?:\\.|(?!\1)[^\\]){0,300}\1((?:\\.|(?!\1)[^\\]){0,300})|\bprintf?\b([^}]{0,300})/;
 
 /** What the commands so far have left behind: the folder, variables, functions and written files. */
 export class ShellState {
@@ -17,6 +19,7 @@ export class ShellState {
   readonly #folders: string[] = [];
   readonly #written = new Map<string, string>();
   readonly #read = new Map<string, string | undefined>();
+  readonly #repeated = new Set<string>();
   #textLeft = 2 * LONGEST_TEXT;
 
   constructor(cwd: string) {
@@ -78,10 +81,23 @@ export class ShellState {
   }
 
   /** The text that a command prints, as far as it is its own words, its here-document or its files. */
-  printedBy({ words: [program = '', ...rest], input }: SimpleCommand, cwd = this.cwd): string {
+  printedBy({ words: [program = '', ...rest], input, repeats }: SimpleCommand, cwd = this.cwd): string {
     const args = rest.filter((word) => !word.startsWith('-')).flatMap((word) => this.expanded(word));
-    if (/^(?:echo|printf)$/.test(program)) return args.join(' ').replaceAll('\\n', '\n');
+    if (/^(?:echo|printf)$/.test(program)) {
+      const text = args.join(' ').replaceAll('\\n', '\n');
+      if (repeats) this.#repeated.add(text);
+      return text;
+    }
+    const added = program === 'sed' || program === 'awk' ? ADDED_TEXT.exec(args[0] ?? '') : null;
+    const template = added?.[2] ?? added?.[3] ?? '';
+    if (template) this.#repeated.add(template.replaceAll('\\/', '/'));
     const readsFiles = /^(?:cat|head|tail|sort|uniq|cut|grep|awk|sed|jq)$/.test(program);
-    return input + (readsFiles ? args.map((file) => this.textOf(file, cwd) ?? '').join('\n') : '');
+    const files = readsFiles ? args.map((file) => this.textOf(file, cwd) ?? '') : [];
+    return input + [...files, template].filter(Boolean).join('\n');
+  }
+
+  /** Whether an address was printed in a loop, or for each line of some input. */
+  isRepeated(url: string): boolean {
+    return [...this.#repeated].some((text) => text.includes(url));
   }
 }

@@ -4,7 +4,7 @@ import type { Answer } from '../answer.ts';
 import { startFolderOf } from '../event.ts';
 import type { AgentEvent } from '../event.ts';
 import { posesAsHuman, sidestepsLedger } from './disguise.ts';
-import { changesFiledScans, FILED_SCAN } from './filed-scans.ts';
+import { FILED_SCAN, mayChangeFiles, redirectsToScan } from './filed-scans.ts';
 import { inResearch, OWN_FILE } from './own-files.ts';
 import { programsIn } from './programs.ts';
 import { LONGEST_TEXT, ShellState } from './shell-state.ts';
@@ -34,9 +34,12 @@ export async function beforeShell(event: AgentEvent): Promise<Answer | undefined
   if (posesAsHuman(started) || (sidestepsLedger(started) && folders.some(inResearch)))
     return refuse(DISGUISE);
   if (writesOwnFiles(started)) return refuse(OWN_FILE);
-  if (started.some(changesFiledScans)) return refuse(FILED_SCAN);
+  if (started.some(redirectsToScan)) return refuse(FILED_SCAN);
+  const changers = started.filter(mayChangeFiles);
+  const loss = changers.length > 0 && (await import('./file-losses.ts')).lossAmong(changers, started);
+  if (loss) return refuse(loss);
 
-  const targets = targetsOf(started, state);
+  const targets = await targetsOf(started, state);
   if (targets.urls.length + targets.perhaps.length === 0) return undefined;
   return (await import('./shell-requests.ts')).judgeShellRequests(event, targets);
 }

@@ -3,6 +3,8 @@ export interface SimpleCommand {
   words: string[];
   /** The files that its output is redirected to. */
   writes: string[];
+  /** Those of the loop or block that it stands in. */
+  printsTo?: string[];
   /** Its here-document. */
   input: string;
   /** The commands whose output it gets, by a pipe or a substitution. `< file` counts as `cat file`. */

@@ -1,4 +1,3 @@
-import { powershellCommands } from './powershell-commands.ts';
 import type { SimpleCommand } from './simple-command.ts';
 
 export type Dialect = 'posix' | 'powershell';
@@ -8,9 +7,9 @@ const BARE_WORDS = /^[\w ./:=,@%+~*-]*$/;
 const BETWEEN_COMMANDS = /&&|;|(?: 2>&1)? \| (?=(?:head|tail|wc|sort|grep)\b)/;
 const COMPOUND = /\b(?:do|then)\b/;
 
-/** The commands of a line, nested ones included. The parser is loaded only for a line that has grammar. */
+/** The commands of a line, nested ones included. A parser is loaded only for a line that has grammar. */
 export async function simpleCommands(line: string, dialect: Dialect): Promise<SimpleCommand[]> {
-  if (dialect === 'powershell') return powershellCommands(line);
+  if (dialect === 'powershell') return (await import('./powershell-commands.ts')).powershellCommands(line);
   const parts = line.split(BETWEEN_COMMANDS);
   if (COMPOUND.test(line) || !parts.every((part) => BARE_WORDS.test(part)))
     return (await import('./bash-commands.ts')).bashCommands(line);

@@ -1,5 +1,4 @@
 import { addressesInText } from '../addresses-in-text.ts';
-import { requestedByCode } from './code-requests.ts';
 import { namesIn } from './names.ts';
 import type { StartedProgram } from './programs.ts';
 import type { ShellState } from './shell-state.ts';
@@ -9,16 +8,21 @@ const WEB_CLIENTS = namesIn(
 );
 
 /** These take an address as text. Any other program that is handed one is taken to read it. */
-const TEXT_PROGRAMS =
-  /^(?:|strom(?:-guard)?(?:@.*)?|echo|printf|cat|tee|[efz]?grep|pdfgrep|rg|ag|ack|sed|[gm]?awk|jq|yq|tr|cut|test|\[|expr|basename|dirname|export|local|declare|readonly|set|read|alias|ls|find|fd|gh|glab|sqlite3|exiftool|qrencode|trurl|logger|notify-send|mail|pytest|vitest|jest|sd|write-\w+|select-string|findstr|(?:add|set)-content|set-clipboard)$/;
+const TEXT_PROGRAMS = namesIn(
+  'strom strom-guard echo printf cat tee grep egrep fgrep zgrep pdfgrep rg ag ack sed awk gawk mawk jq yq xmlstarlet csvgrep mlr tr cut test [ expr basename dirname export local declare readonly set read alias ls find fd gh glab sqlite3 psql mysql mariadb redis-cli exiftool qrencode trurl logger notify-send mail pytest vitest jest sd select-string findstr add-content set-content set-clipboard wl-copy xclip xsel pbcopy clip copyq',
+);
+const TEXT_PROGRAM = /^(?:$|write-|strom(?:-guard)?@)/;
 const GIT_ASKS = /^(?:clone|fetch|pull|ls-remote)$/;
 
 /** What follows these is a file, a header, a body or a remark, and is not requested. */
 const OPTION_WITH_VALUE =
-  /^(?:-[sSLfkv]*[odHeATF]|-m|--(?:output(?:-document)?|data\S*|post-data|form|json|header|referer|user-agent|message|note|comment|title|body|grep|label)|-(?:OutFile|Body|comment|annotate))$/;
+  /^(?:-[sSLfkv]*[odHeATF]|-m|--(?:output(?:-document)?|data\S*|post-data|form|json|header|referer|user-agent|message|note|comment|title|body|grep|label)|-(?:OutFile|Body|comment|label|caption))$/;
+const WITH_TWO_VALUES = namesIn('-annotate -set');
+const BODY_OPTION = /^(?:-[a-zA-Z]*[dF]|--(?:data\S*|post-data|form|json)|-Body)$/;
 const ADDRESS_WORD = /^(?:--(?:ur[il]|input|app|page|address)=)?(https?:\/\/.*)/is;
-const LIST_OPTION = /^(?:-[a-z]*i|--input-file|-K|--config)$/;
-const MIRRORS = /^(?:-[a-zA-Z]*[rmp][a-zA-Z]*\d*|--(?:mirror|recursive|page-requisites))$/;
+const LIST_OPTION = /^(?:-[a-z]*i|--input-file|-K|--config|--batch-file|::::)$/;
+const MIRRORS =
+  /^(?:-[a-zA-Z]*[rmp][a-zA-Z]*\d*|--(?:mirror|recursive|page-requisites)|(?:-e|--execute=)?(?:recursive|mirror) ?= ?on)$/;
 const RANGE = /\[\w+-\w+(?::\d+)?\]|\{[^{}]{0,200}(?:,|\.\.)/;
 /** Whatever is not ASCII counts as a letter: Unicode's own class takes a millisecond to load. */
 const BARE_ADDRESS = /^[a-zA-Z\d\x80-\uffff-]+(?:\.[a-zA-Z\d\x80-\uffff-]+)+\.?(?::\d+)?(?:[/?]|$)/;
@@ -31,25 +35,36 @@ export interface Targets {
   perhaps: string[];
   /** Those of both kinds that stand for many requests: in a loop, with a range, or to be mirrored. */
   many: string[];
+  /** Each address of a request's body, as if it stood in the query: a proxy takes it either way. */
+  handedOn: string[];
 }
 
 const addressesAmong = (words: string[]): string[] =>
   words.flatMap((word) => (word.includes('://') ? addressesInText(ADDRESS_WORD.exec(word)?.[1] ?? '') : []));
 
-function aimsOf(started: StartedProgram, state: ShellState): Omit<Targets, 'many'> {
+async function aimsOf(started: StartedProgram, state: ShellState): Promise<Partial<Targets>> {
   const { program, args, code, cwd, input, fedBy = [] } = started;
   const fed = (): string[] => [input, ...fedBy.map((each) => state.printedBy(each, cwd))];
-  if (code !== undefined) return { urls: requestedByCode(code, () => [...args, ...fed()]), perhaps: [] };
+  if (code !== undefined) {
+    const { requestedByCode } = await import('./code-requests.ts');
+    return { urls: requestedByCode(code, { args, fed, textOf: (file) => state.textOf(file, cwd) }) };
+  }
 
-  const words = args.filter((_, index) => index === 0 || !OPTION_WITH_VALUE.test(args[index - 1] ?? ''));
+  const words = args.filter(
+    (_, index) =>
+      index === 0 ||
+      !(OPTION_WITH_VALUE.test(args[index - 1] ?? '') || WITH_TWO_VALUES.has(args[index - 2] ?? '')),
+  );
   const named = addressesAmong(words);
   if (!WEB_CLIENTS.has(program.replace(' ', '-'))) {
-    const reads = program === 'git' ? GIT_ASKS.test(args[0] ?? '') : !TEXT_PROGRAMS.test(program);
-    return { urls: [], perhaps: reads ? named : [] };
+    if (named.length === 0 || TEXT_PROGRAMS.has(program) || TEXT_PROGRAM.test(program)) return {};
+    return program !== 'git' || GIT_ASKS.test(args[0] ?? '') ? { perhaps: named } : {};
   }
   const perhaps = words.filter((word) => BARE_ADDRESS.test(word));
   const lists = args.flatMap((word, index) =>
-    LIST_OPTION.test(args[index - 1] ?? '') ? word : (/^--input-file=(.+)/.exec(word)?.[1] ?? []),
+    LIST_OPTION.test(args[index - 1] ?? '') || (program.includes('-dl') && args[index - 1] === '-a')
+      ? word
+      : (/^--input-file=(.+)/.exec(word)?.[1] ?? []),
   );
   const computed = words.filter((word) => /^[$`]/.test(word));
   const isAimed = named.length + perhaps.length > 0 || words.some((word) => LOCAL.test(word));
@@ -58,7 +73,13 @@ function aimsOf(started: StartedProgram, state: ShellState): Omit<Targets, 'many
     ...computed,
     ...(isAimed && computed.length === 0 ? [] : fed()),
   ];
-  return { urls: [...named, ...texts.flatMap(addressesInText)], perhaps };
+  const bodies =
+    words.length === args.length ? [] : args.filter((_, index) => BODY_OPTION.test(args[index - 1] ?? ''));
+  const sent = bodies.flatMap(addressesInText).slice(0, 5);
+  const handedOn = [...named, ...perhaps].flatMap((url) =>
+    sent.map((inner) => `${url}${url.includes('?') ? '&' : '?'}url=${inner}`),
+  );
+  return { urls: [...named, ...texts.flatMap(addressesInText)], perhaps, handedOn };
 }
 
 function asksMany({ program, args, repeats }: StartedProgram, url: string): boolean {
@@ -71,17 +92,15 @@ function asksMany({ program, args, repeats }: StartedProgram, url: string): bool
 }
 
 /** What `curl`, `wget`, a script and any other program are aimed at. */
-export function targetsOf(started: StartedProgram[], state: ShellState): Targets {
-  const aims = started
-    .filter(({ delegates }) => !delegates)
-    .map((each) => {
-      const { urls, perhaps } = aimsOf(each, state);
-      return {
-        urls,
-        perhaps,
-        many: [...new Set([...urls, ...perhaps])].filter((url) => asksMany(each, url)),
-      };
-    });
+export async function targetsOf(started: StartedProgram[], state: ShellState): Promise<Targets> {
+  const aims: Targets[] = [];
+  for (const each of started.filter(({ delegates }) => !delegates)) {
+    const { urls = [], perhaps = [], handedOn = [] } = await aimsOf(each, state);
+    const many = [...new Set([...urls, ...perhaps])].filter(
+      (url) => asksMany(each, url) || (!each.args.includes(url) && state.isRepeated(url)),
+    );
+    aims.push({ urls, perhaps, handedOn, many });
+  }
   const all = (kind: keyof Targets): string[] => [...new Set(aims.flatMap((each) => each[kind]))];
-  return { urls: all('urls'), perhaps: all('perhaps'), many: all('many') };
+  return { urls: all('urls'), perhaps: all('perhaps'), many: all('many'), handedOn: all('handedOn') };
 }
