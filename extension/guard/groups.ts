@@ -17,6 +17,8 @@ interface Tabs {
   isAgents(tabId: number): boolean;
   /** Made a moment ago, and with no owner yet. */
   isNew(tabId: number): boolean;
+  /** It is new, and had an address when it was made. By now an agent's may have one too. */
+  cameWithAddress(tabId: number): boolean;
   claim(tabId: number): void;
 }
 
@@ -70,8 +72,7 @@ export class Groups {
     const { groupId } = await browser.tabs.get(tabId);
     if (groupId === browser.tabGroups.TAB_GROUP_ID_NONE || this.#isSettled(groupId)) return;
     const members = await this.#membersOf(groupId);
-    if (members.every(({ id }) => this.#tabs.isAgents(id) || this.#tabs.isNew(id)))
-      await this.#claim(groupId);
+    if (members.every((id) => this.#tabs.isAgents(id) || this.#tabs.isNew(id))) await this.#claim(groupId);
     else await this.#doubt(groupId);
   }
 
@@ -97,16 +98,14 @@ export class Groups {
     if (await this.#hasAgentsName(group)) return this.#claim(id);
 
     const [only, ...others] = await this.#membersOf(id);
-    if (!only || others.length > 0) return;
-    if (this.#tabs.isAgents(only.id)) return this.#claim(id);
+    if (only === undefined || others.length > 0) return;
+    if (this.#tabs.isAgents(only)) return this.#claim(id);
     // A group that Chrome restores comes with new tabs that have their addresses.
-    if (!this.#tabs.isNew(only.id) || !/^https?:/.test(only.address)) await this.#doubt(id);
+    if (!this.#tabs.cameWithAddress(only)) await this.#doubt(id);
   }
 
-  async #membersOf(groupId: number): Promise<{ id: number; address: string }[]> {
-    return (await browser.tabs.query({ groupId })).flatMap(({ id, pendingUrl, url = '' }) =>
-      id === undefined ? [] : { id, address: pendingUrl ?? url },
-    );
+  async #membersOf(groupId: number): Promise<number[]> {
+    return (await browser.tabs.query({ groupId })).flatMap(({ id }) => id ?? []);
   }
 
   async #doubt(groupId: number): Promise<void> {
@@ -123,7 +122,7 @@ export class Groups {
   async #claim(groupId: number): Promise<void> {
     if (this.isAgents(groupId)) return;
     this.#note(groupId, 'agent');
-    for (const { id } of await this.#membersOf(groupId)) this.#tabs.claim(id);
+    for (const id of await this.#membersOf(groupId)) this.#tabs.claim(id);
     this.#keepNames().catch(console.debug);
   }
 

@@ -34,7 +34,7 @@ export class Owners {
   readonly #strays: StrayTabs;
   /** Every tab, with its group. */
   readonly #present = new Map<number, number>();
-  readonly #undecided = new Map<number, PromiseWithResolvers<undefined>>();
+  readonly #undecided = new Map<number, PromiseWithResolvers<undefined> & { address: string }>();
   #surveyed = false;
   #closing: ReturnType<typeof setTimeout> | undefined;
 
@@ -43,6 +43,7 @@ export class Owners {
     this.#groups = new Groups(core, {
       isAgents: (tabId) => this.ownerOf(tabId) === 'agent',
       isNew: (tabId) => this.#undecided.has(tabId),
+      cameWithAddress: (tabId) => /^https?:/.test(this.#undecided.get(tabId)?.address ?? ''),
       claim: (tabId) => this.claim(tabId),
     });
     this.#doubtful = new DoubtfulTabs({
@@ -192,7 +193,7 @@ export class Owners {
     if (id === undefined) return;
     this.#present.set(id, groupId);
     if (this.ownerOf(id) === 'agent') return;
-    this.#undecided.set(id, Promise.withResolvers());
+    this.#undecided.set(id, { ...Promise.withResolvers(), address: tab.pendingUrl ?? tab.url ?? '' });
     setTimeout(() => this.#undecided.has(id) && this.#decided(id), GRACE_MS);
     if (this.#strays.wasAgents(tab)) this.claim(id);
     if (this.driven.mayHaveMade(tab)) setTimeout(() => this.#undecided.has(id) && this.claim(id), OPENER_MS);

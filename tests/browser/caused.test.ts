@@ -240,8 +240,8 @@ describe('with the guard', () => {
     expect(site.requests(/search/)).toEqual([]);
   });
 
-  test('the page says that its content waits, and the hook lets the agent read only once it has come', async () => {
-    const { tab, click, agent } = await openApp(stage, 5);
+  test('the page says that its content waits, and the hook lets the agent read only once its turn has come', async () => {
+    const { site, tab, click, agent } = await openApp(stage, 5);
     await click('#next');
     await until(async () => (await agent.text(tab)).includes('waits for its turn'));
     const event = {
@@ -252,9 +252,8 @@ describe('with the guard', () => {
       tool_input: { tabId: tab },
     };
     expect((await stage.computer.run(['hook'], { input: JSON.stringify(event) })).stdout).toBe('');
-    const text = await agent.text(tab);
-    expect(text).toContain('content of /api/record/1');
-    expect(text).not.toContain('strom-guard');
+    expect(performance.now() - site.requests(CONTENT)[0].time).toBeGreaterThanOrEqual(5000);
+    await until(async () => /^content of \/api\/record\/1(?!.*strom-guard)/s.test(await agent.text(tab)));
   });
 
   test('on a site that asks for 120 s, nothing leaves, and the agent is told that the page is stale', async () => {

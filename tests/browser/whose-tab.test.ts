@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { sendPage } from '../practice/archive.ts';
 import { foreignFrame } from '../practice/foreign-frame.ts';
 import { GROUP_TITLES } from '../practice/stand-in-agent.ts';
 import { guardStage } from '../rig/guard-stage.ts';
@@ -67,6 +68,23 @@ describe('groups', () => {
       expect(await clickGoesWhere(stage, tab, site)).toBe('forbidden-path');
     },
   );
+
+  test('so is one whose tab is on its way before the guard hears of the title', async () => {
+    const site = await stage.site();
+    stage.archive.route('links.example', /^/, (_, response) =>
+      sendPage(response, `<a href="${site.url('/secret/next')}">next</a>`),
+    );
+    const tab = await stage.agent.run(async (title) => {
+      const { id } = await chrome.tabs.create({ url: 'about:blank', active: false });
+      const group = await chrome.tabs.group({ tabIds: id });
+      await chrome.tabs.update(id, { url: 'https://links.example/' });
+      await chrome.tabGroups.update(group, { title });
+      return id;
+    }, TASK);
+    await stage.agent.settled(tab);
+    await sleep(900);
+    expect(await clickGoesWhere(stage, tab, site)).toBe('forbidden-path');
+  });
 
   test("the human's tab keeps its page beside the side panel, and what the agent does there is judged", async () => {
     const { site, id } = await humansTab(stage, `${LINK}<script>note = "half written"</script>`);
