@@ -36,7 +36,12 @@ function showsAddress({ history, turnedByUs }: TabRecord, url: string): boolean 
  */
 function hidesItsPaging({ history, stated, unwatched }: TabRecord, url: string): boolean {
   const name = nameOf(url);
-  return !stated && history.openedBy.has(name) && (unwatched || history.hasPagedFrom(name));
+  const { first, current } = history;
+  // A number that has stayed while the picture changed counts something else.
+  const isTold =
+    stated !== undefined &&
+    (stated.position !== first?.position || first.picture.key === current?.picture.key);
+  return !isTold && history.openedBy.has(name) && (unwatched || history.hasPagedFrom(name));
 }
 
 /** The one tab in which saves open their addresses. It is remembered beyond the worker's life. */

@@ -17,7 +17,7 @@ async function read(html, bookCount = undefined) {
   const { pictures, statements } = await stage.agent.evaluate(
     tab,
     (controls, probe) => {
-      document.querySelector('nav').innerHTML = controls;
+      document.querySelector('nav').setHTMLUnsafe(controls);
       return globalThis[Symbol.for(probe)].view();
     },
     html,
@@ -39,6 +39,8 @@ const pagination = (present) =>
 const thumbnails = (first, present, more = () => '') =>
   `<div class="thumbnails">${from(first, 5, (at) => `<a class="item ${marked(at, present)}" href="?id=${at * 7}" ${more(at)}>${thumbnail(at)}</a>`)}</div>`;
 
+const inComponent = (html) => `<x-viewer><template shadowrootmode="open">${html}</template></x-viewer>`;
+
 const TABLES = {
   'a line': [
     ['<p>Snímek 2 z 120', '2 of 120'],
@@ -57,6 +59,9 @@ const TABLES = {
     ['<p>Showing 1 to 20 of 31 entries', 'nothing'],
     ['<p>Treffer 3 von 1250', 'nothing'],
     ['<p>Seite 68', 'nothing'],
+    ['<div><a href="/">Back to Search Results</a> <div><p><b>3</b> of <b>25</b></div></div>', 'perhaps 3'],
+    ['<div><a href="/">Back to Search Results</a> <p>Image 3 of 25</div>', '3 of 25'],
+    [inComponent('<p>Image 2 of 120'), '2 of 120'],
     ['<p hidden>Image 2 of 120', 'nothing'],
     [from(1, 4, (at) => `<p>Image ${at} of 120</p>`), 'nothing'],
   ],
@@ -73,6 +78,14 @@ const TABLES = {
     ['<input name="year" value="1780"> bis 1800', 'nothing'],
   ],
   'a drop-down list': [
+    [
+      '<div><strong>Image</strong> <button data-toggle="dropdown"><span> 004 </span></button></div>',
+      'perhaps 4',
+    ],
+    [
+      '<div><strong>Piece</strong> <button data-toggle="dropdown"><span> 004 </span></button></div>',
+      'nothing',
+    ],
     ['<select id="page"><option>Einband<option selected>1r<option>1v<option>2r</select>', '2 of 4'],
     ['<select><option value="">Gehe zu<option>Bild 1<option selected>Bild 2</select>', '2 of 2'],
     ['<select><option>Bild 41<option selected>Bild 42</select>', '42 of ?'],
@@ -86,6 +99,7 @@ const TABLES = {
     ['<select name="book"><option>Taufen 1<option selected>Taufen 2</select>', 'nothing'],
   ],
   'a list': [
+    [inComponent(thumbnails(1, 2, (at) => `aria-label="Page ${at}"`)), '2 of 5'],
     [
       `<div>${from(1, 20, (at) => `<a class="pagelink ${marked(at, 2)}" data-pg="${at - 1}">${at + 4}</a>`)}</div>`,
       '2 of 20',

@@ -28,6 +28,7 @@ const VIEWERS = {
      column.innerHTML = [0, 1, 2, 3, 4].map((n) => '<img style="display: block; margin-bottom: 10px" width="600" height="420" src="' + folder + (first + n) + '.jpg">').join('');
      column.onscroll = show; show()`,
   ],
+  miscounted: [`${IMAGE}<p>Page 5 of 25</p>`, `${SHOW} show()`],
   intersecting: [
     IMAGE,
     `const show = () => new IntersectionObserver(() => (scan.src = folder + shown + '.jpg')).observe(scan); show()`,
@@ -86,6 +87,12 @@ describe('a viewer that the agent turned in a tab that was never in front', () =
   test('does not give the first image for a next one that failed', async () => {
     const { book, at, next } = await turned('listed', { nextFails: true });
     expectRefused(await book.saveImage(next, at), book, 'paged-on');
+  });
+
+  test('does not open the address anew where its counter has not moved with the picture', async () => {
+    const { book, at } = await turned('miscounted');
+    for (let tries = 0; tries < 2; tries++) expectRefused(await book.saveImage(5, at), book, 'paged-on');
+    expect(book.asked(/^\/viewer/)).toHaveLength(1);
   });
 
   test('does not give the first image for a fragment that it ignores', async () => {

@@ -60,11 +60,18 @@ export function trailsAbove(other: Element, element: Element): boolean {
   return isAlike && above.bottom < own.top + 20 && shownArea(other) < 0.9 * areaOf(above);
 }
 
-/** The elements that match, also within the open shadow roots of web components. */
-export function allOf<Found extends Element>(selector: string, root: ParentNode = document): Found[] {
-  const found = [...root.querySelectorAll<Found>(selector)];
-  for (const element of root.querySelectorAll('*')) {
-    if (element.shadowRoot) found.push(...allOf<Found>(selector, element.shadowRoot));
-  }
-  return found;
+/** The document, and the open shadow roots of its web components. */
+export function rootsIn(root: ParentNode = document): ParentNode[] {
+  const inner = [...root.querySelectorAll('*')].flatMap(({ shadowRoot }) =>
+    shadowRoot ? rootsIn(shadowRoot) : [],
+  );
+  return [root, ...inner];
+}
+
+/** The elements that match, in any of those. */
+export function allOf<Found extends Element>(
+  selector: string,
+  roots: readonly ParentNode[] = rootsIn(),
+): Found[] {
+  return roots.flatMap((root) => [...root.querySelectorAll<Found>(selector)]);
 }

@@ -5,17 +5,20 @@ import { fields } from './controls/field.ts';
 import { lines } from './controls/line.ts';
 import { lists } from './controls/list.ts';
 import { paginations } from './controls/pagination.ts';
+import { rootsIn } from './layout.ts';
 
 const MOST_CONTROLS = 20;
 
 /** What the page's own controls say of its book. `picture` is the address of the largest picture on it. */
 export function controlsOf(picture: string | undefined): Control[] {
+  const roots = rootsIn();
   const rows = paginations();
   const listed = lists(
+    roots,
     picture,
     rows.map(({ holder }) => holder),
   );
-  const all = [...dropDowns(), ...fields(), ...listed.map(({ said }) => said), ...lines()];
+  const all = [...dropDowns(roots), ...fields(roots), ...listed.map(({ said }) => said), ...lines(roots)];
   const gallery = listed.find(({ hasPictures }) => hasPictures);
   const [row] = rows;
   if (!gallery || !row) return [...all, ...rows.map(({ said }) => said)].slice(0, MOST_CONTROLS);

@@ -1,6 +1,6 @@
 import type { Adapter, Book, FoundPicture, Tiles } from '../probe/adapter.ts';
 import { watchInstances } from '../probe/instances.ts';
-import { allOf, inViewer, shownArea } from '../probe/layout.ts';
+import { allOf, inViewer, rootsIn, shownArea } from '../probe/layout.ts';
 import { looseImage } from '../probe/loose-images.ts';
 
 interface Page {
@@ -90,7 +90,7 @@ export const bookReader: Adapter = {
     readers().flatMap((reader) => {
       const element = reader.refs.$brContainer?.[0];
       if (!element) return [];
-      const leaves = allOf<HTMLElement>('.BRpage-visible[data-index]', element);
+      const leaves = allOf<HTMLElement>('.BRpage-visible[data-index]', rootsIn(element));
       if (leaves.length > 0)
         return inViewer(
           element,

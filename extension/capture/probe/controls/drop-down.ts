@@ -1,5 +1,7 @@
+import { allOf } from '../layout.ts';
 import { bareNumber, control, startOfRun, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
+import { isShown } from './wording.ts';
 import { numberNamedIn, nameOf, says } from './words.ts';
 
 const FIRST_YEAR = 1000;
@@ -55,5 +57,19 @@ function read(list: HTMLSelectElement): Control[] {
   return [said];
 }
 
+const MENU_BUTTON = '[aria-haspopup], [role=combobox], [data-toggle=dropdown], [data-bs-toggle=dropdown]';
+
+/** A list that a script makes shows only its choice, on a button. */
+function readButton({ textContent, previousSibling, previousElementSibling }: Element): Control[] {
+  const named = [null, previousSibling, previousElementSibling]
+    .map((label) => numberNamedIn(`${label?.textContent ?? ''} ${textContent}`.slice(0, 200)))
+    .find(Boolean);
+  return named ? [control({ ...named, weight: WEIGHTS.hint })] : [];
+}
+
 /** Lists from which a reader picks the image. Scripts that restyle one hide it, so hidden ones count. */
-export const dropDowns = (): Control[] => [...document.querySelectorAll('select')].flatMap(read);
+export function dropDowns(roots: readonly ParentNode[]): Control[] {
+  const buttons = allOf(MENU_BUTTON, roots).filter(isShown).flatMap(readButton);
+  // Many such buttons are the menus of thumbnails.
+  return [...allOf<HTMLSelectElement>('select', roots).flatMap(read), ...(buttons.length > 2 ? [] : buttons)];
+}

@@ -1,3 +1,4 @@
+import { allOf } from '../layout.ts';
 import { around } from './wording.ts';
 
 const STATE = /(?:^|[_-])(?:active|selected|current)(?:$|[_-])|(?:^|[a-z])(?:Active|Selected|Current)$/;
@@ -30,17 +31,17 @@ function listOf(entry: Element): Element[] {
   const kind = kindOf(entry);
   const siblings = [...(parent?.children ?? [])].filter((other) => kindOf(other) === kind);
   if (!parent || !(kind + kindOf(parent)).includes('.')) return siblings;
-  const all = [...document.querySelectorAll(`${kindOf(parent)} > ${kind}`)];
+  const all = [...(entry.getRootNode() as ParentNode).querySelectorAll(`${kindOf(parent)} > ${kind}`)];
   const copy = all.slice(siblings.length, 2 * siblings.length);
   const isCopied = copy.length > 0 && copy.every(({ innerHTML }, at) => innerHTML === all[at]?.innerHTML);
   return isCopied ? siblings : all;
 }
 
 /** The page's lists of like elements, of which one is marked or each has a picture. */
-export function listsOfEntries(): Element[][] {
+export function listsOfEntries(roots: readonly ParentNode[]): Element[][] {
   const lists: Element[][] = [];
   const listed = new Set<Element>();
-  for (const seed of [...[...document.querySelectorAll(MARKED)].filter(hasMark), ...document.images]) {
+  for (const seed of [...allOf(MARKED, roots).filter(hasMark), ...allOf('img', roots)]) {
     const entry = around(seed, 5).find((each) => listed.has(each) || hasTwin(each));
     if (!entry || listed.has(entry)) continue;
     const entries = listOf(entry);

@@ -65,4 +65,5 @@ function read(field: HTMLElement): Control[] {
 }
 
 /** Number fields and spin buttons. */
-export const fields = (): Control[] => allOf<HTMLElement>(FIELDS).flatMap(read);
+export const fields = (roots: readonly ParentNode[]): Control[] =>
+  allOf<HTMLElement>(FIELDS, roots).flatMap(read);

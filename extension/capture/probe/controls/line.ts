@@ -27,6 +27,8 @@ const FORMS = [
 /** "12/345" is as likely a call number, unless it stands in a counter or between the arrows. */
 const TERSE = new RegExp(String.raw`^\W{0,3}${NUMBER} ?/ ?${NUMBER}\W{0,3}$`);
 
+const LONGEST_BAR = 300;
+
 function isCounter(element: Element): boolean {
   const name = around(element, 2).map(nameOf).join(' ');
   const isNamed = says(name, 'counter') || says(name, 'image') || says(name, 'page');
@@ -43,6 +45,13 @@ function speaksOfPages(element: Element, words: string): boolean {
   return !says(words, 'image') && says(wording.join(' '), 'page');
 }
 
+/** "3 of 25" beside "Back to the results" is as likely to count those. */
+function isAmongResults(element: Element): boolean {
+  return around(element, 3).some(
+    ({ textContent }) => textContent.length < LONGEST_BAR && says(textContent, 'result'),
+  );
+}
+
 function read(element: Element, words: string): Control | undefined {
   const form = FORMS.find(({ pattern }) => pattern.test(words));
   const [, position, count] = (form?.pattern ?? TERSE).exec(words)?.map(Number) ?? [];
@@ -53,6 +62,8 @@ function read(element: Element, words: string): Control | undefined {
   if (position < 1 || position > count || (!form && !isCounter(element))) return undefined;
   if (form?.weight !== WEIGHTS.image && says(`${words} ${nameOf(element)}`, 'setting')) return undefined;
   const weight = form?.weight ?? WEIGHTS.counted;
+  if (weight < WEIGHTS.image && isAmongResults(element))
+    return control({ position, count, weight: WEIGHTS.hint, mayBeLabel: true });
   return control({
     position,
     count,
@@ -61,12 +72,18 @@ function read(element: Element, words: string): Control | undefined {
   });
 }
 
+function* textsIn(roots: readonly Node[]): Generator<Node> {
+  for (const root of roots) {
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let text = texts.nextNode(); text; text = texts.nextNode()) yield text;
+  }
+}
+
 /** Lines of text that say where the viewer stands. */
-export function lines(): Control[] {
+export function lines(roots: readonly Node[]): Control[] {
   const found: Control[] = [];
   const seen = new Set<Element>();
-  const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
-  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+  for (const text of textsIn(roots)) {
     if (!/\d/.test(text.nodeValue ?? '') || text.parentElement?.closest('a[href], button, select, head'))
       continue;
     for (const element of around(text.parentElement, 3)) {

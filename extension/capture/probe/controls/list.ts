@@ -125,8 +125,12 @@ function read(entries: Element[], picture: string | undefined): List[] {
 }
 
 /** `picture` is the address of the largest on the page, and `others` hold lists of another kind. */
-export function lists(picture: string | undefined, others: readonly Element[]): List[] {
-  return listsOfEntries()
+export function lists(
+  roots: readonly ParentNode[],
+  picture: string | undefined,
+  others: readonly Element[],
+): List[] {
+  return listsOfEntries(roots)
     .filter(([head]) => !others.some((other) => other === head?.parentElement))
     .flatMap((entries) => read(entries, picture));
 }

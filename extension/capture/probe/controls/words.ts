@@ -37,6 +37,14 @@ const WORDS = {
   of: ['of', 'von', 'z[eo]?', 'd[ei]', 'sur', 'a[vf]', 'van', 'od', 'din', '[иі]?з'],
   gallery: ['thumb(?:nail)?', 'miniatur[aky]{0,2}', 'vignette', 'nahledy?', 'vorschau', 'gall?er(?:y|i[ae])'],
   counter: ['counter', 'pager', 'pagination', 'paging', 'position'],
+  result: [
+    'result(?:at)?',
+    '(?:such)?ergebnis(?:se)?',
+    'treffer',
+    'vysledk(?:y|u|um|ov)',
+    'wynik(?:i|ow)',
+    'risultati',
+  ],
   next: [
     ...['next', 'weiter', 'nachste[rs]?', 'vorwarts', 'dalsi', 'nasledujici', 'nastepn[aey]', 'suivant'],
     ...['successiv[ao]', 'neste', 'nasta', 'volgende', 'siguiente', 'kovetkezo'],
