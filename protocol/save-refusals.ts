@@ -147,7 +147,7 @@ export const refuse = {
     new StromError(
       'no-page-list',
       "This viewer keeps no list of the book's images that strom can read, or turn to that image.",
-      `${NOT_BY_PAGE} Open each image yourself, and save it by its address: --at <address>`,
+      `${NOT_BY_PAGE} Bring each image on screen yourself, and save it under the address that the tab has then: --at <address>`,
     ),
 
   noScan: () =>

@@ -111,7 +111,9 @@ export async function positionOf(save: TabSave, order: CaptureOrder): Promise<nu
   const named = labels?.flatMap((label, at) => (labelNames(label, number) ? at + 1 : [])) ?? [position];
   const [found = 0] = named;
   if (named.length === 1 && found >= 1 && found <= (stated.count ?? Infinity)) return found;
-  throw stated.count === undefined ? refuse.noPageList() : refuse.noSuchImage(number, stated.count);
+  // A list that is shorter than the recorded book cannot say what the book lacks.
+  if (stated.count === undefined || stated.count < (order.count ?? 0)) throw refuse.noPageList();
+  throw refuse.noSuchImage(number, stated.count);
 }
 
 function positionsShown({ choice, stated }: TabRecord): number[] {

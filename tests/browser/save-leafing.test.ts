@@ -36,6 +36,8 @@ test('a book of 300 is opened once, listed, and turned through its viewer, each 
   await expectStitched(await book.saveImage(225), small(225));
   await expectStitched(await book.saveImage(1, `${book.origin}/viewer/osd-book/1${SMALL}`), small(1));
   expect((await book.saveImage(301)).json.code).toBe('no-such-image');
+  await stage.computer.ok('recordset', 'set', book.id, '--count=310');
+  expect((await book.saveImage(301)).json.code).toBe('no-page-list');
   expect(book.asked(/^\/viewer/)).toHaveLength(1);
   expect(counted(book)).toBe(4);
 });
