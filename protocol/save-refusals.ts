@@ -125,6 +125,12 @@ export const refuse = {
       `The viewer counts ${total} pages, perhaps by their printed numbers, so strom cannot tell which image is which.`,
       pastCounter(book),
     ),
+  countsHits: () =>
+    nothingSaved(
+      'wrong-position',
+      'The viewer lists and counts only the hits of a search, and not the images of the book',
+      tell`Clear the search in the tab, so that the whole book is listed, and save the image under the address that the tab has then. If you cannot: ${WAIT_FOR_IMAGES}`,
+    ),
   twoPositions: (one: number, other: number) =>
     nothingSaved(
       'wrong-position',

@@ -58,6 +58,13 @@ function checkCounter(tab: TabRecord, order: CaptureOrder): void {
   if (total !== undefined) throw refuse.countsPages(total, order);
 }
 
+/** After a search in the book, some viewers list and count only its hits. */
+export function checkWholeBook({ statements, choice }: TabRecord, order: Pick<CaptureOrder, 'count'>): void {
+  const hits = statements.find(({ countsHits, count }) => countsHits && count !== order.count);
+  const saysMore = statements.some(({ count = 0 }) => count > (hits?.count ?? 0));
+  if (hits && !saysMore && !choice.picture?.place) throw refuse.countsHits();
+}
+
 /** Where the viewer stands, if its book has no image there. */
 export function gapShown({ choice: { picture } }: TabRecord): number | undefined {
   return picture?.isMissing ? picture.place?.position : undefined;
@@ -77,6 +84,7 @@ function untilStated(save: TabSave): Promise<Standing> {
 function untilPositioned(save: TabSave, order: CaptureOrder): Promise<Standing> {
   const { tab } = save;
   return settle(save, (still) => {
+    if (still || isSettled(tab)) checkWholeBook(tab, order);
     const sure = totalInDoubt(tab) === undefined ? tab.stated : undefined;
     // A book may be turned away from an image that does not show.
     if (!still) return isSettled(tab) ? sure : undefined;
@@ -95,9 +103,10 @@ async function labelsOf(tab: TabRecord, { book }: Standing): Promise<string[]> {
 }
 
 /** The viewer's list of the book's images. It is read from the page, at no request. */
-export async function readPages(save: TabSave): Promise<BookPages> {
+export async function readPages(save: TabSave, order: Pick<CaptureOrder, 'count'>): Promise<BookPages> {
   const { tab } = save;
   const stated = await untilStated(save);
+  checkWholeBook(tab, order);
   const labels = await labelsOf(tab, stated);
   const mayBeLabels = totalInDoubt(tab) !== undefined;
   return { viewer: tab.choice.picture?.viewer ?? 'page', position: stated.position, labels, mayBeLabels };

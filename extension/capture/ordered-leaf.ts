@@ -5,6 +5,7 @@ import { refuse } from '../../protocol/save-refusals.ts';
 import { addressHint } from './address-hint.ts';
 import {
   checkAgreement,
+  checkWholeBook,
   gapShown,
   labelNames,
   settledLeaves,
@@ -50,6 +51,7 @@ function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]
     const { history, stated } = tab;
     const { first, current } = history;
     const leaves = settledLeaves(tab);
+    if (leaves ?? still) checkWholeBook(tab, order);
     const own = current?.addresses.has(name) === true;
     if (leaves && own) return leaves;
     if (still) checkAgreement(tab);

@@ -10,6 +10,9 @@ export interface Standing extends Place {
   mayBeLabel: boolean;
 }
 
+/** An archive's description may count a few images more than its viewer lists. */
+const WHOLE_SHARE = 0.9;
+
 export function maySameBook(one: string | undefined, other: string | undefined): boolean {
   return !one || !other || one === other;
 }
@@ -19,10 +22,13 @@ export function maySameBook(one: string | undefined, other: string | undefined):
  * images counts something else, such as its printed pages, and in a book of ten it counts the images.
  */
 function weighed(statement: Statement, bookCount: number | undefined): Statement {
-  const { weight, count } = statement;
+  const { weight, count, mayBePart } = statement;
   if (bookCount === undefined || count === undefined) return statement;
   if (count === bookCount) return { ...statement, weight: Math.max(weight, WEIGHTS.list), mayBeLabel: false };
-  return weight === WEIGHTS.counted && count < bookCount ? { ...statement, weight: WEIGHTS.hint } : statement;
+  const isShort = mayBePart
+    ? count < bookCount * WHOLE_SHARE
+    : weight === WEIGHTS.counted && count < bookCount;
+  return isShort ? { ...statement, weight: WEIGHTS.hint } : statement;
 }
 
 /**

@@ -85,7 +85,7 @@ export function startCapture(parts: WorkerParts): Handlers<typeof SAVE_METHODS> 
       inTab(order, order.turn ? 'book' : 'image', (save) => saveImage(save, order, pace)),
     'save.pages': (order) =>
       inTab(order, 'book', async (save) => {
-        const pages = await readPages(save);
+        const pages = await readPages(save, order);
         rememberBook(save.tab, order.book);
         return pages;
       }),

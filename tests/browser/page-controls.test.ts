@@ -156,6 +156,17 @@ test('a list that is as long as the book by its record is the whole book', async
   expect(await read(thumbnails(40, 42), 120)).toBe('perhaps 3');
 });
 
+test('a list from the start that is far shorter than the recorded book gives no position', async () => {
+  const list = thumbnails(1, 2, (at) => `data-index="${at - 1}"`);
+  expect([await read(list, 5), await read(list, 120)]).toEqual(['2 of 5', 'perhaps 2']);
+  expect(
+    await read(
+      thumbnails(1, 2, (at) => `aria-label="Image ${at}"`),
+      120,
+    ),
+  ).toBe('2 of 5');
+});
+
 test('pages that are fewer than the images of the book by its record are no positions', async () => {
   const field = '<input aria-label="Page" value="2"> of 10';
   expect([await read(field, 10), await read(field, 12)]).toEqual(['2 of 10', 'perhaps 2']);

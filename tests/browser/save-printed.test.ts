@@ -41,6 +41,26 @@ test('"Page 2 of 10" on image 4 picks no image, and no advice leads to it', asyn
   expect(await expectStitched(await book.saveImage(2, at), scan(4, 1001, 703))).toMatchObject(UNCONFIRMED);
 });
 
+test('a viewer that counts only the hits of a search files nothing, until the search is cleared', async () => {
+  const book = await stage.newBook({ path: '/book?fulltext=Novak' });
+  // As in Kramerius, where image 4 is the second of five hits.
+  const hits = [1, 2, 3, 4, 5].map(
+    (hit) =>
+      `<app-navigation-snippet><div role="button" class="app-snippet ${hit === 2 ? 'active' : ''}">Novak</div></app-navigation-snippet>`,
+  );
+  stage.archive.route(book.host, /^\/book/, ({ url }, response) => {
+    const [list, position, count] = url.includes('fulltext') ? [hits.join(''), 2, 5] : ['', 4, 12];
+    sendPage(
+      response,
+      `<div>${list}</div><img src="${scanPath(4, 2000, 1400)}.jpg" width="600"><p>Strana <input value="${position}"> / ${count}`,
+    );
+  });
+  const searched = `${book.origin}/book?fulltext=Novak`;
+  for (const asked of [[2, searched], [4, searched], [3]])
+    expectRefused(await book.saveImage(...asked), book, 'wrong-position', /only the hits/);
+  await expectWhole(await book.saveImage(4, `${book.origin}/book`), wholeScan(4));
+});
+
 /** A book of ten whose field shows image `first + N` as page N. `turned` runs after a turn to `page`. */
 async function bookWithField(first, path, turned = '') {
   const book = await stage.newBook({ path });

@@ -76,6 +76,8 @@ function view(): View {
       ...placeIn(control),
       weight: control.weight,
       mayBeLabel: control.mayBeLabel === true,
+      mayBePart: control.mayBePart,
+      countsHits: control.countsHits,
     })),
   };
 }

@@ -1,9 +1,10 @@
 import { control, WEIGHTS } from './controls/control.ts';
 import type { Control, Leap, Way } from './controls/control.ts';
 import { dropDowns } from './controls/drop-down.ts';
+import { listsOfEntries } from './controls/entries.ts';
 import { fields } from './controls/field.ts';
 import { lines } from './controls/line.ts';
-import { lists } from './controls/list.ts';
+import { areHits, lists } from './controls/list.ts';
 import { paginations } from './controls/pagination.ts';
 import { rootsIn } from './layout.ts';
 
@@ -13,12 +14,16 @@ const MOST_CONTROLS = 20;
 export function controlsOf(picture: string | undefined): Control[] {
   const roots = rootsIn();
   const rows = paginations();
+  const entries = listsOfEntries(roots);
+  const hits = entries.filter(areHits).map(({ length }) => length);
   const listed = lists(
-    roots,
+    entries,
     picture,
     rows.map(({ holder }) => holder),
   );
-  const all = [...dropDowns(roots), ...fields(roots), ...listed.map(({ said }) => said), ...lines(roots)];
+  const all = [...dropDowns(roots), ...fields(roots), ...listed.map(({ said }) => said), ...lines(roots)].map(
+    (said) => (hits.includes(said.count ?? 0) ? { ...said, countsHits: true } : said),
+  );
   const gallery = listed.find(({ hasPictures }) => hasPictures);
   const [row] = rows;
   if (!gallery || !row) return [...all, ...rows.map(({ said }) => said)].slice(0, MOST_CONTROLS);

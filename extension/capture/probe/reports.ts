@@ -15,7 +15,12 @@ const place = z.object({ book: text, position: z.int().min(0), count: z.int().mi
 export type Place = z.infer<typeof place>;
 
 /** What one of the page's own controls says. Its weight is one of `WEIGHTS`. */
-const statement = place.extend({ weight: z.int(), mayBeLabel: z.boolean() });
+const statement = place.extend({
+  weight: z.int(),
+  mayBeLabel: z.boolean(),
+  mayBePart: z.boolean().optional(),
+  countsHits: z.boolean().optional(),
+});
 export type Statement = z.infer<typeof statement>;
 
 /** One picture on a page. Its size is the original's, and 0 where the page cannot know it. */

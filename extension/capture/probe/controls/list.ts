@@ -1,7 +1,7 @@
 import { withoutFragment } from '../../../../policy/address.ts';
 import { control, WEIGHTS } from './control.ts';
 import type { Control, Way } from './control.ts';
-import { isMarked, listsOfEntries } from './entries.ts';
+import { isMarked } from './entries.ts';
 import { sendKey } from './keys.ts';
 import { numberingOf } from './numbering.ts';
 import { clickOn } from './steps.ts';
@@ -115,6 +115,7 @@ function read(entries: Element[], picture: string | undefined): List[] {
     position: index < 0 ? 0 : first + index,
     count,
     weight: numbering ? WEIGHTS.list : WEIGHTS.hint,
+    mayBePart: !isStated,
     label: (position) => labelOf(entries[position - first]),
     wayTo(position) {
       const entry = entries[position - first];
@@ -126,11 +127,17 @@ function read(entries: Element[], picture: string | undefined): List[] {
 
 /** `picture` is the address of the largest on the page, and `others` hold lists of another kind. */
 export function lists(
-  roots: readonly ParentNode[],
+  all: readonly Element[][],
   picture: string | undefined,
   others: readonly Element[],
 ): List[] {
-  return listsOfEntries(roots)
+  return all
     .filter(([head]) => !others.some((other) => other === head?.parentElement))
     .flatMap((entries) => read(entries, picture));
+}
+
+/** Whether these entries are named as the hits of a search. */
+export function areHits([head]: readonly Element[]): boolean {
+  const name = [head, head?.firstElementChild].map((part) => part?.getAttribute('class')).join(' ');
+  return says(name, 'hit') || says(name, 'result');
 }

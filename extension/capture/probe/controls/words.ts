@@ -45,6 +45,7 @@ const WORDS = {
     'wynik(?:i|ow)',
     'risultati',
   ],
+  hit: ['hit', 'snippet', 'match'],
   next: [
     ...['next', 'weiter', 'nachste[rs]?', 'vorwarts', 'dalsi', 'nasledujici', 'nastepn[aey]', 'suivant'],
     ...['successiv[ao]', 'neste', 'nasta', 'volgende', 'siguiente', 'kovetkezo'],
