@@ -131,6 +131,12 @@ export const refuse = {
       'The viewer lists and counts only the hits of a search, and not the images of the book',
       tell`Clear the search in the tab, so that the whole book is listed, and save the image under the address that the tab has then. If you cannot: ${WAIT_FOR_IMAGES}`,
     ),
+  holdsPart: (held: number, count: number) =>
+    nothingSaved(
+      'wrong-position',
+      `The viewer holds ${held} images, but the book is recorded with ${count}, so its places may not be the book's numbers`,
+      tell`Open the whole book in the tab, and save the image under that address. If the archive gives it only in parts, record each part as a book of its own. Else: ${WAIT_FOR_IMAGES}`,
+    ),
   twoPositions: (one: number, other: number) =>
     nothingSaved(
       'wrong-position',

@@ -11,6 +11,7 @@ import type { TabSave } from './tab-save.ts';
 import { nameOf } from './tab-record.ts';
 import type { Frame, TabRecord } from './tab-record.ts';
 import type { ShownScan } from './scan-history.ts';
+import { checkWholeBook } from './whole-book.ts';
 
 /** One of the pictures of a scan that is shown. A spread has two. */
 export interface Leaf {
@@ -56,13 +57,6 @@ export function totalInDoubt({ stated, choice, statements, history, url }: TabRe
 function checkCounter(tab: TabRecord, order: CaptureOrder): void {
   const total = totalInDoubt(tab);
   if (total !== undefined) throw refuse.countsPages(total, order);
-}
-
-/** After a search in the book, some viewers list and count only its hits. */
-export function checkWholeBook({ statements, choice }: TabRecord, order: Pick<CaptureOrder, 'count'>): void {
-  const hits = statements.find(({ countsHits, count }) => countsHits && count !== order.count);
-  const saysMore = statements.some(({ count = 0 }) => count > (hits?.count ?? 0));
-  if (hits && !saysMore && !choice.picture?.place) throw refuse.countsHits();
 }
 
 /** Where the viewer stands, if its book has no image there. */

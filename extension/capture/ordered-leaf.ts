@@ -5,7 +5,6 @@ import { refuse } from '../../protocol/save-refusals.ts';
 import { addressHint } from './address-hint.ts';
 import {
   checkAgreement,
-  checkWholeBook,
   gapShown,
   labelNames,
   settledLeaves,
@@ -21,6 +20,7 @@ import { nameOf } from './tab-record.ts';
 import type { TabRecord } from './tab-record.ts';
 import type { TabSave } from './tab-save.ts';
 import { notTurned } from './unturned.ts';
+import { checkWholeBook } from './whole-book.ts';
 
 export function pagedFrom({ history, stated }: TabRecord, showing: ShownScan | undefined): StromError {
   const { current } = history;

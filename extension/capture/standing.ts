@@ -11,7 +11,7 @@ export interface Standing extends Place {
 }
 
 /** An archive's description may count a few images more than its viewer lists. */
-const WHOLE_SHARE = 0.9;
+export const isFarShorter = (count: number, bookCount: number): boolean => count < 0.9 * bookCount;
 
 export function maySameBook(one: string | undefined, other: string | undefined): boolean {
   return !one || !other || one === other;
@@ -26,7 +26,7 @@ function weighed(statement: Statement, bookCount: number | undefined): Statement
   if (bookCount === undefined || count === undefined) return statement;
   if (count === bookCount) return { ...statement, weight: Math.max(weight, WEIGHTS.list), mayBeLabel: false };
   const isShort = mayBePart
-    ? count < bookCount * WHOLE_SHARE
+    ? isFarShorter(count, bookCount)
     : weight === WEIGHTS.counted && count < bookCount;
   return isShort ? { ...statement, weight: WEIGHTS.hint } : statement;
 }

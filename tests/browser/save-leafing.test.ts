@@ -38,6 +38,10 @@ test('a book of 300 is opened once, listed, and turned through its viewer, each 
   expect((await book.saveImage(301)).json.code).toBe('no-such-image');
   await stage.computer.ok('recordset', 'set', book.id, '--count=310');
   expect((await book.saveImage(301)).json.code).toBe('no-page-list');
+  await stage.computer.ok('recordset', 'set', book.id, '--count=600');
+  expect((await book.saveImage(2)).json.message).toMatch(
+    /holds 300 images, but the book is recorded with 600/,
+  );
   expect(book.asked(/^\/viewer/)).toHaveLength(1);
   expect(counted(book)).toBe(4);
 });
