@@ -72,12 +72,15 @@ export const progress = z.object({
 });
 export type Progress = z.infer<typeof progress>;
 
+/** A counter by which no image is picked: it may count printed page numbers, or only a part of the book. */
+const doubt = z.object({ counts: z.enum(['printed', 'part']), total: z.int() });
+export type Doubt = z.infer<typeof doubt>;
+
 export const bookPages = z.object({
   viewer: z.string(),
   position: z.int(),
   labels: z.array(z.string()),
-  /** All this is read from a counter that may hold printed numbers. */
-  mayBeLabels: z.boolean().default(false),
+  doubt: doubt.optional(),
 });
 export type BookPages = z.infer<typeof bookPages>;
 

@@ -3,7 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 export const VERSION: string = manifest.version;
 
 /** Goes up only when a part of one version could misread a part of another. */
-export const PROTOCOL_VERSION = 3;
+export const PROTOCOL_VERSION = 4;
 
 export const NATIVE_HOST_NAME = 'org.strom_guard.host';
 

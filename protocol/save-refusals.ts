@@ -4,7 +4,7 @@ import { MAX_SCAN_BYTES, MAX_SCAN_PIXELS } from '../policy/detail.ts';
 import type { Size } from '../policy/detail.ts';
 import type { RegionRefusal } from '../policy/region.ts';
 import { excerpt } from '../policy/words.ts';
-import type { CaptureOrder } from './capture.ts';
+import type { CaptureOrder, Doubt } from './capture.ts';
 import { StromError } from './errors.ts';
 
 const BY_HAND = tell`Leave it to the human, who saves it by hand: ${WAIT_FOR_IMAGES}`;
@@ -23,9 +23,14 @@ function nothingSaved(code: string, cause: string, hint: Advice): StromError {
 
 type CountedBook = Pick<CaptureOrder, 'recordset' | 'count'>;
 
+const DOUBTS = {
+  printed: { what: 'pages, perhaps by their printed numbers', risk: 'it may leave out covers and plates' },
+  part: { what: 'images, perhaps only a part of the book', risk: 'it may begin anywhere in the book' },
+};
+
 /** No step leads to the counter: not to turn by it, and not to take the count from it. */
-function pastCounter({ recordset, count }: CountedBook): Advice {
-  const warning = 'Do not go by that counter yourself: it may leave out covers and plates.';
+function pastCounter({ counts }: Doubt, { recordset, count }: CountedBook): Advice {
+  const warning = `Do not go by that counter yourself: ${DOUBTS[counts].risk}.`;
   if (recordset === undefined)
     return tell`${warning} Save for a task, whose book can hold its count of images: ${step('media.save', {}, { task: '<task>', image: '<number>' })}`;
   if (count !== undefined)
@@ -73,7 +78,7 @@ export const refuse = {
     nothingSaved(
       'not-turned',
       `The viewer was sent to image ${number}, but does not show it`,
-      tell`If it shows facing pages, switch it to single pages and bring the image on screen: some leave out a fold-out. Then run the command again, with --at the tab's address. If that fails too: ${WAIT_FOR_IMAGES}`,
+      tell`Bring the image on screen yourself, and run the command again with --at the tab's address. In a view of facing pages, switch to single pages first: some leave out a fold-out. If that fails too: ${WAIT_FOR_IMAGES}`,
     ),
   sameImage: (other: string) =>
     nothingSaved(
@@ -113,17 +118,17 @@ export const refuse = {
         : tell`Have the viewer turned to image ${number}: ${turn}`,
     );
   },
-  otherPrintedPage: (shown: readonly number[], total: number, order: CountedBook & { number: string }) =>
+  otherInDoubt: (shown: readonly number[], doubt: Doubt, order: CountedBook & { number: string }) =>
     nothingSaved(
       'wrong-position',
-      `The viewer says page ${shown.join(' and ')} of ${total}, which may be a printed number, and nothing shows that this is image ${order.number}`,
-      pastCounter(order),
+      `The viewer stands at ${shown.join(' and ')} of ${doubt.total} ${DOUBTS[doubt.counts].what}, and nothing shows that this is image ${order.number}`,
+      pastCounter(doubt, order),
     ),
-  countsPages: (total: number, book: CountedBook) =>
+  doubtedCounter: (doubt: Doubt, book: CountedBook) =>
     new StromError(
       'counts-pages',
-      `The viewer counts ${total} pages, perhaps by their printed numbers, so strom cannot tell which image is which.`,
-      pastCounter(book),
+      `The viewer counts ${doubt.total} ${DOUBTS[doubt.counts].what}, so strom cannot tell which image is which.`,
+      pastCounter(doubt, book),
     ),
   countsHits: () =>
     nothingSaved(

@@ -1,6 +1,6 @@
 import { positionInAddress } from '../../policy/address-forms.ts';
 import { imageNumber } from '../../policy/image-number.ts';
-import type { BookPages, CaptureOrder } from '../../protocol/capture.ts';
+import type { BookPages, CaptureOrder, Doubt } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import type { Leap } from './probe/controls/control.ts';
 import type { PagePicture } from './probe/reports.ts';
@@ -11,7 +11,8 @@ import type { TabSave } from './tab-save.ts';
 import { nameOf } from './tab-record.ts';
 import type { Frame, TabRecord } from './tab-record.ts';
 import type { ShownScan } from './scan-history.ts';
-import { checkWholeBook } from './whole-book.ts';
+import { checkWholeBook, partInDoubt } from './whole-book.ts';
+import type { Order } from './whole-book.ts';
 
 /** One of the pictures of a scan that is shown. A spread has two. */
 export interface Leaf {
@@ -47,16 +48,20 @@ export function checkAgreement({ stated }: TabRecord): void {
   if (stated?.dissent !== undefined) throw refuse.twoPositions(stated.position, stated.dissent);
 }
 
-/** The total of the page's counter, if it may hold printed numbers and nothing vouches that it counts images. */
-export function totalInDoubt({ stated, choice, statements, history, url }: TabRecord): number | undefined {
+/** What else the viewer's counter may count, unless something vouches that it counts the book's images. */
+export function doubtOf(tab: TabRecord, order: Order): Doubt | undefined {
+  const { stated, choice, statements, history, url } = tab;
   const addressed = history.current?.addresses.has(nameOf(url)) ? positionInAddress(url) : undefined;
-  return stated && stated.position === addressed ? undefined : doubtedTotal(stated, choice, statements);
+  if (stated && stated.position === addressed) return undefined;
+  const [pages, held] = [doubtedTotal(stated, choice, statements), partInDoubt(tab, order)];
+  if (pages !== undefined) return { counts: 'printed', total: pages };
+  return held === undefined ? undefined : { counts: 'part', total: held };
 }
 
-/** We never pick a picture by a number that may be its label. */
+/** We never pick a picture by a number that is in doubt. */
 function checkCounter(tab: TabRecord, order: CaptureOrder): void {
-  const total = totalInDoubt(tab);
-  if (total !== undefined) throw refuse.countsPages(total, order);
+  const doubt = doubtOf(tab, order);
+  if (doubt) throw refuse.doubtedCounter(doubt, order);
 }
 
 /** Where the viewer stands, if its book has no image there. */
@@ -79,7 +84,7 @@ function untilPositioned(save: TabSave, order: CaptureOrder): Promise<Standing> 
   const { tab } = save;
   return settle(save, (still) => {
     if (still || isSettled(tab)) checkWholeBook(tab, order);
-    const sure = totalInDoubt(tab) === undefined ? tab.stated : undefined;
+    const sure = doubtOf(tab, order) ? undefined : tab.stated;
     // A book may be turned away from an image that does not show.
     if (!still) return isSettled(tab) ? sure : undefined;
     checkCounter(tab, order);
@@ -102,8 +107,8 @@ export async function readPages(save: TabSave, order: Pick<CaptureOrder, 'count'
   const stated = await untilStated(save);
   checkWholeBook(tab, order);
   const labels = await labelsOf(tab, stated);
-  const mayBeLabels = totalInDoubt(tab) !== undefined;
-  return { viewer: tab.choice.picture?.viewer ?? 'page', position: stated.position, labels, mayBeLabels };
+  const doubt = doubtOf(tab, order);
+  return { viewer: tab.choice.picture?.viewer ?? 'page', position: stated.position, labels, doubt };
 }
 
 /** Where the ordered image stands in the book. A number with letters is found by its label. */
@@ -175,7 +180,7 @@ export async function turnTo(save: TabSave, order: CaptureOrder, position: numbe
     const reached = await settle(save, (still) => {
       const leaf = settledLeaves(tab)?.find((each) => each.position === position);
       // What vouched for the counter must do so here too: a plate with no number may lie between.
-      if (leaf && maySameBook(tab.stated?.book, book) && totalInDoubt(tab) === undefined) return leaf;
+      if (leaf && maySameBook(tab.stated?.book, book) && !doubtOf(tab, order)) return leaf;
       if (still && gapShown(tab) === position) throw refuse.missingImage(position);
       if (!still || tab.choice.kind !== 'scan') return undefined;
       checkAgreement(tab);

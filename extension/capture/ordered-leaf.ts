@@ -3,15 +3,7 @@ import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { addressHint } from './address-hint.ts';
-import {
-  checkAgreement,
-  gapShown,
-  labelNames,
-  settledLeaves,
-  totalInDoubt,
-  turnTo,
-  wayTo,
-} from './leafing.ts';
+import { checkAgreement, doubtOf, gapShown, labelNames, settledLeaves, turnTo, wayTo } from './leafing.ts';
 import type { Leaf } from './leafing.ts';
 import type { ShownScan } from './scan-history.ts';
 import { settle } from './settling.ts';
@@ -36,8 +28,8 @@ function isOrdered({ position, label }: Leaf, order: CaptureOrder): boolean {
 
 async function wrongPosition(save: TabSave, order: CaptureOrder, shown: number[]): Promise<StromError> {
   const { stated } = save.tab;
-  const total = totalInDoubt(save.tab);
-  if (total !== undefined) return refuse.otherPrintedPage(shown, total, order);
+  const doubt = doubtOf(save.tab, order);
+  if (doubt) return refuse.otherInDoubt(shown, doubt, order);
   const canTurn = order.position <= (stated?.count ?? Infinity) && (await wayTo(save, order.position));
   const at = canTurn ? order.url : undefined;
   return refuse.wrongPosition(shown, order.number, at, order.recordset);

@@ -1,7 +1,7 @@
 import type { Captured, CaptureOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { failureOf, strayPage } from './answers.ts';
-import { checkAgreement, positionOf, turnTo } from './leafing.ts';
+import { checkAgreement, doubtOf, positionOf, turnTo } from './leafing.ts';
 import type { Leaf } from './leafing.ts';
 import { leafAt, pagedFrom } from './ordered-leaf.ts';
 import type { TabSave } from './tab-save.ts';
@@ -84,7 +84,7 @@ export async function saveImage(save: TabSave, order: CaptureOrder, pace: TilePa
     tabId: tab.id,
     pageUrl,
     viewer: picture.viewer,
-    positioned: leaf.position !== undefined && !leaf.mayBeLabel,
+    positioned: leaf.position !== undefined && !leaf.mayBeLabel && !doubtOf(tab, order),
     pagedAway: !scan.addresses.has(nameOf(order.url)),
     ...taken,
   };

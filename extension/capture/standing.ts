@@ -10,6 +10,9 @@ export interface Standing extends Place {
   mayBeLabel: boolean;
 }
 
+/** No register has fewer images, while a record or an article often has. */
+export const SHORTEST_BOOK = 10;
+
 /** An archive's description may count a few images more than its viewer lists. */
 export const isFarShorter = (count: number, bookCount: number): boolean => count < 0.9 * bookCount;
 
@@ -25,9 +28,10 @@ function weighed(statement: Statement, bookCount: number | undefined): Statement
   const { weight, count, mayBePart } = statement;
   if (bookCount === undefined || count === undefined) return statement;
   if (count === bookCount) return { ...statement, weight: Math.max(weight, WEIGHTS.list), mayBeLabel: false };
-  const isShort = mayBePart
-    ? isFarShorter(count, bookCount)
-    : weight === WEIGHTS.counted && count < bookCount;
+  const isShort =
+    mayBePart || (weight === WEIGHTS.list && count < SHORTEST_BOOK)
+      ? isFarShorter(count, bookCount)
+      : weight === WEIGHTS.counted && count < bookCount;
   return isShort ? { ...statement, weight: WEIGHTS.hint } : statement;
 }
 
@@ -58,11 +62,14 @@ export function standingOf(
   const mayCountPart = own !== undefined || lead.mayBeLabel;
   const isSameBook = ({ count = 0, weight }: Statement): boolean =>
     weight >= lead.weight || count === lead.count || (mayCountPart && count > (lead.count ?? 0));
-  const dissent = marked.find((statement) => isSameBook(statement) && !agrees(statement))?.position;
+  const other = marked.find((statement) => isSameBook(statement) && !agrees(statement))?.position;
   const bearsOut = (statement: Statement): boolean =>
     !statement.mayBeLabel && agrees(statement) && (statement.count ?? 0) >= (lead.count ?? 0);
-  const { book, position, count, label } = lead;
-  return { book, position, count, label, dissent, mayBeLabel: lead.mayBeLabel && !marked.some(bearsOut) };
+  const { book, position, count, label, oftenPart } = lead;
+  const mayBeLabel = lead.mayBeLabel && !marked.some(bearsOut);
+  const named = mayBeLabel ? statements.filter(({ namesImage }) => namesImage) : [];
+  const dissent = other ?? hintAgainst(position, named);
+  return { book, position, count, label, oftenPart, dissent, mayBeLabel };
 }
 
 /**
@@ -97,9 +104,11 @@ export function followedOf(
 
 /**
  * What speaks against a position on a page that states none for sure. A hint that counts fewer images is
- * not about the whole book.
+ * not about the whole book, and one that calls its number an image outweighs the others.
  */
 export function hintAgainst(position: number, statements: readonly Statement[]): number | undefined {
-  const hints = statements.filter((each) => each.position > 0 && position <= (each.count ?? Infinity));
+  const all = statements.filter((each) => each.position > 0 && position <= (each.count ?? Infinity));
+  const named = all.filter(({ namesImage }) => namesImage);
+  const hints = named.length > 0 ? named : all;
   return hints.some((hint) => hint.position === position) ? undefined : hints[0]?.position;
 }

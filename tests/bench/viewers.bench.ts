@@ -26,9 +26,10 @@ test('every viewer: right asks, slips, fold-outs and retries', async () => {
     const stage = await startSaving();
     onTestFinished(stage.close);
     for (let viewer = left.shift(); viewer; viewer = left.shift()) {
-      const { asked, leafed, risky } = await tryViewer(stage, viewer);
-      const cells = [viewer.title, asked.outcome, asked.json.numberedBy ?? '', leafed.outcome];
-      const row = [asked, leafed, ...risky];
+      const { asked, leafed, counted, risky } = await tryViewer(stage, viewer);
+      const leafing = counted?.outcome === 'right' ? 'right, once counted' : leafed.outcome;
+      const cells = [viewer.title, asked.outcome, asked.json.numberedBy ?? '', leafing];
+      const row = [asked, leafed, counted ?? [], risky].flat();
       const counts = [asked.viewRequests, asked.requests, ...tally(risky), wrongIn(row).length];
       say(`| ${[...cells, ...counts].join(' | ')} |`);
       rows.push(row);

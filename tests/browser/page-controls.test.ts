@@ -41,6 +41,8 @@ const thumbnails = (first, present, more = () => '') =>
 
 const inComponent = (html) => `<x-viewer><template shadowrootmode="open">${html}</template></x-viewer>`;
 
+const betweenArrows = (html) => `<div><button>‹</button> ${html} <button>›</button></div>`;
+
 const TABLES = {
   'a line': [
     ['<p>Snímek 2 z 120', '2 of 120'],
@@ -53,6 +55,17 @@ const TABLES = {
     ['<p><button>‹</button><span>2/120</span><button>›</button>', '2 of 120'],
     ['<span>(<em>2 of 120 images)<br></em></span>', '2 of 120'],
     ['<h2>Snímek 2</h2>', 'perhaps 2'],
+    ['<p>Bild 2 von insgesamt 120', '2 of 120'],
+    ['<p>Image number: 2 out of 120', '2 of 120'],
+    ['<p>Immagine 2 su 120', '2 of 120'],
+    ['<h2>Taufen 1784, Bild Nr. 2</h2>', 'perhaps 2'],
+    ['<p>Bild 2 (120)', 'perhaps 2'],
+    ['<p>Blatt 2 von 120', 'perhaps 2'],
+    ['<p>Frame: 2 / 120', 'perhaps 2'],
+    ['<button><span>2</span>/<span>120</span></button>', 'perhaps 2'],
+    ['<button title="Next">3 / 120</button>', 'nothing'],
+    ['<p>Volume 2 of 12', 'nothing'],
+    ['<p>image-2.jpg, scan_2, Foto 1902, Bild 2r, Bild 2-3', 'nothing'],
     ['<p>Sign. 7/120', 'nothing'],
     ['<table><tr><th>Signatura<td>7/120</table>', 'nothing'],
     ['<p>Seite 68-69 von 120', 'nothing'],
@@ -73,9 +86,28 @@ const TABLES = {
     ['<label>Skan <input value="2" max="9999"></label>', '2 of ?'],
     ['<span role="spinbutton" aria-label="Page" aria-valuenow="2" aria-valuemax="120">2</span>', '2 of 120'],
     ['<input name="pageNo" value="2">', 'perhaps 2'],
+    ['<input placeholder="2"> / 120', 'perhaps 2'],
+    ['<input type="range" aria-label="Page" min="0" max="119" value="1">', 'perhaps 2'],
+    [
+      '<div role="slider" title="Image" aria-valuemin="1" aria-valuemax="120" aria-valuenow="2">|</div>',
+      'perhaps 2',
+    ],
+    ['<input type="range" class="image-filter" min="0" max="100" value="50">', 'nothing'],
     ['<input name="page" value="131" max="560"><input name="image" value="2" max="289">', '2 of 289'],
     ['<input name="imageZoom" type="number" value="2" max="8">', 'nothing'],
     ['<input name="year" value="1780"> bis 1800', 'nothing'],
+  ],
+  'between the arrows': [
+    [betweenArrows('2'), 'perhaps 2'],
+    [betweenArrows('Seite 2'), 'perhaps 2'],
+    [betweenArrows('<input value="2">'), 'perhaps 2'],
+    [betweenArrows('<b>2</b><i>120</i>'), 'perhaps 2'],
+    [betweenArrows('Média 2/120'), 'perhaps 2'],
+    [betweenArrows('fol. 2'), 'nothing'],
+    [betweenArrows('2v'), 'nothing'],
+    [betweenArrows('Seite 68–69'), 'nothing'],
+    [betweenArrows('1784 - 1820'), 'nothing'],
+    [betweenArrows('150 %'), 'nothing'],
   ],
   'a drop-down list': [
     [
@@ -111,6 +143,9 @@ const TABLES = {
     [thumbnails(1, 2, (at) => `data-index="${at - 1}"`), '2 of 5'],
     [thumbnails(2, 3, (at) => `data-index="${at - 1}"`), 'perhaps 2'],
     [thumbnails(40, 42), 'perhaps 3'],
+    [thumbnails(1, 0, (at) => `data-nr="${at}" style="${at === 2 ? 'outline: solid' : ''}"`), 'perhaps 2'],
+    [thumbnails(1, 0, (at) => `data-nr="${at}" aria-pressed="${at === 2}"`), 'perhaps 2'],
+    [thumbnails(1, 0, (at) => `data-nr="${at}" style="left: ${at}px"`), 'nothing'],
     [thumbnails(1, 2, (at) => `aria-label="Page ${at}"`), '2 of 5'],
     [thumbnails(40, 42, (at) => `aria-label="Page ${at}"`), 'perhaps 3'],
     [
@@ -118,7 +153,7 @@ const TABLES = {
       '2 of 3',
     ],
     [pagination(2), '2 of ?'],
-    ['<p><a href="?1">1</a> <b>2</b> <a href="?3">3</a>', '2 of ?'],
+    ['<p><a href="?1">1</a> <b>2</b> <a href="?3">3</a>', '2 of 3'],
     [
       `<ul>${from(1, 3, (at) => `<li class="${marked(at, 2)}" data-id="${at}"><a href="/book/${at}">Taufbuch ${at}</a>`)}</ul>`,
       'nothing',
@@ -136,6 +171,8 @@ const TABLES = {
     ['<p>Image 2 of 120<p><input value="3"> / 120', '2 or 3'],
     ['<p>2 / 120<p>Page 131 of 560', '131 or 2'],
     ['<p>Image 2 of 120<p>Page 131 of 560', '2 of 120'],
+    ['<h2>Bild 4</h2><p>Seite 2 von 120', '2 or 4'],
+    ['<h2>Bild 4</h2><input name="page" value="1">', 'perhaps 4'],
     [`<p>Image 3 of 5</p>${thumbnails(1, 2, (at) => `data-index="${at - 1}"`)}`, '3 or 2'],
     // A lightbox counts the thumbnails of one page.
     [`<p>Image 2 of 5</p>${thumbnails(1, 2)}${pagination(1)}`, '2 of ?'],
@@ -159,12 +196,12 @@ test('a list that is as long as the book by its record is the whole book', async
 test('a list from the start that is far shorter than the recorded book gives no position', async () => {
   const list = thumbnails(1, 2, (at) => `data-index="${at - 1}"`);
   expect([await read(list, 5), await read(list, 120)]).toEqual(['2 of 5', 'perhaps 2']);
-  expect(
-    await read(
-      thumbnails(1, 2, (at) => `aria-label="Image ${at}"`),
-      120,
-    ),
-  ).toBe('2 of 5');
+});
+
+test("of lists that state their numbers, only a short one may be a record's images", async () => {
+  const stating = (count) =>
+    `<div>${from(1, count, (at) => `<a class="item ${marked(at, 2)}" title="Image ${at}">${thumbnail(at)}</a>`)}</div>`;
+  expect([await read(stating(5), 120), await read(stating(20), 120)]).toEqual(['perhaps 2', '2 of 20']);
 });
 
 test('pages that are fewer than the images of the book by its record are no positions', async () => {

@@ -156,7 +156,7 @@ test('a book whose `?pg=` is forbidden is saved and leafed without it, each turn
 });
 
 test('a link to a forbidden path is not followed', async () => {
-  const book = await stage.newBook({ path: '/book', robots: 'Disallow: /*?pg=' });
+  const book = await stage.newBook({ path: '/book', count: 3, robots: 'Disallow: /*?pg=' });
   const links = [1, 2, 3].map(
     (at) => `<a href="/book?pg=${at}" class="${at === 1 ? 'active' : ''}">${at}</a>`,
   );
@@ -219,7 +219,7 @@ test.for([
   ['a field that comes after the picture', 270, 'hidden'],
   ['a field that cannot be used yet', 274, 'disabled'],
 ])('%s is waited for, and turns the viewer', async ([, first, unready]) => {
-  const book = await stage.newBook({ path: '/book' });
+  const book = await stage.newBook({ path: '/book', count: 3 });
   const page = `<img src="${scanPath(first + 1, 2000, 1400)}.jpg" width="600" onload="setTimeout(ready, 2000)">
     <input name="image" value="1" max="3" ${unready}
       onchange="document.images[0].src = '${scanPath('', 2000, 1400)}' + (${first} + Number(this.value)) + '.jpg'">
@@ -230,7 +230,7 @@ test.for([
 
 test('a lightbox that is slow to close is turned', async () => {
   const path = '/viewer/colorbox/1?count=12&size=2003x1400';
-  const book = await stage.newBook({ path });
+  const book = await stage.newBook({ path, count: 12 });
   const tab = await stage.agent.open(book.origin + path);
   await stage.agent.click(tab, '#book > :nth-child(4) img');
   // As on a busy computer, the page stalls while the lightbox fades.
@@ -256,7 +256,7 @@ test('a hint in the address does not refuse a number that a hint on the page agr
 });
 
 test("a bare viewer is turned by the page's own field, which does not follow it", async () => {
-  const book = await stage.newBook({ path: '/book' });
+  const book = await stage.newBook({ path: '/book', count: 3 });
   const sources = [263, 264, 265].map((image) => `${scanPath(image, 1001, 703)}.dzi`);
   const page = `<form><input value="1"> / 3</form><div id="scan" style="height: 500px"></div>
     <script src="/pkg/osd-2/build/openseadragon/openseadragon.min.js"></script><script>
@@ -266,4 +266,11 @@ test("a bare viewer is turned by the page's own field, which does not follow it"
   </script>`;
   stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
   await expectStitched(await book.saveImage(3), small(265));
+});
+
+test('a position in a frame that has only controls refuses another number', async () => {
+  const book = await stage.newBook();
+  const page = `<iframe srcdoc="<p>Bild 4 von 120"></iframe><img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600">`;
+  stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+  expectRefused(await book.saveImage(3, `${book.origin}/book`), book, 'wrong-position', /position 4/);
 });

@@ -26,7 +26,7 @@ const stepsOf = ({ json }) => json.next.map(({ operation }) => operation);
 test('"Page 2 of 10" on image 4 picks no image, and no advice leads to it', async () => {
   const { book, at } = await openAt('/viewer/printed-pages/4?count=12&size=1001x703');
   const slip = await book.saveImage(3, at);
-  expectRefused(slip, book, 'wrong-position', /page 2 of 10/);
+  expectRefused(slip, book, 'wrong-position', /2 of 10 pages/);
   expect(stepsOf(slip)).toEqual(['recordset.record', 'task.wait']);
   // Not even the one on screen, which needs no turn.
   expectRefused(await book.saveImage(2), book, 'counts-pages', /counts 10 pages/);
@@ -39,26 +39,6 @@ test('"Page 2 of 10" on image 4 picks no image, and no advice leads to it', asyn
   savedBy(await stage.computer.agent(...(await commandFor(turn.json.next[0]))));
   expect([book.state(), book.asked(/^\/viewer/).length]).toEqual(['waiting', 1]);
   expect(await expectStitched(await book.saveImage(2, at), scan(4, 1001, 703))).toMatchObject(UNCONFIRMED);
-});
-
-test('a viewer that counts only the hits of a search files nothing, until the search is cleared', async () => {
-  const book = await stage.newBook({ path: '/book?fulltext=Novak' });
-  // As in Kramerius, where image 4 is the second of five hits.
-  const hits = [1, 2, 3, 4, 5].map(
-    (hit) =>
-      `<app-navigation-snippet><div role="button" class="app-snippet ${hit === 2 ? 'active' : ''}">Novak</div></app-navigation-snippet>`,
-  );
-  stage.archive.route(book.host, /^\/book/, ({ url }, response) => {
-    const [list, position, count] = url.includes('fulltext') ? [hits.join(''), 2, 5] : ['', 4, 12];
-    sendPage(
-      response,
-      `<div>${list}</div><img src="${scanPath(4, 2000, 1400)}.jpg" width="600"><p>Strana <input value="${position}"> / ${count}`,
-    );
-  });
-  const searched = `${book.origin}/book?fulltext=Novak`;
-  for (const asked of [[2, searched], [4, searched], [3]])
-    expectRefused(await book.saveImage(...asked), book, 'wrong-position', /only the hits/);
-  await expectWhole(await book.saveImage(4, `${book.origin}/book`), wholeScan(4));
 });
 
 /** A book of ten whose field shows image `first + N` as page N. `turned` runs after a turn to `page`. */
@@ -103,7 +83,10 @@ test.for([
   ['<p><input value="2"> / 10 stran', false],
   ['<p>Image 2 of 10', true],
   ['<p class="page"><input value="2"> / 10 scans', true],
-  ['<p>Page 2 of 3 <select name="page"><option>i<option selected>1r<option>1v</select>', true],
+  [
+    `<p>Page 2 of 10 <select name="page"><option>i<option selected>1r${'<option>1v'.repeat(8)}</select>`,
+    true,
+  ],
 ])('%s confirms: %s', async ([controls, confirmed]) => {
   const book = await stage.newBook();
   const page = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600">${controls}`;

@@ -17,5 +17,8 @@ test.for(BOOK_CASES.filter(({ benchOnly }) => !benchOnly))('$title', async (view
   const outOfView = viewer.scrolls ? 1 : SHOWN - 1;
   if (viewer.position !== false) expectOutcome(await open.ask(outOfView), 'wrong-position');
   expectOutcome(await open.ask(SHOWN), 'right');
-  expectOutcome(await open.leaf(farthestIn(viewer)), viewer.leafs === false ? 'no-page-list' : 'right');
+  const leafed = await open.leaf(farthestIn(viewer));
+  if (!viewer.needsCount) return expectOutcome(leafed, viewer.leafs === false ? 'no-page-list' : 'right');
+  expectOutcome(leafed, 'counts-pages');
+  expectOutcome(await open.follow(leafed), 'right');
 });

@@ -8,6 +8,7 @@
  * - `spreads: true`, where it shows images 2 and 3, 4 and 5 and so on side by side;
  * - `scrolls: true`, where a part of the images before and after may be in view as well;
  * - `benchOnly: true`, where the tests leave it to the benchmark;
+ * - `needsCount: true`, where it is turned only once the book's count is recorded;
  * - `refused`, the code, where a save is known to be refused;
  * - `leafs: false`, where it cannot be turned, or `'by one'`, where only to a neighbour;
  * - `size`, where the scans need another than the usual one.

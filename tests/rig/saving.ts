@@ -38,6 +38,7 @@ export async function startSaving({ settings = {}, ...options } = {}) {
     path = undefined,
     detail = 'readable',
     offset = 0,
+    count = null,
     robots = '',
     host = `archive-${books}.example`,
   } = {}) {
@@ -49,7 +50,7 @@ export async function startSaving({ settings = {}, ...options } = {}) {
       callNumber: null,
       place: null,
       years: null,
-      count: null,
+      count,
     };
     const { id } = storeBook(research, { ...fields, offset, url: origin + (path ?? '/') });
     const task = addTask(research, 'Find the baptism', 'search', [id]).id;

@@ -66,11 +66,17 @@ export async function openBook(stage, viewer, { wide = undefined, size = [1001, 
     ask: async (image) => save(image, '--at', (await stage.agent.tab(tab)).url),
     /** Asks for an image with no address, which has the viewer turned. */
     leaf: (image) => save(image),
-    /** Takes each step of a refusal's advice. Unless one was a save, it then runs the refused command again. */
+    /**
+     * Takes each step of a refusal's advice, and knows the book's count if it is asked for. Unless a step was a save,
+     * it then runs the refused command again.
+     */
     async follow({ json, words, image }) {
-      const steps = (json.next ?? []).filter(({ blanks = {} }) => Object.keys(blanks).length === 0);
+      const steps = (json.next ?? []).filter(({ blanks = {} }) =>
+        Object.keys(blanks).every((name) => name === 'count'),
+      );
       for (const step of steps.filter(({ operation }) => operation !== 'task.wait')) {
         const advised = step.command
+          .replace('<count>', COUNT)
           .match(/'[^']*'|\S+/g)
           .map((word) => word.replaceAll("'", ''))
           .slice(1);
@@ -95,8 +101,11 @@ export async function tryViewer(stage, viewer) {
     const first = await open.ask(image);
     return ['right', 'wrong'].includes(first.outcome) ? [first] : [first, await open.follow(first)];
   };
-  const [asked, leafed] = await inBook(
-    async (open) => [await open.ask(SHOWN), await open.leaf(farthestIn(viewer))],
+  const [asked, leafed, counted] = await inBook(
+    async (open) => {
+      const tries = [await open.ask(SHOWN), await open.leaf(farthestIn(viewer))];
+      return tries[1].outcome === 'counts-pages' ? [...tries, await open.follow(tries[1])] : tries;
+    },
     { size: REAL_SIZE },
   );
   const risky = [];
@@ -104,5 +113,5 @@ export async function tryViewer(stage, viewer) {
     for (const image of [SHOWN - 1, SHOWN + 1]) risky.push(...(await inBook(askAndFollow(image))));
   for (const wide of viewer.spreads ? [SHOWN, SHOWN + 1] : [])
     for (const image of [SHOWN, SHOWN + 1]) risky.push(...(await inBook(askAndFollow(image), { wide })));
-  return { asked, leafed, risky };
+  return { asked, leafed, counted, risky };
 }

@@ -46,7 +46,9 @@ function look(): { seen: FoundPicture[]; controls: Control[] } {
     }
   }
   seen.sort((one, other) => other.area - one.area);
-  return { seen: seen.slice(0, MOST_PICTURES), controls: mayShowBook(seen) ? controlsOf(seen[0]?.key) : [] };
+  // A frame may hold nothing but the controls.
+  const controls = mayShowBook(seen) || window !== top ? controlsOf(seen[0]?.key) : [];
+  return { seen: seen.slice(0, MOST_PICTURES), controls };
 }
 
 const rounded = ({ width, height }: Size): Size => ({
@@ -55,8 +57,8 @@ const rounded = ({ width, height }: Size): Size => ({
 });
 
 function placeIn(book: Book | Control): Place {
-  const { id, position, count } = book;
-  return { book: id.slice(0, 2000), position, count, label: book.label(position).slice(0, 200) };
+  const { id, position, count, oftenPart } = book;
+  return { book: id.slice(0, 2000), position, count, label: book.label(position).slice(0, 200), oftenPart };
 }
 
 function view(): View {
@@ -70,13 +72,14 @@ function view(): View {
     place: book && placeIn(book),
   }));
   return {
-    address: mayShowBook(seen) ? location.href.slice(0, 32_000) : '',
+    address: mayShowBook(seen) || controls.length > 0 ? location.href.slice(0, 32_000) : '',
     pictures,
     statements: controls.map((control) => ({
       ...placeIn(control),
       weight: control.weight,
       mayBeLabel: control.mayBeLabel === true,
       mayBePart: control.mayBePart,
+      namesImage: control.namesImage,
       countsHits: control.countsHits,
     })),
   };

@@ -26,6 +26,8 @@ export interface Book {
   turn?: (position: number) => void;
   /** The viewer has no counter, and one that the page keeps beside it may not follow its turn. */
   isBare?: boolean;
+  /** Archives also use its kind for a few images out of a book. */
+  oftenPart?: boolean;
 }
 
 export interface FoundPicture extends Omit<

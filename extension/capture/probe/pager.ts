@@ -3,6 +3,7 @@ import type { Control, Leap, Way } from './controls/control.ts';
 import { dropDowns } from './controls/drop-down.ts';
 import { listsOfEntries } from './controls/entries.ts';
 import { fields } from './controls/field.ts';
+import { looseControls } from './controls/hints.ts';
 import { lines } from './controls/line.ts';
 import { areHits, lists } from './controls/list.ts';
 import { paginations } from './controls/pagination.ts';
@@ -21,9 +22,19 @@ export function controlsOf(picture: string | undefined): Control[] {
     picture,
     rows.map(({ holder }) => holder),
   );
-  const all = [...dropDowns(roots), ...fields(roots), ...listed.map(({ said }) => said), ...lines(roots)].map(
-    (said) => (hits.includes(said.count ?? 0) ? { ...said, countsHits: true } : said),
-  );
+  const all = [
+    ...dropDowns(roots),
+    ...fields(roots),
+    ...listed.flatMap(({ said, guess }) => (guess ? [said, guess] : said)),
+    ...lines(roots),
+    ...looseControls(roots),
+  ].map((said) => ({
+    ...said,
+    countsHits: hits.includes(said.count ?? 0),
+    oftenPart: listed.some(
+      ({ isLightbox, isStated, length }) => isLightbox && !isStated && length === said.count,
+    ),
+  }));
   const gallery = listed.find(({ hasPictures }) => hasPictures);
   const [row] = rows;
   if (!gallery || !row) return [...all, ...rows.map(({ said }) => said)].slice(0, MOST_CONTROLS);

@@ -11,7 +11,13 @@ const label = z.string().max(200);
  * Where a viewer says that it stands in its book, counting from 1, and 0 while it shows none of its images.
  * `book` is empty where nothing tells the book from another.
  */
-const place = z.object({ book: text, position: z.int().min(0), count: z.int().min(1).optional(), label });
+const place = z.object({
+  book: text,
+  position: z.int().min(0),
+  count: z.int().min(1).optional(),
+  label,
+  oftenPart: z.boolean().optional(),
+});
 export type Place = z.infer<typeof place>;
 
 /** What one of the page's own controls says. Its weight is one of `WEIGHTS`. */
@@ -19,6 +25,7 @@ const statement = place.extend({
   weight: z.int(),
   mayBeLabel: z.boolean(),
   mayBePart: z.boolean().optional(),
+  namesImage: z.boolean().optional(),
   countsHits: z.boolean().optional(),
 });
 export type Statement = z.infer<typeof statement>;
@@ -45,7 +52,7 @@ const picture = size.extend({
 export type PagePicture = z.infer<typeof picture>;
 
 const view = z.object({
-  /** The frame's address. Empty where it has neither pictures nor frames. */
+  /** The frame's address. Empty where it has no pictures, frames or controls. */
   address: text,
   pictures: z.array(picture).max(20),
   statements: z.array(statement).max(20),

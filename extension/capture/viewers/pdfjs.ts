@@ -52,7 +52,7 @@ function see(viewer: Viewer): FoundPicture[] {
         pdf.numPages < 2
           ? undefined
           : {
-              ...{ id: file, position, count: pdf.numPages },
+              ...{ id: file, position, count: pdf.numPages, oftenPart: true },
               label: (at) => viewer._pageLabels?.[at - 1] ?? String(at),
               turn: (to) => void (viewer.currentPageNumber = to),
             },

@@ -75,9 +75,9 @@ export async function listPages(
   const book = getBook(research, parseId('B', typed.recordset));
   const at = typed.at === undefined ? undefined : typedAddress(typed.at);
   const recordset = formatId('B', book.id);
-  const { viewer, position, labels, mayBeLabels } = await viewerPages(caller, viewerOf(research, book, at));
+  const { viewer, position, labels, doubt } = await viewerPages(caller, viewerOf(research, book, at));
   // Its total would pass for the book's count, and then vouch for itself.
-  if (mayBeLabels) throw refuse.countsPages(labels.length, { recordset, count: book.count ?? undefined });
+  if (doubt) throw refuse.doubtedCounter(doubt, { recordset, count: book.count ?? undefined });
   const held = new Map(
     checkFiles(research, { book: book.id }, 'presence')
       .filter(({ region, fault }) => region === null && !fault)

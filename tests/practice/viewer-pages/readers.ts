@@ -87,7 +87,7 @@ export const CASES = [
   { title: 'BookReader', name: 'bookreader', scrolls: true, benchOnly: true },
   { title: 'BookReader, spreads', name: 'bookreader', query: 'paged', spreads: true, benchOnly: true },
   { title: 'BookReader, scaled spreads', name: 'bookreader-iiif', query: 'paged', spreads: true },
-  { title: 'PDF.js', name: 'pdfjs', scrolls: true },
+  { title: 'PDF.js', name: 'pdfjs', scrolls: true, needsCount: true },
   {
     title: 'PDF.js, loading in parts',
     name: 'pdfjs',

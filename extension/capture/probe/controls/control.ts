@@ -26,8 +26,12 @@ export interface Control {
   weight: number;
   /** It speaks of pages, and so may hold the numbers that are printed on them. */
   mayBeLabel?: boolean;
+  /** It is a hint that calls its number an image. */
+  namesImage?: boolean;
   /** It is a list that is only taken to begin with the book, and to leave nothing out. */
   mayBePart?: boolean;
+  /** It counts a lightbox's images, which may be those of one record or of one page of thumbnails. */
+  oftenPart?: boolean;
   /** It counts as many as a list of a search's hits has. */
   countsHits?: boolean;
   label(position: number): string;

@@ -64,7 +64,7 @@ function readButton({ textContent, previousSibling, previousElementSibling }: El
   const named = [null, previousSibling, previousElementSibling]
     .map((label) => numberNamedIn(`${label?.textContent ?? ''} ${textContent}`.slice(0, 200)))
     .find(Boolean);
-  return named ? [control({ ...named, weight: WEIGHTS.hint })] : [];
+  return named ? [control({ ...named, weight: WEIGHTS.hint, namesImage: true })] : [];
 }
 
 /** Lists from which a reader picks the image. Scripts that restyle one hide it, so hidden ones count. */

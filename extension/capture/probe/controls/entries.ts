@@ -15,6 +15,22 @@ const hasMark = (element: Element): boolean =>
 export const isMarked = (entry: Element): boolean =>
   hasMark(entry) || [...entry.querySelectorAll(MARKED)].some(hasMark);
 
+function lookOf(entry: Element): string {
+  return [entry, ...[...entry.querySelectorAll('*')].slice(0, 3)]
+    .flatMap((part) => [...part.attributes])
+    .filter(({ name, value }) => /^(?:class|style)$/.test(name) || /^(?:true|on|checked|)$/.test(value))
+    .map(({ name, value }) => `${name}=${value.replace(/url\(.*?\)|[\d.]+/g, '')}`)
+    .join();
+}
+
+/** The one entry that looks unlike all others, however the page marks it, or -1. The ends often differ anyway. */
+export function oddOneIn(entries: readonly Element[]): number {
+  const [odd = [], usual = [], third] = [...Map.groupBy(entries.slice(1, -1), lookOf).values()].sort(
+    (one, other) => one.length - other.length,
+  );
+  return odd.length === 1 && usual.length > 1 && !third ? entries.findIndex((each) => each === odd[0]) : -1;
+}
+
 function kindOf(element: Element): string {
   const name = [...element.classList].find((each) => !STATE.test(each));
   return CSS.escape(element.localName) + (name === undefined ? '' : `.${CSS.escape(name)}`);

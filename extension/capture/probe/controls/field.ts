@@ -20,7 +20,8 @@ function wordsBeside(field: Element): { before: string; after: string; count: nu
     const at = [...holder.querySelectorAll('input:not([type=hidden]), select, [role=spinbutton]')].indexOf(
       field,
     );
-    before ||= pieces[at]?.trim().split(' ').slice(-2).join(' ') ?? '';
+    // In "Bild 4 [   ]", the word belongs to the number.
+    before ||= pieces[at]?.replace(/^.*\d/, '').trim().split(' ').slice(-2).join(' ') ?? '';
     const [, count, after = ''] = COUNT_AFTER.exec(plain(pieces[at + 1] ?? '')) ?? [];
     if (count !== undefined) return { before, after, count: Number(count) };
   }
@@ -40,7 +41,9 @@ function enter(field: HTMLInputElement, position: number): void {
 
 function read(field: HTMLElement): Control[] {
   const input = field instanceof HTMLInputElement ? field : undefined;
-  const position = bareNumber(input ? input.value : (field.ariaValueNow ?? field.textContent));
+  const isEmpty = input?.value === '';
+  const shown = isEmpty ? input.placeholder : (input?.value ?? field.ariaValueNow ?? field.textContent);
+  const position = bareNumber(shown);
   if (!(position > 0) || !isShown(field)) return [];
   const beside = wordsBeside(field);
   const name = `${nameOf(field)} ${beside.before}`;
@@ -52,6 +55,8 @@ function read(field: HTMLElement): Control[] {
   if (position > (count ?? Infinity)) return [];
   // With no count, a field for the page may hold the number that is written on it.
   const weight = ofImages ? WEIGHTS.image : count === undefined ? WEIGHTS.hint : WEIGHTS.counted;
+  // A placeholder may be only an example.
+  if (isEmpty) return [control({ position, count, weight: WEIGHTS.hint, mayBeLabel: true })];
   const canType = input && !input.readOnly && !input.disabled;
   return [
     control({

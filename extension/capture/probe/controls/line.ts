@@ -1,20 +1,18 @@
 import { control, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
+import { hintIn, hintOnButton } from './hints.ts';
 import { stepsIn } from './steps.ts';
 import { around, FIELD, isShown, wordsIn } from './wording.ts';
-import { anyWordFor, numberNamedIn, nameOf, plain, says } from './words.ts';
+import { anyWordFor, nameOf, plain, says, wordBefore } from './words.ts';
 
 const [NUMBER, OF] = [String.raw`(\d{1,5})`, `(?:/|${anyWordFor('of')})`];
 /** What may stand between a statement and the rest of its line. */
 const [START, END] = [
-  String.raw`(?:^|[(\[•·|] ?|[,:–—] )`,
+  String.raw`(?:^|[(\[•·|] ?|[,–—] )`,
   String.raw`(?:$|\.$| ?[)\]•·|,:]| [(–—-] ?\D| \p{L}+(?:$|[)\]]))`,
 ];
 const named = (meaning: 'image' | 'page'): RegExp =>
-  new RegExp(
-    String.raw`(?<!\p{L})${anyWordFor(meaning)}\W{0,3}(?:(?:nr|no|c|n)\W{1,2})?${NUMBER} ?${OF} ?${NUMBER}(?![\d/])`,
-    'u',
-  );
+  new RegExp(String.raw`${wordBefore(meaning)}${NUMBER} ?${OF} ?${NUMBER}(?![\d/])`, 'u');
 
 const OF_PAGES = named('page');
 
@@ -55,10 +53,7 @@ function isAmongResults(element: Element): boolean {
 function read(element: Element, words: string): Control | undefined {
   const form = FORMS.find(({ pattern }) => pattern.test(words));
   const [, position, count] = (form?.pattern ?? TERSE).exec(words)?.map(Number) ?? [];
-  if (position === undefined || count === undefined) {
-    const alone = numberNamedIn(words);
-    return alone && control({ ...alone, weight: WEIGHTS.hint });
-  }
+  if (position === undefined || count === undefined) return hintIn(words);
   if (position < 1 || position > count || (!form && !isCounter(element))) return undefined;
   if (form?.weight !== WEIGHTS.image && says(`${words} ${nameOf(element)}`, 'setting')) return undefined;
   const weight = form?.weight ?? WEIGHTS.counted;
@@ -84,8 +79,10 @@ export function lines(roots: readonly Node[]): Control[] {
   const found: Control[] = [];
   const seen = new Set<Element>();
   for (const text of textsIn(roots)) {
-    if (!/\d/.test(text.nodeValue ?? '') || text.parentElement?.closest('a[href], button, select, head'))
-      continue;
+    if (!/\d/.test(text.nodeValue ?? '')) continue;
+    const holder = text.parentElement?.closest('a[href], button, [role=button], select, head, script, style');
+    if (holder?.matches('button, [role=button], a[href="#"]')) found.push(...hintOnButton(holder));
+    if (holder?.matches(':not([role=button])')) continue;
     for (const element of around(text.parentElement, 3)) {
       const words = seen.has(element) ? undefined : wordsIn(element);
       seen.add(element);
@@ -97,10 +94,9 @@ export function lines(roots: readonly Node[]): Control[] {
   }
   // Of a counter that the page gives twice, the one that speaks of pages is kept.
   found.sort((one, other) => Number(one.mayBeLabel ?? false) - Number(other.mayBeLabel ?? false));
-  const distinct = [
-    ...new Map(found.map((said) => [`${said.position}/${said.id}/${said.weight}`, said])).values(),
-  ];
+  const kindOf = ({ id, weight, namesImage }: Control): string => `${id}/${weight}/${namesImage}`;
+  const distinct = new Map(found.map((said) => [`${said.position}/${kindOf(said)}`, said])).values();
   // Many numbers in one count are the captions of thumbnails.
-  const positionsIn = Map.groupBy(distinct, ({ id, weight }) => `${id}/${weight}`);
+  const positionsIn = Map.groupBy(distinct, kindOf);
   return [...positionsIn.values()].filter(({ length }) => length <= 2).flat();
 }

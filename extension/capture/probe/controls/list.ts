@@ -1,7 +1,7 @@
 import { withoutFragment } from '../../../../policy/address.ts';
 import { control, WEIGHTS } from './control.ts';
 import type { Control, Way } from './control.ts';
-import { isMarked } from './entries.ts';
+import { isMarked, oddOneIn } from './entries.ts';
 import { sendKey } from './keys.ts';
 import { numberingOf } from './numbering.ts';
 import { clickOn } from './steps.ts';
@@ -16,10 +16,13 @@ const LOOK_EVERY_MS = 50;
 /** A list of links or thumbnails, one for each image. */
 export interface List {
   said: Control;
+  /** Where no entry is marked in a way that we know. */
+  guess: Control | undefined;
   length: number;
   hasPictures: boolean;
   /** Its entries give their own positions. */
   isStated: boolean;
+  isLightbox: boolean;
 }
 
 const linkOf = (entry: Element): HTMLAnchorElement | null => entry.closest('a') ?? entry.querySelector('a');
@@ -122,7 +125,10 @@ function read(entries: Element[], picture: string | undefined): List[] {
       return entry && wayThrough(entry);
     },
   });
-  return [{ said, length: entries.length, hasPictures, isStated }];
+  const odd = index < 0 && numbering ? oddOneIn(entries) : -1;
+  const guess =
+    odd < 0 ? undefined : control({ position: first + odd, count, weight: WEIGHTS.hint, mayBeLabel: true });
+  return [{ said, guess, length: entries.length, hasPictures, isStated, isLightbox }];
 }
 
 /** `picture` is the address of the largest on the page, and `others` hold lists of another kind. */

@@ -1,4 +1,4 @@
-import { bareNumber, control, WEIGHTS } from './control.ts';
+import { bareNumber, control, startOfRun, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
 import { isMarked } from './entries.ts';
 import { isCountedByData } from './numbering.ts';
@@ -8,6 +8,8 @@ import { isShown } from './wording.ts';
 const FIRST_YEAR = 1000;
 /** First, previous, next, last, and two gaps. */
 const MOST_OTHERS = 6;
+/** A row that shows only the numbers around the present one has at least this many. */
+const NARROWEST_WINDOW = 5;
 
 export interface Pagination {
   holder: Element;
@@ -33,7 +35,7 @@ function read(holder: Element): Pagination[] {
     return [];
   const said = control({
     position,
-    count: undefined,
+    count: startOfRun(numbers) === 1 && numbers.length < NARROWEST_WINDOW ? numbers.length : undefined,
     weight: lowest === 1 ? WEIGHTS.list : WEIGHTS.hint,
     wayTo(to) {
       const link = linkIn(entries[numbers.indexOf(to)]);

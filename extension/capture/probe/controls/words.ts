@@ -34,7 +34,26 @@ const WORDS = {
     ],
     ...['страница', 'сторінка'],
   ],
-  of: ['of', 'von', 'z[eo]?', 'd[ei]', 'sur', 'a[vf]', 'van', 'od', 'din', '[иі]?з'],
+  of: [
+    ...[
+      '(?:out )?of',
+      'von(?: insgesamt)?',
+      'z[eo]?(?: celkem)?',
+      'd[ei]',
+      'sur?',
+      'a[vf]',
+      'van',
+      'od',
+      'din',
+    ],
+    '[иі]?з',
+  ],
+  number: ['number', 'nummer', 'numero', 'cislo', 'nr', 'no', 'c', 'n'],
+  /** What is counted beside a book, and holds many images. */
+  volume: [
+    ...['vol(?:ume)?', 'book', 'part', 'box', 'r(?:oll|eel)', 'film', 'step'],
+    ...['band', 'buch', 'teil', 'svazek', 'kniha', 'dil', 'tome?', 'ksiega'],
+  ],
   gallery: ['thumb(?:nail)?', 'miniatur[aky]{0,2}', 'vignette', 'nahledy?', 'vorschau', 'gall?er(?:y|i[ae])'],
   counter: ['counter', 'pager', 'pagination', 'paging', 'position'],
   result: [
@@ -130,6 +149,10 @@ export function numberNamedIn(
     ? undefined
     : { position: Number(position), count: Number(count) || undefined };
 }
+
+/** A pattern for the word before a number, as in "Bild ", "image #" and "snimek c. ". */
+export const wordBefore = (meaning: 'image' | 'page'): string =>
+  String.raw`(?<![\p{L}_])${anyWordFor(meaning)}\W{0,3}(?:${anyWordFor('number')}\W{1,3})?`;
 
 /** `#scan40`, `#page/40`, and Universal Viewer's `#?cv=39`. */
 export const IN_FRAGMENT = new RegExp(

@@ -1,0 +1,80 @@
+// What may be a position, in a form too loose to confirm a number. It still refuses another.
+import { allOf } from '../layout.ts';
+import { control, WEIGHTS } from './control.ts';
+import type { Control } from './control.ts';
+import { stepsIn } from './steps.ts';
+import { around, FIELD, isShown, wordsIn } from './wording.ts';
+import { anyWordFor, nameOf, plain, says, wordBefore } from './words.ts';
+
+/** Not a year, a folio, an end of a span, or a part of a file's name. */
+const NUMBER = String.raw`(?<![\d_–/-]|\d[.,:]|\d[–-] | [–-] )0*([1-9]\d{0,2})(?![\p{L}\d_%]|[.,][\p{L}\d]| ?[–-] ?\d| %)`;
+const COUNT = String.raw`(\d{1,5})(?![\d%/]|[.,]\d| %)`;
+const pattern = (source: string): RegExp => new RegExp(source, 'u');
+
+const OF_IMAGE = pattern(String.raw`${wordBefore('image')}${NUMBER}(?: ?\(${COUNT}\))?`);
+const OF_ANYTHING = pattern(String.raw`(?:^|\p{L}\W{1,2})${NUMBER} (?:/|${anyWordFor('of')}) ${COUNT}`);
+const SPAN = pattern(String.raw`\d \p{L}+ \d+ ${anyWordFor('of')} `);
+const WITH_COUNT = pattern(String.raw`^\D*?${NUMBER}\D{1,20}?${COUNT}\D*$`);
+const ALONE = pattern(String.raw`^\P{L}*?(?:${wordBefore('page')})?${NUMBER}[^\p{L}\d]*$`);
+
+/** A zoom, a brightness or an angle ends at one of these. */
+const ENDS_OF_SETTINGS = [100, 200, 255, 359, 360];
+const LONGEST_BUTTON = 60;
+
+function hint(position: number, count: number | undefined, namesImage: boolean): Control | undefined {
+  const said = { position, count, namesImage, weight: WEIGHTS.hint, mayBeLabel: !namesImage };
+  return position >= 1 && position <= (count ?? Infinity) ? control(said) : undefined;
+}
+
+function hintBy(forms: readonly RegExp[], words: string): Control | undefined {
+  const form = forms.find((each) => each.test(words));
+  const [, position, count] = form?.exec(words) ?? [];
+  const countsOthers = says(words, 'setting') || says(words, 'volume') || SPAN.test(words);
+  if (form !== OF_IMAGE && countsOthers) return undefined;
+  return hint(Number(position), Number(count) || undefined, form === OF_IMAGE);
+}
+
+/** "Taufen 1784, Bild 40", "Bild 40 (300)" and "Blatt 40 von 300". */
+export const hintIn = (words: string): Control | undefined => hintBy([OF_IMAGE, OF_ANYTHING], words);
+
+/** A counter that opens a list or a field when it is clicked. */
+export function hintOnButton(button: Element): Control[] {
+  const words = button.textContent.length > LONGEST_BUTTON ? '' : plain(button.textContent);
+  const said = hintBy([OF_ANYTHING], words.replace(/(\d) ?\/ ?/, '$1 / '));
+  const isStep = says(nameOf(button), 'next') || says(nameOf(button), 'previous');
+  return said && !isStep && isShown(button) ? [said] : [];
+}
+
+/** "‹ 40 ›", "‹ Seite 40 ›" and "‹ 40 (300) ›", with the number in a field or not. */
+function betweenSteps(roots: readonly ParentNode[]): Control[] {
+  const steps = roots.flatMap(stepsIn).slice(0, 40);
+  const leading = (by: number): Element[] =>
+    steps.filter((step) => step.by === by).flatMap(({ button }) => around(button.parentElement, 3));
+  const back = new Set(leading(-1));
+  const bars = [...new Set(leading(1))].filter((bar) => back.has(bar) && isShown(bar));
+  return bars.flatMap((bar) => {
+    const field = bar.querySelector<HTMLInputElement>('input:is([type=text], [type=number], :not([type]))');
+    const words = wordsIn(bar)?.replace(FIELD, () => (field?.value ?? '') || (field?.placeholder ?? ''));
+    return hintBy([OF_IMAGE, WITH_COUNT, ALONE], plain(words ?? '')) ?? [];
+  });
+}
+
+function readSlider(slider: Element): Control[] {
+  const [least, most, now] =
+    slider instanceof HTMLInputElement
+      ? [slider.min, slider.max, slider.value]
+      : [slider.ariaValueMin, slider.ariaValueMax, slider.ariaValueNow];
+  const [first, last, value] = [Number(least), Number(most), Number(now)];
+  const name = around(slider, 2).map(nameOf).join(' ');
+  const isNamed = says(name, 'image') || says(name, 'page') || says(name, 'counter');
+  const isSetting = says(name, 'setting') || ENDS_OF_SETTINGS.includes(last);
+  const isCounting = (first === 0 || first === 1) && [last, value].every(Number.isInteger);
+  if (!isNamed || isSetting || !isCounting || !isShown(slider)) return [];
+  return [hint(value - first + 1, last - first + 1, false) ?? []].flat();
+}
+
+/** The hints that are no line of text. */
+export const looseControls = (roots: readonly ParentNode[]): Control[] => [
+  ...betweenSteps(roots),
+  ...allOf('input[type=range], [role=slider]', roots).flatMap(readSlider),
+];
