@@ -107,7 +107,8 @@ export class ScanHistory {
   /** `pictures` are all the tab's pictures, and `place` is where all that speak of it agree that it stands. */
   sees(choice: Choice, pictures: readonly PagePicture[], place: Place | undefined, now: number): void {
     const { current } = this;
-    this.firstBook ??= place?.book;
+    // The page's counter, which names a book by its length, may come before the viewer's own name for it.
+    if (place && [undefined, String(place.count)].includes(this.firstBook)) this.firstBook = place.book;
     this.#loading = choice.kind === 'loading' && choice.picture.key !== '' ? choice.picture.key : undefined;
     const picture = choice.kind === 'scan' ? choice.picture : undefined;
     if (!current) {

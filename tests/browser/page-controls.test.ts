@@ -72,6 +72,8 @@ const TABLES = {
     ['<p>Showing 1 to 20 of 31 entries', 'nothing'],
     ['<p>Treffer 3 von 1250', 'nothing'],
     ['<p>Seite 68', 'nothing'],
+    ['<h2><a href="?id=8765">Seite 68</a></h2>', 'perhaps 68'],
+    [from(2, 4, (at) => `<h3>Page ${at}</h3>`), 'nothing'],
     ['<div><a href="/">Back to Search Results</a> <div><p><b>3</b> of <b>25</b></div></div>', 'perhaps 3'],
     ['<div><a href="/">Back to Search Results</a> <p>Image 3 of 25</div>', '3 of 25'],
     [inComponent('<p>Image 2 of 120'), '2 of 120'],

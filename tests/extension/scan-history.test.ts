@@ -148,3 +148,12 @@ describe('whose position it is', () => {
     });
   });
 });
+
+test("the viewer's own name for its first book takes the place of the counter's, once", () => {
+  const history = new ScanHistory(['/book']);
+  const named = ['12', 'volume 1', 'volume 2', '12'].map((book) => {
+    history.sees({ kind: 'nothing' }, [], { book, position: 1, count: 12, label: '' }, 0);
+    return history.firstBook;
+  });
+  expect(named).toEqual(['12', 'volume 1', 'volume 1', 'volume 1']);
+});

@@ -14,12 +14,13 @@ const pattern = (source: string): RegExp => new RegExp(source, 'u');
 const OF_IMAGE = pattern(String.raw`${wordBefore('image')}${NUMBER}(?: ?\(${COUNT}\))?`);
 const OF_ANYTHING = pattern(String.raw`(?:^|\p{L}\W{1,2})${NUMBER} (?:/|${anyWordFor('of')}) ${COUNT}`);
 const SPAN = pattern(String.raw`\d \p{L}+ \d+ ${anyWordFor('of')} `);
+const OF_PAGE = pattern(String.raw`${wordBefore('page')}${NUMBER}\W*$`);
 const WITH_COUNT = pattern(String.raw`^\D*?${NUMBER}\D{1,20}?${COUNT}\D*$`);
 const ALONE = pattern(String.raw`^\P{L}*?(?:${wordBefore('page')})?${NUMBER}[^\p{L}\d]*$`);
 
 /** A zoom, a brightness or an angle ends at one of these. */
 const ENDS_OF_SETTINGS = [100, 200, 255, 359, 360];
-const LONGEST_BUTTON = 60;
+const LONGEST_TITLE = 120;
 
 function hint(position: number, count: number | undefined, namesImage: boolean): Control | undefined {
   const said = { position, count, namesImage, weight: WEIGHTS.hint, mayBeLabel: !namesImage };
@@ -37,10 +38,12 @@ function hintBy(forms: readonly RegExp[], words: string): Control | undefined {
 /** "Taufen 1784, Bild 40", "Bild 40 (300)" and "Blatt 40 von 300". */
 export const hintIn = (words: string): Control | undefined => hintBy([OF_IMAGE, OF_ANYTHING], words);
 
+const titleOf = ({ textContent }: Element): string =>
+  textContent.length > LONGEST_TITLE ? '' : plain(textContent);
+
 /** A counter that opens a list or a field when it is clicked. */
 export function hintOnButton(button: Element): Control[] {
-  const words = button.textContent.length > LONGEST_BUTTON ? '' : plain(button.textContent);
-  const said = hintBy([OF_ANYTHING], words.replace(/(\d) ?\/ ?/, '$1 / '));
+  const said = hintBy([OF_ANYTHING], titleOf(button).replace(/(\d) ?\/ ?/, '$1 / '));
   const isStep = says(nameOf(button), 'next') || says(nameOf(button), 'previous');
   return said && !isStep && isShown(button) ? [said] : [];
 }
@@ -59,6 +62,15 @@ function betweenSteps(roots: readonly ParentNode[]): Control[] {
   });
 }
 
+/** "Page 40" as a heading names the picture, while in a line it may cite an entry. Several name a list's entries. */
+function inHeading(roots: readonly ParentNode[]): Control[] {
+  const found = allOf('h1, h2, h3, h4, figcaption, [role=heading]', roots).flatMap((heading) => {
+    const said = hintBy([OF_IMAGE, OF_PAGE], titleOf(heading));
+    return said && isShown(heading) ? said : [];
+  });
+  return found.length > 2 ? [] : found;
+}
+
 function readSlider(slider: Element): Control[] {
   const [least, most, now] =
     slider instanceof HTMLInputElement
@@ -73,8 +85,9 @@ function readSlider(slider: Element): Control[] {
   return [hint(value - first + 1, last - first + 1, false) ?? []].flat();
 }
 
-/** The hints that are no line of text. */
+/** The hints that are known by where they stand, or by their role. */
 export const looseControls = (roots: readonly ParentNode[]): Control[] => [
   ...betweenSteps(roots),
+  ...inHeading(roots),
   ...allOf('input[type=range], [role=slider]', roots).flatMap(readSlider),
 ];
