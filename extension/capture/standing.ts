@@ -26,7 +26,7 @@ export function maySameBook(one: string | undefined, other: string | undefined):
  */
 function weighed(statement: Statement, bookCount: number | undefined): Statement {
   const { weight, count, mayBePart } = statement;
-  if (bookCount === undefined || count === undefined) return statement;
+  if (bookCount === undefined || count === undefined || weight === WEIGHTS.guess) return statement;
   if (count === bookCount) return { ...statement, weight: Math.max(weight, WEIGHTS.list), mayBeLabel: false };
   const isShort =
     mayBePart || (weight === WEIGHTS.list && count < SHORTEST_BOOK)

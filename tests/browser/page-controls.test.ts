@@ -105,6 +105,7 @@ const TABLES = {
     [betweenArrows('<input value="2">'), 'perhaps 2'],
     [betweenArrows('<b>2</b><i>120</i>'), 'perhaps 2'],
     [betweenArrows('Média 2/120'), 'perhaps 2'],
+    [`<div>${betweenArrows('Page <select><option>i</select> of 12').repeat(2)}</div>`, 'nothing'],
     [betweenArrows('fol. 2'), 'nothing'],
     [betweenArrows('2v'), 'nothing'],
     [betweenArrows('Seite 68–69'), 'nothing'],
@@ -130,6 +131,17 @@ const TABLES = {
       `<form><input name="surname"><select>${from(1, 31, (at) => `<option>${at}`)}</select></form>`,
       'nothing',
     ],
+    ['<select name="page"><option>1<option>3<option selected>4<option>5</select>', 'perhaps 4'],
+    ['<select><option>1<option>3<option selected>4<option>5</select>', 'perhaps 4'],
+    ['<select><option>Bild 1<option>Bild 3<option selected>Bild 4</select>', 'perhaps 4'],
+    ['<select><option>Page 1<option>Page 3<option selected>Page 4</select>', 'perhaps 4'],
+    ['<select name="page"><option>41<option selected>42<option>43</select>', 'perhaps 42'],
+    ['<select name="page"><option>0<option selected>1<option>2</select>', '2 of 3'],
+    ['<select><option>1/3<option selected>2/3<option>3/3</select>', 'perhaps 2'],
+    [
+      `<select name="page">${from(0, 20, (at) => `<option ${at === 13 ? 'selected' : ''}>${(at % 10) + 1}`)}</select>`,
+      'perhaps 4',
+    ],
     ['<select name="book"><option>Taufen 1<option selected>Taufen 2</select>', 'nothing'],
   ],
   'a list': [
@@ -145,6 +157,7 @@ const TABLES = {
     [thumbnails(1, 2, (at) => `data-index="${at - 1}"`), '2 of 5'],
     [thumbnails(2, 3, (at) => `data-index="${at - 1}"`), 'perhaps 2'],
     [thumbnails(40, 42), 'perhaps 3'],
+    [thumbnails(1, 3, (at) => `data-nr="${at}" title="Image ${at > 1 ? at + 1 : at}"`), 'perhaps 4'],
     [thumbnails(1, 0, (at) => `data-nr="${at}" style="${at === 2 ? 'outline: solid' : ''}"`), 'perhaps 2'],
     [thumbnails(1, 0, (at) => `data-nr="${at}" aria-pressed="${at === 2}"`), 'perhaps 2'],
     [thumbnails(1, 0, (at) => `data-nr="${at}" style="left: ${at}px"`), 'nothing'],
@@ -210,3 +223,11 @@ test('pages that are fewer than the images of the book by its record are no posi
   const field = '<input aria-label="Page" value="2"> of 10';
   expect([await read(field, 10), await read(field, 12)]).toEqual(['2 of 10', 'perhaps 2']);
 });
+
+test.for([
+  '<p>Blatt 2 von 5',
+  '<input type="range" aria-label="Page" min="1" max="5" value="2">',
+  thumbnails(1, 0, (at) => `data-nr="${at}" aria-pressed="${at === 2}"`),
+])('a loose hint stays one, also if it counts as many as the book has: %#', async (html) =>
+  expect(await read(html, 5)).toBe('perhaps 2'),
+);

@@ -274,3 +274,11 @@ test('a position in a frame that has only controls refuses another number', asyn
   stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
   expectRefused(await book.saveImage(3, `${book.origin}/book`), book, 'wrong-position', /position 4/);
 });
+
+test("a book's own number in the next image's address is not taken for a position", async () => {
+  const book = await stage.newBook({ path: '/item/4/media/a' });
+  const page = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600"><p>4 / 300 <a href="b">weiter</a>`;
+  stage.archive.route(book.host, /^\/item/, (request, response) => sendPage(response, page));
+  expectRefused(await book.saveImage(9), book, 'no-page-list', /keeps no list/);
+  expect(book.asked(/^\/item/)).toEqual(['/item/4/media/a']);
+});

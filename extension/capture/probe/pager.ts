@@ -25,7 +25,7 @@ export function controlsOf(picture: string | undefined): Control[] {
   const all = [
     ...dropDowns(roots),
     ...fields(roots),
-    ...listed.flatMap(({ said, guess }) => (guess ? [said, guess] : said)),
+    ...listed.flatMap(({ said, guessed }) => (guessed ? [said, guessed] : said)),
     ...lines(roots),
     ...looseControls(roots),
   ].map((said) => ({

@@ -1,5 +1,7 @@
 /** How surely a control speaks of the book's images. */
 export const WEIGHTS = {
+  /** A hint in so loose a form that not even the book's recorded count makes it more. */
+  guess: -1,
   /** It may as well be a label, or the place in a part of the book. It refuses a number, and confirms none. */
   hint: 0,
   /** The marked entry of a list. */
@@ -49,6 +51,11 @@ export interface Leap {
 /** All that tells a page's book from another is its length. */
 export function control(said: Omit<Control, 'id' | 'label'> & Partial<Pick<Control, 'label'>>): Control {
   return { label: String, ...said, id: String(said.count ?? '') };
+}
+
+/** What may be a position. `namesImage` if it is called that of an image. */
+export function guess(position: number, count: number | undefined, namesImage = false): Control {
+  return control({ position, count, namesImage, weight: WEIGHTS.guess, mayBeLabel: !namesImage });
 }
 
 /** The first of these numbers, if each is one more than the one before. */

@@ -1,5 +1,5 @@
 import { allOf } from '../layout.ts';
-import { bareNumber, control, startOfRun, WEIGHTS } from './control.ts';
+import { bareNumber, control, guess, startOfRun, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
 import { isShown } from './wording.ts';
 import { numberNamedIn, nameOf, says } from './words.ts';
@@ -9,11 +9,28 @@ const FIRST_YEAR = 1000;
 /** A zoom or the months have no more steps than this. */
 const LONGEST_SETTING = 12;
 
-/** A list with no name that counts from 1, unless it is one of the fields of a search. */
+/** It is not one of the fields of a search. */
+const isAlone = ({ form }: HTMLSelectElement): boolean =>
+  (form?.querySelectorAll('select, input:is([type=text], [type=search], :not([type]))').length ?? 1) === 1;
+
+/** A list with no name that counts from 1. */
 function weightUnnamed(list: HTMLSelectElement, numbers: number[]): number | undefined {
-  const others = list.form?.querySelectorAll('select, input:is([type=text], [type=search], :not([type]))');
-  if (startOfRun(numbers) !== 1 || (others?.length ?? 1) > 1) return undefined;
+  if (startOfRun(numbers) !== 1 || !isAlone(list)) return undefined;
   return numbers.length > LONGEST_SETTING ? WEIGHTS.list : WEIGHTS.hint;
+}
+
+/** The number in "40", "40 / 300", "Seite 40" and "Bild 40". */
+const numberIn = (text: string): number =>
+  (numberNamedIn(text) ?? numberNamedIn(text, 'page'))?.position ??
+  bareNumber(text.replace(/\/ ?\d+\s*$/, ''));
+
+/** Whether the numbers rise, mostly by one, but leave some out or begin late. Place and number then differ. */
+function skipsSome(numbers: number[]): boolean {
+  const steps = numbers.slice(1).map((number, at) => number - (numbers[at] ?? NaN));
+  const [lowest = NaN] = numbers;
+  const ones = steps.filter((step) => step === 1).length;
+  const isCounting = lowest < FIRST_YEAR && steps.every((step) => step > 0) && ones >= steps.length / 2;
+  return isCounting && (ones < steps.length || lowest > 1);
 }
 
 function read(list: HTMLSelectElement): Control[] {
@@ -24,15 +41,26 @@ function read(list: HTMLSelectElement): Control[] {
   const name = `${nameOf(list)} ${options.at(-1)?.text ?? ''}`;
   const bare = options.map(({ text }) => bareNumber(text));
   const named = says(name, 'image') ? WEIGHTS.image : says(name, 'page') ? WEIGHTS.counted : undefined;
-  const weight = named ?? weightUnnamed(list, bare);
-  if (options.length < 2 || weight === undefined || says(nameOf(list), 'setting')) return [];
-  if (options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6) return [];
-  if (!bare.some(Number.isNaN) && (startOfRun(bare) ?? FIRST_YEAR) >= FIRST_YEAR) return [];
+  const index = options.findIndex(({ selected }) => selected);
+  if (options.length < 2 || says(nameOf(list), 'setting')) return [];
 
   // A list that begins at "Bild 41" is a stretch of the book.
-  const first = startOfRun(options.map(({ text }) => numberNamedIn(text)?.position ?? NaN)) ?? 1;
-  const before = Math.max(0, first - 1);
-  const index = options.findIndex(({ selected }) => selected);
+  const first = startOfRun(options.map(({ text }) => numberNamedIn(text)?.position ?? NaN));
+  const numbers = options.map(({ text }) => numberIn(text));
+  const chosen = numbers[index];
+  if (first === undefined && skipsSome(numbers))
+    return chosen === undefined || !(named ?? isAlone(list))
+      ? []
+      : [guess(chosen, undefined, named === WEIGHTS.image)];
+
+  const weight = named ?? weightUnnamed(list, numbers);
+  if (weight === undefined || options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6)
+    return [];
+  if (!bare.some(Number.isNaN) && (startOfRun(bare) ?? FIRST_YEAR) >= FIRST_YEAR)
+    return named && chosen !== undefined && options.length > LONGEST_SETTING && chosen < FIRST_YEAR
+      ? [guess(chosen, undefined)]
+      : [];
+  const before = Math.max(0, (first ?? 1) - 1);
   const said = control({
     position: index < 0 ? 0 : before + index + 1,
     count: before === 0 ? options.length : undefined,

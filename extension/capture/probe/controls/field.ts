@@ -1,5 +1,5 @@
 import { allOf } from '../layout.ts';
-import { bareNumber, control, WEIGHTS } from './control.ts';
+import { bareNumber, control, guess, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
 import { sendKey } from './keys.ts';
 import { around, FIELD, isShown, wordsIn } from './wording.ts';
@@ -56,7 +56,7 @@ function read(field: HTMLElement): Control[] {
   // With no count, a field for the page may hold the number that is written on it.
   const weight = ofImages ? WEIGHTS.image : count === undefined ? WEIGHTS.hint : WEIGHTS.counted;
   // A placeholder may be only an example.
-  if (isEmpty) return [control({ position, count, weight: WEIGHTS.hint, mayBeLabel: true })];
+  if (isEmpty) return [guess(position, count)];
   const canType = input && !input.readOnly && !input.disabled;
   return [
     control({

@@ -1,6 +1,6 @@
 // What may be a position, in a form too loose to confirm a number. It still refuses another.
 import { allOf } from '../layout.ts';
-import { control, WEIGHTS } from './control.ts';
+import { guess } from './control.ts';
 import type { Control } from './control.ts';
 import { stepsIn } from './steps.ts';
 import { around, FIELD, isShown, wordsIn } from './wording.ts';
@@ -22,17 +22,12 @@ const ALONE = pattern(String.raw`^\P{L}*?(?:${wordBefore('page')})?${NUMBER}[^\p
 const ENDS_OF_SETTINGS = [100, 200, 255, 359, 360];
 const LONGEST_TITLE = 120;
 
-function hint(position: number, count: number | undefined, namesImage: boolean): Control | undefined {
-  const said = { position, count, namesImage, weight: WEIGHTS.hint, mayBeLabel: !namesImage };
-  return position >= 1 && position <= (count ?? Infinity) ? control(said) : undefined;
-}
-
 function hintBy(forms: readonly RegExp[], words: string): Control | undefined {
   const form = forms.find((each) => each.test(words));
-  const [, position, count] = form?.exec(words) ?? [];
+  const [, position, count = NaN] = form?.exec(words)?.map(Number) ?? [];
   const countsOthers = says(words, 'setting') || says(words, 'volume') || SPAN.test(words);
-  if (form !== OF_IMAGE && countsOthers) return undefined;
-  return hint(Number(position), Number(count) || undefined, form === OF_IMAGE);
+  if (position === undefined || position > count || (form !== OF_IMAGE && countsOthers)) return undefined;
+  return guess(position, count || undefined, form === OF_IMAGE);
 }
 
 /** "Taufen 1784, Bild 40", "Bild 40 (300)" and "Blatt 40 von 300". */
@@ -55,10 +50,12 @@ function betweenSteps(roots: readonly ParentNode[]): Control[] {
     steps.filter((step) => step.by === by).flatMap(({ button }) => around(button.parentElement, 3));
   const back = new Set(leading(-1));
   const bars = [...new Set(leading(1))].filter((bar) => back.has(bar) && isShown(bar));
-  return bars.flatMap((bar) => {
+  const innermost = bars.filter((bar) => !bars.some((inner) => inner !== bar && bar.contains(inner)));
+  return innermost.flatMap((bar) => {
     const field = bar.querySelector<HTMLInputElement>('input:is([type=text], [type=number], :not([type]))');
-    const words = wordsIn(bar)?.replace(FIELD, () => (field?.value ?? '') || (field?.placeholder ?? ''));
-    return hintBy([OF_IMAGE, WITH_COUNT, ALONE], plain(words ?? '')) ?? [];
+    const shown = field ? field.value || field.placeholder : FIELD;
+    const words = plain(wordsIn(bar)?.replace(FIELD, () => shown) ?? '');
+    return words.includes(FIELD) ? [] : (hintBy([OF_IMAGE, WITH_COUNT, ALONE], words) ?? []);
   });
 }
 
@@ -80,9 +77,10 @@ function readSlider(slider: Element): Control[] {
   const name = around(slider, 2).map(nameOf).join(' ');
   const isNamed = says(name, 'image') || says(name, 'page') || says(name, 'counter');
   const isSetting = says(name, 'setting') || ENDS_OF_SETTINGS.includes(last);
-  const isCounting = (first === 0 || first === 1) && [last, value].every(Number.isInteger);
+  const isCounting =
+    (first === 0 || first === 1) && [last, value].every(Number.isInteger) && first <= value && value <= last;
   if (!isNamed || isSetting || !isCounting || !isShown(slider)) return [];
-  return [hint(value - first + 1, last - first + 1, false) ?? []].flat();
+  return [guess(value - first + 1, last - first + 1)];
 }
 
 /** The hints that are known by where they stand, or by their role. */

@@ -1,9 +1,9 @@
 import { withoutFragment } from '../../../../policy/address.ts';
-import { control, WEIGHTS } from './control.ts';
+import { control, guess, WEIGHTS } from './control.ts';
 import type { Control, Way } from './control.ts';
 import { isMarked, oddOneIn } from './entries.ts';
 import { sendKey } from './keys.ts';
-import { numberingOf } from './numbering.ts';
+import { namedIn, numberingOf } from './numbering.ts';
 import { clickOn } from './steps.ts';
 import { nameOf, says } from './words.ts';
 
@@ -17,7 +17,7 @@ const LOOK_EVERY_MS = 50;
 export interface List {
   said: Control;
   /** Where no entry is marked in a way that we know. */
-  guess: Control | undefined;
+  guessed?: Control | undefined;
   length: number;
   hasPictures: boolean;
   /** Its entries give their own positions. */
@@ -114,6 +114,14 @@ function read(entries: Element[], picture: string | undefined): List[] {
   if (!isOfImages && !numbering?.isStated) return [];
 
   const { first = 1, isStated = false, count = first === 1 ? entries.length : undefined } = numbering ?? {};
+  const odd = index < 0 && numbering ? oddOneIn(entries) : -1;
+  const named = entries[index] && namedIn(entries[index])?.position;
+  // A list with a gap, where an image is withheld, has "Image 4" in its third place.
+  if (named !== undefined && named > first + index)
+    return [
+      { said: guess(named, undefined, true), length: entries.length, hasPictures, isStated, isLightbox },
+    ];
+  const guessed = odd < 0 ? undefined : guess(first + odd, count);
   const said = control({
     position: index < 0 ? 0 : first + index,
     count,
@@ -125,10 +133,7 @@ function read(entries: Element[], picture: string | undefined): List[] {
       return entry && wayThrough(entry);
     },
   });
-  const odd = index < 0 && numbering ? oddOneIn(entries) : -1;
-  const guess =
-    odd < 0 ? undefined : control({ position: first + odd, count, weight: WEIGHTS.hint, mayBeLabel: true });
-  return [{ said, guess, length: entries.length, hasPictures, isStated, isLightbox }];
+  return [{ said, guessed, length: entries.length, hasPictures, isStated, isLightbox }];
 }
 
 /** `picture` is the address of the largest on the page, and `others` hold lists of another kind. */

@@ -24,7 +24,10 @@ function firstOf(entries: readonly Element[], numberOf: (entry: Element) => numb
     : startOfRun(entries.map(numberOf));
 }
 
-function namedIn(entry: Element, meaning: 'image' | 'page' = 'image'): ReturnType<typeof numberNamedIn> {
+export function namedIn(
+  entry: Element,
+  meaning: 'image' | 'page' = 'image',
+): ReturnType<typeof numberNamedIn> {
   for (const part of partsOf(entry)) {
     const texts = [
       ...['title', 'aria-label', 'alt'].map((name) => part.getAttribute(name)),

@@ -43,10 +43,23 @@ export function clickOn(button: HTMLElement): Way {
   return { address: leaves ? link.href : undefined, go };
 }
 
-/** The text with another position in it, if just one of its numbers is `position`, counted from 1 or from 0. */
-function renumbered(text: string, numbers: RegExp, position: number, to: number): string | undefined {
+/**
+ * The text with another position in it, if just one of its numbers is `position`, counted from 1 or from 0.
+ * A number in the part with which `constant` begins too names the book.
+ */
+function renumbered(
+  text: string,
+  numbers: RegExp,
+  position: number,
+  to: number,
+  constant = '',
+): string | undefined {
   const found = [...text.matchAll(numbers)];
-  const [only, another] = found.filter(([number]) => [position, position - 1].includes(Number(number)));
+  const [only, another] = found.filter(
+    ({ 0: number, index }) =>
+      [position, position - 1].includes(Number(number)) &&
+      !constant.startsWith(text.slice(0, index + number.length + 1)),
+  );
   if (!only || another) return undefined;
   const number = Number(only[0]) + to - position;
   return text.slice(0, only.index) + String(number) + text.slice(only.index + only[0].length);
@@ -60,7 +73,7 @@ export function waysByAddress({ from: [from = 0], to }: Leap): Way[] {
   const fragment = renumbered(location.hash, IN_FRAGMENT, from, to);
   const linked = steps.flatMap(({ button, by }) => {
     const address = clickOn(button).address;
-    return (address && renumbered(address, IN_ADDRESS, from + by, to)) ?? [];
+    return (address && renumbered(address, IN_ADDRESS, from + by, to, location.href)) ?? [];
   });
   return [
     step ? clickOn(step.button) : [],
