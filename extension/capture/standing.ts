@@ -67,8 +67,12 @@ export function standingOf(
     !statement.mayBeLabel && agrees(statement) && (statement.count ?? 0) >= (lead.count ?? 0);
   const { book, position, count, label, oftenPart } = lead;
   const mayBeLabel = lead.mayBeLabel && !marked.some(bearsOut);
-  const named = mayBeLabel ? statements.filter(({ namesImage }) => namesImage) : [];
-  const dissent = other ?? hintAgainst(position, named);
+  // "Bild 4" speaks against a control that calls its number no image, unless it is that entry's label.
+  const named = statements.filter(
+    (each) => each.namesImage && each.position !== Number(/\d+/.exec(label)?.[0]),
+  );
+  const isNamed = lead.weight === WEIGHTS.image || statements.some((each) => each.namesImage && agrees(each));
+  const dissent = other ?? (isNamed || position === 0 ? undefined : hintAgainst(position, named));
   return { book, position, count, label, oftenPart, dissent, mayBeLabel };
 }
 
@@ -109,6 +113,9 @@ export function followedOf(
 export function hintAgainst(position: number, statements: readonly Statement[]): number | undefined {
   const all = statements.filter((each) => each.position > 0 && position <= (each.count ?? Infinity));
   const named = all.filter(({ namesImage }) => namesImage);
-  const hints = named.length > 0 ? named : all;
-  return hints.some((hint) => hint.position === position) ? undefined : hints[0]?.position;
+  // A guess does not excuse a number that a hint refuses, nor the other way round.
+  const guesses = all.filter(({ weight }) => weight === WEIGHTS.guess);
+  const kinds = named.length > 0 ? [named] : [all.filter((each) => !guesses.includes(each)), guesses];
+  return kinds.flatMap((hints) => (hints.some((hint) => hint.position === position) ? [] : hints))[0]
+    ?.position;
 }

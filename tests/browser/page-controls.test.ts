@@ -60,6 +60,12 @@ const TABLES = {
     ['<p>Immagine 2 su 120', '2 of 120'],
     ['<h2>Taufen 1784, Bild Nr. 2</h2>', 'perhaps 2'],
     ['<p>Bild 2 (120)', 'perhaps 2'],
+    ['<p>Sida 2 (120)', 'perhaps 2'],
+    ['<p>Bild 1204', 'perhaps 1204'],
+    ['<p>Frame 1204 of 2300', 'perhaps 1204'],
+    ['<p>Zoom in · Page 2 of 120 · Download', 'perhaps 2'],
+    [`<h1>${'Registers of the parish, '.repeat(8)} image 2 of 120</h1>`, 'perhaps 2'],
+    ['<a href="">Image 2</a> <a href="?next">Image 3</a>', 'perhaps 2'],
     ['<p>Blatt 2 von 120', 'perhaps 2'],
     ['<p>Frame: 2 / 120', 'perhaps 2'],
     ['<button><span>2</span>/<span>120</span></button>', 'perhaps 2'],
@@ -89,6 +95,9 @@ const TABLES = {
     ['<span role="spinbutton" aria-label="Page" aria-valuenow="2" aria-valuemax="120">2</span>', '2 of 120'],
     ['<input name="pageNo" value="2">', 'perhaps 2'],
     ['<input placeholder="2"> / 120', 'perhaps 2'],
+    ['<input value="2/120">', 'perhaps 2'],
+    ['<input value="2"> <button>Go</button>', 'perhaps 2'],
+    ['<input name="age" value="28"> <input name="children" value="2">', 'nothing'],
     ['<input type="range" aria-label="Page" min="0" max="119" value="1">', 'perhaps 2'],
     [
       '<div role="slider" title="Image" aria-valuemin="1" aria-valuemax="120" aria-valuenow="2">|</div>',
@@ -140,7 +149,7 @@ const TABLES = {
     ['<select><option>1/3<option selected>2/3<option>3/3</select>', 'perhaps 2'],
     [
       `<select name="page">${from(0, 20, (at) => `<option ${at === 13 ? 'selected' : ''}>${(at % 10) + 1}`)}</select>`,
-      'perhaps 4',
+      '14 of 20',
     ],
     ['<select name="book"><option>Taufen 1<option selected>Taufen 2</select>', 'nothing'],
   ],
@@ -163,6 +172,7 @@ const TABLES = {
     [thumbnails(1, 0, (at) => `data-nr="${at}" style="left: ${at}px"`), 'nothing'],
     [thumbnails(1, 2, (at) => `aria-label="Page ${at}"`), '2 of 5'],
     [thumbnails(40, 42, (at) => `aria-label="Page ${at}"`), 'perhaps 3'],
+    [thumbnails(40, 40, (at) => `aria-label="Page ${at}"`), 'perhaps 40'],
     [
       `<ul>${from(1, 3, (at) => `<li class="${marked(at, 2)}"><a href="/issue/77/${at}">Page ${at}</a>`)}</ul>`,
       '2 of 3',
@@ -187,6 +197,8 @@ const TABLES = {
     ['<p>2 / 120<p>Page 131 of 560', '131 or 2'],
     ['<p>Image 2 of 120<p>Page 131 of 560', '2 of 120'],
     ['<h2>Bild 4</h2><p>Seite 2 von 120', '2 or 4'],
+    [`<h2>Bild 4</h2>${pagination(2)}`, '2 or 4'],
+    ['<h2>Bild 54</h2><select name="page"><option>a_0053<option selected>a_0054</select>', '2 of 2'],
     ['<h2>Bild 4</h2><input name="page" value="1">', 'perhaps 4'],
     [`<p>Image 3 of 5</p>${thumbnails(1, 2, (at) => `data-index="${at - 1}"`)}`, '3 or 2'],
     // A lightbox counts the thumbnails of one page.

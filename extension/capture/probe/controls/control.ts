@@ -12,6 +12,9 @@ export const WEIGHTS = {
   image: 3,
 };
 
+/** A number that stands alone is taken for a year from here on. */
+export const FIRST_YEAR = 1000;
+
 /** One step that takes a viewer straight to a position. */
 export interface Way {
   /** The page that it may open. */

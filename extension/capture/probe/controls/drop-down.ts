@@ -1,10 +1,9 @@
 import { allOf } from '../layout.ts';
-import { bareNumber, control, guess, startOfRun, WEIGHTS } from './control.ts';
+import { bareNumber, control, FIRST_YEAR, guess, startOfRun, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
+import { numberIn } from './numbering.ts';
 import { isShown } from './wording.ts';
 import { numberNamedIn, nameOf, says } from './words.ts';
-
-const FIRST_YEAR = 1000;
 
 /** A zoom or the months have no more steps than this. */
 const LONGEST_SETTING = 12;
@@ -19,47 +18,38 @@ function weightUnnamed(list: HTMLSelectElement, numbers: number[]): number | und
   return numbers.length > LONGEST_SETTING ? WEIGHTS.list : WEIGHTS.hint;
 }
 
-/** The number in "40", "40 / 300", "Seite 40" and "Bild 40". */
-const numberIn = (text: string): number =>
-  (numberNamedIn(text) ?? numberNamedIn(text, 'page'))?.position ??
-  bareNumber(text.replace(/\/ ?\d+\s*$/, ''));
+const stepsOf = (numbers: number[]): number[] =>
+  numbers.slice(1).map((number, at) => number - (numbers[at] ?? NaN));
 
-/** Whether the numbers rise, mostly by one, but leave some out or begin late. Place and number then differ. */
-function skipsSome(numbers: number[]): boolean {
-  const steps = numbers.slice(1).map((number, at) => number - (numbers[at] ?? NaN));
-  const [lowest = NaN] = numbers;
-  const ones = steps.filter((step) => step === 1).length;
-  const isCounting = lowest < FIRST_YEAR && steps.every((step) => step > 0) && ones >= steps.length / 2;
-  return isCounting && (ones < steps.length || lowest > 1);
-}
+/** Unlike years, or the steps of a zoom. */
+const isCounting = (numbers: number[]): boolean =>
+  (numbers[0] ?? NaN) < FIRST_YEAR &&
+  2 * stepsOf(numbers).filter((step) => step === 1).length >= numbers.length - 1;
+
+/** The numbers rise, but leave some out or begin late, so an entry's place is not its number. */
+const skipsSome = (numbers: number[]): boolean =>
+  stepsOf(numbers).every((step) => step > 0) && (startOfRun(numbers) ?? Infinity) > 1;
 
 function read(list: HTMLSelectElement): Control[] {
   // "Go to…" heads many a list, and is no image.
   const options = [...list.options].filter(
     ({ text, value, disabled }, at) => at > 0 || /\d/.test(text) || !(disabled || /^(?:|-1)$/.test(value)),
   );
+  if (options.length < 2 || says(nameOf(list), 'setting')) return [];
+  if (options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6) return [];
+  const numbers = options.map(({ text }) => numberIn(text));
+  if (options.every(({ text }) => bareNumber(text) >= 0) && !isCounting(numbers)) return [];
+
   const name = `${nameOf(list)} ${options.at(-1)?.text ?? ''}`;
-  const bare = options.map(({ text }) => bareNumber(text));
   const named = says(name, 'image') ? WEIGHTS.image : says(name, 'page') ? WEIGHTS.counted : undefined;
   const index = options.findIndex(({ selected }) => selected);
-  if (options.length < 2 || says(nameOf(list), 'setting')) return [];
-
   // A list that begins at "Bild 41" is a stretch of the book.
   const first = startOfRun(options.map(({ text }) => numberNamedIn(text)?.position ?? NaN));
-  const numbers = options.map(({ text }) => numberIn(text));
-  const chosen = numbers[index];
-  if (first === undefined && skipsSome(numbers))
-    return chosen === undefined || !(named ?? isAlone(list))
-      ? []
-      : [guess(chosen, undefined, named === WEIGHTS.image)];
+  if (first === undefined && isCounting(numbers) && skipsSome(numbers))
+    return (named ?? isAlone(list)) ? [guess(numbers[index] ?? 0, undefined, named === WEIGHTS.image)] : [];
 
   const weight = named ?? weightUnnamed(list, numbers);
-  if (weight === undefined || options.filter(({ text }) => /\d/.test(text)).length < options.length * 0.6)
-    return [];
-  if (!bare.some(Number.isNaN) && (startOfRun(bare) ?? FIRST_YEAR) >= FIRST_YEAR)
-    return named && chosen !== undefined && options.length > LONGEST_SETTING && chosen < FIRST_YEAR
-      ? [guess(chosen, undefined)]
-      : [];
+  if (weight === undefined) return [];
   const before = Math.max(0, (first ?? 1) - 1);
   const said = control({
     position: index < 0 ? 0 : before + index + 1,

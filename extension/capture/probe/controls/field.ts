@@ -1,6 +1,7 @@
 import { allOf } from '../layout.ts';
-import { bareNumber, control, guess, WEIGHTS } from './control.ts';
+import { bareNumber, control, FIRST_YEAR, guess, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
+import { hintOn } from './hints.ts';
 import { sendKey } from './keys.ts';
 import { around, FIELD, isShown, wordsIn } from './wording.ts';
 import { nameOf, plain, says } from './words.ts';
@@ -39,16 +40,22 @@ function enter(field: HTMLInputElement, position: number): void {
   sendKey(field, 'keyup', 'Enter');
 }
 
-function read(field: HTMLElement): Control[] {
+const shownIn = (field: HTMLElement): string =>
+  field instanceof HTMLInputElement
+    ? field.value || field.placeholder
+    : (field.ariaValueNow ?? field.textContent);
+
+function read(field: HTMLElement, isOnlyNumber: boolean): Control[] {
   const input = field instanceof HTMLInputElement ? field : undefined;
-  const isEmpty = input?.value === '';
-  const shown = isEmpty ? input.placeholder : (input?.value ?? field.ariaValueNow ?? field.textContent);
+  const shown = shownIn(field);
   const position = bareNumber(shown);
-  if (!(position > 0) || !isShown(field)) return [];
+  if (!(position > 0)) return [hintOn(shown) ?? []].flat();
   const beside = wordsBeside(field);
   const name = `${nameOf(field)} ${beside.before}`;
   const [ofImages, ofPages] = [says(name, 'image'), says(name, 'page')];
-  if (says(name, 'setting') || !(ofImages || ofPages || beside.count !== undefined)) return [];
+  if (says(name, 'setting') || shown.includes('%')) return [];
+  if (!ofImages && !ofPages && beside.count === undefined)
+    return isOnlyNumber && position < FIRST_YEAR && !says(name, 'volume') ? [guess(position, undefined)] : [];
 
   const limit = field.getAttribute('max') ?? field.ariaValueMax ?? '';
   const count = beside.count ?? (NO_LIMIT.test(limit) ? undefined : Number(limit) || undefined);
@@ -56,7 +63,7 @@ function read(field: HTMLElement): Control[] {
   // With no count, a field for the page may hold the number that is written on it.
   const weight = ofImages ? WEIGHTS.image : count === undefined ? WEIGHTS.hint : WEIGHTS.counted;
   // A placeholder may be only an example.
-  if (isEmpty) return [guess(position, count)];
+  if (input?.value === '') return [guess(position, count)];
   const canType = input && !input.readOnly && !input.disabled;
   return [
     control({
@@ -69,6 +76,10 @@ function read(field: HTMLElement): Control[] {
   ];
 }
 
-/** Number fields and spin buttons. */
-export const fields = (roots: readonly ParentNode[]): Control[] =>
-  allOf<HTMLElement>(FIELDS, roots).flatMap(read);
+/** Number fields and spin buttons. One with no name is a hint, unless it is one of a form's many. */
+export function fields(roots: readonly ParentNode[]): Control[] {
+  const filled = allOf<HTMLElement>(FIELDS, roots).filter(
+    (field) => /\d/.test(shownIn(field)) && isShown(field),
+  );
+  return filled.flatMap((field) => read(field, filled.length === 1));
+}

@@ -1,18 +1,23 @@
 // What may be a position, in a form too loose to confirm a number. It still refuses another.
+import { withoutFragment } from '../../../../policy/address.ts';
 import { allOf } from '../layout.ts';
 import { guess } from './control.ts';
 import type { Control } from './control.ts';
 import { stepsIn } from './steps.ts';
 import { around, FIELD, isShown, wordsIn } from './wording.ts';
-import { anyWordFor, nameOf, plain, says, wordBefore } from './words.ts';
+import { anyWordFor, nameOf, numberNamedIn, plain, says, wordBefore } from './words.ts';
 
-/** Not a year, a folio, an end of a span, or a part of a file's name. */
-const NUMBER = String.raw`(?<![\d_–/-]|\d[.,:]|\d[–-] | [–-] )0*([1-9]\d{0,2})(?![\p{L}\d_%]|[.,][\p{L}\d]| ?[–-] ?\d| %)`;
+/** Not a folio, an end of a span, or a part of a file's name. */
+const numberUpTo = (digits: number): string =>
+  String.raw`(?<![\d_–/-]|\d[.,:]|\d[–-] | [–-] )0*([1-9]\d{0,${digits - 1}})(?![\p{L}\d_%]|[.,][\p{L}\d]| ?[–-] ?\d| %)`;
+/** With no count beside it, a longer number is as likely a year. */
+const [NUMBER, COUNTED] = [numberUpTo(3), numberUpTo(5)];
 const COUNT = String.raw`(\d{1,5})(?![\d%/]|[.,]\d| %)`;
 const pattern = (source: string): RegExp => new RegExp(source, 'u');
 
 const OF_IMAGE = pattern(String.raw`${wordBefore('image')}${NUMBER}(?: ?\(${COUNT}\))?`);
-const OF_ANYTHING = pattern(String.raw`(?:^|\p{L}\W{1,2})${NUMBER} (?:/|${anyWordFor('of')}) ${COUNT}`);
+const OF_ANYTHING = pattern(String.raw`(?:^|\p{L}\W{1,2})${COUNTED} (?:/|${anyWordFor('of')}) ${COUNT}`);
+const IN_BRACKETS = pattern(String.raw`${wordBefore('page')}${COUNTED} ?\(${COUNT}\)`);
 const SPAN = pattern(String.raw`\d \p{L}+ \d+ ${anyWordFor('of')} `);
 const OF_PAGE = pattern(String.raw`${wordBefore('page')}${NUMBER}\W*$`);
 const WITH_COUNT = pattern(String.raw`^\D*?${NUMBER}\D{1,20}?${COUNT}\D*$`);
@@ -30,17 +35,29 @@ function hintBy(forms: readonly RegExp[], words: string): Control | undefined {
   return guess(position, count || undefined, form === OF_IMAGE);
 }
 
-/** "Taufen 1784, Bild 40", "Bild 40 (300)" and "Blatt 40 von 300". */
-export const hintIn = (words: string): Control | undefined => hintBy([OF_IMAGE, OF_ANYTHING], words);
+/** "Taufen 1784, Bild 40", "Sida 40 (300)" and "Blatt 40 von 300". */
+export function hintIn(words: string): Control | undefined {
+  const alone = numberNamedIn(words);
+  return alone
+    ? guess(alone.position, alone.count, true)
+    : hintBy([OF_IMAGE, OF_ANYTHING, IN_BRACKETS], words);
+}
+
+/** The same in all that a button or a field shows, where "40/300" is no call number. */
+export const hintOn = (label: string): Control | undefined =>
+  hintIn(plain(label).replace(/(\d) ?\/ ?/, '$1 / '));
 
 const titleOf = ({ textContent }: Element): string =>
   textContent.length > LONGEST_TITLE ? '' : plain(textContent);
 
-/** A counter that opens a list or a field when it is clicked. */
+/** A counter that opens a list or a field when it is clicked, or a link to this very page. */
 export function hintOnButton(button: Element): Control[] {
-  const said = hintBy([OF_ANYTHING], titleOf(button).replace(/(\d) ?\/ ?/, '$1 / '));
-  const isStep = says(nameOf(button), 'next') || says(nameOf(button), 'previous');
-  return said && !isStep && isShown(button) ? [said] : [];
+  const leadsAway =
+    button instanceof HTMLAnchorElement &&
+    ![location.href, `${withoutFragment(location.href)}#`].includes(button.href);
+  const said = leadsAway ? undefined : hintOn(titleOf(button));
+  const isStep = (): boolean => says(nameOf(button), 'next') || says(nameOf(button), 'previous');
+  return said && !isStep() && isShown(button) ? [said] : [];
 }
 
 /** "‹ 40 ›", "‹ Seite 40 ›" and "‹ 40 (300) ›", with the number in a field or not. */

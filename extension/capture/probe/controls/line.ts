@@ -1,4 +1,4 @@
-import { control, WEIGHTS } from './control.ts';
+import { control, guess, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
 import { hintIn, hintOnButton } from './hints.ts';
 import { stepsIn } from './steps.ts';
@@ -14,11 +14,11 @@ const [START, END] = [
 const named = (meaning: 'image' | 'page'): RegExp =>
   new RegExp(String.raw`${wordBefore(meaning)}${NUMBER} ?${OF} ?${NUMBER}(?![\d/])`, 'u');
 
-const OF_PAGES = named('page');
+const [OF_IMAGES, OF_PAGES] = [named('image'), named('page')];
 
 /** "Image 40/300", "Seite 40 von 300", "40 / 300" and "040.jpg (40 z 300)". */
 const FORMS = [
-  { pattern: named('image'), weight: WEIGHTS.image },
+  { pattern: OF_IMAGES, weight: WEIGHTS.image },
   { pattern: OF_PAGES, weight: WEIGHTS.counted },
   { pattern: new RegExp(`${START}${NUMBER} ${OF} ${NUMBER}${END}`, 'u'), weight: WEIGHTS.counted },
 ];
@@ -55,7 +55,9 @@ function read(element: Element, words: string): Control | undefined {
   const [, position, count] = (form?.pattern ?? TERSE).exec(words)?.map(Number) ?? [];
   if (position === undefined || count === undefined) return hintIn(words);
   if (position < 1 || position > count || (!form && !isCounter(element))) return undefined;
-  if (form?.weight !== WEIGHTS.image && says(`${words} ${nameOf(element)}`, 'setting')) return undefined;
+  const name = `${words} ${nameOf(element)}`;
+  if (form?.weight !== WEIGHTS.image && says(name, 'setting'))
+    return form?.pattern === OF_PAGES && !says(name, 'result') ? guess(position, count) : undefined;
   const weight = form?.weight ?? WEIGHTS.counted;
   if (weight < WEIGHTS.image && isAmongResults(element))
     return control({ position, count, weight: WEIGHTS.hint, mayBeLabel: true });
@@ -65,6 +67,13 @@ function read(element: Element, words: string): Control | undefined {
     weight,
     mayBeLabel: weight < WEIGHTS.image && speaksOfPages(element, words),
   });
+}
+
+/** "Image 40 of 300" may end a title that is too long for a control. */
+function atEndOf({ nodeValue, parentElement }: Node): Control[] {
+  const end = plain(nodeValue?.slice(-LONGEST_BAR) ?? '');
+  const [, position, count] = OF_IMAGES.exec(end)?.map(Number) ?? [];
+  return position && parentElement && isShown(parentElement) ? [guess(position, count, true)] : [];
 }
 
 function* textsIn(roots: readonly Node[]): Generator<Node> {
@@ -81,8 +90,9 @@ export function lines(roots: readonly Node[]): Control[] {
   for (const text of textsIn(roots)) {
     if (!/\d/.test(text.nodeValue ?? '')) continue;
     const holder = text.parentElement?.closest('a[href], button, [role=button], select, head, script, style');
-    if (holder?.matches('button, [role=button], a[href="#"]')) found.push(...hintOnButton(holder));
+    if (holder?.matches('button, [role=button], a')) found.push(...hintOnButton(holder));
     if (holder?.matches(':not([role=button])')) continue;
+    found.push(...atEndOf(text));
     for (const element of around(text.parentElement, 3)) {
       const words = seen.has(element) ? undefined : wordsIn(element);
       seen.add(element);

@@ -3,7 +3,7 @@ import { control, guess, WEIGHTS } from './control.ts';
 import type { Control, Way } from './control.ts';
 import { isMarked, oddOneIn } from './entries.ts';
 import { sendKey } from './keys.ts';
-import { namedIn, numberingOf } from './numbering.ts';
+import { numberingOf, numberShownAt } from './numbering.ts';
 import { clickOn } from './steps.ts';
 import { nameOf, says } from './words.ts';
 
@@ -16,7 +16,7 @@ const LOOK_EVERY_MS = 50;
 /** A list of links or thumbnails, one for each image. */
 export interface List {
   said: Control;
-  /** Where no entry is marked in a way that we know. */
+  /** What else its entries may say: by an unknown mark, or by numbers that may be labels. */
   guessed?: Control | undefined;
   length: number;
   hasPictures: boolean;
@@ -114,14 +114,10 @@ function read(entries: Element[], picture: string | undefined): List[] {
   if (!isOfImages && !numbering?.isStated) return [];
 
   const { first = 1, isStated = false, count = first === 1 ? entries.length : undefined } = numbering ?? {};
-  const odd = index < 0 && numbering ? oddOneIn(entries) : -1;
-  const named = entries[index] && namedIn(entries[index])?.position;
-  // A list with a gap, where an image is withheld, has "Image 4" in its third place.
-  if (named !== undefined && named > first + index)
-    return [
-      { said: guess(named, undefined, true), length: entries.length, hasPictures, isStated, isLightbox },
-    ];
-  const guessed = odd < 0 ? undefined : guess(first + odd, count);
+  const list = { length: entries.length, hasPictures, isStated, isLightbox };
+  const shown = numberShownAt(entries, index, numbering);
+  if (shown?.namesImage) return [{ ...list, said: shown }];
+
   const said = control({
     position: index < 0 ? 0 : first + index,
     count,
@@ -133,7 +129,8 @@ function read(entries: Element[], picture: string | undefined): List[] {
       return entry && wayThrough(entry);
     },
   });
-  return [{ said, guessed, length: entries.length, hasPictures, isStated, isLightbox }];
+  const odd = index < 0 && numbering ? oddOneIn(entries) : -1;
+  return [{ ...list, said, guessed: odd < 0 ? shown : guess(first + odd, count) }];
 }
 
 /** `picture` is the address of the largest on the page, and `others` hold lists of another kind. */

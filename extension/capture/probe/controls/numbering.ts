@@ -1,4 +1,5 @@
-import { bareNumber, startOfRun } from './control.ts';
+import { bareNumber, guess, startOfRun } from './control.ts';
+import type { Control } from './control.ts';
 import { numberNamedIn, says } from './words.ts';
 
 /** Lists that their archives' pages are known to give whole: Porta fontium's. */
@@ -24,10 +25,7 @@ function firstOf(entries: readonly Element[], numberOf: (entry: Element) => numb
     : startOfRun(entries.map(numberOf));
 }
 
-export function namedIn(
-  entry: Element,
-  meaning: 'image' | 'page' = 'image',
-): ReturnType<typeof numberNamedIn> {
+function namedIn(entry: Element, meaning: 'image' | 'page' = 'image'): ReturnType<typeof numberNamedIn> {
   for (const part of partsOf(entry)) {
     const texts = [
       ...['title', 'aria-label', 'alt'].map((name) => part.getAttribute(name)),
@@ -38,6 +36,11 @@ export function namedIn(
   }
   return undefined;
 }
+
+/** The number in "40", "40 / 300", "Seite 40" and "Bild 40". */
+export const numberIn = (text: string): number =>
+  (numberNamedIn(text) ?? numberNamedIn(text, 'page'))?.position ??
+  bareNumber(text.replace(/\/ ?\d+\s*$/, ''));
 
 function numberedAsImage(entry: Element): number {
   const isNumber = (part: Element): boolean =>
@@ -94,4 +97,23 @@ export function numberingOf(entries: readonly Element[]): Numbering | undefined 
     isCountedByData(entries) ||
     isCountedByLinks(entries);
   return isFromStart ? { first: 1, isStated: false } : undefined;
+}
+
+/**
+ * The number that an entry shows, where its place is no guide: a list with a gap has "Image 4" in its third place,
+ * and so has a strip from 2 to 6 its "4".
+ */
+export function numberShownAt(
+  entries: readonly Element[],
+  index: number,
+  numbering: Numbering | undefined,
+): Control | undefined {
+  const entry = entries[index];
+  if (!entry) return undefined;
+  const named = namedIn(entry)?.position ?? 0;
+  if (named > (numbering?.first ?? 1) + index) return guess(named, undefined, true);
+  const first = numbering
+    ? undefined
+    : firstOf(entries, (each) => namedIn(each, 'page')?.position ?? bareNumber(each.textContent));
+  return first !== undefined && first > 1 ? guess(first + index, undefined) : undefined;
 }

@@ -1,11 +1,10 @@
-import { bareNumber, control, startOfRun, WEIGHTS } from './control.ts';
+import { bareNumber, control, FIRST_YEAR, startOfRun, WEIGHTS } from './control.ts';
 import type { Control } from './control.ts';
 import { isMarked } from './entries.ts';
 import { isCountedByData } from './numbering.ts';
 import { clickOn } from './steps.ts';
 import { isShown } from './wording.ts';
 
-const FIRST_YEAR = 1000;
 /** First, previous, next, last, and two gaps. */
 const MOST_OTHERS = 6;
 /** A row that shows only the numbers around the present one has at least this many. */
