@@ -59,7 +59,7 @@ export function doubtOf(tab: TabRecord, order: Order): Doubt | undefined {
 }
 
 /** We never pick a picture by a number that is in doubt. */
-function checkCounter(tab: TabRecord, order: CaptureOrder): void {
+export function checkCounter(tab: TabRecord, order: CaptureOrder): void {
   const doubt = doubtOf(tab, order);
   if (doubt) throw refuse.doubtedCounter(doubt, order);
 }

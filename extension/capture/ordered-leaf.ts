@@ -3,8 +3,18 @@ import type { CaptureOrder } from '../../protocol/capture.ts';
 import type { StromError } from '../../protocol/errors.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { addressHint } from './address-hint.ts';
-import { checkAgreement, doubtOf, gapShown, labelNames, settledLeaves, turnTo, wayTo } from './leafing.ts';
+import {
+  checkAgreement,
+  checkCounter,
+  doubtOf,
+  gapShown,
+  labelNames,
+  settledLeaves,
+  turnTo,
+  wayTo,
+} from './leafing.ts';
 import type { Leaf } from './leafing.ts';
+import type { Statement } from './probe/reports.ts';
 import type { ShownScan } from './scan-history.ts';
 import { settle } from './settling.ts';
 import { hintAgainst, maySameBook } from './standing.ts';
@@ -54,11 +64,20 @@ function leavesAt(save: TabSave, order: CaptureOrder): Promise<[Leaf, ...Leaf[]]
     if (leaves && stated && history.isAt(name) && inSameBook && (still || !awaited)) {
       if (leaves.some((leaf) => isOrdered(leaf, order)) || first?.position !== order.position) return leaves;
     }
-    if (current && (own ? current.left : !awaited) && (leaves ?? still)) throw pagedFrom(tab, first);
+    if (current && (own ? current.left : !awaited) && (leaves ?? still)) {
+      // With the book's count, a list may tell which image this is.
+      if (!stated) checkCounter(tab, order);
+      throw pagedFrom(tab, first);
+    }
     if (still && tab.choice.kind === 'scan' && !(own && current.position === tab.followed?.position))
       throw notTurned(tab, order);
     return undefined;
   });
+}
+
+/** What may count the book where a counter is in doubt: the picture's address, and what counts more than it. */
+function widerHints({ statements, stated }: TabRecord, address: string): Statement[] {
+  return [...statements.filter(({ count = 0 }) => count > (stated?.count ?? 0)), ...addressHint(address)];
 }
 
 /** The ordered image among what the tab shows under its address. Any other position refuses it. */
@@ -80,6 +99,11 @@ export async function leafAt(save: TabSave, order: CaptureOrder): Promise<Leaf> 
   // What may be a printed number does not outweigh an address that is known to name the position.
   const overruled = ordered?.mayBeLabel && addressed !== undefined && addressed !== ordered.position;
   if (overruled) throw refuse.twoPositions(addressed, order.position);
+  const against =
+    ordered?.position !== undefined &&
+    doubtOf(tab, order) &&
+    hintAgainst(order.position, widerHints(tab, isOwn ? order.url : ''));
+  if (against) throw refuse.twoPositions(order.position, against);
   if (ordered) return ordered;
   const shown = leaves.flatMap(({ position }) => position ?? []);
   if (shown.length === 0) {

@@ -113,9 +113,5 @@ export function followedOf(
 export function hintAgainst(position: number, statements: readonly Statement[]): number | undefined {
   const all = statements.filter((each) => each.position > 0 && position <= (each.count ?? Infinity));
   const named = all.filter(({ namesImage }) => namesImage);
-  // A guess does not excuse a number that a hint refuses, nor the other way round.
-  const guesses = all.filter(({ weight }) => weight === WEIGHTS.guess);
-  const kinds = named.length > 0 ? [named] : [all.filter((each) => !guesses.includes(each)), guesses];
-  return kinds.flatMap((hints) => (hints.some((hint) => hint.position === position) ? [] : hints))[0]
-    ?.position;
+  return (named.length > 0 ? named : all).find((hint) => hint.position !== position)?.position;
 }

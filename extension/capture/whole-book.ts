@@ -2,6 +2,7 @@
 import type { CaptureOrder } from '../../protocol/capture.ts';
 import { refuse } from '../../protocol/save-refusals.ts';
 import { WEIGHTS } from './probe/controls/control.ts';
+import type { Statement } from './probe/reports.ts';
 import { isFarShorter, SHORTEST_BOOK } from './standing.ts';
 import type { TabRecord } from './tab-record.ts';
 
@@ -21,9 +22,14 @@ function unplacedCount({ stated, statements }: Viewer, { number, position }: Ord
   return countsMore || (position !== undefined && position < Number(number)) ? undefined : held;
 }
 
-/** How many images the viewer holds, if they are few and no recorded count says that they are all. */
+/** How many images the viewer holds, if they may be a part and no recorded count says that they are all. */
 export function partInDoubt(viewer: Viewer, order: Order): number | undefined {
-  const held = order.count === undefined ? unplacedCount(viewer, order) : undefined;
+  if (order.count !== undefined) return undefined;
+  // A list that may begin anywhere gives no position, until it is known to be as long as the book.
+  const isLongList = ({ mayBePart, position, count = 0 }: Statement): boolean =>
+    mayBePart === true && position > 0 && count >= SHORTEST_BOOK;
+  if (!viewer.stated) return viewer.statements.find(isLongList)?.count;
+  const held = unplacedCount(viewer, order);
   if (held === undefined) return undefined;
   return held < SHORTEST_BOOK || (viewer.stated?.oftenPart && held <= LONGEST_PART) ? held : undefined;
 }

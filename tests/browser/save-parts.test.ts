@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { sendPage } from '../practice/archive.ts';
+import { positions, thumbnail } from '../practice/page-parts.ts';
 import { scanPath } from '../practice/scan-server.ts';
 import { wholeScan } from '../practice/viewers.ts';
 import { expectRefused, expectWhole, savedBy, startSaving } from '../rig/saving.ts';
@@ -62,4 +63,30 @@ test('a part confirms no number until an offset places it', async () => {
   const { book } = await recordFrom(60);
   await record(book, '--offset=-59');
   expect(await expectWhole(await book.saveImage(61), wholeScan(61))).toMatchObject({ confirmed: true });
+});
+
+test.for([
+  ['its address', '', '?seq=4'],
+  ['a longer counter', '<p>Blatt 4 von 300', ''],
+])('the "1 of 2" of a carousel does not excuse image 1 against %s', async ([, html, query]) => {
+  for (const count of [null, 300]) {
+    const book = await stage.newBook({ count });
+    const page = `<img src="${scanPath(book.image, 2000, 1400)}.jpg" width="600"><p>1 of 2</p>${html}`;
+    stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+    expectRefused(await book.saveImage(1, `${book.origin}/book${query}`), book, 'wrong-position');
+  }
+});
+
+test('thumbnails that may begin anywhere ask for the count, and then number what the agent has paged to', async () => {
+  const book = await stage.newBook({ path: '/book' });
+  const entry = (at) =>
+    `<a class="thumb ${at === 1 ? 'active' : ''}" onclick="document.querySelector('.active').classList.remove('active');
+      this.classList.add('active'); document.images[0].src = '${scanPath(70 + at, 2000, 1400)}.jpg'">${thumbnail(70 + at)}</a>`;
+  const page = `<img src="${scanPath(71, 2000, 1400)}.jpg" width="500"><div>${positions(12).map(entry).join('')}</div>`;
+  stage.archive.route(book.host, /^\/book/, (request, response) => sendPage(response, page));
+  const tab = await stage.agent.open(`${book.origin}/book`);
+  await stage.agent.click(tab, '.thumb:nth-child(4)');
+  expectRefused(await book.saveImage(4, `${book.origin}/book`), book, 'counts-pages', /counts 12 images/);
+  await record(book, '--count=12');
+  await expectWhole(await book.saveImage(4, `${book.origin}/book`), wholeScan(74));
 });

@@ -104,10 +104,11 @@ test('a strip of five thumbnails speaks against image 2, and not against image 4
     undefined,
   ]));
 
-test('a hint and a guess that differ refuse both numbers, unless one names an image', () => {
+test('two hints that differ refuse both numbers, unless one names an image', () => {
   const [list, heading] = [says(4, 12, 'hint'), says(3, undefined, 'guess')];
   const against = (...statements) => [3, 4].map((position) => hintAgainst(position, statements));
   expect(against(list, heading)).toEqual([4, 3]);
+  expect(against(list, says(3, 17, 'hint'))).toEqual([4, 3]);
   expect(against(list, { ...heading, namesImage: true })).toEqual([undefined, 3]);
 });
 

@@ -38,6 +38,13 @@ test.for([
   ['"Image 2 of 24" in a book of 300', undefined, [says(2, 24)], { count: 300 }, 'wrong-position'],
   ['the first 24 thumbnails of 300', undefined, [says(2, 24, 'list')], { count: 300 }, 'whole'],
   ['24 hits', undefined, [says(2, 24, 'counted', { countsHits: true })], {}, 'wrong-position'],
+  [
+    '24 thumbnails that may begin anywhere',
+    undefined,
+    [says(2, 24, 'hint', { mayBePart: true })],
+    {},
+    'doubted',
+  ],
   ['no word on the book', undefined, [], { count: 300 }, 'whole'],
 ])('%s', ([, place, statements, order, expected]) =>
   expect(verdict(place, statements, order)).toBe(expected),
