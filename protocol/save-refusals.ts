@@ -179,7 +179,7 @@ export const refuse = {
     nothingSaved(
       'only-thumbnail',
       `The page shows only a thumbnail of ${sized(size)}`,
-      tell`Open the image in its viewer, and save that address. If this is its viewer, and it stays empty: ${WAIT_FOR_IMAGES}`,
+      tell`Open the image in its viewer, and save that address. If this is its viewer, it has stayed empty or strom cannot read it: ${WAIT_FOR_IMAGES}`,
     ),
   placeholder: () =>
     nothingSaved(
