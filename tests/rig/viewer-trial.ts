@@ -98,8 +98,12 @@ export async function tryViewer(stage, viewer) {
     }
   };
   const askAndFollow = (image) => async (open) => {
+    const isFiled = ({ outcome }) => ['right', 'wrong'].includes(outcome);
     const first = await open.ask(image);
-    return ['right', 'wrong'].includes(first.outcome) ? [first] : [first, await open.follow(first)];
+    if (isFiled(first)) return [first];
+    const second = await open.follow(first);
+    const askedForCount = first.json.next?.some(({ blanks }) => blanks?.count);
+    return askedForCount && !isFiled(second) ? [first, second, await open.follow(second)] : [first, second];
   };
   const [asked, leafed, counted] = await inBook(
     async (open) => {

@@ -57,6 +57,6 @@ export function mount(archive) {
 export const CASES = Object.keys(LIGHTBOXES).map((title) => ({
   needsCount: true,
   ...{ title, name: nameOf(title), size: WHOLE_SIZE },
-  benchOnly: !['Fancybox', 'PhotoSwipe'].includes(title),
+  benchOnly: !['Fancybox', 'PhotoSwipe', 'Viewer.js'].includes(title),
   reach: (agent, tab, image) => agent.click(tab, `#book > :nth-child(${image}) img`),
 }));

@@ -114,7 +114,9 @@ function read(entries: Element[], picture: string | undefined): List[] {
   if (!isOfImages && !numbering?.isStated) return [];
 
   const { first = 1, isStated = false, count = first === 1 ? entries.length : undefined } = numbering ?? {};
-  const list = { length: entries.length, hasPictures, isStated, isLightbox };
+  // Viewer.js opens thumbnails that are no links.
+  const opensOverPage = hasPictures && IMAGE_FILE.test(addressIn(head)) && isCovered(head);
+  const list = { length: entries.length, hasPictures, isStated, isLightbox: isLightbox || opensOverPage };
   const shown = numberShownAt(entries, index, numbering);
   if (shown?.namesImage) return [{ ...list, said: shown }];
 
