@@ -17,7 +17,7 @@ let books = 0;
 async function openAtOddCanvas(viewer, presentation, change) {
   const [width, height] = [1001 + books++, 703];
   const path = `/viewer/${viewer}/4?count=6&size=${width}x${height}&presentation=${presentation}`;
-  const book = await stage.newBook({ path });
+  const book = await stage.newBook({ path, count: 6 });
   const manifest = manifestOf(book.origin, { width, height, count: 6, version: presentation });
   change((manifest.items ?? manifest.sequences[0].canvases)[3], (image) => scanPath(image, width, height));
   stage.archive.route(book.host, /^\/manifests\//, (request, response) =>
