@@ -31,7 +31,7 @@ export function partInDoubt(viewer: Viewer, order: Order): number | undefined {
   if (!viewer.stated) return viewer.statements.find(isLongList)?.count;
   const held = unplacedCount(viewer, order);
   if (held === undefined) return undefined;
-  return held < SHORTEST_BOOK || (viewer.stated?.oftenPart && held <= LONGEST_PART) ? held : undefined;
+  return held < SHORTEST_BOOK || (viewer.stated.oftenPart && held <= LONGEST_PART) ? held : undefined;
 }
 
 /** Refuses a viewer that is known to hold only a part. */
