@@ -30,9 +30,10 @@ const LONGEST_TITLE = 120;
 function hintBy(forms: readonly RegExp[], words: string): Control | undefined {
   const form = forms.find((each) => each.test(words));
   const [, position, count = NaN] = form?.exec(words)?.map(Number) ?? [];
-  const countsOthers = says(words, 'setting') || says(words, 'volume') || SPAN.test(words);
-  if (position === undefined || position > count || (form !== OF_IMAGE && countsOthers)) return undefined;
-  return guess(position, count || undefined, form === OF_IMAGE);
+  if (position === undefined || position > count) return undefined;
+  const namesImage = form === OF_IMAGE;
+  const countsOthers = !namesImage && (says(words, 'setting') || says(words, 'volume') || SPAN.test(words));
+  return countsOthers ? undefined : guess(position, count || undefined, namesImage);
 }
 
 /** "Taufen 1784, Bild 40", "Sida 40 (300)" and "Blatt 40 von 300". */
@@ -47,8 +48,7 @@ export function hintIn(words: string): Control | undefined {
 export const hintOn = (label: string): Control | undefined =>
   hintIn(plain(label).replace(/(\d) ?\/ ?/, '$1 / '));
 
-const titleOf = ({ textContent }: Element): string =>
-  textContent.length > LONGEST_TITLE ? '' : plain(textContent);
+const titleOf = ({ textContent }: Element): string => (textContent.length > LONGEST_TITLE ? '' : textContent);
 
 /** A counter that opens a list or a field when it is clicked, or a link to this very page. */
 export function hintOnButton(button: Element): Control[] {
@@ -79,7 +79,7 @@ function betweenSteps(roots: readonly ParentNode[]): Control[] {
 /** "Page 40" as a heading names the picture, while in a line it may cite an entry. Several name a list's entries. */
 function inHeading(roots: readonly ParentNode[]): Control[] {
   const found = allOf('h1, h2, h3, h4, figcaption, [role=heading]', roots).flatMap((heading) => {
-    const said = hintBy([OF_IMAGE, OF_PAGE], titleOf(heading));
+    const said = hintBy([OF_IMAGE, OF_PAGE], plain(titleOf(heading)));
     return said && isShown(heading) ? said : [];
   });
   return found.length > 2 ? [] : found;
